@@ -1,0 +1,59 @@
+set positional-arguments
+set quiet
+
+# Makes the commands that a report suggests start with `just`.
+export JUDGE_COMMAND := "just"
+
+judge := "cargo run --release --quiet --"
+
+# Build solutions and judge them: `just test`, or `just test ID --case GLOB`
+test *args:
+    {{ judge }} test "$@"
+
+# Test again on every save
+watch *args:
+    {{ judge }} watch "$@"
+
+# Run a solution on this terminal
+run *args:
+    {{ judge }} run "$@"
+
+# Show the problems
+list *args:
+    {{ judge }} list "$@"
+
+# Start a problem
+new *args:
+    {{ judge }} new "$@"
+
+# Add a case
+add *args:
+    {{ judge }} add "$@"
+
+# Bring in a folder, a zip or a CPH file
+import *args:
+    {{ judge }} import "$@"
+
+# Receive problems from Competitive Companion
+listen *args:
+    {{ judge }} listen "$@"
+
+# Check a problem's inputs and example submissions
+verify *args:
+    {{ judge }} verify "$@"
+
+# Hunt for a failing input
+stress *args:
+    {{ judge }} stress "$@"
+
+# Print a solution as one file
+bundle *args:
+    {{ judge }} bundle "$@"
+
+# Check a solution as its judge would, and send it
+submit *args:
+    {{ judge }} submit "$@"
+
+# Delete the cache
+clean:
+    {{ judge }} clean

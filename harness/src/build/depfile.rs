@@ -1,0 +1,71 @@
+//! Reads the Makefile rule in which a compiler lists what it read.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Dependencies {
+    pub files: Vec<PathBuf>,
+    /// Those that Rust's `env!` read.
+    pub variables: Vec<String>,
+}
+
+pub fn read(path: &Path) -> Dependencies {
+    parse(&std::fs::read(path).unwrap_or_default())
+}
+
+/// The system's headers go with the compiler's version, and are too many to check on each run.
+pub fn is_the_systems(file: &Path) -> bool {
+    ["/usr/include", "/usr/lib"].iter().any(|folder| file.starts_with(folder))
+        || file.starts_with(crate::cache::FOLDER)
+}
+
+fn parse(text: &[u8]) -> Dependencies {
+    let start = memchr::memmem::find(text, b": ").map_or(text.len(), |colon| colon + 2);
+    let mut names = vec![Vec::new()];
+    let mut rest = &text[start..];
+    loop {
+        let (byte, length) = match rest {
+            [] | [b'\n', ..] => break,
+            [b'\\', b'\n', ..] => (None, 2),
+            [b' ', ..] => (None, 1),
+            [b'\\', byte @ (b' ' | b'#' | b'\t'), ..] | [b'$', byte @ b'$', ..] => (Some(*byte), 2),
+            [byte, ..] => (Some(*byte), 1),
+        };
+        match (byte, names.last_mut()) {
+            (Some(byte), Some(name)) => name.push(byte),
+            _ => names.push(Vec::new()),
+        }
+        rest = &rest[length..];
+    }
+    let text = String::from_utf8_lossy(text);
+    let variables =
+        text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    Dependencies {
+        files: names
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .map(|name| OsString::from_vec(name).into())
+            .collect(),
+        variables: variables.map(String::from).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn escaped_names_are_read_back(names in prop::collection::vec("[a-c #$树/.:]{1,9}", 1..5)) {
+            let escaped: Vec<_> = names.iter().map(|name| name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")).collect();
+            let parsed = parse(format!("out: {}\n\nother: x\n# env-dep:KEY=1\n", escaped.join(" \\\n ")).as_bytes());
+            prop_assert_eq!(parsed.files, names.iter().map(PathBuf::from).collect::<Vec<_>>());
+            prop_assert_eq!(parsed.variables, ["KEY"]);
+        }
+    }
+}

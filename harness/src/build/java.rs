@@ -1,0 +1,103 @@
+//! Finds the class names in Java source, since a solution's file can be called anything.
+
+pub struct Classes {
+    /// What the file must be called.
+    pub public: String,
+    /// What is run, with its package.
+    pub main: String,
+}
+
+impl Classes {
+    /// From the first file that has a `main` method.
+    pub fn find(files: &[Vec<u8>]) -> Self {
+        let found = files.iter().find_map(|file| Self::in_source(&String::from_utf8_lossy(file)));
+        found.unwrap_or_else(|| Self { public: "Main".into(), main: "Main".into() })
+    }
+
+    fn in_source(source: &str) -> Option<Self> {
+        let tokens = tokens(source);
+        let (mut package, mut public, mut main) = (String::new(), None, None);
+        let (mut depth, mut is_public) = (0, false);
+        // The classes that are open, each with the depth of braces that it was declared at.
+        let mut open: Vec<(i32, &str)> = Vec::new();
+        for (index, window) in tokens.windows(3).enumerate() {
+            match *window {
+                ["package", name, _] if depth == 0 => package = format!("{name}."),
+                ["public", ..] if depth == 0 => is_public = true,
+                ["class" | "interface" | "enum" | "record", name, _]
+                    if is_declaration(&tokens[index..]) =>
+                {
+                    open.push((depth, name));
+                    public = public.or(std::mem::take(&mut is_public).then_some(name));
+                }
+                ["void", "main", "("]
+                    if main.is_none() || open.len() == 1 && Some(open[0].1) == public =>
+                {
+                    main = Some(open.iter().map(|(_, name)| *name).collect::<Vec<_>>().join("$"));
+                }
+                ["{", ..] => depth += 1,
+                ["}", ..] => {
+                    depth -= 1;
+                    open.retain(|(declared, _)| *declared < depth);
+                }
+                _ => {}
+            }
+        }
+        let main = main.filter(|name| !name.is_empty())?;
+        Some(Self { public: public.unwrap_or("Main").into(), main: package + &main })
+    }
+}
+
+/// `record` is also a legal name for a variable.
+fn is_declaration(tokens: &[&str]) -> bool {
+    tokens[1].starts_with(is_name_part) && (tokens[0] != "record" || matches!(tokens[2], "(" | "<"))
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '$' | '.')
+}
+
+/// Dotted names and single signs, without comments and literals.
+fn tokens(mut rest: &str) -> Vec<&str> {
+    const SKIPPED: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let mut tokens = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| rest.starts_with(open)) {
+            let mut chars = rest[open.len()..].chars();
+            while !chars.as_str().starts_with(close)
+                && let Some(c) = chars.next()
+            {
+                if c == '\\' && !open.starts_with('/') {
+                    chars.next();
+                }
+            }
+            rest = chars.as_str().strip_prefix(close).unwrap_or_default();
+            continue;
+        }
+        let length = if is_name_part(first) {
+            rest.find(|c| !is_name_part(c)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
+        if !first.is_whitespace() {
+            tokens.push(&rest[..length]);
+        }
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_literals_and_helper_classes_do_not_mislead() {
+        let source = r#"package a.b; // public class Wrong
+            class Helper { char c = '{'; String s = "} \" class No {"; Object o = Helper.class; int record = 1; }
+            /* void main( */ public final class Outer { static class Inner { public static void main(String[] a) {} } }"#;
+        let classes = Classes::find(&[source.into()]);
+        assert_eq!((&*classes.public, &*classes.main), ("Outer", "a.b.Outer$Inner"));
+    }
+}

@@ -1,0 +1,238 @@
+//! Turns a source into a program, and remembers the result.
+//!
+//! A build's key covers the source, the command and the compiler. Its record lists the other files
+//! that the compiler read and the files that it made; if any has changed, the source is built again.
+
+mod crates;
+mod depfile;
+mod java;
+pub mod precompile;
+mod program;
+mod recipe;
+mod toolchain;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::{self, Cache, Digest, Slot, Stamp, Tracked};
+use crate::message::{At, escape_lines, fault, shown};
+use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
+use crate::workspace::Source;
+use crate::workspace::settings::Language;
+pub use program::Program;
+use recipe::Recipe;
+pub use recipe::{Flavor, Target};
+use toolchain::Toolchain;
+pub use toolchain::{find_executable, is_installed};
+
+pub enum Built {
+    Ready(Program),
+    /// With the compiler's own words, safe to print.
+    Rejected(String),
+}
+
+/// Work that is done once however many threads ask for it, and whose error all of them get.
+struct Once<T>(OnceLock<Result<Arc<T>, String>>);
+
+impl<T> Once<T> {
+    fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        let result =
+            self.0.get_or_init(|| make().map(Arc::new).map_err(|error| format!("{error:#}")));
+        result.clone().map_err(|message| anyhow!(message))
+    }
+}
+
+impl<T> Default for Once<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+pub struct Builder {
+    pub cache: Cache,
+    pub cancel: Cancel,
+    root: PathBuf,
+    toolchains: Mutex<HashMap<Digest, Arc<Once<Toolchain>>>>,
+    manifest: Once<crates::Manifest>,
+    crates: Once<crates::Crates>,
+    headers: precompile::Wanted,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Record {
+    folder: OsString,
+    read: Tracked,
+    made: Tracked,
+    environment: Vec<(String, Option<OsString>)>,
+}
+
+impl Builder {
+    pub fn new(cancel: Cancel) -> Result<Self> {
+        Ok(Self {
+            cache: Cache::open()?,
+            cancel,
+            root: std::env::current_dir()?,
+            toolchains: Mutex::default(),
+            manifest: Once::default(),
+            crates: Once::default(),
+            headers: precompile::Wanted::default(),
+        })
+    }
+
+    /// `Err` means that the fault is not the source's: a missing compiler, say.
+    pub fn build(&self, source: &Source, flavor: &Flavor) -> Result<Built> {
+        let recipe = Recipe::new(self, source, flavor)?;
+        let slot = Slot::of(&source.path);
+        let name = format!("build-{}", recipe.key);
+        let before = cache::load::<Record>(&slot.path(&name));
+        if let Some(record) = before.as_ref().and_then(Record::recheck) {
+            if before.as_ref() != Some(&record) {
+                let _ = slot.save(&name, &record);
+            }
+            return Ok(Built::Ready(recipe.program(
+                &self.root.join(&record.folder),
+                &record.read,
+                true,
+            )));
+        }
+
+        let folder = slot.new_build(recipe.key).at(slot.path(""))?;
+        let started = Stamp::of(&folder).at(&folder)?;
+        let compiled = self.compile(&recipe, &self.root.join(&folder));
+        if !matches!(compiled, Ok(None)) {
+            let _ = fs::remove_dir_all(&folder);
+        }
+        if let Some(complaint) = compiled? {
+            return Ok(Built::Rejected(complaint));
+        }
+        let record = Record::take(&folder, source).at(&source.path)?;
+        // After a save in mid-build, nobody knows which version the compiler read.
+        let is_known = recipe.is_current() && !record.read.changed_after(&started);
+        if is_known {
+            let _ = slot.save(&name, &record);
+        }
+        Ok(Built::Ready(recipe.program(&self.root.join(&folder), &record.read, is_known)))
+    }
+
+    /// For a problem's own programs, whose failure to build is never a solution's fault.
+    pub fn build_helper(&self, source: &Source) -> Result<Program> {
+        match self.build(source, &Flavor::Helper)? {
+            Built::Ready(program) => Ok(program),
+            Built::Rejected(complaint) => {
+                Err(anyhow!("{} does not compile\n{complaint}", shown(&source.path)))
+            }
+        }
+    }
+
+    /// Returns the compiler's complaint, if it has one.
+    fn compile(&self, recipe: &Recipe, folder: &Path) -> Result<Option<String>> {
+        recipe.copy_sources(folder)?;
+        let language = &recipe.source.language;
+        let argv = recipe.compile_command(folder);
+        if argv.is_empty() {
+            return Ok(None);
+        }
+        let run = |argv| self.run_tool(argv, Limits::generous(recipe.time_limit), None);
+        let quick = self
+            .headers
+            .search_flag(self, recipe)
+            .map(|flag| run([&argv[..], &[flag]].concat()))
+            .transpose()?;
+        let run = match quick {
+            Some(run) if !precompile::is_to_blame(&run) => run,
+            _ => run(argv.clone())?,
+        };
+        let text = escape_lines(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
+        match run {
+            _ if run.succeeded() => Ok(None),
+            _ if text.contains("No space left on device") || self.cache.is_disk_full() => {
+                Err(fault("the disk is full", "free some space; `judge clean` empties the cache"))
+            }
+            Run { stopped: None, exit: Exit::Code(_), .. } => Ok(Some(text)),
+            _ => {
+                let help = format!(
+                    "if it needs longer, set `compile_time_limit` in [languages.{}]",
+                    language.name
+                );
+                Err(fault(format!("the compiler {} {}", shown(&argv[0]), run.ending()), help))
+            }
+        }
+    }
+
+    /// Tools run in the workspace's root, so that the paths in their messages are the user's.
+    fn run_tool(
+        &self,
+        argv: Vec<OsString>,
+        limits: Limits,
+        stdout: Option<&fs::File>,
+    ) -> Result<Run> {
+        let env = vec![("TMPDIR".into(), self.cache.empty_folder("tmp")?.into())];
+        let job = Job { argv, folder: self.root.clone().into(), env, limits };
+        process::run(job, Streams { stdin: None, stdout }, &self.cancel)
+    }
+
+    fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
+        let key = Digest::of(&(&language.version, language.compile.first(), language.run.first()));
+        let once =
+            self.toolchains.lock().expect("no thread panics").entry(key).or_default().clone();
+        once.get(|| Toolchain::find(self, language))
+    }
+
+    /// Asks the compiler for its version now, so that a later build need not wait for the answer.
+    pub fn warm_up(&self, language: &Language) {
+        let _ = self.toolchain(language);
+    }
+}
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        if !process::interrupted() {
+            self.headers.start_building();
+        }
+    }
+}
+
+impl Record {
+    fn take(folder: &Path, source: &Source) -> std::io::Result<Self> {
+        let listed = depfile::read(&folder.join(recipe::DEPFILE));
+        let read = listed
+            .files
+            .into_iter()
+            .filter(|file| !source.files.contains(file) && !depfile::is_the_systems(file));
+        let made = walkdir::WalkDir::new(folder)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        let made = made
+            .filter(|entry| entry.file_name() != recipe::DEPFILE)
+            .map(walkdir::DirEntry::into_path);
+        let environment = listed
+            .variables
+            .into_iter()
+            .map(|name| (name.clone(), std::env::var_os(name)))
+            .collect();
+        Ok(Self {
+            folder: folder.into(),
+            read: Tracked::take(read)?,
+            made: Tracked::take(made)?,
+            environment,
+        })
+    }
+
+    fn recheck(&self) -> Option<Self> {
+        let environment = self.environment.clone();
+        environment.iter().all(|(name, value)| std::env::var_os(name) == *value).then_some(())?;
+        Some(Self {
+            folder: self.folder.clone(),
+            read: self.read.recheck()?,
+            made: self.made.recheck()?,
+            environment,
+        })
+    }
+}

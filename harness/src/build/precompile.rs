@@ -1,0 +1,142 @@
+//! Precompiles `bits/stdc++.h`, which is most of the cost of building a C++ solution.
+//!
+//! The first build goes without. When the command is over, a detached process makes the header at
+//! low priority, and later builds with the same compiler and flags find it.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::Builder;
+use super::recipe::{Recipe, fill};
+use crate::cache::{self, Digest, Tracked};
+use crate::process::{self, Cancel, Job, Limits, Run, Streams};
+
+const COMMAND: &str = "__precompile";
+const FOLDER: &str = ".judge/headers";
+/// Each is over 100 MB.
+const KEPT: usize = 3;
+const LONGEST_BUILD: Duration = Duration::from_secs(120);
+
+/// The arguments for each [`COMMAND`] that is to be started.
+#[derive(Default)]
+pub struct Wanted(Mutex<HashSet<Vec<OsString>>>);
+
+impl Wanted {
+    /// The flag that makes the compiler use the header, if it is ready. Otherwise it is ordered.
+    pub fn search_flag(&self, builder: &Builder, recipe: &Recipe) -> Option<OsString> {
+        let header = recipe.source.language.precompile.as_deref()?;
+        if !recipe.is_everyday
+            || !starts_by_including(&String::from_utf8_lossy(&recipe.contents[0]), header)
+        {
+            return None;
+        }
+        let folder = Path::new(FOLDER)
+            .join(Digest::of(&(&recipe.compile, recipe.toolchain.identity)).to_string());
+        if cache::load::<Tracked>(&folder.join("record"))
+            .is_some_and(|made| made.recheck().is_some())
+        {
+            return Some(format!("-I{}", folder.display()).into());
+        }
+        let (wrapper, output) = (folder.join(header), folder.join(format!("{header}.gch")));
+        let mut command = vec![
+            COMMAND.into(),
+            folder.into(),
+            header.into(),
+            recipe.toolchain.path_of(&recipe.compile[0])?,
+        ];
+        for word in &recipe.compile[1..] {
+            match word.as_str() {
+                "{source}" | "{sources}" => command.extend(
+                    ["-c", "-x", "c++-header"]
+                        .map(OsString::from)
+                        .into_iter()
+                        .chain([wrapper.clone().into()]),
+                ),
+                word => {
+                    command.push(fill(word, &[("{program}", builder.root.join(&output).as_ref())]))
+                }
+            }
+        }
+        self.0.lock().expect("no thread panics").insert(command);
+        None
+    }
+
+    pub fn start_building(&self) {
+        for command in self.0.lock().expect("no thread panics").drain() {
+            let _ = process::detach(&command);
+        }
+    }
+}
+
+/// Whether a build that used the header should be tried again without it.
+pub fn is_to_blame(run: &Run) -> bool {
+    let text = String::from_utf8_lossy(&run.stderr);
+    !run.succeeded()
+        && ["PCH", ".gch", "precompiled", "internal compiler error"]
+            .iter()
+            .any(|word| text.contains(word))
+}
+
+/// A `#pragma` or `#define` before the include could change what the header means.
+fn starts_by_including(source: &str, header: &str) -> bool {
+    let first = source
+        .lines()
+        .map(str::trim)
+        .find(|line| line.starts_with('#'))
+        .unwrap_or_default()
+        .replace(' ', "");
+    first
+        .strip_prefix("#include")
+        .and_then(|rest| rest.get(1..))
+        .is_some_and(|rest| rest.starts_with(header))
+}
+
+/// The detached process's `main`. Returns `None` at once in any other.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    let args: Vec<_> = std::env::args_os().collect();
+    let [_, command, folder, header, argv @ ..] = &args[..] else { return None };
+    let (folder, header) = (Path::new(folder), header.to_str()?);
+    let is_asked =
+        command == COMMAND && folder.parent() == Some(Path::new(FOLDER)) && !argv.is_empty();
+    is_asked.then(|| {
+        build(folder, header, argv.to_vec()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    })
+}
+
+fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
+    fs::create_dir_all(FOLDER)?;
+    let turn = File::create(Path::new(FOLDER).join("lock"))?;
+    turn.try_lock()?;
+    let mut others: Vec<PathBuf> =
+        crate::workspace::entries(FOLDER).into_iter().filter(|path| path.is_dir()).collect();
+    others.sort_by_key(|other| other.metadata().and_then(|metadata| metadata.modified()).ok());
+    for old in others.iter().rev().skip(KEPT - 1) {
+        fs::remove_dir_all(old)?;
+    }
+
+    // Where the compiler cannot use the precompiled form, this leads it on to the real header.
+    let wrapper = folder.join(header);
+    fs::create_dir_all(wrapper.parent().unwrap_or(folder))?;
+    fs::write(&wrapper, format!("#include_next <{header}>\n"))?;
+    let job = Job {
+        argv,
+        folder: std::env::current_dir()?.into(),
+        env: Vec::new(),
+        limits: Limits::generous(LONGEST_BUILD),
+    };
+    ensure!(
+        process::run(job, Streams::default(), &Cancel::default())?.succeeded(),
+        "the compiler failed"
+    );
+    // Until its stamp has settled, every check of the header would have to read all of it.
+    std::thread::sleep(Duration::from_millis(100));
+    let made = Tracked::take([folder.join(format!("{header}.gch")), wrapper])?;
+    Ok(cache::save(&folder.join("record"), &made)?)
+}

@@ -1,0 +1,81 @@
+//! A source that has been built.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::recipe::fill;
+use crate::cache::Digest;
+use crate::process::{Job, Limits};
+use crate::units::Bytes;
+use crate::verdict::MEMORY_SLACK;
+use crate::workspace::Source;
+
+#[derive(Clone)]
+pub struct Program {
+    /// Equal for programs that are sure to behave alike.
+    pub id: Digest,
+    pub source: Source,
+    /// The other files that went into it.
+    pub included: Vec<PathBuf>,
+    /// Off as a rule, since one would push the panic's message out of the end of stderr.
+    pub(super) has_backtraces: bool,
+    pub(super) command: Vec<OsString>,
+    pub(super) copies: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Program {
+    /// The largest stack that a JVM accepts, in MiB.
+    const LARGEST_STACK: u64 = 1024;
+
+    pub fn with_backtraces(self) -> Self {
+        Self { has_backtraces: true, ..self }
+    }
+
+    pub fn job(
+        &self,
+        folder: &Path,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+        limits: Limits,
+    ) -> Job {
+        let own_share = |total: Bytes| {
+            total.as_mib().saturating_sub(self.source.language.memory_overhead.as_mib())
+        };
+        let memory = own_share(limits.memory).saturating_sub(MEMORY_SLACK.as_mib()).to_string();
+        let stack = own_share(limits.stack).clamp(1, Self::LARGEST_STACK).to_string();
+        let values = [("{memory}", memory.as_ref()), ("{stack}", stack.as_ref())];
+        let command = self
+            .command
+            .iter()
+            .map(|word| word.to_str().map_or_else(|| word.clone(), |word| fill(word, &values)));
+        let env = [
+            ("RUST_BACKTRACE", if self.has_backtraces { "1" } else { "0" }),
+            ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"),
+            ("UBSAN_OPTIONS", "print_stacktrace=1"),
+        ];
+        let argv = command.chain(args.into_iter().map(Into::into)).collect();
+        Job {
+            argv,
+            folder: folder.into(),
+            env: env.map(|(name, value)| (name.into(), value.into())).into(),
+            limits,
+        }
+    }
+
+    /// Its stderr, naming the user's files in place of their copies.
+    pub fn readable(&self, stderr: &[u8]) -> Vec<u8> {
+        with_source_paths(stderr, &self.copies)
+    }
+}
+
+pub fn with_source_paths(text: &[u8], copies: &[(PathBuf, PathBuf)]) -> Vec<u8> {
+    copies.iter().fold(text.to_vec(), |text, (original, copy)| {
+        let (original, copy) = (original.as_os_str().as_bytes(), copy.as_os_str().as_bytes());
+        let (mut replaced, mut done) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(&text, copy) {
+            replaced.extend([&text[done..at], original].concat());
+            done = at + copy.len();
+        }
+        [&replaced, &text[done..]].concat()
+    })
+}

@@ -1,0 +1,248 @@
+//! The exact commands that build and run one source.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::toolchain::Toolchain;
+use super::{Builder, Program, java};
+use crate::cache::{Digest, Tracked};
+use crate::message::{At, fault, shown};
+use crate::units::Bytes;
+use crate::workspace::Source;
+use crate::workspace::settings::Language;
+
+pub const DEPFILE: &str = "dependencies.d";
+const LARGEST_SOURCE: Bytes = Bytes::mib(64);
+/// Explaining a failure is optional, so it may not take as long as a real build.
+const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Default)]
+pub enum Flavor {
+    #[default]
+    Local,
+    /// Local, with overflow checks or sanitizers.
+    Checked,
+    /// A checker or the like.
+    Helper,
+    Judge(Target),
+}
+
+/// What an online judge's compiler is given.
+#[derive(Clone, Default)]
+pub struct Target {
+    pub flags: Vec<String>,
+    /// The workspace's own if absent.
+    pub edition: Option<String>,
+    /// All that the workspace declares if absent.
+    pub crates: Option<Vec<String>>,
+}
+
+pub struct Recipe<'a> {
+    pub source: &'a Source,
+    pub key: Digest,
+    pub time_limit: Duration,
+    /// It is the kind of build that follows each edit, and so is worth speeding up.
+    pub is_everyday: bool,
+    pub toolchain: Arc<Toolchain>,
+    /// With placeholders, and without the flags that track dependencies.
+    pub compile: Vec<String>,
+    /// The source's files, then its companions.
+    pub contents: Vec<Vec<u8>>,
+    classes: Option<java::Classes>,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(builder: &Builder, source: &'a Source, flavor: &Flavor) -> Result<Self> {
+        let language = &source.language;
+        let toolchain = builder.toolchain(language)?;
+        let contents = read(source)?;
+        let mut compile = flags(language, flavor);
+        if !source.is_solution && !compile.is_empty() {
+            compile.extend(language.search.iter().cloned());
+        }
+        let crates = language
+            .is_rust()
+            .then(|| super::crates::link(builder, &toolchain, &contents, flavor, &mut compile))
+            .transpose()?;
+        let key = Digest::of(&(
+            &compile,
+            &language.track,
+            toolchain.identity,
+            crates,
+            &contents,
+            names(source),
+        ));
+
+        let needs_class = language.run.iter().any(|word| word.contains("{class}"));
+        let classes = needs_class.then(|| java::Classes::find(&contents[..source.files.len()]));
+        let longest =
+            if matches!(flavor, Flavor::Checked) { LONGEST_CHECKED_BUILD } else { Duration::MAX };
+        let is_everyday = matches!(flavor, Flavor::Local) && source.is_solution;
+        Ok(Self {
+            source,
+            key,
+            is_everyday,
+            time_limit: language.compile_time_limit.min(longest),
+            toolchain,
+            compile,
+            contents,
+            classes,
+        })
+    }
+
+    pub fn is_current(&self) -> bool {
+        read(self.source).is_ok_and(|contents| contents == self.contents)
+    }
+
+    /// Each original with its copy. A compiler that reports what it reads works on the originals;
+    /// any other works on copies, so that it cannot read a file that the key does not cover.
+    pub fn copies(&self, folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let Source { files, companions, language, path, .. } = self.source;
+        if !language.track.is_empty() {
+            return Vec::new();
+        }
+        let copy = |file: &PathBuf| match &self.classes {
+            Some(classes) if file == path => {
+                Path::new(&classes.public).with_extension(file.extension().unwrap_or_default())
+            }
+            // Under its own name, a `heapq.py` would hide the module that it imports.
+            None if file == path => {
+                Path::new("__main__").with_extension(file.extension().unwrap_or_default())
+            }
+            _ => file.strip_prefix(self.source.folder()).unwrap_or(file).to_owned(),
+        };
+        files.iter().chain(companions).map(|file| (file.clone(), folder.join(copy(file)))).collect()
+    }
+
+    pub fn copy_sources(&self, folder: &Path) -> Result<()> {
+        // In reverse, so that the main file wins a name that two want.
+        for ((original, copy), content) in self.copies(folder).iter().zip(&self.contents).rev() {
+            fs::create_dir_all(copy.parent().unwrap_or(folder)).at(folder)?;
+            fs::write(copy, content).at(copy)?;
+            fs::set_permissions(copy, original.metadata().at(original)?.permissions()).at(copy)?;
+        }
+        Ok(())
+    }
+
+    pub fn compile_command(&self, folder: &Path) -> Vec<OsString> {
+        match self.compile.is_empty() {
+            true => Vec::new(),
+            false => {
+                self.expand(&[&self.compile[..], &self.source.language.track].concat(), folder)
+            }
+        }
+    }
+
+    /// `is_known` says that the key and `read` describe what was really built.
+    pub fn program(&self, folder: &Path, read: &Tracked, is_known: bool) -> Program {
+        let run = &self.source.language.run;
+        let nonce = if is_known { 0 } else { fastrand::u64(1..) };
+        Program {
+            id: Digest::of(&(self.key, read.digest(), run, nonce)),
+            has_backtraces: false,
+            command: self.expand(run, folder),
+            source: self.source.clone(),
+            included: read.paths().map(Path::to_owned).collect(),
+            copies: self.copies(folder),
+        }
+    }
+
+    fn expand(&self, template: &[String], folder: &Path) -> Vec<OsString> {
+        let copies = self.copies(folder);
+        let sources = self.source.files.iter().enumerate();
+        let sources: Vec<_> = sources
+            .map(|(index, file)| copies.get(index).map_or(file, |(_, copy)| copy).as_os_str())
+            .collect();
+        let (program, depfile) = (folder.join("program"), folder.join(DEPFILE));
+        let values: [(_, &OsStr); 6] = [
+            ("{source}", sources[0]),
+            ("{source_folder}", self.source.folder().as_ref()),
+            ("{folder}", folder.as_ref()),
+            ("{program}", program.as_ref()),
+            // `rustc` splits the option that holds this at commas, which the root's path may have.
+            ("{depfile}", relative_to_cache(&depfile).as_ref()),
+            ("{class}", self.classes.as_ref().map_or("", |classes| &classes.main).as_ref()),
+        ];
+        let expand = |(index, word): (usize, &String)| match word.as_str() {
+            "{sources}" => sources.iter().map(OsString::from).collect(),
+            word => vec![
+                self.toolchain
+                    .path_of(word)
+                    .filter(|_| index == 0)
+                    .unwrap_or_else(|| fill(word, &values)),
+            ],
+        };
+        template.iter().enumerate().flat_map(expand).collect()
+    }
+}
+
+fn flags(language: &Language, flavor: &Flavor) -> Vec<String> {
+    let Language { compile, local, checks, .. } = language;
+    match flavor {
+        _ if compile.is_empty() => Vec::new(),
+        Flavor::Helper => compile.clone(),
+        Flavor::Local => [&compile[..], local].concat(),
+        Flavor::Checked => [&compile[..], local, checks].concat(),
+        Flavor::Judge(target) => [&without_local_flags(compile)[..], &target.flags].concat(),
+    }
+}
+
+/// A user's own `compile` may hold defines and search paths that no judge has.
+fn without_local_flags(compile: &[String]) -> Vec<String> {
+    const LOCAL: [&str; 7] = ["-D", "-I", "-iquote", "-isystem", "-include", "--cfg", "--edition"];
+    let mut words = compile.iter();
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        if LOCAL.contains(&word.as_str()) {
+            words.next();
+        } else if !LOCAL.iter().any(|flag| word.starts_with(flag)) {
+            kept.push(word.clone());
+        }
+    }
+    kept
+}
+
+/// Replaces the placeholders in one word. What it puts in is not looked at again.
+pub fn fill(mut word: &str, values: &[(&str, &OsStr)]) -> OsString {
+    let mut filled = OsString::new();
+    while let Some((at, name, value)) =
+        values.iter().filter_map(|(name, value)| Some((word.find(name)?, name, value))).min()
+    {
+        filled.extend([word[..at].as_ref(), *value]);
+        word = &word[at + name.len()..];
+    }
+    filled.push(word);
+    filled
+}
+
+fn relative_to_cache(path: &Path) -> &Path {
+    let root = path
+        .ancestors()
+        .find(|folder| folder.ends_with(crate::cache::FOLDER))
+        .and_then(Path::parent);
+    root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path)
+}
+
+fn names(source: &Source) -> Vec<&OsStr> {
+    source.files.iter().chain(&source.companions).map(|file| file.as_os_str()).collect()
+}
+
+fn read(source: &Source) -> Result<Vec<Vec<u8>>> {
+    let is_copied = source.language.track.is_empty();
+    let read = |file: &PathBuf| {
+        let metadata = file.metadata().at(file)?;
+        if !metadata.is_file() || metadata.len() > LARGEST_SOURCE.0 {
+            return Err(fault(
+                format!("{}: not a plain file of at most {LARGEST_SOURCE}", shown(file)),
+                "check that it is a source file",
+            ));
+        }
+        fs::read(file).at(file)
+    };
+    source.files.iter().chain(source.companions.iter().filter(|_| is_copied)).map(read).collect()
+}

@@ -1,0 +1,95 @@
+//! Finds a language's compiler and runtime, and tells one version of them from another.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Builder;
+use crate::cache::{Digest, Stamp};
+use crate::message::{escape, escape_lines, fault};
+use crate::process::Limits;
+use crate::workspace::settings::Language;
+
+/// These change what a compiler or a runtime finds, without showing in any command.
+const SEARCH_PATHS: [&str; 5] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "PYTHONPATH"];
+
+pub struct Toolchain {
+    pub identity: Digest,
+    paths: BTreeMap<String, PathBuf>,
+}
+
+impl Toolchain {
+    /// The version is asked for on every run: behind a shim, it changes while no file here does.
+    pub fn find(builder: &Builder, language: &Language) -> Result<Self> {
+        let help = language
+            .install
+            .clone()
+            .unwrap_or_else(|| format!("install it, or mend [languages.{}]", language.name));
+        let mut paths = BTreeMap::new();
+        for command in [&language.compile, &language.run, &language.version] {
+            if let Some(name) = command.first().filter(|name| !name.contains('{')) {
+                let missing = || fault(format!("`{}` is not installed", escape(name)), &help);
+                paths.insert(name.clone(), find_executable(name).ok_or_else(missing)?);
+            }
+        }
+        let mut version = Vec::new();
+        if let Some((name, args)) = language.version.split_first()
+            && let Some(path) = paths.get_mut(name)
+        {
+            let argv =
+                [path.clone().into()].into_iter().chain(args.iter().map(OsString::from)).collect();
+            let run =
+                builder.run_tool(argv, Limits::generous(language.compile_time_limit), None)?;
+            if !run.succeeded() {
+                let cause = format!(
+                    "`{}` {} when asked for its version\n{}",
+                    escape(name),
+                    run.ending(),
+                    escape_lines(&run.stderr)
+                );
+                return Err(fault(cause.trim_end(), &help));
+            }
+            version = run.stderr;
+            let text = String::from_utf8_lossy(&version);
+            if let Some(real) =
+                text.lines().next().filter(|line| line.starts_with('/')).and_then(find_executable)
+            {
+                *path = real;
+            }
+        }
+        let stamps: Vec<_> = paths.values().map(|path| Stamp::of(path).ok()).collect();
+        Ok(Self {
+            identity: Digest::of(&(version, stamps, SEARCH_PATHS.map(std::env::var_os))),
+            paths,
+        })
+    }
+
+    pub fn path_of(&self, name: &str) -> Option<OsString> {
+        self.paths.get(name).map(OsString::from)
+    }
+}
+
+pub fn find_executable(name: &str) -> Option<PathBuf> {
+    let is_executable = |path: &PathBuf| {
+        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    let found = if name.contains('/') {
+        Some(Path::new(name).to_owned()).filter(is_executable)
+    } else {
+        std::env::split_paths(&std::env::var_os("PATH")?)
+            .map(|folder| folder.join(name))
+            .find(is_executable)
+    };
+    std::path::absolute(found?).ok()
+}
+
+/// Whether the language's tools can be found at all.
+pub fn is_installed(language: &Language) -> bool {
+    let tools =
+        [&language.compile, &language.run].into_iter().filter_map(|command| command.first());
+    tools.filter(|name| !name.contains('{')).all(|name| find_executable(name).is_some())
+}

@@ -1,0 +1,160 @@
+//! Tells whether a file has changed, mostly without reading it.
+
+use std::ffi::OsString;
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest([u8; 16]);
+
+impl Digest {
+    pub fn of(value: &impl Serialize) -> Self {
+        Self::of_bytes(&postcard::to_stdvec(value).expect("keys are plain data"))
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        blake3::hash(bytes).into()
+    }
+
+    pub fn number(self) -> u64 {
+        u128::from_le_bytes(self.0) as u64
+    }
+}
+
+impl From<blake3::Hash> for Digest {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(std::array::from_fn(|index| hash.as_bytes()[index]))
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:016x}", self.number())
+    }
+}
+
+/// What `stat` says. A program can set a file's modification time, but not its change time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    inode: u64,
+    size: u64,
+    modified: (i64, i64),
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: impl AsRef<Path>) -> io::Result<Self> {
+        Ok(path.as_ref().metadata()?.into())
+    }
+
+    pub fn changed_after(&self, other: &Self) -> bool {
+        self.changed > other.changed
+    }
+
+    /// Whether the file system's clock has moved on, so that any further edit changes the stamp.
+    fn is_settled(&self) -> bool {
+        let (seconds, nanos) = self.changed;
+        let tick = if nanos == 0 { Duration::from_secs(3) } else { Duration::from_millis(50) };
+        let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanos as u32);
+        changed.elapsed().is_ok_and(|age| age > tick)
+    }
+}
+
+impl From<Metadata> for Stamp {
+    fn from(file: Metadata) -> Self {
+        let (modified, changed) =
+            ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
+        Self { inode: file.ino(), size: file.size(), modified, changed }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// Equal digests mean equal content.
+    pub digest: Digest,
+    pub stamp: Stamp,
+    settled: bool,
+}
+
+impl Fingerprint {
+    /// Above this, a settled file's stamp stands in for its hash, which would outlast the run.
+    const LARGE: u64 = 4 << 20;
+
+    pub fn take(path: impl AsRef<Path>, previous: Option<&Self>) -> io::Result<Self> {
+        let stamp = Stamp::of(&path)?;
+        if let Some(previous) =
+            previous.filter(|previous| previous.settled && previous.stamp == stamp)
+        {
+            return Ok(*previous);
+        }
+        let settled = stamp.is_settled();
+        let digest = if settled && stamp.size > Self::LARGE && previous.is_none() {
+            Digest::of(&stamp)
+        } else {
+            let mut hasher = blake3::Hasher::new();
+            io::copy(&mut File::open(path)?, &mut hasher)?;
+            hasher.finalize().into()
+        };
+        Ok(Self { digest, stamp, settled })
+    }
+}
+
+/// Files that something was made from, or made into.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracked(Vec<(OsString, Fingerprint)>);
+
+impl Tracked {
+    pub fn take(paths: impl IntoIterator<Item = impl Into<OsString>>) -> io::Result<Self> {
+        let paths = paths.into_iter().map(Into::into);
+        paths
+            .map(|path| Fingerprint::take(&path, None).map(|print| (path, print)))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    /// The same files with today's stamps, or `None` if any has changed.
+    pub fn recheck(&self) -> Option<Self> {
+        let unchanged = |(path, before): &(OsString, Fingerprint)| {
+            let now = Fingerprint::take(path, Some(before)).ok()?;
+            (now.digest == before.digest).then(|| (path.clone(), now))
+        };
+        self.0.iter().map(unchanged).collect::<Option<_>>().map(Self)
+    }
+
+    pub fn changed_after(&self, moment: &Stamp) -> bool {
+        self.0.iter().any(|(_, print)| print.stamp.changed_after(moment))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|(path, _)| path.as_ref())
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(&self.0.iter().map(|(_, print)| print.digest).collect::<Vec<_>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_that_leaves_the_stamp_alone_is_seen_while_the_stamp_is_fresh() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "new").unwrap();
+        let same_tick = Fingerprint {
+            digest: Digest::of_bytes(b"old"),
+            stamp: Stamp::of(&file).unwrap(),
+            settled: false,
+        };
+        assert_eq!(
+            Fingerprint::take(&file, Some(&same_tick)).unwrap().digest,
+            Digest::of_bytes(b"new")
+        );
+    }
+}

@@ -1,0 +1,107 @@
+//! The `.judge/` folder. Nothing in it is trusted: what is damaged or missing is made again.
+//!
+//! ```text
+//! lock          shared by the harnesses at work
+//! run/*/        scratch space, one folder for each of them
+//! cache/SLOT/   all that is remembered about one source: builds, passes, failing outputs
+//! ```
+
+mod fingerprint;
+mod slot;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::message::{At, fault};
+pub use fingerprint::{Digest, Fingerprint, Stamp, Tracked};
+pub use slot::{Slot, load, save};
+
+pub const FOLDER: &str = ".judge";
+
+pub struct Cache {
+    scratch: TempDir,
+    _lock: File,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        Self::try_open().map_err(|error| {
+            fault(
+                format!("cannot write to {FOLDER}/: {error}"),
+                "check the free disk space and the folder's permissions",
+            )
+        })
+    }
+
+    fn try_open() -> std::io::Result<Self> {
+        let folder = std::path::absolute(FOLDER)?;
+        let (runs, ignore) = (folder.join("run"), folder.join(".gitignore"));
+        fs::create_dir_all(&runs)?;
+        if !ignore.metadata().is_ok_and(|file| file.len() > 0) {
+            fs::write(ignore, "*\n")?;
+        }
+        let lock = lock_file()?;
+        if lock.try_lock().is_ok() {
+            // No other harness is at work, so these were left by one that was killed.
+            for abandoned in fs::read_dir(&runs)?.flatten() {
+                let _ = fs::remove_dir_all(abandoned.path());
+            }
+        }
+        lock.lock_shared()?;
+        Ok(Self { scratch: TempDir::with_prefix_in("", runs)?, _lock: lock })
+    }
+
+    /// An absolute path that only the calling thread uses.
+    pub fn scratch_path(&self, name: &str) -> PathBuf {
+        static THREADS: AtomicUsize = AtomicUsize::new(0);
+        thread_local!(static THREAD: usize = THREADS.fetch_add(1, Relaxed));
+        self.scratch.path().join(format!("{}-{name}", THREAD.with(|number| *number)))
+    }
+
+    /// An empty folder for the calling thread. It is reused if it was left empty.
+    pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.scratch_path(name);
+        match fs::read_dir(&folder).map(|mut entries| entries.next()) {
+            Ok(None) => return Ok(folder),
+            // A program can make its files undeletable, but they can still be moved aside.
+            _ if folder.exists() && fs::remove_dir_all(&folder).is_err() => {
+                fs::rename(&folder, self.scratch_path(&fastrand::u64(..).to_string()))
+                    .at(&folder)?;
+            }
+            _ => {}
+        }
+        fs::create_dir_all(&folder).at(&folder)?;
+        Ok(folder)
+    }
+
+    /// Whether a failure to write may be due to the disk and not to the writer.
+    pub fn is_disk_full(&self) -> bool {
+        rustix::fs::statvfs(self.scratch.path())
+            .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 64 << 10)
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        slot::sweep();
+    }
+}
+
+pub fn clean() -> Result<()> {
+    if !Path::new(FOLDER).exists() {
+        return Ok(());
+    }
+    let lock = lock_file().at(FOLDER)?;
+    if lock.try_lock().is_err() {
+        return Err(fault(format!("another `judge` is using {FOLDER}/"), "let it finish first"));
+    }
+    fs::remove_dir_all(FOLDER).with_context(|| format!("cannot remove {FOLDER}/"))
+}
+
+fn lock_file() -> std::io::Result<File> {
+    File::options().create(true).append(true).read(true).open(Path::new(FOLDER).join("lock"))
+}

@@ -1,0 +1,91 @@
+//! The command line. Each command has a file, which parses, calls and prints.
+
+mod list;
+mod run;
+mod test;
+mod watch;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::message::shown;
+use crate::verdict::Status;
+use crate::workspace::Location;
+use crate::{cache, process, report};
+
+/// Test, stress and submit single-file competitive-programming solutions.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    directory: Option<PathBuf>,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
+    color: ColorChoice,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  judge init contest        start a workspace
+  judge listen              fetch problems with Competitive Companion
+  judge test 2044a          judge one problem
+  judge stress 2044a        hunt for an input that it fails on
+  judge submit 2044a        check it as the judge would, and send it
+
+Exit codes:
+  0 passed   1 a solution failed or was not checked   2 not the solution's fault   130 interrupted";
+
+#[derive(Subcommand)]
+enum Command {
+    Test(test::Args),
+    Run(run::Args),
+    Watch(watch::Args),
+    List(list::Args),
+    /// Delete the cache, .judge/
+    Clean,
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Examples:\n  source <(judge completions bash)\n  judge completions fish > ~/.config/fish/completions/judge.fish"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Status> {
+        process::catch_signals()?;
+        if self.color != ColorChoice::Auto {
+            colored::control::set_override(self.color == ColorChoice::Always);
+        }
+        if let Some(directory) = &self.directory {
+            std::env::set_current_dir(directory)
+                .with_context(|| format!("-C {}", shown(directory)))?;
+        }
+        match self.command {
+            Command::Test(args) => args.run(),
+            Command::Run(args) => args.run(),
+            Command::Watch(args) => args.run(),
+            Command::List(args) => args.run(),
+            Command::Clean => {
+                Location::enter().and_then(|_| cache::clean()).map(|()| Status::Passed)
+            }
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
+                report::print_bytes(&script).map(|()| Status::Passed)
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+use anyhow::Result;
+
+use crate::build::{Built, Flavor};
+use crate::judge::Session;
+use crate::message::{At, shown};
+use crate::process::{self, Cancel, Exit};
+use crate::report;
+use crate::verdict::Status;
+use crate::workspace::Workspace;
+
+/// Build a solution, and run it on this terminal's stdin and stdout
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge run ferry\n  judge run ferry --checks < big.in")]
+pub struct Args {
+    /// A problem, or one of its solutions
+    id: String,
+    /// Build with overflow checks or sanitizers
+    #[arg(long)]
+    checks: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let workspace = Workspace::open()?;
+        let problem = workspace.problem(&self.id)?;
+        let solution = problem.only_solution()?;
+        let session = Session::new(None, Cancel::default())?;
+        let program = match session
+            .builder
+            .build(solution, if self.checks { &Flavor::Checked } else { &Flavor::Local })?
+        {
+            Built::Ready(program) => program,
+            Built::Rejected(complaint) => return Ok(report::rejected(solution, &complaint)),
+        };
+        let limits = problem.settings.allowance(&solution.language).limits();
+        let job = program.job(&workspace.location.start, [""; 0], limits);
+        match process::run_on_terminal(&job).at(&solution.path)? {
+            Exit::Code(0) => Ok(Status::Passed),
+            exit => {
+                report::note(format!("{} {exit}", shown(&solution.path)));
+                Ok(Status::Failed)
+            }
+        }
+    }
+}

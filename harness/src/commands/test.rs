@@ -1,0 +1,221 @@
+use std::num::NonZeroU16;
+use std::str::FromStr;
+use std::time::Instant;
+
+use anyhow::{Error, Result, anyhow};
+use clap::ValueEnum;
+
+use crate::build::Flavor;
+use crate::cache::Digest;
+use crate::judge::schedule::{self, Event, Loaded, Options};
+use crate::judge::{Judged, Results, Session, diagnose};
+use crate::message::{escape, fault};
+use crate::process::Cancel;
+use crate::report::{self, Progress, human::Report};
+use crate::verdict::Status;
+use crate::workspace::Workspace;
+use crate::workspace::settings::Seconds;
+
+/// Build solutions and judge them on their cases
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge test                          everything
+  judge test ferry --case 'sample-*'  one problem's samples
+  judge test solutions/ferry.dp.cpp   one of its solutions
+  judge test 'codeforces/*' --shard 2/4 --format junit")]
+pub struct Args {
+    #[command(flatten)]
+    judging: Judging,
+    /// Judge only the Kth of N shares of the problems
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+}
+
+/// What `test` and `watch` have in common.
+#[derive(clap::Args)]
+pub struct Judging {
+    /// An id, part of one, a glob, or a path to a solution or problem
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<String>,
+    /// How many programs run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroU16>,
+    /// Only the cases with this name
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    case: Option<String>,
+    /// Start no more cases after a failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Run the cases that have passed before, too
+    #[arg(long)]
+    rerun: bool,
+    /// CPU seconds for each case, in place of the problem's
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub time_limit: Option<Seconds>,
+    /// Run every case with overflow checks or sanitizers, under looser limits
+    #[arg(long)]
+    checks: bool,
+    /// Do not rebuild a failing solution to look for the cause
+    #[arg(long)]
+    no_diagnose: bool,
+    /// List every case, with the end of its stderr
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+    Junit,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut is_reported = false;
+        self.test(&mut is_reported).inspect_err(|error| {
+            // A script gets its document whatever happens.
+            if self.format == Format::Json && !is_reported {
+                let _ = report::json::print(&Results::default(), Some(error));
+            }
+        })
+    }
+
+    fn test(&self, is_reported: &mut bool) -> Result<Status> {
+        /// As many as the report for people shows.
+        const DIAGNOSED: usize = 3;
+        let (started, judging) = (Instant::now(), &self.judging);
+        let workspace = Workspace::open()?;
+        let (mut entries, warnings) = workspace.select(&judging.filters)?;
+        let has_solutions = entries.iter().any(|entry| !entry.solutions.is_empty());
+        entries.retain(|entry| self.shard.is_none_or(|shard| shard.holds(&entry.id)));
+
+        let session = Session::new(judging.jobs, Cancel::default())?;
+        let progress = Progress::start();
+        let problems =
+            schedule::load(&session, &workspace, entries, judging.time_limit.map(Into::into));
+        let mut results =
+            schedule::test(&session, &problems, &judging.options(), &|event: Event| {
+                progress.follow(event)
+            });
+        drop(progress);
+        results.warnings.splice(..0, warnings);
+        results.elapsed = started.elapsed();
+
+        // Some shard of a small selection is bound to be empty.
+        if results.solutions.is_empty() && !(self.shard.is_some() && has_solutions) {
+            results.warnings.iter().for_each(report::warn);
+            return Err(judging.nothing_selected(&results));
+        }
+        *is_reported = true;
+        match self.format {
+            Format::Human => judging.print(&session, &problems, &results)?,
+            Format::Junit => report::junit::print(&results)?,
+            Format::Json => {
+                for judged in results
+                    .solutions
+                    .iter_mut()
+                    .filter(|judged| judged.first_suspect().is_some())
+                    .take(DIAGNOSED)
+                {
+                    judged.likely_cause = judging.likely_cause(&session, &problems, judged);
+                }
+                report::json::print(&results, None)?;
+            }
+        }
+        Ok(results.status())
+    }
+}
+
+impl Judging {
+    pub fn options(&self) -> Options {
+        let flavor = if self.checks { Flavor::Checked } else { Flavor::Local };
+        Options {
+            case: self.case.clone(),
+            fail_fast: self.fail_fast,
+            rerun: self.rerun,
+            flavor,
+            ..Options::default()
+        }
+    }
+
+    pub fn print(&self, session: &Session, problems: &[Loaded], results: &Results) -> Result<()> {
+        let mut flags = Vec::from_iter(self.checks.then(|| "--checks".into()));
+        flags.extend(
+            self.time_limit
+                .into_iter()
+                .flat_map(|limit| ["--time-limit".into(), format!("{}s", limit.0.as_secs_f64())]),
+        );
+        let likely_cause = &|judged: &Judged| self.likely_cause(session, problems, judged);
+        Report { verbose: self.verbose, flags: &flags, likely_cause }.print(results)
+    }
+
+    fn likely_cause(
+        &self,
+        session: &Session,
+        problems: &[Loaded],
+        judged: &Judged,
+    ) -> Option<String> {
+        let case = judged.first_suspect().filter(|_| !self.no_diagnose)?.case?;
+        let problem = problems
+            .iter()
+            .find(|loaded| loaded.entry.id == judged.problem)?
+            .problem
+            .as_ref()
+            .ok()?;
+        let solution = problem
+            .solutions
+            .iter()
+            .find(|solution| Some(&solution.path) == judged.solution.as_ref())?;
+        let progress = Progress::start();
+        progress.say(|| "looking for the cause".into());
+        diagnose(session, problem, solution, case)
+    }
+
+    pub fn nothing_selected(&self, results: &Results) -> Error {
+        match (&self.case, results.unsolved.first()) {
+            (Some(case), _) => fault(
+                format!("no case matches `{}`", escape(case)),
+                "`judge list --cases` shows their names",
+            ),
+            (None, Some(id)) => fault(
+                format!("nothing to judge: `{}` is unsolved", escape(id)),
+                format!("start it with `{}`", report::command_line(&["new", id])),
+            ),
+            (None, None) => fault(
+                "there are no solutions to judge",
+                "start one with `judge new ID`, or `judge listen`",
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    number: u64,
+    total: u64,
+}
+
+impl Shard {
+    /// By the id alone, so that adding a problem moves no other.
+    fn holds(self, id: &str) -> bool {
+        Digest::of_bytes(id.as_bytes()).number() % self.total + 1 == self.number
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parsed = text.split_once('/').and_then(|(number, total)| {
+            Some(Self { number: number.parse().ok()?, total: total.parse().ok()? })
+        });
+        parsed
+            .filter(|shard| (1..=shard.total).contains(&shard.number))
+            .ok_or_else(|| anyhow!("expected K/N with K from 1 to N, such as 2/4"))
+    }
+}

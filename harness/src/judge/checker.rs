@@ -1,0 +1,148 @@
+//! Calls checkers, and reads what a checker or an interactor has decided, under either protocol.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Data, Referee, Trial};
+use crate::build::Program;
+use crate::message::{clip, escape_lines, shown};
+use crate::process::{self, Exit, Job, Limits, Run, Streams};
+use crate::verdict::{Ruling, Verdict};
+use crate::workspace::settings::Protocol;
+
+const LONGEST_MESSAGE: usize = 2000;
+
+pub fn check(referee: &Referee, trial: Trial, output: Data) -> Result<Ruling> {
+    let cache = &referee.builder.cache;
+    let mut ruling = (Verdict::Accepted, String::new());
+    for checker in &referee.checkers {
+        let (output_path, stdin) = match referee.settings.protocol {
+            Protocol::Testlib => (output.as_path(cache, "output")?, None),
+            Protocol::Kattis => (PathBuf::new(), Some(output.as_stream(cache)?)),
+        };
+        let call = Call::new(referee, checker, trial, &output_path)?;
+        let run = process::run(
+            call.job.clone(),
+            Streams { stdin: stdin.as_ref(), stdout: None },
+            &referee.builder.cancel,
+        )?;
+        ruling = call.ruling(&run);
+        if ruling.0 != Verdict::Accepted {
+            break;
+        }
+    }
+    Ok(ruling)
+}
+
+pub fn accepting_code(protocol: Protocol) -> i32 {
+    match protocol {
+        Protocol::Testlib => 0,
+        Protocol::Kattis => 42,
+    }
+}
+
+/// One use of a checker or an interactor.
+pub struct Call<'a> {
+    pub job: Job,
+    program: &'a Program,
+    protocol: Protocol,
+    feedback: PathBuf,
+}
+
+impl<'a> Call<'a> {
+    /// `output` is testlib's second argument: what a checker reads, or what an interactor writes.
+    pub fn new(
+        referee: &Referee,
+        program: &'a Program,
+        trial: Trial,
+        output: &Path,
+    ) -> Result<Self> {
+        let (cache, protocol) = (&referee.builder.cache, referee.settings.protocol);
+        let nothing = process::anonymous_file()?;
+        let input = trial.input.as_path(cache, "input")?;
+        let answer = trial.answer.unwrap_or(Data::Open(&nothing)).as_path(cache, "answer")?;
+        let feedback = cache.empty_folder("feedback")?;
+        let files = match protocol {
+            Protocol::Testlib => [input, output.to_owned(), answer],
+            // With a slash at the end, because validators just append a file's name.
+            Protocol::Kattis => [input, answer, feedback.join("")],
+        };
+        let args = files
+            .map(OsString::from)
+            .into_iter()
+            .chain(trial.options.checker_args.iter().map(OsString::from));
+        let job =
+            program.job(&feedback, args, Limits::generous(referee.settings.helper_time_limit));
+        Ok(Self { job, program, protocol, feedback })
+    }
+
+    pub fn ruling(&self, run: &Run) -> Ruling {
+        let message = self.message(run);
+        let broken = |what: &str| {
+            let text = format!("{} {what}\n{message}", shown(&self.program.source.path));
+            (Verdict::JudgeError, text.trim_end().to_owned())
+        };
+        let wrote =
+            |name: &str| self.protocol == Protocol::Kattis && self.feedback.join(name).exists();
+        let is_scored = self.protocol == Protocol::Testlib
+            && (run.exit == Exit::Code(7) || message.starts_with("partially correct"));
+        match (self.protocol, run.exit) {
+            _ if run.stopped.is_some() => {
+                broken(&format!("{}; its limit is the setting `helper_time_limit`", run.ending()))
+            }
+            _ if is_scored || wrote("score.txt") || wrote("score_multiplier.txt") => {
+                broken("gave a score; scoring is not supported yet")
+            }
+            _ if wrote("nextpass.in") => {
+                broken("asked for another pass; multi-pass judging is not supported yet")
+            }
+            (Protocol::Testlib, Exit::Code(0)) | (Protocol::Kattis, Exit::Code(42)) => {
+                (Verdict::Accepted, message)
+            }
+            (Protocol::Testlib, Exit::Code(1)) if has_uncaught_exception(run) => broken("crashed"),
+            (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
+                let rejected = || format!("rejected by {}", shown(&self.program.source.path));
+                (Verdict::WrongAnswer, if message.is_empty() { rejected() } else { message })
+            }
+            (Protocol::Testlib, Exit::Code(42 | 43)) => {
+                broken(&format!("{}; does it need `protocol = \"kattis\"`?", run.exit))
+            }
+            (Protocol::Kattis, Exit::Code(0)) => broken(
+                "exited with code 0; the Kattis protocol accepts with 42 and rejects with 43",
+            ),
+            (_, exit) => broken(&exit.to_string()),
+        }
+    }
+
+    fn message(&self, run: &Run) -> String {
+        let mut text = Vec::new();
+        if self.protocol == Protocol::Kattis {
+            for file in ["judgemessage.txt", "teammessage.txt"]
+                .iter()
+                .filter_map(|name| File::open(self.feedback.join(name)).ok())
+            {
+                let _ = file.take(LONGEST_MESSAGE as u64).read_to_end(&mut text);
+                text.truncate(text.trim_ascii_end().len());
+                text.push(b'\n');
+            }
+        }
+        text.extend(self.program.readable(&run.stderr));
+        clip(&escape_lines(text.trim_ascii()), LONGEST_MESSAGE)
+    }
+}
+
+/// Python and Java exit with 1 on a crash, which is also testlib's code for a wrong answer.
+pub fn has_uncaught_exception(run: &Run) -> bool {
+    let text = String::from_utf8_lossy(&run.stderr);
+    [
+        "Traceback (most recent call last)",
+        "Exception in thread \"",
+        "Error: Could not find or load main class",
+    ]
+    .iter()
+    .any(|sign| text.contains(sign))
+}

@@ -1,0 +1,107 @@
+//! An input, an answer or an output, wherever it is held.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::cache::Cache;
+use crate::message::{At, fault, shown};
+use crate::process::anonymous_file;
+use crate::units::Bytes;
+use crate::workspace::text;
+
+const LARGEST: Bytes = Bytes::gib(4);
+
+#[derive(Clone, Copy)]
+pub enum Data<'a> {
+    /// A user's file. Unless it is `raw`, it is read in its clean form.
+    Stored { path: &'a Path, raw: bool },
+    /// An open file, taken as it is. Only one reader may use it at a time.
+    Open(&'a File),
+}
+
+impl Data<'_> {
+    pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
+        let mut file = anonymous_file()?;
+        file.write_all(bytes)?;
+        Ok(file)
+    }
+
+    /// The file as it is, at its start.
+    fn open(self) -> Result<(File, Bytes)> {
+        match self {
+            Self::Stored { path, .. } => {
+                let file = File::open(path).at(path)?;
+                let size = Bytes(file.metadata().at(path)?.len());
+                if size > LARGEST {
+                    return Err(fault(
+                        format!("{}: larger than the limit of {LARGEST}", shown(path)),
+                        "use a smaller case",
+                    ));
+                }
+                Ok((file, size))
+            }
+            Self::Open(mut file) => {
+                file.rewind()?;
+                Ok((file.try_clone()?, Bytes(file.metadata()?.len())))
+            }
+        }
+    }
+
+    /// Its content, and the size of the file that holds it.
+    pub fn read(self) -> Result<(Box<dyn Read>, Bytes)> {
+        let (file, size) = self.open()?;
+        match self {
+            Self::Stored { path, raw: false } => Ok((Box::new(text::clean(file).at(path)?), size)),
+            _ => Ok((Box::new(file), size)),
+        }
+    }
+
+    pub fn to_vec(self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read()?.0.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn copy_to(self, path: &Path) -> Result<()> {
+        // Truncating an existing file would make ext4 write the new content out at once.
+        let _ = std::fs::remove_file(path);
+        let mut source = self.read()?.0;
+        File::create(path).and_then(|mut file| io::copy(&mut source, &mut file)).at(path).map(drop)
+    }
+
+    /// The file itself, if it holds just the content.
+    fn open_if_clean(self) -> Result<Option<File>> {
+        let (file, size) = self.open()?;
+        let is_clean = match self {
+            Self::Stored { path, raw: false } => text::is_clean(&file, size.0).at(path)?,
+            _ => true,
+        };
+        Ok(is_clean.then_some(file))
+    }
+
+    /// A file for a program's stdin.
+    pub fn as_stream(self, cache: &Cache) -> Result<File> {
+        if let Some(file) = self.open_if_clean()? {
+            return Ok(file);
+        }
+        let path = cache.scratch_path("stdin");
+        self.copy_to(&path)?;
+        File::open(&path).at(&path)
+    }
+
+    /// An absolute path for a program's arguments. `name` is for a copy, should one be needed.
+    pub fn as_path(self, cache: &Cache, name: &str) -> Result<PathBuf> {
+        match self {
+            Self::Stored { path, .. } if self.open_if_clean()?.is_some() => {
+                std::path::absolute(path).at(path)
+            }
+            _ => {
+                let path = cache.scratch_path(name);
+                self.copy_to(&path).map(|()| path)
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Looks for the cause of a WA or RE by running the case again on a build with checks.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Referee, Session, Trial};
+use crate::build::{Built, Flavor, Program};
+use crate::cache::{self, Digest, Fingerprint, Slot};
+use crate::message::{clip, escape, shown};
+use crate::verdict::Allowance;
+use crate::workspace::{Case, Problem, Source};
+
+const LONGEST_RUN: Duration = Duration::from_secs(5);
+const RECORD: &str = "diagnosis";
+
+/// Whatever goes wrong on the way, there is simply no diagnosis.
+pub fn diagnose(
+    session: &Session,
+    problem: &Problem,
+    solution: &Source,
+    case: &Case,
+) -> Option<String> {
+    if !problem.settings.diagnose || solution.language.checks.is_empty() {
+        return None;
+    }
+    let Built::Ready(program) = session.builder.build(solution, &Flavor::Checked).ok()? else {
+        return None;
+    };
+    let referee = Referee::new(session, problem).ok()?;
+    let allowed = problem.settings.allowance(&solution.language).for_checked_build();
+    let allowed = Allowance { time: allowed.time.min(LONGEST_RUN), ..allowed };
+
+    let slot = Slot::of(&solution.path);
+    let key = Digest::of(&(
+        program.id,
+        referee.identity(),
+        allowed,
+        Fingerprint::take(&case.input, None).ok()?.digest,
+        &*case.options,
+    ));
+    if let Some((_, cause)) =
+        cache::load::<(Digest, _)>(&slot.path(RECORD)).filter(|(known, _)| *known == key)
+    {
+        return cause;
+    }
+    let program = program.with_backtraces();
+    let run = referee.judge(&program, Trial::of(case, &problem.settings), &allowed).ok()?.run;
+    let cause = (!run.succeeded())
+        .then(|| explain(&String::from_utf8_lossy(&run.stderr), &program))
+        .flatten();
+    let _ = slot.save(RECORD, &(key, &cause));
+    cause
+}
+
+fn explain(stderr: &str, program: &Program) -> Option<String> {
+    let (report, what) = READERS.iter().find_map(|(sign, read)| {
+        let at = stderr.find(sign)?;
+        let line_start = stderr[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        Some((&stderr[line_start..], read(&stderr[at + sign.len()..])?))
+    })?;
+    let what = clip(&escape(what.split_whitespace().collect::<Vec<_>>().join(" ")), 140);
+    let files = program.source.files.iter().chain(&program.included);
+    Some(match files.filter_map(|file| Some((first_mention(report, file)?, file))).min() {
+        Some(((_, line), file)) => format!("{what} at {}:{line}", shown(file)),
+        None => what,
+    })
+}
+
+/// How each kind of report starts, and how to read what follows. An abort is also reported by the
+/// address sanitizer, so that comes last.
+const READERS: [(&str, fn(&str) -> Option<String>); 6] = [
+    ("panicked at ", |rest| rest.lines().nth(1).map(rust_panic)),
+    ("runtime error: ", |rest| rest.lines().next().map(String::from)),
+    ("\nError: ", |rest| {
+        rest.split("\n\n").next().map(|text| text.trim_end_matches('.').to_owned())
+    }),
+    (": Assertion ", |rest| {
+        rest.lines().next().map(|text| format!("assertion {}", text.trim_end_matches('.')))
+    }),
+    ("terminate called after throwing an instance of ", |rest| {
+        rest.lines().next().map(|kind| format!("uncaught {kind}"))
+    }),
+    ("ERROR: AddressSanitizer: ", |rest| rest.split([' ', ':', '\n']).next().map(memory_error)),
+];
+
+fn rust_panic(message: &str) -> String {
+    let operation = match message
+        .strip_prefix("attempt to ")
+        .and_then(|rest| rest.strip_suffix(" with overflow"))
+    {
+        Some("add") => "addition",
+        Some("subtract") => "subtraction",
+        Some("multiply") => "multiplication",
+        Some("divide") => "division",
+        Some("negate") => "negation",
+        Some("shift left" | "shift right") => "shift",
+        _ => return message.to_owned(),
+    };
+    format!("{operation} overflows")
+}
+
+fn memory_error(kind: &str) -> String {
+    match kind {
+        "SEGV" => "invalid memory access".into(),
+        "FPE" => "division by zero".into(),
+        "ABRT" => "abort".into(),
+        _ => kind.replace('-', " "),
+    }
+}
+
+/// Where the report first says `FILE:LINE`, and that line.
+fn first_mention(report: &str, file: &Path) -> Option<(usize, u32)> {
+    let name = format!("{}:", file.to_string_lossy());
+    report.match_indices(&name).find_map(|(at, _)| {
+        let line = report[at + name.len()..].split(|c: char| !c.is_ascii_digit()).next()?;
+        Some((at, line.parse().ok()?))
+    })
+}

@@ -1,0 +1,123 @@
+//! What is kept of a failure for a report to show. All of it is small, whatever the output's size.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Data;
+use super::referee::compare_data;
+use crate::compare::{Difference, Excerpt, Mode, Rules, Tolerance};
+use crate::process::Utterance;
+use crate::units::Bytes;
+
+const PREVIEW: u64 = 512;
+const STDERR: usize = 2048;
+
+#[derive(Clone, Default)]
+pub struct Evidence {
+    pub input: Option<Preview>,
+    pub output: Option<Preview>,
+    pub difference: Option<Difference>,
+    /// The lines of settings with which the case would pass.
+    pub lenient_settings: Vec<String>,
+    pub stderr: Vec<u8>,
+    pub transcript: Vec<Utterance>,
+    /// The file that holds the whole output.
+    pub kept_output: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Preview {
+    pub start: Vec<u8>,
+    pub size: Bytes,
+}
+
+impl Preview {
+    pub fn of(data: Data) -> Result<Self> {
+        let (reader, size) = data.read()?;
+        let mut start = Vec::new();
+        reader.take(PREVIEW).read_to_end(&mut start)?;
+        Ok(Self { start, size })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        (self.start.len() as u64) < PREVIEW
+    }
+}
+
+impl Evidence {
+    pub(super) fn add_previews(&mut self, input: Data, output: Option<Data>) -> Result<()> {
+        self.input = Some(Preview::of(input)?);
+        self.output = output.map(Preview::of).transpose()?;
+        Ok(())
+    }
+
+    /// Takes each text with the offset at which it differs, and returns the difference in words.
+    pub(super) fn add_difference(
+        &mut self,
+        answer: (Data, u64),
+        output: (Data, u64),
+        rules: &Rules,
+    ) -> Result<String> {
+        let excerpt =
+            |(data, offset): (Data, u64)| anyhow::Ok(Excerpt::around(data.read()?.0, offset)?);
+        let difference =
+            Difference { expected: excerpt(answer)?, got: excerpt(output)?, rules: *rules };
+        let passes = |rules: &Rules| {
+            compare_data(answer.0, output.0, rules).is_ok_and(|result| result.is_equal())
+        };
+        self.lenient_settings = lenient_settings(rules, &difference, passes);
+        let message = difference.to_string();
+        self.difference = Some(difference);
+        Ok(message)
+    }
+}
+
+pub(super) fn last_part(stderr: &[u8]) -> Vec<u8> {
+    stderr[stderr.len().saturating_sub(STDERR)..].to_vec()
+}
+
+/// Starts from the most lenient rules, and takes back each leniency that is not needed.
+fn lenient_settings(
+    actual: &Rules,
+    difference: &Difference,
+    passes: impl Fn(&Rules) -> bool,
+) -> Vec<String> {
+    const ERRORS: [f64; 4] = [1e-9, 1e-6, 1e-5, 1e-4];
+    // An integer that is nearly right is wrong.
+    let is_real = [&difference.expected, &difference.got]
+        .iter()
+        .any(|excerpt| excerpt.token_text().contains(&b'.'));
+    let tolerances = ERRORS.iter().filter(|_| is_real).map(|&error| Some(Tolerance::either(error)));
+    let tolerances: Vec<_> = [actual.tolerance].into_iter().chain(tolerances).collect();
+
+    let mut rules = Rules {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        tolerance: tolerances[tolerances.len() - 1],
+    };
+    if rules == *actual || !passes(&rules) {
+        return Vec::new();
+    }
+    let mut tighten = |options: &dyn Fn(Rules) -> Vec<Rules>| {
+        rules = options(rules)
+            .into_iter()
+            .find(|option| *option == rules || passes(option))
+            .unwrap_or(rules);
+    };
+    tighten(&|rules| [actual.mode, Mode::Lines].map(|mode| Rules { mode, ..rules }).into());
+    tighten(&|rules| vec![Rules { ignore_case: actual.ignore_case, ..rules }]);
+    tighten(&|rules| tolerances.iter().map(|&tolerance| Rules { tolerance, ..rules }).collect());
+
+    let mode = if rules.mode == Mode::Lines { "lines" } else { "tokens" };
+    let lines = [
+        (rules.mode != actual.mode).then(|| format!("compare = \"{mode}\"")),
+        (rules.ignore_case != actual.ignore_case).then(|| "ignore_case = true".into()),
+        rules
+            .tolerance
+            .filter(|_| rules.tolerance != actual.tolerance)
+            .map(|tolerance| format!("tolerance = {:e}", tolerance.absolute)),
+    ];
+    lines.into_iter().flatten().collect()
+}

@@ -1,0 +1,74 @@
+//! Judges a solution that talks to an interactor.
+
+use anyhow::Result;
+
+use super::checker::{self, Call};
+use super::{Data, Evidence, Referee, Trial};
+use crate::build::Program;
+use crate::process::{self, Dialogue, Run, Stop};
+use crate::verdict::{self, Allowance, Ruling, Verdict};
+use crate::workspace::settings::Protocol;
+
+pub fn judge(
+    referee: &Referee,
+    interactor: &Program,
+    solution: &Program,
+    trial: Trial,
+    allowed: &Allowance,
+    evidence: &mut Evidence,
+) -> Result<(Run, Ruling)> {
+    let protocol = referee.settings.protocol;
+    let log = referee.builder.cache.scratch_path("log");
+    Data::Open(&process::anonymous_file()?).copy_to(&log)?;
+    let mut call = Call::new(referee, interactor, trial, &log)?;
+    // It must outlast a solution that keeps it waiting.
+    call.job.limits.wall += allowed.limits().wall;
+
+    let job = solution.job(
+        &referee.working_folder(trial)?,
+        &trial.options.solution_args,
+        allowed.limits(),
+    );
+    let dialogue = process::converse(
+        job,
+        call.job.clone(),
+        checker::accepting_code(protocol),
+        &referee.builder.cancel,
+    )?;
+    let mut ruling = decide(&dialogue, call.ruling(&dialogue.interactor), allowed);
+    // In a Polygon package, the checker goes on to read what the interactor wrote down.
+    if ruling.0 == Verdict::Accepted
+        && protocol == Protocol::Testlib
+        && !referee.checkers.is_empty()
+    {
+        ruling = checker::check(referee, trial, Data::Stored { path: &log, raw: true })?;
+    }
+    if ruling.0 != Verdict::Accepted {
+        evidence.transcript = dialogue.transcript;
+    }
+    Ok((dialogue.solution, ruling))
+}
+
+/// Kattis's order. How an interactor takes the end of a solution that we killed says nothing about
+/// either, unless it then never ends: in that case it was the one that hung.
+fn decide(dialogue: &Dialogue, by_interactor: Ruling, allowed: &Allowance) -> Ruling {
+    let Dialogue { solution, interactor, interactor_first, .. } = dialogue;
+    let was_waiting = matches!(solution.stopped, Some(Stop::Wall | Stop::Starved));
+    match verdict::failure(solution, dialogue.solution_wrote, allowed) {
+        _ if *interactor_first && by_interactor.0 != Verdict::Accepted => by_interactor,
+        _ if was_waiting && interactor.stopped.is_some() => by_interactor,
+        _ if solution.stopped.is_none() && by_interactor.0 == Verdict::JudgeError => by_interactor,
+        Some((Verdict::TimeLimit, idle))
+            if was_waiting && !interactor_first && solution.usage.cpu <= allowed.time =>
+        {
+            (
+                Verdict::TimeLimit,
+                format!(
+                    "{idle}; both sides were waiting, so a flush of stdout is probably missing"
+                ),
+            )
+        }
+        Some(failure) => failure,
+        None => by_interactor,
+    }
+}

@@ -1,0 +1,137 @@
+//! The result cache: which cases a solution has passed, and under exactly what conditions.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::CaseResult;
+use crate::cache::{self, Digest, Fingerprint, Slot, Stamp};
+use crate::process::{Usage, own_executable};
+use crate::verdict::Verdict;
+use crate::workspace::Case;
+
+/// Two builds of one version can differ too.
+static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
+    let binary = own_executable().and_then(|path| path.metadata()).ok();
+    Digest::of(&(env!("CARGO_PKG_VERSION"), binary.map(|file| (file.len(), file.modified().ok()))))
+});
+
+pub struct Ledger<'a> {
+    slot: Slot<'a>,
+    name: &'static str,
+    /// Stands for the program, the referee and the limits.
+    conditions: Digest,
+    entries: HashMap<String, Entry>,
+    is_changed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    files: Files,
+    /// Absent after a failure.
+    pass: Option<Pass>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Pass {
+    conditions: Digest,
+    usage: Usage,
+    message: String,
+}
+
+/// A case's files, as they were before it ran.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Files {
+    input: Fingerprint,
+    answer: Option<Fingerprint>,
+}
+
+impl Files {
+    fn digests(&self) -> (Digest, Option<Digest>) {
+        (self.input.digest, self.answer.map(|answer| answer.digest))
+    }
+
+    /// Whether the run can have seen nothing else.
+    pub fn are_untouched(&self, case: &Case) -> bool {
+        let pairs =
+            [(&case.input, self.input)].into_iter().chain(case.answer.iter().zip(self.answer));
+        pairs.into_iter().all(|(path, before)| Stamp::of(path).is_ok_and(|now| now == before.stamp))
+    }
+}
+
+impl<'a> Ledger<'a> {
+    pub fn open(solution: &'a Path, name: &'static str, conditions: &impl Serialize) -> Self {
+        let slot = Slot::of(solution);
+        let entries = cache::load(&slot.path(name)).unwrap_or_default();
+        Self {
+            slot,
+            name,
+            conditions: Digest::of(&(*HARNESS, conditions)),
+            entries,
+            is_changed: false,
+        }
+    }
+
+    /// `None` for a case that cannot be cached.
+    pub fn files(&self, case: &Case) -> Option<Files> {
+        if case.fault.is_some() || case.options.files.is_some() {
+            return None;
+        }
+        let before = self.entries.get(&case.name).map(|entry| &entry.files);
+        let answer = case
+            .answer
+            .as_ref()
+            .map(|path| Fingerprint::take(path, before.and_then(|files| files.answer.as_ref())));
+        let input = Fingerprint::take(&case.input, before.map(|files| &files.input));
+        Some(Files { input: input.ok()?, answer: answer.transpose().ok()? })
+    }
+
+    pub fn reuse<'c>(&mut self, case: &'c Case, files: Files) -> Option<CaseResult<'c>> {
+        let conditions = self.conditions_of(case);
+        let entry = self
+            .entries
+            .get_mut(&case.name)
+            .filter(|entry| entry.files.digests() == files.digests())?;
+        let pass = entry.pass.as_ref().filter(|pass| pass.conditions == conditions)?;
+        self.is_changed |= entry.files != files;
+        entry.files = files;
+        let result = CaseResult::unmeasured(Some(case), Verdict::Accepted, &pass.message);
+        Some(CaseResult { usage: Some(pass.usage), cached: true, ..result })
+    }
+
+    pub fn failed_last_time(&self, case: &Case) -> bool {
+        self.entries.get(&case.name).is_some_and(|entry| entry.pass.is_none())
+    }
+
+    pub fn record(&mut self, case: &Case, files: Option<Files>, result: &CaseResult) {
+        let usage = result.usage.filter(|_| result.verdict == Verdict::Accepted);
+        let pass = usage.map(|usage| Pass {
+            conditions: self.conditions_of(case),
+            usage,
+            message: result.message.clone(),
+        });
+        match files {
+            Some(files) => self.entries.insert(case.name.clone(), Entry { files, pass }),
+            None => self.entries.remove(&case.name),
+        };
+        self.is_changed = true;
+    }
+
+    /// Forgets all cases but these.
+    pub fn save(mut self, cases: &[Case]) {
+        if self.is_changed {
+            let kept: HashMap<_, _> =
+                cases.iter().filter_map(|case| self.entries.remove_entry(&case.name)).collect();
+            // Should saving fail, an old pass must not outlive a new failure.
+            if self.slot.save(self.name, &kept).is_err() {
+                let _ = std::fs::remove_file(self.slot.path(self.name));
+            }
+        }
+    }
+
+    fn conditions_of(&self, case: &Case) -> Digest {
+        Digest::of(&(self.conditions, &*case.options))
+    }
+}

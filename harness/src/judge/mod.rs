@@ -1,0 +1,53 @@
+//! Judges programs: one case through a [`Referee`], or many through the [`schedule`].
+
+mod checker;
+mod data;
+mod diagnose;
+mod evidence;
+mod interactive;
+mod ledger;
+mod referee;
+mod results;
+pub mod schedule;
+mod validate;
+
+use std::num::{NonZeroU16, NonZeroUsize};
+
+use anyhow::{Context, Result};
+use rayon::ThreadPool;
+
+use crate::build::Builder;
+use crate::process::{Cancel, Interruptible};
+pub use data::Data;
+pub use diagnose::diagnose;
+pub use evidence::{Evidence, Preview};
+pub use referee::{Outcome, Referee, Trial};
+pub use results::{CaseResult, Judged, Results};
+pub use validate::Validators;
+
+/// What every command that runs programs needs. While it lives, Ctrl-C winds work up.
+pub struct Session {
+    pub builder: Builder,
+    pub pool: ThreadPool,
+    _interruptible: Interruptible,
+}
+
+impl Session {
+    /// Each job holds a few open files, and most systems allow a process 1,024.
+    const MOST_JOBS: usize = 128;
+
+    /// With as many jobs as cores, unless `jobs` is given.
+    pub fn new(jobs: Option<NonZeroU16>, cancel: Cancel) -> Result<Self> {
+        let jobs = jobs.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
+        let jobs = jobs.map_or(1, usize::from).min(Self::MOST_JOBS);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .build()
+            .context("cannot start the worker threads")?;
+        Ok(Self { _interruptible: Interruptible::begin(), builder: Builder::new(cancel)?, pool })
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.builder.cancel.is_set()
+    }
+}

@@ -1,0 +1,212 @@
+//! Judges one program on one input. Every command that gives a verdict comes through here.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Data, Evidence, Session, checker, evidence, interactive};
+use crate::build::{Builder, Program};
+use crate::cache::Digest;
+use crate::compare::{self, Comparison, Rules};
+use crate::message::{At, fault, shown};
+use crate::process::{self, Limits, Run, Streams};
+use crate::units::Bytes;
+use crate::verdict::{self, Allowance, Ruling, Verdict};
+use crate::workspace::cases::Listing;
+use crate::workspace::settings::Settings;
+use crate::workspace::{Case, CaseOptions, Problem};
+
+/// A problem's way of deciding, with its checkers and interactor built.
+pub struct Referee<'a> {
+    pub settings: &'a Settings,
+    pub(super) builder: &'a Builder,
+    pub(super) checkers: Vec<Program>,
+    interactor: Option<Program>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub input: Data<'a>,
+    pub answer: Option<Data<'a>>,
+    pub options: &'a CaseOptions,
+}
+
+impl<'a> Trial<'a> {
+    pub fn of(case: &'a Case, settings: &Settings) -> Self {
+        let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw };
+        Self {
+            input: stored(&case.input),
+            answer: case.answer.as_ref().map(stored),
+            options: &case.options,
+        }
+    }
+}
+
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub message: String,
+    pub run: Run,
+    /// It should be run again alone before the verdict is believed.
+    pub is_doubtful: bool,
+    pub evidence: Evidence,
+    /// Absent after a dialogue, or if the file that the problem names was not written.
+    pub output: Option<File>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
+        let builder = &session.builder;
+        Ok(Self {
+            settings: &problem.settings,
+            builder,
+            checkers: problem
+                .checkers
+                .iter()
+                .map(|source| builder.build_helper(source))
+                .collect::<Result<_>>()?,
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|source| builder.build_helper(source))
+                .transpose()?,
+        })
+    }
+
+    /// Covers all that a verdict depends on, apart from the solution and the case.
+    pub fn identity(&self) -> Digest {
+        let Settings { rules, protocol, input_file, output_file, raw, helper_time_limit, .. } =
+            self.settings;
+        let ids =
+            |programs: &[Program]| programs.iter().map(|program| program.id).collect::<Vec<_>>();
+        let programs = (ids(&self.checkers), ids(self.interactor.as_slice()));
+        Digest::of(&(rules, protocol, input_file, output_file, raw, helper_time_limit, programs))
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.checkers.iter().chain(&self.interactor)
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    /// `Err` means that no verdict could be reached.
+    pub fn judge(&self, solution: &Program, trial: Trial, allowed: &Allowance) -> Result<Outcome> {
+        let mut evidence = Evidence::default();
+        let (run, output, (verdict, message)) = match &self.interactor {
+            Some(interactor) => {
+                let (run, ruling) =
+                    interactive::judge(self, interactor, solution, trial, allowed, &mut evidence)?;
+                (run, None, ruling)
+            }
+            None => {
+                let (run, output, written) = self.execute(solution, trial, allowed.limits())?;
+                let ruling = match (verdict::failure(&run, written, allowed), &output) {
+                    (Some(failure), _) => failure,
+                    (None, Some(output)) => self.check(trial, Data::Open(output), &mut evidence)?,
+                    (None, None) => {
+                        let name =
+                            self.settings.output_file.as_ref().map(shown).unwrap_or_default();
+                        (
+                            Verdict::WrongAnswer,
+                            format!("did not write {name}, the problem's output_file"),
+                        )
+                    }
+                };
+                (run, output, ruling)
+            }
+        };
+        evidence.stderr = evidence::last_part(&solution.readable(&run.stderr));
+        if verdict != Verdict::Accepted {
+            if self.settings.output_file.is_some() && self.builder.cache.is_disk_full() {
+                return Err(fault(
+                    "the disk is full",
+                    "free some space; `judge clean` empties the cache",
+                ));
+            }
+            evidence.add_previews(trial.input, output.as_ref().map(Data::Open))?;
+        }
+        let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
+        let is_doubtful = is_slow && verdict::may_be_due_to_load(&run, allowed);
+        Ok(Outcome { verdict, message, run, is_doubtful, evidence, output })
+    }
+
+    /// Runs a program as the problem's solutions are run, and returns its output and how much it wrote.
+    pub fn execute(
+        &self,
+        program: &Program,
+        trial: Trial,
+        limits: Limits,
+    ) -> Result<(Run, Option<File>, Bytes)> {
+        let folder = self.working_folder(trial)?;
+        let stdin = match &self.settings.input_file {
+            Some(name) => trial.input.copy_to(&folder.join(name)).map(|()| None)?,
+            None => Some(trial.input.as_stream(&self.builder.cache)?),
+        };
+        let stdout = process::anonymous_file()?;
+        let job = program.job(&folder, &trial.options.solution_args, limits);
+        let run = process::run(
+            job,
+            Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
+            &self.builder.cancel,
+        )?;
+        let mut written = Bytes(stdout.metadata()?.len());
+        let output = match self.settings.output_file.as_ref().map(|name| folder.join(name)) {
+            None => Some(stdout),
+            Some(path) if path.is_file() => {
+                written = written.max(Bytes(path.metadata().at(&path)?.len()));
+                Some(File::open(&path).at(&path)?)
+            }
+            Some(_) => None,
+        };
+        Ok((run, output, written))
+    }
+
+    pub(super) fn working_folder(&self, trial: Trial) -> Result<PathBuf> {
+        let folder = self.builder.cache.empty_folder("work")?;
+        if let Some(files) = &trial.options.files {
+            copy_folder(files, &folder)?;
+        }
+        Ok(folder)
+    }
+
+    /// Decides about an output.
+    pub fn check(&self, trial: Trial, output: Data, evidence: &mut Evidence) -> Result<Ruling> {
+        if !self.checkers.is_empty() {
+            return checker::check(self, trial, output);
+        }
+        let Some(answer) = trial.answer else {
+            return Ok((Verdict::Unchecked, "there is no answer to compare with".into()));
+        };
+        let rules = trial.options.rules.unwrap_or(self.settings.rules);
+        match compare_data(answer, output, &rules)? {
+            Comparison::Equal { ignored_trailing_blanks: false } => {
+                Ok((Verdict::Accepted, String::new()))
+            }
+            Comparison::Equal { ignored_trailing_blanks: true } => {
+                Ok((Verdict::Accepted, "passes only because trailing blanks are ignored".into()))
+            }
+            Comparison::Different { expected_at, got_at } => {
+                let message =
+                    evidence.add_difference((answer, expected_at), (output, got_at), &rules)?;
+                Ok((Verdict::WrongAnswer, message))
+            }
+        }
+    }
+}
+
+pub(super) fn compare_data(answer: Data, output: Data, rules: &Rules) -> Result<Comparison> {
+    let ((expected, expected_size), (got, got_size)) = (answer.read()?, output.read()?);
+    Ok(compare::compare(expected, got, rules, expected_size.max(got_size).0)?)
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for file in Listing::of(from, |_| false)?.files {
+        let copy = to.join(&file.name);
+        fs::create_dir_all(copy.parent().unwrap_or(to))
+            .and_then(|()| fs::copy(&file.path, &copy))
+            .at(&file.path)?;
+    }
+    Ok(())
+}

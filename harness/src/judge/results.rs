@@ -1,0 +1,100 @@
+//! What a test run found.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Evidence, Outcome};
+use crate::process::Usage;
+use crate::verdict::{Status, Verdict};
+use crate::workspace::Case;
+
+#[derive(Default)]
+pub struct Results<'a> {
+    pub solutions: Vec<Judged<'a>>,
+    pub unsolved: Vec<&'a str>,
+    pub warnings: Vec<String>,
+    pub elapsed: Duration,
+    /// The files besides the sources that went into each problem's programs.
+    pub included: Vec<(&'a str, PathBuf)>,
+}
+
+/// One solution's results, or the failure of a problem that could not be read.
+pub struct Judged<'a> {
+    pub problem: &'a str,
+    pub solution: Option<PathBuf>,
+    /// The shortest filter that selects it, and how reports name it.
+    pub label: String,
+    pub results: Vec<CaseResult<'a>>,
+    /// Cases that `--fail-fast` or Ctrl-C left out.
+    pub not_run: usize,
+    pub allow_unchecked: bool,
+    pub likely_cause: Option<String>,
+}
+
+pub struct CaseResult<'a> {
+    /// Absent where no case ran, as for a compile error.
+    pub case: Option<&'a Case>,
+    pub verdict: Verdict,
+    pub message: String,
+    pub usage: Option<Usage>,
+    pub cached: bool,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl<'a> CaseResult<'a> {
+    pub fn unmeasured(
+        case: Option<&'a Case>,
+        verdict: Verdict,
+        message: impl Into<String>,
+    ) -> Self {
+        Self { case, verdict, message: message.into(), usage: None, cached: false, evidence: None }
+    }
+
+    pub fn broken(case: Option<&'a Case>, error: &anyhow::Error) -> Self {
+        Self::unmeasured(case, Verdict::JudgeError, format!("{error:#}"))
+    }
+
+    /// Whether a build with checks might explain it.
+    pub fn may_have_cause(&self) -> bool {
+        matches!(self.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+    }
+
+    pub fn of(case: &'a Case, outcome: Outcome) -> Self {
+        let Outcome { verdict, message, run, evidence, .. } = outcome;
+        let evidence = (verdict != Verdict::Accepted || !evidence.stderr.is_empty())
+            .then(|| Box::new(evidence));
+        Self { case: Some(case), verdict, message, usage: Some(run.usage), cached: false, evidence }
+    }
+}
+
+impl<'a> Judged<'a> {
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult<'a>> {
+        self.results.iter().filter(|result| result.verdict != Verdict::Accepted)
+    }
+
+    pub fn first_suspect(&self) -> Option<&CaseResult<'a>> {
+        self.results.iter().find(|result| result.may_have_cause())
+    }
+
+    /// That of the first failure, but a real failure goes before a case that was merely unchecked.
+    /// `None` if it was cut short before any.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let failure = self
+            .failures()
+            .map(|result| result.verdict)
+            .min_by_key(|&verdict| verdict == Verdict::Unchecked);
+        failure.or((self.not_run == 0).then_some(Verdict::Accepted))
+    }
+
+    pub fn status(&self) -> Status {
+        let statuses =
+            self.results.iter().map(|result| result.verdict.status(self.allow_unchecked));
+        statuses.chain((self.not_run > 0).then_some(Status::Failed)).max().unwrap_or(Status::Passed)
+    }
+}
+
+impl Results<'_> {
+    pub fn status(&self) -> Status {
+        self.solutions.iter().map(Judged::status).max().unwrap_or(Status::Passed)
+    }
+}

@@ -1,0 +1,196 @@
+//! One solution on its way through its cases.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use super::Options;
+use super::outputs::Keeper;
+use crate::build::{Built, Flavor, Program};
+use crate::judge::ledger::{Files, Ledger};
+use crate::judge::{CaseResult, Judged, Referee, Session, Trial};
+use crate::message::shown;
+use crate::verdict::{Allowance, Status, Verdict};
+use crate::workspace::{Case, Problem, Source};
+
+pub struct Contender<'a, 'r> {
+    problem: &'a Problem,
+    judged: Judged<'a>,
+    /// Absent if it could not be built, or has no case.
+    ready: Option<Ready<'a, 'r>>,
+    included: Vec<PathBuf>,
+    attempts: Vec<Attempt<'a>>,
+}
+
+struct Ready<'a, 'r> {
+    program: Program,
+    referee: &'r Referee<'a>,
+    allowed: Allowance,
+    ledger: Ledger<'a>,
+}
+
+struct Attempt<'a> {
+    case: &'a Case,
+    files: Option<Files>,
+    /// With whether the case's files stayed the same while it ran.
+    result: OnceLock<(CaseResult<'a>, bool)>,
+}
+
+impl<'a, 'r> Contender<'a, 'r> {
+    pub fn new(
+        session: &Session,
+        problem: &'a Problem,
+        solution: &'a Source,
+        cases: &[&'a Case],
+        referee: &'r Result<Referee<'a>>,
+        options: &Options,
+    ) -> Self {
+        let judged = Judged {
+            problem: &problem.id,
+            solution: Some(solution.path.clone()),
+            label: problem.entry.label_of(Some(&solution.path)),
+            results: Vec::new(),
+            not_run: 0,
+            allow_unchecked: problem.settings.allow_unchecked,
+            likely_cause: None,
+        };
+        let mut contender =
+            Self { problem, judged, ready: None, included: Vec::new(), attempts: Vec::new() };
+        let failure = match (session.builder.build(solution, &options.flavor), referee) {
+            _ if session.is_cancelled() => {
+                contender.judged.not_run = cases.len().max(1);
+                return contender;
+            }
+            (Err(ref error), _) | (_, &Err(ref error)) => CaseResult::broken(None, error),
+            (Ok(Built::Rejected(complaint)), _) => {
+                CaseResult::unmeasured(None, Verdict::CompileError, complaint)
+            }
+            (Ok(Built::Ready(_)), _) if cases.is_empty() => {
+                let message =
+                    format!("no cases in {}; add some with `judge add`", shown(&problem.folder));
+                CaseResult::unmeasured(None, Verdict::Unchecked, message)
+            }
+            (Ok(Built::Ready(program)), Ok(referee)) => {
+                contender.enter(solution, program, referee, cases, options);
+                return contender;
+            }
+        };
+        contender.judged.results.push(failure);
+        contender
+    }
+
+    fn enter(
+        &mut self,
+        solution: &'a Source,
+        program: Program,
+        referee: &'r Referee<'a>,
+        cases: &[&'a Case],
+        options: &Options,
+    ) {
+        let allowed = self.problem.settings.allowance(&solution.language);
+        let (allowed, name) = match options.flavor {
+            Flavor::Checked => (allowed.for_checked_build(), "passes-checked"),
+            _ if options.is_timing => (allowed, "passes-timed"),
+            _ => (allowed, "passes"),
+        };
+        let mut ledger =
+            Ledger::open(&solution.path, name, &(program.id, referee.identity(), allowed));
+        for &case in cases {
+            let files = ledger.files(case);
+            let reused =
+                files.filter(|_| !options.rerun).and_then(|files| ledger.reuse(case, files));
+            let result = reused.map_or_else(OnceLock::new, |result| (result, true).into());
+            self.attempts.push(Attempt { case, files, result });
+        }
+        if self.pending().next().is_some() && options.case.is_none() {
+            Keeper::clear(&solution.path);
+        }
+        self.included = referee
+            .programs()
+            .chain([&program])
+            .flat_map(|program| program.included.clone())
+            .collect();
+        self.ready = Some(Ready { program, referee, allowed, ledger });
+    }
+
+    pub fn label(&self) -> &str {
+        &self.judged.label
+    }
+
+    pub fn included(&self) -> Vec<(&'a str, PathBuf)> {
+        self.included.iter().map(|file| (self.judged.problem, file.clone())).collect()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.judged.status() != Status::Passed
+    }
+
+    pub fn status_of(&self, result: &CaseResult) -> Status {
+        result.verdict.status(self.judged.allow_unchecked)
+    }
+
+    pub fn is_pending(&self, index: usize) -> bool {
+        self.attempts[index].result.get().is_none()
+    }
+
+    pub fn pending(&self) -> impl Iterator<Item = usize> {
+        (0..self.attempts.len()).filter(|&index| self.is_pending(index))
+    }
+
+    pub fn failed_last_time(&self, index: usize) -> bool {
+        self.ready
+            .as_ref()
+            .is_some_and(|ready| ready.ledger.failed_last_time(self.attempts[index].case))
+    }
+
+    /// The case stays pending if it is cancelled, or has to be run again alone.
+    pub fn run(
+        &self,
+        session: &Session,
+        index: usize,
+        is_alone: bool,
+        keeper: &Keeper,
+    ) -> Option<&CaseResult<'a>> {
+        let Ready { program, referee, allowed, .. } = self.ready.as_ref()?;
+        let Attempt { case, files, result } = &self.attempts[index];
+        let outcome = match &case.fault {
+            Some(fault) => Err(anyhow::anyhow!("{fault}")),
+            None => referee.judge(program, Trial::of(case, referee.settings), allowed),
+        };
+        let found = match outcome {
+            Err(_) if session.is_cancelled() => return None,
+            Err(error) => CaseResult::broken(Some(case), &error),
+            Ok(outcome) if outcome.is_doubtful && !is_alone => return None,
+            Ok(mut outcome) => {
+                if outcome.verdict != Verdict::Accepted {
+                    outcome.evidence.kept_output = outcome
+                        .output
+                        .as_ref()
+                        .and_then(|output| keeper.keep(&program.source.path, case, output));
+                }
+                CaseResult::of(case, outcome)
+            }
+        };
+        Some(
+            &result.get_or_init(|| (found, files.is_some_and(|files| files.are_untouched(case)))).0,
+        )
+    }
+
+    pub fn finish(self) -> Judged<'a> {
+        let Self { mut judged, ready, attempts, problem, .. } = self;
+        let Some(Ready { mut ledger, .. }) = ready else { return judged };
+        for Attempt { case, files, result } in attempts {
+            let Some((result, is_untouched)) = result.into_inner() else {
+                judged.not_run += 1;
+                continue;
+            };
+            if !result.cached {
+                ledger.record(case, files.filter(|_| is_untouched), &result);
+            }
+            judged.results.push(result);
+        }
+        ledger.save(&problem.cases);
+        judged
+    }
+}

@@ -1,0 +1,139 @@
+//! Judges many solutions: builds them all in parallel, then runs all their cases in parallel.
+
+mod contender;
+mod load;
+mod outputs;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::{CaseResult, Referee, Results, Session};
+use crate::build::Flavor;
+use crate::verdict::Status;
+use crate::workspace::{Case, Problem};
+use contender::Contender;
+pub use load::{Loaded, load, settle_time_limit};
+
+#[derive(Default)]
+pub struct Options {
+    pub case: Option<String>,
+    pub fail_fast: bool,
+    pub rerun: bool,
+    pub last_failure_first: bool,
+    pub flavor: Flavor,
+    /// The run only measures a package's examples, and has a ledger of its own.
+    pub is_timing: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Building(&'a Path),
+    Running { cases: usize },
+    Judged { label: &'a str, result: &'a CaseResult<'a> },
+}
+
+pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+
+/// If the session is cancelled, returns what was judged until then.
+pub fn test<'a>(
+    session: &'a Session,
+    problems: &'a [Loaded],
+    options: &Options,
+    listener: Listener,
+) -> Results<'a> {
+    let started = Instant::now();
+    let mut results = Results::default();
+    let mut contests = Vec::new();
+    for loaded in problems {
+        let Ok(problem) = &loaded.problem else { continue };
+        results.warnings.extend(problem.warnings.iter().cloned());
+        let cases = select_cases(problem, options.case.as_deref());
+        if problem.solutions.is_empty() {
+            results.unsolved.extend(problem.folder.exists().then_some(problem.id.as_str()));
+        } else if options.case.is_none() || !cases.is_empty() {
+            contests.push((problem, cases));
+        }
+    }
+
+    let referees: Vec<_> = session.pool.install(|| {
+        contests.par_iter().map(|(problem, _)| Referee::new(session, problem)).collect()
+    });
+    let entrants = contests.iter().zip(&referees).flat_map(|((problem, cases), referee)| {
+        problem.solutions.iter().map(move |solution| (*problem, solution, cases, referee))
+    });
+    let contenders: Vec<_> = session.pool.install(|| {
+        let entrants = entrants.collect::<Vec<_>>().into_par_iter().with_max_len(1);
+        entrants
+            .map(|(problem, solution, cases, referee)| {
+                listener(Event::Building(&solution.path));
+                Contender::new(session, problem, solution, cases, referee, options)
+            })
+            .collect()
+    });
+
+    let has_failed = problems.iter().any(|loaded| loaded.problem.is_err())
+        || contenders.iter().any(Contender::has_failed);
+    if !(options.fail_fast && has_failed) {
+        run_cases(session, &contenders, options, listener);
+    }
+
+    results.included = contenders.iter().flat_map(Contender::included).collect();
+    let judged: Vec<_> =
+        session.pool.install(|| contenders.into_par_iter().map(Contender::finish).collect());
+    results.solutions =
+        judged.into_iter().chain(problems.iter().flat_map(Loaded::failures)).collect();
+    results.solutions.sort_by(|a, b| crate::workspace::cases::natural(a.problem, b.problem));
+    results.elapsed = started.elapsed();
+    results
+}
+
+fn run_cases(session: &Session, contenders: &[Contender], options: &Options, listener: Listener) {
+    let mut tasks: Vec<_> = contenders
+        .iter()
+        .flat_map(|contender| contender.pending().map(move |index| (contender, index)))
+        .collect();
+    if options.last_failure_first {
+        tasks.sort_by_key(|(contender, index)| !contender.failed_last_time(*index));
+    }
+    listener(Event::Running { cases: tasks.len() });
+
+    let keeper = outputs::Keeper::default();
+    let given_up = AtomicBool::new(false);
+    let run = |&(contender, index): &(&Contender, usize), is_alone: bool| {
+        if !given_up.load(Relaxed)
+            && !session.is_cancelled()
+            && let Some(result) = contender.run(session, index, is_alone, &keeper)
+        {
+            given_up.fetch_or(
+                options.fail_fast && contender.status_of(result) != Status::Passed,
+                Relaxed,
+            );
+            listener(Event::Judged { label: contender.label(), result });
+        }
+    };
+    let is_alone = tasks.len() == 1 || session.pool.current_num_threads() == 1;
+    // Unlike splitting the list, the bridge hands out tasks in order.
+    session.pool.install(|| tasks.iter().par_bridge().for_each(|task| run(task, is_alone)));
+    // What is left was too slow in company, and gets the machine to itself.
+    tasks
+        .iter()
+        .filter(|(contender, index)| contender.is_pending(*index))
+        .for_each(|task| run(task, true));
+}
+
+/// A case's whole name, or else a glob for it or for its last part.
+fn select_cases<'a>(problem: &'a Problem, filter: Option<&str>) -> Vec<&'a Case> {
+    let Some(filter) = filter else { return problem.cases.iter().collect() };
+    if let Some(case) = problem.cases.iter().find(|case| case.name == filter) {
+        return vec![case];
+    }
+    let Ok(glob) = glob::Pattern::new(filter) else { return Vec::new() };
+    let matches = |case: &&Case| {
+        glob.matches(&case.name)
+            || case.name.rsplit('/').next().is_some_and(|last| glob.matches(last))
+    };
+    problem.cases.iter().filter(matches).collect()
+}

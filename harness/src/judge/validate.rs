@@ -1,0 +1,69 @@
+//! Asks a problem's input validators about an input.
+
+use anyhow::{Result, bail};
+
+use super::checker::{accepting_code, has_uncaught_exception};
+use super::{Data, Session};
+use crate::build::Program;
+use crate::message::{clip, escape_lines, shown};
+use crate::process::{self, Exit, Limits, Streams};
+use crate::workspace::settings::Settings;
+use crate::workspace::{CaseOptions, Source};
+
+pub struct Validators<'a> {
+    session: &'a Session,
+    settings: &'a Settings,
+    programs: Vec<Program>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn new(session: &'a Session, settings: &'a Settings, sources: &[Source]) -> Result<Self> {
+        let programs = sources
+            .iter()
+            .map(|source| session.builder.build_helper(source))
+            .collect::<Result<_>>()?;
+        Ok(Self { session, settings, programs })
+    }
+
+    /// The first validator's objection, if any has one. `Err` if one hangs.
+    pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<String>> {
+        let builder = &self.session.builder;
+        for program in &self.programs {
+            let path = &program.source.path;
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let args = options
+                .validator_args
+                .get(&*name)
+                .or(options.validator_args.get(""))
+                .into_iter()
+                .flatten();
+            let limits = Limits::generous(self.settings.helper_time_limit);
+            let job = program.job(
+                &builder.cache.empty_folder("work")?,
+                args.chain(&options.solution_args),
+                limits,
+            );
+            let stdin = input.as_stream(&builder.cache)?;
+            let run =
+                process::run(job, Streams { stdin: Some(&stdin), stdout: None }, &builder.cancel)?;
+            if run.stopped.is_some() {
+                bail!("{} {}", shown(path), run.ending());
+            }
+            // Validators commonly reject by a failed assertion, so a crash counts as an objection.
+            if run.exit != Exit::Code(accepting_code(self.settings.protocol)) {
+                let text = escape_lines(program.readable(&run.stderr).trim_ascii());
+                let text = if has_uncaught_exception(&run) {
+                    text.lines().last().unwrap_or_default()
+                } else {
+                    &text
+                };
+                return Ok(Some(
+                    format!("{} {}\n{}", shown(path), run.exit, clip(text, 1000))
+                        .trim_end()
+                        .to_owned(),
+                ));
+            }
+        }
+        Ok(None)
+    }
+}

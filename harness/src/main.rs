@@ -1,0 +1,45 @@
+//! `judge`: test, stress and submit single-file competitive-programming solutions.
+//!
+//! `docs/architecture.md` has the map. Each module imports only from those after it in this order:
+//! commands, report, stress, remote, judge, build, cache, workspace, verdict, process, compare,
+//! message, units.
+
+mod build;
+mod cache;
+mod commands;
+mod compare;
+mod judge;
+mod message;
+mod process;
+mod report;
+mod units;
+mod verdict;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use verdict::Status;
+
+fn main() -> ExitCode {
+    if let Some(code) = process::serve_if_launcher().or_else(build::precompile::serve_if_asked) {
+        return code;
+    }
+    let status = match commands::Cli::parse().run() {
+        _ if process::interrupted() => Status::Interrupted,
+        Ok(status) => status,
+        Err(error) => {
+            report::error(&error);
+            Status::Broken
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

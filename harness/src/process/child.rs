@@ -1,0 +1,181 @@
+//! One running program, as its launcher sees it.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
+
+use super::{Job, Limits, Run, Sample, Stop, Usage, os, spawn};
+use crate::units::Bytes;
+
+pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
+/// After this many times its wall limit, a program is stopped even if it was waiting for a core.
+const PATIENCE: u32 = 10;
+
+pub struct Child {
+    pid: Pid,
+    reaped: bool,
+    limits: Limits,
+    exit_event: Option<OwnedFd>,
+    stderr: PipeReader,
+    /// Kept open so that the pipe's closing does not wake us just before the exit does.
+    _stderr_writer: PipeWriter,
+    stderr_text: Ends,
+    started: Instant,
+    sampled: Instant,
+    sample: Sample,
+    idle: Duration,
+    peak_resident: Bytes,
+    peak_stack: Bytes,
+    stopped: Option<Stop>,
+}
+
+impl Child {
+    pub fn start(job: &Job, stdin: BorrowedFd, stdout: Option<BorrowedFd>) -> io::Result<Self> {
+        let (stderr, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&stderr, true)?;
+        let started = Instant::now();
+        let pid = spawn::start(job, [stdin, stdout.unwrap_or(writer.as_fd()), writer.as_fd()])?;
+        Ok(Self {
+            pid,
+            reaped: false,
+            limits: job.limits,
+            exit_event: os::exit_event(pid),
+            stderr,
+            _stderr_writer: writer,
+            stderr_text: Ends::default(),
+            started,
+            sampled: started,
+            sample: Sample::default(),
+            idle: Duration::ZERO,
+            peak_resident: Bytes(0),
+            peak_stack: Bytes(0),
+            stopped: None,
+        })
+    }
+
+    /// What to wait for before the next call of [`Self::tend`].
+    pub fn events(&self) -> impl Iterator<Item = PollFd<'_>> {
+        let exit = self.exit_event.iter().map(|event| PollFd::new(event, PollFlags::IN));
+        exit.chain([PollFd::new(&self.stderr, PollFlags::IN)])
+    }
+
+    /// Enforces the limits, and returns the run once it is over. While `excused`, the program is
+    /// waiting for someone else's work, which is not idling.
+    pub fn tend(&mut self, excused: bool) -> io::Result<Option<Run>> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        if waitid(WaitId::Pid(self.pid), options)?.is_some() {
+            return self.finish().map(Some);
+        }
+        self.stderr_text.drain(&self.stderr);
+        if self.sampled.elapsed() >= SAMPLE_PERIOD {
+            self.take_sample(excused);
+            if let Some(reason) = self.reason_to_stop() {
+                self.stop(reason);
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn was_runnable(&self) -> bool {
+        self.sample.runnable
+    }
+
+    pub fn is_runnable(&self) -> bool {
+        os::sample(self.pid).runnable
+    }
+
+    pub fn stop(&mut self, reason: Stop) {
+        self.stopped.get_or_insert(reason);
+        self.kill();
+    }
+
+    fn take_sample(&mut self, excused: bool) {
+        let (sample, now) = (os::sample(self.pid), Instant::now());
+        if !sample.runnable && !excused {
+            let worked = sample.cpu.saturating_sub(self.sample.cpu);
+            self.idle += (now - self.sampled).saturating_sub(worked);
+        }
+        self.peak_resident = self.peak_resident.max(sample.resident);
+        self.peak_stack = self.peak_stack.max(sample.stack);
+        (self.sample, self.sampled) = (sample, now);
+    }
+
+    fn reason_to_stop(&self) -> Option<Stop> {
+        let limits = &self.limits;
+        match self.sample {
+            Sample { resident, .. } if resident > limits.memory => Some(Stop::Memory),
+            Sample { cpu, .. } if cpu > limits.cpu => Some(Stop::Cpu),
+            Sample { cpu, .. } if cpu + self.idle > limits.wall => Some(Stop::Wall),
+            _ if self.started.elapsed() > limits.wall * PATIENCE => Some(Stop::Starved),
+            _ => None,
+        }
+    }
+
+    fn finish(&mut self) -> io::Result<Run> {
+        let wall = self.started.elapsed();
+        self.kill();
+        self.reaped = true;
+        let (exit, cpu, memory) = spawn::reap(self.pid)?;
+        self.stderr_text.drain(&self.stderr);
+        // The samples include descendants that were killed before anyone waited for them.
+        let usage =
+            Usage { cpu: cpu.max(self.sample.cpu), wall, memory: memory.max(self.peak_resident) };
+        let stderr = std::mem::take(&mut self.stderr_text).join();
+        Ok(Run { exit, stopped: self.stopped, usage, stack: self.peak_stack, stderr })
+    }
+
+    fn kill(&self) {
+        let _ = kill_process_group(self.pid, Signal::KILL);
+        // It may have moved itself to another group.
+        let _ = kill_process(self.pid, Signal::KILL);
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        if !self.reaped {
+            self.kill();
+            let _ = spawn::reap(self.pid);
+        }
+    }
+}
+
+/// The two ends of a stream: a compiler's first errors, and a program's last words.
+#[derive(Default)]
+struct Ends {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    cut: bool,
+}
+
+impl Ends {
+    const EACH: usize = 16 << 10;
+
+    /// Takes up to a full pipe's worth, so that a ceaseless writer cannot keep us from sampling.
+    fn drain(&mut self, mut pipe: &PipeReader) {
+        let mut buffer = [0; 8 << 10];
+        for _ in 0..16 {
+            let Ok(length @ 1..) = pipe.read(&mut buffer) else { return };
+            let (head, tail) = buffer[..length].split_at(length.min(Self::EACH - self.head.len()));
+            self.head.extend(head);
+            self.tail.extend(tail);
+            let excess = self.tail.len().saturating_sub(Self::EACH);
+            self.cut |= excess > 0;
+            self.tail.drain(..excess);
+        }
+    }
+
+    fn join(mut self) -> Vec<u8> {
+        if self.cut {
+            self.head.extend("\n…\n".bytes());
+        }
+        self.head.extend(self.tail);
+        self.head
+    }
+}

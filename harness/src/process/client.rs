@@ -1,0 +1,83 @@
+//! The harness's side: hands jobs to the calling thread's launcher.
+
+use std::cell::Cell;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use serde::de::DeserializeOwned;
+
+use super::wire::{self, Request};
+use super::{Cancel, Dialogue, Job, Run, Streams, launcher, own_executable};
+
+const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+
+thread_local! {
+    static LAUNCHER: Cell<Option<Launcher>> = const { Cell::new(None) };
+}
+
+/// Runs a program to its end. `Err` means that it could not be run, or that `cancel` was set.
+pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
+    let Streams { stdin, stdout } = streams;
+    let files: Vec<_> = stdin.into_iter().chain(stdout).map(AsFd::as_fd).collect();
+    let request = Request::Batch { job, has_stdin: stdin.is_some(), has_stdout: stdout.is_some() };
+    ask(&request, &files, cancel)
+}
+
+/// Runs two programs against each other. If the interactor ends first with anything but
+/// `accepting_code`, the solution is dismissed.
+pub fn converse(
+    solution: Job,
+    interactor: Job,
+    accepting_code: i32,
+    cancel: &Cancel,
+) -> Result<Dialogue> {
+    ask(&Request::Dialogue { solution, interactor, accepting_code }, &[], cancel)
+}
+
+fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Cancel) -> Result<T> {
+    ensure!(!cancel.is_set(), "cancelled");
+    // Each early return drops the launcher, which ends its program.
+    let launcher = LAUNCHER.take().map_or_else(Launcher::start, Ok)?;
+    wire::send(&launcher.socket, request, files).context("the launcher process is gone")?;
+    let waiting = &mut [PollFd::new(&launcher.socket, PollFlags::IN)];
+    while !matches!(poll(waiting, Some(&CANCEL_LATENCY)), Ok(1)) {
+        ensure!(!cancel.is_set(), "cancelled");
+    }
+    let (reply, _) = wire::receive::<Result<T, String>>(&launcher.socket)
+        .context("the launcher process was killed")?;
+    LAUNCHER.set(Some(launcher));
+    reply.map_err(|message| anyhow!(message))
+}
+
+struct Launcher {
+    process: Child,
+    socket: UnixStream,
+}
+
+impl Launcher {
+    fn start() -> Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        // In a group of its own, it outlives a signal to ours for long enough to clean up.
+        let process = Command::new(own_executable()?)
+            .arg(launcher::ARGUMENT)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .context("cannot start a launcher process")?;
+        Ok(Self { process, socket })
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

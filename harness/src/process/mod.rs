@@ -1,0 +1,188 @@
+//! Runs a program under limits and measures it. Knows no problem, and holds all `unsafe`.
+//!
+//! # Theory of operation
+//!
+//! The kernel counts a parent's memory into the peak of each child that it starts, so the harness
+//! starts no program itself. Each thread owns a *launcher*: this binary, re-executed, which stays
+//! small. The thread sends it a [`Job`] and open files over a socket, and gets back a [`Run`].
+//!
+//! - The launcher starts the program in a process group of its own, and samples it until it ends
+//!   or passes a limit. Then it kills the group and any process that left it, and only then reaps
+//!   the program, so that the id cannot have been reused.
+//! - When the socket closes, the launcher does the same and exits. That is how a run is cancelled,
+//!   and why a harness that is killed outright leaves nothing running.
+//! - Waiting for a core counts against no limit. Time in which the program has no runnable thread
+//!   is *idle*, and CPU time plus idle time is what the wall limit bounds.
+//!
+//! This module measures; `verdict` judges.
+
+mod cancel;
+mod child;
+mod client;
+mod dialogue;
+mod launcher;
+#[cfg(target_os = "linux")]
+#[path = "linux.rs"]
+mod os;
+#[cfg(not(target_os = "linux"))]
+#[path = "posix.rs"]
+mod os;
+mod spawn;
+mod wire;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::fs::File;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Bytes;
+pub use cancel::{Cancel, Interruptible, catch_signals, interrupted};
+pub use client::{converse, run};
+pub use launcher::serve_if_launcher;
+pub use os::{anonymous_file, own_executable};
+pub use spawn::{detach, run_on_terminal};
+
+/// The points at which a program is stopped.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// Wall time, less the time spent waiting for a core.
+    pub wall: Duration,
+    pub memory: Bytes,
+    pub stack: Bytes,
+    /// For each file that the program writes, its standard output included.
+    pub file_size: Bytes,
+}
+
+impl Limits {
+    /// For a compiler or a checker, which only has to be kept from running away.
+    pub fn generous(time: Duration) -> Self {
+        Self {
+            cpu: time * 2,
+            wall: time,
+            memory: Bytes::gib(8),
+            stack: Bytes::mib(256),
+            file_size: Bytes::gib(4),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// Starts with the program's absolute path.
+    pub argv: Vec<OsString>,
+    pub folder: OsString,
+    /// Set on top of the harness's own environment.
+    pub env: Vec<(String, OsString)>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Streams<'a> {
+    /// Empty if absent.
+    pub stdin: Option<&'a File>,
+    /// Joins stderr if absent.
+    pub stdout: Option<&'a File>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub exit: Exit,
+    /// Why the launcher killed it, if it did.
+    pub stopped: Option<Stop>,
+    pub usage: Usage,
+    /// The largest main stack seen while sampling.
+    pub stack: Bytes,
+    /// The beginning and the end, if there was much.
+    pub stderr: Vec<u8>,
+}
+
+impl Run {
+    pub fn succeeded(&self) -> bool {
+        self.stopped.is_none() && self.exit == Exit::Code(0)
+    }
+
+    /// How it ended, as the rest of a sentence about the program.
+    pub fn ending(&self) -> String {
+        match self.stopped {
+            None => self.exit.to_string(),
+            Some(Stop::Memory) => "ran out of memory".into(),
+            Some(Stop::Output) => "wrote too much".into(),
+            Some(_) => format!("did not finish in {}", crate::units::time(self.usage.wall)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    /// It was ready to run for far longer than its wall limit, but got too little of a core.
+    Starved,
+    /// The other side of a dialogue had already decided the result.
+    Dismissed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Code(code) => write!(f, "exited with code {code}"),
+            Self::Signal(signal) => {
+                let meaning = match signal {
+                    libc::SIGSEGV => " (segmentation fault)",
+                    libc::SIGABRT => " (aborted)",
+                    libc::SIGFPE => " (division by zero)",
+                    _ => "",
+                };
+                match signal_hook::low_level::signal_name(signal) {
+                    Some(name) => write!(f, "was killed by {name}{meaning}"),
+                    None => write!(f, "was killed by signal {signal}"),
+                }
+            }
+        }
+    }
+}
+
+/// Two programs, each reading what the other writes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Dialogue {
+    pub solution: Run,
+    pub interactor: Run,
+    /// The interactor ended without being led to it by the solution's end.
+    pub interactor_first: bool,
+    /// The last things said, oldest first.
+    pub transcript: Vec<Utterance>,
+    pub solution_wrote: Bytes,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Utterance {
+    pub by_solution: bool,
+    pub text: Vec<u8>,
+}
+
+/// What a program and its descendants are doing at one moment.
+#[derive(Default)]
+struct Sample {
+    cpu: Duration,
+    resident: Bytes,
+    stack: Bytes,
+    runnable: bool,
+}

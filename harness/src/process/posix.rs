@@ -1,0 +1,50 @@
+//! The starting point for systems other than Linux. Untested.
+//!
+//! Without samples, all wall time counts as idle, and memory is only judged after the run.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+
+use rustix::process::Pid;
+
+use super::Sample;
+use super::spawn::Plan;
+
+pub const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+
+pub fn anonymous_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn start(plan: &Plan) -> io::Result<Pid> {
+    // SAFETY: the launcher has one thread, and the child only executes the plan or exits.
+    let pid = unsafe {
+        let pid = libc::fork();
+        if pid == 0 {
+            plan.execute();
+            libc::_exit(127);
+        }
+        pid
+    };
+    Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
+}
+
+pub fn die_with_parent() {}
+
+pub fn exit_event(_: Pid) -> Option<OwnedFd> {
+    None
+}
+
+pub fn adopt_orphans() {}
+
+pub fn kill_orphans() {}
+
+pub fn sample(_: Pid) -> Sample {
+    Sample::default()
+}

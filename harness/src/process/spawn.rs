@@ -1,0 +1,165 @@
+//! Starting and reaping a process with raw POSIX calls.
+//!
+//! `std::process::Command` can only set limits through a hook that forces a full `fork`, and it
+//! does not report what a child used.
+
+use std::ffi::{CString, OsStr, OsString, c_char};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Exit, Job, os, own_executable};
+use crate::message::shown;
+use crate::units::Bytes;
+
+static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
+    std::env::vars_os().filter_map(|(name, value)| assignment(&name, &value).ok()).collect()
+});
+
+/// Everything that a new process needs, laid out beforehand because it may not allocate.
+pub struct Plan<'a> {
+    argv: &'a [*const c_char],
+    env: &'a [*const c_char],
+    folder: &'a CString,
+    streams: [RawFd; 3],
+    limits: [(Resource, u64); 3],
+}
+
+impl Plan<'_> {
+    /// Turns the calling process into the program, or returns the number of the error.
+    ///
+    /// # Safety
+    /// Only for a new child, which must call nothing but `_exit` afterwards.
+    pub unsafe fn execute(&self) -> i32 {
+        for (resource, amount) in self.limits {
+            limit(resource, amount);
+        }
+        // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated data.
+        unsafe {
+            // Rust ignores SIGPIPE, and the program would inherit that.
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            let ready = libc::setpgid(0, 0) == 0
+                && libc::chdir(self.folder.as_ptr()) == 0
+                && (0..).zip(self.streams).all(|(target, stream)| libc::dup2(stream, target) >= 0);
+            if ready {
+                libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr());
+            }
+        }
+        io::Error::last_os_error().raw_os_error().unwrap_or(libc::EINVAL)
+    }
+}
+
+pub fn prepare_launcher() {
+    limit(Resource::Core, 0);
+    // SAFETY: this installs no handler. If SIGCHLD were left ignored, no child could be waited for.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    os::adopt_orphans();
+}
+
+pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
+    let argv: Vec<_> =
+        job.argv.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
+    let own_env: Vec<_> = job
+        .env
+        .iter()
+        .map(|(name, value)| assignment(name.as_ref(), value))
+        .collect::<io::Result<_>>()?;
+    let inherited = INHERITED_ENV.iter().filter(|entry| {
+        let value = |name: &String| entry.as_bytes().strip_prefix(name.as_bytes());
+        !job.env.iter().any(|(name, _)| value(name).is_some_and(|rest| rest.starts_with(b"=")))
+    });
+    let plan = Plan {
+        argv: &pointers(argv.iter()),
+        env: &pointers(inherited.chain(&own_env)),
+        folder: &CString::new(job.folder.as_bytes())?,
+        streams: streams.map(|stream| stream.as_raw_fd()),
+        limits: [
+            (Resource::Stack, job.limits.stack.0),
+            (Resource::Fsize, job.limits.file_size.0),
+            // Whole seconds only, so this is a backstop to the sampling.
+            (Resource::Cpu, job.limits.cpu.as_secs() + 2),
+        ],
+    };
+    os::start(&plan)
+        .map_err(|error| io::Error::other(format!("cannot run {}: {error}", shown(&job.argv[0]))))
+}
+
+/// Waits for a child, and returns its end, CPU time and peak memory.
+pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    if unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
+    let memory = Bytes(usage.ru_maxrss as u64 * os::MAX_RSS_UNIT);
+    Ok((exit_of(ExitStatus::from_raw(status)), cpu, memory))
+}
+
+/// Runs a program on the harness's own streams, with a judge's stack but no other limit.
+pub fn run_on_terminal(job: &Job) -> io::Result<Exit> {
+    let stack = job.limits.stack.0;
+    let mut command = Command::new(&job.argv[0]);
+    command.args(&job.argv[1..]).current_dir(&job.folder);
+    // SAFETY: the hook only makes system calls.
+    unsafe {
+        command.pre_exec(move || {
+            limit(Resource::Stack, stack);
+            limit(Resource::Core, 0);
+            os::die_with_parent();
+            Ok(())
+        })
+    };
+    let mut child = command.spawn()?;
+    // A signal to the harness alone has to end the program too.
+    loop {
+        if super::interrupted() {
+            let _ = child.kill();
+        }
+        match child.try_wait()? {
+            Some(status) => return Ok(exit_of(status)),
+            None => std::thread::sleep(Duration::from_millis(5)),
+        }
+    }
+}
+
+/// Starts this binary again at the lowest priority, and does not wait for it.
+pub fn detach(arguments: &[OsString]) -> io::Result<()> {
+    let mut command = Command::new(own_executable()?);
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // SAFETY: the hook only makes a system call.
+    unsafe { command.process_group(0).pre_exec(|| Ok(_ = libc::nice(19))) };
+    let mut child = command.spawn()?;
+    // A long `judge watch` would otherwise collect zombies.
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}
+
+fn exit_of(status: ExitStatus) -> Exit {
+    status.code().map_or_else(|| Exit::Signal(status.signal().unwrap_or(0)), Exit::Code)
+}
+
+/// Sets a soft limit, as far as the hard one allows.
+fn limit(resource: Resource, amount: u64) {
+    let maximum = getrlimit(resource).maximum;
+    let current = Some(maximum.map_or(amount, |maximum| maximum.min(amount)));
+    let _ = setrlimit(resource, Rlimit { current, maximum });
+}
+
+fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {
+    Ok(CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())?)
+}
+
+fn pointers<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const c_char> {
+    strings.map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+}

@@ -1,0 +1,156 @@
+//! One failure, with what is needed to fix it, within a screen.
+
+use std::fmt;
+use std::path::Path;
+
+use colored::Colorize;
+
+use super::{diff, text_width};
+use crate::judge::{CaseResult, Evidence, Preview};
+use crate::message::{clip, escape, escape_lines, shown};
+use crate::process::Utterance;
+
+const PREVIEW_LINES: usize = 8;
+const MESSAGE_LINES: usize = 40;
+const DIALOGUE_LINES: usize = 10;
+
+pub struct Failure<'a> {
+    pub title: String,
+    pub message: &'a str,
+    pub input: Option<&'a Path>,
+    pub evidence: Option<&'a Evidence>,
+    pub again: Option<String>,
+}
+
+impl<'a> Failure<'a> {
+    pub fn of(label: &str, result: &'a CaseResult) -> Self {
+        let input = result.case.map(|case| case.input.as_path());
+        Self {
+            title: title(label, result),
+            message: &result.message,
+            input,
+            evidence: result.evidence.as_deref(),
+            again: None,
+        }
+    }
+
+    pub fn again(self, again: Option<String>) -> Self {
+        Self { again, ..self }
+    }
+
+    fn evidence_lines(&self, evidence: &Evidence) -> Vec<String> {
+        let mut lines = Vec::new();
+        if let Some(input) = &evidence.input {
+            let place = self.input.map(|path| format!("{} ({})", shown(path), input.size));
+            let is_short = input.is_whole()
+                && input.start.trim_ascii_end().split(|&byte| byte == b'\n').count()
+                    <= PREVIEW_LINES;
+            let text = if is_short || place.is_none() { preview(input) } else { Vec::new() };
+            lines.extend(field("input", place.into_iter().chain(text)));
+        }
+        match (&evidence.difference, &evidence.output) {
+            (Some(difference), _) => lines.extend(diff::render(difference, text_width())),
+            (None, Some(output)) => lines.extend(field("printed", preview(output))),
+            (None, None) => {}
+        }
+        lines.extend(field("talk", dialogue(&evidence.transcript)));
+        lines.extend(stderr_lines(&evidence.stderr));
+        let has_output = evidence.output.as_ref().is_some_and(|output| output.size.0 > 0);
+        lines
+            .extend(field("output", evidence.kept_output.iter().filter(|_| has_output).map(shown)));
+        if !evidence.lenient_settings.is_empty() {
+            let advice =
+                "if the statement allows it, this would pass with the following in problem.toml:"
+                    .to_owned();
+            lines.extend(field(
+                "hint",
+                [advice]
+                    .into_iter()
+                    .chain(evidence.lenient_settings.iter().map(|line| line.cyan().to_string())),
+            ));
+        }
+        lines
+    }
+}
+
+impl fmt::Display for Failure<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut message = self.message.lines();
+        let mut lines = vec![format!(
+            "{}: {}",
+            self.title.bold(),
+            clip(message.next().unwrap_or_default(), 400)
+        )];
+        lines.extend(
+            message
+                .by_ref()
+                .take(MESSAGE_LINES)
+                .map(|line| format!("  {}", clip(line, 400)).replace("    help:", "  help:")),
+        );
+        lines.extend(
+            Some(message.count())
+                .filter(|&more| more > 0)
+                .map(|more| format!("  … {more} more lines")),
+        );
+        lines.extend(self.evidence.into_iter().flat_map(|evidence| self.evidence_lines(evidence)));
+        lines.extend(field("again", self.again.clone()));
+        f.write_str(&lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+pub fn title(label: &str, result: &CaseResult) -> String {
+    result
+        .case
+        .map_or_else(|| escape(label), |case| format!("{} / {}", escape(label), escape(&case.name)))
+}
+
+pub fn likely_cause(cause: &str) -> String {
+    format!("  {} {cause}", "likely cause:".yellow().bold())
+}
+
+pub(super) fn stderr_lines(stderr: &[u8]) -> Vec<String> {
+    let text = escape_lines(stderr);
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with("note: run with `RUST_BACKTRACE"))
+        .collect();
+    let cut = lines.len().saturating_sub(PREVIEW_LINES);
+    field(
+        "stderr",
+        (cut > 0).then_some("…").into_iter().chain(lines[cut..].iter().copied()).map(quote),
+    )
+}
+
+/// Lines under a label in the margin.
+pub fn field(label: &str, lines: impl IntoIterator<Item = String>) -> Vec<String> {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    labels
+        .zip(lines)
+        .map(|(label, line)| format!("  {} {line}", format!("{label:7}").dimmed()))
+        .collect()
+}
+
+pub fn preview(preview: &Preview) -> Vec<String> {
+    if preview.start.is_empty() {
+        return vec!["nothing".dimmed().to_string()];
+    }
+    let text = escape_lines(&preview.start);
+    let is_cut = !preview.is_whole() || text.lines().count() > PREVIEW_LINES;
+    text.split('\n').take(PREVIEW_LINES).chain(is_cut.then_some("…")).map(quote).collect()
+}
+
+/// A bar sets a program's words apart from ours.
+fn quote(line: &str) -> String {
+    format!("{} {}", "│".dimmed(), clip(line, text_width()))
+}
+
+fn dialogue(transcript: &[Utterance]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for Utterance { by_solution, text } in transcript {
+        let speaker = if *by_solution { "  solution".normal() } else { "interactor".cyan() };
+        lines.extend(
+            escape_lines(text).split('\n').map(|line| format!("{speaker} {}", quote(line))),
+        );
+    }
+    lines.split_off(lines.len().saturating_sub(DIALOGUE_LINES))
+}

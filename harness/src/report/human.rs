@@ -1,0 +1,236 @@
+//! The report for people: a line for each solution, a few failures in full, and a summary.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use colored::Colorize;
+
+use super::failure::{self, Failure};
+use super::{command_line, painted, print, text_width};
+use crate::judge::{CaseResult, Judged, Results};
+use crate::message::{clip, escape};
+use crate::units::{count, time};
+use crate::verdict::{Status, Verdict};
+
+/// Failing cases shown in full, failing builds shown in full, and further failures listed.
+const CASES_SHOWN: usize = 3;
+const BUILDS_SHOWN: usize = 10;
+const LISTED: usize = 10;
+
+pub struct Report<'a> {
+    pub verbose: bool,
+    /// Flags that the command for running a failure again has to repeat.
+    pub flags: &'a [String],
+    /// Asked after a solution's first failure is on the screen, as it can take a while.
+    pub likely_cause: &'a dyn Fn(&Judged) -> Option<String>,
+}
+
+impl Report<'_> {
+    pub fn print(&self, results: &Results) -> Result<()> {
+        results.warnings.iter().for_each(super::warn);
+        let table = self.table(results);
+        if !table.is_empty() {
+            print(table.join("\n"))?;
+        }
+        self.print_failures(results)?;
+        print(format!("\n{}", summary(results)))
+    }
+
+    fn table(&self, results: &Results) -> Vec<String> {
+        let mut rows = Vec::new();
+        for judged in &results.solutions {
+            let all: Vec<_> = judged.results.iter().collect();
+            rows.push(Row::of(judged.verdict(), escape(&judged.label), &all, judged.not_run));
+            let group_of =
+                |result: &CaseResult| result.case.and_then(|case| case.options.group.clone());
+            for group in all.chunk_by(|a, b| group_of(a) == group_of(b)) {
+                if let Some(name) = group_of(group[0]) {
+                    let failure = group
+                        .iter()
+                        .map(|result| result.verdict)
+                        .find(|&verdict| verdict != Verdict::Accepted);
+                    rows.push(Row::of(
+                        failure.or(Some(Verdict::Accepted)),
+                        format!("  {}", escape(name)),
+                        group,
+                        0,
+                    ));
+                }
+                rows.extend(
+                    group.iter().filter(|_| self.verbose).filter_map(|result| Row::of_case(result)),
+                );
+            }
+        }
+        let unsolved =
+            |id: &&str| Row { name: escape(id), tally: "unsolved".into(), ..Row::default() };
+        rows.extend(results.unsolved.iter().map(unsolved));
+
+        let width = |text: fn(&Row) -> String| {
+            rows.iter().map(|row| text(row).chars().count()).max().unwrap_or(0)
+        };
+        let verdicts =
+            width(|row| row.verdict.map(|verdict| verdict.to_string()).unwrap_or_default()).max(3)
+                + 1;
+        let (names, tallies) =
+            (width(|row| row.name.clone()).min(40), width(|row| row.tally.clone()));
+        let line = |row: &Row| {
+            let verdict = row.verdict.map_or_else(
+                || format!("{:>verdicts$}", "-").dimmed(),
+                |verdict| painted(verdict, verdicts),
+            );
+            let line =
+                format!("{verdict}  {:names$}  {:tallies$}  {}", row.name, row.tally, row.figures);
+            line.trim_end().to_owned() + &row.remarks.dimmed().to_string()
+        };
+        rows.iter().map(line).collect()
+    }
+
+    fn print_failures(&self, results: &Results) -> Result<()> {
+        let mut failures: Vec<_> = results
+            .solutions
+            .iter()
+            .flat_map(|judged| {
+                let mut own: Vec<_> = judged.failures().collect();
+                own.sort_by_key(|result| result.verdict == Verdict::Unchecked);
+                own.into_iter().enumerate().map(move |(rank, result)| (rank, judged, result))
+            })
+            .collect();
+        // Every solution's first failure goes before any solution's second.
+        failures.sort_by_key(|(rank, _, result)| (result.verdict == Verdict::Unchecked, *rank));
+
+        let (mut cases_shown, mut builds_shown) = (0, HashSet::new());
+        let mut rest = Vec::new();
+        for (_, judged, result) in failures {
+            let is_shown = match result.case {
+                Some(_) => {
+                    cases_shown += 1;
+                    cases_shown <= CASES_SHOWN
+                }
+                None => builds_shown.len() < BUILDS_SHOWN && builds_shown.insert(&result.message),
+            };
+            if !is_shown {
+                rest.push((judged, result));
+                continue;
+            }
+            print(format!(
+                "\n{}",
+                Failure::of(&judged.label, result).again(self.again(judged, result))
+            ))?;
+            let is_first =
+                judged.first_suspect().is_some_and(|suspect| std::ptr::eq(suspect, result));
+            if let Some(cause) = is_first.then(|| (self.likely_cause)(judged)).flatten() {
+                print(failure::likely_cause(&cause))?;
+            }
+        }
+        if !rest.is_empty() {
+            let mut lines: Vec<_> = rest
+                .iter()
+                .take(LISTED)
+                .map(|(judged, result)| one_line(&judged.label, result))
+                .collect();
+            if rest.len() > LISTED {
+                lines.push(format!(
+                    "  … and {} more; --verbose lists every case",
+                    rest.len() - LISTED
+                ));
+            }
+            print(format!("\n{}", lines.join("\n")))?;
+        }
+        Ok(())
+    }
+
+    fn again(&self, judged: &Judged, result: &CaseResult) -> Option<String> {
+        let case = result.case.filter(|_| result.usage.is_some())?;
+        let flags = self.flags.iter().map(String::as_str);
+        Some(command_line(
+            &["test", &judged.label, "--case", &case.name]
+                .into_iter()
+                .chain(flags)
+                .collect::<Vec<_>>(),
+        ))
+    }
+}
+
+pub fn one_line(label: &str, result: &CaseResult) -> String {
+    let text = format!(
+        "{}: {}",
+        failure::title(label, result),
+        result.message.lines().next().unwrap_or_default()
+    );
+    format!("{}  {}", painted(result.verdict, 4), clip(&text, text_width() + 5))
+}
+
+#[derive(Default)]
+struct Row {
+    verdict: Option<Verdict>,
+    name: String,
+    tally: String,
+    figures: String,
+    remarks: String,
+}
+
+impl Row {
+    fn of(verdict: Option<Verdict>, name: String, results: &[&CaseResult], not_run: usize) -> Self {
+        let cases = results.iter().filter(|result| result.case.is_some());
+        let with = |is_counted: fn(Verdict) -> bool| {
+            cases.clone().filter(|result| is_counted(result.verdict)).count()
+        };
+        let (total, unchecked) = (with(|_| true), with(|verdict| verdict == Verdict::Unchecked));
+        let tally = match with(|verdict| verdict != Verdict::Accepted) - unchecked {
+            0 if total == 0 => String::new(),
+            0 if unchecked == 0 => count(total, "case"),
+            0 => format!("{unchecked} of {total} unchecked"),
+            failed => format!("{failed} of {total} failed"),
+        };
+        let usages = results.iter().filter_map(|result| result.usage);
+        let peaks =
+            usages.clone().map(|usage| usage.cpu).max().zip(usages.map(|usage| usage.memory).max());
+        let figures =
+            peaks.map(|(cpu, memory)| format!("{:>7}  {memory:>8}", time(cpu))).unwrap_or_default();
+        let mut remarks = match results.iter().filter(|result| result.cached).count() {
+            0 => String::new(),
+            cached if cached == total => "  cached".into(),
+            cached => format!("  {cached} cached"),
+        };
+        if not_run > 0 {
+            remarks += &format!("  {not_run} not run");
+        }
+        Self { verdict, name, tally, figures, remarks }
+    }
+
+    fn of_case(result: &CaseResult) -> Option<Self> {
+        let name = format!("    {}", escape(&result.case?.name));
+        let mut row =
+            Self { tally: String::new(), ..Self::of(Some(result.verdict), name, &[result], 0) };
+        if let Some(line) = result.message.lines().next() {
+            row.remarks += &format!("  {line}");
+        }
+        if let Some(evidence) = &result.evidence {
+            row.remarks.extend(
+                failure::stderr_lines(&evidence.stderr).iter().map(|line| format!("\n{line}")),
+            );
+        }
+        Some(row)
+    }
+}
+
+fn summary(results: &Results) -> String {
+    let solutions = &results.solutions;
+    let passed = solutions.iter().filter(|judged| judged.status() == Status::Passed).count();
+    let cases = || {
+        solutions.iter().flat_map(|judged| &judged.results).filter(|result| result.case.is_some())
+    };
+    let accepted = cases().filter(|result| result.verdict == Verdict::Accepted).count();
+    let not_run: usize = solutions.iter().map(|judged| judged.not_run).sum();
+    let lead = format!("{passed} of {} passed", count(solutions.len(), "solution")).bold();
+    let lead = if results.status() == Status::Passed { lead.green() } else { lead.red() };
+
+    let mut parts = vec![
+        lead.to_string(),
+        format!("{accepted} of {}", count(cases().count() + not_run, "case")),
+    ];
+    parts.extend((not_run > 0).then(|| format!("{not_run} not run")));
+    parts.push(time(results.elapsed));
+    let prefix = if crate::process::interrupted() { "interrupted: " } else { "" };
+    format!("{prefix}{}", parts.join(", "))
+}

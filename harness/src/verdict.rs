@@ -1,0 +1,172 @@
+//! The verdicts, and the rules that turn a measured run into one. Nothing here has side effects.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::process::{Exit, Limits, Run, Stop};
+use crate::units::{Bytes, time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    /// The problem's own files or the harness failed.
+    JudgeError,
+    /// There was nothing to compare against.
+    Unchecked,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 9] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+        Self::JudgeError,
+        Self::Unchecked,
+    ];
+
+    pub fn status(self, allow_unchecked: bool) -> Status {
+        match self {
+            Self::Accepted => Status::Passed,
+            Self::Unchecked if allow_unchecked => Status::Passed,
+            Self::JudgeError => Status::Broken,
+            _ => Status::Failed,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+            Self::Unchecked => "UNCHECKED",
+        })
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// How a command ended, as its exit code. The greatest of several stands for them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    /// Not the solution's fault.
+    Broken = 2,
+    Interrupted = 130,
+}
+
+/// A verdict and its reason.
+pub type Ruling = (Verdict, String);
+
+/// How far past its allowance a program may grow before it is stopped.
+pub const MEMORY_SLACK: Bytes = Bytes::mib(16);
+
+/// What a solution may use on one case.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Allowance {
+    pub time: Duration,
+    pub memory: Bytes,
+    pub output: Bytes,
+}
+
+impl Allowance {
+    /// Sanitizers slow a program down, and the address sanitizer holds on to freed memory.
+    pub fn for_checked_build(self) -> Self {
+        Self { time: self.time * 10, memory: Bytes(self.memory.0 * 2) + Bytes::mib(256), ..self }
+    }
+
+    /// Runs go on past the allowance, so that a near miss is reported with its real figures and
+    /// endless recursion reaches the end of the stack.
+    pub fn limits(&self) -> Limits {
+        Limits {
+            cpu: self.time.mul_f64(1.5),
+            wall: self.time + self.time.max(Duration::from_secs(1)),
+            memory: self.memory + MEMORY_SLACK,
+            stack: self.memory,
+            file_size: self.output + Bytes(1),
+        }
+    }
+}
+
+/// Why a run fails whatever it printed. A limit outranks the crash that it causes: a program
+/// killed for memory also dies of a signal.
+pub fn failure(run: &Run, output: Bytes, allowed: &Allowance) -> Option<Ruling> {
+    use Verdict::*;
+    let (cpu, wall, memory) = (run.usage.cpu, run.usage.wall, run.usage.memory);
+    let stopped = if run.stopped.is_some() { "stopped at" } else { "used" };
+    Some(match run.stopped {
+        _ if overflowed_stack(run, allowed) => {
+            (RuntimeError, "stack overflow: the recursion is endless or too deep".into())
+        }
+        _ if memory > allowed.memory => {
+            (MemoryLimit, format!("{stopped} {memory} of memory; the limit is {}", allowed.memory))
+        }
+        _ if output > allowed.output || run.exit == Exit::Signal(libc::SIGXFSZ) => {
+            (OutputLimit, format!("wrote more than the output_limit of {}", allowed.output))
+        }
+        _ if cpu > allowed.time => (
+            TimeLimit,
+            format!("{stopped} {} of CPU time; the limit is {}", time(cpu), time(allowed.time)),
+        ),
+        Some(Stop::Starved) => (
+            JudgeError,
+            format!(
+                "got only {} of CPU time in {}: the machine is too busy",
+                time(cpu),
+                time(wall)
+            ),
+        ),
+        Some(_) => (
+            TimeLimit,
+            format!("idle: stopped after {}, having used {} of CPU time", time(wall), time(cpu)),
+        ),
+        None if run.succeeded() => return None,
+        None if last_words(run, &["memory allocation of ", "std::bad_alloc", "MemoryError"]) => (
+            MemoryLimit,
+            format!("asked for more memory than it could get; the limit is {}", allowed.memory),
+        ),
+        None => (RuntimeError, run.exit.to_string()),
+    })
+}
+
+/// Whether other programs running beside it may be all that made this run too slow.
+pub fn may_be_due_to_load(run: &Run, allowed: &Allowance) -> bool {
+    match run.stopped {
+        None => run.usage.cpu > allowed.time,
+        Some(stop) => stop == Stop::Starved,
+    }
+}
+
+fn overflowed_stack(run: &Run, allowed: &Allowance) -> bool {
+    let out_of_room = run.exit == Exit::Signal(libc::SIGSEGV) || run.stopped == Some(Stop::Memory);
+    let announced = ["has overflowed its stack", "StackOverflowError", "RecursionError"];
+    out_of_room && run.stack.0 > allowed.memory.0 / 2
+        || run.stopped.is_none() && !run.succeeded() && last_words(run, &announced)
+}
+
+fn last_words(run: &Run, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| memchr::memmem::find(&run.stderr, phrase.as_bytes()).is_some())
+}

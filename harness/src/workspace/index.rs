@@ -1,0 +1,138 @@
+//! Which problems there are. Looks at names only, so that it stays cheap among thousands.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::cases::{DEEPEST_NESTING, Listing};
+use super::{MARKERS, PROBLEMS, SOLUTIONS, entries, layout};
+use crate::message::shown;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: String,
+    /// Those that were selected.
+    pub solutions: Vec<PathBuf>,
+    /// It has more than one solution, selected or not.
+    pub has_rivals: bool,
+}
+
+impl Entry {
+    pub fn new(id: &str, solutions: Vec<PathBuf>) -> Self {
+        Self { id: id.into(), has_rivals: solutions.len() > 1, solutions }
+    }
+
+    /// The shortest filter that selects a solution, which is also how reports name it.
+    pub fn label_of(&self, solution: Option<&Path>) -> String {
+        match solution.filter(|_| self.has_rivals) {
+            Some(path) => {
+                path.strip_prefix(SOLUTIONS).unwrap_or(path).to_string_lossy().into_owned()
+            }
+            None => self.id.clone(),
+        }
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        Path::new(PROBLEMS).join(&self.id)
+    }
+}
+
+pub struct Index {
+    pub solved: BTreeMap<String, Vec<PathBuf>>,
+    pub warnings: Vec<String>,
+}
+
+impl Index {
+    pub fn scan() -> Result<Self> {
+        let is_private = |name: &str| name.starts_with('_');
+        let skips = |folder: &Path| {
+            folder.file_name().is_some_and(|name| is_private(&name.to_string_lossy()))
+                || folder.join("CACHEDIR.TAG").exists()
+        };
+        let listing = Listing::of(Path::new(SOLUTIONS), skips)?;
+        let mut solved = BTreeMap::<_, Vec<_>>::new();
+        for file in listing.files {
+            let file_name = file.name.rsplit('/').next().unwrap_or_default();
+            let Some((stem, extension)) = file_name.rsplit_once('.') else { continue };
+            if is_private(stem)
+                || layout::has_other_extension(file_name)
+                || matches!(extension, "txt" | "o" | "out")
+            {
+                continue;
+            }
+            // `ID.TAG.EXT`, unless a problem's own name has a dot in it.
+            let mut id = &file.name[..file.name.len() - extension.len() - 1];
+            while let Some((shorter, tag)) = id.rsplit_once('.')
+                && !tag.contains('/')
+                && !Path::new(PROBLEMS).join(id).is_dir()
+            {
+                id = shorter;
+            }
+            solved.entry(id.to_owned()).or_default().push(file.path);
+        }
+        solved.values_mut().for_each(|solutions| solutions.sort());
+        Ok(Self { solved, warnings: listing.warnings })
+    }
+
+    /// The problems that no solution names, and warnings about cases that belong to no problem.
+    pub fn unsolved(&self) -> (Vec<String>, Vec<String>) {
+        let (mut ids, mut warnings) = (Vec::new(), Vec::new());
+        let mut unvisited = vec![(PathBuf::from(PROBLEMS), false)];
+        while let Some((folder, is_in_problem)) = unvisited.pop() {
+            let inside = entries(&folder);
+            let names = || inside.iter().filter_map(|path| path.file_name()?.to_str());
+            let id = id_of(&folder).filter(|_| names().any(|name| MARKERS.contains(&name)));
+            ids.extend(id.map(String::from));
+            let is_case = |name: &str| {
+                name.contains('.')
+                    && !layout::has_other_extension(name)
+                    && layout::looks_like_case(name)
+            };
+            if id.is_none() && !is_in_problem && names().any(is_case) {
+                warnings.push(format!(
+                    "{}: holds cases, but no solution is named for it",
+                    shown(&folder)
+                ));
+            }
+            if folder.components().count() <= DEEPEST_NESTING {
+                let is_solved =
+                    |path: &Path| id_of(path).is_some_and(|id| self.solved.contains_key(id));
+                for path in inside.iter().filter(|path| !is_solved(path) && path.is_dir()) {
+                    // A link may be a problem, but following it further could loop.
+                    if !path.is_symlink() {
+                        unvisited.push((path.clone(), is_in_problem || id.is_some()));
+                    } else if MARKERS.iter().any(|marker| path.join(marker).exists()) {
+                        ids.extend(id_of(path).map(String::from));
+                    }
+                }
+            }
+        }
+        warnings.sort();
+        (ids, warnings)
+    }
+}
+
+pub fn id_of(folder: &Path) -> Option<&str> {
+    folder.to_str()?.strip_prefix(PROBLEMS)?.strip_prefix('/')
+}
+
+/// Points out a folder whose name differs from the solution's only in case or punctuation.
+pub fn near_miss(entry: &Entry) -> Option<String> {
+    let plain =
+        |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase().replace(['-', '_', ' '], "");
+    let mut candidates = vec![PathBuf::from(PROBLEMS)];
+    for part in Path::new(&entry.id) {
+        let inside = candidates.iter().flat_map(entries);
+        candidates = inside
+            .filter(|path| path.file_name().is_some_and(|name| plain(name) == plain(part)))
+            .collect();
+    }
+    let folder =
+        candidates.into_iter().find(|folder| *folder != entry.folder() && folder.is_dir())?;
+    let solution = shown(entry.solutions.first()?);
+    Some(format!(
+        "{solution} nearly matches {}; rename one of them so that they are spelled alike",
+        shown(folder)
+    ))
+}

@@ -1,0 +1,117 @@
+//! The user's files: finding them, reading them, and all writing of them.
+//!
+//! The harness works from the workspace's root, so every path here is relative to that.
+
+pub mod cases;
+pub mod changes;
+mod index;
+pub mod layout;
+pub mod package;
+mod problem;
+mod select;
+pub mod settings;
+mod source;
+pub mod text;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+
+use crate::message::{At, fault, shown};
+pub use cases::{Case, CaseOptions};
+pub use index::Entry;
+use index::Index;
+pub use problem::Problem;
+use settings::{Layer, Settings};
+pub use source::Source;
+
+pub const PROBLEMS: &str = "problems";
+pub const SOLUTIONS: &str = "solutions";
+/// Each of these makes its folder a problem.
+pub const MARKERS: [&str; 3] = ["problem.toml", "problem.yaml", "problem.xml"];
+
+/// Where the workspace is, and where the user is.
+#[derive(Clone)]
+pub struct Location {
+    pub root: PathBuf,
+    pub start: PathBuf,
+}
+
+impl Location {
+    /// Finds the root above the current folder, and makes it the current folder.
+    pub fn enter() -> Result<Self> {
+        let start = std::env::current_dir().context("cannot tell the current folder")?;
+        let is_root =
+            |folder: &&Path| folder.join(PROBLEMS).is_dir() && folder.join(SOLUTIONS).is_dir();
+        let root = start.ancestors().find(is_root).map(Path::to_owned).ok_or_else(|| {
+            let cause = format!(
+                "no folder with `{PROBLEMS}/` and `{SOLUTIONS}/` at or above {}",
+                shown(&start)
+            );
+            fault(cause, "make a workspace with `judge init`, or point to one with -C")
+        })?;
+        std::env::set_current_dir(&root).at(&root)?;
+        Ok(Self { root, start })
+    }
+}
+
+/// The workspace as it stood when it was scanned.
+pub struct Workspace {
+    pub location: Location,
+    index: Index,
+    defaults: Mutex<HashMap<PathBuf, Settings>>,
+}
+
+impl Workspace {
+    pub fn open() -> Result<Self> {
+        Self::scan(Location::enter()?)
+    }
+
+    pub fn scan(location: Location) -> Result<Self> {
+        Ok(Self { location, index: Index::scan()?, defaults: Mutex::default() })
+    }
+
+    pub fn load(&self, entry: &Entry) -> Result<Problem> {
+        let mut problem = Problem::load(self, entry)?;
+        if problem.cases.is_empty() {
+            problem.warnings.extend(index::near_miss(entry));
+        }
+        Ok(problem)
+    }
+
+    /// What the `defaults.toml` files in and above a folder add up to.
+    pub fn defaults(&self, folder: &Path) -> Result<Settings> {
+        let known = || self.defaults.lock().expect("no thread panics");
+        let mut settings = match folder.parent() {
+            None => return Ok(Settings::built_in()),
+            Some(parent) => {
+                let cached = known().get(parent).cloned();
+                match cached {
+                    Some(settings) => settings,
+                    None => {
+                        let settings = self.defaults(parent)?;
+                        known().insert(parent.to_owned(), settings.clone());
+                        settings
+                    }
+                }
+            }
+        };
+        settings.apply(&Layer::read(&folder.join("defaults.toml"))?)?;
+        Ok(settings)
+    }
+
+    fn is_solved(&self, folder: &Path) -> bool {
+        index::id_of(folder).is_some_and(|id| self.index.solved.contains_key(id))
+    }
+}
+
+/// What is in a folder, in order and less litter. Nothing if it cannot be read.
+pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let listed = folder.as_ref().read_dir().into_iter().flatten().flatten();
+    let kept = listed.filter(|entry| !layout::is_litter(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<_> = kept.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}

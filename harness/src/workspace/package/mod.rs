@@ -1,0 +1,128 @@
+//! Problem packages, read in place.
+
+mod kattis;
+mod kattis_data;
+mod polygon;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result};
+
+use super::settings::{Languages, Layer, MemoryLimit, Seconds, Size};
+use super::{Case, Source};
+use crate::message::{fault, shown};
+use crate::verdict::Verdict;
+
+#[derive(Default)]
+pub struct Package {
+    pub settings: Layer,
+    pub cases: Vec<Case>,
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+    pub validators: Vec<Source>,
+    pub examples: Vec<Example>,
+    /// Set where the time limit has to be worked out from the accepted examples.
+    pub time_rule: Option<TimeRule>,
+    /// What `judge verify` cannot check, and why.
+    pub unverified: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Its folders, in which no further cases are looked for.
+    folders: Vec<String>,
+}
+
+/// A submission that comes with a package, and the verdicts that it is said to get.
+pub struct Example {
+    pub source: Source,
+    /// The folder or tag that makes the promise.
+    pub promise: String,
+    /// Some case gets one of these, unless there are none.
+    pub required: &'static [Verdict],
+    /// Any other case is accepted or gets one of these.
+    pub permitted: &'static [Verdict],
+}
+
+#[derive(Clone, Copy)]
+pub struct TimeRule {
+    multiplier: f64,
+    resolution: f64,
+}
+
+/// The verdicts that are required, and those that are permitted.
+type Promise = (&'static [Verdict], &'static [Verdict]);
+
+const FAILURES: &[Verdict] = &[
+    Verdict::WrongAnswer,
+    Verdict::TimeLimit,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+    Verdict::RuntimeError,
+];
+
+/// `own` is the folder's `problem.toml`, which outranks the package.
+pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Option<Package>> {
+    if folder.join("problem.yaml").exists() {
+        kattis::read(folder, own, languages).map(Some)
+    } else if folder.join("problem.xml").exists() {
+        polygon::read(folder, languages).map(Some)
+    } else {
+        Ok(None)
+    }
+}
+
+impl Package {
+    pub fn owns(&self, folder: &Path, inner: &Path) -> bool {
+        self.folders.iter().any(|name| inner == folder.join(name))
+    }
+
+    /// For a program that only `judge verify` needs, which can do without it.
+    fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
+        let source = Source::helper(path, languages).ok();
+        if source.is_none() {
+            self.unverified.push(format!("{}: its language is not supported", shown(path)));
+        }
+        source
+    }
+}
+
+impl Example {
+    fn new(mut source: Source, promise: &str, (required, permitted): Promise) -> Self {
+        if source.files == [source.path.clone()] {
+            source = Source::solution(source.path, source.language);
+        }
+        Self { source, promise: promise.into(), required, permitted }
+    }
+
+    pub fn is_kept_by(&self, verdicts: &[Verdict]) -> bool {
+        let is_allowed = |v: &Verdict| {
+            *v == Verdict::Accepted || self.required.contains(v) || self.permitted.contains(v)
+        };
+        verdicts.iter().all(is_allowed)
+            && (self.required.is_empty() || verdicts.iter().any(|v| self.required.contains(v)))
+    }
+}
+
+impl TimeRule {
+    pub fn limit(self, slowest: Duration) -> Duration {
+        let steps = (slowest.as_secs_f64() * self.multiplier / self.resolution).ceil().max(1.0);
+        Duration::from_secs_f64((steps * self.resolution).clamp(0.001, 3600.0))
+    }
+}
+
+fn unsupported(file: &Path, feature: &str) -> Error {
+    let help = "to judge its cases as a plain problem, copy them to a folder of their own";
+    fault(format!("{}: {feature} is not supported yet", shown(file)), help)
+}
+
+/// A package's limits pass the same checks as a user's.
+fn time_limit(amount: &str, unit: &str, file: &Path) -> Result<Seconds> {
+    format!("{amount}{unit}").parse().with_context(|| format!("{}: the time limit", shown(file)))
+}
+
+fn size(amount: &str, unit: &str, file: &Path) -> Result<Size> {
+    Size::try_from(toml::Value::from(format!("{amount}{unit}"))).with_context(|| shown(file))
+}
+
+fn memory_limit(amount: &str, unit: &str, file: &Path) -> Result<MemoryLimit> {
+    size(amount, unit, file)?.try_into().with_context(|| shown(file))
+}

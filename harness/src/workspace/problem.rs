@@ -1,0 +1,154 @@
+//! A problem, read whole: its settings, solutions, cases and programs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::cases::{Case, Listing};
+use super::package::{self, Package};
+use super::settings::{Layer, Settings};
+use super::{Entry, MARKERS, Source, Workspace, layout};
+use crate::message::{fault, shown};
+
+#[derive(Clone)]
+pub struct Problem {
+    pub id: String,
+    pub folder: PathBuf,
+    pub settings: Settings,
+    pub solutions: Vec<Source>,
+    pub cases: Vec<Case>,
+    /// All must accept. Only a package can have several.
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+    pub package: Option<Arc<Package>>,
+    pub warnings: Vec<String>,
+    pub entry: Entry,
+    /// The files directly in its folder that are no test data.
+    programs: Vec<PathBuf>,
+}
+
+impl Problem {
+    pub(super) fn load(workspace: &Workspace, entry: &Entry) -> Result<Self> {
+        let folder = entry.folder();
+        let mut settings = workspace.defaults(&folder)?;
+        let own = Layer::read(&folder.join("problem.toml"))?;
+        // A package's programs may be in a language that `problem.toml` defines.
+        settings.apply(&own)?;
+        let mut package = package::read(&folder, &own, &settings.languages)?;
+        if let Some(package) = &package {
+            settings.apply(&package.settings)?;
+            settings.apply(&own)?;
+        }
+
+        let is_foreign = |inner: &Path| {
+            workspace.is_solved(inner)
+                || MARKERS.iter().any(|marker| inner.join(marker).exists())
+                || package.as_ref().is_some_and(|package| package.owns(&folder, inner))
+        };
+        let mut listing = Listing::of(&folder, is_foreign)?;
+        let mut cases =
+            package.as_mut().map(|package| std::mem::take(&mut package.cases)).unwrap_or_default();
+        cases.extend(listing.cases(&settings.languages));
+        let programs = listing.files.into_iter().filter(|file| {
+            let is_data = || {
+                layout::has_other_extension(&file.name)
+                    || layout::looks_like_case(&file.name)
+                    || file.name.ends_with(".txt")
+            };
+            !file.name.contains('/')
+                && ROLES.iter().any(|role| file.name.starts_with(role))
+                && !is_data()
+                || settings.languages.of(&file.path).is_some() && !file.name.contains('/')
+        });
+
+        let mut problem = Self {
+            id: entry.id.clone(),
+            programs: programs.map(|file| file.path).collect(),
+            warnings: listing.warnings,
+            solutions: Vec::new(),
+            checkers: Vec::new(),
+            interactor: None,
+            folder,
+            settings,
+            cases,
+            package: package.map(Arc::new),
+            entry: entry.clone(),
+        };
+        problem.find_solutions(entry);
+        problem.find_referees()?;
+        Ok(problem)
+    }
+
+    fn find_solutions(&mut self, entry: &Entry) {
+        for path in &entry.solutions {
+            match self.settings.languages.of(path) {
+                Some(language) => self.solutions.push(Source::solution(path.clone(), language.clone())),
+                None => self.warnings.push(format!(
+                    "{}: not judged, as no language has this extension; add a [languages.NAME] table to problems/defaults.toml",
+                    shown(path)
+                )),
+            }
+        }
+    }
+
+    fn find_referees(&mut self) -> Result<()> {
+        self.checkers.extend(self.helper("checker")?);
+        self.interactor = self.helper("interactor")?;
+        if let Some(package) = &self.package {
+            self.warnings.extend(package.warnings.iter().cloned());
+            self.interactor = self.interactor.take().or(package.interactor.clone());
+            if self.checkers.is_empty() {
+                self.checkers = package.checkers.clone();
+            }
+        }
+        Ok(())
+    }
+
+    /// The program `ROLE.*` in the problem's folder.
+    pub fn helper(&self, role: &str) -> Result<Option<Source>> {
+        let is_named = |file: &&PathBuf| {
+            file.extension().is_some() && file.file_stem().is_some_and(|stem| stem == role)
+        };
+        match self.programs.iter().filter(is_named).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [file] => Source::helper(file, &self.settings.languages).map(Some),
+            ref several => {
+                let mut names: Vec<_> = several.iter().map(shown).collect();
+                names.sort();
+                Err(fault(format!("more than one {role}: {}", names.join(", ")), "keep one"))
+            }
+        }
+    }
+
+    /// The same problem, for judging other programs.
+    pub fn with_solutions(&self, solutions: Vec<Source>) -> Self {
+        Self { solutions, warnings: Vec::new(), ..self.clone() }
+    }
+
+    pub fn validators(&self) -> Result<Vec<Source>> {
+        let packaged = self.package.iter().flat_map(|package| package.validators.clone());
+        Ok(self.helper("validator")?.into_iter().chain(packaged).collect())
+    }
+
+    /// For the commands that work on one solution.
+    pub fn only_solution(&self) -> Result<&Source> {
+        match &self.solutions[..] {
+            [solution] => Ok(solution),
+            [] => Err(fault(
+                format!("`{}` has no solution", shown(&self.id)),
+                format!("start one with `judge new {}`", shown(&self.id)),
+            )),
+            several => {
+                let paths: Vec<_> = several.iter().map(|solution| shown(&solution.path)).collect();
+                Err(fault(
+                    format!("`{}` has several solutions", shown(&self.id)),
+                    format!("name one: {}", paths.join(", ")),
+                ))
+            }
+        }
+    }
+}
+
+/// A file with such a name is meant as a program even if no language claims it.
+const ROLES: [&str; 5] = ["checker.", "interactor.", "validator.", "brute.", "generator."];

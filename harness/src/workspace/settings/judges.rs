@@ -1,0 +1,92 @@
+//! Online judges: what each one accepts, and where a problem is submitted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::values::{Seconds, Size, Words};
+use crate::compare::Mode;
+use crate::units::Bytes;
+
+/// `docs/submitting.md` explains each field.
+#[derive(Clone, Default)]
+pub struct Profile {
+    pub name: String,
+    pub hosts: Vec<String>,
+    pub client: Client,
+    pub compare: Option<Mode>,
+    pub ignore_case: bool,
+    pub source_limit: Option<Bytes>,
+    pub source_characters: Option<usize>,
+    pub edition: Option<String>,
+    pub crates: Vec<String>,
+    pub uncertain: bool,
+    pub flags: BTreeMap<String, Vec<String>>,
+    pub languages: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Client {
+    #[default]
+    Browser,
+    Kattis,
+    Domjudge,
+    Dmoj,
+    Cses,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Row {
+    hosts: Option<Vec<String>>,
+    client: Option<Client>,
+    compare: Option<Mode>,
+    ignore_case: Option<bool>,
+    source_limit: Option<Size>,
+    source_characters: Option<usize>,
+    edition: Option<String>,
+    crates: Option<Vec<String>>,
+    uncertain: Option<bool>,
+    flags: BTreeMap<String, Words>,
+    languages: BTreeMap<String, String>,
+}
+
+/// The `[submit]` table: what a problem's `url` cannot say.
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Destination {
+    pub judge: Option<String>,
+    pub instance: Option<String>,
+    pub contest: Option<String>,
+    pub problem: Option<String>,
+    pub language: Option<String>,
+    pub wait: Option<Seconds>,
+}
+
+impl Destination {
+    pub(super) fn apply(&mut self, layer: &Self) {
+        overlay!(self, layer; judge, instance, contest, problem, language, wait);
+    }
+}
+
+pub(super) fn resolve(layers: &[Arc<BTreeMap<String, Row>>]) -> Vec<Profile> {
+    let built_in: BTreeMap<String, Row> =
+        super::built_in(include_str!("../../../assets/judges.toml"));
+    let mut profiles = BTreeMap::new();
+    for (name, row) in built_in.iter().chain(layers.iter().flat_map(|layer| layer.iter())) {
+        let profile = profiles
+            .entry(name)
+            .or_insert_with(|| Profile { name: name.clone(), ..Profile::default() });
+        // Who names the edition knows the set-up.
+        profile.uncertain &= row.edition.is_none();
+        overlay!(profile, row; hosts, client, compare, ignore_case, source_limit, source_characters);
+        overlay!(profile, row; edition, crates, uncertain);
+        profile
+            .flags
+            .extend(row.flags.iter().map(|(language, flags)| (language.clone(), flags.0.clone())));
+        profile.languages.extend(row.languages.clone());
+    }
+    profiles.into_values().collect()
+}

@@ -1,0 +1,127 @@
+//! One settings file, and the errors that it can hold.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::values::{FileName, MemoryLimit, Seconds, Size, ToleranceSetting};
+use super::{Destination, Protocol, Snippet, judges, languages};
+use crate::compare::{Mode, Rules};
+use crate::message::{escape_lines, fault, nearest, shown};
+use crate::workspace::text::read_document;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Layer {
+    pub name: Option<String>,
+    pub url: Option<String>,
+    pub time_limit: Option<Seconds>,
+    pub memory_limit: Option<MemoryLimit>,
+    pub output_limit: Option<Size>,
+    pub helper_time_limit: Option<Seconds>,
+    pub compare: Option<Mode>,
+    pub ignore_case: Option<bool>,
+    pub tolerance: Option<ToleranceSetting>,
+    pub protocol: Option<Protocol>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub raw: Option<bool>,
+    pub allow_unchecked: Option<bool>,
+    pub diagnose: Option<bool>,
+    pub input: Option<Spanned<String>>,
+    pub language: Option<String>,
+    pub languages: BTreeMap<String, languages::Row>,
+    pub judges: BTreeMap<String, judges::Row>,
+    pub submit: Destination,
+    #[serde(skip)]
+    pub shape: Option<Snippet>,
+    #[serde(skip)]
+    pub file: PathBuf,
+}
+
+impl Layer {
+    /// An absent file is an empty layer, but a dangling link is an error.
+    pub fn read(file: &Path) -> Result<Self> {
+        if file.symlink_metadata().is_err() {
+            return Ok(Self::default());
+        }
+        let text = read_document(file)?;
+        let mut layer: Self = parse_toml(&text, file)?;
+        layer.file = file.to_owned();
+        layer.shape = layer.input.take().map(|input| {
+            let literal = &text[input.span()];
+            let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''"];
+            let opening = openings
+                .iter()
+                .find(|opening| literal.starts_with(**opening))
+                .map_or(1, |o| o.len());
+            let (line, column) = position(&text, input.span().start + opening);
+            Snippet { text: input.into_inner(), file: file.to_owned(), line, column }
+        });
+        Ok(layer)
+    }
+
+    pub fn rules_over(&self, rules: Rules) -> Rules {
+        Rules {
+            mode: self.compare.unwrap_or(rules.mode),
+            ignore_case: self.ignore_case.unwrap_or(rules.ignore_case),
+            tolerance: self.tolerance.map_or(rules.tolerance, |setting| setting.0),
+        }
+    }
+}
+
+pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let (line, _) = position(text, error.span().map_or(0, |span| span.start));
+        let place = format!("{}:{line}", shown(file));
+        let message = escape_lines(error.message());
+        // Serde words these as: unknown field `a`, expected one of `b`, `c`
+        let names: Vec<_> = message.split('`').skip(1).step_by(2).collect();
+        let kind = [("unknown field", "key"), ("unknown variant", "value")];
+        match (kind.iter().find(|(start, _)| message.starts_with(start)), &names[..]) {
+            (Some((_, kind)), [unknown, known @ ..]) => {
+                let help = match nearest(unknown, known.iter().copied()) {
+                    Some(name) => format!("did you mean `{name}`?"),
+                    None => format!("use one of: {}", known.join(", ")),
+                };
+                fault(format!("{place}: unknown {kind} `{unknown}`"), help)
+            }
+            _ if message.contains("help:") => anyhow!("{place}: {message}"),
+            _ => fault(
+                format!("{place}: {message}"),
+                "lines look like `time_limit = 2`, `raw = true` or `compare = \"tokens\"`",
+            ),
+        }
+    })
+}
+
+fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line_so_far = before.rsplit('\n').next().unwrap_or_default();
+    (1 + before.matches('\n').count(), 1 + line_so_far.chars().count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn any_value_is_accepted_or_refused_with_a_place_and_a_way_out(
+            key in "time_limit|memory_limit|output_limit|tolerance|compare|input_file|languages.x.run|[a-z_]{1,9}",
+            value in r#"-?[0-9]{1,20}|-?[0-9]\.[0-9]e-?[0-9]{1,3}|nan|inf|"[0-9e.-]{0,6} ?(ms|s|MB|GiB|é|')?"|\[1?\]|\{\}|\PC{0,5}"#,
+        ) {
+            if let Err(error) = parse_toml::<Layer>(&format!("\n{key} = {value}"), Path::new("p.toml")) {
+                let message = error.to_string();
+                prop_assert!(message.starts_with("p.toml:2: ") && message.contains("help:"), "{}", message);
+            }
+        }
+    }
+}

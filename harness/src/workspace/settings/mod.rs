@@ -1,0 +1,126 @@
+//! Settings, built up from layers: the built-in ones, `defaults.toml` files from the outermost in,
+//! a package's own, and `problem.toml`.
+
+/// Copies each listed field that a layer sets.
+macro_rules! overlay {
+    ($target:expr, $layer:expr; $($field:ident),+) => {
+        $(if let Some(value) = &$layer.$field {
+            $target.$field = value.clone().into();
+        })+
+    };
+}
+
+mod judges;
+mod languages;
+mod layer;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::compare::Rules;
+use crate::units::Bytes;
+use crate::verdict::Allowance;
+pub use judges::{Client, Destination, Profile};
+pub use languages::{Language, Languages};
+pub use layer::{Layer, parse_toml};
+pub use values::{FileName, MemoryLimit, Seconds, Size};
+
+#[derive(Clone)]
+pub struct Settings {
+    pub name: Option<String>,
+    pub url: Option<String>,
+    pub time_limit: Duration,
+    pub memory_limit: Bytes,
+    pub output_limit: Bytes,
+    /// For checkers, interactors, validators, generators and brute forces.
+    pub helper_time_limit: Duration,
+    pub rules: Rules,
+    pub protocol: Protocol,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub raw: bool,
+    pub allow_unchecked: bool,
+    pub diagnose: bool,
+    pub shape: Option<Snippet>,
+    /// The language of new solutions.
+    pub language: String,
+    pub languages: Languages,
+    pub submit: Destination,
+    judges: Vec<Arc<BTreeMap<String, judges::Row>>>,
+}
+
+/// How a checker, interactor or validator is called.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+/// Text from a settings file, and where in that file it starts.
+#[derive(Clone, Debug, Default)]
+pub struct Snippet {
+    pub text: String,
+    pub file: PathBuf,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Settings {
+    pub fn built_in() -> Self {
+        Self {
+            name: None,
+            url: None,
+            time_limit: Duration::from_secs(2),
+            memory_limit: Bytes::mib(256),
+            output_limit: Bytes::mib(64),
+            helper_time_limit: Duration::from_secs(10),
+            rules: Rules::default(),
+            protocol: Protocol::Testlib,
+            input_file: None,
+            output_file: None,
+            raw: false,
+            allow_unchecked: false,
+            diagnose: true,
+            shape: None,
+            language: "rust".into(),
+            languages: Languages::built_in(),
+            submit: Destination::default(),
+            judges: Vec::new(),
+        }
+    }
+
+    pub fn apply(&mut self, layer: &Layer) -> Result<()> {
+        overlay!(self, layer; name, url, time_limit, memory_limit, output_limit, helper_time_limit, protocol);
+        overlay!(self, layer; input_file, output_file, raw, allow_unchecked, diagnose, shape, language);
+        self.rules = layer.rules_over(self.rules);
+        self.submit.apply(&layer.submit);
+        if !layer.judges.is_empty() {
+            self.judges.push(Arc::new(layer.judges.clone()));
+        }
+        self.languages.apply(&layer.languages, &layer.file)
+    }
+
+    pub fn allowance(&self, language: &Language) -> Allowance {
+        Allowance {
+            time: self.time_limit.mul_f64(language.time_factor),
+            memory: self.memory_limit + language.memory_overhead,
+            output: self.output_limit,
+        }
+    }
+
+    pub fn judges(&self) -> Vec<Profile> {
+        judges::resolve(&self.judges)
+    }
+}
+
+/// Parses a table that ships inside the binary.
+fn built_in<T: serde::de::DeserializeOwned>(text: &str) -> T {
+    parse_toml(text, Path::new("built-in")).expect("the built-in tables are valid")
+}

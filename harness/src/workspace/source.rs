@@ -1,0 +1,100 @@
+//! A program's files: a solution, checker, interactor, validator, brute force or generator.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::cases::Listing;
+use super::settings::{Language, Languages};
+use crate::message::{fault, shown};
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// A file, or a folder that is one program.
+    pub path: PathBuf,
+    pub language: Arc<Language>,
+    /// What the compiler is given, the main file first.
+    pub files: Vec<PathBuf>,
+    /// Other files that it may read or import.
+    pub companions: Vec<PathBuf>,
+    /// It stands alone, as it would on a judge: nothing beside it is looked for.
+    pub is_solution: bool,
+}
+
+impl Source {
+    pub fn solution(path: PathBuf, language: Arc<Language>) -> Self {
+        Self {
+            files: vec![path.clone()],
+            path,
+            language,
+            companions: Vec::new(),
+            is_solution: true,
+        }
+    }
+
+    /// One of a problem's own programs.
+    pub fn helper(path: &Path, languages: &Languages) -> Result<Self> {
+        let unknown = || {
+            fault(
+                format!("{}: no language is known for it", shown(path)),
+                "add a [languages.NAME] table to problems/defaults.toml",
+            )
+        };
+        if !path.is_dir() {
+            let language = languages.of(path).ok_or_else(unknown)?.clone();
+            let neighbours = path.parent().into_iter().flat_map(super::entries);
+            let companions =
+                neighbours.filter(|other| other != path && other.extension() == path.extension());
+            return Ok(Self {
+                companions: companions.collect(),
+                is_solution: false,
+                ..Self::solution(path.to_owned(), language)
+            });
+        }
+
+        let mut all: Vec<_> =
+            Listing::of(path, |_| false)?.files.into_iter().map(|file| file.path).collect();
+        all.sort();
+        let written_in = |language: &Language, file: &Path| {
+            languages.of(file).is_some_and(|its| its.name == language.name)
+        };
+        let has_scripts = ["build", "run"].iter().any(|script| path.join(script).is_file());
+        let language = if has_scripts {
+            languages.named("scripts")?
+        } else {
+            let share = |language: &&Arc<Language>| {
+                all.iter().filter(|file| written_in(language, file)).count()
+            };
+            all.iter()
+                .filter_map(|file| languages.of(file))
+                .max_by_key(share)
+                .ok_or_else(unknown)?
+        };
+        let (mut files, companions): (Vec<_>, _) =
+            all.into_iter().partition(|file| has_scripts || written_in(language, file));
+        files.sort_by_key(|file| {
+            Reverse(
+                file.file_stem()
+                    .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__"),
+            )
+        });
+        Ok(Self {
+            path: path.to_owned(),
+            language: language.clone(),
+            files,
+            companions,
+            is_solution: false,
+        })
+    }
+
+    /// The folder that its files' names are relative to.
+    pub fn folder(&self) -> &Path {
+        if self.files[0] == self.path {
+            self.path.parent().unwrap_or(&self.path)
+        } else {
+            &self.path
+        }
+    }
+}
