@@ -1,7 +1,7 @@
 //! `judge`: test, stress and submit single-file competitive-programming solutions.
 //!
 //! `docs/architecture.md` has the map. Each module imports only from those after it in this order:
-//! commands, report, stress, remote, judge, build, cache, workspace, verdict, process, compare,
+//! commands, report, stress, remote, judge, build, workspace, cache, verdict, process, compare,
 //! message, units.
 
 mod build;
@@ -11,6 +11,7 @@ mod compare;
 mod judge;
 mod message;
 mod process;
+mod remote;
 mod report;
 mod units;
 mod verdict;

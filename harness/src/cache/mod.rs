@@ -55,6 +55,11 @@ impl Cache {
         Ok(Self { scratch: TempDir::with_prefix_in("", runs)?, _lock: lock })
     }
 
+    /// Removed when the harness ends or, if it is killed, when the next one starts.
+    pub fn scratch_folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
     /// An absolute path that only the calling thread uses.
     pub fn scratch_path(&self, name: &str) -> PathBuf {
         static THREADS: AtomicUsize = AtomicUsize::new(0);

@@ -1,6 +1,11 @@
 //! The command line. Each command has a file, which parses, calls and prints.
 
+mod add;
+mod import;
+mod init;
 mod list;
+mod listen;
+mod new;
 mod run;
 mod test;
 mod watch;
@@ -52,6 +57,11 @@ enum Command {
     Run(run::Args),
     Watch(watch::Args),
     List(list::Args),
+    Init(init::Args),
+    New(new::Args),
+    Add(add::Args),
+    Import(import::Args),
+    Listen(listen::Args),
     /// Delete the cache, .judge/
     Clean,
     /// Print a completion script for a shell
@@ -78,6 +88,11 @@ impl Cli {
             Command::Run(args) => args.run(),
             Command::Watch(args) => args.run(),
             Command::List(args) => args.run(),
+            Command::Init(args) => args.run(),
+            Command::New(args) => args.run(),
+            Command::Add(args) => args.run(),
+            Command::Import(args) => args.run(),
+            Command::Listen(args) => args.run(),
             Command::Clean => {
                 Location::enter().and_then(|_| cache::clean()).map(|()| Status::Passed)
             }

@@ -30,7 +30,10 @@ impl Args {
             .build(solution, if self.checks { &Flavor::Checked } else { &Flavor::Local })?
         {
             Built::Ready(program) => program,
-            Built::Rejected(complaint) => return Ok(report::rejected(solution, &complaint)),
+            Built::Rejected(complaint) => {
+                report::rejected(solution, &complaint);
+                return Ok(Status::Failed);
+            }
         };
         let limits = problem.settings.allowance(&solution.language).limits();
         let job = program.job(&workspace.location.start, [""; 0], limits);

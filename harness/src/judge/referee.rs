@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -87,6 +88,11 @@ impl<'a> Referee<'a> {
         self.checkers.iter().chain(&self.interactor)
     }
 
+    /// For seeing what a solution prints, where there is no answer yet for a checker to use.
+    pub fn without_checkers(self) -> Self {
+        Self { checkers: Vec::new(), ..self }
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.interactor.is_some()
     }
@@ -132,8 +138,29 @@ impl<'a> Referee<'a> {
         Ok(Outcome { verdict, message, run, is_doubtful, evidence, output })
     }
 
+    /// What a trusted program, such as a brute force, gives as the answer. Otherwise its failed run.
+    pub fn answer_from(
+        &self,
+        program: &Program,
+        trial: Trial,
+        time: Duration,
+    ) -> Result<Result<File, Run>> {
+        let limits =
+            Limits { file_size: self.settings.output_limit + Bytes(1), ..Limits::generous(time) };
+        match self.execute(program, trial, limits)? {
+            (run, _, written) if !run.succeeded() || written > self.settings.output_limit => {
+                Ok(Err(Run { stderr: program.readable(&run.stderr), ..run }))
+            }
+            (_, Some(output), _) => Ok(Ok(output)),
+            (_, None, _) => Err(fault(
+                format!("{} did not write the problem's output_file", shown(&program.source.path)),
+                "it is run just as a solution is",
+            )),
+        }
+    }
+
     /// Runs a program as the problem's solutions are run, and returns its output and how much it wrote.
-    pub fn execute(
+    fn execute(
         &self,
         program: &Program,
         trial: Trial,
@@ -172,7 +199,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Decides about an output.
-    pub fn check(&self, trial: Trial, output: Data, evidence: &mut Evidence) -> Result<Ruling> {
+    fn check(&self, trial: Trial, output: Data, evidence: &mut Evidence) -> Result<Ruling> {
         if !self.checkers.is_empty() {
             return checker::check(self, trial, output);
         }

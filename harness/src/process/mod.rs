@@ -33,10 +33,12 @@ mod wire;
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::message::{clip, escape_lines, shown};
 use crate::units::Bytes;
 pub use cancel::{Cancel, Interruptible, catch_signals, interrupted};
 pub use client::{converse, run};
@@ -102,6 +104,23 @@ pub struct Run {
 impl Run {
     pub fn succeeded(&self) -> bool {
         self.stopped.is_none() && self.exit == Exit::Code(0)
+    }
+
+    pub fn ran_out_of_time(&self) -> bool {
+        matches!(self.stopped, Some(Stop::Cpu | Stop::Wall | Stop::Starved))
+    }
+
+    /// The error for a program that had to succeed, with the end of its stderr.
+    pub fn failure_of(&self, program: &Path) -> anyhow::Error {
+        let stderr = escape_lines(self.stderr.trim_ascii());
+        let lines: Vec<_> =
+            stderr.lines().map(|line| format!("\n  │ {}", clip(line, 200))).collect();
+        anyhow::anyhow!(
+            "{} {}{}",
+            shown(program),
+            self.ending(),
+            lines[lines.len().saturating_sub(8)..].concat()
+        )
     }
 
     /// How it ended, as the rest of a sentence about the program.

@@ -6,7 +6,7 @@ use std::path::Path;
 use colored::Colorize;
 
 use super::{diff, text_width};
-use crate::judge::{CaseResult, Evidence, Preview};
+use crate::judge::{CaseResult, Evidence, Outcome, Preview};
 use crate::message::{clip, escape, escape_lines, shown};
 use crate::process::Utterance;
 
@@ -30,6 +30,17 @@ impl<'a> Failure<'a> {
             message: &result.message,
             input,
             evidence: result.evidence.as_deref(),
+            again: None,
+        }
+    }
+
+    pub fn of_outcome(label: &str, outcome: &'a Outcome) -> Self {
+        let title = format!("{} {}", outcome.verdict, escape(label));
+        Self {
+            title,
+            message: &outcome.message,
+            input: None,
+            evidence: Some(&outcome.evidence),
             again: None,
         }
     }

@@ -11,8 +11,10 @@ mod streams;
 
 use colored::{ColoredString, Colorize};
 
-use crate::message::{quoted, shown};
-use crate::verdict::{Status, Verdict};
+use crate::message::{escape, quoted, shown};
+use crate::remote::companion::Arrival;
+use crate::units::count;
+use crate::verdict::Verdict;
 use crate::workspace::Source;
 pub use progress::Progress;
 pub use streams::{ask, error, is_stdout_closed, note, print, print_bytes, warn};
@@ -23,10 +25,22 @@ pub fn command_line(words: &[&str]) -> String {
     words.iter().fold(name, |line, word| format!("{line} {}", quoted(word)))
 }
 
+/// Says what became of a problem from Competitive Companion or CPH.
+pub fn arrival(arrival: &Arrival) -> anyhow::Result<()> {
+    let Arrival { id, is_known, samples, solution, notes } = arrival;
+    notes.iter().for_each(|text| note(format!("{}: {text}", escape(id))));
+    let what = if *is_known {
+        "already here, and left as it is".into()
+    } else {
+        count(*samples, "sample")
+    };
+    let solution = solution.iter().map(|path| format!(", {}", shown(path)));
+    print(format!("{}: {what}{}", escape(id).bold(), solution.collect::<String>()))
+}
+
 /// Reports a compile error in a command that has no other report.
-pub fn rejected(source: &Source, complaint: &str) -> Status {
+pub fn rejected(source: &Source, complaint: &str) {
     error(&anyhow::anyhow!("{} does not compile\n{complaint}", shown(&source.path)));
-    Status::Failed
 }
 
 fn painted(verdict: Verdict, width: usize) -> ColoredString {

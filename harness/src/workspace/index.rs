@@ -61,14 +61,7 @@ impl Index {
             {
                 continue;
             }
-            // `ID.TAG.EXT`, unless a problem's own name has a dot in it.
-            let mut id = &file.name[..file.name.len() - extension.len() - 1];
-            while let Some((shorter, tag)) = id.rsplit_once('.')
-                && !tag.contains('/')
-                && !Path::new(PROBLEMS).join(id).is_dir()
-            {
-                id = shorter;
-            }
+            let id = id_in(&file.name[..file.name.len() - extension.len() - 1]);
             solved.entry(id.to_owned()).or_default().push(file.path);
         }
         solved.values_mut().for_each(|solutions| solutions.sort());
@@ -111,6 +104,17 @@ impl Index {
         warnings.sort();
         (ids, warnings)
     }
+}
+
+/// The `ID` of `ID.TAG`, unless a problem's own name has that dot in it.
+pub fn id_in(mut name: &str) -> &str {
+    while let Some((shorter, tag)) = name.rsplit_once('.')
+        && !tag.contains('/')
+        && !Path::new(PROBLEMS).join(name).is_dir()
+    {
+        name = shorter;
+    }
+    name
 }
 
 pub fn id_of(folder: &Path) -> Option<&str> {

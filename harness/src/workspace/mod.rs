@@ -12,6 +12,7 @@ mod select;
 pub mod settings;
 mod source;
 pub mod text;
+pub mod write;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -102,8 +103,19 @@ impl Workspace {
         Ok(settings)
     }
 
+    /// A problem's settings without a package's, which is far cheaper than loading it.
+    pub fn own_settings(&self, folder: &Path) -> Result<Settings> {
+        let mut settings = self.defaults(folder)?;
+        settings.apply(&Layer::read(&folder.join("problem.toml"))?)?;
+        Ok(settings)
+    }
+
+    pub fn has_solution(&self, id: &str) -> bool {
+        self.index.solved.contains_key(id)
+    }
+
     fn is_solved(&self, folder: &Path) -> bool {
-        index::id_of(folder).is_some_and(|id| self.index.solved.contains_key(id))
+        index::id_of(folder).is_some_and(|id| self.has_solution(id))
     }
 }
 

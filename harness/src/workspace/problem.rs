@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cases::{Case, Listing};
+use super::cases::{Case, Listed, Listing};
 use super::package::{self, Package};
 use super::settings::{Layer, Settings};
 use super::{Entry, MARKERS, Source, Workspace, layout};
@@ -24,7 +24,7 @@ pub struct Problem {
     pub package: Option<Arc<Package>>,
     pub warnings: Vec<String>,
     pub entry: Entry,
-    /// The files directly in its folder that are no test data.
+    /// Its `checker.*`, `brute.*` and the like.
     programs: Vec<PathBuf>,
 }
 
@@ -50,16 +50,14 @@ impl Problem {
         let mut cases =
             package.as_mut().map(|package| std::mem::take(&mut package.cases)).unwrap_or_default();
         cases.extend(listing.cases(&settings.languages));
-        let programs = listing.files.into_iter().filter(|file| {
+        let programs = listing.files.into_iter().filter(|Listed { name, path, .. }| {
             let is_data = || {
-                layout::has_other_extension(&file.name)
-                    || layout::looks_like_case(&file.name)
-                    || file.name.ends_with(".txt")
+                layout::has_other_extension(name)
+                    || layout::looks_like_case(name)
+                    || name.ends_with(".txt")
             };
-            !file.name.contains('/')
-                && ROLES.iter().any(|role| file.name.starts_with(role))
-                && !is_data()
-                || settings.languages.of(&file.path).is_some() && !file.name.contains('/')
+            // One that no language claims is still meant as a program, and must not be passed over.
+            has_role(name) && (settings.languages.of(path).is_some() || !is_data())
         });
 
         let mut problem = Self {
@@ -107,9 +105,7 @@ impl Problem {
 
     /// The program `ROLE.*` in the problem's folder.
     pub fn helper(&self, role: &str) -> Result<Option<Source>> {
-        let is_named = |file: &&PathBuf| {
-            file.extension().is_some() && file.file_stem().is_some_and(|stem| stem == role)
-        };
+        let is_named = |file: &&PathBuf| file.file_stem().is_some_and(|stem| stem == role);
         match self.programs.iter().filter(is_named).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [file] => Source::helper(file, &self.settings.languages).map(Some),
@@ -150,5 +146,7 @@ impl Problem {
     }
 }
 
-/// A file with such a name is meant as a program even if no language claims it.
-const ROLES: [&str; 5] = ["checker.", "interactor.", "validator.", "brute.", "generator."];
+pub(super) fn has_role(name: &str) -> bool {
+    const ROLES: [&str; 5] = ["checker", "interactor", "validator", "brute", "generator"];
+    name.rsplit_once('.').is_some_and(|(stem, _)| ROLES.contains(&stem))
+}

@@ -26,7 +26,7 @@ pub struct Profile {
     pub languages: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Client {
     #[default]

@@ -1,0 +1,52 @@
+use anyhow::Result;
+
+use crate::remote::companion::{self, Solution};
+use crate::remote::listener::Listener;
+use crate::report;
+use crate::verdict::Status;
+use crate::workspace::{PROBLEMS, Workspace};
+
+/// Receive problems from the Competitive Companion browser extension
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge listen\n  judge listen --lang cpp --port 10045")]
+pub struct Args {
+    /// [default: the first free one of those that the extension posts to]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The language of new solutions [default: the `language` setting]
+    #[arg(long, value_name = "NAME")]
+    lang: Option<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let workspace = Workspace::open()?;
+        let defaults = workspace.defaults(PROBLEMS.as_ref())?;
+        defaults.languages.named(self.lang.as_ref().unwrap_or(&defaults.language))?;
+        let listener = Listener::bind(self.port)?;
+        listener.notes.iter().for_each(report::note);
+        report::print(format!(
+            "listening on port {}; click Competitive Companion on a problem or a contest. Ctrl-C ends.",
+            listener.port
+        ))?;
+
+        for task in listener.tasks() {
+            let solution = Solution::Template(self.lang.as_deref());
+            match task.and_then(|task| {
+                companion::receive(
+                    &Workspace::scan(workspace.location.clone())?,
+                    &task,
+                    None,
+                    solution,
+                )
+            }) {
+                Ok(arrival) => report::arrival(&arrival)?,
+                Err(error) => report::error(&error),
+            }
+            if crate::process::interrupted() || report::is_stdout_closed() {
+                break;
+            }
+        }
+        Ok(Status::Passed)
+    }
+}

@@ -1,0 +1,206 @@
+//! Web addresses, and what the known judges' addresses mean.
+
+use std::fmt;
+use std::net::IpAddr;
+
+use anyhow::Result;
+use ureq::http::Uri;
+
+use crate::message::{escape, fault};
+use crate::workspace::settings::Profile;
+
+/// An `http` or `https` address, without any user name or password that it came with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Address {
+    pub is_secure: bool,
+    pub host: String,
+    port: Option<u16>,
+    path: String,
+    query: Option<String>,
+}
+
+impl Address {
+    pub fn parse(url: &str) -> Result<Self> {
+        let parsed = url.trim().parse::<Uri>().ok().and_then(|uri| {
+            let is_secure =
+                uri.scheme_str().filter(|scheme| matches!(*scheme, "http" | "https"))? == "https";
+            let port = uri.port_u16().filter(|&port| port != if is_secure { 443 } else { 80 });
+            let host = uri.host().filter(|host| !host.is_empty())?.to_lowercase();
+            Some(Self {
+                is_secure,
+                host,
+                port,
+                path: uri.path().into(),
+                query: uri.query().map(String::from),
+            })
+        });
+        let without_password = url.rsplit('@').next().unwrap_or_default();
+        parsed.ok_or_else(|| {
+            fault(
+                format!("`{}` is not a web address", escape(without_password)),
+                "write it in full, from https://",
+            )
+        })
+    }
+
+    /// `https://host:port`
+    pub fn origin(&self) -> String {
+        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
+        format!("{}://{}{port}", if self.is_secure { "https" } else { "http" }, self.host)
+    }
+
+    /// An address below this one.
+    pub fn join(&self, path: &str) -> String {
+        format!("{}{}/{path}", self.origin(), self.path.trim_end_matches('/'))
+    }
+
+    pub fn root(&self) -> Self {
+        Self { path: "/".into(), query: None, ..self.clone() }
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        self.host == "localhost"
+            || self.host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+    }
+
+    pub fn segments(&self) -> Vec<&str> {
+        self.path.split('/').filter(|segment| !segment.is_empty()).collect()
+    }
+
+    /// The judge that has this host or, most closely, a domain above it.
+    pub fn judge<'a>(&self, profiles: &'a [Profile]) -> Option<&'a Profile> {
+        let hosts = profiles
+            .iter()
+            .flat_map(|profile| profile.hosts.iter().map(move |host| (host, profile)));
+        let matching = hosts
+            .filter(|(host, _)| self.host == **host || self.host.ends_with(&format!(".{host}")));
+        matching.max_by_key(|(host, _)| host.len()).map(|(_, profile)| profile)
+    }
+
+    /// What the judge calls the problem on this page.
+    pub fn problem_code(&self, judge: &Profile) -> Option<String> {
+        let segments = self.segments();
+        let code = match (judge.name.as_str(), &segments[..]) {
+            (
+                "codeforces",
+                [.., contest, "problem", index] | [.., "problem" | "gymProblem", contest, index],
+            ) if is_number(contest) => {
+                // An index that is a number would run into the contest's.
+                let separator =
+                    if index.starts_with(|c: char| c.is_ascii_digit()) { "-" } else { "" };
+                return Some(format!("{contest}{separator}{index}"));
+            }
+            ("codeforces", _) => return None,
+            (_, ["problems", "no", number, ..]) => number,
+            (
+                _,
+                [.., "problem" | "problems" | "task" | "tasks", code]
+                | [.., "problem" | "problems" | "task", code, "submit" | "en" | "sv"],
+            ) => code,
+            _ => return None,
+        };
+        Some(code.to_string())
+    }
+
+    /// The page with the form, or else this page.
+    pub fn submit_page(&self, judge: &Profile) -> String {
+        let path = match (judge.name.as_str(), &self.segments()[..]) {
+            ("codeforces", ["problemset", "gymProblem", contest, _]) => {
+                format!("gym/{contest}/submit")
+            }
+            ("codeforces", [set @ .., "problem", contest, index]) if is_number(contest) => {
+                format!("{}/submit/{contest}/{index}", set.join("/"))
+            }
+            ("codeforces", [contest @ .., "problem", _]) => format!("{}/submit", contest.join("/")),
+            ("atcoder", ["contests", contest, "tasks", task]) => {
+                format!("contests/{contest}/submit?taskScreenName={task}")
+            }
+            ("cses", [set @ .., "task", number]) => format!("{}/submit/{number}/", set.join("/")),
+            ("baekjoon", ["problem", number]) => format!("submit/{number}"),
+            ("yukicoder" | "dmoj" | "kattis", segments @ [_, .., last]) if *last != "submit" => {
+                format!("{}/submit", segments.join("/"))
+            }
+            _ => return self.to_string(),
+        };
+        self.root().join(&path)
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.origin(), self.path)?;
+        self.query.iter().try_for_each(|query| write!(f, "?{query}"))
+    }
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workspace::settings::Settings;
+
+    #[test]
+    fn problem_pages_lead_to_codes_and_submit_pages() {
+        let judges = Settings::built_in().judges();
+        for (host, page, code, submit) in [
+            (
+                "m1.codeforces.com",
+                "contest/2044/problem/A?locale=en",
+                "2044A",
+                "contest/2044/submit",
+            ),
+            (
+                "codeforces.com",
+                "problemset/problem/2044/F2#top",
+                "2044F2",
+                "problemset/submit/2044/F2",
+            ),
+            ("codeforces.com", "gym/104000/problem/12", "104000-12", "gym/104000/submit"),
+            ("codeforces.com", "problemset/gymProblem/104000/B", "104000B", "gym/104000/submit"),
+            ("codeforces.com", "group/xY/contest/7/problem/C", "7C", "group/xY/contest/7/submit"),
+            (
+                "codeforces.com",
+                "problemsets/acmsguru/problem/99999/100",
+                "99999-100",
+                "problemsets/acmsguru/submit/99999/100",
+            ),
+            (
+                "atcoder.jp",
+                "contests/abc300/tasks/abc300_a",
+                "abc300_a",
+                "contests/abc300/submit?taskScreenName=abc300_a",
+            ),
+            ("cses.fi", "problemset/task/1068/", "1068", "problemset/submit/1068/"),
+            ("dmoj.ca", "problem/ferries", "ferries", "problem/ferries/submit"),
+            ("yukicoder.me", "problems/no/9", "9", "problems/no/9/submit"),
+            ("www.acmicpc.net", "problem/4066", "4066", "submit/4066"),
+            (
+                "open.kattis.com",
+                "contests/x/problems/ferry",
+                "ferry",
+                "contests/x/problems/ferry/submit",
+            ),
+        ] {
+            let address = Address::parse(&format!("https://{host}/{page}")).unwrap();
+            let judge = address.judge(&judges).unwrap();
+            assert_eq!(address.problem_code(judge).as_deref(), Some(code));
+            assert_eq!(address.submit_page(judge), format!("https://{host}/{submit}"));
+        }
+    }
+
+    #[test]
+    fn a_lookalike_host_is_no_known_judge() {
+        let judges = Settings::built_in().judges();
+        for url in [
+            "https://notdmoj.ca/",
+            "https://dmoj.ca.example/",
+            "https://dmoj.ca@example.org/",
+            "https://example.org/dmoj.ca",
+        ] {
+            assert!(Address::parse(url).unwrap().judge(&judges).is_none(), "{url}");
+        }
+    }
+}

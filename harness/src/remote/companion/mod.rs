@@ -1,0 +1,241 @@
+//! Makes problems out of what Competitive Companion sends, and out of CPH's copies of that.
+
+mod task;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Address;
+use crate::cache::{Cache, Digest};
+use crate::message::{At, escape, fault, shown};
+use crate::workspace::settings::Profile;
+use crate::workspace::text::read_document;
+use crate::workspace::write::scaffold::NewSolution;
+use crate::workspace::write::{Draft, check_name, slug};
+use crate::workspace::{Entry, PROBLEMS, Workspace};
+pub use task::Task;
+
+/// Holds what a problem is recognised by, so that its settings are the user's to edit.
+const ORIGIN: &str = ".origin";
+
+pub struct Arrival {
+    pub id: String,
+    /// It had been received before.
+    pub is_known: bool,
+    pub samples: usize,
+    pub solution: Option<PathBuf>,
+    pub notes: Vec<String>,
+}
+
+/// What to start the problem's solution from, if it has none.
+#[derive(Clone, Copy)]
+pub enum Solution<'a> {
+    Template(Option<&'a str>),
+    CopyOf(&'a Path),
+}
+
+pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Result<Arrival> {
+    let task: Task = serde_json::from_str(&read_document(file)?).map_err(|error| {
+        fault(
+            format!("{}: {}", shown(file), escape(error.to_string())),
+            "give a .prob file as CPH wrote it",
+        )
+    })?;
+    // The recorded path may be stale or another machine's, so only its last part is trusted.
+    let name = task.src_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+    let source = file.ancestors().nth(2).zip(name).map(|(folder, name)| folder.join(name));
+    let languages = workspace.defaults(PROBLEMS.as_ref())?.languages;
+    let source = source.filter(|source| source.is_file() && languages.of(source).is_some());
+    receive(
+        workspace,
+        &task,
+        id,
+        source.as_deref().map_or(Solution::Template(None), Solution::CopyOf),
+    )
+}
+
+pub fn receive(
+    workspace: &Workspace,
+    task: &Task,
+    id: Option<&str>,
+    solution: Solution,
+) -> Result<Arrival> {
+    id.map(check_name).transpose()?;
+    let judges = workspace.defaults(PROBLEMS.as_ref())?.judges();
+    let address = task.url().and_then(|url| Address::parse(url).ok());
+    let by_group = || {
+        judges.iter().find(|judge| {
+            task.group
+                .as_ref()
+                .is_some_and(|group| slug(group.split(" - ").next().unwrap_or(group)) == judge.name)
+        })
+    };
+    let judge = address.as_ref().and_then(|address| address.judge(&judges)).or_else(by_group);
+    let mut notes = Vec::new();
+    let settings = task.settings(judge, &mut notes)?;
+
+    let identity = Identity::of(task, &judges);
+    let id = id.map_or_else(|| identity.place(workspace, &judges), String::from);
+    let folder = Path::new(PROBLEMS).join(&id);
+    let is_known = origin_of(&folder).is_some_and(|origin| origin == identity.origin);
+    let mut arrival = Arrival { id, is_known, samples: 0, solution: None, notes: Vec::new() };
+    let mut draft = Draft::default();
+    if !is_known {
+        arrival.notes = notes;
+        for (name, text) in [(ORIGIN, identity.origin + "\n"), ("problem.toml", settings)] {
+            if !folder.join(name).exists() {
+                draft.add_text(folder.join(name), text);
+            }
+        }
+        add_samples(workspace, task, &mut draft, &mut arrival)?;
+    }
+    if !workspace.has_solution(&arrival.id) {
+        let new = match solution {
+            Solution::Template(language) => NewSolution::plan(workspace, &arrival.id, language)?,
+            Solution::CopyOf(source) => {
+                let new = NewSolution::plan(
+                    workspace,
+                    &arrival.id,
+                    source.extension().and_then(|extension| extension.to_str()),
+                )?;
+                NewSolution { content: fs::read(source).at(source)?, ..new }
+            }
+        };
+        draft.add_text(new.path.clone(), new.content);
+        arrival.solution = Some(new.path);
+    }
+    draft.commit(&Cache::open()?, false)?;
+    Ok(arrival)
+}
+
+fn add_samples(
+    workspace: &Workspace,
+    task: &Task,
+    draft: &mut Draft,
+    arrival: &mut Arrival,
+) -> Result<()> {
+    let entry = Entry::new(&arrival.id, Vec::new());
+    let (folder, existing) = (entry.folder(), workspace.load(&entry)?.cases);
+    let is_free = |name: &String| {
+        ["in", "out", "ans", "interaction"]
+            .iter()
+            .all(|ext| !folder.join(format!("{name}.{ext}")).exists())
+    };
+    let mut names = (1..).map(|number| format!("sample-{number}")).filter(is_free);
+    let is_interactive = task.interactive == Some(true);
+
+    for sample in task.tests.iter().flatten() {
+        let [input, output] =
+            [&sample.input, &sample.output].map(|text| text.as_deref().unwrap_or_default());
+        let is_stored = existing
+            .iter()
+            .any(|case| fs::read(&case.input).is_ok_and(|stored| stored == input.as_bytes()));
+        if is_stored || input.is_empty() && output.is_empty() {
+            continue;
+        }
+        let name = names.next().unwrap_or_default();
+        if is_interactive {
+            let marked = |sign: char, text: &str| {
+                text.lines().map(|line| format!("{sign}{line}\n")).collect::<String>()
+            };
+            draft.add_text(
+                folder.join(format!("{name}.interaction")),
+                marked('<', input) + &marked('>', output),
+            );
+            continue;
+        }
+        draft.add_text(folder.join(format!("{name}.in")), input);
+        // In CPH, a blank answer is one that the user has not filled in.
+        if sample.output.is_some() && !(output.is_empty() && task.src_path.is_some()) {
+            draft.add_text(folder.join(format!("{name}.out")), output);
+        }
+        arrival.samples += 1;
+    }
+    if is_interactive {
+        arrival.notes.push("interactive: its samples are transcripts, not cases; to test it, add an interactor.* and inputs".into());
+    } else if arrival.samples == 0 && existing.is_empty() {
+        arrival.notes.push("it came with no samples; add cases with `judge add`".into());
+    }
+    Ok(())
+}
+
+struct Identity {
+    /// Equal for two sendings of one problem.
+    origin: String,
+    id: String,
+    /// The id comes from the address, so a folder of that name is this problem.
+    is_certain: bool,
+}
+
+impl Identity {
+    fn of(task: &Task, judges: &[Profile]) -> Self {
+        task.url().and_then(|url| Self::of_url(url, judges)).unwrap_or_else(|| {
+            // One page can hold several problems, and with no address only the samples tell two apart.
+            let samples: Vec<_> = task
+                .tests
+                .iter()
+                .flatten()
+                .filter(|_| task.url.as_ref().is_none_or(String::is_empty))
+                .map(|sample| &sample.input)
+                .collect();
+            let group = task.group.as_ref().filter(|_| task.url().is_none());
+            let origin = Digest::of(&(&task.url, &task.name, group, samples)).to_string();
+            Self { origin, id: slug(task.title()), is_certain: false }
+        })
+    }
+
+    fn of_url(url: &str, judges: &[Profile]) -> Option<Self> {
+        let address = Address::parse(url).ok()?;
+        let judge = address.judge(judges)?;
+        let code = address.problem_code(judge)?.to_lowercase();
+        // Codeforces's hosts are mirrors, but each of Kattis's has problems of its own; and CSES
+        // uses letters within a contest.
+        let scope = match judge.name.as_str() {
+            "kattis" => address.host.clone(),
+            "cses" if !super::address::is_number(&code) => address.segments().join("/"),
+            name => name.into(),
+        };
+        Some(Self {
+            id: format!("{}/{}", slug(&judge.name), slug(&code)),
+            origin: format!("{scope} {code}"),
+            is_certain: true,
+        })
+    }
+
+    /// Where the problem already is, even if it has been renamed, or else a free id.
+    fn place(&self, workspace: &Workspace, judges: &[Profile]) -> String {
+        let known_as = |folder: &Path| {
+            origin_of(folder).or_else(|| {
+                Some(Self::of_url(&workspace.own_settings(folder).ok()?.url?, judges)?.origin)
+            })
+        };
+        if let Some(entry) = workspace
+            .all()
+            .0
+            .into_iter()
+            .find(|entry| known_as(&entry.folder()).as_ref() == Some(&self.origin))
+        {
+            return entry.id;
+        }
+        let mut candidates = [self.id.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{}-{number}", self.id)));
+        let is_free = |id: &String| {
+            let folder = Path::new(PROBLEMS).join(id);
+            match known_as(&folder) {
+                Some(origin) => origin == self.origin,
+                None => {
+                    self.is_certain && *id == self.id
+                        || !folder.exists() && !workspace.has_solution(id)
+                }
+            }
+        };
+        candidates.find(is_free).expect("some number is free")
+    }
+}
+
+fn origin_of(folder: &Path) -> Option<String> {
+    Some(fs::read_to_string(folder.join(ORIGIN)).ok()?.trim().to_owned())
+}

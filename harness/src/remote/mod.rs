@@ -1,0 +1,7 @@
+//! Everything that uses the network: receiving problems, and submitting solutions.
+
+mod address;
+pub mod companion;
+pub mod listener;
+
+pub use address::Address;

@@ -1,0 +1,96 @@
+//! All writing of users' files. Each appears whole or not at all, and replaces nothing unasked.
+
+mod archive;
+mod case;
+mod draft;
+pub mod import;
+pub mod scaffold;
+
+use std::fs::{self, Permissions};
+use std::io::{ErrorKind, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Error, Result};
+
+use crate::message::{At, escape, fault, shown};
+pub use case::NewCase;
+pub use draft::{Content, Draft};
+
+const LONGEST_SLUG: usize = 40;
+
+pub fn create(path: &Path, content: &[u8], force: bool) -> Result<()> {
+    create_with_mode(path, content, force, 0o666)
+}
+
+/// `mode` is narrowed by the user's umask.
+pub fn create_with_mode(path: &Path, content: &[u8], force: bool, mode: u32) -> Result<()> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).at(folder)?;
+    let mut file = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(mode))
+        .tempfile_in(folder)
+        .at(path)?;
+    file.write_all(content).at(path)?;
+    match if force { file.persist(path) } else { file.persist_noclobber(path) } {
+        Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
+            Err(already_exists(path))
+        }
+        result => result.map(drop).map_err(|failure| failure.error).at(path),
+    }
+}
+
+fn already_exists(path: &Path) -> Error {
+    fault(
+        format!("{} already exists", shown(path)),
+        "choose another name, or replace it with --force",
+    )
+}
+
+/// A dangling link counts.
+fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Checks that a problem's id, or a case's name, stays inside its folder and will be found there.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_bad = |part: &str| {
+        part.is_empty()
+            || part.len() > 200
+            || part.starts_with(['_', '-'])
+            || super::layout::is_litter(part)
+            || part.contains(|c: char| c.is_control() || c == '\\')
+    };
+    if name.split('/').any(is_bad) || name.split('/').count() > super::cases::DEEPEST_NESTING {
+        let help = "start each part with a letter or a digit, as in `ferry` or `codeforces/2044a`";
+        return Err(fault(format!("`{}` cannot be used as a name", escape(name)), help));
+    }
+    Ok(())
+}
+
+/// A short, safe part of an id, from any text. It keeps the letters of every script.
+pub fn slug(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words =
+        text.split(|c: char| !c.is_alphanumeric() && c != '_').map(|word| word.trim_matches('_'));
+    let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let short: String = joined.chars().take(LONGEST_SLUG).collect();
+    if short.is_empty() { "problem".into() } else { short.trim_end_matches('-').into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn any_title_gives_a_usable_id(title in any::<String>()) {
+            let id = slug(&title);
+            prop_assert!(check_name(&id).is_ok() && !id.contains(['/', '.']), "{}", id);
+        }
+    }
+}
