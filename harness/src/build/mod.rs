@@ -3,6 +3,7 @@
 //! A build's key covers the source, the command and the compiler. Its record lists the other files
 //! that the compiler read and the files that it made; if any has changed, the source is built again.
 
+pub mod bundle;
 mod crates;
 mod depfile;
 mod java;
@@ -25,6 +26,7 @@ use crate::message::{At, escape_lines, fault, shown};
 use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::workspace::Source;
 use crate::workspace::settings::Language;
+pub use java::Classes;
 pub use program::Program;
 use recipe::Recipe;
 pub use recipe::{Flavor, Target};

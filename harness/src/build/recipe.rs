@@ -78,8 +78,7 @@ impl<'a> Recipe<'a> {
             names(source),
         ));
 
-        let needs_class = language.run.iter().any(|word| word.contains("{class}"));
-        let classes = needs_class.then(|| java::Classes::find(&contents[..source.files.len()]));
+        let classes = java::Classes::of(language, &contents[..source.files.len()]);
         let longest =
             if matches!(flavor, Flavor::Checked) { LONGEST_CHECKED_BUILD } else { Duration::MAX };
         let is_everyday = matches!(flavor, Flavor::Local) && source.is_solution;

@@ -1,12 +1,15 @@
 //! The command line. Each command has a file, which parses, calls and prints.
 
 mod add;
+mod bundle;
 mod import;
 mod init;
 mod list;
 mod listen;
+mod login;
 mod new;
 mod run;
+mod submit;
 mod test;
 mod watch;
 
@@ -62,6 +65,9 @@ enum Command {
     Add(add::Args),
     Import(import::Args),
     Listen(listen::Args),
+    Bundle(bundle::Args),
+    Submit(submit::Args),
+    Login(login::Args),
     /// Delete the cache, .judge/
     Clean,
     /// Print a completion script for a shell
@@ -93,6 +99,9 @@ impl Cli {
             Command::Add(args) => args.run(),
             Command::Import(args) => args.run(),
             Command::Listen(args) => args.run(),
+            Command::Bundle(args) => args.run(),
+            Command::Submit(args) => args.run(),
+            Command::Login(args) => args.run(),
             Command::Clean => {
                 Location::enter().and_then(|_| cache::clean()).map(|()| Status::Passed)
             }

@@ -12,7 +12,7 @@ use crate::workspace::settings::Profile;
 /// An `http` or `https` address, without any user name or password that it came with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Address {
-    pub is_secure: bool,
+    is_secure: bool,
     pub host: String,
     port: Option<u16>,
     path: String,
@@ -61,6 +61,17 @@ impl Address {
     pub fn is_loopback(&self) -> bool {
         self.host == "localhost"
             || self.host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+    }
+
+    /// A warning, if credentials would travel to it unprotected.
+    pub fn exposure(&self) -> Option<String> {
+        let is_exposed = !self.is_secure && !self.is_loopback();
+        is_exposed.then(|| {
+            format!(
+                "{} is plain HTTP, so others on the network can read your credentials",
+                self.origin()
+            )
+        })
     }
 
     pub fn segments(&self) -> Vec<&str> {

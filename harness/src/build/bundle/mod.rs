@@ -1,0 +1,60 @@
+//! Makes one file of a solution and the local files that it pulls in.
+
+mod c;
+mod rust;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::message::{At, fault, shown};
+use crate::units::Bytes;
+use crate::workspace::Source;
+
+const DEEPEST_NESTING: usize = 64;
+const LARGEST: Bytes = Bytes::mib(64);
+
+/// A solution that pulls nothing in comes back byte for byte.
+pub fn bundle(source: &Source) -> Result<Vec<u8>> {
+    let content = fs::read(&source.path).at(&source.path)?;
+    let has_extension = |wanted: &[&str]| {
+        source.language.extensions.iter().any(|extension| wanted.contains(&extension.as_str()))
+    };
+    if has_extension(&["rs"]) {
+        rust::bundle(&source.path, content)
+    } else if has_extension(&["c", "cpp", "cc"]) {
+        c::bundle(&source.path, &content, &source.language)
+    } else {
+        Ok(content)
+    }
+}
+
+/// The files that are being inlined, outermost first.
+#[derive(Default)]
+struct Trail {
+    open: Vec<PathBuf>,
+    total: Bytes,
+}
+
+impl Trail {
+    /// Reads a file and adds it to the trail. `place` is where it was asked for.
+    fn enter(&mut self, file: &Path, place: &str) -> Result<Vec<u8>> {
+        let help = "mend the path, or restore the file";
+        let content = fs::read(file).map_err(|error| {
+            fault(format!("{place}: cannot read {}: {error}", shown(file)), help)
+        })?;
+        self.total.0 += content.len() as u64;
+        if self.open.len() >= DEEPEST_NESTING || self.total > LARGEST {
+            let cause =
+                format!("{place}: inlining goes past {DEEPEST_NESTING} levels or {LARGEST}");
+            return Err(fault(cause, format!("check whether {} includes itself", shown(file))));
+        }
+        self.open.push(file.canonicalize().at(file)?);
+        Ok(content.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(content))
+    }
+
+    fn leave(&mut self) {
+        self.open.pop();
+    }
+}

@@ -1,0 +1,84 @@
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context, Result};
+use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+
+use crate::message::{escape, fault, shown};
+use crate::remote::clients::{cses, dmoj};
+use crate::remote::{Address, browser, credentials};
+use crate::report;
+use crate::verdict::Status;
+use crate::workspace::settings::{Client, Settings};
+use crate::workspace::{PROBLEMS, Workspace};
+
+/// Store a token for DMOJ or CSES, outside the workspace
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge login cses
+  judge login dmoj --instance https://oj.example.edu
+
+Kattis uses ~/.kattisrc, and DOMjudge ~/.netrc, as their own clients do.")]
+pub struct Args {
+    /// dmoj or cses
+    judge: String,
+    /// The site, if it is not the judge's main one
+    #[arg(long, value_name = "URL")]
+    instance: Option<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        // Only what the user types can choose the site: a cloned repository could name any host.
+        let settings = match &self.instance {
+            Some(_) if let Ok(workspace) = Workspace::open() => {
+                workspace.defaults(PROBLEMS.as_ref())?
+            }
+            _ => Settings::built_in(),
+        };
+        let judges = settings.judges();
+        let judge = judges.iter().find(|judge| {
+            judge.name == self.judge && matches!(judge.client, Client::Dmoj | Client::Cses)
+        });
+        let judge = judge.ok_or_else(|| {
+            fault(
+                format!("`{}` takes no token", escape(&self.judge)),
+                "use dmoj or cses; Kattis reads ~/.kattisrc, and DOMjudge ~/.netrc",
+            )
+        })?;
+        let site = Address::parse(
+            &self.instance.unwrap_or_else(|| format!("https://{}", judge.hosts.concat())),
+        )?;
+        site.exposure().iter().for_each(report::warn);
+        let token = match judge.client {
+            Client::Cses => cses::log_in(&site, |page| {
+                browser::open(&page.to_string());
+                report::print(format!("approve the login at {page}"))
+            })?,
+            _ => paste_token(&site)?,
+        };
+        let file = credentials::store_token(&site, &token)?;
+        report::print(format!("stored the token for {} in {}", site.origin(), shown(file)))?;
+        Ok(Status::Passed)
+    }
+}
+
+fn paste_token(site: &Address) -> Result<String> {
+    let page = dmoj::token_page(site);
+    let terminal = tcgetattr(io::stdin()).ok();
+    if io::stdin().is_terminal() {
+        report::note(format!(
+            "make an API token at {page}, paste it here and press Enter; it will not be shown"
+        ));
+    }
+    if let Some(mut quiet) = terminal.clone() {
+        quiet.local_modes.remove(LocalModes::ECHO);
+        tcsetattr(io::stdin(), OptionalActions::Now, &quiet)?;
+    }
+    let line = io::stdin().lines().next().transpose();
+    terminal.map(|terminal| tcsetattr(io::stdin(), OptionalActions::Now, &terminal)).transpose()?;
+    let token = line.context("cannot read stdin")?.map(|line| line.trim().to_owned());
+    token.filter(|token| dmoj::is_token(token)).ok_or_else(|| {
+        fault("that is not a DMOJ token", format!("one has 48 characters, and is made at {page}"))
+    })
+}

@@ -1,0 +1,124 @@
+//! Builds a solution as an online judge will: one file, alone in a folder, with that judge's flags.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Session;
+use crate::build::{Built, Classes, Flavor, Target, bundle};
+use crate::cache;
+use crate::message::{At, shown};
+use crate::units::Bytes;
+use crate::workspace::settings::Profile;
+use crate::workspace::{SOLUTIONS, Source};
+
+pub struct Rehearsal {
+    /// The one file.
+    pub source: Source,
+    pub content: Vec<u8>,
+    pub main_class: Option<String>,
+    /// The build to run the cases on.
+    pub flavor: Flavor,
+    /// Why the judge would not take the file.
+    pub objections: Vec<String>,
+    /// Why it might not.
+    pub doubts: Vec<String>,
+}
+
+impl Rehearsal {
+    pub fn hold(session: &Session, solution: &Source, judge: &Profile) -> Result<Self> {
+        let content = bundle::bundle(solution)?;
+        let classes = Classes::of(&solution.language, std::slice::from_ref(&content));
+        let source = Source::solution(
+            write_alone(solution, classes.as_ref(), &content)?,
+            solution.language.clone(),
+        );
+        let flags = judge.flags.get(&solution.language.name).cloned().unwrap_or_default();
+        let strict = Target {
+            flags: flags.clone(),
+            edition: judge.edition.clone(),
+            crates: Some(judge.crates.clone()),
+        };
+        let mut rehearsal = Self {
+            source,
+            content,
+            main_class: classes.map(|classes| classes.main),
+            flavor: Flavor::Judge(strict.clone()),
+            objections: Vec::new(),
+            doubts: Vec::new(),
+        };
+        rehearsal.check_size(judge);
+
+        let lenient = match () {
+            () if judge.uncertain => Some(Target::default()),
+            () if judge.crates.iter().any(|name| name == "*") => {
+                Some(Target { crates: None, ..strict })
+            }
+            () => None,
+        };
+        let mut built = session.builder.build(&rehearsal.source, &rehearsal.flavor)?;
+        if let (Built::Rejected(complaint), Some(lenient)) = (&built, lenient) {
+            let lenient = Flavor::Judge(lenient);
+            if let ready @ Built::Ready(_) = session.builder.build(&rehearsal.source, &lenient)? {
+                let edition = judge
+                    .edition
+                    .as_ref()
+                    .filter(|_| solution.language.is_rust())
+                    .map(|year| format!(" (edition {year})"));
+                let first_error =
+                    complaint.lines().find(|line| line.contains("error")).unwrap_or_default();
+                let setup = format!(
+                    "{} is thought to be set up{}",
+                    judge.name,
+                    edition.unwrap_or_default()
+                );
+                rehearsal.doubts.push(format!("it does not compile as {setup}, so it is checked with your own set-up: {first_error}"));
+                (built, rehearsal.flavor) = (ready, lenient);
+            }
+        }
+        if let Built::Ready(program) = built
+            && let Some(file) = program.included.first()
+        {
+            rehearsal.doubts.push(format!(
+                "it reads {}, which is not sent; the judge may not have it",
+                shown(file)
+            ));
+        }
+        Ok(rehearsal)
+    }
+
+    fn check_size(&mut self, judge: &Profile) {
+        let (size, characters) = (
+            Bytes(self.content.len() as u64),
+            String::from_utf8_lossy(&self.content).trim().chars().count(),
+        );
+        let by_size = judge
+            .source_limit
+            .filter(|&limit| size > limit)
+            .map(|limit| format!("{} bytes, and {} takes {limit}", size.0, judge.name));
+        let by_characters = judge.source_characters.filter(|&limit| characters > limit);
+        let excess = by_size.or(by_characters
+            .map(|limit| format!("{characters} characters, and {} takes {limit}", judge.name)));
+        let list = if judge.uncertain { &mut self.doubts } else { &mut self.objections };
+        list.extend(excess.map(|excess| format!("the file is too large: it has {excess}")));
+    }
+}
+
+/// Under a name that every judge accepts, and that Java insists on.
+fn write_alone(solution: &Source, classes: Option<&Classes>, content: &[u8]) -> Result<PathBuf> {
+    let folder = Path::new(cache::FOLDER)
+        .join("submit")
+        .join(solution.path.strip_prefix(SOLUTIONS).unwrap_or(&solution.path));
+    let stem = solution
+        .path
+        .file_prefix()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let name = classes.map_or(&stem, |classes| &classes.public);
+    let path = folder.join(name).with_extension(solution.path.extension().unwrap_or_default());
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).and_then(|()| fs::write(&path, content)).at(&path)?;
+    Ok(path)
+}

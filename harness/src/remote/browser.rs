@@ -1,0 +1,43 @@
+//! Hands a submission to the user's desktop, for judges whose forms only a person may use.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const CLIPBOARDS: [&[&str]; 5] = [
+    &["wl-copy"],
+    &["xclip", "-selection", "clipboard"],
+    &["xsel", "--clipboard", "--input"],
+    &["pbcopy"],
+    &["clip.exe"],
+];
+/// One that is still running by then is serving the clipboard, or is the browser itself.
+const TIME_TO_FAIL: Duration = Duration::from_secs(2);
+
+pub fn copy_to_clipboard(file: &Path) -> bool {
+    CLIPBOARDS
+        .iter()
+        .any(|command| File::open(file).is_ok_and(|file| succeeds(command, file.into())))
+}
+
+pub fn open(url: &str) -> bool {
+    let chosen = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
+    // On some Linux systems, `open` is an unrelated program.
+    let usual = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    succeeds(&[chosen.as_deref().unwrap_or(usual), url], Stdio::null())
+}
+
+fn succeeds(argv: &[&str], stdin: Stdio) -> bool {
+    let mut command = Command::new(argv[0]);
+    command.args(&argv[1..]).stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
+    let Ok(mut child) = command.spawn() else { return false };
+    let started = Instant::now();
+    while started.elapsed() < TIME_TO_FAIL {
+        if let Ok(Some(status)) = child.try_wait() {
+            return status.success();
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    true
+}

@@ -1,0 +1,129 @@
+//! DMOJ: its ordinary form, with an API token.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
+use crate::message::{escape, fault};
+use crate::remote::address::is_number;
+use crate::remote::http::{Http, Reply};
+use crate::remote::{Address, Route, credentials};
+
+pub struct Dmoj<'a> {
+    route: &'a Route,
+    site: &'a Address,
+    http: Http,
+}
+
+pub fn token_page(site: &Address) -> String {
+    site.join("edit/profile/")
+}
+
+pub fn is_token(text: &str) -> bool {
+    text.len() == 48 && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+}
+
+impl<'a> Dmoj<'a> {
+    pub fn new(route: &'a Route) -> Result<Self> {
+        let site = route.site()?;
+        route.required_language()?;
+        let token = credentials::token(
+            site,
+            &route.judge.name,
+            &format!("with an API token from {}", token_page(site)),
+        )?;
+        let mut http = Http::new(site, route.wait)?;
+        http.conceal(&token);
+        http.identify("Authorization", format!("Bearer {token}"));
+        Ok(Self { route, site, http })
+    }
+}
+
+impl Client for Dmoj<'_> {
+    fn send(&mut self, submission: &Submission) -> Result<Receipt> {
+        let (code, key) =
+            (path_part(&self.route.problem)?, path_part(self.route.required_language()?)?);
+        let help = format!(
+            "check the problem's url, and that your token is still the one at {}",
+            token_page(self.site)
+        );
+        // Posting to a problem that does not exist gets the user logged as misbehaving.
+        let problem =
+            look_up(&self.http, &self.site.join(&format!("api/v2/problem/{code}")), &help)?;
+        let allowed: Vec<_> =
+            items(&problem["data"]["object"]["languages"]).filter_map(text).collect();
+        let languages =
+            look_up(&self.http, &self.site.join(&format!("api/v2/languages?key={key}")), &help)?;
+        let language = items(&languages["data"]["objects"])
+            .find(|language| language["key"] == key)
+            .and_then(|language| text(&language["id"]));
+        let language = language
+            .filter(|_| allowed.is_empty() || allowed.iter().any(|other| other == key))
+            .ok_or_else(|| {
+                let help = format!(
+                    "set `language` under [submit] to one of: {}",
+                    self.http.quote(&allowed.join(", "))
+                );
+                fault(
+                    format!(
+                        "nothing was sent: `{}` does not take the language {key}",
+                        escape(code)
+                    ),
+                    help,
+                )
+            })?;
+
+        let source = String::from_utf8_lossy(&submission.content);
+        let page = self.site.join(&format!("problem/{code}/submit"));
+        let fields = [("language", language.as_str()), ("source", &source)];
+        let reply = self.http.submit(&page, &self.site.join("submissions/user/"), |request| {
+            request.send_form(fields)
+        })?;
+        let id = reply.header("location").and_then(|location| {
+            Some(location.rsplit_once("/submission/")?.1.trim_end_matches('/'))
+        });
+        match (reply.status, id.filter(|id| is_number(id))) {
+            (302, Some(id)) => {
+                Ok(Receipt { id: id.into(), link: self.site.join(&format!("submission/{id}")) })
+            }
+            // The reason is buried in a whole page, in the user's language.
+            (200, _) => Err(fault(
+                "DMOJ refused the submission: its source, its language or a contest's quota",
+                format!("{page} says which"),
+            )),
+            _ => Err(self.http.refusal("DMOJ refused the submission", &reply)),
+        }
+    }
+
+    fn ask(&mut self, receipt: &Receipt) -> Result<Reply> {
+        self.http.get(&self.site.join(&format!("api/v2/submission/{}", receipt.id)))
+    }
+
+    fn standing(&self, _: &Receipt, reply: &Value) -> Option<Standing> {
+        let submission = &reply["data"]["object"];
+        let status = submission["status"].as_str()?;
+        let [points, total] =
+            ["case_points", "case_total"].map(|key| submission[key].as_f64().unwrap_or(0.0));
+        let score =
+            if total > 0.0 { format!(", {points} of {total} points") } else { String::new() };
+        Some(match (status, submission["result"].as_str().unwrap_or(status)) {
+            ("QU" | "P", _) => Standing::Pending("queued".into()),
+            ("G", _) => {
+                Standing::Pending(format!("running, {} done", items(&submission["cases"]).count()))
+            }
+            (_, result @ ("IE" | "AB" | "D")) => {
+                Standing::Undecided(format!("{result}: not judged"))
+            }
+            (_, "AC") if points < total => Standing::Rejected(format!("Partial score{score}")),
+            (_, "AC") => Standing::Accepted(format!("AC{score}")),
+            (_, result) => Standing::Rejected(format!("{}{score}", self.http.quote(result))),
+        })
+    }
+
+    /// More than 90 requests a minute puts the user behind a CAPTCHA for three days.
+    fn pause(&self) -> Duration {
+        Duration::from_secs(2)
+    }
+}

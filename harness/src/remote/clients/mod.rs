@@ -1,0 +1,144 @@
+//! One client for each judge that takes submissions from a program.
+
+pub mod cses;
+pub mod dmoj;
+mod domjudge;
+mod kattis;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde_json::Value;
+use ureq::unversioned::multipart::{Form, Part};
+
+use super::Route;
+use super::http::{Http, Reply};
+use crate::message::fault;
+use crate::units::time;
+use crate::workspace::settings;
+
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+
+pub struct Submission {
+    pub file_name: String,
+    pub content: Vec<u8>,
+    /// Java's.
+    pub main_class: Option<String>,
+}
+
+pub struct Receipt {
+    id: String,
+    pub link: String,
+}
+
+pub enum Standing {
+    Pending(String),
+    Accepted(String),
+    /// Rejected, or given a partial score.
+    Rejected(String),
+    /// The judge itself failed.
+    Undecided(String),
+}
+
+pub trait Client {
+    /// Never to be called twice: a repeat costs the user penalty time.
+    fn send(&mut self, submission: &Submission) -> Result<Receipt>;
+    fn ask(&mut self, receipt: &Receipt) -> Result<Reply>;
+    /// `None` if the reply makes no sense.
+    fn standing(&self, receipt: &Receipt, reply: &Value) -> Option<Standing>;
+    /// The pause between questions that keeps within the judge's rate limit.
+    fn pause(&self) -> Duration;
+}
+
+/// Finds the credentials, but does not yet use the network. `None` where only a browser will do.
+pub fn for_route(route: &Route) -> Result<Option<Box<dyn Client + '_>>> {
+    Ok(Some(match route.judge.client {
+        settings::Client::Browser => return Ok(None),
+        settings::Client::Kattis => Box::new(kattis::Kattis::new(route)?),
+        settings::Client::Domjudge => Box::new(domjudge::Domjudge::new(route)?),
+        settings::Client::Dmoj => Box::new(dmoj::Dmoj::new(route)?),
+        settings::Client::Cses => Box::new(cses::Cses::new(route)?),
+    }))
+}
+
+/// Asks until there is a verdict, backing off while the judge does not answer.
+pub fn follow(
+    client: &mut dyn Client,
+    receipt: &Receipt,
+    wait: Duration,
+    progress: impl Fn(&str),
+) -> Result<Standing> {
+    let deadline = Instant::now() + wait;
+    let (mut pause, mut latest) = (client.pause(), String::from("sent"));
+    while Instant::now() + pause < deadline {
+        progress(&latest);
+        std::thread::sleep(pause);
+        let reply = client.ask(receipt);
+        let standing = reply
+            .as_ref()
+            .ok()
+            .filter(|reply| reply.status == 200)
+            .and_then(|reply| client.standing(receipt, &reply.json()));
+        (pause, latest) = match (standing, reply) {
+            (Some(Standing::Pending(text)), _) => (client.pause(), text),
+            (Some(verdict), _) => return Ok(verdict),
+            (None, Ok(reply)) => {
+                let demanded = reply
+                    .header("retry-after")
+                    .and_then(|seconds| seconds.parse::<u32>().ok())
+                    .unwrap_or(0);
+                let pause =
+                    (pause * 2).min(LONGEST_PAUSE).max(Duration::from_secs(demanded.into()));
+                (pause, format!("no usable answer (status {})", reply.status))
+            }
+            (None, Err(_)) => ((pause * 2).min(LONGEST_PAUSE), "no answer".into()),
+        };
+    }
+    let help = format!("it was submitted, so do not send it again; see {}", receipt.link);
+    Err(fault(format!("no verdict within {}; last seen: {latest}", time(wait)), help))
+}
+
+impl Submission {
+    fn attach<'a>(&'a self, form: Form<'a>, field: &'a str) -> Result<Form<'a>> {
+        Ok(form.part(
+            field,
+            Part::bytes(&self.content)
+                .file_name(&self.file_name)
+                .mime_str("application/octet-stream")?,
+        ))
+    }
+}
+
+/// Ids are strings on some judges and numbers on others.
+fn text(value: &Value) -> Option<String> {
+    value.as_str().map(String::from).or_else(|| value.as_number().map(ToString::to_string))
+}
+
+fn items(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// Checks what is about to become part of an address.
+fn path_part(name: &str) -> Result<&str> {
+    if name.is_empty()
+        || name.starts_with('.')
+        || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    {
+        return Err(fault(
+            format!("`{}` cannot be an id on the judge", crate::message::escape(name)),
+            "set `problem` or `contest` under [submit]",
+        ));
+    }
+    Ok(name)
+}
+
+/// The JSON at an address, before anything has been submitted.
+fn look_up(http: &Http, url: &str, help_if_refused: &str) -> Result<Value> {
+    match http.get(url)? {
+        reply @ Reply { status: 200, .. } if !reply.json().is_null() => Ok(reply.json()),
+        reply => Err(fault(
+            http.refusal(&format!("nothing was sent: cannot read {url}"), &reply),
+            help_if_refused,
+        )),
+    }
+}

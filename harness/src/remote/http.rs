@@ -1,0 +1,213 @@
+//! HTTP for the judges' clients. It follows no redirect and repeats no request, so a credential goes
+//! only where it is addressed, and a submission goes only once.
+
+use std::io::ErrorKind;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Error, Result, anyhow};
+use serde_json::Value;
+use ureq::http::{HeaderMap, Response};
+use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use ureq::typestate::WithBody;
+use ureq::{Agent, Body, RequestBuilder};
+
+use super::Address;
+use crate::message::{At, clip, escape_lines, fault};
+
+const LONGEST_REQUEST: Duration = Duration::from_secs(60);
+
+pub struct Http {
+    agent: Agent,
+    /// The header that says who the user is.
+    credential: Option<(&'static str, String)>,
+    secrets: Vec<String>,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: String,
+}
+
+pub type Sent = Result<Response<Body>, ureq::Error>;
+
+impl Http {
+    pub fn new(site: &Address, wait: Duration) -> Result<Self> {
+        #[allow(deprecated, reason = "the alternative is a C library that takes minutes to build")]
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
+        let config = Agent::config_builder()
+            .tls_config(tls.root_certs(trusted_roots()?).build())
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !site.is_loopback()))
+            .user_agent(concat!("judge/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            // A failure on a reused connection would not tell whether the request had arrived.
+            .max_idle_connections(0)
+            .timeout_global(Some(wait.min(LONGEST_REQUEST)));
+        Ok(Self { agent: config.build().into(), credential: None, secrets: Vec::new() })
+    }
+
+    pub fn identify(&mut self, header: &'static str, value: String) {
+        self.credential = Some((header, value));
+    }
+
+    /// Keeps a secret out of every message, should the server echo it.
+    pub fn conceal(&mut self, secret: &str) {
+        self.secrets.extend(Some(secret.to_owned()).filter(|secret| !secret.is_empty()));
+    }
+
+    pub fn get(&self, url: &str) -> Result<Reply> {
+        read(self.identified(self.agent.get(url)).call())
+            .map_err(|error| self.unreachable(url, &error))
+    }
+
+    /// For a request that is harmless to repeat by hand.
+    pub fn post(
+        &self,
+        url: &str,
+        send: impl FnOnce(RequestBuilder<WithBody>) -> Sent,
+    ) -> Result<Reply> {
+        read(send(self.identified(self.agent.post(url))))
+            .map_err(|error| self.unreachable(url, &error))
+    }
+
+    /// For the request that makes the submission. `listing` is where the user can see if it arrived.
+    pub fn submit(
+        &self,
+        url: &str,
+        listing: &str,
+        send: impl FnOnce(RequestBuilder<WithBody>) -> Sent,
+    ) -> Result<Reply> {
+        match read(send(self.identified(self.agent.post(url)))) {
+            Ok(reply) if reply.status >= 500 => Err(fate_unknown(
+                &format!("the judge answered with status {}", reply.status),
+                listing,
+            )),
+            Ok(reply) => Ok(reply),
+            Err(error) if never_left(&error) => {
+                Err(self.unreachable(url, &error).context("nothing was sent"))
+            }
+            Err(error) => Err(fate_unknown(
+                &format!("the reply was lost ({})", self.quote(&error.to_string())),
+                listing,
+            )),
+        }
+    }
+
+    /// A server's words, safe to print.
+    pub fn quote(&self, text: &str) -> String {
+        let text = self
+            .secrets
+            .iter()
+            .fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"));
+        clip(&escape_lines(text.trim()), 2000)
+    }
+
+    /// The error for a reply that says no.
+    pub fn refusal(&self, what: &str, reply: &Reply) -> Error {
+        let json = reply.json();
+        let words = match json["message"].as_str().or(json["error"]["message"].as_str()) {
+            _ if (300..400).contains(&reply.status) => "a redirect, which is never followed".into(),
+            Some(message) => self.quote(message),
+            None => clip(
+                &self
+                    .quote(&plain_text(&reply.body))
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                300,
+            ),
+        };
+        anyhow!(
+            "{what} (status {}){}{words}",
+            reply.status,
+            if words.is_empty() { "" } else { ": " }
+        )
+    }
+
+    fn identified<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        self.credential.iter().fold(request, |request, (name, value)| request.header(*name, value))
+    }
+
+    fn unreachable(&self, url: &str, error: &ureq::Error) -> Error {
+        let cause = self.quote(&error.to_string());
+        let is_untrusted = cause.contains("certificate");
+        let help = if is_untrusted {
+            "to trust a private authority, set SSL_CERT_FILE to its certificate"
+        } else {
+            "check the address and your connection"
+        };
+        fault(format!("cannot reach {url}: {cause}"), help)
+    }
+}
+
+impl Reply {
+    /// Null if it is not JSON.
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_default()
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}
+
+pub fn fate_unknown(cause: &str, listing: &str) -> Error {
+    fault(
+        format!("{cause}, so the submission may or may not have arrived"),
+        format!("look at {listing} before you submit again"),
+    )
+}
+
+/// HTML without its tags and the commonest entities.
+pub fn plain_text(html: &str) -> String {
+    let mut pieces = html.split('<');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let text = pieces.fold(first, |text, piece| {
+        text + " " + piece.split_once('>').map_or(piece, |(_, after)| after)
+    });
+    let entities = [
+        ("&nbsp;", " "),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#039;", "'"),
+        ("&#39;", "'"),
+        ("&amp;", "&"),
+    ];
+    entities.iter().fold(text, |text, (entity, plain)| text.replace(entity, plain))
+}
+
+fn read(sent: Sent) -> Result<Reply, ureq::Error> {
+    let (head, mut body) = sent?.into_parts();
+    Ok(Reply {
+        status: head.status.as_u16(),
+        headers: head.headers,
+        body: String::from_utf8_lossy(&body.read_to_vec()?).into_owned(),
+    })
+}
+
+fn never_left(error: &ureq::Error) -> bool {
+    match error {
+        ureq::Error::HostNotFound
+        | ureq::Error::ConnectionFailed
+        | ureq::Error::BadUri(_)
+        | ureq::Error::Http(_) => true,
+        ureq::Error::Io(error) => error.kind() == ErrorKind::ConnectionRefused,
+        _ => false,
+    }
+}
+
+fn trusted_roots() -> Result<RootCerts> {
+    let Some(file) = std::env::var_os("SSL_CERT_FILE").filter(|file| !file.is_empty()) else {
+        return Ok(RootCerts::WebPki);
+    };
+    let pem = std::fs::read(&file).at(&file)?;
+    let certificates = ureq::tls::parse_pem(&pem).filter_map(|item| match item {
+        Ok(PemItem::Certificate(certificate)) => Some(certificate),
+        _ => None,
+    });
+    Ok(RootCerts::new_with_certs(&certificates.collect::<Vec<_>>()))
+}
