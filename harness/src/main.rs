@@ -13,6 +13,7 @@ mod message;
 mod process;
 mod remote;
 mod report;
+mod stress;
 mod units;
 mod verdict;
 mod workspace;

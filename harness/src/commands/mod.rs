@@ -9,8 +9,10 @@ mod listen;
 mod login;
 mod new;
 mod run;
+mod stress;
 mod submit;
 mod test;
+mod verify;
 mod watch;
 
 use std::path::PathBuf;
@@ -65,6 +67,8 @@ enum Command {
     Add(add::Args),
     Import(import::Args),
     Listen(listen::Args),
+    Verify(verify::Args),
+    Stress(stress::Args),
     Bundle(bundle::Args),
     Submit(submit::Args),
     Login(login::Args),
@@ -99,6 +103,8 @@ impl Cli {
             Command::Add(args) => args.run(),
             Command::Import(args) => args.run(),
             Command::Listen(args) => args.run(),
+            Command::Verify(args) => args.run(),
+            Command::Stress(args) => args.run(),
             Command::Bundle(args) => args.run(),
             Command::Submit(args) => args.run(),
             Command::Login(args) => args.run(),

@@ -66,9 +66,11 @@ fn explain(stderr: &str, program: &Program) -> Option<String> {
     })
 }
 
+type Reader = fn(&str) -> Option<String>;
+
 /// How each kind of report starts, and how to read what follows. An abort is also reported by the
 /// address sanitizer, so that comes last.
-const READERS: [(&str, fn(&str) -> Option<String>); 6] = [
+const READERS: [(&str, Reader); 6] = [
     ("panicked at ", |rest| rest.lines().nth(1).map(rust_panic)),
     ("runtime error: ", |rest| rest.lines().next().map(String::from)),
     ("\nError: ", |rest| {

@@ -1,6 +1,7 @@
 //! Judges one program on one input. Every command that gives a verdict comes through here.
 
 use std::fs::{self, File};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
 use crate::workspace::cases::Listing;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Case, CaseOptions, Problem};
+use crate::workspace::{Case, CaseOptions, Problem, text};
 
 /// A problem's way of deciding, with its checkers and interactor built.
 pub struct Referee<'a> {
@@ -157,6 +158,17 @@ impl<'a> Referee<'a> {
                 "it is run just as a solution is",
             )),
         }
+    }
+
+    /// An answer as it will read once it has been saved in a file.
+    pub fn as_stored(&self, mut answer: File) -> Result<File> {
+        answer.rewind()?;
+        if self.settings.raw || text::is_clean(&answer, answer.metadata()?.len())? {
+            return Ok(answer);
+        }
+        let mut cleaned = process::anonymous_file()?;
+        io::copy(&mut text::clean(answer)?, &mut cleaned)?;
+        Ok(cleaned)
     }
 
     /// Runs a program as the problem's solutions are run, and returns its output and how much it wrote.

@@ -12,7 +12,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit};
 
 use super::{Exit, Job, os, own_executable};
 use crate::message::shown;
@@ -55,11 +55,24 @@ impl Plan<'_> {
     }
 }
 
-pub fn prepare_launcher() {
+pub fn prepare_launcher() -> io::Result<()> {
     limit(Resource::Core, 0);
     // SAFETY: this installs no handler. If SIGCHLD were left ignored, no child could be waited for.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
-    os::adopt_orphans();
+    // Starting this binary has made several MiB of it resident, which would count into each
+    // program's peak. A forked copy has only the pages that it goes on to use.
+    // SAFETY: the launcher has a single thread.
+    match unsafe { libc::fork() } {
+        0 => {
+            os::adopt_orphans();
+            Ok(())
+        }
+        -1 => Err(io::Error::last_os_error()),
+        copy => {
+            rustix::process::waitpid(Pid::from_raw(copy), WaitOptions::empty())?;
+            std::process::exit(0)
+        }
+    }
 }
 
 pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {

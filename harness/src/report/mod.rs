@@ -8,6 +8,8 @@ pub mod junit;
 pub mod list;
 mod progress;
 mod streams;
+pub mod stress;
+pub mod verify;
 
 use colored::{ColoredString, Colorize};
 

@@ -19,7 +19,8 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-            Ok(IS_STDOUT_CLOSED.store(true, Relaxed))
+            IS_STDOUT_CLOSED.store(true, Relaxed);
+            Ok(())
         }
         result => result.context("cannot write to stdout"),
     }

@@ -9,6 +9,9 @@ use super::cases::natural;
 use super::{Entry, Problem, SOLUTIONS, Workspace};
 use crate::message::{escape, fault, nearest};
 
+/// One way to read a filter. It is asked about a solution, or about a problem as a whole.
+type Reading<'a> = &'a dyn Fn(&Entry, Option<&Path>) -> bool;
+
 impl Workspace {
     /// Every problem, and warnings about files that belong to none.
     pub fn all(&self) -> (Vec<Entry>, Vec<String>) {
@@ -68,8 +71,7 @@ impl Workspace {
         };
         let owners: Vec<_> = paths.iter().filter_map(owner).map(|entry| &entry.id).collect();
 
-        // Each is asked about a solution, or about a problem that has none.
-        let readings: [&dyn Fn(&Entry, Option<&Path>) -> bool; 5] = [
+        let readings: [Reading; 5] = [
             &|entry, _| entry.id == filter,
             &|entry, solution| {
                 let is_below = |path: &PathBuf| {

@@ -108,8 +108,9 @@ impl<R: Read> Read for Newlines<R> {
 
 /// Turns each CRLF into LF in place, and returns the new length.
 fn drop_returns(bytes: &mut [u8]) -> usize {
-    let Some(mut kept) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
-    for index in kept..bytes.len() {
+    let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
+    let mut kept = first;
+    for index in first..bytes.len() {
         if bytes[index] != b'\r' || bytes.get(index + 1) != Some(&b'\n') {
             bytes[kept] = bytes[index];
             kept += 1;

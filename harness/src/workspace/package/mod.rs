@@ -12,7 +12,7 @@ use anyhow::{Context, Error, Result};
 use super::settings::{Languages, Layer, MemoryLimit, Seconds, Size};
 use super::{Case, Source};
 use crate::message::{fault, shown};
-use crate::verdict::Verdict;
+use crate::verdict::{Status, Verdict};
 
 #[derive(Default)]
 pub struct Package {
@@ -37,9 +37,9 @@ pub struct Example {
     /// The folder or tag that makes the promise.
     pub promise: String,
     /// Some case gets one of these, unless there are none.
-    pub required: &'static [Verdict],
+    required: &'static [Verdict],
     /// Any other case is accepted or gets one of these.
-    pub permitted: &'static [Verdict],
+    permitted: &'static [Verdict],
 }
 
 #[derive(Clone, Copy)]
@@ -93,12 +93,21 @@ impl Example {
         Self { source, promise: promise.into(), required, permitted }
     }
 
-    pub fn is_kept_by(&self, verdicts: &[Verdict]) -> bool {
-        let is_allowed = |v: &Verdict| {
-            *v == Verdict::Accepted || self.required.contains(v) || self.permitted.contains(v)
-        };
-        verdicts.iter().all(is_allowed)
-            && (self.required.is_empty() || verdicts.iter().any(|v| self.required.contains(v)))
+    pub fn allows(&self, verdict: Verdict) -> bool {
+        verdict == Verdict::Accepted
+            || self.required.contains(&verdict)
+            || self.permitted.contains(&verdict)
+    }
+
+    /// Whether these verdicts, one for each case, keep its promise.
+    pub fn status(&self, verdicts: &[Verdict]) -> Status {
+        let has_required = self.required.is_empty()
+            || verdicts.iter().any(|verdict| self.required.contains(verdict));
+        let surprises = verdicts
+            .iter()
+            .filter(|verdict| !self.allows(**verdict))
+            .map(|verdict| verdict.status(false));
+        surprises.max().unwrap_or(if has_required { Status::Passed } else { Status::Failed })
     }
 }
 

@@ -1,0 +1,146 @@
+use std::num::{NonZeroU16, NonZeroU64};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::build::{Built, Flavor};
+use crate::judge::schedule::settle_time_limit;
+use crate::judge::{Session, diagnose};
+use crate::process::Cancel;
+use crate::report::{self, Progress};
+use crate::stress::{Event, Failure, Plan, Probe, hunt};
+use crate::verdict::{Status, Verdict};
+use crate::workspace::settings::Seconds;
+use crate::workspace::write::NewCase;
+use crate::workspace::{Case, Problem, Workspace};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_MAXIMUM_RUNS: u64 = 20;
+
+/// Hunt for a failing input, shrink it, and save it as a case
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge stress ferry                 against problems/ferry/brute.*, for 10 s
+  judge stress ferry --seed 7 --runs 5000
+  judge stress ferry --max           the worst time and memory on the largest inputs
+
+Inputs come from a generator.*, or from a shape in problem.toml:
+  input = \"\"\"
+  n: 1..=2e5, k: 1..=n
+  [-1e9..=1e9; n]
+  \"\"\"")]
+pub struct Args {
+    /// A problem, or one of its solutions
+    id: String,
+    /// Repeats an earlier hunt [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroU64>,
+    /// Stop after this many seconds [default: 10, unless --runs is given]
+    #[arg(long, value_name = "S", value_parser = |text: &str| format!("{}s", text.trim_end_matches('s')).parse::<Seconds>())]
+    time: Option<Seconds>,
+    /// Use inputs of the maximum size, and report the worst time and memory
+    #[arg(long)]
+    max: bool,
+    /// Build the solution with overflow checks or sanitizers
+    #[arg(long)]
+    checks: bool,
+    /// How many inputs are tried at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut problem = Workspace::open()?.problem(&self.id)?;
+        // Times are truest with the machine to oneself.
+        let session =
+            Session::new(self.jobs.or(self.max.then_some(NonZeroU16::MIN)), Cancel::default())?;
+        settle_time_limit(&session, &mut problem);
+        let solution = problem.only_solution()?;
+        let progress = Progress::start();
+        progress.say(|| "building".into());
+        let allowed = problem.settings.allowance(&solution.language);
+        let (flavor, allowed) = if self.checks {
+            (Flavor::Checked, allowed.for_checked_build())
+        } else {
+            (Flavor::Local, allowed)
+        };
+        let program = match session.builder.build(solution, &flavor)? {
+            Built::Ready(program) => program,
+            Built::Rejected(complaint) => {
+                progress.aside(|| report::rejected(solution, &complaint));
+                return Ok(Status::Failed);
+            }
+        };
+        let (probe, plan) =
+            (Probe::new(&session, &problem, program, allowed, self.max)?, self.plan());
+        let findings =
+            hunt(&probe, &plan, &|event: Event| report::stress::follow(&progress, &event));
+        drop(progress);
+        let findings = findings.with_context(|| format!("with --seed {}", plan.seed))?;
+
+        let Some(failure) = &findings.failure else {
+            report::print(report::stress::all_passed(&findings, &plan, &probe.allowed))?;
+            let is_checked = findings.checked > 0
+                || findings.runs > 0 && (self.max || problem.settings.allow_unchecked);
+            return Ok(if is_checked { Status::Passed } else { Status::Failed });
+        };
+        let case = save(&problem, failure)?;
+        let label = problem.entry.label_of(Some(&solution.path));
+        report::print(report::stress::failure(&label, &case, failure, self.checks))?;
+        let may_have_cause =
+            matches!(failure.outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        if let Some(cause) =
+            may_have_cause.then(|| diagnose(&session, &problem, solution, &case)).flatten()
+        {
+            report::print(report::failure::likely_cause(&cause))?;
+        }
+        report::print(report::stress::found(&findings, failure, &plan))?;
+        Ok(Status::Failed)
+    }
+
+    fn plan(&self) -> Plan {
+        let runs = self
+            .runs
+            .map(u64::from)
+            .or((self.max && self.time.is_none()).then_some(DEFAULT_MAXIMUM_RUNS));
+        Plan {
+            seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
+            runs: runs.unwrap_or(u64::MAX),
+            time: self
+                .time
+                .map_or(if runs.is_some() { Duration::MAX } else { DEFAULT_TIME }, Into::into),
+            is_maximum: self.max,
+        }
+    }
+}
+
+/// A failure that an earlier hunt has saved is not saved again.
+fn save(problem: &Problem, failure: &Failure) -> Result<Case> {
+    let holds = |path: &std::path::PathBuf, content: &Vec<u8>| {
+        path.metadata().is_ok_and(|file| file.len() == content.len() as u64)
+            && std::fs::read(path).is_ok_and(|stored| stored == *content)
+    };
+    let is_same = |case: &&Case| {
+        holds(&case.input, &failure.input)
+            && failure
+                .answer
+                .as_ref()
+                .is_none_or(|answer| case.answer.as_ref().is_some_and(|path| holds(path, answer)))
+    };
+    if let Some(case) = problem.cases.iter().find(is_same) {
+        return Ok(case.clone());
+    }
+    let new = NewCase::numbered(problem, "stress-");
+    new.write(&failure.input, failure.answer.as_deref())?;
+    Ok(Case {
+        answer: failure.answer.as_ref().map(|_| new.answer),
+        name: new.name,
+        input: new.input,
+        ..Case::default()
+    })
+}

@@ -1,0 +1,81 @@
+//! What a hunt shows while it runs, and afterwards.
+
+use std::time::Duration;
+
+use colored::Colorize;
+
+use super::{Progress, command_line, painted};
+use crate::message::escape;
+use crate::stress::{self, Event, Findings, Plan};
+use crate::units::{Bytes, count, time};
+use crate::verdict::{Allowance, Verdict};
+use crate::workspace::Case;
+
+pub fn follow(progress: &Progress, event: &Event) {
+    match *event {
+        Event::Searching { runs, elapsed } => progress.say(|| pace(runs, elapsed)),
+        Event::Shrinking { bytes } => progress
+            .say(|| format!("shrinking, at {}; Ctrl-C keeps the best so far", Bytes(bytes as u64))),
+        Event::Capped => progress.aside(|| {
+            super::note("the brute force was too slow on an input, so inputs will stay smaller")
+        }),
+    }
+}
+
+pub fn all_passed(findings: &Findings, plan: &Plan, allowed: &Allowance) -> String {
+    let totals = format!("{}, seed {}", pace(findings.runs, findings.elapsed), plan.seed);
+    if plan.is_maximum {
+        let share = |used: f64, limit: f64| format!("{:.0}%", 100.0 * used / limit);
+        let (cpu, memory) = (findings.worst.cpu, findings.worst.memory);
+        let time = format!(
+            "{} of {} ({})",
+            time(cpu),
+            time(allowed.time),
+            share(cpu.as_secs_f64(), allowed.time.as_secs_f64())
+        );
+        let memory = format!(
+            "{memory} of {} ({})",
+            allowed.memory,
+            share(memory.0 as f64, allowed.memory.0 as f64)
+        );
+        format!(
+            "worst time    {time}\nworst memory  {memory}\n{totals}; the answers were not compared"
+        )
+    } else if findings.checked == 0 {
+        let advice =
+            "no crash or timeout, but no answer was compared; that takes a brute.* or a checker.*";
+        format!("{}  {advice}\n{totals}", painted(Verdict::Unchecked, 0))
+    } else {
+        format!("{} in {totals}", "no failure".green().bold())
+    }
+}
+
+pub fn failure(label: &str, case: &Case, failure: &stress::Failure, has_checks: bool) -> String {
+    let words =
+        ["test", label, "--case", &case.name].into_iter().chain(has_checks.then_some("--checks"));
+    let mut block = super::failure::Failure::of_outcome(label, &failure.outcome)
+        .again(Some(command_line(&words.collect::<Vec<_>>())));
+    (block.title, block.input) =
+        (format!("{} / {}", block.title, escape(&case.name)), Some(case.input.as_path()));
+    block.to_string()
+}
+
+pub fn found(findings: &Findings, failure: &stress::Failure, plan: &Plan) -> String {
+    let [first, last] = [findings.first_size, failure.input.len()].map(|size| Bytes(size as u64));
+    let shrunk =
+        if last < first { format!(", shrunk from {first} to {last}") } else { String::new() };
+    format!(
+        "\n{} on run {} with seed {}{shrunk}, and saved as a case",
+        "failed".red().bold(),
+        findings.runs + 1,
+        plan.seed
+    )
+}
+
+fn pace(runs: u64, elapsed: Duration) -> String {
+    format!(
+        "{}, {:.0} runs/s",
+        count(runs as usize, "run"),
+        runs as f64 / elapsed.as_secs_f64().max(1e-3)
+    )
+}

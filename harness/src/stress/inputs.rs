@@ -1,0 +1,115 @@
+//! Where inputs come from, and how large each run's is. Both depend only on the seed and the run.
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use super::shape::{Sample, Shape, Size};
+use crate::build::{Builder, Program};
+use crate::cache::Digest;
+use crate::judge::Data;
+use crate::message::{fault, shown};
+use crate::process::{self, Limits, Streams};
+use crate::units::Bytes;
+use crate::workspace::Problem;
+
+/// The largest size that a generator is given.
+const LONGEST: u64 = 1_000_000;
+const LARGEST_INPUT: Bytes = Bytes::mib(256);
+
+pub struct Inputs<'a> {
+    builder: &'a Builder,
+    /// Goes before the shape, since it was written to say what a shape cannot.
+    generator: Option<(Program, Limits)>,
+    pub shape: Option<Shape>,
+}
+
+pub enum Input {
+    Shaped(Sample),
+    Generated(Vec<u8>),
+}
+
+impl Input {
+    pub fn text(&self) -> &[u8] {
+        match self {
+            Self::Shaped(sample) => &sample.text,
+            Self::Generated(text) => text,
+        }
+    }
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(builder: &'a Builder, problem: &Problem) -> Result<Self> {
+        let shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
+        let generator =
+            problem.helper("generator")?.map(|source| builder.build_helper(&source)).transpose()?;
+        if shape.is_none() && generator.is_none() {
+            let file = shown(problem.folder.join("problem.toml"));
+            let help = format!(
+                "describe the input in {file}, or write a generator.* beside it:\n\n    input = \"\"\"\n    n: 1..=2e5\n    [-1e9..=1e9; n]\n    \"\"\""
+            );
+            return Err(fault("there is nothing to make inputs from", help));
+        }
+        let limits = Limits {
+            file_size: LARGEST_INPUT,
+            ..Limits::generous(problem.settings.helper_time_limit)
+        };
+        Ok(Self { builder, generator: generator.map(|program| (program, limits)), shape })
+    }
+
+    pub fn make(&self, seed: u64, run: u64, size: Size) -> Result<Input> {
+        let seed = Digest::of(&("input", seed, run)).number();
+        let (program, limits) = match (&self.generator, &self.shape) {
+            (Some(generator), _) => generator,
+            (None, Some(shape)) => return shape.generate(seed, size).map(Input::Shaped),
+            (None, None) => unreachable!("`new` wants one of them"),
+        };
+        // The seed fits a C `int`.
+        let args = [seed >> 33, size.length.clamp(1, LONGEST)].map(|number| number.to_string());
+        let (job, output) = (
+            program.job(&self.builder.cache.empty_folder("work")?, &args, *limits),
+            process::anonymous_file()?,
+        );
+        let run = process::run(
+            job,
+            Streams { stdin: None, stdout: Some(&output) },
+            &self.builder.cancel,
+        )?;
+        let text = Data::Open(&output).to_vec()?;
+        let context = || format!("the generator failed with the arguments {}", args.join(" "));
+        match () {
+            () if !run.succeeded() => Err(run.failure_of(&program.source.path).context(context())),
+            () if text.is_empty() => {
+                Err(fault("it printed nothing", "a generator writes the input to stdout")
+                    .context(context()))
+            }
+            () => Ok(Input::Generated(text)),
+        }
+    }
+}
+
+/// Starts tiny and grows, up to `cap`. Large inputs stay rare, because they are slow and most bugs
+/// need none.
+pub fn size_of(seed: u64, run: u64, cap: Size) -> Size {
+    let mut rng = Rng::with_seed(Digest::of(&("size", seed, run)).number());
+    let longest = if run < 80 { 1 + run / 10 } else { Size::TINY << (run / 80).min(20) };
+    let length = if rng.bool() {
+        rng.u64(1..=Size::TINY)
+    } else {
+        (Size::TINY as f64 / rng.f64().powf(1.5)) as u64
+    };
+    let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
+    Size {
+        length: length.min(longest).min(cap.length).min(LONGEST),
+        bits: bits.min(1 + (run / 2).min(63) as u32).min(cap.bits),
+    }
+}
+
+/// The cap after the brute force was too slow at this size. `None` if it can go no lower.
+pub fn lowered(cap: Size, slow: Size) -> Option<Size> {
+    match slow {
+        Size { length, .. } if length > Size::TINY => Some(Size { length: length / 2, ..cap }),
+        Size { bits, .. } if bits > 4 => Some(Size { bits: bits * 2 / 3, ..cap }),
+        Size { length, .. } if length > 1 => Some(Size { length: length - 1, ..cap }),
+        _ => None,
+    }
+}

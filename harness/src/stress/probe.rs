@@ -1,0 +1,127 @@
+//! Tries one input: the brute force for the answer, then the solution for a verdict.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::inputs::Inputs;
+use crate::build::Program;
+use crate::judge::{Data, Outcome, Referee, Session, Trial, Validators};
+use crate::message::{clip, escape_lines};
+use crate::process::Usage;
+use crate::verdict::{Allowance, Verdict};
+use crate::workspace::{CaseOptions, Problem};
+
+pub struct Probe<'a> {
+    pub(super) session: &'a Session,
+    pub(super) inputs: Inputs<'a>,
+    pub allowed: Allowance,
+    solution: Program,
+    brute: Option<Program>,
+    referee: Referee<'a>,
+    validators: Validators<'a>,
+    options: CaseOptions,
+}
+
+pub(super) enum Probed {
+    Passed { usage: Usage, was_checked: bool },
+    Failed(Box<Failure>),
+    BruteTooSlow,
+}
+
+pub struct Failure {
+    pub input: Vec<u8>,
+    /// The brute force's.
+    pub answer: Option<Vec<u8>>,
+    pub outcome: Outcome,
+}
+
+impl<'a> Probe<'a> {
+    /// Inputs of the maximum size are beyond a brute force, so with those only the limits are checked.
+    pub fn new(
+        session: &'a Session,
+        problem: &'a Problem,
+        solution: Program,
+        allowed: Allowance,
+        is_maximum: bool,
+    ) -> Result<Self> {
+        let inputs = Inputs::new(&session.builder, problem)?;
+        let referee = Referee::new(session, problem)?;
+        let brute = problem.helper("brute")?.filter(|_| !is_maximum && !referee.is_interactive());
+        // A package keeps its way of comparing with its cases.
+        let options = problem
+            .cases
+            .first()
+            .map(|case| CaseOptions { files: None, ..(*case.options).clone() });
+        Ok(Self {
+            brute: brute.map(|source| session.builder.build_helper(&source)).transpose()?,
+            referee: if is_maximum { referee.without_checkers() } else { referee },
+            validators: Validators::new(session, &problem.settings, &problem.validators()?)?,
+            options: options.unwrap_or_default(),
+            session,
+            inputs,
+            allowed,
+            solution,
+        })
+    }
+
+    /// `Err` is never the solution's fault.
+    pub(super) fn run(&self, text: &[u8]) -> Result<Probed> {
+        let input = Data::file_holding(text)?;
+        let mut trial = Trial { input: Data::Open(&input), answer: None, options: &self.options };
+        let answer = match &self.brute {
+            None => None,
+            Some(brute) => match self.referee.answer_from(brute, trial, self.brute_time())? {
+                Ok(answer) => Some(answer),
+                Err(run) if run.ran_out_of_time() => return Ok(Probed::BruteTooSlow),
+                Err(run) => {
+                    return Err(run
+                        .failure_of(&brute.source.path)
+                        .context("the brute force failed"));
+                }
+            },
+        };
+        let answer = answer.map(|answer| self.referee.as_stored(answer)).transpose()?;
+        trial.answer = answer.as_ref().map(Data::Open);
+        let outcome = self.referee.judge(&self.solution, trial, &self.allowed)?;
+        match outcome.verdict {
+            verdict @ (Verdict::Accepted | Verdict::Unchecked) => Ok(Probed::Passed {
+                usage: outcome.run.usage,
+                was_checked: verdict == Verdict::Accepted,
+            }),
+            Verdict::JudgeError => Err(anyhow!("{}", outcome.message)),
+            _ => Ok(Probed::Failed(Box::new(Failure {
+                input: text.to_vec(),
+                answer: trial.answer.map(Data::to_vec).transpose()?,
+                outcome,
+            }))),
+        }
+    }
+
+    /// What the shape or a validator has against an input.
+    pub(super) fn objection(&self, text: &[u8]) -> Result<Option<String>> {
+        match self.inputs.shape.as_ref().map(|shape| shape.check(text)).transpose()?.flatten() {
+            None => {
+                self.validators.objection(Data::Open(&Data::file_holding(text)?), &self.options)
+            }
+            objection => Ok(objection),
+        }
+    }
+
+    /// Waiting longer would leave no time for other inputs.
+    pub(super) fn brute_time(&self) -> Duration {
+        self.referee
+            .settings
+            .time_limit
+            .max(Duration::from_secs(1))
+            .min(self.referee.settings.helper_time_limit)
+    }
+}
+
+/// An error with the start of the input that led to it.
+pub(super) fn with_input(error: &anyhow::Error, text: &[u8]) -> anyhow::Error {
+    let start = escape_lines(&text[..text.len().min(1000)]);
+    let lines: String =
+        start.lines().take(10).map(|line| format!("\n  │ {}", clip(line, 100))).collect();
+    anyhow!("{error:#}\n  on this input:{lines}")
+}

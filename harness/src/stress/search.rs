@@ -1,0 +1,231 @@
+//! Runs inputs on all cores until one fails.
+//!
+//! Runs are numbered, and each one's input follows from its number. Workers take numbers in order,
+//! and of all that goes wrong only the lowest number counts, so the result is the same at any `-j`.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::inputs::{self, Input};
+use super::probe::{Failure, Probe, Probed, with_input};
+use super::shape::Size;
+use super::shrink::{Trial, shrink};
+use crate::message::fault;
+use crate::process::Usage;
+use crate::units::time;
+use crate::verdict::Verdict;
+
+/// A backstop to the shrinker's own budget, for programs that are slow on every input.
+const LONGEST_SHRINKING: Duration = Duration::from_secs(60);
+/// How many more inputs a generator is asked for, in search of a smaller failure.
+const SMALLER_TRIES: u64 = 300;
+
+pub struct Plan {
+    pub seed: u64,
+    pub runs: u64,
+    pub time: Duration,
+    pub is_maximum: bool,
+}
+
+pub enum Event {
+    Searching {
+        runs: u64,
+        elapsed: Duration,
+    },
+    /// The brute force was too slow, so inputs stay smaller from now on.
+    Capped,
+    Shrinking {
+        bytes: usize,
+    },
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// The runs that passed, and how many of those had their output checked.
+    pub runs: u64,
+    pub checked: u64,
+    pub elapsed: Duration,
+    pub worst: Usage,
+    pub failure: Option<Failure>,
+    /// Of the failing input, before it was shrunk.
+    pub first_size: usize,
+}
+
+type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+
+struct Search<'a> {
+    probe: &'a Probe<'a>,
+    plan: &'a Plan,
+    listener: Listener<'a>,
+    started: Instant,
+    findings: Mutex<Findings>,
+}
+
+/// A run that did not simply pass.
+struct Stop {
+    run: u64,
+    size: Size,
+    input: Option<Input>,
+    result: Result<Probed>,
+}
+
+pub fn hunt(probe: &Probe, plan: &Plan, listener: Listener) -> Result<Findings> {
+    let search =
+        Search { probe, plan, listener, started: Instant::now(), findings: Mutex::default() };
+    let found = search.first_failure();
+    let mut findings = std::mem::take(&mut *search.findings.lock().expect("no thread panics"));
+    findings.elapsed = search.started.elapsed();
+    match found {
+        Err(_) if probe.session.is_cancelled() => {}
+        Err(error) => return Err(error),
+        Ok(None) => {}
+        Ok(Some((run, size, input, failure))) => {
+            (findings.runs, findings.first_size) = (run, failure.input.len());
+            findings.failure =
+                Some(if plan.is_maximum { failure } else { search.smallest(size, input, failure) });
+        }
+    }
+    Ok(findings)
+}
+
+impl Search<'_> {
+    fn first_failure(&self) -> Result<Option<(u64, Size, Input, Failure)>> {
+        let (mut from, mut cap) = (0, Size::MAXIMUM);
+        while let Some(Stop { run, size, input, result }) = self.run_until_stop(from, cap) {
+            let Some(input) = input else { return result.map(|_| None) };
+            // An invalid input is the generator's fault, whoever stumbled on it.
+            if let Some(objection) = self.probe.objection(input.text())? {
+                return Err(with_input(
+                    &anyhow!("an input that was generated is not valid: {objection}"),
+                    input.text(),
+                ));
+            }
+            // Nothing else is running now, so load cannot be the cause any more.
+            let is_doubtful =
+                matches!(&result, Ok(Probed::Failed(failure)) if failure.outcome.is_doubtful);
+            match if is_doubtful { self.probe.run(input.text()) } else { result }
+                .map_err(|error| with_input(&error, input.text()))?
+            {
+                Probed::Failed(failure) => return Ok(Some((run, size, input, *failure))),
+                Probed::Passed { usage, was_checked } => self.count(usage, was_checked),
+                Probed::BruteTooSlow => {
+                    let cause = format!(
+                        "the brute force takes over {} on the smallest inputs",
+                        time(self.probe.brute_time())
+                    );
+                    cap = inputs::lowered(cap, size).ok_or_else(|| {
+                        with_input(&fault(cause, "check it for an endless loop"), input.text())
+                    })?;
+                    (self.listener)(Event::Capped);
+                }
+            }
+            from = run + 1;
+        }
+        Ok(None)
+    }
+
+    fn run_until_stop(&self, from: u64, cap: Size) -> Option<Stop> {
+        let Self { probe, plan, .. } = self;
+        let (next, end) = (AtomicU64::new(from), AtomicU64::new(plan.runs));
+        let work = || {
+            while self.started.elapsed() < plan.time && !probe.session.is_cancelled() {
+                let run = Some(next.fetch_add(1, SeqCst)).filter(|&run| run < end.load(SeqCst))?;
+                let size = if plan.is_maximum {
+                    Size::MAXIMUM
+                } else {
+                    inputs::size_of(plan.seed, run, cap)
+                };
+                let (result, input) = match probe.inputs.make(plan.seed, run, size) {
+                    Ok(input) => (probe.run(input.text()), Some(input)),
+                    Err(error) => (Err(error), None),
+                };
+                if let Ok(Probed::Passed { usage, was_checked }) = result {
+                    self.count(usage, was_checked);
+                } else {
+                    end.fetch_min(run, SeqCst);
+                    return Some(Stop { run, size, input, result });
+                }
+            }
+            None
+        };
+        probe.session.pool.broadcast(|_| work()).into_iter().flatten().min_by_key(|stop| stop.run)
+    }
+
+    fn count(&self, usage: Usage, was_checked: bool) {
+        let mut findings = self.findings.lock().expect("no thread panics");
+        findings.runs += 1;
+        findings.checked += u64::from(was_checked);
+        findings.worst.cpu = findings.worst.cpu.max(usage.cpu);
+        findings.worst.memory = findings.worst.memory.max(usage.memory);
+        (self.listener)(Event::Searching { runs: findings.runs, elapsed: self.started.elapsed() });
+    }
+
+    /// The smallest input that can be found with the same verdict.
+    fn smallest(&self, size: Size, input: Input, mut best: Failure) -> Failure {
+        let (probe, started) = (self.probe, Instant::now());
+        let mut test = |text: &[u8]| {
+            (self.listener)(Event::Shrinking { bytes: best.input.len() });
+            if probe.session.is_cancelled() || started.elapsed() > LONGEST_SHRINKING {
+                return None;
+            }
+            let probed = probe.run(text);
+            let is_slow = match &probed {
+                Ok(Probed::Failed(failure)) => matches!(
+                    failure.outcome.verdict,
+                    Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+                ),
+                other => matches!(other, Ok(Probed::BruteTooSlow)),
+            };
+            let same = |failure: &Failure| {
+                failure.outcome.verdict == best.outcome.verdict
+                    && matches!(probe.objection(text), Ok(None))
+            };
+            let failure = if let Ok(Probed::Failed(failure)) = probed {
+                Some(*failure).filter(same)
+            } else {
+                None
+            };
+            Some(Trial {
+                still_fails: failure.map(|failure| best = failure).is_some(),
+                cost: if is_slow { 500 } else { 1 },
+            })
+        };
+        match (input, &probe.inputs.shape) {
+            (Input::Shaped(sample), Some(shape)) => _ = shrink(shape, sample, test),
+            (input, _) => self.ask_for_smaller(size, input.text().len(), &mut test),
+        }
+        best
+    }
+
+    /// A generator's inputs cannot be edited, so it is asked for more, from the least size up.
+    fn ask_for_smaller(
+        &self,
+        failing: Size,
+        mut bytes: usize,
+        test: &mut impl FnMut(&[u8]) -> Option<Trial>,
+    ) {
+        let (mut longest, mut spent) = (failing.length, 0);
+        for attempt in 0..SMALLER_TRIES {
+            let length =
+                ((failing.length + 1) as f64).powf(attempt as f64 / SMALLER_TRIES as f64) as u64;
+            let size = Size { length: length.min(longest), ..failing };
+            let Ok(input) = self.probe.inputs.make(self.plan.seed, u64::MAX - attempt, size) else {
+                return;
+            };
+            if input.text().len() < bytes {
+                let Some(trial) =
+                    test(input.text()).filter(|_| spent < 10 * SMALLER_TRIES as usize)
+                else {
+                    return;
+                };
+                spent += trial.cost;
+                if trial.still_fails {
+                    (bytes, longest) = (input.text().len(), size.length);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Random choices that favour bounds, repeats and narrow ranges, where bugs live.
+
+use fastrand::Rng;
+
+use super::Role;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    /// About how long arrays and the like may be.
+    pub length: u64,
+    /// Values stay within 2 to this power of the simplest one.
+    pub bits: u32,
+}
+
+impl Size {
+    pub const MAXIMUM: Self = Self { length: u64::MAX, bits: 64 };
+    /// Lengths up to this cost next to nothing, however they nest.
+    pub const TINY: u64 = 8;
+}
+
+/// How all the values of one range in the shape are spread, within one input.
+#[derive(Clone, Copy)]
+enum Style {
+    Uniform,
+    /// Within `width` of the point that lies `position` of the way along.
+    Near {
+        position: f64,
+        width: i64,
+    },
+    NearGoal {
+        width: i64,
+    },
+    Extremes,
+    AnyMagnitude,
+    Mixed,
+}
+
+pub struct Chance {
+    pub rng: Rng,
+    size: Size,
+    /// The largest lengths have not fitted together so far.
+    is_retry: bool,
+    styles: Vec<Option<Style>>,
+    /// What is left of the size's length, now that outer lengths have had their share.
+    pub room: u64,
+    /// The terms of a sum get equal shares of its limit, in place of the first taking all.
+    pub shares: bool,
+}
+
+impl Chance {
+    pub fn new(mut rng: Rng, size: Size, sites: usize, is_retry: bool) -> Self {
+        Self {
+            shares: rng.bool(),
+            rng,
+            size,
+            is_retry,
+            styles: vec![None; sites],
+            room: size.length,
+        }
+    }
+
+    pub fn length(&mut self, low: i64, high: i64, role: Role, has_sums: bool) -> i64 {
+        let is_outer = role == Role::OuterLength;
+        let top = high.min(low.max(0).saturating_add_unsigned(self.room)).max(low);
+        // Under a sum, many small tests and a single large one are both of the maximum size.
+        let is_fixed = self.size == Size::MAXIMUM && !(is_outer && has_sums);
+        let length = match self.rng.u8(..4) {
+            _ if is_fixed && !self.is_retry => top,
+            0 => top,
+            1 if is_outer => low,
+            2 if is_outer => {
+                low.saturating_add_unsigned(any_magnitude(&mut self.rng, top.abs_diff(low)))
+            }
+            _ => self.rng.i64(low..=top),
+        };
+        if is_outer && self.size != Size::MAXIMUM {
+            self.room = (self.room / length.max(1) as u64).max(self.room.min(Size::TINY));
+        }
+        length
+    }
+
+    pub fn value(&mut self, site: usize, low: i64, high: i64) -> i64 {
+        let goal = 0.clamp(low, high);
+        let reach = 1u64.checked_shl(self.size.bits).unwrap_or(u64::MAX);
+        let (low, high) = (
+            low.max(goal.saturating_sub_unsigned(reach)),
+            high.min(goal.saturating_add_unsigned(reach)),
+        );
+        let rng = &mut self.rng;
+        let mut style = *self.styles[site].get_or_insert_with(|| Style::random(rng));
+        loop {
+            let (centre, width) = match style {
+                Style::Uniform => return rng.i64(low..=high),
+                Style::Near { position, width } => (
+                    low.saturating_add_unsigned((high.abs_diff(low) as f64 * position) as u64),
+                    width,
+                ),
+                Style::NearGoal { width } => (goal, width),
+                Style::Extremes => ([low, high, goal][rng.usize(..3)], 0),
+                Style::AnyMagnitude if goal == high || goal != low && rng.bool() => {
+                    (goal.saturating_sub_unsigned(any_magnitude(rng, goal.abs_diff(low))), 0)
+                }
+                Style::AnyMagnitude => {
+                    (goal.saturating_add_unsigned(any_magnitude(rng, high.abs_diff(goal))), 0)
+                }
+                Style::Mixed => {
+                    style = Style::random(rng);
+                    continue;
+                }
+            };
+            let centre = centre.clamp(low, high);
+            return rng.i64(
+                centre.saturating_sub(width).max(low)..=centre.saturating_add(width).min(high),
+            );
+        }
+    }
+
+    /// Now and then puts an array in rising or falling order.
+    pub fn arrange(&mut self, values: &mut [i64]) {
+        match self.rng.u8(..10) {
+            0 => values.sort_unstable(),
+            1 => values.sort_unstable_by(|a, b| b.cmp(a)),
+            _ => {}
+        }
+    }
+}
+
+impl Style {
+    fn random(rng: &mut Rng) -> Self {
+        let width = [0, 1, 1, 2, 3, 10, 100][rng.usize(..7)];
+        match rng.u8(..11) {
+            0 => Self::Near { position: 0.0, width },
+            1 => Self::Near { position: 1.0, width },
+            2 => Self::Near { position: rng.f64(), width },
+            3 => Self::NearGoal { width: width + 1 },
+            4 => Self::Extremes,
+            5 => Self::AnyMagnitude,
+            6 => Self::Mixed,
+            _ => Self::Uniform,
+        }
+    }
+}
+
+/// Up to `most`, with every number of digits as likely as any other.
+fn any_magnitude(rng: &mut Rng, most: u64) -> u64 {
+    let shift = rng.u32(..=most.checked_ilog2().unwrap_or(0));
+    rng.u64(..=most >> shift)
+}

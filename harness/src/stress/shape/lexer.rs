@@ -1,0 +1,113 @@
+//! Splits a shape into tokens.
+
+use super::{Mistake, Place};
+use crate::message::escape;
+use crate::workspace::settings::Snippet;
+
+const SIGNS: [&str; 20] = [
+    "..=", "..", "<=", ",", ":", ";", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",
+    "|", "\n",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Integer(i128),
+    Name,
+    Quoted,
+    Sign,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub offset: usize,
+    pub place: Place,
+}
+
+impl Token<'_> {
+    pub fn description(&self) -> String {
+        match self.text {
+            "" => "the end".into(),
+            "\n" => "the end of the line".into(),
+            text => format!("`{}`", escape(text)),
+        }
+    }
+
+    pub fn unquoted(&self) -> &str {
+        &self.text[1..self.text.len() - 1]
+    }
+}
+
+pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
+    let mut place = Place { line: snippet.line, column: snippet.column };
+    let (mut tokens, mut offset) = (Vec::new(), 0);
+    while let Some(first) = snippet.text[offset..].chars().next() {
+        let rest = &snippet.text[offset..];
+        let until = |is_end: fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
+        let is_after_word = |c: char| !c.is_alphanumeric() && c != '_';
+        let (kind, length) = match first {
+            ' ' | '\t' | '\r' => (None, 1),
+            '#' => (None, until(|c| c == '\n')),
+            '0'..='9' => {
+                let mut length = until(is_after_word);
+                // One dot belongs to the number, as in `2.5e5`; two start a range.
+                if let Some(fraction) = rest[length..]
+                    .strip_prefix('.')
+                    .filter(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+                {
+                    length += 1 + fraction.find(is_after_word).unwrap_or(fraction.len());
+                }
+                let invalid = || {
+                    place.mistake(
+                        format!("`{}` is not an integer", &rest[..length]),
+                        "write one such as 42, 1_000 or 2e5",
+                    )
+                };
+                (Some(Kind::Integer(integer(&rest[..length]).ok_or_else(invalid)?)), length)
+            }
+            '"' | '\'' => {
+                let end =
+                    rest[1..].find([first, '\n']).filter(|&end| rest[1 + end..].starts_with(first));
+                (
+                    Some(Kind::Quoted),
+                    2 + end.ok_or_else(|| {
+                        place.mistake("this quote is never closed", "close it on the same line")
+                    })?,
+                )
+            }
+            _ if !is_after_word(first) => (Some(Kind::Name), until(is_after_word)),
+            _ => {
+                let unknown = || {
+                    place.mistake(
+                        format!("unexpected `{}`", escape(first.to_string())),
+                        "ranges look like 1..=n, and sums like `sum n <= 2e5`",
+                    )
+                };
+                (
+                    Some(Kind::Sign),
+                    SIGNS.iter().find(|sign| rest.starts_with(**sign)).ok_or_else(unknown)?.len(),
+                )
+            }
+        };
+        let text = &rest[..length];
+        tokens.extend(kind.map(|kind| Token { kind, text, offset, place }));
+        place = match text {
+            "\n" => Place { line: place.line + 1, column: 1 },
+            _ => Place { column: place.column + text.chars().count(), ..place },
+        };
+        offset += length;
+    }
+    tokens.push(Token { kind: Kind::End, text: "", offset, place });
+    Ok(tokens)
+}
+
+/// Exactly, which parsing it as a float would not be.
+fn integer(text: &str) -> Option<i128> {
+    let text = text.replace('_', "");
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let exponent = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+    format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(10i128.checked_pow(exponent)?)
+}

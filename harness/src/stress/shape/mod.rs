@@ -1,0 +1,145 @@
+//! The shape of a problem's input: one description that generates inputs, checks them, and keeps
+//! them valid while they shrink. `docs/shapes.md` defines the language.
+
+mod chance;
+mod check;
+mod draw;
+mod edges;
+mod expr;
+mod lexer;
+mod parse;
+#[cfg(test)]
+mod properties;
+mod sample;
+mod scope;
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result};
+
+use crate::message::{fault, shown};
+use crate::workspace::settings::Snippet;
+pub use chance::Size;
+use expr::Expr;
+pub use sample::{Leaf, List, Node, Sample};
+
+/// The most numbers and characters in a generated input.
+const MOST_VALUES: usize = 10_000_000;
+
+pub struct Shape {
+    body: Block,
+    names: Vec<Name>,
+    /// How many [`Number`]s there are.
+    sites: usize,
+    file: PathBuf,
+}
+
+#[derive(Default)]
+struct Block {
+    statements: Vec<Statement>,
+    sums: Vec<Sum>,
+}
+
+enum Statement {
+    Line(Vec<Item>),
+    Repeat { count: Expr, body: Block, place: Place },
+    Choose(Vec<Block>),
+    Edges(Box<Edges>),
+}
+
+enum Item {
+    Number(Number),
+    /// One of these words.
+    Word(Vec<String>),
+    Array(Array),
+    String {
+        alphabet: Vec<char>,
+        length: Number,
+    },
+}
+
+/// Any integer from `low` to `high`, both included.
+struct Number {
+    name: Option<usize>,
+    low: Expr,
+    high: Expr,
+    site: usize,
+    place: Place,
+    /// As it was written.
+    text: String,
+}
+
+struct Array {
+    element: Number,
+    length: Expr,
+    is_sorted: bool,
+    is_distinct: bool,
+}
+
+/// A simple graph. A tree is a connected one with an edge fewer than it has vertices.
+struct Edges {
+    vertices: Number,
+    count: Expr,
+    is_connected: bool,
+    weight: Option<Number>,
+}
+
+/// Bounds the total of `term` within one pass through a block.
+struct Sum {
+    term: Expr,
+    limit: Expr,
+    /// The name that is read last, and so completes a term.
+    trigger: usize,
+    place: Place,
+    text: String,
+}
+
+struct Name {
+    text: String,
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Role {
+    Value,
+    /// It sets how long something is.
+    Length,
+    /// It sets how many there are of things that have lengths of their own.
+    OuterLength,
+}
+
+/// In the settings file.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Place {
+    line: usize,
+    column: usize,
+}
+
+/// Something that the shape gets wrong or cannot do.
+#[derive(Debug)]
+struct Mistake {
+    place: Place,
+    cause: String,
+    help: String,
+}
+
+impl Place {
+    fn mistake(self, cause: impl Into<String>, help: impl Into<String>) -> Mistake {
+        Mistake { place: self, cause: cause.into(), help: help.into() }
+    }
+}
+
+impl Mistake {
+    fn in_file(self, file: &std::path::Path) -> Error {
+        fault(
+            format!("{}:{}:{}: {}", shown(file), self.place.line, self.place.column, self.cause),
+            self.help,
+        )
+    }
+}
+
+impl Shape {
+    pub fn parse(snippet: &Snippet) -> Result<Self> {
+        parse::shape(snippet).map_err(|mistake| mistake.in_file(&snippet.file))
+    }
+}
