@@ -57,3 +57,19 @@ submit *args:
 # Delete the cache
 clean:
     {{ judge }} clean
+
+# Format-check and lint all Rust, then run the harness's own tests
+check: lint
+    cargo test --locked
+
+# Format-check and lint the harness, the solutions and the problems' own programs
+lint:
+    harness/scripts/lint-rust.sh
+
+# Compare verdicts with those of Kattis's default validator, on random outputs
+conformance *args:
+    cargo build --release --quiet && harness/scripts/python.sh harness/scripts/conformance.py "$@"
+
+# Measure speed against the floors and the peers
+bench *args:
+    cargo build --release --quiet && harness/scripts/python.sh harness/scripts/bench.py "$@"

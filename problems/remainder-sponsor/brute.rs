@@ -7,7 +7,8 @@ fn main() {
     let mut numbers = input.split_whitespace().map(|token| token.parse::<usize>().unwrap()).skip(1);
     while let Some(groups) = numbers.next() {
         let keys: Vec<usize> = numbers.by_ref().take(4).collect();
-        let message: String = numbers.by_ref().take(groups).map(|group| search(group, &keys)).collect();
+        let message: String =
+            numbers.by_ref().take(groups).map(|group| search(group, &keys)).collect();
         println!("{}", message.trim_end());
     }
 }

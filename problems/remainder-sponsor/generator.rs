@@ -13,7 +13,8 @@ fn main() {
     let messages = 1 + below(args[1].min(200));
     println!("{messages}");
     for _ in 0..messages {
-        let keys = std::iter::repeat_with(|| [(); 4].map(|()| 10 + below(90))).find(are_valid).unwrap();
+        let keys =
+            std::iter::repeat_with(|| [(); 4].map(|()| 10 + below(90))).find(are_valid).unwrap();
         let mut line = keys.to_vec();
         for _ in 0..1 + below(args[1].min(49)) {
             // Codes past `Z` all become blanks, which makes those common.

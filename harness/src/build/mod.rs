@@ -10,6 +10,7 @@ mod java;
 pub mod precompile;
 mod program;
 mod recipe;
+mod record;
 mod toolchain;
 
 use std::collections::HashMap;
@@ -19,9 +20,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, anyhow};
-use serde::{Deserialize, Serialize};
 
-use crate::cache::{self, Cache, Digest, Slot, Stamp, Tracked};
+use crate::cache::{self, Cache, Digest, Slot, Stamp};
 use crate::message::{At, escape_lines, fault, shown};
 use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::workspace::Source;
@@ -30,6 +30,7 @@ pub use java::Classes;
 pub use program::Program;
 use recipe::Recipe;
 pub use recipe::{Flavor, Target};
+use record::Record;
 use toolchain::Toolchain;
 pub use toolchain::{find_executable, is_installed};
 
@@ -66,14 +67,6 @@ pub struct Builder {
     headers: precompile::Wanted,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Record {
-    folder: OsString,
-    read: Tracked,
-    made: Tracked,
-    environment: Vec<(String, Option<OsString>)>,
-}
-
 impl Builder {
     pub fn new(cancel: Cancel) -> Result<Self> {
         Ok(Self {
@@ -97,11 +90,7 @@ impl Builder {
             if before.as_ref() != Some(&record) {
                 let _ = slot.save(&name, &record);
             }
-            return Ok(Built::Ready(recipe.program(
-                &self.root.join(&record.folder),
-                &record.read,
-                true,
-            )));
+            return Ok(Built::Ready(recipe.program(&self.root, &record, true)));
         }
 
         let folder = slot.new_build(recipe.key).at(slot.path(""))?;
@@ -119,7 +108,7 @@ impl Builder {
         if is_known {
             let _ = slot.save(&name, &record);
         }
-        Ok(Built::Ready(recipe.program(&self.root.join(&folder), &record.read, is_known)))
+        Ok(Built::Ready(recipe.program(&self.root, &record, is_known)))
     }
 
     /// For a problem's own programs, whose failure to build is never a solution's fault.
@@ -197,44 +186,5 @@ impl Drop for Builder {
         if !process::interrupted() {
             self.headers.start_building();
         }
-    }
-}
-
-impl Record {
-    fn take(folder: &Path, source: &Source) -> std::io::Result<Self> {
-        let listed = depfile::read(&folder.join(recipe::DEPFILE));
-        let read = listed
-            .files
-            .into_iter()
-            .filter(|file| !source.files.contains(file) && !depfile::is_the_systems(file));
-        let made = walkdir::WalkDir::new(folder)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        let made = made
-            .filter(|entry| entry.file_name() != recipe::DEPFILE)
-            .map(walkdir::DirEntry::into_path);
-        let environment = listed
-            .variables
-            .into_iter()
-            .map(|name| (name.clone(), std::env::var_os(name)))
-            .collect();
-        Ok(Self {
-            folder: folder.into(),
-            read: Tracked::take(read)?,
-            made: Tracked::take(made)?,
-            environment,
-        })
-    }
-
-    fn recheck(&self) -> Option<Self> {
-        let environment = self.environment.clone();
-        environment.iter().all(|(name, value)| std::env::var_os(name) == *value).then_some(())?;
-        Some(Self {
-            folder: self.folder.clone(),
-            read: self.read.recheck()?,
-            made: self.made.recheck()?,
-            environment,
-        })
     }
 }

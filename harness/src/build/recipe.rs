@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{Builder, Program, java};
-use crate::cache::{Digest, Tracked};
+use crate::cache::Digest;
 use crate::message::{At, fault, shown};
 use crate::units::Bytes;
 use crate::workspace::Source;
@@ -137,12 +138,13 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// `is_known` says that the key and `read` describe what was really built.
-    pub fn program(&self, folder: &Path, read: &Tracked, is_known: bool) -> Program {
+    /// `is_known` says that the key and the record describe what was really built.
+    pub fn program(&self, root: &Path, record: &Record, is_known: bool) -> Program {
+        let (folder, Record { read, environment, .. }) = (&root.join(&record.folder), record);
         let run = &self.source.language.run;
         let nonce = if is_known { 0 } else { fastrand::u64(1..) };
         Program {
-            id: Digest::of(&(self.key, read.digest(), run, nonce)),
+            id: Digest::of(&(self.key, read.digest(), environment, run, nonce)),
             has_backtraces: false,
             command: self.expand(run, folder),
             source: self.source.clone(),

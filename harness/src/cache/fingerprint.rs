@@ -84,6 +84,8 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// Above this, a settled file's stamp stands in for its hash, which would outlast the run.
     const LARGE: u64 = 4 << 20;
+    /// Above this, a file is never hashed, so it has no fingerprint until it has settled.
+    const HUGE: u64 = 512 << 20;
 
     pub fn take(path: impl AsRef<Path>, previous: Option<&Self>) -> io::Result<Self> {
         let stamp = Stamp::of(&path)?;
@@ -93,12 +95,12 @@ impl Fingerprint {
             return Ok(*previous);
         }
         let settled = stamp.is_settled();
-        let digest = if settled && stamp.size > Self::LARGE && previous.is_none() {
-            Digest::of(&stamp)
-        } else {
-            let mut hasher = blake3::Hasher::new();
-            io::copy(&mut File::open(path)?, &mut hasher)?;
-            hasher.finalize().into()
+        let digest = match stamp.size {
+            size if size > Self::HUGE && !settled => return Err(io::ErrorKind::FileTooLarge.into()),
+            size if size > Self::HUGE || size > Self::LARGE && settled && previous.is_none() => {
+                Digest::of(&stamp)
+            }
+            _ => blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into(),
         };
         Ok(Self { digest, stamp, settled })
     }

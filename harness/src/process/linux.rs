@@ -1,9 +1,7 @@
 //! What only Linux offers. `posix.rs` has the same items for other systems.
 
-use std::ffi::{c_int, c_void};
 use std::fs::{self, File};
 use std::io;
-use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,7 +10,6 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
 use super::Sample;
-use super::spawn::Plan;
 use crate::units::Bytes;
 
 pub const MAX_RSS_UNIT: u64 = 1024;
@@ -27,37 +24,6 @@ pub fn anonymous_file() -> io::Result<File> {
 /// Still this very binary after a rebuild has replaced its file.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
-}
-
-/// Starts a child that borrows our memory until it executes, as with `vfork`.
-pub fn start(plan: &Plan) -> io::Result<Pid> {
-    struct Shared<'a> {
-        plan: &'a Plan<'a>,
-        error: c_int,
-    }
-
-    extern "C" fn child(shared: *mut c_void) -> c_int {
-        die_with_parent();
-        // SAFETY: the parent is suspended, so nothing else uses `Shared`, and this is a new child.
-        unsafe {
-            let shared = &mut *shared.cast::<Shared>();
-            shared.error = shared.plan.execute();
-            libc::_exit(127)
-        }
-    }
-
-    let mut shared = Shared { plan, error: 0 };
-    let mut stack = [MaybeUninit::<u128>::uninit(); 1024];
-    let top = stack.as_mut_ptr_range().end.cast();
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the child has a stack of its own, and is done with it and `shared` when this returns.
-    let pid = unsafe { libc::clone(child, top, flags, (&raw mut shared).cast()) };
-    let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-    if shared.error != 0 {
-        process::waitpid(Some(pid), WaitOptions::empty())?;
-        return Err(io::Error::from_raw_os_error(shared.error));
-    }
-    Ok(pid)
 }
 
 pub fn die_with_parent() {

@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use rustix::process::Pid;
 
 use super::Sample;
-use super::spawn::Plan;
 
 pub const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
@@ -20,19 +19,6 @@ pub fn anonymous_file() -> io::Result<File> {
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
-}
-
-pub fn start(plan: &Plan) -> io::Result<Pid> {
-    // SAFETY: the launcher has one thread, and the child only executes the plan or exits.
-    let pid = unsafe {
-        let pid = libc::fork();
-        if pid == 0 {
-            plan.execute();
-            libc::_exit(127);
-        }
-        pid
-    };
-    Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
 }
 
 pub fn die_with_parent() {}

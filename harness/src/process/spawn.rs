@@ -1,10 +1,10 @@
 //! Starting and reaping a process with raw POSIX calls.
 //!
-//! `std::process::Command` can only set limits through a hook that forces a full `fork`, and it
-//! does not report what a child used.
+//! `std::process::Command` can neither report what a child used, nor start it without copying the
+//! whole environment each time.
 
 use std::ffi::{CString, OsStr, OsString, c_char};
-use std::io;
+use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -12,7 +12,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{Exit, Job, os, own_executable};
 use crate::message::shown;
@@ -23,7 +23,7 @@ static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
 });
 
 /// Everything that a new process needs, laid out beforehand because it may not allocate.
-pub struct Plan<'a> {
+struct Plan<'a> {
     argv: &'a [*const c_char],
     env: &'a [*const c_char],
     folder: &'a CString,
@@ -32,11 +32,35 @@ pub struct Plan<'a> {
 }
 
 impl Plan<'_> {
+    /// `vfork` would be a little faster, but its child borrows our memory, and is then charged for
+    /// all the pages of this binary that we have used. A forked child starts without them.
+    fn fork(&self) -> io::Result<Pid> {
+        // Executing closes the pipe; failing to sends the reason through it.
+        let (mut failure, mut reporter) = io::pipe()?;
+        // SAFETY: the launcher has one thread, and the child only executes the plan or exits.
+        let pid = unsafe {
+            let pid = libc::fork();
+            if pid == 0 {
+                let _ = reporter.write(&self.execute().to_ne_bytes());
+                libc::_exit(127);
+            }
+            pid
+        };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+        drop(reporter);
+        let mut error = [0; 4];
+        match failure.read_exact(&mut error) {
+            Ok(()) => reap(pid).and(Err(io::Error::from_raw_os_error(i32::from_ne_bytes(error)))),
+            Err(_) => Ok(pid),
+        }
+    }
+
     /// Turns the calling process into the program, or returns the number of the error.
     ///
     /// # Safety
-    /// Only for a new child, which must call nothing but `_exit` afterwards.
-    pub unsafe fn execute(&self) -> i32 {
+    /// Only for a new child, which must exit afterwards.
+    unsafe fn execute(&self) -> i32 {
+        os::die_with_parent();
         for (resource, amount) in self.limits {
             limit(resource, amount);
         }
@@ -55,24 +79,11 @@ impl Plan<'_> {
     }
 }
 
-pub fn prepare_launcher() -> io::Result<()> {
+pub fn prepare_launcher() {
     limit(Resource::Core, 0);
     // SAFETY: this installs no handler. If SIGCHLD were left ignored, no child could be waited for.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
-    // Starting this binary has made several MiB of it resident, which would count into each
-    // program's peak. A forked copy has only the pages that it goes on to use.
-    // SAFETY: the launcher has a single thread.
-    match unsafe { libc::fork() } {
-        0 => {
-            os::adopt_orphans();
-            Ok(())
-        }
-        -1 => Err(io::Error::last_os_error()),
-        copy => {
-            rustix::process::waitpid(Pid::from_raw(copy), WaitOptions::empty())?;
-            std::process::exit(0)
-        }
-    }
+    os::adopt_orphans();
 }
 
 pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
@@ -99,7 +110,7 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
             (Resource::Cpu, job.limits.cpu.as_secs() + 2),
         ],
     };
-    os::start(&plan)
+    plan.fork()
         .map_err(|error| io::Error::other(format!("cannot run {}: {error}", shown(&job.argv[0]))))
 }
 

@@ -51,7 +51,12 @@ impl Route {
                     help.unwrap_or("define it in a [judges.NAME] table".into()),
                 )
             })?,
-            (None, Some(site)) if let Some(judge) = site.judge(&judges) => judge,
+            (None, _)
+                if let Some(judge) =
+                    instance.iter().chain(&page).find_map(|site| site.judge(&judges)) =>
+            {
+                judge
+            }
             (None, site) => {
                 let name = match site {
                     Some(site) if own_kattis.as_ref().is_some_and(|kattis| kattis.serves(site)) => {

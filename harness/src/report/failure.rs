@@ -56,7 +56,11 @@ impl<'a> Failure<'a> {
             let is_short = input.is_whole()
                 && input.start.trim_ascii_end().split(|&byte| byte == b'\n').count()
                     <= PREVIEW_LINES;
-            let text = if is_short || place.is_none() { preview(input) } else { Vec::new() };
+            let text = if is_short && input.size.0 > 0 || place.is_none() {
+                preview(input)
+            } else {
+                Vec::new()
+            };
             lines.extend(field("input", place.into_iter().chain(text)));
         }
         match (&evidence.difference, &evidence.output) {

@@ -1,0 +1,191 @@
+//! Checkers and validators, under both protocols.
+
+use crate::repository::example;
+use crate::support::{Sandbox, lacks, programs};
+
+fn checked_by(script: &str, settings: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("problems/defaults.toml", programs::SHELL)
+        .write("solutions/p.dash", "echo output")
+        .case("p/1", "input\r\n", "answer\n");
+    sandbox.write("problems/p/checker.dash", script).settings("p", settings);
+    sandbox
+}
+
+#[test]
+fn the_checker_in_the_docs_works() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("problems/split/checker.rs", example("checkers.md", "// problems/split/checker.rs"))
+        .write("problems/split/1.in", "10\n");
+    sandbox.write("solutions/split.a.rs", programs::rust(r#"println!("1 {}", v[0] - 1);"#));
+    sandbox
+        .write("solutions/split.b.rs", programs::ECHO)
+        .test("")
+        .gives("AC WA")
+        .says("two positive numbers");
+}
+
+#[test]
+fn testlib_gets_three_files_and_speaks_on_stderr() {
+    checked_by("cat \"$1\" \"$2\" \"$3\" >&2; exit 1", "")
+        .test("")
+        .exits(1)
+        .gives("WA")
+        .says(r"input\noutput\nanswer");
+}
+
+#[test]
+fn kattis_gets_the_output_on_stdin_and_a_feedback_folder() {
+    let script = "cat \"$1\" \"$2\" - > \"$3judgemessage.txt\"; exit 43";
+    checked_by(script, "protocol = 'kattis'").test("").gives("WA").says(r"input\nanswer\noutput");
+}
+
+#[test]
+fn each_ending_has_its_verdict() {
+    for (protocol, script, verdict, message) in [
+        ("testlib", "exit 0", "AC", ""),
+        ("testlib", "exit 2", "WA", "rejected by problems/p/checker.dash"),
+        ("testlib", "echo FAIL bad answer >&2; exit 3", "JE", "FAIL bad answer"),
+        ("testlib", "kill -SEGV $$", "JE", "SIGSEGV"),
+        ("testlib", "sleep 600", "JE", "did not finish"),
+        ("testlib", "echo points 2.5 >&2; exit 7", "JE", "scoring is not supported"),
+        ("testlib", "echo partially correct >&2", "JE", "scoring is not supported"),
+        ("testlib", "exit 42", "JE", "kattis"),
+        ("kattis", "exit 42", "AC", ""),
+        ("kattis", "exit 0", "JE", "accepts with 42"),
+        ("kattis", "echo 3 > \"$3score.txt\"; exit 42", "JE", "scoring is not supported"),
+        ("kattis", "echo 3 > \"$3nextpass.in\"; exit 42", "JE", "multi-pass"),
+    ] {
+        checked_by(script, &format!("protocol = '{protocol}'\nhelper_time_limit = 1"))
+            .test("")
+            .gives(verdict)
+            .says(message);
+    }
+}
+
+#[test]
+fn a_checker_that_cannot_be_used_is_never_a_wrong_answer() {
+    let sandbox = checked_by("", "");
+    sandbox
+        .write("problems/p/checker.rs", "oops")
+        .test("")
+        .exits(2)
+        .gives("JE")
+        .says("more than one checker");
+    sandbox
+        .remove("problems/p/checker.dash")
+        .test("")
+        .exits(2)
+        .gives("JE")
+        .says("checker.rs does not compile");
+    sandbox
+        .remove("problems/p/checker.rs")
+        .write("problems/p/checker.zig", "")
+        .test("")
+        .gives("JE")
+        .says("no language");
+}
+
+#[test]
+fn files_beside_a_checker_are_found_and_count_for_the_cache() {
+    if lacks(&["g++", "python3"]) {
+        return;
+    }
+    let sandbox = checked_by("", "");
+    sandbox
+        .remove("problems/p/checker.dash")
+        .write("problems/p/checker.cpp", "#include <testlib.h>\nint main() { return CODE; }");
+    sandbox.write("problems/p/testlib.h", "#define CODE 0").test("").gives("AC");
+    sandbox.write("problems/p/testlib.h", "#define CODE 1").test("").gives("WA");
+
+    sandbox
+        .remove("problems/p/checker.cpp")
+        .write("problems/p/checker.py", "import rules\nraise SystemExit(rules.CODE)");
+    sandbox.write("problems/p/rules.py", "CODE = 0").test("").gives("AC");
+    sandbox.write("problems/p/rules.py", "CODE = 1").test("").gives("WA");
+    sandbox
+        .write("problems/p/rules.py", "CODE = 1 / 0")
+        .test("")
+        .gives("JE")
+        .says("ZeroDivisionError");
+}
+
+#[test]
+fn verify_runs_the_validator_on_every_input() {
+    let sandbox = checked_by("", "");
+    sandbox.judge("verify p").exits(2).says("nothing to verify");
+    sandbox.write(
+        "problems/p/validator.dash",
+        "grep -qx input || { echo FAIL not input >&2; exit 3; }",
+    );
+    sandbox.judge("verify p").exits(0).says("1 of 1 input valid");
+    sandbox
+        .case("p/2", "other\n", "")
+        .judge("verify p")
+        .exits(1)
+        .says("problems/p/2.in")
+        .says("FAIL not input");
+}
+
+/// Rows of answer, output, tolerance and verdict, as Kattis's specification has them.
+#[test]
+fn tokens_ignoring_case_agrees_with_kattis() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "problems/defaults.toml",
+        format!("compare = 'tokens'\nignore_case = true\nraw = true\n{}", programs::SHELL),
+    );
+    const MICRO: &str = "tolerance = 1e-6";
+    type Row = (&'static str, &'static str, &'static str);
+    let groups: [(&str, &[Row]); 6] = [
+        (
+            "",
+            &[
+                ("Yes", "yES", "AC"),
+                ("é", "É", "WA"),
+                ("1 2\n", "\n1\r\n\x0b2\x0c", "AC"),
+                ("", " \n", "AC"),
+                ("1", "1.0", "WA"),
+                ("1", "01", "WA"),
+                ("1", "\u{feff}1", "WA"),
+                ("0", "-0", "WA"),
+                ("1 2", "1 2 3", "WA"),
+                ("a", "a\0b", "WA"),
+            ],
+        ),
+        ("ignore_case = false", &[("Yes", "yES", "WA")]),
+        ("compare = 'exact'", &[("1\n", "1", "WA"), ("1\n", "1\r\n", "WA")]),
+        ("tolerance = 0", &[("1", "1.0", "AC")]),
+        ("tolerance = { relative = 1e-6 }", &[("0", "1e-9", "WA")]),
+        (
+            MICRO,
+            &[
+                ("1", "1.0000005", "AC"),
+                ("1", "+1.", "AC"),
+                ("1000000000", "1000000900", "AC"),
+                ("0.5", ".5", "AC"),
+                ("0", "1e-999", "AC"),
+                ("1", "nan", "WA"),
+                ("1", "1,0", "WA"),
+                ("nan", "NaN", "AC"),
+                ("inf", "INF", "AC"),
+                ("inf", "infinity", "WA"),
+                ("1e999", "1e999", "AC"),
+                ("16", "0x10", "WA"),
+                ("1", "1e", "WA"),
+                ("1", "1e+", "WA"),
+            ],
+        ),
+    ];
+    for (id, (settings, rows)) in groups.iter().enumerate() {
+        sandbox.write(format!("solutions/{id}.dash"), "cat").settings(&id.to_string(), settings);
+        for (number, (answer, output, _)) in rows.iter().enumerate() {
+            sandbox.case(&format!("{id}/{number}"), output, answer);
+        }
+    }
+    let verdicts: Vec<_> =
+        groups.iter().flat_map(|(_, rows)| rows.iter().map(|row| row.2)).collect();
+    sandbox.test("").gives(&verdicts.join(" "));
+}

@@ -1,0 +1,156 @@
+//! Case files as people really name and save them.
+
+use std::os::unix::fs::symlink;
+
+use crate::support::{Sandbox, programs};
+
+fn echo() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("problems/defaults.toml", programs::SHELL).write("solutions/p.dash", "cat");
+    sandbox
+}
+
+#[test]
+fn every_known_layout_is_recognised() {
+    for (input, answer, name) in [
+        ("test/sample-1.in", "test/sample-1.out", "test/sample-1"),
+        ("data/secret/07.in", "data/secret/07.ans", "data/secret/07"),
+        ("I.1", "O.1", "1"),
+        ("tests/01", "tests/01.a", "tests/01"),
+        ("in/a.txt", "out/a.txt", "a"),
+        ("in/random_00.in", "out/random_00.out", "random_00"),
+        ("input/input00.txt", "output/output00.txt", "00"),
+        ("test_in/01_sample", "test_out/01_sample", "test/01_sample"),
+        ("task.in.1a", "task.out.1a", "task.1a"),
+        ("task.dummy.in.1", "task.dummy.out.1", "task.dummy.1"),
+        ("s2.1-1.in", "s2.1-1.out", "s2.1-1"),
+        ("5.IN", "5.OUT", "5"),
+        ("INPUT8.txt", "OUTPUT8.txt", "8"),
+        ("in1.txt", "ans1.txt", "1"),
+        ("a_input0.txt", "a_output0.txt", "a_0"),
+        ("sol_input0.txt", "sol_output0.txt", "sol_0"),
+        ("a_1.in", "a_1.ans", "a_1"),
+        ("1.in.txt", "1.out", "1"),
+        ("input.txt", "expected_output.txt", "input"),
+        ("1.txt", "1.sol", "1"),
+        ("большой тест 1.in", "большой тест 1.out", "большой тест 1"),
+    ] {
+        let sandbox = echo();
+        sandbox
+            .write(format!("problems/p/{input}"), "x\n")
+            .write(format!("problems/p/{answer}"), "x\n");
+        let output = sandbox.test("").gives("AC").says(r#""warnings":[]"#);
+        assert_eq!(output.rows()[0].case.as_deref(), Some(name));
+    }
+}
+
+#[test]
+fn litter_is_no_case_and_ans_outranks_out() {
+    let sandbox = echo();
+    for name in [
+        ".DS_Store",
+        "__MACOSX/1.in",
+        "._1.in",
+        "1.in~",
+        ".1.in.swp",
+        "statement.pdf",
+        "input-format.md",
+        "notes.txt",
+        "1.out",
+    ] {
+        sandbox.write(format!("problems/p/{name}"), "junk");
+    }
+    sandbox
+        .write("problems/p/1.in", "x\n")
+        .write("problems/p/1.ans", "x\n")
+        .test("")
+        .gives("AC")
+        .says(r#""warnings":[]"#);
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_result() {
+    let sandbox = echo();
+    let clean = "é 1\n2\n";
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        "\u{feff}é 1\r\n2\r\n".encode_utf16().flat_map(order).collect::<Vec<_>>()
+    };
+    let saved = [
+        "é 1\r\n2\r\n".into(),
+        "\u{feff}é 1\n2\n".into(),
+        "é 1\n2".into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    for (number, bytes) in saved.iter().enumerate() {
+        sandbox.case(&format!("p/{number}-a"), bytes, clean).case(
+            &format!("p/{number}-b"),
+            clean,
+            bytes,
+        );
+    }
+    sandbox.settings("p", "compare = 'exact'").test("").gives(&["AC"; 10].join(" "));
+    assert_eq!(std::fs::read(sandbox.path("problems/p/3-a.in")).unwrap(), saved[3]);
+    sandbox.settings("p", "compare = 'exact'\nraw = true").test("").gives(&["WA"; 10].join(" "));
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_compared_as_they_are() {
+    echo()
+        .case("p/1", b"caf\xe9\n", b"caf\xe9\n")
+        .case("p/2", b"caf\xe9\n", b"caf\xe8\n")
+        .test("")
+        .gives("AC WA");
+}
+
+#[test]
+fn an_input_alone_runs_and_is_unchecked() {
+    let sandbox = echo();
+    sandbox.test("").exits(1).gives("UNCHECKED").says("no cases in problems/p");
+    sandbox
+        .write("problems/p/1.in", "hello\n")
+        .judge("test")
+        .exits(1)
+        .says("UNCHECKED")
+        .says("printed │ hello");
+    sandbox.settings("p", "allow_unchecked = true").test("").exits(0).gives("UNCHECKED");
+}
+
+#[test]
+fn no_case_is_dropped_in_silence() {
+    let sandbox = echo();
+    sandbox
+        .case("p/1", "", "")
+        .case("p/2", "", "")
+        .write("problems/p/2.in.txt", "")
+        .write("problems/p/3.out", "")
+        .write("problems/p/4.out", "");
+    for (target, link) in [("nowhere", "4.in"), (".", "loop"), ("self", "self")] {
+        symlink(target, sandbox.path("problems/p").join(link)).unwrap();
+    }
+    assert!(sandbox.command("mkfifo").arg("problems/p/5.in").status().unwrap().success());
+    let output = sandbox.test("").exits(2).gives("AC JE JE JE");
+    for text in [
+        "problems/p/2.in.txt",
+        "3.out: an answer with no input",
+        "4.in is a link to nothing",
+        "p/loop: skipped",
+        "p/self is a link",
+        "5.in is not a plain file",
+    ] {
+        assert!(output.stdout.contains(text), "no {text} in {}", output.stdout);
+    }
+}
+
+#[test]
+fn what_is_past_the_stated_limits_is_refused() {
+    let sandbox = echo();
+    sandbox.case("p/1", "", "");
+    std::fs::File::create(sandbox.path("problems/p/1.in")).unwrap().set_len(1 << 40).unwrap();
+    sandbox.test("").gives("JE").says("1.in: larger than the limit of 4 GiB");
+    sandbox
+        .case(&format!("p/{}1", "d/".repeat(33)), "", "")
+        .test("")
+        .gives("JE")
+        .says("more than 32 deep");
+}

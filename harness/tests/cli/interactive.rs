@@ -1,0 +1,111 @@
+//! Solutions that talk to an interactor.
+
+use crate::repository::example;
+use crate::support::{Sandbox, programs};
+
+fn dialogue(interactor: &str, solution: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "problems/defaults.toml",
+        format!("time_limit = 0.3\nprotocol = 'kattis'\n{}", programs::SHELL),
+    );
+    sandbox
+        .write("problems/p/interactor.dash", interactor)
+        .write("solutions/p.dash", solution)
+        .write("problems/p/1.in", "");
+    sandbox
+}
+
+fn guessing(flush: &str, bias: i32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let solution = format!(
+        r#"use std::io::Write;
+        fn main() {{
+            let (mut low, mut high, mut out) = (1, 1000, std::io::BufWriter::new(std::io::stdout()));
+            loop {{
+                let guess = (low + high) / 2;
+                writeln!(out, "{{guess}}").unwrap();
+                {flush}
+                match &*std::io::stdin().lines().next().unwrap().unwrap() {{
+                    "higher" => low = guess + {bias}, "lower" => high = guess - 1, _ => return,
+                }}
+            }}
+        }}"#
+    );
+    sandbox
+        .write("solutions/guess.rs", solution)
+        .write("problems/guess/1.in", "1000\n")
+        .settings("guess", "time_limit = 0.3");
+    sandbox.write(
+        "problems/guess/interactor.rs",
+        example("checkers.md", "// problems/guess/interactor.rs"),
+    );
+    sandbox
+}
+
+#[test]
+fn the_interactor_in_the_docs_works() {
+    guessing("out.flush().unwrap();", 1).test("").exits(0).gives("AC");
+}
+
+#[test]
+fn a_failure_shows_the_end_of_the_dialogue() {
+    guessing("out.flush().unwrap();", 0)
+        .judge("test --no-diagnose")
+        .exits(1)
+        .says("WA")
+        .says("  solution │ 999\n")
+        .says("interactor │ higher");
+}
+
+#[test]
+fn a_missing_flush_is_a_timeout_that_says_so() {
+    guessing("", 1).test("").gives("TLE").says("flush");
+}
+
+#[test]
+fn the_order_of_two_failures_is_never_a_race() {
+    let sandbox = dialogue(
+        "read kind < \"$1\"; echo $kind; read guess; [ $kind = told ] && echo -1; exit 43",
+        "read kind; [ $kind = crash ] && exit 1; echo guess; read reply; exit 1",
+    );
+    for (kind, runs, verdict) in
+        [("silent", 1000, "WA"), ("told", 1000, "WA"), ("crash", 200, "RE")]
+    {
+        (0..runs).for_each(|run| _ = sandbox.write(format!("problems/p/{kind}-{run}.in"), kind));
+        let rows = sandbox.test(&format!("--case '{kind}-*' -j 4")).rows();
+        assert_eq!(rows.iter().filter(|row| row.verdict == verdict).count(), runs, "{kind}");
+    }
+}
+
+#[test]
+fn verdicts_follow_kattis_order() {
+    for (interactor, solution, verdict) in [
+        ("exit 1", "sleep 600", "JE"),
+        ("read x; exit 1", "exit 3", "JE"),
+        ("sleep 600", "read x", "JE"),
+        ("exit 43", "sleep 600", "WA"),
+        ("read x; exit 43", "exit 0", "WA"),
+        ("sleep 0.2; exit 43", "exit 3", "RE"),
+        ("exit 42", "read x; exit 3", "RE"),
+        ("exit 42", "sleep 600", "TLE"),
+        ("read x; exit 1", "while :; do :; done", "TLE"),
+        ("cat > /dev/null; exit 42", "yes", "OLE"),
+        ("exit 42", "read x; seq 100000", "AC"),
+        ("seq 100000; exit 42", "exit 0", "AC"),
+    ] {
+        dialogue(interactor, solution).settings("p", "output_limit = 1").test("").gives(verdict);
+    }
+}
+
+#[test]
+fn under_testlib_a_checker_reads_the_interactors_log() {
+    let sandbox = dialogue("read said; echo $said > \"$2\"", "echo hello");
+    sandbox.settings("p", "protocol = 'testlib'").write("problems/p/1.out", "untouched\n");
+    sandbox
+        .write("problems/p/checker.dash", "cat \"$2\" >&2; exit 1")
+        .test("")
+        .gives("WA")
+        .says("hello");
+    assert_eq!(sandbox.read("problems/p/1.out"), "untouched\n");
+}

@@ -1,0 +1,150 @@
+//! The built-in languages, and adding others.
+
+use crate::support::{Sandbox, find, lacks, programs};
+
+#[test]
+fn every_template_builds_and_runs() {
+    if lacks(&["g++", "gcc", "python3", "javac"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    for language in ["rust", "c", "python", "java", "cpp"] {
+        sandbox.judge(&format!("new heapq --lang {language}")).exits(0);
+    }
+    // A define before the include spares this test the precompiling.
+    sandbox.write(
+        "solutions/heapq.cpp",
+        format!("#define A\n{}", sandbox.read("solutions/heapq.cpp")),
+    );
+    sandbox.write(
+        "solutions/heapq.py",
+        format!("from heapq import heappush\n{}", sandbox.read("solutions/heapq.py")),
+    );
+    sandbox.case("heapq/1", "\n  42 \n", "42\n").test("").exits(0).gives("AC AC AC AC AC");
+}
+
+#[test]
+fn local_builds_define_local() {
+    if lacks(&["g++", "gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let c = "#include <stdio.h>\nint main() {\n#ifdef LOCAL\nputs(\"true\");\n#endif\n}";
+    sandbox
+        .write("solutions/p.c", c)
+        .write("solutions/p.cpp", c)
+        .write("solutions/p.rs", r#"fn main() { println!("{}", cfg!(LOCAL)); }"#);
+    sandbox.case("p/1", "", "true\n").test("").gives("AC AC AC");
+}
+
+#[test]
+fn java_gets_its_class_its_stack_and_its_heap() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let source =
+        "package x.y; class Deep { static int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; } }
+        public class Anything { public static void main(String[] a) {
+            int n = new java.util.Scanner(System.in).nextInt();
+            byte[] kept = new byte[n << 20];
+            for (int i = 0; i < 600; i++) kept[i] = (new byte[1 << 20])[i];
+            System.out.println(Deep.f(1000000)); } }";
+    sandbox.write("solutions/2-p.java", source).settings("2-p", "time_limit = 20");
+    sandbox
+        .case("2-p/1", "100\n", "1000000\n")
+        .case("2-p/2", "400\n", "1000000\n")
+        .test("")
+        .gives("AC MLE");
+}
+
+#[test]
+fn errors_name_the_users_own_file() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("p/1", "", "")
+        .write("solutions/p.py", "def f(:\n")
+        .test("")
+        .gives("CE")
+        .says(r#"\"solutions/p.py\", line 1"#);
+    sandbox
+        .write("solutions/p.py", "\n1 / 0\n")
+        .judge("test")
+        .says("\"solutions/p.py\", line 2")
+        .never_says(".judge/cache");
+}
+
+#[test]
+fn another_language_takes_only_the_lines_in_the_docs() {
+    let sandbox = Sandbox::new();
+    let table = crate::repository::example("languages.md", "[languages.pypy]");
+    sandbox
+        .tool("pypy3", "[ \"$1\" = --version ] || cat \"$1\"")
+        .write("problems/defaults.toml", table);
+    sandbox
+        .write("solutions/p.py", "run by pypy\n")
+        .case("p/1", "", "run by pypy\n")
+        .test("")
+        .gives("AC");
+}
+
+#[test]
+fn a_time_factor_stretches_the_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "problems/defaults.toml",
+        format!("time_limit = 0.1\n{}time_factor = 2", programs::SHELL),
+    );
+    sandbox
+        .write("solutions/p.dash", "while :; do :; done")
+        .case("p/1", "", "")
+        .test("")
+        .gives("TLE")
+        .says("the limit is 200 ms");
+}
+
+#[test]
+fn a_missing_compiler_is_named_and_the_rest_is_judged() {
+    let mut sandbox = Sandbox::new();
+    sandbox.tool("sh", &format!("exec '{}' \"$@\"", find("sh").unwrap().display()));
+    sandbox.env = vec![("PATH", sandbox.path("../bin").display().to_string())];
+    sandbox
+        .write("problems/defaults.toml", programs::SHELL)
+        .write("solutions/p.cpp", "")
+        .write("solutions/p.dash", "")
+        .case("p/1", "", "");
+    sandbox.test("").exits(2).gives("JE AC").says("`g++` is not installed").says("apt install g++");
+}
+
+/// Declares the crate `offered`, whose `N` is 1, and a solution that prints it.
+pub fn with_crate(sandbox: &Sandbox, package: &str) {
+    sandbox.write(
+        "lib/Cargo.toml",
+        format!("[package]\nname = '{package}'\nedition = '2021'\n[lib]\nname = 'offered'\n"),
+    );
+    sandbox.write("lib/src/lib.rs", "pub const N: u8 = 1;").write(
+        "solutions/Cargo.toml",
+        format!("[dependencies]\n{package} = {{ path = '../lib' }}"),
+    );
+    sandbox
+        .write("solutions/p.rs", "use offered::N;\nfn main() { println!(\"{}\", N); }")
+        .case("p/1", "", "1\n");
+}
+
+#[test]
+fn declared_crates_are_built_once_and_linked() {
+    let sandbox = Sandbox::with_sum();
+    with_crate(&sandbox, "some-rs");
+    sandbox.tool(
+        "cargo",
+        &format!("echo $1 >> cargo.log; exec '{}' \"$@\"", find("cargo").unwrap().display()),
+    );
+    sandbox.write("solutions/p.b.rs", sandbox.read("solutions/p.rs")).test("").gives("AC AC AC");
+    sandbox.test("--rerun").gives("AC AC AC");
+    assert_eq!(sandbox.read("cargo.log"), "build\nmetadata\n");
+    sandbox.write("lib/src/lib.rs", "pub const N: u8 = 2;").test("").gives("WA WA AC");
+    sandbox.write("lib/src/lib.rs", "oops").test("").gives("JE JE AC").says("solutions/Cargo.toml");
+}

@@ -1,0 +1,181 @@
+//! Receiving problems from Competitive Companion.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::support::{Background, Sandbox};
+
+struct Listening {
+    sandbox: Sandbox,
+    harness: Background,
+    port: u16,
+}
+
+impl Listening {
+    fn start() -> Self {
+        let sandbox = Sandbox::new();
+        let mut harness = sandbox.start("listen --port 0");
+        let port = harness
+            .wait_for("listening on port")
+            .split([' ', ';'])
+            .nth(3)
+            .unwrap()
+            .parse()
+            .unwrap();
+        Self { sandbox, harness, port }
+    }
+
+    /// Returns the reply's status.
+    fn request(&self, address: &str, headers: &str, body: &str) -> String {
+        let mut stream = TcpStream::connect((address, self.port)).unwrap();
+        write!(stream, "POST / HTTP/1.1\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).unwrap();
+        reply[9..12].to_owned()
+    }
+
+    fn post(&self, changes: Value) {
+        let mut task = json!({"name": "A. Sum", "group": "Codeforces - Round 1", "url": "https://codeforces.com/contest/2044/problem/A",
+            "timeLimit": 1999, "memoryLimit": 512, "tests": [{"input": "  2 3\r\n", "output": "5\n"}]});
+        task.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        assert_eq!(
+            self.request(
+                "127.0.0.1",
+                "Host: localhost\r\nOrigin: moz-extension://1",
+                &task.to_string()
+            ),
+            "200"
+        );
+    }
+
+    /// Returns the line that the harness prints about it.
+    fn send(&mut self, changes: Value) -> String {
+        self.post(changes);
+        self.harness.wait_for(": ")
+    }
+}
+
+#[test]
+fn one_click_makes_the_solution_the_settings_and_the_samples() {
+    let mut listening = Listening::start();
+    let line = listening.send(json!({"input": {"type": "file", "fileName": "in.txt"}}));
+    assert_eq!(line, "codeforces/2044a: 1 sample, solutions/codeforces/2044a.rs\n");
+    let settings = "name = \"A. Sum\"\nurl = \"https://codeforces.com/contest/2044/problem/A\"\ntime_limit = 2.0\nmemory_limit = 512\ncompare = \"tokens\"\ninput_file = \"in.txt\"\n";
+    assert_eq!(listening.sandbox.read("problems/codeforces/2044a/problem.toml"), settings);
+    assert_eq!(listening.sandbox.read("problems/codeforces/2044a/sample-1.in"), "  2 3\r\n");
+    assert!(
+        listening
+            .send(json!({"url": "https://open.kattis.com/problems/hello"}))
+            .starts_with("kattis/hello")
+    );
+    assert!(
+        listening.sandbox.read("problems/kattis/hello/problem.toml").contains("ignore_case = true")
+    );
+    listening.harness.signal(rustix::process::Signal::INT).exits(130);
+}
+
+#[test]
+fn a_problem_sent_again_keeps_every_edit() {
+    let mut listening = Listening::start();
+    listening.send(json!({}));
+    let edited = [
+        "solutions/codeforces/2044a.rs",
+        "problems/codeforces/2044a/problem.toml",
+        "problems/codeforces/2044a/sample-1.in",
+    ];
+    edited.iter().for_each(|file| _ = listening.sandbox.write(file, "# edited"));
+    listening.sandbox.remove("problems/codeforces/2044a/sample-1.out");
+    let before = listening.sandbox.files("problems");
+    assert!(
+        listening
+            .send(json!({"url": "https://codeforces.com/problemset/problem/2044/A?locale=ru"}))
+            .contains("already here")
+    );
+    assert_eq!(listening.sandbox.files("problems"), before);
+    assert!(edited.iter().all(|file| listening.sandbox.read(file) == "# edited"));
+}
+
+#[test]
+fn titles_give_safe_and_unique_ids() {
+    let mut listening = Listening::start();
+    let awkward = "A/B: \"树\"?\n[languages.x]";
+    for (changes, id) in [
+        (json!({"url": "https://one.example/1"}), "a-sum"),
+        (json!({"url": "https://one.example/2"}), "a-sum-2"),
+        (json!({"url": "https://one.example/2"}), "a-sum-2"),
+        (json!({"url": "", "name": awkward}), "a-b-树-languages-x"),
+        (json!({"url": "", "name": "../.."}), "problem"),
+        (json!({"url": "", "name": "Лес"}), "лес"),
+        (json!({"url": "", "name": "Лес", "tests": []}), "лес-2"),
+        (json!({"url": "", "name": "B: Boats", "group": "DOMjudge"}), "b-boats"),
+    ] {
+        assert!(listening.send(changes).starts_with(&format!("{id}: ")), "{id}");
+    }
+    let settings: toml::Table =
+        listening.sandbox.read("problems/a-b-树-languages-x/problem.toml").parse().unwrap();
+    assert_eq!(settings["name"].as_str(), Some(awkward));
+    assert!(
+        listening
+            .sandbox
+            .read("problems/b-boats/problem.toml")
+            .ends_with("submit.problem = \"B\"\n")
+    );
+    listening.sandbox.judge("list").exits(0);
+}
+
+#[test]
+fn odd_problems_get_defaults_and_a_note() {
+    let mut listening = Listening::start();
+    for (name, changes, note) in [
+        ("null", json!({"timeLimit": null, "memoryLimit": 2}), "no usable memory limit"),
+        ("part", json!({"timeLimit": 1234.5, "memoryLimit": 62.5, "tests": []}), "no samples"),
+        ("talk", json!({"interactive": true}), "transcripts"),
+    ] {
+        let mut changes = changes;
+        changes["url"] = format!("https://dmoj.ca/problem/{name}").into();
+        listening.send(changes);
+        listening.harness.wait_for_error(note);
+    }
+    listening
+        .sandbox
+        .judge("list")
+        .exits(0)
+        .says("1 case     2 s  256 MiB")
+        .says("0 cases  1.24 s   63 MiB")
+        .says("talk  0 cases");
+}
+
+#[test]
+fn what_should_not_get_in_is_refused_and_blocks_no_one() {
+    let mut listening = Listening::start();
+    let mut stalled = TcpStream::connect(("127.0.0.1", listening.port)).unwrap();
+    stalled.write_all(b"POST / HTTP/1.1\r\nContent-Le").unwrap();
+    for (headers, body, status) in [
+        ("Origin: https://page.example", r#"{"name": "x"}"#, "403"),
+        ("Origin: null", r#"{"name": "x"}"#, "403"),
+        ("Host: page.example", r#"{"name": "x"}"#, "403"),
+        ("Content-Length: 99999999999", "", "413"),
+        ("Host: localhost", "[]", "400"),
+    ] {
+        assert_eq!(listening.request("127.0.0.1", headers, body), status);
+    }
+    listening.post(json!({"output": {"type": "file", "fileName": "../../x"}}));
+    listening.harness.wait_for_error("not a plain file name");
+    assert!(listening.sandbox.files("").is_empty());
+
+    let address = if TcpListener::bind("[::1]:0").is_ok() { "::1" } else { "127.0.0.1" };
+    assert_eq!(listening.request(address, "Host: [::1]:1", r#"{"name": "x"}"#), "200");
+    listening.harness.wait_for("x: 0 samples");
+}
+
+#[test]
+fn a_busy_port_is_explained() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    Sandbox::new()
+        .judge(&format!("listen --port {}", taken.local_addr().unwrap().port()))
+        .exits(2)
+        .says("is in use")
+        .says("--port");
+}

@@ -1,0 +1,102 @@
+//! The repository itself: its solutions, its Justfile and its docs.
+
+use std::fs;
+
+use crate::support::{JUDGE, Sandbox, lacks, programs, repository};
+
+const IDS: [&str; 3] = ["jeju-chocolate", "remainder-sponsor", "reyno-rsa"];
+
+/// The code block in a page of the docs that holds `text`.
+pub fn example(page: &str, text: &str) -> String {
+    let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    let block = page.split("```").skip(1).step_by(2).find(|block| block.contains(text)).unwrap();
+    block.split_once('\n').unwrap().1.to_owned()
+}
+
+/// Only the problems that ship, whatever else a contestant keeps in this clone.
+fn copy() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for id in IDS {
+        let files = crate::support::files_in(&repository().join("problems").join(id))
+            .into_iter()
+            .map(|name| format!("problems/{id}/{name}"));
+        for file in files.chain([format!("solutions/{id}.rs")]) {
+            sandbox.write(&file, fs::read(repository().join(&file)).unwrap());
+        }
+    }
+    sandbox
+}
+
+#[test]
+fn just_test_passes_until_a_solution_is_wrong() {
+    if lacks(&["just"]) {
+        return;
+    }
+    let sandbox = copy();
+    // Cargo's part is played by a script, to spare the tests a second build of the harness.
+    sandbox.write("Justfile", fs::read(repository().join("Justfile")).unwrap());
+    sandbox.tool(
+        "cargo",
+        &format!("while [ \"$1\" != -- ]; do shift; done; shift; exec '{JUDGE}' \"$@\""),
+    );
+    sandbox.shell("just test").exits(0).says("3 of 3 solutions passed");
+    sandbox.write("solutions/reyno-rsa.rs", programs::ECHO).case("reyno-rsa/two words", "a", "b");
+    sandbox.shell("just test --no-diagnose").exits(1);
+    sandbox
+        .shell("just test reyno --no-diagnose --case 'two w*'")
+        .exits(1)
+        .says("again   just test reyno-rsa --case 'two words'");
+}
+
+#[test]
+fn the_solutions_compile_alone_without_warnings_in_every_edition() {
+    let sandbox = copy();
+    for (id, edition) in IDS.iter().flat_map(|id| [2018, 2021, 2024].map(|edition| (id, edition))) {
+        sandbox
+            .shell(&format!(
+                "rustc --edition {edition} -D warnings --emit=metadata solutions/{id}.rs"
+            ))
+            .exits(0);
+    }
+}
+
+#[test]
+fn the_solutions_agree_with_their_brute_forces_to_the_byte_whatever_the_spacing() {
+    let sandbox = copy();
+    let settings = sandbox.read("problems/reyno-rsa/problem.toml");
+    sandbox.settings("reyno-rsa", &format!("{settings}compare = 'exact'\nraw = true"));
+    sandbox.judge("verify jeju-chocolate").exits(0);
+    for id in IDS {
+        sandbox.judge(&format!("stress {id} --seed 1 --runs 100")).exits(0);
+    }
+    for input in sandbox
+        .files("problems")
+        .iter()
+        .filter(|name| name.ends_with(".in"))
+        .map(|name| format!("problems/{name}"))
+    {
+        sandbox.write(&input, sandbox.read(&input).replace('\n', " \t").replace(' ', "\n "));
+    }
+    sandbox.judge("test").exits(0);
+}
+
+#[test]
+fn links_in_the_docs_lead_somewhere() {
+    let pages = crate::support::files_in(&repository().join("docs"))
+        .into_iter()
+        .filter(|name| name.ends_with(".md"));
+    for page in pages
+        .map(|name| repository().join("docs").join(name))
+        .chain([repository().join("README.md")])
+    {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://") && !target.contains(' ')) {
+            assert!(
+                page.with_file_name(target).exists() || target.is_empty(),
+                "{target} in {}",
+                page.display()
+            );
+        }
+    }
+}

@@ -1,0 +1,78 @@
+use serde_json::{Value, json};
+
+use super::ready;
+use super::server::{Reply, Server, in_turn, reply};
+use crate::support::Sandbox;
+
+const TOKEN: &str = "cses-secret-token";
+
+fn cses(on_submit: Reply, polls: Vec<Value>) -> Sandbox {
+    let poll = in_turn(polls.into_iter().map(|poll| reply(200, poll)).collect());
+    let approval =
+        in_turn(vec![reply(401, json!({"code": "pending_api_key"})), reply(200, json!({"id": 1}))]);
+    let expected = json!({"language": {"name": null, "option": null}, "filename": "sum.dash", "content": "ZWNobyA1Cg=="});
+    let server = Server::start(move |request| match request.line.as_str() {
+        "POST /api/login" => reply(
+            200,
+            json!({"X-Auth-Token": TOKEN, "authentication_url": "https://cses.example/approve"}),
+        ),
+        _ if request.header("x-auth-token") != Some(TOKEN) => {
+            reply(401, json!({"code": "invalid_api_key"}))
+        }
+        "GET /api/login" => approval(),
+        "POST /api/courses/problemset/submissions?task=1068"
+            if request.body.parse::<Value>().unwrap() == expected =>
+        {
+            on_submit.clone()
+        }
+        "GET /api/courses/problemset/submissions/5?poll=true" => poll(),
+        _ => reply(404, ""),
+    });
+    let sandbox = ready(&format!(
+        "url = 'https://cses.fi/problemset/task/1068'\nsubmit.instance = '{}'",
+        server.url
+    ));
+    sandbox.judge("submit sum --yes").exits(2).says("judge login cses");
+    sandbox
+        .judge(&format!("login cses --instance {}", server.url))
+        .exits(0)
+        .says("https://cses.example/approve")
+        .never_says(TOKEN);
+    sandbox
+}
+
+#[test]
+fn each_result_has_its_exit_code() {
+    let pending = json!({"pending": true, "status": "PENDING"});
+    for (polls, code, text) in [
+        (
+            vec![pending, json!({"pending": false, "result": "ACCEPTED"})],
+            0,
+            "/problemset/result/5/",
+        ),
+        (
+            vec![
+                json!({"pending": false, "result": "WRONG ANSWER", "tests": [{"number": 3, "verdict": "WRONG ANSWER"}]}),
+            ],
+            1,
+            "WRONG ANSWER, case 3",
+        ),
+        (vec![json!({"pending": false, "result": "ACCEPTED", "score": 40})], 1, "Partial score"),
+        (
+            vec![json!({"pending": false, "status": "COMPILE ERROR", "compiler": "bad \u{1b}[2J"})],
+            1,
+            r"bad \x1b[2J",
+        ),
+    ] {
+        cses(reply(200, json!({"id": 5, "pending": true})), polls)
+            .judge("submit sum --yes")
+            .exits(code)
+            .says(text);
+    }
+}
+
+#[test]
+fn a_refusal_is_shown_without_the_token() {
+    let refusal = reply(400, json!({"code": "client_error", "message": format!("no, {TOKEN}")}));
+    cses(refusal, Vec::new()).judge("submit sum --yes").exits(2).says("no, [hidden]");
+}

@@ -1,0 +1,95 @@
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::json;
+
+use super::ready;
+use super::server::{Reply, Server, in_turn, redirect, reply};
+use crate::support::Sandbox;
+
+const TOKEN: &str = "abcdefghijklmnopqrstuvwx_-0123456789ABCDEFGHIJKL";
+
+fn submission(status: &str, result: Option<&str>, points: f64) -> Reply {
+    reply(
+        200,
+        json!({"data": {"object": {"status": status, "result": result, "case_points": points, "case_total": 20.0, "time": null}}}),
+    )
+}
+
+fn settings(server: &Server, code: &str) -> String {
+    format!("url = '{}/problem/{code}'\n[submit]\njudge = 'dmoj'\nlanguage = 'SH'", server.url)
+}
+
+fn dmoj(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
+    let poll = in_turn(polls);
+    let server = Server::start(move |request| match request.line.as_str() {
+        _ if request.header("authorization") != Some(&format!("Bearer {TOKEN}")) => {
+            reply(401, "Invalid token")
+        }
+        "GET /api/v2/problem/add2" => {
+            reply(200, json!({"data": {"object": {"languages": ["RUST", "SH"]}}}))
+        }
+        "GET /api/v2/languages?key=SH" => {
+            reply(200, json!({"data": {"objects": [{"id": 44, "key": "SH"}]}}))
+        }
+        "POST /problem/add2/submit" if request.body == "language=44&source=echo+5%0A" => {
+            on_submit.clone()
+        }
+        "GET /api/v2/submission/9001" => poll(),
+        _ => reply(404, json!({"error": {"code": 404, "message": "page/object not found"}})),
+    });
+    let sandbox = ready(&settings(&server, "add2"));
+    sandbox
+        .shell(&format!("echo {TOKEN} | judge login dmoj --instance {}", server.url))
+        .exits(0)
+        .never_says(TOKEN);
+    (sandbox, server)
+}
+
+#[test]
+fn only_full_marks_are_accepted() {
+    let done = |points| submission("D", Some("AC"), points);
+    let (sandbox, _server) =
+        dmoj(redirect(302, "/submission/9001"), vec![submission("G", None, 0.0), done(20.0)]);
+    sandbox.judge("submit sum --yes").exits(0).says("/submission/9001");
+    assert_eq!(
+        sandbox.path("../home/.config/judge/tokens.toml").metadata().unwrap().permissions().mode()
+            & 0o777,
+        0o600
+    );
+    dmoj(redirect(302, "/submission/9001"), vec![done(5.0)])
+        .0
+        .judge("submit sum --yes")
+        .exits(1)
+        .says("5 of 20 points");
+}
+
+#[test]
+fn only_a_redirect_to_a_submission_is_success() {
+    for on_submit in [
+        reply(200, "<form>/submission/9001</form>"),
+        redirect(302, "/accounts/login/"),
+        reply(429, "<h1>Too many.</h1>"),
+    ] {
+        let (sandbox, server) = dmoj(on_submit, Vec::new());
+        sandbox.judge("submit sum --yes").exits(2).says("refused");
+        assert_eq!(server.count("POST"), 1);
+    }
+}
+
+#[test]
+fn nothing_is_posted_to_a_missing_problem_or_another_site() {
+    let (sandbox, server) = dmoj(reply(403, "<h1>Do you want me to ban you?</h1>"), Vec::new());
+    sandbox
+        .settings("sum", &settings(&server, "gone"))
+        .judge("submit sum --yes")
+        .exits(2)
+        .says("not found");
+    let elsewhere = Server::start(|_| reply(200, ""));
+    sandbox
+        .settings("sum", &settings(&elsewhere, "add2"))
+        .judge("submit sum --yes")
+        .exits(2)
+        .says("no token is stored")
+        .says("/edit/profile/");
+    assert_eq!([server.count("POST"), elsewhere.count("")], [0, 0]);
+}

@@ -1,0 +1,149 @@
+use serde_json::json;
+
+use super::server::{Reply, Server, in_turn, reply};
+use super::{SOURCE, ready};
+use crate::support::{Sandbox, lacks};
+
+fn judged(verdict: &str) -> Reply {
+    let stale = json!({"submission_id": "412", "judgement_type_id": "AC", "valid": false});
+    reply(
+        200,
+        json!([{"submission_id": "412", "judgement_type_id": verdict}, stale, {"submission_id": "9", "judgement_type_id": "AC"}]),
+    )
+}
+
+fn domjudge(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
+    let poll = in_turn(polls);
+    let server = Server::start(move |request| {
+        match (
+            request.line.replace("/dj/api/v4/contests", "").as_str(),
+            request.header("authorization"),
+        ) {
+            ("GET ", None) => reply(200, "[]"),
+            (_, credentials) if credentials != Some("Basic dGVhbTpodW50ZXIy") => reply(401, ""),
+            ("GET ", _) => reply(
+                200,
+                json!([{"id": "2", "shortname": "practice"}, {"id": "3", "shortname": "Final"}]),
+            ),
+            ("GET /3/problems", _) => {
+                reply(200, json!([{"id": "7", "label": "A"}, {"id": "8", "label": "SUM"}]))
+            }
+            ("GET /3/languages", _) => reply(
+                200,
+                json!([{"id": "sh", "extensions": ["dash"], "entry_point_required": true}]),
+            ),
+            ("GET /3/judgement-types", _) => reply(
+                200,
+                json!([{"id": "APE", "solved": true}, {"id": "RE", "name": "rejected", "solved": false}]),
+            ),
+            ("POST /3/submissions", _)
+                if request.has_parts(&[
+                    ("problem", "8"),
+                    ("language", "sh"),
+                    ("entry_point", "sum.dash"),
+                    ("code[]", SOURCE),
+                ]) =>
+            {
+                on_submit.clone()
+            }
+            ("GET /3/judgements?submission_id=412", _) => poll(),
+            _ => reply(404, json!({"code": 404, "message": request.line})),
+        }
+    });
+    let mut sandbox = ready("");
+    sandbox.write("../home/.netrc", "machine other.example login a password b\nmachine 127.0.0.1\n  login team password hunter2\n");
+    sandbox.env =
+        vec![("SUBMITBASEURL", format!("{}/dj/", server.url)), ("SUBMITCONTEST", "final".into())];
+    (sandbox, server)
+}
+
+#[test]
+fn names_are_resolved_and_only_our_valid_judgement_counts() {
+    let (sandbox, _server) =
+        domjudge(reply(200, json!({"id": "412"})), vec![reply(200, "[]"), judged("RE")]);
+    sandbox
+        .judge("submit sum --yes")
+        .exits(1)
+        .says("/dj/team/submission/412")
+        .says("RE (rejected)");
+    domjudge(reply(200, "412"), vec![judged("APE")]).0.judge("submit sum --yes").exits(0);
+}
+
+#[test]
+fn refusals_say_why() {
+    let (mut sandbox, server) =
+        domjudge(reply(400, json!({"code": 400, "message": "Submissions are off"})), Vec::new());
+    sandbox
+        .settings("sum", "submit.problem = 'Z'")
+        .judge("submit sum --yes")
+        .exits(2)
+        .says("one of: A, SUM");
+    assert_eq!(server.count("POST"), 0);
+    sandbox.settings("sum", "").judge("submit sum --yes").exits(2).says("Submissions are off");
+    sandbox.env.pop();
+    sandbox.judge("submit sum --yes").exits(2).says("one of: practice, Final");
+    sandbox
+        .write("../home/.netrc", "machine 127.0.0.1 login team password wrong")
+        .judge("submit sum --yes")
+        .exits(2)
+        .says("~/.netrc");
+    sandbox
+        .write("../home/.netrc", "machine x hunter2")
+        .judge("submit sum --yes")
+        .exits(2)
+        .never_says("hunter2");
+}
+
+#[test]
+fn a_repository_cannot_choose_who_gets_the_default_password() {
+    let (mut sandbox, server) = domjudge(reply(200, "412"), vec![judged("APE")]);
+    sandbox
+        .write("../home/.netrc", "default login team password hunter2")
+        .judge("submit sum --yes")
+        .exits(0);
+    sandbox.env.clear();
+    sandbox
+        .settings("sum", &format!("[submit]\ninstance = '{}/dj'\ncontest = 'final'", server.url));
+    sandbox.judge("submit sum --yes").exits(2).says("it lists none");
+}
+
+#[test]
+#[allow(deprecated, reason = "the harness builds with this provider alone")]
+fn tls_is_verified() {
+    use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+    use std::io::{Read, Write};
+    if lacks(&["openssl"]) {
+        return;
+    }
+    let mut sandbox = ready("");
+    let request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=mock";
+    sandbox
+        .shell(&format!(
+            "{request} -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+        ))
+        .exits(0);
+    let certificate = CertificateDer::from_pem_file(sandbox.path("cert.pem")).unwrap();
+    let key = PrivateKeyDer::from_pem_file(sandbox.path("key.pem")).unwrap();
+    let config = std::sync::Arc::new(
+        rustls::ServerConfig::builder()
+            .with_no_client_auth()
+            .with_single_cert(vec![certificate], key)
+            .unwrap(),
+    );
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    sandbox.env = vec![("SUBMITBASEURL", format!("https://{}", listener.local_addr().unwrap()))];
+    std::thread::spawn(move || {
+        for socket in listener.incoming().flatten() {
+            let mut stream = rustls::StreamOwned::new(
+                rustls::ServerConnection::new(config.clone()).unwrap(),
+                socket,
+            );
+            let _ = stream
+                .read(&mut [0; 4096])
+                .and_then(|_| stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n[]"));
+        }
+    });
+    sandbox.judge("submit sum --yes").exits(2).says("certificate");
+    sandbox.env.push(("SSL_CERT_FILE", "cert.pem".into()));
+    sandbox.judge("submit sum --yes").exits(2).says("it lists none");
+}

@@ -1,0 +1,156 @@
+use serde_json::json;
+
+use super::server::{Reply, Server, in_turn, redirect, reply};
+use super::{SOURCE, ready};
+use crate::support::Sandbox;
+
+const TOKEN: &str = "0123abcd0123abcd";
+
+fn received() -> Reply {
+    reply(200, "Submission received. Submission ID: 77.<br />")
+}
+
+fn status(id: u8, status_cell: &str) -> Reply {
+    let row = format!(
+        r#"<td data-type="status"><i class="status-icon"></i>{status_cell}</td><td data-type="cpu">0.03&nbsp;s</td><td><i class="a"></i><i class="b"></i></td>"#
+    );
+    reply(
+        200,
+        json!({"status_id": id, "testcase_index": 2, "row_html": row, "feedback_html": "<pre>a &lt; b</pre>"}),
+    )
+}
+
+fn kattis(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
+    let poll = in_turn(polls);
+    let server = Server::start(move |request| match request.line.as_str() {
+        "POST /login" if request.body == format!("user=me&script=true&token={TOKEN}") => {
+            Reply::Text {
+                status: 200,
+                headers: "Set-Cookie: a=1; Path=/\r\nSet-Cookie: b=session-secret\r\n".into(),
+                body: "Login successful".into(),
+            }
+        }
+        "POST /login" => reply(403, &request.body),
+        _ if request.header("cookie") != Some("a=1; b=session-secret") => {
+            reply(403, "Request validation failed")
+        }
+        "POST /submit" => {
+            let fields = [
+                ("submit", "true"),
+                ("submit_ctr", "2"),
+                ("script", "true"),
+                ("problem", "add2"),
+                ("language", "Bash"),
+                ("contest", "cup"),
+                ("sub_file[]", SOURCE),
+            ];
+            let is_valid = request.has_parts(&fields)
+                && request.part("sub_file[]").unwrap().0.contains("filename=\"sum.dash\"");
+            if is_valid { on_submit.clone() } else { reply(400, &request.body) }
+        }
+        "GET /submissions/77?json" => poll(),
+        _ => reply(404, ""),
+    });
+    let sandbox = ready(
+        "url = 'https://school.example/contests/cup/problems/add2'\nsubmit.language = 'Bash'",
+    );
+    let url = &server.url;
+    let rc = format!(
+        "# Keep secret.\n[user]\nusername: me\nToken = {TOKEN}\n\n[kattis]\nhostname: school.example\nloginurl: {url}/login\nsubmissionurl: {url}/submit\nsubmissionsurl: {url}/submissions\n"
+    );
+    sandbox.write("../home/.kattisrc", rc);
+    (sandbox, server)
+}
+
+#[test]
+fn the_verdict_is_followed_through_a_bad_connection() {
+    let (sandbox, server) = kattis(
+        received(),
+        vec![status(5, ""), Reply::Dropped, reply(403, ""), status(16, "Accepted")],
+    );
+    sandbox.judge("submit sum --dry-run").exits(0);
+    assert_eq!(server.count(""), 0);
+    sandbox
+        .judge("submit sum --yes")
+        .exits(0)
+        .says(&format!("{}/submissions/77", server.url))
+        .says("Accepted in 0.03 s");
+    assert_eq!([server.count("POST /submit"), server.count("POST /login")], [1, 2]);
+    assert!(!sandbox.files("").iter().any(|file| {
+        String::from_utf8_lossy(&std::fs::read(sandbox.path(file)).unwrap()).contains(TOKEN)
+    }));
+}
+
+#[test]
+fn each_verdict_has_its_exit_code() {
+    for (poll, code, text) in [
+        (status(14, ""), 1, "Wrong Answer, case 2 of 2"),
+        (status(16, "Accepted (40)"), 1, "Partial score: 40"),
+        (status(16, "Accepted (100)"), 0, "Accepted"),
+        (status(8, ""), 1, "a < b"),
+        (status(6, ""), 2, "Judge Error"),
+    ] {
+        kattis(received(), vec![poll]).0.judge("submit sum --yes").exits(code).says(text);
+    }
+}
+
+#[test]
+fn a_refusal_or_a_lost_reply_is_never_success_and_never_retried() {
+    let elsewhere = Server::start(|_| received());
+    for (on_submit, text) in [
+        (reply(200, "Problem not found"), "Problem not found"),
+        (
+            reply(200, "You are out of submission tokens.<br />session-secret"),
+            "out of submission tokens. [hidden]",
+        ),
+        (redirect(307, &elsewhere.url), "never followed"),
+        (reply(502, ""), "may or may not have arrived"),
+        (Reply::Dropped, "/users/me before you submit again"),
+    ] {
+        let (sandbox, server) = kattis(on_submit, vec![status(16, "")]);
+        sandbox.judge("submit sum --yes").exits(2).says(text);
+        assert_eq!(
+            [server.count("POST /submit"), server.count("GET"), elsewhere.count("")],
+            [1, 0, 0]
+        );
+    }
+}
+
+#[test]
+fn waiting_has_a_deadline() {
+    for (on_submit, text) in
+        [(received(), "do not send it again"), (Reply::Silent, "may or may not have arrived")]
+    {
+        let (sandbox, server) = kattis(on_submit, vec![status(2, "")]);
+        sandbox.settings("sum", &(sandbox.read("problems/sum/problem.toml") + "\nsubmit.wait = 4"));
+        sandbox.judge("submit sum --yes").exits(2).says(text);
+        assert_eq!(server.count("POST /submit"), 1);
+    }
+}
+
+#[test]
+fn the_token_goes_only_where_the_users_file_says_and_is_never_shown() {
+    let (sandbox, _server) = kattis(received(), vec![status(16, "")]);
+    let elsewhere = Server::start(|_| received());
+    let settings = format!(
+        "url = '{}/contests/cup/problems/add2'\n[submit]\njudge = 'kattis'\nlanguage = 'Bash'",
+        elsewhere.url
+    );
+    sandbox
+        .settings("sum", &settings)
+        .judge("submit sum --yes")
+        .exits(0)
+        .says("which ~/.kattisrc is for");
+    assert_eq!(elsewhere.count(""), 0);
+
+    sandbox.write(
+        "../home/.kattisrc",
+        sandbox.read("../home/.kattisrc").replace("username: me", "username: you"),
+    );
+    sandbox.judge("submit sum --yes").exits(2).says("refused the login").never_says(TOKEN);
+    sandbox
+        .remove("../home/.kattisrc")
+        .judge("submit sum --yes")
+        .exits(2)
+        .says("/download/kattisrc");
+}

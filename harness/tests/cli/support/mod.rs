@@ -1,0 +1,160 @@
+//! A temporary workspace, and the binary running in it.
+
+mod background;
+mod output;
+pub mod programs;
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+pub use background::{Background, eventually, is_alive};
+pub use output::Output;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Every file below a folder, by its path from there.
+pub fn files_in(root: &Path) -> Vec<String> {
+    let files = walkdir::WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| !entry.file_type().is_dir());
+    files
+        .map(|entry| entry.path().strip_prefix(root).unwrap().to_string_lossy().into_owned())
+        .collect()
+}
+
+pub fn find(tool: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH")?;
+    std::env::split_paths(&path).map(|folder| folder.join(tool)).find(|file| file.is_file())
+}
+
+/// Says so, past the test runner's capture, if a test has to be skipped. CI skips none.
+pub fn lacks(tools: &[&str]) -> bool {
+    let Some(tool) = tools.iter().find(|tool| find(tool).is_none()) else { return false };
+    assert!(std::env::var_os("JUDGE_SKIP_NO_TEST").is_none(), "{tool} is not installed");
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {tool} is not installed");
+    true
+}
+
+pub struct Sandbox {
+    folder: TempDir,
+    pub env: Vec<(&'static str, String)>,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self { folder: TempDir::new().unwrap(), env: Vec::new() };
+        for folder in ["problems", "solutions", "../home", "../bin"] {
+            fs::create_dir_all(sandbox.path(folder)).unwrap();
+        }
+        sandbox
+    }
+
+    /// With the problem `sum`, one case, and a right solution.
+    pub fn with_sum() -> Self {
+        let sandbox = Self::new();
+        sandbox.write("solutions/sum.rs", programs::sum()).case("sum/1", "2 3\n", "5\n");
+        sandbox
+    }
+
+    /// The root has a space, a comma and a foreign script in it, so every test tries those.
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join("my 树, ws").join(path)
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    /// Puts a shell script first on the binary's path.
+    pub fn tool(&self, name: &str, script: &str) -> &Self {
+        // Written by another process: a thread that forks while we hold it open would keep it busy.
+        let path = self.path("../bin").join(name);
+        self.write("../script", format!("#!/bin/sh\n{script}\n"));
+        assert!(
+            Command::new("cp").arg(self.path("../script")).arg(&path).status().unwrap().success()
+        );
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
+        self.write(format!("problems/{name}.in"), input)
+            .write(format!("problems/{name}.out"), answer)
+    }
+
+    pub fn settings(&self, id: &str, text: &str) -> &Self {
+        self.write(format!("problems/{id}/problem.toml"), text)
+    }
+
+    pub fn remove(&self, path: &str) -> &Self {
+        fs::remove_file(self.path(path)).or_else(|_| fs::remove_dir_all(self.path(path))).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        files_in(&self.path(folder))
+    }
+
+    /// With a home of its own, and no way to reach a real browser, clipboard or credential.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        let home = std::env::home_dir().unwrap();
+        for (name, folder) in [("RUSTUP_HOME", ".rustup"), ("CARGO_HOME", ".cargo")] {
+            command.env(name, std::env::var_os(name).unwrap_or(home.join(folder).into()));
+        }
+        let inherited = "NO_COLOR CLICOLOR_FORCE JUDGE_COMMAND NETRC SUBMITBASEURL SUBMITCONTEST XDG_CONFIG_HOME \
+            DISPLAY WAYLAND_DISPLAY SSL_CERT_FILE CARGO_TARGET_DIR";
+        inherited.split_whitespace().for_each(|name| _ = command.env_remove(name));
+        let path = format!("{}:{}", self.path("../bin").display(), std::env::var("PATH").unwrap());
+        command
+            .current_dir(self.path(""))
+            .env("HOME", self.path("../home"))
+            .env("PATH", path)
+            .env("BROWSER", "true");
+        command
+            .envs(self.env.iter().cloned())
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    /// `arguments` are split as a shell would.
+    pub fn judge(&self, arguments: &str) -> Output {
+        self.command(JUDGE).args(shlex::split(arguments).unwrap()).output().unwrap().into()
+    }
+
+    /// In `line`, `judge` is the binary under test.
+    pub fn shell(&self, line: &str) -> Output {
+        self.tool("judge", &format!("exec '{JUDGE}' \"$@\""));
+        self.command("sh").args(["-c", line]).output().unwrap().into()
+    }
+
+    pub fn start(&self, arguments: &str) -> Background {
+        Background::start(self.command(JUDGE).args(shlex::split(arguments).unwrap()))
+    }
+
+    pub fn test(&self, arguments: &str) -> Output {
+        self.judge(&format!("test --format json --no-diagnose {arguments}"))
+    }
+}
