@@ -31,6 +31,7 @@ int main() {
     std::cout << std::accumulate(v.begin(), v.end(), 0LL) << '\\n';
 }
 """
+STATIC = ["-C", "target-feature=+crt-static", "-C", "relocation-model=static"]
 # The same `cat` runs on both sides of the comparisons of large outputs.
 CAT = "languages.cat = { extensions = ['cat'], run = 'cat' }\noutput_limit = 1024\n"
 
@@ -77,7 +78,7 @@ def add_sum(workspace: Workspace, name: str, cases: int) -> list[Path]:
 def tiny_cases(workspace: Workspace) -> None:
     inputs = add_sum(workspace, "sum", 1000)
     add_sum(workspace, "more", 10_000)
-    program, loop = workspace.root / "sum", workspace.root / "loop"
+    program, static, loop = (workspace.root / name for name in ("sum", "static", "loop"))
     seconds(["rustc", "-O", workspace.root / "solutions/sum.rs", "-o", program])
     seconds(["cc", "-O2", "-pthread", Path(__file__).with_name("spawn_loop.c"), "-o", loop])
     bare = [loop, program, *inputs]
@@ -85,7 +86,11 @@ def tiny_cases(workspace: Workspace) -> None:
     oj: Command = [OJ, "test", "-j2", "-c", program, "-d", inputs[0].parent]
 
     compare("1,000 tiny cases / the bare loop", "≤ 1.25", rerun, bare)
-    compare("`oj test` / the same", "≥ 12", oj, rerun, pairs=3)
+    seconds(["rustc", "-O", *STATIC, workspace.root / "solutions/sum.rs", "-o", static])
+    compare(
+        "the same, the loop's program linked statically too", "", rerun, [loop, static, *inputs]
+    )
+    compare("`oj test` / 1,000 tiny cases", "≥ 12", oj, rerun, pairs=3)
     compare("nothing changed / the bare loop", "≤ 0.1", workspace.judge("test", "sum"), bare)
     more = workspace.judge("test", "more", "--rerun", "-j2")
     compare("10,000 cases / 1,000", "≤ 11", more, rerun, pairs=3)

@@ -82,6 +82,16 @@ impl Builder {
 
     /// `Err` means that the fault is not the source's: a missing compiler, say.
     pub fn build(&self, source: &Source, flavor: &Flavor) -> Result<Built> {
+        match (self.build_exactly(source, flavor)?, flavor) {
+            // Not every system has the libraries for it.
+            (Built::Rejected(_), Flavor::QuickStart) if !source.language.quick_start.is_empty() => {
+                self.build_exactly(source, &Flavor::Local)
+            }
+            (built, _) => Ok(built),
+        }
+    }
+
+    fn build_exactly(&self, source: &Source, flavor: &Flavor) -> Result<Built> {
         let recipe = Recipe::new(self, source, flavor)?;
         let slot = Slot::of(&source.path);
         let name = format!("build-{}", recipe.key);
@@ -113,7 +123,7 @@ impl Builder {
 
     /// For a problem's own programs, whose failure to build is never a solution's fault.
     pub fn build_helper(&self, source: &Source) -> Result<Program> {
-        match self.build(source, &Flavor::Helper)? {
+        match self.build(source, &Flavor::QuickStart)? {
             Built::Ready(program) => Ok(program),
             Built::Rejected(complaint) => {
                 Err(anyhow!("{} does not compile\n{complaint}", shown(&source.path)))

@@ -28,8 +28,8 @@ pub enum Flavor {
     Local,
     /// Local, with overflow checks or sanitizers.
     Checked,
-    /// A checker or the like.
-    Helper,
+    /// Local, and linked so that it starts sooner. That only pays for a program that is run often.
+    QuickStart,
     Judge(Target),
 }
 
@@ -62,7 +62,7 @@ impl<'a> Recipe<'a> {
         let language = &source.language;
         let toolchain = builder.toolchain(language)?;
         let contents = read(source)?;
-        let mut compile = flags(language, flavor);
+        let mut compile = flags(source, flavor);
         if !source.is_solution && !compile.is_empty() {
             compile.extend(language.search.iter().cloned());
         }
@@ -70,6 +70,11 @@ impl<'a> Recipe<'a> {
             .is_rust()
             .then(|| super::crates::link(builder, &toolchain, &contents, flavor, &mut compile))
             .transpose()?;
+        // Crates are built for ordinary linking.
+        if matches!(flavor, Flavor::QuickStart) && !compile.is_empty() && crates.flatten().is_none()
+        {
+            compile.extend(language.quick_start.iter().cloned());
+        }
         let key = Digest::of(&(
             &compile,
             &language.track,
@@ -82,7 +87,8 @@ impl<'a> Recipe<'a> {
         let classes = java::Classes::of(language, &contents[..source.files.len()]);
         let longest =
             if matches!(flavor, Flavor::Checked) { LONGEST_CHECKED_BUILD } else { Duration::MAX };
-        let is_everyday = matches!(flavor, Flavor::Local) && source.is_solution;
+        let is_everyday =
+            matches!(flavor, Flavor::Local | Flavor::QuickStart) && source.is_solution;
         Ok(Self {
             source,
             key,
@@ -182,12 +188,12 @@ impl<'a> Recipe<'a> {
     }
 }
 
-fn flags(language: &Language, flavor: &Flavor) -> Vec<String> {
-    let Language { compile, local, checks, .. } = language;
+fn flags(source: &Source, flavor: &Flavor) -> Vec<String> {
+    let Language { compile, local, checks, .. } = &*source.language;
+    let local = if source.is_solution { &local[..] } else { &[] };
     match flavor {
         _ if compile.is_empty() => Vec::new(),
-        Flavor::Helper => compile.clone(),
-        Flavor::Local => [&compile[..], local].concat(),
+        Flavor::Local | Flavor::QuickStart => [&compile[..], local].concat(),
         Flavor::Checked => [&compile[..], local, checks].concat(),
         Flavor::Judge(target) => [&without_local_flags(compile)[..], &target.flags].concat(),
     }

@@ -67,7 +67,7 @@ impl Args {
         let (flavor, allowed) = if self.checks {
             (Flavor::Checked, allowed.for_checked_build())
         } else {
-            (Flavor::Local, allowed)
+            (Flavor::QuickStart, allowed)
         };
         let program = match session.builder.build(solution, &flavor)? {
             Built::Ready(program) => program,

@@ -108,7 +108,7 @@ fn check_examples(
     let problems = [problem
         .with_solutions(examples.iter().map(|example| example.source.clone()).collect())
         .into()];
-    let results = schedule::test(session, &problems, &Options::default(), &|event: Event| {
+    let results = schedule::test(session, &problems, &Options::for_examples(), &|event: Event| {
         progress.follow(event)
     });
     checks.extend(

@@ -4,23 +4,24 @@
 //! whole environment each time.
 
 use std::ffi::{CString, OsStr, OsString, c_char};
-use std::io::{self, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{Exit, Job, os, own_executable};
-use crate::message::shown;
 use crate::units::Bytes;
 
 static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
     std::env::vars_os().filter_map(|(name, value)| assignment(&name, &value).ok()).collect()
 });
+
+const NOT_EXECUTED: i32 = 127;
 
 /// Everything that a new process needs, laid out beforehand because it may not allocate.
 struct Plan<'a> {
@@ -35,24 +36,17 @@ impl Plan<'_> {
     /// `vfork` would be a little faster, but its child borrows our memory, and is then charged for
     /// all the pages of this binary that we have used. A forked child starts without them.
     fn fork(&self) -> io::Result<Pid> {
-        // Executing closes the pipe; failing to sends the reason through it.
-        let (mut failure, mut reporter) = io::pipe()?;
+        let mut reporter = &failures()?.1;
         // SAFETY: the launcher has one thread, and the child only executes the plan or exits.
         let pid = unsafe {
             let pid = libc::fork();
             if pid == 0 {
                 let _ = reporter.write(&self.execute().to_ne_bytes());
-                libc::_exit(127);
+                libc::_exit(NOT_EXECUTED);
             }
             pid
         };
-        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-        drop(reporter);
-        let mut error = [0; 4];
-        match failure.read_exact(&mut error) {
-            Ok(()) => reap(pid).and(Err(io::Error::from_raw_os_error(i32::from_ne_bytes(error)))),
-            Err(_) => Ok(pid),
-        }
+        Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)
     }
 
     /// Turns the calling process into the program, or returns the number of the error.
@@ -111,10 +105,20 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
         ],
     };
     plan.fork()
-        .map_err(|error| io::Error::other(format!("cannot run {}: {error}", shown(&job.argv[0]))))
 }
 
-/// Waits for a child, and returns its end, CPU time and peak memory.
+/// Carries the number of the error from a child that could not execute its program.
+fn failures() -> io::Result<&'static (PipeReader, PipeWriter)> {
+    static PIPE: OnceLock<(PipeReader, PipeWriter)> = OnceLock::new();
+    if let Some(pipe) = PIPE.get() {
+        return Ok(pipe);
+    }
+    let pipe = io::pipe()?;
+    rustix::io::ioctl_fionbio(&pipe.0, true)?;
+    Ok(PIPE.get_or_init(|| pipe))
+}
+
+/// Waits for a child, and returns its end, CPU time and peak memory. Fails if it never ran.
 pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, for which zero is valid.
@@ -123,11 +127,16 @@ pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
     if unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
         return Err(io::Error::last_os_error());
     }
+    let (exit, mut error) = (exit_of(ExitStatus::from_raw(status)), [0; 4]);
+    if exit == Exit::Code(NOT_EXECUTED) && (&failures()?.0).read_exact(&mut error).is_ok() {
+        let error = io::Error::from_raw_os_error(i32::from_ne_bytes(error));
+        return Err(io::Error::other(format!("cannot start the program: {error}")));
+    }
     let duration =
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
     let memory = Bytes(usage.ru_maxrss as u64 * os::MAX_RSS_UNIT);
-    Ok((exit_of(ExitStatus::from_raw(status)), cpu, memory))
+    Ok((exit, cpu, memory))
 }
 
 /// Runs a program on the harness's own streams, with a judge's stack but no other limit.

@@ -92,6 +92,32 @@ fn another_language_takes_only_the_lines_in_the_docs() {
 }
 
 #[test]
+fn a_program_that_cannot_be_started_is_not_a_runtime_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "problems/defaults.toml",
+        format!("{}[languages.text]\nextensions = ['text']\nrun = '{{source}}'", programs::SHELL),
+    );
+    sandbox.write("solutions/p.dash", "exit 127").write("solutions/p.text", "").case("p/1", "", "");
+    sandbox.test("").gives("RE JE").says("cannot start the program: Permission denied");
+}
+
+#[test]
+fn many_cases_get_a_quick_start_where_it_can_be_linked() {
+    let sandbox = Sandbox::new();
+    (0..150).for_each(|number| _ = sandbox.case(&format!("p/{number}"), "", "true\n"));
+    sandbox.write("solutions/p.rs", r#"fn main() { println!("{}", cfg!(QUICK)); }"#);
+    sandbox
+        .settings("p", "languages.rust.quick_start = '--cfg QUICK'")
+        .test("--case 1")
+        .gives("AC");
+    sandbox
+        .settings("p", "languages.rust.quick_start = '-l static=absent'")
+        .test("--case 1")
+        .gives("WA");
+}
+
+#[test]
 fn a_time_factor_stretches_the_limit() {
     let sandbox = Sandbox::new();
     sandbox.write(

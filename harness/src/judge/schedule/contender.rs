@@ -14,6 +14,9 @@ use crate::message::shown;
 use crate::verdict::{Allowance, Status, Verdict};
 use crate::workspace::{Case, Problem, Source};
 
+/// From here on, quicker starts save more time than the slower link costs.
+const MANY_CASES: usize = 150;
+
 pub struct Contender<'a, 'r> {
     problem: &'a Problem,
     judged: Judged<'a>,
@@ -57,7 +60,11 @@ impl<'a, 'r> Contender<'a, 'r> {
         };
         let mut contender =
             Self { problem, judged, ready: None, included: Vec::new(), attempts: Vec::new() };
-        let failure = match (session.builder.build(solution, &options.flavor), referee) {
+        let flavor = match &options.flavor {
+            Flavor::Local if problem.cases.len() >= MANY_CASES => &Flavor::QuickStart,
+            flavor => flavor,
+        };
+        let failure = match (session.builder.build(solution, flavor), referee) {
             _ if session.is_cancelled() => {
                 contender.judged.not_run = cases.len().max(1);
                 return contender;

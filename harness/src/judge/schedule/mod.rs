@@ -11,7 +11,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::{CaseResult, Referee, Results, Session};
-use crate::build::Flavor;
+use crate::build::{Flavor, Target};
 use crate::verdict::Status;
 use crate::workspace::{Case, Problem};
 use contender::Contender;
@@ -26,6 +26,13 @@ pub struct Options {
     pub flavor: Flavor,
     /// The run only measures a package's examples, and has a ledger of its own.
     pub is_timing: bool,
+}
+
+impl Options {
+    /// A package's example submissions were written for a judge, where `LOCAL` is not defined.
+    pub fn for_examples() -> Self {
+        Self { flavor: Flavor::Judge(Target::default()), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -25,6 +25,7 @@ pub struct Language {
     pub search: Vec<String>,
     pub local: Vec<String>,
     pub checks: Vec<String>,
+    pub quick_start: Vec<String>,
     pub precompile: Option<String>,
     pub compile_time_limit: Duration,
     pub time_factor: f64,
@@ -43,6 +44,7 @@ pub struct Row {
     search: Option<Words>,
     local: Option<Words>,
     checks: Option<Words>,
+    quick_start: Option<Words>,
     precompile: Option<String>,
     compile_time_limit: Option<Seconds>,
     time_factor: Option<f64>,
@@ -88,7 +90,7 @@ impl Languages {
         let mut language =
             index.map_or_else(|| Language::named(name), |index| (*self.0[index]).clone());
         overlay!(language, row; extensions, version, install, compile, run, track, search, local, checks);
-        overlay!(language, row; precompile, compile_time_limit, time_factor, memory_overhead);
+        overlay!(language, row; quick_start, precompile, compile_time_limit, time_factor, memory_overhead);
         for extension in &mut language.extensions {
             *extension = extension.trim_start_matches('.').to_owned();
         }
