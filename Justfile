@@ -1,62 +1,67 @@
 set positional-arguments
-set quiet
 
 # Makes the commands that a report suggests start with `just`.
 export JUDGE_COMMAND := "just"
 
-judge := "cargo run --release --quiet --"
+# Paths are read from where you stand, if that is inside the workspace.
+here := invocation_directory()
+from := if replace(here, justfile_directory(), '') == here { '.' } else { here }
+
+# The first build is long enough to want its progress shown.
+quiet := if path_exists("target/release/judge") == "true" { "--quiet" } else { "" }
+judge := "cargo run --release " + quiet + " -- -C " + quote(from)
 
 # Build solutions and judge them: `just test`, or `just test ID --case GLOB`
 test *args:
-    {{ judge }} test "$@"
+    @{{ judge }} test "$@"
 
 # Test again on every save
 watch *args:
-    {{ judge }} watch "$@"
+    @{{ judge }} watch "$@"
 
 # Run a solution on this terminal
 run *args:
-    {{ judge }} run "$@"
+    @{{ judge }} run "$@"
 
 # Show the problems
 list *args:
-    {{ judge }} list "$@"
+    @{{ judge }} list "$@"
 
 # Start a problem
 new *args:
-    {{ judge }} new "$@"
+    @{{ judge }} new "$@"
 
 # Add a case
 add *args:
-    {{ judge }} add "$@"
+    @{{ judge }} add "$@"
 
 # Bring in a folder, a zip or a CPH file
 import *args:
-    {{ judge }} import "$@"
+    @{{ judge }} import "$@"
 
 # Receive problems from Competitive Companion
 listen *args:
-    {{ judge }} listen "$@"
+    @{{ judge }} listen "$@"
 
 # Check a problem's inputs and example submissions
 verify *args:
-    {{ judge }} verify "$@"
+    @{{ judge }} verify "$@"
 
 # Hunt for a failing input
 stress *args:
-    {{ judge }} stress "$@"
+    @{{ judge }} stress "$@"
 
 # Print a solution as one file
 bundle *args:
-    {{ judge }} bundle "$@"
+    @{{ judge }} bundle "$@"
 
 # Check a solution as its judge would, and send it
 submit *args:
-    {{ judge }} submit "$@"
+    @{{ judge }} submit "$@"
 
 # Delete the cache
 clean:
-    {{ judge }} clean
+    @{{ judge }} clean
 
 # Format-check and lint all Rust, then run the harness's own tests
 check: lint

@@ -1,6 +1,6 @@
 //! Encodes every possible group of three characters until one matches.
 
-const ALPHABET: &[u8] = b"?ABCDEFGHIJKLMNOPQRSTUVWXYZ ";
+const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ ";
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -14,12 +14,12 @@ fn main() {
 }
 
 fn search(group: usize, keys: &[usize]) -> String {
-    for a in 1..=27 {
-        for b in 1..=27 {
-            for c in 1..=27 {
+    for (a, first) in (1..).zip(ALPHABET.chars()) {
+        for (b, second) in (1..).zip(ALPHABET.chars()) {
+            for (c, third) in (1..).zip(ALPHABET.chars()) {
                 let number = a * 10_000 + b * 100 + c;
                 if keys.iter().fold(0, |code, key| code * 100 + number % key) == group {
-                    return String::from_utf8(vec![ALPHABET[a], ALPHABET[b], ALPHABET[c]]).unwrap();
+                    return String::from_iter([first, second, third]);
                 }
             }
         }

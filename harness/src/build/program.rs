@@ -42,7 +42,7 @@ impl Program {
             total.as_mib().saturating_sub(self.source.language.memory_overhead.as_mib())
         };
         let memory = own_share(limits.memory).saturating_sub(MEMORY_SLACK.as_mib()).to_string();
-        // A JVM needs about as much memory again to unwind an overflowing stack.
+        // A JVM is slow to unwind a stack, so a larger one would overflow only after the time limit.
         let stack = (own_share(limits.stack) / 2).clamp(1, Self::LARGEST_STACK).to_string();
         let values = [("{memory}", memory.as_ref()), ("{stack}", stack.as_ref())];
         let command = self

@@ -38,14 +38,20 @@ fn justfile() -> Result<String> {
         Some(_) => "judge".into(),
         None => quoted(&std::env::current_exe()?.to_string_lossy()),
     };
-    let mut text = String::from("set positional-arguments\n");
+    // `just` runs a recipe in the root, but the user's paths are from where they stand.
+    let mut text = String::from(
+        "set positional-arguments\n\n\
+         here := invocation_directory()\n\
+         from := if replace(here, justfile_directory(), '') == here { '.' } else { here }\n",
+    );
+    text += &format!("judge := {judge:?} + ' -C ' + quote(from)\n");
     for command in super::Cli::command()
         .get_subcommands()
         .filter(|command| !matches!(command.get_name(), "init" | "completions"))
     {
         let (name, about) =
             (command.get_name(), command.get_about().map(ToString::to_string).unwrap_or_default());
-        text += &format!("\n# {about}\n{name} *args:\n    @{judge} {name} \"$@\"\n");
+        text += &format!("\n# {about}\n{name} *args:\n    @{{{{ judge }}}} {name} \"$@\"\n");
     }
     Ok(text)
 }

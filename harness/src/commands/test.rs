@@ -138,6 +138,7 @@ impl Judging {
             case: self.case.clone(),
             fail_fast: self.fail_fast,
             rerun: self.rerun,
+            wants_stderr: self.verbose,
             flavor,
             ..Options::default()
         }

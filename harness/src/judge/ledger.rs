@@ -39,6 +39,7 @@ struct Pass {
     conditions: Digest,
     usage: Usage,
     message: String,
+    wrote_stderr: bool,
 }
 
 /// A case's files, as they were before it ran.
@@ -88,13 +89,22 @@ impl<'a> Ledger<'a> {
         Some(Files { input: input.ok()?, answer: answer.transpose().ok()? })
     }
 
-    pub fn reuse<'c>(&mut self, case: &'c Case, files: Files) -> Option<CaseResult<'c>> {
+    /// Stderr is not kept, so a case that wrote some has to run again if it is wanted.
+    pub fn reuse<'c>(
+        &mut self,
+        case: &'c Case,
+        files: Files,
+        wants_stderr: bool,
+    ) -> Option<CaseResult<'c>> {
         let conditions = self.conditions_of(case);
         let entry = self
             .entries
             .get_mut(&case.name)
             .filter(|entry| entry.files.digests() == files.digests())?;
-        let pass = entry.pass.as_ref().filter(|pass| pass.conditions == conditions)?;
+        let pass = entry
+            .pass
+            .as_ref()
+            .filter(|pass| pass.conditions == conditions && !(wants_stderr && pass.wrote_stderr))?;
         self.is_changed |= entry.files != files;
         entry.files = files;
         let result = CaseResult::unmeasured(Some(case), Verdict::Accepted, &pass.message);
@@ -111,6 +121,7 @@ impl<'a> Ledger<'a> {
             conditions: self.conditions_of(case),
             usage,
             message: result.message.clone(),
+            wrote_stderr: result.evidence.is_some(),
         });
         match files {
             Some(files) => self.entries.insert(case.name.clone(), Entry { files, pass }),

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -11,7 +11,7 @@ static EXIT_ON_SIGNAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(tru
 
 /// Makes Ctrl-C exit with 130 at once, except for the first one within an [`Interruptible`].
 pub fn catch_signals() -> std::io::Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_shutdown(signal, 130, EXIT_ON_SIGNAL.clone())?;
         flag::register(signal, EXIT_ON_SIGNAL.clone())?;
         flag::register(signal, INTERRUPTED.clone())?;

@@ -9,6 +9,7 @@ use super::{diff, text_width};
 use crate::judge::{CaseResult, Evidence, Outcome, Preview};
 use crate::message::{clip, escape, escape_lines, shown};
 use crate::process::Utterance;
+use crate::verdict::Verdict;
 
 const PREVIEW_LINES: usize = 8;
 const MESSAGE_LINES: usize = 40;
@@ -16,10 +17,12 @@ const DIALOGUE_LINES: usize = 10;
 
 pub struct Failure<'a> {
     pub title: String,
-    pub message: &'a str,
+    message: &'a str,
+    /// The message is a compiler's text, which keeps lines of its own.
+    is_compilers: bool,
     pub input: Option<&'a Path>,
-    pub evidence: Option<&'a Evidence>,
-    pub again: Option<String>,
+    evidence: Option<&'a Evidence>,
+    again: Option<String>,
 }
 
 impl<'a> Failure<'a> {
@@ -28,6 +31,7 @@ impl<'a> Failure<'a> {
         Self {
             title: title(label, result),
             message: &result.message,
+            is_compilers: result.verdict == Verdict::CompileError,
             input,
             evidence: result.evidence.as_deref(),
             again: None,
@@ -39,6 +43,7 @@ impl<'a> Failure<'a> {
         Self {
             title,
             message: &outcome.message,
+            is_compilers: false,
             input: None,
             evidence: Some(&outcome.evidence),
             again: None,
@@ -90,18 +95,17 @@ impl<'a> Failure<'a> {
 
 impl fmt::Display for Failure<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut message = self.message.lines();
-        let mut lines = vec![format!(
-            "{}: {}",
-            self.title.bold(),
-            clip(message.next().unwrap_or_default(), 400)
-        )];
-        lines.extend(
-            message
-                .by_ref()
-                .take(MESSAGE_LINES)
-                .map(|line| format!("  {}", clip(line, 400)).replace("    help:", "  help:")),
-        );
+        let mut message = self.message.lines().map(|line| clip(line, 400));
+        let lead = if self.is_compilers { Some("does not compile".into()) } else { message.next() };
+        let mut lines = vec![format!("{}: {}", self.title.bold(), lead.unwrap_or_default())];
+        let indented = |line: String| {
+            if line.starts_with("  help:") && !self.is_compilers {
+                line
+            } else {
+                format!("  {line}")
+            }
+        };
+        lines.extend(message.by_ref().take(MESSAGE_LINES).map(indented));
         lines.extend(
             Some(message.count())
                 .filter(|&more| more > 0)

@@ -145,12 +145,7 @@ impl Listing {
         let files: Vec<_> = self.files.iter().filter(is_data).collect();
         let options = Arc::<CaseOptions>::default();
         let mut cases = Vec::new();
-        let mut warnings: Vec<_> = self
-            .files
-            .iter()
-            .filter(|file| !layout::looks_like_case(&file.name))
-            .filter_map(Listed::complaint)
-            .collect();
+        let mut warnings: Vec<_> = self.files.iter().filter_map(Listed::remark).collect();
         for pairing in
             layout::pair(&files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>())
         {
@@ -193,6 +188,17 @@ impl Listing {
 }
 
 impl Listed {
+    /// Why it was not used, where someone might expect it to be.
+    fn remark(&self) -> Option<String> {
+        match layout::looks_like_case(&self.name) {
+            true if self.name.ends_with(".gz") || self.name.ends_with(".zip") => {
+                Some(format!("{}: not run; unpack it first", shown(&self.path)))
+            }
+            true => None,
+            false => self.complaint(),
+        }
+    }
+
     pub fn complaint(&self) -> Option<String> {
         self.fault.map(|fault| format!("{} {fault}; mend or remove it", shown(&self.path)))
     }

@@ -140,3 +140,13 @@ pub fn near_miss(entry: &Entry) -> Option<String> {
         shown(folder)
     ))
 }
+
+/// Says how to keep shared code from being taken for a solution.
+pub fn stray(entry: &Entry) -> Option<String> {
+    let file = entry.solutions.first().filter(|_| !entry.folder().exists())?;
+    Some(format!(
+        "{}: there is no {}; if it is no solution, move it or start its name with `_`",
+        shown(file),
+        shown(entry.folder())
+    ))
+}

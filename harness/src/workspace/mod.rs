@@ -77,7 +77,7 @@ impl Workspace {
     pub fn load(&self, entry: &Entry) -> Result<Problem> {
         let mut problem = Problem::load(self, entry)?;
         if problem.cases.is_empty() {
-            problem.warnings.extend(index::near_miss(entry));
+            problem.warnings.extend(index::near_miss(entry).or_else(|| index::stray(entry)));
         }
         Ok(problem)
     }

@@ -14,7 +14,7 @@ fn a_new_workspace_works_with_just_and_cargo() {
         .exits(0)
         .says("kept your ../fresh/.gitignore");
     let inside = |line: &str| sandbox.shell(&format!("cd ../fresh && {line}"));
-    inside("just new cf/a && echo 7 > seven && just add cf/a --input seven --output seven && just test").exits(0).says("AC  cf/a");
+    inside("just new cf/a && cd problems && echo 7 > seven && just add cf/a --input seven --output seven && just test").exits(0).says("AC  cf/a");
     inside("cargo clippy --offline -- -D warnings").exits(0);
     sandbox.write(
         "../fresh/solutions/cf/b.tag.rs",

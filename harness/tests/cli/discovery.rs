@@ -112,6 +112,15 @@ fn a_name_that_nearly_matches_is_pointed_out() {
 }
 
 #[test]
+fn shared_code_among_the_solutions_is_told_where_to_go() {
+    contest()
+        .write("solutions/lib.dash", "")
+        .judge("test")
+        .exits(1)
+        .says("start its name with `_`");
+}
+
+#[test]
 fn a_solution_in_no_known_language_is_not_passed_over() {
     let sandbox = contest();
     sandbox

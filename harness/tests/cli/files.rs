@@ -129,7 +129,12 @@ fn no_case_is_dropped_in_silence() {
         symlink(target, sandbox.path("problems/p").join(link)).unwrap();
     }
     assert!(sandbox.command("mkfifo").arg("problems/p/5.in").status().unwrap().success());
-    let output = sandbox.test("").exits(2).gives("AC JE JE JE");
+    let output = sandbox
+        .write("problems/p/6.in.gz", "")
+        .test("")
+        .exits(2)
+        .gives("AC JE JE JE")
+        .says("6.in.gz: not run");
     for text in [
         "problems/p/2.in.txt",
         "3.out: an answer with no input",

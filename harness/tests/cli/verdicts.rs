@@ -129,7 +129,7 @@ fn endless_output_is_cut_off() {
 fn stderr_counts_against_nothing_and_is_shown_only_on_request() {
     let sandbox = misbehaving(&["chatter 50"]);
     sandbox.settings("p", "output_limit = 1").judge("test").exits(0).never_says("debug line");
-    let verbose = sandbox.judge("test --rerun --verbose").exits(0).says("│ debug line");
+    let verbose = sandbox.judge("test --verbose").exits(0).says("│ debug line");
     assert!(verbose.stdout.lines().count() < 20);
 }
 

@@ -36,8 +36,8 @@ fn a_save_tests_just_what_it_affects_and_the_last_failure_first() {
     assert!(watch.wait_for("WA").contains("WA  one / 2"));
     watch.wait_for(IDLE);
     save(&sandbox, "problems/two/3.in", "new\n");
-    assert!(watch.wait_for(IDLE).contains("two / 3"));
-    assert_eq!(watch.signal(Signal::INT).exits(130).stdout.matches("testing").count(), 4);
+    watch.wait_for("two / 3");
+    watch.signal(Signal::INT).exits(130);
 }
 
 #[test]

@@ -105,8 +105,9 @@ impl<'a, 'r> Contender<'a, 'r> {
             Ledger::open(&solution.path, name, &(program.id, referee.identity(), allowed));
         for &case in cases {
             let files = ledger.files(case);
-            let reused =
-                files.filter(|_| !options.rerun).and_then(|files| ledger.reuse(case, files));
+            let reused = files
+                .filter(|_| !options.rerun)
+                .and_then(|files| ledger.reuse(case, files, options.wants_stderr));
             let result = reused.map_or_else(OnceLock::new, |result| (result, true).into());
             self.attempts.push(Attempt { case, files, result });
         }

@@ -22,6 +22,7 @@ pub struct Options {
     pub case: Option<String>,
     pub fail_fast: bool,
     pub rerun: bool,
+    pub wants_stderr: bool,
     pub last_failure_first: bool,
     pub flavor: Flavor,
     /// The run only measures a package's examples, and has a ledger of its own.

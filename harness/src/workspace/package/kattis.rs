@@ -251,7 +251,9 @@ pub(super) fn read_yaml(file: &Path) -> Result<Value> {
     if text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
         return Ok(Value::Null);
     }
-    let cause = match serde_saphyr::from_str(&text) {
+    // Otherwise an argument such as `yes` would arrive as `true`.
+    let options = serde_saphyr::options! { strict_booleans: true };
+    let cause = match serde_saphyr::from_str_with_options(&text, options) {
         Ok(yaml @ (Value::Object(_) | Value::Null)) => return Ok(yaml),
         Ok(_) => "expected keys and values".to_owned(),
         Err(error) => escape(
