@@ -17,6 +17,7 @@ fn a_standalone_solution_goes_byte_for_byte() {
         ("a.rs", "\u{feff}// mod x;\r\nfn  main( ) { let _ = \"include!(\\\"x\\\")\"; }  mod y {}"),
         ("b.cpp", "\u{feff}#pragma once\r\n#include \"bits/stdc++.h\"\r\nint main() {}"),
         ("c.py", "import os"),
+        ("d.rs", "fn modulo( {"),
     ] {
         assert_eq!(
             sandbox
@@ -80,7 +81,7 @@ fn a_missing_file_or_a_cycle_is_an_error_with_a_place() {
         .exits(2)
         .says("includes itself");
     sandbox
-        .write("solutions/p.rs", "mod m {\nfn }")
+        .write("solutions/p.rs", "mod m;\nfn ()")
         .judge("bundle p")
         .exits(2)
         .says("solutions/p.rs:2");

@@ -49,6 +49,26 @@ fn just_test_passes_until_a_solution_is_wrong() {
 }
 
 #[test]
+fn a_broken_or_deleted_solution_does_not_keep_the_harness_from_building() {
+    let sandbox = copy();
+    for file in [
+        "Cargo.toml",
+        "solutions/Cargo.toml",
+        "harness/assets/editor/build.rs",
+        "harness/assets/editor/lib.rs",
+    ] {
+        sandbox.write(file, fs::read(repository().join(file)).unwrap());
+    }
+    // The real manifests round a harness that is quick to build.
+    sandbox
+        .write("harness/Cargo.toml", "[package]\nname = 'harness'\nedition = '2024'")
+        .write("harness/src/main.rs", "fn main() {}");
+    sandbox.write("solutions/new.rs", "oops").remove("solutions/reyno-rsa.rs");
+    sandbox.shell("cargo run --offline --release").exits(0);
+    sandbox.shell("cargo check --offline -p solutions").exits(101).says("solutions/new.rs");
+}
+
+#[test]
 fn the_solutions_compile_alone_without_warnings_in_every_edition() {
     let sandbox = copy();
     for (id, edition) in IDS.iter().flat_map(|id| [2018, 2021, 2024].map(|edition| (id, edition))) {

@@ -16,12 +16,22 @@ use crate::message::{fault, shown};
 pub fn bundle(path: &Path, content: Vec<u8>) -> Result<Vec<u8>> {
     let text = String::from_utf8_lossy(&content);
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-    if !text.contains("mod") && !text.contains("include") {
+    if !may_pull_in(text) {
         return Ok(content);
     }
     let folder = path.parent().unwrap_or(path);
     let inlined = inline(path, text, folder, &mut Trail::default())?;
     Ok(if inlined == text { content } else { inlined.into_bytes() })
+}
+
+/// A standalone file is not parsed at all, which leaves any mistake in it to the compiler.
+fn may_pull_in(text: &str) -> bool {
+    let after = |word| text.split(word).skip(1);
+    let ends_in_semicolon =
+        |rest: &str| rest.find([';', '{']).is_some_and(|end| rest[end..].starts_with(';'));
+    after("mod")
+        .any(|rest| rest.starts_with([' ', '\t', '\r', '\n', '/']) && ends_in_semicolon(rest))
+        || after("include").any(|rest| rest.starts_with(['!', '_', ' ']))
 }
 
 /// `modules` is the folder in which this file's `mod x;` looks.

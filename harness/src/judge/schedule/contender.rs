@@ -79,7 +79,7 @@ impl<'a, 'r> Contender<'a, 'r> {
                 CaseResult::unmeasured(None, Verdict::Unchecked, message)
             }
             (Ok(Built::Ready(program)), Ok(referee)) => {
-                contender.enter(solution, program, referee, cases, options);
+                contender.enter(session, solution, program, referee, cases, options);
                 return contender;
             }
         };
@@ -89,6 +89,7 @@ impl<'a, 'r> Contender<'a, 'r> {
 
     fn enter(
         &mut self,
+        session: &Session,
         solution: &'a Source,
         program: Program,
         referee: &'r Referee<'a>,
@@ -104,7 +105,7 @@ impl<'a, 'r> Contender<'a, 'r> {
         let mut ledger =
             Ledger::open(&solution.path, name, &(program.id, referee.identity(), allowed));
         for &case in cases {
-            let files = ledger.files(case);
+            let files = if session.is_cancelled() { None } else { ledger.files(case) };
             let reused = files
                 .filter(|_| !options.rerun)
                 .and_then(|files| ledger.reuse(case, files, options.wants_stderr));

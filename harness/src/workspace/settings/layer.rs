@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::values::{FileName, MemoryLimit, Seconds, Size, ToleranceSetting};
 use super::{Destination, Protocol, Snippet, judges, languages};
 use crate::compare::{Mode, Rules};
-use crate::message::{escape_lines, fault, nearest, shown};
+use crate::message::{clip, escape, escape_lines, fault, nearest, shown};
 use crate::workspace::text::read_document;
 
 #[derive(Default, Deserialize)]
@@ -91,10 +91,13 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
                 fault(format!("{place}: unknown {kind} `{unknown}`"), help)
             }
             _ if message.contains("help:") => anyhow!("{place}: {message}"),
-            _ => fault(
-                format!("{place}: {message}"),
-                "lines look like `time_limit = 2`, `raw = true` or `compare = \"tokens\"`",
-            ),
+            _ => {
+                // Escaped, so that a stray invisible character shows.
+                let written = clip(&escape(text.lines().nth(line - 1).unwrap_or_default()), 80);
+                let help =
+                    "lines look like `time_limit = 2`, `raw = true` or `compare = \"tokens\"`";
+                fault(format!("{place}: {message}\n  │ {written}"), help)
+            }
         }
     })
 }
