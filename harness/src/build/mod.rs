@@ -114,7 +114,7 @@ impl Builder {
         }
         let record = Record::take(&folder, source).at(&source.path)?;
         // After a save in mid-build, nobody knows which version the compiler read.
-        let is_known = recipe.is_current() && !record.read.changed_after(&started);
+        let is_known = recipe.is_unchanged_since(&started) && !record.read.changed_after(&started);
         if is_known {
             let _ = slot.save(&name, &record);
         }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{Builder, Program, java};
-use crate::cache::Digest;
+use crate::cache::{Digest, Stamp};
 use crate::message::{At, fault, shown};
 use crate::units::Bytes;
 use crate::workspace::Source;
@@ -82,6 +82,7 @@ impl<'a> Recipe<'a> {
             crates,
             &contents,
             names(source),
+            optional_headers(source, &contents[0]),
         ));
 
         let classes = java::Classes::of(language, &contents[..source.files.len()]);
@@ -101,8 +102,11 @@ impl<'a> Recipe<'a> {
         })
     }
 
-    pub fn is_current(&self) -> bool {
-        read(self.source).is_ok_and(|contents| contents == self.contents)
+    /// The stamps catch an edit that has been undone again.
+    pub fn is_unchanged_since(&self, moment: &Stamp) -> bool {
+        let is_older = |file| Stamp::of(file).is_ok_and(|stamp| !stamp.changed_after(moment));
+        self.source.files.iter().all(is_older)
+            && read(self.source).is_ok_and(|contents| contents == self.contents)
     }
 
     /// Each original with its copy. A compiler that reports what it reads works on the originals;
@@ -233,6 +237,15 @@ fn relative_to_cache(path: &Path) -> &Path {
         .find(|folder| folder.ends_with(crate::cache::FOLDER))
         .and_then(Path::parent);
     root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path)
+}
+
+/// Whether each header that `__has_include` asks about is there. A compiler lists only those that were.
+fn optional_headers(source: &Source, content: &[u8]) -> Vec<bool> {
+    let questions = memchr::memmem::find_iter(content, "__has_include");
+    let names = questions.filter_map(|at| {
+        str::from_utf8(content[at..].split(|byte| b"\"<>".contains(byte)).nth(1)?).ok()
+    });
+    names.map(|name| source.folder().join(name).exists()).collect()
 }
 
 fn names(source: &Source) -> Vec<&OsStr> {

@@ -100,8 +100,11 @@ impl Fingerprint {
             size if size > Self::HUGE || size > Self::LARGE && settled && previous.is_none() => {
                 Digest::of(&stamp)
             }
-            _ => blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into(),
+            _ => blake3::Hasher::new().update_reader(File::open(&path)?)?.finalize().into(),
         };
+        // Content that changed while it was read must match nothing later.
+        let digest =
+            if Stamp::of(&path)? == stamp { digest } else { Digest::of(&fastrand::u128(..)) };
         Ok(Self { digest, stamp, settled })
     }
 }

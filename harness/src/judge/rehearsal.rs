@@ -35,31 +35,23 @@ impl Rehearsal {
             solution.language.clone(),
         );
         let flags = judge.flags.get(&solution.language.name).cloned().unwrap_or_default();
-        let strict = Target {
-            flags: flags.clone(),
-            edition: judge.edition.clone(),
-            crates: Some(judge.crates.clone()),
-        };
+        let strict =
+            Target { flags, edition: judge.edition.clone(), crates: Some(judge.crates.clone()) };
         let mut rehearsal = Self {
             source,
             content,
             main_class: classes.map(|classes| classes.main),
-            flavor: Flavor::Judge(strict.clone()),
+            flavor: Flavor::Judge(strict),
             objections: Vec::new(),
             doubts: Vec::new(),
         };
         rehearsal.check_size(judge);
 
-        let lenient = match () {
-            () if judge.uncertain => Some(Target::default()),
-            () if judge.crates.iter().any(|name| name == "*") => {
-                Some(Target { crates: None, ..strict })
-            }
-            () => None,
-        };
         let mut built = session.builder.build(&rehearsal.source, &rehearsal.flavor)?;
-        if let (Built::Rejected(complaint), Some(lenient)) = (&built, lenient) {
-            let lenient = Flavor::Judge(lenient);
+        if let Built::Rejected(complaint) = &built
+            && judge.uncertain
+        {
+            let lenient = Flavor::Judge(Target::default());
             if let ready @ Built::Ready(_) = session.builder.build(&rehearsal.source, &lenient)? {
                 let edition = judge
                     .edition

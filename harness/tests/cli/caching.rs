@@ -137,6 +137,31 @@ fn a_save_in_mid_build_leaves_no_stale_binary() {
 }
 
 #[test]
+fn an_edit_undone_in_mid_build_leaves_no_stale_binary() {
+    let sandbox = Sandbox::with_sum();
+    let real = find("rustc").unwrap();
+    let script = format!("sh before-build; '{}' \"$@\" && sh after-build", real.display());
+    sandbox
+        .tool("rustc", &format!("[ \"$1\" = -vV ] && exit; {script}"))
+        .write("wrong", programs::wrong_sum());
+    sandbox
+        .write("before-build", "sleep 0.1; cp solutions/sum.rs right; cp wrong solutions/sum.rs");
+    sandbox.write("after-build", "cp right solutions/sum.rs").test("").gives("WA");
+    sandbox.write("before-build", "").write("after-build", "").test("").gives("AC");
+}
+
+#[test]
+fn an_optional_header_that_appears_is_seen() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let source = "#if __has_include(\"debug.h\")\n#include \"debug.h\"\n#endif\nint main() {}";
+    sandbox.write("solutions/p.c", source).case("p/1", "", "").test("").gives("AC");
+    sandbox.write("solutions/debug.h", "#error here").test("").gives("CE");
+}
+
+#[test]
 fn a_damaged_cache_is_rebuilt_without_fuss() {
     let sandbox = Sandbox::with_sum();
     sandbox.test("").gives("AC");

@@ -113,6 +113,21 @@ fn files_beside_a_checker_are_found_and_count_for_the_cache() {
 }
 
 #[test]
+fn a_java_checker_finds_the_classes_beside_it() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let sandbox = checked_by("", "");
+    let checker =
+        "public class Check { public static void main(String[] a) { System.exit(Rules.code()); } }";
+    sandbox.remove("problems/p/checker.dash").write("problems/p/checker.java", checker);
+    sandbox
+        .write("problems/p/Rules.java", "class Rules { static int code() { return 2; } }")
+        .test("")
+        .gives("WA");
+}
+
+#[test]
 fn verify_runs_the_validator_on_every_input() {
     let sandbox = checked_by("", "");
     sandbox.judge("verify p").exits(2).says("nothing to verify");
