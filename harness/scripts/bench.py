@@ -88,7 +88,10 @@ def tiny_cases(workspace: Workspace) -> None:
     compare("1,000 tiny cases / the bare loop", "≤ 1.25", rerun, bare)
     seconds(["rustc", "-O", *STATIC, workspace.root / "solutions/sum.rs", "-o", static])
     compare(
-        "the same, the loop's program linked statically too", "", rerun, [loop, static, *inputs]
+        "the same, if the loop's program is linked statically too",
+        "none",
+        rerun,
+        [loop, static, *inputs],
     )
     compare("`oj test` / 1,000 tiny cases", "≥ 12", oj, rerun, pairs=3)
     compare("nothing changed / the bare loop", "≤ 0.1", workspace.judge("test", "sum"), bare)
