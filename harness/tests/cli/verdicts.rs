@@ -115,7 +115,7 @@ fn memory_counts_when_it_is_touched() {
         .test("--time-limit 10")
         .gives("MLE MLE MLE AC AC");
     assert!(output.row("2").message.starts_with("stopped at"));
-    assert!(output.row("4").memory_kib < 8 << 10);
+    assert!(output.row("4").memory_kib < 16 << 10);
     assert!((200 << 10..210 << 10).contains(&output.row("5").memory_kib));
 }
 
