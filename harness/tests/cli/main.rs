@@ -13,6 +13,7 @@ mod languages;
 mod lifecycle;
 mod listening;
 mod packages;
+mod released;
 mod reports;
 mod repository;
 mod settings;
