@@ -8,6 +8,7 @@ mod build;
 mod cache;
 mod commands;
 mod compare;
+mod files;
 mod judge;
 mod message;
 mod process;

@@ -16,11 +16,11 @@ use serde_json::Value;
 use super::toolchain::{Toolchain, find_executable};
 use super::{Builder, Flavor, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
+use crate::files::text::read_document;
 use crate::message::{At, escape_lines, fault};
 use crate::process::{Limits, anonymous_file};
 use crate::workspace::SOLUTIONS;
 use crate::workspace::settings::parse_toml;
-use crate::workspace::text::read_document;
 
 const MANIFEST: &str = "solutions/Cargo.toml";
 const PACKAGE: &str = ".judge/crates";

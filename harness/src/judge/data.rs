@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cache::Cache;
+use crate::files::text;
 use crate::message::{At, fault, shown};
 use crate::process::anonymous_file;
 use crate::units::Bytes;
-use crate::workspace::text;
 
 const LARGEST: Bytes = Bytes::gib(4);
 

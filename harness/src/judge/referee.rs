@@ -11,13 +11,14 @@ use super::{Data, Evidence, Session, checker, evidence, interactive};
 use crate::build::{Builder, Program};
 use crate::cache::Digest;
 use crate::compare::{self, Comparison, Rules};
+use crate::files::text;
 use crate::message::{At, fault, shown};
 use crate::process::{self, Limits, Run, Streams};
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
 use crate::workspace::cases::Listing;
 use crate::workspace::settings::Settings;
-use crate::workspace::{Case, CaseOptions, Problem, text};
+use crate::workspace::{Case, CaseOptions, Problem};
 
 /// A problem's way of deciding, with its checkers and interactor built.
 pub struct Referee<'a> {

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use ini::{Ini, ParseOption};
 
 use super::Address;
+use crate::files::text::read_document;
 use crate::message::{fault, shown};
-use crate::workspace::text::read_document;
 use crate::workspace::write::create_with_mode;
 
 pub struct Kattisrc {

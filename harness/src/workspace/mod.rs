@@ -11,7 +11,6 @@ mod problem;
 mod select;
 pub mod settings;
 mod source;
-pub mod text;
 pub mod write;
 
 use std::collections::HashMap;

@@ -7,10 +7,11 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Example, FAILURES, Package, Promise, TimeRule, kattis_data, unsupported};
+use crate::files::text::read_document;
 use crate::message::{escape, fault, shown};
-use crate::verdict::Verdict::{self, *};
+use crate::verdict::Verdict::*;
+use crate::verdict::Verdict::{self};
 use crate::workspace::settings::{Languages, Layer, Protocol};
-use crate::workspace::text::read_document;
 use crate::workspace::{Source, entries};
 
 const FOLDERS: &[&str] = &[

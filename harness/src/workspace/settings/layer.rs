@@ -11,8 +11,8 @@ use toml::Spanned;
 use super::values::{FileName, MemoryLimit, Seconds, Size, ToleranceSetting};
 use super::{Destination, Protocol, Snippet, judges, languages};
 use crate::compare::{Mode, Rules};
+use crate::files::text::read_document;
 use crate::message::{clip, escape, escape_lines, fault, nearest, shown};
-use crate::workspace::text::read_document;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,0 +1,3 @@
+//! Reading files and folders as people have saved them.
+
+pub mod text;
