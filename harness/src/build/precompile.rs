@@ -16,6 +16,7 @@ use anyhow::{Result, ensure};
 use super::Builder;
 use super::recipe::{Recipe, fill};
 use crate::cache::{self, Digest, Tracked};
+use crate::files::entries;
 use crate::process::{self, Cancel, Job, Limits, Run, Streams};
 
 const COMMAND: &str = "__precompile";
@@ -115,7 +116,7 @@ fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
     let turn = File::create(Path::new(FOLDER).join("lock"))?;
     turn.try_lock()?;
     let mut others: Vec<PathBuf> =
-        crate::workspace::entries(FOLDER).into_iter().filter(|path| path.is_dir()).collect();
+        entries(FOLDER).into_iter().filter(|path| path.is_dir()).collect();
     others.sort_by_key(|other| other.metadata().and_then(|metadata| metadata.modified()).ok());
     for old in others.iter().rev().skip(KEPT - 1) {
         fs::remove_dir_all(old)?;

@@ -11,12 +11,11 @@ use super::{Data, Evidence, Session, checker, evidence, interactive};
 use crate::build::{Builder, Program};
 use crate::cache::Digest;
 use crate::compare::{self, Comparison, Rules};
-use crate::files::text;
+use crate::files::{Listing, text};
 use crate::message::{At, fault, shown};
 use crate::process::{self, Limits, Run, Streams};
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
-use crate::workspace::cases::Listing;
 use crate::workspace::settings::Settings;
 use crate::workspace::{Case, CaseOptions, Problem};
 

@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Entry, PROBLEMS, SOLUTIONS, layout};
+use super::{Entry, PROBLEMS, SOLUTIONS};
+use crate::files::is_litter;
 
 /// A save can be several steps, such as a write and two renames. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(40);
@@ -67,7 +68,7 @@ impl Changes {
 
     fn matters(&self, path: &Path) -> bool {
         let is_litter = |part: Component| {
-            layout::is_litter(&part.as_os_str().to_string_lossy()) || part.as_os_str() == "target"
+            is_litter(&part.as_os_str().to_string_lossy()) || part.as_os_str() == "target"
         };
         let within = path
             .strip_prefix(&self.root)

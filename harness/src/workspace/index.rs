@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::cases::{DEEPEST_NESTING, Listing};
-use super::{MARKERS, PROBLEMS, SOLUTIONS, entries, layout};
+use super::{MARKERS, PROBLEMS, SOLUTIONS, layout};
+use crate::files::{DEEPEST_NESTING, Listing, entries, has_other_extension};
 use crate::message::shown;
 
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Index {
             let file_name = file.name.rsplit('/').next().unwrap_or_default();
             let Some((stem, extension)) = file_name.rsplit_once('.') else { continue };
             if is_private(stem)
-                || layout::has_other_extension(file_name)
+                || has_other_extension(file_name)
                 || matches!(extension, "txt" | "o" | "out")
             {
                 continue;
@@ -78,9 +78,7 @@ impl Index {
             let id = id_of(&folder).filter(|_| names().any(|name| MARKERS.contains(&name)));
             ids.extend(id.map(String::from));
             let is_case = |name: &str| {
-                name.contains('.')
-                    && !layout::has_other_extension(name)
-                    && layout::looks_like_case(name)
+                name.contains('.') && !has_other_extension(name) && layout::looks_like_case(name)
             };
             if id.is_none() && !is_in_problem && names().any(is_case) {
                 warnings.push(format!(

@@ -21,56 +21,6 @@ pub enum Pairing {
     AnswerAlone(usize),
 }
 
-/// Files that are no test data whatever else their names say.
-const OTHER_EXTENSIONS: &[&str] = &[
-    "bak",
-    "class",
-    "desc",
-    "download",
-    "exe",
-    "gch",
-    "gz",
-    "h",
-    "hint",
-    "hpp",
-    "html",
-    "ini",
-    "interaction",
-    "jpeg",
-    "jpg",
-    "lock",
-    "log",
-    "md",
-    "orig",
-    "pdf",
-    "png",
-    "pyc",
-    "sh",
-    "statement",
-    "svg",
-    "swp",
-    "tex",
-    "tmp",
-    "toml",
-    "xml",
-    "yaml",
-    "yml",
-    "zip",
-];
-
-/// Hidden files, editors' backups, and what archivers and interpreters leave behind.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.')
-        || name.ends_with(['~', '#'])
-        || matches!(name, "__MACOSX" | "__pycache__")
-}
-
-pub fn has_other_extension(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, ext)| {
-        OTHER_EXTENSIONS.iter().any(|other| ext.eq_ignore_ascii_case(other))
-    })
-}
-
 pub fn looks_like_case(path: &str) -> bool {
     Marked::new(0, path).role.is_some()
 }

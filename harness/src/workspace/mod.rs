@@ -117,12 +117,3 @@ impl Workspace {
         index::id_of(folder).is_some_and(|id| self.has_solution(id))
     }
 }
-
-/// What is in a folder, in order and less litter. Nothing if it cannot be read.
-pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    let listed = folder.as_ref().read_dir().into_iter().flatten().flatten();
-    let kept = listed.filter(|entry| !layout::is_litter(&entry.file_name().to_string_lossy()));
-    let mut paths: Vec<_> = kept.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cases::{Case, Listed, Listing};
+use super::cases::{self, Case};
 use super::package::{self, Package};
 use super::settings::{Layer, Settings};
 use super::{Entry, MARKERS, Source, Workspace, layout};
+use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, shown};
 
 #[derive(Clone)]
@@ -49,12 +50,10 @@ impl Problem {
         let mut listing = Listing::of(&folder, is_foreign)?;
         let mut cases =
             package.as_mut().map(|package| std::mem::take(&mut package.cases)).unwrap_or_default();
-        cases.extend(listing.cases(&settings.languages));
+        cases.extend(cases::find(&mut listing, &settings.languages));
         let programs = listing.files.into_iter().filter(|Listed { name, path, .. }| {
             let is_data = || {
-                layout::has_other_extension(name)
-                    || layout::looks_like_case(name)
-                    || name.ends_with(".txt")
+                has_other_extension(name) || layout::looks_like_case(name) || name.ends_with(".txt")
             };
             // One that no language claims is still meant as a program, and must not be passed over.
             has_role(name) && (settings.languages.of(path).is_some() || !is_data())

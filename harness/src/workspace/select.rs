@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::cases::natural;
 use super::{Entry, Problem, SOLUTIONS, Workspace};
+use crate::files::natural;
 use crate::message::{escape, fault, nearest};
 
 /// One way to read a filter. It is asked about a solution, or about a problem as a whole.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cases::Listing;
 use super::settings::{Language, Languages};
+use crate::files::{Listing, entries};
 use crate::message::{fault, shown};
 
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Source {
         };
         if !path.is_dir() {
             let language = languages.of(path).ok_or_else(unknown)?.clone();
-            let neighbours = path.parent().into_iter().flat_map(super::entries);
+            let neighbours = path.parent().into_iter().flat_map(entries);
             let companions =
                 neighbours.filter(|other| other != path && other.extension() == path.extension());
             return Ok(Self {

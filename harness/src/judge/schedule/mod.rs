@@ -5,13 +5,15 @@ mod load;
 mod outputs;
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::{CaseResult, Referee, Results, Session};
 use crate::build::{Flavor, Target};
+use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::{Case, Problem};
 use contender::Contender;
@@ -93,7 +95,7 @@ pub fn test<'a>(
         session.pool.install(|| contenders.into_par_iter().map(Contender::finish).collect());
     results.solutions =
         judged.into_iter().chain(problems.iter().flat_map(Loaded::failures)).collect();
-    results.solutions.sort_by(|a, b| crate::workspace::cases::natural(a.problem, b.problem));
+    results.solutions.sort_by(|a, b| natural(a.problem, b.problem));
     results.elapsed = started.elapsed();
     results
 }

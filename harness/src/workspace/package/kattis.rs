@@ -8,11 +8,12 @@ use serde_json::Value;
 
 use super::{Example, FAILURES, Package, Promise, TimeRule, kattis_data, unsupported};
 use crate::files::text::read_document;
+use crate::files::{entries, has_other_extension};
 use crate::message::{escape, fault, shown};
 use crate::verdict::Verdict::*;
 use crate::verdict::Verdict::{self};
+use crate::workspace::Source;
 use crate::workspace::settings::{Languages, Layer, Protocol};
-use crate::workspace::{Source, entries};
 
 const FOLDERS: &[&str] = &[
     "answer_validators",
@@ -167,9 +168,8 @@ fn output_validators(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn programs(folder: &Path) -> Vec<PathBuf> {
-    let is_program = |path: &PathBuf| {
-        path.is_dir() || !crate::workspace::layout::has_other_extension(&path.to_string_lossy())
-    };
+    let is_program =
+        |path: &PathBuf| path.is_dir() || !has_other_extension(&path.to_string_lossy());
     entries(folder).into_iter().filter(is_program).collect()
 }
 

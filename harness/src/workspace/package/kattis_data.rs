@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::kattis::{read_yaml, words};
 use crate::compare::{Mode, Rules, Tolerance};
+use crate::files::{Listing, natural};
 use crate::message::{escape, fault, shown};
-use crate::workspace::cases::{Listing, natural};
 use crate::workspace::settings::Layer;
 use crate::workspace::{Case, CaseOptions};
 

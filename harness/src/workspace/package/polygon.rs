@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use roxmltree::{Document, Node};
 
 use super::{Example, FAILURES, Package, Promise, unsupported};
+use crate::files::MOST_FILES;
 use crate::files::text::read_document;
 use crate::message::{escape, fault, shown};
 use crate::verdict::Verdict::*;
-use crate::workspace::cases::MOST_FILES;
 use crate::workspace::settings::{FileName, Languages, Protocol};
 use crate::workspace::{Case, CaseOptions, Source};
 

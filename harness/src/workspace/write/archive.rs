@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
+use crate::files::{DEEPEST_NESTING, MOST_FILES};
 use crate::message::{At, escape, fault, shown};
 use crate::process::interrupted;
 use crate::units::Bytes;
-use crate::workspace::cases::{DEEPEST_NESTING, MOST_FILES};
 
 const LARGEST: Bytes = Bytes::gib(4);
 

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail};
 use super::archive::Archive;
 use super::{Content, Draft, check_name, is_taken, slug};
 use crate::cache::Cache;
+use crate::files::{Listing, entries};
 use crate::message::{fault, shown};
 use crate::process::Interruptible;
-use crate::workspace::cases::Listing;
 use crate::workspace::settings::Languages;
-use crate::workspace::{Case, MARKERS, PROBLEMS, Workspace, entries, layout, problem};
+use crate::workspace::{Case, MARKERS, PROBLEMS, Workspace, cases, layout, problem};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[
@@ -122,7 +122,7 @@ impl Importer<'_> {
         }
 
         let mut listing = Listing::of(folder, is_package)?;
-        let cases = listing.cases(self.languages);
+        let cases = cases::find(&mut listing, self.languages);
         self.imported.warnings.append(&mut listing.warnings);
         if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
             bail!("{fault}");

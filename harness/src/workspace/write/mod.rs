@@ -13,6 +13,7 @@ use std::path::Path;
 
 use anyhow::{Error, Result};
 
+use crate::files::{DEEPEST_NESTING, is_litter};
 use crate::message::{At, escape, fault, shown};
 pub use case::NewCase;
 pub use draft::{Content, Draft};
@@ -59,10 +60,10 @@ pub fn check_name(name: &str) -> Result<()> {
         part.is_empty()
             || part.len() > 200
             || part.starts_with(['_', '-'])
-            || super::layout::is_litter(part)
+            || is_litter(part)
             || part.contains(|c: char| c.is_control() || c == '\\')
     };
-    if name.split('/').any(is_bad) || name.split('/').count() > super::cases::DEEPEST_NESTING {
+    if name.split('/').any(is_bad) || name.split('/').count() > DEEPEST_NESTING {
         let help = "start each part with a letter or a digit, as in `ferry` or `codeforces/2044a`";
         return Err(fault(format!("`{}` cannot be used as a name", escape(name)), help));
     }
