@@ -14,6 +14,7 @@ mod message;
 mod process;
 mod remote;
 mod report;
+mod settings;
 mod stress;
 mod units;
 mod verdict;

@@ -19,8 +19,8 @@ use crate::cache::{self, Digest, Tracked};
 use crate::files::text::read_document;
 use crate::message::{At, escape_lines, fault};
 use crate::process::{Limits, anonymous_file};
+use crate::settings::parse_toml;
 use crate::workspace::SOLUTIONS;
-use crate::workspace::settings::parse_toml;
 
 const MANIFEST: &str = "solutions/Cargo.toml";
 const PACKAGE: &str = ".judge/crates";

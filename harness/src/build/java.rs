@@ -1,6 +1,6 @@
 //! Finds the class names in Java source, since a solution's file can be called anything.
 
-use crate::workspace::settings::Language;
+use crate::settings::Language;
 
 pub struct Classes {
     /// What the file must be called.

@@ -13,9 +13,9 @@ use super::toolchain::Toolchain;
 use super::{Builder, Program, java};
 use crate::cache::{Digest, Stamp};
 use crate::message::{At, fault, shown};
+use crate::settings::Language;
 use crate::units::Bytes;
 use crate::workspace::Source;
-use crate::workspace::settings::Language;
 
 pub const DEPFILE: &str = "dependencies.d";
 const LARGEST_SOURCE: Bytes = Bytes::mib(64);

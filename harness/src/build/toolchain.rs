@@ -11,7 +11,7 @@ use super::Builder;
 use crate::cache::{Digest, Stamp};
 use crate::message::{escape, escape_lines, fault};
 use crate::process::Limits;
-use crate::workspace::settings::Language;
+use crate::settings::Language;
 
 /// These change what a compiler or a runtime finds, without showing in any command.
 const SEARCH_PATHS: [&str; 5] =

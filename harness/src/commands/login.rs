@@ -7,8 +7,8 @@ use crate::message::{escape, fault, shown};
 use crate::remote::clients::{cses, dmoj};
 use crate::remote::{Address, browser, credentials};
 use crate::report;
+use crate::settings::{Client, Settings};
 use crate::verdict::Status;
-use crate::workspace::settings::{Client, Settings};
 use crate::workspace::{PROBLEMS, Workspace};
 
 /// Store a token for DMOJ or CSES, outside the workspace

@@ -8,9 +8,9 @@ use crate::judge::schedule::settle_time_limit;
 use crate::judge::{Session, diagnose};
 use crate::process::Cancel;
 use crate::report::{self, Progress};
+use crate::settings::Seconds;
 use crate::stress::{Event, Failure, Plan, Probe, hunt};
 use crate::verdict::{Status, Verdict};
-use crate::workspace::settings::Seconds;
 use crate::workspace::write::NewCase;
 use crate::workspace::{Case, Problem, Workspace};
 

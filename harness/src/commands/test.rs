@@ -11,10 +11,11 @@ use crate::judge::schedule::{self, Event, Loaded, Options};
 use crate::judge::{Judged, Results, Session, diagnose};
 use crate::message::{escape, fault};
 use crate::process::Cancel;
-use crate::report::{self, Progress, human::Report};
+use crate::report::human::Report;
+use crate::report::{self, Progress};
+use crate::settings::Seconds;
 use crate::verdict::Status;
 use crate::workspace::Workspace;
-use crate::workspace::settings::Seconds;
 
 /// Build solutions and judge them on their cases
 #[derive(clap::Args)]

@@ -11,8 +11,8 @@ use super::{Data, Referee, Trial};
 use crate::build::Program;
 use crate::message::{clip, escape_lines, shown};
 use crate::process::{self, Exit, Job, Limits, Run, Streams};
+use crate::settings::Protocol;
 use crate::verdict::{Ruling, Verdict};
-use crate::workspace::settings::Protocol;
 
 const LONGEST_MESSAGE: usize = 2000;
 

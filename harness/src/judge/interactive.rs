@@ -6,8 +6,8 @@ use super::checker::{self, Call};
 use super::{Data, Evidence, Referee, Trial};
 use crate::build::Program;
 use crate::process::{self, Dialogue, Run, Stop};
+use crate::settings::Protocol;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
-use crate::workspace::settings::Protocol;
 
 pub fn judge(
     referee: &Referee,

@@ -14,9 +14,9 @@ use crate::compare::{self, Comparison, Rules};
 use crate::files::{Listing, text};
 use crate::message::{At, fault, shown};
 use crate::process::{self, Limits, Run, Streams};
+use crate::settings::Settings;
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
-use crate::workspace::settings::Settings;
 use crate::workspace::{Case, CaseOptions, Problem};
 
 /// A problem's way of deciding, with its checkers and interactor built.

@@ -9,8 +9,8 @@ use super::Session;
 use crate::build::{Built, Classes, Flavor, Target, bundle};
 use crate::cache;
 use crate::message::{At, shown};
+use crate::settings::Profile;
 use crate::units::Bytes;
-use crate::workspace::settings::Profile;
 use crate::workspace::{SOLUTIONS, Source};
 
 pub struct Rehearsal {

@@ -7,7 +7,7 @@ use super::{Data, Session};
 use crate::build::Program;
 use crate::message::{clip, escape_lines, shown};
 use crate::process::{self, Exit, Limits, Streams};
-use crate::workspace::settings::Settings;
+use crate::settings::Settings;
 use crate::workspace::{CaseOptions, Source};
 
 pub struct Validators<'a> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use ureq::http::Uri;
 
 use crate::message::{escape, fault};
-use crate::workspace::settings::Profile;
+use crate::settings::Profile;
 
 /// An `http` or `https` address, without any user name or password that it came with.
 #[derive(Clone, Debug, PartialEq)]
@@ -151,7 +151,7 @@ pub fn is_number(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::workspace::settings::Settings;
+    use crate::settings::Settings;
 
     #[test]
     fn problem_pages_lead_to_codes_and_submit_pages() {

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use super::Address;
 use super::credentials::Kattisrc;
 use crate::message::{escape, fault, nearest, shown};
+use crate::settings::{Client, Language, Profile};
 use crate::workspace::Problem;
-use crate::workspace::settings::{Client, Language, Profile};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(300);
 

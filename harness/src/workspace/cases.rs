@@ -7,10 +7,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::layout::{self, Pairing};
-use super::settings::Languages;
 use crate::compare::Rules;
 use crate::files::{Listed, Listing, has_other_extension, natural};
 use crate::message::{fault, shown};
+use crate::settings::Languages;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {

@@ -9,7 +9,6 @@ pub mod layout;
 pub mod package;
 mod problem;
 mod select;
-pub mod settings;
 mod source;
 pub mod write;
 
@@ -20,11 +19,11 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 
 use crate::message::{At, fault, shown};
+use crate::settings::{Layer, Settings};
 pub use cases::{Case, CaseOptions};
 pub use index::Entry;
 use index::Index;
 pub use problem::Problem;
-use settings::{Layer, Settings};
 pub use source::Source;
 
 pub const PROBLEMS: &str = "problems";

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::cases::{self, Case};
 use super::package::{self, Package};
-use super::settings::{Layer, Settings};
 use super::{Entry, MARKERS, Source, Workspace, layout};
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, shown};
+use crate::settings::{Layer, Settings};
 
 #[derive(Clone)]
 pub struct Problem {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::settings::{Language, Languages};
 use crate::files::{Listing, entries};
 use crate::message::{fault, shown};
+use crate::settings::{Language, Languages};
 
 #[derive(Clone, Debug)]
 pub struct Source {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Trail;
 use crate::message::shown;
-use crate::workspace::settings::Language;
+use crate::settings::Language;
 
 pub fn bundle(path: &Path, content: &[u8], language: &Language) -> Result<Vec<u8>> {
     let flags: Vec<_> = language.compile.iter().chain(&language.local).collect();

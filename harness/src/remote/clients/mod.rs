@@ -14,8 +14,8 @@ use ureq::unversioned::multipart::{Form, Part};
 use super::Route;
 use super::http::{Http, Reply};
 use crate::message::fault;
+use crate::settings;
 use crate::units::time;
-use crate::workspace::settings;
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 

@@ -11,7 +11,7 @@ use super::Address;
 use crate::cache::{Cache, Digest};
 use crate::files::text::read_document;
 use crate::message::{At, escape, fault, shown};
-use crate::workspace::settings::Profile;
+use crate::settings::Profile;
 use crate::workspace::write::scaffold::NewSolution;
 use crate::workspace::write::{Draft, check_name, slug};
 use crate::workspace::{Entry, PROBLEMS, Workspace};

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::compare::Mode;
-use crate::workspace::settings::{Client, FileName, Profile};
+use crate::settings::{Client, FileName, Profile};
 
 /// Anything but the name may be missing or null.
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::{Mistake, Place};
 use crate::message::escape;
-use crate::workspace::settings::Snippet;
+use crate::settings::Snippet;
 
 const SIGNS: [&str; 20] = [
     "..=", "..", "<=", ",", ":", ";", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",

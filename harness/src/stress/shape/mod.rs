@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 
 use crate::message::{fault, shown};
-use crate::workspace::settings::Snippet;
+use crate::settings::Snippet;
 pub use chance::Size;
 use expr::Expr;
 pub use sample::{Leaf, List, Node, Sample};

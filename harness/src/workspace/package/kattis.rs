@@ -10,10 +10,10 @@ use super::{Example, FAILURES, Package, Promise, TimeRule, kattis_data, unsuppor
 use crate::files::text::read_document;
 use crate::files::{entries, has_other_extension};
 use crate::message::{escape, fault, shown};
+use crate::settings::{Languages, Layer, Protocol};
 use crate::verdict::Verdict::*;
 use crate::verdict::Verdict::{self};
 use crate::workspace::Source;
-use crate::workspace::settings::{Languages, Layer, Protocol};
 
 const FOLDERS: &[&str] = &[
     "answer_validators",

@@ -11,7 +11,7 @@ use super::kattis::{read_yaml, words};
 use crate::compare::{Mode, Rules, Tolerance};
 use crate::files::{Listing, natural};
 use crate::message::{escape, fault, shown};
-use crate::workspace::settings::Layer;
+use crate::settings::Layer;
 use crate::workspace::{Case, CaseOptions};
 
 /// `overrides` is given when the default validator judges, so that its flags become rules.

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
 
-use super::settings::{Languages, Layer, MemoryLimit, Seconds, Size};
 use super::{Case, Source};
 use crate::message::{fault, shown};
+use crate::settings::{Languages, Layer, MemoryLimit, Seconds, Size};
 use crate::verdict::{Status, Verdict};
 
 #[derive(Default)]

@@ -10,8 +10,8 @@ use super::{Example, FAILURES, Package, Promise, unsupported};
 use crate::files::MOST_FILES;
 use crate::files::text::read_document;
 use crate::message::{escape, fault, shown};
+use crate::settings::{FileName, Languages, Protocol};
 use crate::verdict::Verdict::*;
-use crate::workspace::settings::{FileName, Languages, Protocol};
 use crate::workspace::{Case, CaseOptions, Source};
 
 const FOLDERS: &[&str] =

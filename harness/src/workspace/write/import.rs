@@ -11,7 +11,7 @@ use crate::cache::Cache;
 use crate::files::{Listing, entries};
 use crate::message::{fault, shown};
 use crate::process::Interruptible;
-use crate::workspace::settings::Languages;
+use crate::settings::Languages;
 use crate::workspace::{Case, MARKERS, PROBLEMS, Workspace, cases, layout, problem};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.

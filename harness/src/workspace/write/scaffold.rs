@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{check_name, create, is_taken};
 use crate::message::{At, fault};
-use crate::workspace::settings::Language;
+use crate::settings::Language;
 use crate::workspace::{PROBLEMS, SOLUTIONS, Workspace, index};
 
 const TEMPLATES: [(&str, &str); 5] = [

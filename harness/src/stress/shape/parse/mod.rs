@@ -7,7 +7,7 @@ mod names;
 use super::expr::Expr;
 use super::lexer::{Kind, Token, tokens};
 use super::{Block, Edges, Item, Mistake, Role, Shape, Statement, Sum};
-use crate::workspace::settings::Snippet;
+use crate::settings::Snippet;
 use names::Names;
 
 const DEEPEST_NESTING: usize = 32;

@@ -72,8 +72,7 @@ impl Destination {
 }
 
 pub(super) fn resolve(layers: &[Arc<BTreeMap<String, Row>>]) -> Vec<Profile> {
-    let built_in: BTreeMap<String, Row> =
-        super::built_in(include_str!("../../../assets/judges.toml"));
+    let built_in: BTreeMap<String, Row> = super::built_in(include_str!("../../assets/judges.toml"));
     let mut profiles = BTreeMap::new();
     for (name, row) in built_in.iter().chain(layers.iter().flat_map(|layer| layer.iter())) {
         let profile = profiles

@@ -58,9 +58,9 @@ pub struct Languages(Vec<Arc<Language>>);
 impl Languages {
     pub(super) fn built_in() -> Self {
         let mut languages = Self(Vec::new());
-        for (name, row) in &super::built_in::<BTreeMap<String, Row>>(include_str!(
-            "../../../assets/languages.toml"
-        )) {
+        for (name, row) in
+            &super::built_in::<BTreeMap<String, Row>>(include_str!("../../assets/languages.toml"))
+        {
             languages.add(name, row);
         }
         languages
