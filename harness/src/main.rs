@@ -15,6 +15,7 @@ mod process;
 mod remote;
 mod report;
 mod settings;
+mod shape;
 mod stress;
 mod units;
 mod verdict;

@@ -10,7 +10,7 @@ use crate::message::{escape, fault, shown};
 use crate::process::Cancel;
 use crate::report::verify::{self, Check};
 use crate::report::{self, Progress};
-use crate::stress::Shape;
+use crate::shape::Shape;
 use crate::verdict::Status;
 use crate::workspace::{Case, Problem, Source, Workspace};
 

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use fastrand::Rng;
 
-use super::shape::{Sample, Shape, Size};
 use crate::build::{Builder, Program};
 use crate::cache::Digest;
 use crate::judge::Data;
 use crate::message::{fault, shown};
 use crate::process::{self, Limits, Streams};
+use crate::shape::{Sample, Shape, Size};
 use crate::units::Bytes;
 use crate::workspace::Problem;
 

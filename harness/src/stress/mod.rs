@@ -3,9 +3,6 @@
 mod inputs;
 mod probe;
 mod search;
-mod shape;
-mod shrink;
 
 pub use probe::{Failure, Probe};
 pub use search::{Event, Findings, Plan, hunt};
-pub use shape::Shape;

@@ -4,17 +4,18 @@
 //! and of all that goes wrong only the lowest number counts, so the result is the same at any `-j`.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
 use super::inputs::{self, Input};
 use super::probe::{Failure, Probe, Probed, with_input};
-use super::shape::Size;
-use super::shrink::{Trial, shrink};
 use crate::message::fault;
 use crate::process::Usage;
+use crate::shape::Size;
+use crate::shape::shrink::{Trial, shrink};
 use crate::units::time;
 use crate::verdict::Verdict;
 

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 
+use super::shrink::{Trial, shrink};
 use super::*;
-use crate::stress::shrink::{Trial, shrink};
 
 fn parse(text: &str) -> Result<Shape> {
     Shape::parse(&Snippet { text: text.into(), file: "p.toml".into(), line: 1, column: 1 })

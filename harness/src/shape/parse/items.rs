@@ -1,8 +1,8 @@
 //! The items of a line.
 
 use super::{Kind, Parsed, Parser};
-use crate::stress::shape::expr::{Expr, Operator};
-use crate::stress::shape::{Array, Item, Number, Role};
+use crate::shape::expr::{Expr, Operator};
+use crate::shape::{Array, Item, Number, Role};
 
 impl Parser<'_> {
     pub(super) fn item(&mut self) -> Parsed<Item> {

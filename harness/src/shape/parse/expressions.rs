@@ -1,7 +1,7 @@
 //! Expressions, with the usual precedence.
 
 use super::{Kind, Parsed, Parser};
-use crate::stress::shape::expr::{Expr, Operator};
+use crate::shape::expr::{Expr, Operator};
 
 const LEVELS: [&[(&str, Operator)]; 2] = [
     &[("+", Operator::Add), ("-", Operator::Subtract)],

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
-use super::shape::{Leaf, List, Node, Sample, Shape};
+use super::{Leaf, List, Node, Sample, Shape};
 use crate::cache::Digest;
 
 /// About one for each run on a tiny input.

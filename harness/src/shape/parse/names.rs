@@ -2,8 +2,8 @@
 
 use super::{Parsed, Token};
 use crate::message::nearest;
-use crate::stress::shape::expr::Expr;
-use crate::stress::shape::{Name, Role};
+use crate::shape::expr::Expr;
+use crate::shape::{Name, Role};
 
 const KEYWORDS: [&str; 10] = [
     "repeat",

@@ -12,6 +12,7 @@ mod parse;
 mod properties;
 mod sample;
 mod scope;
+pub mod shrink;
 
 use std::path::PathBuf;
 
