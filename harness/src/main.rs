@@ -6,6 +6,7 @@
 
 mod build;
 mod cache;
+mod case;
 mod commands;
 mod compare;
 mod files;
@@ -16,6 +17,7 @@ mod remote;
 mod report;
 mod settings;
 mod shape;
+mod source;
 mod stress;
 mod units;
 mod verdict;

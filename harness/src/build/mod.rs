@@ -25,7 +25,7 @@ use crate::cache::{self, Cache, Digest, Slot, Stamp};
 use crate::message::{At, escape_lines, fault, shown};
 use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::settings::Language;
-use crate::workspace::Source;
+use crate::source::Source;
 pub use java::Classes;
 pub use program::Program;
 use recipe::Recipe;

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::recipe::fill;
 use crate::cache::Digest;
 use crate::process::{Job, Limits};
+use crate::source::Source;
 use crate::units::Bytes;
 use crate::verdict::MEMORY_SLACK;
-use crate::workspace::Source;
 
 #[derive(Clone)]
 pub struct Program {

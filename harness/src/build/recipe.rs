@@ -14,8 +14,8 @@ use super::{Builder, Program, java};
 use crate::cache::{Digest, Stamp};
 use crate::message::{At, fault, shown};
 use crate::settings::Language;
+use crate::source::Source;
 use crate::units::Bytes;
-use crate::workspace::Source;
 
 pub const DEPFILE: &str = "dependencies.d";
 const LARGEST_SOURCE: Bytes = Bytes::mib(64);

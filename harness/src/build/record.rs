@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{depfile, recipe};
 use crate::cache::Tracked;
-use crate::workspace::Source;
+use crate::source::Source;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Record {

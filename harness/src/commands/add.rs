@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::build::{Built, Flavor};
+use crate::case::CaseOptions;
 use crate::files::text;
 use crate::judge::{Data, Referee, Session, Trial};
 use crate::message::{At, escape, escape_lines, fault, shown};
 use crate::process::Cancel;
 use crate::report;
 use crate::report::failure::Failure;
+use crate::source::Source;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
-use crate::workspace::{CaseOptions, Problem, Source, Workspace};
+use crate::workspace::{Problem, Workspace};
 
 /// A terminal drops, without a word, what is pasted beyond this on one line.
 const LONGEST_PASTED_LINE: usize = 4095;

@@ -4,6 +4,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::build::{Built, Flavor};
+use crate::case::Case;
 use crate::judge::schedule::settle_time_limit;
 use crate::judge::{Session, diagnose};
 use crate::process::Cancel;
@@ -12,7 +13,7 @@ use crate::settings::Seconds;
 use crate::stress::{Event, Failure, Plan, Probe, hunt};
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
-use crate::workspace::{Case, Problem, Workspace};
+use crate::workspace::{Problem, Workspace};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MAXIMUM_RUNS: u64 = 20;

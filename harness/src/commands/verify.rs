@@ -4,6 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::build::is_installed;
+use crate::case::Case;
 use crate::judge::schedule::{self, Event, Options};
 use crate::judge::{Session, Trial, Validators};
 use crate::message::{escape, fault, shown};
@@ -11,8 +12,9 @@ use crate::process::Cancel;
 use crate::report::verify::{self, Check};
 use crate::report::{self, Progress};
 use crate::shape::Shape;
+use crate::source::Source;
 use crate::verdict::Status;
-use crate::workspace::{Case, Problem, Source, Workspace};
+use crate::workspace::{Problem, Workspace};
 
 /// Check a problem itself: its inputs, and a package's example submissions
 #[derive(clap::Args)]

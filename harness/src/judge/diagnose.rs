@@ -6,9 +6,11 @@ use std::time::Duration;
 use super::{Referee, Session, Trial};
 use crate::build::{Built, Flavor, Program};
 use crate::cache::{self, Digest, Fingerprint, Slot};
+use crate::case::Case;
 use crate::message::{clip, escape, shown};
+use crate::source::Source;
 use crate::verdict::Allowance;
-use crate::workspace::{Case, Problem, Source};
+use crate::workspace::Problem;
 
 const LONGEST_RUN: Duration = Duration::from_secs(5);
 const RECORD: &str = "diagnosis";

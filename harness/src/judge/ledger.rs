@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::CaseResult;
 use crate::cache::{self, Digest, Fingerprint, Slot, Stamp};
+use crate::case::Case;
 use crate::process::{Usage, own_executable};
 use crate::verdict::Verdict;
-use crate::workspace::Case;
 
 /// Two builds of one version can differ too.
 static HARNESS: LazyLock<Digest> = LazyLock::new(|| {

@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::{Data, Evidence, Session, checker, evidence, interactive};
 use crate::build::{Builder, Program};
 use crate::cache::Digest;
+use crate::case::{Case, CaseOptions};
 use crate::compare::{self, Comparison, Rules};
 use crate::files::{Listing, text};
 use crate::message::{At, fault, shown};
@@ -17,7 +18,7 @@ use crate::process::{self, Limits, Run, Streams};
 use crate::settings::Settings;
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
-use crate::workspace::{Case, CaseOptions, Problem};
+use crate::workspace::Problem;
 
 /// A problem's way of deciding, with its checkers and interactor built.
 pub struct Referee<'a> {

@@ -10,8 +10,9 @@ use crate::build::{Built, Classes, Flavor, Target, bundle};
 use crate::cache;
 use crate::message::{At, shown};
 use crate::settings::Profile;
+use crate::source::Source;
 use crate::units::Bytes;
-use crate::workspace::{SOLUTIONS, Source};
+use crate::workspace::SOLUTIONS;
 
 pub struct Rehearsal {
     /// The one file.

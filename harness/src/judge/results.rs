@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Evidence, Outcome};
+use crate::case::Case;
 use crate::process::Usage;
 use crate::verdict::{Status, Verdict};
-use crate::workspace::Case;
 
 #[derive(Default)]
 pub struct Results<'a> {

@@ -5,10 +5,11 @@ use anyhow::{Result, bail};
 use super::checker::{accepting_code, has_uncaught_exception};
 use super::{Data, Session};
 use crate::build::Program;
+use crate::case::CaseOptions;
 use crate::message::{clip, escape_lines, shown};
 use crate::process::{self, Exit, Limits, Streams};
 use crate::settings::Settings;
-use crate::workspace::{CaseOptions, Source};
+use crate::source::Source;
 
 pub struct Validators<'a> {
     session: &'a Session,

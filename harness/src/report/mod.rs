@@ -15,9 +15,9 @@ use colored::{ColoredString, Colorize};
 
 use crate::message::{escape, quoted, shown};
 use crate::remote::companion::Arrival;
+use crate::source::Source;
 use crate::units::count;
 use crate::verdict::Verdict;
-use crate::workspace::Source;
 pub use progress::Progress;
 pub use streams::{ask, error, is_stdout_closed, note, print, print_bytes, warn};
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 use colored::Colorize;
 
 use super::{Progress, command_line, painted};
+use crate::case::Case;
 use crate::message::escape;
 use crate::stress::{self, Event, Findings, Plan};
 use crate::units::{Bytes, count, time};
 use crate::verdict::{Allowance, Verdict};
-use crate::workspace::Case;
 
 pub fn follow(progress: &Progress, event: &Event) {
     match *event {

@@ -6,11 +6,12 @@ use anyhow::{Result, anyhow};
 
 use super::inputs::Inputs;
 use crate::build::Program;
+use crate::case::CaseOptions;
 use crate::judge::{Data, Outcome, Referee, Session, Trial, Validators};
 use crate::message::{clip, escape_lines};
 use crate::process::Usage;
 use crate::verdict::{Allowance, Verdict};
-use crate::workspace::{CaseOptions, Problem};
+use crate::workspace::Problem;
 
 pub struct Probe<'a> {
     pub(super) session: &'a Session,

@@ -1,41 +1,12 @@
 //! Finds the test cases in a folder.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::layout::{self, Pairing};
-use crate::compare::Rules;
+use crate::case::{Case, CaseOptions};
 use crate::files::{Listed, Listing, has_other_extension, natural};
 use crate::message::{fault, shown};
 use crate::settings::Languages;
-
-#[derive(Clone, Debug, Default)]
-pub struct Case {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    /// Why it cannot be judged.
-    pub fault: Option<String>,
-    pub options: Arc<CaseOptions>,
-}
-
-/// What a package can say about one case, or one group of them.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct CaseOptions {
-    pub group: Option<String>,
-    /// In place of the problem's.
-    pub rules: Option<Rules>,
-    pub solution_args: Vec<String>,
-    pub checker_args: Vec<String>,
-    /// By validator's name; those under the empty name go to all.
-    pub validator_args: BTreeMap<String, Vec<String>>,
-    /// Copied into the solution's working folder.
-    #[serde(skip)]
-    pub files: Option<PathBuf>,
-}
 
 /// Pairs the files up, in natural order. What is left over joins the warnings.
 pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {

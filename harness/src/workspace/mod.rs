@@ -9,7 +9,6 @@ pub mod layout;
 pub mod package;
 mod problem;
 mod select;
-mod source;
 pub mod write;
 
 use std::collections::HashMap;
@@ -20,11 +19,10 @@ use anyhow::{Context, Result};
 
 use crate::message::{At, fault, shown};
 use crate::settings::{Layer, Settings};
-pub use cases::{Case, CaseOptions};
+
 pub use index::Entry;
 use index::Index;
 pub use problem::Problem;
-pub use source::Source;
 
 pub const PROBLEMS: &str = "problems";
 pub const SOLUTIONS: &str = "solutions";

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cases::{self, Case};
 use super::package::{self, Package};
-use super::{Entry, MARKERS, Source, Workspace, layout};
+use super::{Entry, MARKERS, Workspace, cases, layout};
+use crate::case::Case;
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, shown};
 use crate::settings::{Layer, Settings};
+use crate::source::Source;
 
 #[derive(Clone)]
 pub struct Problem {

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::message::{At, fault, shown};
+use crate::source::Source;
 use crate::units::Bytes;
-use crate::workspace::Source;
 
 const DEEPEST_NESTING: usize = 64;
 const LARGEST: Bytes = Bytes::mib(64);

@@ -8,11 +8,13 @@ use anyhow::Result;
 use super::Options;
 use super::outputs::Keeper;
 use crate::build::{Built, Flavor, Program};
+use crate::case::Case;
 use crate::judge::ledger::{Files, Ledger};
 use crate::judge::{CaseResult, Judged, Referee, Session, Trial};
 use crate::message::shown;
+use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
-use crate::workspace::{Case, Problem, Source};
+use crate::workspace::Problem;
 
 /// From here on, quicker starts save more time than the slower link costs.
 const MANY_CASES: usize = 150;

@@ -13,9 +13,10 @@ use rayon::prelude::*;
 
 use super::{CaseResult, Referee, Results, Session};
 use crate::build::{Flavor, Target};
+use crate::case::Case;
 use crate::files::natural;
 use crate::verdict::Status;
-use crate::workspace::{Case, Problem};
+use crate::workspace::Problem;
 use contender::Contender;
 pub use load::{Loaded, load, settle_time_limit};
 

@@ -2,12 +2,13 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cache::Slot;
+use crate::case::Case;
 use crate::judge::Data;
 use crate::units::Bytes;
-use crate::workspace::Case;
 
 /// Once a run has kept this much, it keeps no more. Cases run in order, so the first failures,
 /// which are those shown, come within it.

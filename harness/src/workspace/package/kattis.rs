@@ -11,9 +11,9 @@ use crate::files::text::read_document;
 use crate::files::{entries, has_other_extension};
 use crate::message::{escape, fault, shown};
 use crate::settings::{Languages, Layer, Protocol};
+use crate::source::Source;
 use crate::verdict::Verdict::*;
 use crate::verdict::Verdict::{self};
-use crate::workspace::Source;
 
 const FOLDERS: &[&str] = &[
     "answer_validators",

@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::kattis::{read_yaml, words};
+use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Rules, Tolerance};
 use crate::files::{Listing, natural};
 use crate::message::{escape, fault, shown};
 use crate::settings::Layer;
-use crate::workspace::{Case, CaseOptions};
 
 /// `overrides` is given when the default validator judges, so that its flags become rules.
 pub fn cases(

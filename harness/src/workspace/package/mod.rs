@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
 
-use super::{Case, Source};
+use crate::case::Case;
 use crate::message::{fault, shown};
 use crate::settings::{Languages, Layer, MemoryLimit, Seconds, Size};
+use crate::source::Source;
 use crate::verdict::{Status, Verdict};
 
 #[derive(Default)]

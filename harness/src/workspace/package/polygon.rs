@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use roxmltree::{Document, Node};
 
 use super::{Example, FAILURES, Package, Promise, unsupported};
+use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
 use crate::files::text::read_document;
 use crate::message::{escape, fault, shown};
 use crate::settings::{FileName, Languages, Protocol};
+use crate::source::Source;
 use crate::verdict::Verdict::*;
-use crate::workspace::{Case, CaseOptions, Source};
 
 const FOLDERS: &[&str] =
     &["files", "scripts", "solutions", "statement-sections", "statements", "stresses"];

@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail};
 use super::archive::Archive;
 use super::{Content, Draft, check_name, is_taken, slug};
 use crate::cache::Cache;
+use crate::case::Case;
 use crate::files::{Listing, entries};
 use crate::message::{fault, shown};
 use crate::process::Interruptible;
 use crate::settings::Languages;
-use crate::workspace::{Case, MARKERS, PROBLEMS, Workspace, cases, layout, problem};
+use crate::workspace::{MARKERS, PROBLEMS, Workspace, cases, layout, problem};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[

@@ -1,0 +1,34 @@
+//! One test case, however it was found.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::compare::Rules;
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Why it cannot be judged.
+    pub fault: Option<String>,
+    pub options: Arc<CaseOptions>,
+}
+
+/// What a package can say about one case, or one group of them.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct CaseOptions {
+    pub group: Option<String>,
+    /// In place of the problem's.
+    pub rules: Option<Rules>,
+    pub solution_args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// By validator's name; those under the empty name go to all.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    /// Copied into the solution's working folder.
+    #[serde(skip)]
+    pub files: Option<PathBuf>,
+}
