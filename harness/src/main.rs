@@ -12,6 +12,7 @@ mod compare;
 mod files;
 mod judge;
 mod message;
+mod package;
 mod process;
 mod remote;
 mod report;

@@ -6,9 +6,9 @@ use colored::Colorize;
 
 use crate::judge::Judged;
 use crate::message::{escape, shown};
+use crate::package::Example;
 use crate::units::count;
 use crate::verdict::{Status, Verdict};
-use crate::workspace::package::Example;
 
 const INPUTS_SHOWN: usize = 20;
 

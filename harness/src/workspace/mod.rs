@@ -6,7 +6,6 @@ pub mod cases;
 pub mod changes;
 mod index;
 pub mod layout;
-pub mod package;
 mod problem;
 mod select;
 pub mod write;

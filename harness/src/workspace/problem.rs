@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::package::{self, Package};
 use super::{Entry, MARKERS, Workspace, cases, layout};
 use crate::case::Case;
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, shown};
+use crate::package::{self, Package};
 use crate::settings::{Layer, Settings};
 use crate::source::Source;
 
