@@ -4,6 +4,7 @@
 //! commands, report, stress, remote, judge, build, workspace, cache, verdict, process, compare,
 //! message, units.
 
+mod address;
 mod build;
 mod cache;
 mod case;

@@ -3,9 +3,10 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result};
 use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
+use crate::address::Address;
 use crate::message::{escape, fault, shown};
 use crate::remote::clients::{cses, dmoj};
-use crate::remote::{Address, browser, credentials};
+use crate::remote::{browser, credentials};
 use crate::report;
 use crate::settings::{Client, Settings};
 use crate::verdict::Status;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use ini::{Ini, ParseOption};
 
-use super::Address;
+use crate::address::Address;
 use crate::files::text::read_document;
 use crate::message::{fault, shown};
 use crate::workspace::write::create_with_mode;

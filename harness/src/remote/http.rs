@@ -12,7 +12,7 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::typestate::WithBody;
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::Address;
+use crate::address::Address;
 use crate::message::{At, clip, escape_lines, fault};
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(60);

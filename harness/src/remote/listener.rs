@@ -163,7 +163,8 @@ fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
         origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     };
     let is_local = |host: &str| {
-        super::Address::parse(&format!("http://{host}")).is_ok_and(|address| address.is_loopback())
+        crate::address::Address::parse(&format!("http://{host}"))
+            .is_ok_and(|address| address.is_loopback())
     };
     // Any page can post here, and one that rebinds its own name to loopback sends no foreign origin.
     if !header(request, "origin").is_none_or(is_extension)

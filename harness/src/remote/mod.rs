@@ -1,6 +1,5 @@
 //! Everything that uses the network: receiving problems, and submitting solutions.
 
-mod address;
 pub mod browser;
 pub mod clients;
 pub mod companion;
@@ -9,5 +8,4 @@ mod http;
 pub mod listener;
 mod route;
 
-pub use address::Address;
 pub use route::Route;

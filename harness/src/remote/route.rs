@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::Address;
 use super::credentials::Kattisrc;
+use crate::address::Address;
 use crate::message::{escape, fault, nearest, shown};
 use crate::settings::{Client, Language, Profile};
 use crate::workspace::Problem;

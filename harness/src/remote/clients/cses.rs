@@ -7,10 +7,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{Client, Receipt, Standing, Submission, items, path_part, text};
+use crate::address::{Address, is_number};
 use crate::message::fault;
-use crate::remote::address::is_number;
 use crate::remote::http::{Http, Reply, fate_unknown};
-use crate::remote::{Address, Route, credentials};
+use crate::remote::{Route, credentials};
 
 const TOKEN_HEADER: &str = "X-Auth-Token";
 const TIME_TO_APPROVE: Duration = Duration::from_secs(300);

@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
+use crate::address::{Address, is_number};
 use crate::message::{escape, fault};
-use crate::remote::address::is_number;
 use crate::remote::http::{Http, Reply};
-use crate::remote::{Address, Route, credentials};
+use crate::remote::{Route, credentials};
 
 pub struct Dmoj<'a> {
     route: &'a Route,

@@ -8,9 +8,10 @@ use serde_json::Value;
 use ureq::unversioned::multipart::Form;
 
 use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
+use crate::address::Address;
 use crate::message::{escape, fault};
 use crate::remote::http::{Http, Reply, fate_unknown};
-use crate::remote::{Address, Route, credentials};
+use crate::remote::{Route, credentials};
 
 pub struct Domjudge<'a> {
     route: &'a Route,

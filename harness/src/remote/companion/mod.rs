@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Address;
+use crate::address::Address;
 use crate::cache::{Cache, Digest};
 use crate::files::text::read_document;
 use crate::message::{At, escape, fault, shown};
@@ -194,7 +194,7 @@ impl Identity {
         // uses letters within a contest.
         let scope = match judge.name.as_str() {
             "kattis" => address.host.clone(),
-            "cses" if !super::address::is_number(&code) => address.segments().join("/"),
+            "cses" if !crate::address::is_number(&code) => address.segments().join("/"),
             name => name.into(),
         };
         Some(Self {
