@@ -11,6 +11,7 @@ mod case;
 mod commands;
 mod compare;
 mod files;
+mod import;
 mod judge;
 mod message;
 mod package;

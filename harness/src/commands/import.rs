@@ -2,13 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::import::companion;
+use crate::import::folder::import;
 use crate::message::{At, escape};
-use crate::remote::companion;
 use crate::report;
 use crate::units::count;
 use crate::verdict::Status;
 use crate::workspace::Workspace;
-use crate::workspace::write::import::import;
 
 /// Bring in a folder or zip of cases, a package, a contest's samples, or a CPH file
 #[derive(clap::Args)]

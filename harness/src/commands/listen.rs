@@ -1,7 +1,7 @@
 use anyhow::Result;
 
-use crate::remote::companion::{self, Solution};
-use crate::remote::listener::Listener;
+use crate::import::companion::{self, Solution};
+use crate::import::listener::Listener;
 use crate::report;
 use crate::verdict::Status;
 use crate::workspace::{PROBLEMS, Workspace};

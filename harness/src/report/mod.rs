@@ -13,8 +13,8 @@ pub mod verify;
 
 use colored::{ColoredString, Colorize};
 
+use crate::import::companion::Arrival;
 use crate::message::{escape, quoted, shown};
-use crate::remote::companion::Arrival;
 use crate::source::Source;
 use crate::units::count;
 use crate::verdict::Verdict;

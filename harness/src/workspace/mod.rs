@@ -18,10 +18,9 @@ use anyhow::{Context, Result};
 
 use crate::message::{At, fault, shown};
 use crate::settings::{Layer, Settings};
-
 pub use index::Entry;
 use index::Index;
-pub use problem::Problem;
+pub use problem::{Problem, has_role};
 
 pub const PROBLEMS: &str = "problems";
 pub const SOLUTIONS: &str = "solutions";

@@ -146,7 +146,7 @@ impl Problem {
     }
 }
 
-pub(super) fn has_role(name: &str) -> bool {
+pub fn has_role(name: &str) -> bool {
     const ROLES: [&str; 5] = ["checker", "interactor", "validator", "brute", "generator"];
     name.rsplit_once('.').is_some_and(|(stem, _)| ROLES.contains(&stem))
 }

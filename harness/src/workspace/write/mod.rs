@@ -1,9 +1,7 @@
 //! All writing of users' files. Each appears whole or not at all, and replaces nothing unasked.
 
-mod archive;
 mod case;
 mod draft;
-pub mod import;
 pub mod scaffold;
 
 use std::fs::{self, Permissions};
@@ -50,7 +48,7 @@ fn already_exists(path: &Path) -> Error {
 }
 
 /// A dangling link counts.
-fn is_taken(path: &Path) -> bool {
+pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::archive::Archive;
-use super::{Content, Draft, check_name, is_taken, slug};
 use crate::cache::Cache;
 use crate::case::Case;
 use crate::files::{Listing, entries};
 use crate::message::{fault, shown};
 use crate::process::Interruptible;
 use crate::settings::Languages;
-use crate::workspace::{MARKERS, PROBLEMS, Workspace, cases, layout, problem};
+use crate::workspace::write::{Content, Draft, check_name, is_taken, slug};
+use crate::workspace::{MARKERS, PROBLEMS, Workspace, cases, has_role, layout};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[
@@ -189,8 +189,7 @@ impl Importer<'_> {
         // Without its checker, a problem would be judged as something that it is not.
         for file in entries(folder).into_iter().filter(|file| file.is_file()) {
             let name = name_of(file.file_name());
-            if problem::has_role(&name) && self.languages.of(&file).is_some() || name == "testlib.h"
-            {
+            if has_role(&name) && self.languages.of(&file).is_some() || name == "testlib.h" {
                 self.draft.add(home.join(name), Content::CopyOf(file));
             }
         }
