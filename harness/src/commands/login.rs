@@ -5,10 +5,10 @@ use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
 use crate::address::Address;
 use crate::message::{escape, fault, shown};
-use crate::remote::clients::{cses, dmoj};
-use crate::remote::{browser, credentials};
 use crate::report;
 use crate::settings::{Client, Settings};
+use crate::submit::clients::{cses, dmoj};
+use crate::submit::{browser, credentials};
 use crate::verdict::Status;
 use crate::workspace::{PROBLEMS, Workspace};
 

@@ -7,7 +7,6 @@ mod evidence;
 mod interactive;
 mod ledger;
 mod referee;
-mod rehearsal;
 mod results;
 pub mod schedule;
 mod validate;
@@ -23,7 +22,7 @@ pub use data::Data;
 pub use diagnose::diagnose;
 pub use evidence::{Evidence, Preview};
 pub use referee::{Outcome, Referee, Trial};
-pub use rehearsal::Rehearsal;
+
 pub use results::{CaseResult, Judged, Results};
 pub use validate::Validators;
 

@@ -10,8 +10,8 @@ use ureq::unversioned::multipart::Form;
 use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
 use crate::address::Address;
 use crate::message::{escape, fault};
-use crate::remote::http::{Http, Reply, fate_unknown};
-use crate::remote::{Route, credentials};
+use crate::submit::http::{Http, Reply, fate_unknown};
+use crate::submit::{Route, credentials};
 
 pub struct Domjudge<'a> {
     route: &'a Route,

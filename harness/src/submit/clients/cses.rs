@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::{Client, Receipt, Standing, Submission, items, path_part, text};
 use crate::address::{Address, is_number};
 use crate::message::fault;
-use crate::remote::http::{Http, Reply, fate_unknown};
-use crate::remote::{Route, credentials};
+use crate::submit::http::{Http, Reply, fate_unknown};
+use crate::submit::{Route, credentials};
 
 const TOKEN_HEADER: &str = "X-Auth-Token";
 const TIME_TO_APPROVE: Duration = Duration::from_secs(300);

@@ -8,9 +8,9 @@ use ureq::unversioned::multipart::Form;
 
 use super::{Client, Receipt, Standing, Submission};
 use crate::message::fault;
-use crate::remote::Route;
-use crate::remote::credentials::Kattisrc;
-use crate::remote::http::{Http, Reply, plain_text};
+use crate::submit::Route;
+use crate::submit::credentials::Kattisrc;
+use crate::submit::http::{Http, Reply, plain_text};
 
 pub struct Kattis<'a> {
     route: &'a Route,

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Session;
 use crate::build::{Built, Classes, Flavor, Target, bundle};
 use crate::cache;
+use crate::judge::Session;
 use crate::message::{At, shown};
 use crate::settings::Profile;
 use crate::source::Source;

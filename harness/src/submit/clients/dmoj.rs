@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
 use crate::address::{Address, is_number};
 use crate::message::{escape, fault};
-use crate::remote::http::{Http, Reply};
-use crate::remote::{Route, credentials};
+use crate::submit::http::{Http, Reply};
+use crate::submit::{Route, credentials};
 
 pub struct Dmoj<'a> {
     route: &'a Route,

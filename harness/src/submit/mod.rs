@@ -1,0 +1,11 @@
+//! Submits a solution: checks it as the judge would, finds where it goes, and sends it.
+
+pub mod browser;
+mod check;
+pub mod clients;
+pub mod credentials;
+mod http;
+mod route;
+
+pub use check::Rehearsal;
+pub use route::Route;
