@@ -24,6 +24,7 @@ mod stress;
 mod submit;
 mod units;
 mod verdict;
+mod watch;
 mod workspace;
 
 use std::process::ExitCode;

@@ -13,7 +13,7 @@ use crate::message::escape;
 use crate::process::{Cancel, interrupted};
 use crate::report::{self, Progress};
 use crate::verdict::{Status, Verdict};
-use crate::workspace::changes::Changes;
+use crate::watch::changes::Changes;
 use crate::workspace::{Entry, Location, Workspace};
 
 /// How often a run in progress is checked on.

@@ -3,7 +3,6 @@
 //! The harness works from the workspace's root, so every path here is relative to that.
 
 pub mod cases;
-pub mod changes;
 mod index;
 pub mod layout;
 mod problem;

@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Entry, PROBLEMS, SOLUTIONS};
 use crate::files::is_litter;
+use crate::workspace::{Entry, PROBLEMS, SOLUTIONS};
 
 /// A save can be several steps, such as a write and two renames. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(40);

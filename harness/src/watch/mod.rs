@@ -1,0 +1,3 @@
+//! Tells `judge watch` what to test next.
+
+pub mod changes;
