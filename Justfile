@@ -47,7 +47,7 @@ listen *args:
 verify *args:
     @{{ judge }} verify "$@"
 
-# Hunt for a failing input
+# Search for a failing input
 stress *args:
     @{{ judge }} stress "$@"
 

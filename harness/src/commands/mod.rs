@@ -50,7 +50,7 @@ Examples:
   judge init contest        start a workspace
   judge listen              fetch problems with Competitive Companion
   judge test 2044a          judge one problem
-  judge stress 2044a        hunt for an input that it fails on
+  judge stress 2044a        search for an input that it fails on
   judge submit 2044a        check it as the judge would, and send it
 
 Exit codes:

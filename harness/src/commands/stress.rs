@@ -10,7 +10,7 @@ use crate::judge::{Session, diagnose};
 use crate::process::Cancel;
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
-use crate::stress::{Event, Failure, Plan, Probe, hunt};
+use crate::stress::{Event, Failure, Plan, Tester, search};
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
 use crate::workspace::{Problem, Workspace};
@@ -18,7 +18,7 @@ use crate::workspace::{Problem, Workspace};
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MAXIMUM_RUNS: u64 = 20;
 
-/// Hunt for a failing input, shrink it, and save it as a case
+/// Search for a failing input, shrink it, and save it as a case
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,7 +34,7 @@ Inputs come from a generator.*, or from a shape in problem.toml:
 pub struct Args {
     /// A problem, or one of its solutions
     id: String,
-    /// Repeats an earlier hunt [default: a random one]
+    /// Repeats an earlier search [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Stop after this many inputs
@@ -77,15 +77,15 @@ impl Args {
                 return Ok(Status::Failed);
             }
         };
-        let (probe, plan) =
-            (Probe::new(&session, &problem, program, allowed, self.max)?, self.plan());
+        let (tester, plan) =
+            (Tester::new(&session, &problem, program, allowed, self.max)?, self.plan());
         let findings =
-            hunt(&probe, &plan, &|event: Event| report::stress::follow(&progress, &event));
+            search(&tester, &plan, &|event: Event| report::stress::follow(&progress, &event));
         drop(progress);
         let findings = findings.with_context(|| format!("with --seed {}", plan.seed))?;
 
         let Some(failure) = &findings.failure else {
-            report::print(report::stress::all_passed(&findings, &plan, &probe.allowed))?;
+            report::print(report::stress::all_passed(&findings, &plan, &tester.allowed))?;
             let is_checked = findings.checked > 0
                 || findings.runs > 0 && (self.max || problem.settings.allow_unchecked);
             return Ok(if is_checked { Status::Passed } else { Status::Failed });
@@ -120,7 +120,7 @@ impl Args {
     }
 }
 
-/// A failure that an earlier hunt has saved is not saved again.
+/// A failure that an earlier search has saved is not saved again.
 fn save(problem: &Problem, failure: &Failure) -> Result<Case> {
     let holds = |path: &std::path::PathBuf, content: &Vec<u8>| {
         path.metadata().is_ok_and(|file| file.len() == content.len() as u64)

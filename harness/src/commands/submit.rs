@@ -11,7 +11,7 @@ use crate::report::failure::field;
 use crate::report::human::Report;
 use crate::report::{self, Progress};
 use crate::submit::clients::{self, Client, Standing, Submission};
-use crate::submit::{Rehearsal, Route, browser};
+use crate::submit::{Route, SubmitCheck, browser};
 use crate::units::Bytes;
 use crate::verdict::Status;
 use crate::workspace::{Problem, Workspace};
@@ -43,12 +43,12 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let mut problem = Workspace::open()?.problem(&self.id)?;
         let route = Route::of(&problem, &problem.only_solution()?.language)?;
-        let (rehearsal, status) = rehearse(&mut problem, &route)?;
+        let (check, status) = check_locally(&mut problem, &route)?;
         if interrupted() || status != Status::Passed && !self.force {
             report::note("nothing was sent; --force would send it anyway");
             return Ok(status);
         }
-        report::print(format!("\n{}", summary(&route, &rehearsal).join("\n")))?;
+        report::print(format!("\n{}", summary(&route, &check).join("\n")))?;
         route.warnings.iter().for_each(report::warn);
         if self.dry_run {
             report::note("a dry run, so nothing was sent");
@@ -70,52 +70,46 @@ impl Args {
             return Ok(Status::Broken);
         }
         match client {
-            Some(mut client) => send(&mut *client, &route, rehearsal),
-            None => hand_over(&route, &rehearsal),
+            Some(mut client) => send(&mut *client, &route, check),
+            None => hand_over(&route, &check),
         }
     }
 }
 
 /// Runs the cases on the very file that will be sent.
-fn rehearse(problem: &mut Problem, route: &Route) -> Result<(Rehearsal, Status)> {
+fn check_locally(problem: &mut Problem, route: &Route) -> Result<(SubmitCheck, Status)> {
     let session = Session::new(None, Cancel::default())?;
     let progress = Progress::start();
     progress.say(|| format!("building as {} does", route.judge.name));
     schedule::settle_time_limit(&session, problem);
     let solution = problem.only_solution()?;
-    let rehearsal = Rehearsal::hold(&session, solution, &route.judge)?;
-    let problems = [problem.with_solutions(vec![rehearsal.source.clone()]).into()];
-    let options = Options { flavor: rehearsal.flavor.clone(), rerun: true, ..Options::default() };
+    let check = SubmitCheck::run(&session, solution, &route.judge)?;
+    let problems = [problem.with_solutions(vec![check.source.clone()]).into()];
+    let options = Options { flavor: check.flavor.clone(), rerun: true, ..Options::default() };
     let mut results =
         schedule::test(&session, &problems, &options, &|event: Event| progress.follow(event));
     drop(progress);
-    results.warnings.extend(problem.warnings.iter().chain(&rehearsal.doubts).cloned());
+    results.warnings.extend(problem.warnings.iter().chain(&check.warnings).cloned());
     results
         .solutions
         .iter_mut()
         .for_each(|judged| judged.label = problem.entry.label_of(Some(&solution.path)));
     Report { verbose: false, flags: &[], likely_cause: &|_| None }.print(&results)?;
-    rehearsal
-        .objections
-        .iter()
-        .for_each(|objection| report::error(&anyhow::anyhow!("{objection}")));
-    let status = results.status().max(if rehearsal.objections.is_empty() {
-        Status::Passed
-    } else {
-        Status::Failed
-    });
-    Ok((rehearsal, status))
+    check.errors.iter().for_each(|error| report::error(&anyhow::anyhow!("{error}")));
+    let status =
+        results.status().max(if check.errors.is_empty() { Status::Passed } else { Status::Failed });
+    Ok((check, status))
 }
 
-fn summary(route: &Route, rehearsal: &Rehearsal) -> Vec<String> {
+fn summary(route: &Route, check: &SubmitCheck) -> Vec<String> {
     let site = route.site.as_ref().map(|site| format!(" at {}", site.origin())).unwrap_or_default();
     let contest =
         route.contest.as_ref().map(|contest| format!(" in {contest}")).unwrap_or_default();
-    let language = route.language.as_ref().unwrap_or(&rehearsal.source.language.name);
+    let language = route.language.as_ref().unwrap_or(&check.source.language.name);
     let file = format!(
         "{} ({language}, {})",
-        shown(&rehearsal.source.path),
-        Bytes(rehearsal.content.len() as u64)
+        shown(&check.source.path),
+        Bytes(check.content.len() as u64)
     );
     let rows = [
         ("judge", format!("{}{site}", route.judge.name)),
@@ -125,8 +119,8 @@ fn summary(route: &Route, rehearsal: &Rehearsal) -> Vec<String> {
     rows.into_iter().flat_map(|(label, text)| field(label, [escape(text)])).collect()
 }
 
-fn send(client: &mut dyn Client, route: &Route, rehearsal: Rehearsal) -> Result<Status> {
-    let Rehearsal { source, content, main_class, .. } = rehearsal;
+fn send(client: &mut dyn Client, route: &Route, check: SubmitCheck) -> Result<Status> {
+    let SubmitCheck { source, content, main_class, .. } = check;
     let file_name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let progress = Progress::start();
     progress.say(|| "sending".into());
@@ -144,8 +138,8 @@ fn send(client: &mut dyn Client, route: &Route, rehearsal: Rehearsal) -> Result<
     Ok(status)
 }
 
-fn hand_over(route: &Route, rehearsal: &Rehearsal) -> Result<Status> {
-    let (page, file) = (route.site()?.submit_page(&route.judge), &rehearsal.source.path);
+fn hand_over(route: &Route, check: &SubmitCheck) -> Result<Status> {
+    let (page, file) = (route.site()?.submit_page(&route.judge), &check.source.path);
     let copied = if browser::copy_to_clipboard(file) {
         "copied to the clipboard"
     } else {

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::build::Flavor;
 use crate::cache::Digest;
 use crate::judge::schedule::{self, Event, Loaded, Options};
-use crate::judge::{Judged, Results, Session, diagnose};
+use crate::judge::{Results, Session, SolutionResult, diagnose};
 use crate::message::{escape, fault};
 use crate::process::Cancel;
 use crate::report::human::Report;
@@ -152,7 +152,7 @@ impl Judging {
                 .into_iter()
                 .flat_map(|limit| ["--time-limit".into(), format!("{}s", limit.0.as_secs_f64())]),
         );
-        let likely_cause = &|judged: &Judged| self.likely_cause(session, problems, judged);
+        let likely_cause = &|judged: &SolutionResult| self.likely_cause(session, problems, judged);
         Report { verbose: self.verbose, flags: &flags, likely_cause }.print(results)
     }
 
@@ -160,7 +160,7 @@ impl Judging {
         &self,
         session: &Session,
         problems: &[Loaded],
-        judged: &Judged,
+        judged: &SolutionResult,
     ) -> Option<String> {
         let case = judged.first_suspect().filter(|_| !self.no_diagnose)?.case?;
         let problem = problems

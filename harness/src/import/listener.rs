@@ -126,7 +126,7 @@ fn serve(stream: TcpStream, tasks: &Sender<Result<Task>>) {
 
 fn read_task(client: &mut Client) -> Result<Task, Refusal> {
     let mut received = Vec::new();
-    let (head_length, body_length, expects_leave) = loop {
+    let (head_length, body_length, expects_continue) = loop {
         let mut chunk = [0; 4096];
         match client.read(&mut chunk)? {
             0 => return Err(io::Error::from(ErrorKind::UnexpectedEof).into()),
@@ -147,7 +147,7 @@ fn read_task(client: &mut Client) -> Result<Task, Refusal> {
             }
         }
     };
-    if expects_leave {
+    if expects_continue {
         client.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
     }
     let mut body = vec![0; body_length];

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Data;
 use super::referee::compare_data;
 use crate::compare::{Difference, Excerpt, Mode, Rules, Tolerance};
-use crate::process::Utterance;
+use crate::process::Turn;
 use crate::units::Bytes;
 
 const PREVIEW: u64 = 512;
@@ -22,7 +22,7 @@ pub struct Evidence {
     /// The lines of settings with which the case would pass.
     pub lenient_settings: Vec<String>,
     pub stderr: Vec<u8>,
-    pub transcript: Vec<Utterance>,
+    pub transcript: Vec<Turn>,
     /// The file that holds the whole output.
     pub kept_output: Option<PathBuf>,
 }

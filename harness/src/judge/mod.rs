@@ -5,8 +5,8 @@ mod data;
 mod diagnose;
 mod evidence;
 mod interactive;
-mod ledger;
 mod referee;
+mod result_cache;
 mod results;
 pub mod schedule;
 mod validate;
@@ -23,7 +23,7 @@ pub use diagnose::diagnose;
 pub use evidence::{Evidence, Preview};
 pub use referee::{Outcome, Referee, Trial};
 
-pub use results::{CaseResult, Judged, Results};
+pub use results::{CaseResult, Results, SolutionResult};
 pub use validate::Validators;
 
 /// What every command that runs programs needs. While it lives, Ctrl-C winds work up.

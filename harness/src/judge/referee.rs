@@ -51,7 +51,7 @@ pub struct Outcome {
     pub message: String,
     pub run: Run,
     /// It should be run again alone before the verdict is believed.
-    pub is_doubtful: bool,
+    pub needs_rerun_alone: bool,
     pub evidence: Evidence,
     /// Absent after a dialogue, or if the file that the problem names was not written.
     pub output: Option<File>,
@@ -136,8 +136,8 @@ impl<'a> Referee<'a> {
             evidence.add_previews(trial.input, output.as_ref().map(Data::Open))?;
         }
         let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
-        let is_doubtful = is_slow && verdict::may_be_due_to_load(&run, allowed);
-        Ok(Outcome { verdict, message, run, is_doubtful, evidence, output })
+        let needs_rerun_alone = is_slow && verdict::may_be_due_to_load(&run, allowed);
+        Ok(Outcome { verdict, message, run, needs_rerun_alone, evidence, output })
     }
 
     /// What a trusted program, such as a brute force, gives as the answer. Otherwise its failed run.

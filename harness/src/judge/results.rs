@@ -10,7 +10,7 @@ use crate::verdict::{Status, Verdict};
 
 #[derive(Default)]
 pub struct Results<'a> {
-    pub solutions: Vec<Judged<'a>>,
+    pub solutions: Vec<SolutionResult<'a>>,
     pub unsolved: Vec<&'a str>,
     pub warnings: Vec<String>,
     pub elapsed: Duration,
@@ -19,7 +19,7 @@ pub struct Results<'a> {
 }
 
 /// One solution's results, or the failure of a problem that could not be read.
-pub struct Judged<'a> {
+pub struct SolutionResult<'a> {
     pub problem: &'a str,
     pub solution: Option<PathBuf>,
     /// The shortest filter that selects it, and how reports name it.
@@ -67,7 +67,7 @@ impl<'a> CaseResult<'a> {
     }
 }
 
-impl<'a> Judged<'a> {
+impl<'a> SolutionResult<'a> {
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult<'a>> {
         self.results.iter().filter(|result| result.verdict != Verdict::Accepted)
     }
@@ -95,6 +95,6 @@ impl<'a> Judged<'a> {
 
 impl Results<'_> {
     pub fn status(&self) -> Status {
-        self.solutions.iter().map(Judged::status).max().unwrap_or(Status::Passed)
+        self.solutions.iter().map(SolutionResult::status).max().unwrap_or(Status::Passed)
     }
 }

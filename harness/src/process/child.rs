@@ -59,22 +59,22 @@ impl Child {
         })
     }
 
-    /// What to wait for before the next call of [`Self::tend`].
+    /// What to wait for before the next call of [`Self::poll`].
     pub fn events(&self) -> impl Iterator<Item = PollFd<'_>> {
         let exit = self.exit_event.iter().map(|event| PollFd::new(event, PollFlags::IN));
         exit.chain([PollFd::new(&self.stderr, PollFlags::IN)])
     }
 
-    /// Enforces the limits, and returns the run once it is over. While `excused`, the program is
+    /// Enforces the limits, and returns the run once it is over. While `is_waiting_for_peer`, the program is
     /// waiting for someone else's work, which is not idling.
-    pub fn tend(&mut self, excused: bool) -> io::Result<Option<Run>> {
+    pub fn poll(&mut self, is_waiting_for_peer: bool) -> io::Result<Option<Run>> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if waitid(WaitId::Pid(self.pid), options)?.is_some() {
             return self.finish().map(Some);
         }
         self.stderr_text.drain(&self.stderr);
         if self.sampled.elapsed() >= SAMPLE_PERIOD {
-            self.take_sample(excused);
+            self.take_sample(is_waiting_for_peer);
             if let Some(reason) = self.reason_to_stop() {
                 self.stop(reason);
             }
@@ -95,9 +95,9 @@ impl Child {
         self.kill();
     }
 
-    fn take_sample(&mut self, excused: bool) {
+    fn take_sample(&mut self, is_waiting_for_peer: bool) {
         let (sample, now) = (os::sample(self.pid), Instant::now());
-        if !sample.runnable && !excused {
+        if !sample.runnable && !is_waiting_for_peer {
             let worked = sample.cpu.saturating_sub(self.sample.cpu);
             self.idle += (now - self.sampled).saturating_sub(worked);
         }

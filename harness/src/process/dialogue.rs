@@ -13,14 +13,14 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 
 use super::child::{Child, SAMPLE_PERIOD};
-use super::{Dialogue, Exit, Job, Run, Stop, Utterance, launcher};
+use super::{Dialogue, Exit, Job, Run, Stop, Turn, launcher};
 use crate::units::Bytes;
 
 const SETTLING_PERIOD: Duration = Duration::from_millis(1);
 /// How long an interactor may sit idle after it has been told that the solution has ended.
 const GRACE: Duration = Duration::from_secs(2);
 
-pub fn hold(
+pub fn run(
     control: &UnixStream,
     solution: &Job,
     interactor: &Job,
@@ -43,14 +43,14 @@ pub fn hold(
 
         // Only an interactor that was idle before this round's checks is known to have no more to say.
         let settled = settling && to_interactor.is_drained() && !interactor.is_runnable();
-        if interactor.tend(solution.was_runnable())? {
+        if interactor.poll(solution.was_runnable())? {
             interactor_first =
                 to_interactor.is_open() && solution.run().is_none_or(|run| run.stopped.is_none());
             if interactor.run().is_some_and(|run| run.exit != Exit::Code(accepting_code)) {
                 solution.stop(Stop::Dismissed);
             }
         }
-        solution.tend(interactor.was_runnable())?;
+        solution.poll(interactor.was_runnable())?;
         to_solution.pump(&mut transcript, solution.run().is_none());
         to_interactor.pump(&mut transcript, interactor.run().is_none());
         if to_interactor.total >= output_limit {
@@ -113,9 +113,9 @@ impl Side {
     }
 
     /// Says whether it has just ended.
-    fn tend(&mut self, excused: bool) -> io::Result<bool> {
+    fn poll(&mut self, is_waiting_for_peer: bool) -> io::Result<bool> {
         let Self::Running(child) = self else { return Ok(false) };
-        Ok(child.tend(excused)?.map(|run| *self = Self::Ended(run)).is_some())
+        Ok(child.poll(is_waiting_for_peer)?.map(|run| *self = Self::Ended(run)).is_some())
     }
 
     fn stop(&mut self, reason: Stop) {
@@ -195,21 +195,21 @@ impl Relay {
 }
 
 #[derive(Default)]
-struct Transcript(VecDeque<Utterance>);
+struct Transcript(VecDeque<Turn>);
 
 impl Transcript {
-    const UTTERANCES: usize = 12;
+    const TURNS: usize = 12;
     const BYTES_EACH: usize = 512;
 
     fn record(&mut self, by_solution: bool, text: &[u8]) {
         match self.0.back_mut() {
             Some(last) if last.by_solution == by_solution => last.text.extend(text),
-            _ => self.0.push_back(Utterance { by_solution, text: text.to_vec() }),
+            _ => self.0.push_back(Turn { by_solution, text: text.to_vec() }),
         }
         if let Some(last) = self.0.back_mut() {
             last.text.drain(..last.text.len().saturating_sub(Self::BYTES_EACH));
         }
-        if self.0.len() > Self::UTTERANCES {
+        if self.0.len() > Self::TURNS {
             self.0.pop_front();
         }
     }

@@ -37,7 +37,7 @@ fn serve() -> io::Result<()> {
                 reply(&control, batch(&control, &job, stdin, stdout))?;
             }
             Request::Dialogue { solution, interactor, accepting_code } => {
-                reply(&control, dialogue::hold(&control, &solution, &interactor, accepting_code))?;
+                reply(&control, dialogue::run(&control, &solution, &interactor, accepting_code))?;
             }
         }
     }
@@ -59,7 +59,7 @@ fn batch(
     let mut child = Child::start(job, stdin.as_fd(), stdout.as_ref().map(AsFd::as_fd))?;
     loop {
         wait(control, child.events().collect(), SAMPLE_PERIOD)?;
-        if let Some(run) = child.tend(false)? {
+        if let Some(run) = child.poll(false)? {
             return Ok(run);
         }
         // A program that ignores its failing writes would otherwise go on until its time is up.

@@ -187,12 +187,12 @@ pub struct Dialogue {
     /// The interactor ended without being led to it by the solution's end.
     pub interactor_first: bool,
     /// The last things said, oldest first.
-    pub transcript: Vec<Utterance>,
+    pub transcript: Vec<Turn>,
     pub solution_wrote: Bytes,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Utterance {
+pub struct Turn {
     pub by_solution: bool,
     pub text: Vec<u8>,
 }

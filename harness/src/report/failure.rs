@@ -8,7 +8,7 @@ use colored::Colorize;
 use super::{diff, text_width};
 use crate::judge::{CaseResult, Evidence, Outcome, Preview};
 use crate::message::{clip, escape, escape_lines, shown};
-use crate::process::Utterance;
+use crate::process::Turn;
 use crate::verdict::Verdict;
 
 const PREVIEW_LINES: usize = 8;
@@ -163,9 +163,9 @@ fn quote(line: &str) -> String {
     format!("{} {}", "│".dimmed(), clip(line, text_width()))
 }
 
-fn dialogue(transcript: &[Utterance]) -> Vec<String> {
+fn dialogue(transcript: &[Turn]) -> Vec<String> {
     let mut lines = Vec::new();
-    for Utterance { by_solution, text } in transcript {
+    for Turn { by_solution, text } in transcript {
         let speaker = if *by_solution { "  solution".normal() } else { "interactor".cyan() };
         lines.extend(
             escape_lines(text).split('\n').map(|line| format!("{speaker} {}", quote(line))),

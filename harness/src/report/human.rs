@@ -7,7 +7,7 @@ use colored::Colorize;
 
 use super::failure::{self, Failure};
 use super::{command_line, painted, print, text_width};
-use crate::judge::{CaseResult, Judged, Results};
+use crate::judge::{CaseResult, Results, SolutionResult};
 use crate::message::{clip, escape};
 use crate::units::{count, time};
 use crate::verdict::{Status, Verdict};
@@ -22,7 +22,7 @@ pub struct Report<'a> {
     /// Flags that the command for running a failure again has to repeat.
     pub flags: &'a [String],
     /// Asked after a solution's first failure is on the screen, as it can take a while.
-    pub likely_cause: &'a dyn Fn(&Judged) -> Option<String>,
+    pub likely_cause: &'a dyn Fn(&SolutionResult) -> Option<String>,
 }
 
 impl Report<'_> {
@@ -139,7 +139,7 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn again(&self, judged: &Judged, result: &CaseResult) -> Option<String> {
+    fn again(&self, judged: &SolutionResult, result: &CaseResult) -> Option<String> {
         let case = result.case.filter(|_| result.usage.is_some())?;
         let flags = self.flags.iter().map(String::as_str);
         Some(command_line(

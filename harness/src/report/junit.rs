@@ -3,7 +3,7 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::judge::{CaseResult, Judged, Results};
+use crate::judge::{CaseResult, Results, SolutionResult};
 use crate::message::{escape, escape_lines, shown};
 use crate::verdict::{Status, Verdict};
 
@@ -26,7 +26,7 @@ pub fn print(results: &Results) -> Result<()> {
     super::print(report.to_string()?.trim_end())
 }
 
-fn test_case(judged: &Judged, result: &CaseResult) -> TestCase {
+fn test_case(judged: &SolutionResult, result: &CaseResult) -> TestCase {
     let mut status = match result.verdict.status(judged.allow_unchecked) {
         Status::Passed if result.verdict == Verdict::Accepted => TestCaseStatus::success(),
         Status::Passed => TestCaseStatus::skipped(),

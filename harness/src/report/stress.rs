@@ -1,4 +1,4 @@
-//! What a hunt shows while it runs, and afterwards.
+//! What a search shows while it runs, and afterwards.
 
 use std::time::Duration;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use colored::Colorize;
 
-use crate::judge::Judged;
+use crate::judge::SolutionResult;
 use crate::message::{escape, shown};
 use crate::package::Example;
 use crate::units::count;
@@ -19,7 +19,7 @@ pub enum Check {
 }
 
 impl Check {
-    pub fn of_example(example: &Example, judged: &Judged) -> Self {
+    pub fn of_example(example: &Example, judged: &SolutionResult) -> Self {
         let status =
             example.status(&judged.results.iter().map(|result| result.verdict).collect::<Vec<_>>());
         let subject = format!("{} ({})", shown(&example.source.path), escape(&example.promise));

@@ -1,8 +1,8 @@
-//! Hunts for an input on which a solution fails, and makes that input small.
+//! Searches for an input on which a solution fails, and makes that input small.
 
 mod inputs;
-mod probe;
 mod search;
+mod tester;
 
-pub use probe::{Failure, Probe};
-pub use search::{Event, Findings, Plan, hunt};
+pub use search::{Event, Findings, Plan, search};
+pub use tester::{Failure, Tester};

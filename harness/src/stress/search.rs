@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::inputs::{self, Input};
-use super::probe::{Failure, Probe, Probed, with_input};
+use super::tester::{Failure, InputResult, Tester, with_input};
 use crate::message::fault;
 use crate::process::Usage;
 use crate::shape::Size;
@@ -58,7 +58,7 @@ pub struct Findings {
 type Listener<'a> = &'a (dyn Fn(Event) + Sync);
 
 struct Search<'a> {
-    probe: &'a Probe<'a>,
+    tester: &'a Tester<'a>,
     plan: &'a Plan,
     listener: Listener<'a>,
     started: Instant,
@@ -70,17 +70,17 @@ struct Stop {
     run: u64,
     size: Size,
     input: Option<Input>,
-    result: Result<Probed>,
+    result: Result<InputResult>,
 }
 
-pub fn hunt(probe: &Probe, plan: &Plan, listener: Listener) -> Result<Findings> {
+pub fn search(tester: &Tester, plan: &Plan, listener: Listener) -> Result<Findings> {
     let search =
-        Search { probe, plan, listener, started: Instant::now(), findings: Mutex::default() };
+        Search { tester, plan, listener, started: Instant::now(), findings: Mutex::default() };
     let found = search.first_failure();
     let mut findings = std::mem::take(&mut *search.findings.lock().expect("no thread panics"));
     findings.elapsed = search.started.elapsed();
     match found {
-        Err(_) if probe.session.is_cancelled() => {}
+        Err(_) if tester.session.is_cancelled() => {}
         Err(error) => return Err(error),
         Ok(None) => {}
         Ok(Some((run, size, input, failure))) => {
@@ -98,24 +98,23 @@ impl Search<'_> {
         while let Some(Stop { run, size, input, result }) = self.run_until_stop(from, cap) {
             let Some(input) = input else { return result.map(|_| None) };
             // An invalid input is the generator's fault, whoever stumbled on it.
-            if let Some(objection) = self.probe.objection(input.text())? {
+            if let Some(objection) = self.tester.objection(input.text())? {
                 return Err(with_input(
                     &anyhow!("an input that was generated is not valid: {objection}"),
                     input.text(),
                 ));
             }
             // Nothing else is running now, so load cannot be the cause any more.
-            let is_doubtful =
-                matches!(&result, Ok(Probed::Failed(failure)) if failure.outcome.is_doubtful);
-            match if is_doubtful { self.probe.run(input.text()) } else { result }
+            let needs_rerun_alone = matches!(&result, Ok(InputResult::Failed(failure)) if failure.outcome.needs_rerun_alone);
+            match if needs_rerun_alone { self.tester.run(input.text()) } else { result }
                 .map_err(|error| with_input(&error, input.text()))?
             {
-                Probed::Failed(failure) => return Ok(Some((run, size, input, *failure))),
-                Probed::Passed { usage, was_checked } => self.count(usage, was_checked),
-                Probed::BruteTooSlow => {
+                InputResult::Failed(failure) => return Ok(Some((run, size, input, *failure))),
+                InputResult::Passed { usage, was_checked } => self.count(usage, was_checked),
+                InputResult::BruteTooSlow => {
                     let cause = format!(
                         "the brute force takes over {} on the smallest inputs",
-                        time(self.probe.brute_time())
+                        time(self.tester.brute_time())
                     );
                     cap = inputs::lowered(cap, size).ok_or_else(|| {
                         with_input(&fault(cause, "check it for an endless loop"), input.text())
@@ -129,21 +128,21 @@ impl Search<'_> {
     }
 
     fn run_until_stop(&self, from: u64, cap: Size) -> Option<Stop> {
-        let Self { probe, plan, .. } = self;
+        let Self { tester, plan, .. } = self;
         let (next, end) = (AtomicU64::new(from), AtomicU64::new(plan.runs));
         let work = || {
-            while self.started.elapsed() < plan.time && !probe.session.is_cancelled() {
+            while self.started.elapsed() < plan.time && !tester.session.is_cancelled() {
                 let run = Some(next.fetch_add(1, SeqCst)).filter(|&run| run < end.load(SeqCst))?;
                 let size = if plan.is_maximum {
                     Size::MAXIMUM
                 } else {
                     inputs::size_of(plan.seed, run, cap)
                 };
-                let (result, input) = match probe.inputs.make(plan.seed, run, size) {
-                    Ok(input) => (probe.run(input.text()), Some(input)),
+                let (result, input) = match tester.inputs.make(plan.seed, run, size) {
+                    Ok(input) => (tester.run(input.text()), Some(input)),
                     Err(error) => (Err(error), None),
                 };
-                if let Ok(Probed::Passed { usage, was_checked }) = result {
+                if let Ok(InputResult::Passed { usage, was_checked }) = result {
                     self.count(usage, was_checked);
                 } else {
                     end.fetch_min(run, SeqCst);
@@ -152,7 +151,7 @@ impl Search<'_> {
             }
             None
         };
-        probe.session.pool.broadcast(|_| work()).into_iter().flatten().min_by_key(|stop| stop.run)
+        tester.session.pool.broadcast(|_| work()).into_iter().flatten().min_by_key(|stop| stop.run)
     }
 
     fn count(&self, usage: Usage, was_checked: bool) {
@@ -166,25 +165,25 @@ impl Search<'_> {
 
     /// The smallest input that can be found with the same verdict.
     fn smallest(&self, size: Size, input: Input, mut best: Failure) -> Failure {
-        let (probe, started) = (self.probe, Instant::now());
+        let (tester, started) = (self.tester, Instant::now());
         let mut test = |text: &[u8]| {
             (self.listener)(Event::Shrinking { bytes: best.input.len() });
-            if probe.session.is_cancelled() || started.elapsed() > LONGEST_SHRINKING {
+            if tester.session.is_cancelled() || started.elapsed() > LONGEST_SHRINKING {
                 return None;
             }
-            let probed = probe.run(text);
-            let is_slow = match &probed {
-                Ok(Probed::Failed(failure)) => matches!(
+            let result = tester.run(text);
+            let is_slow = match &result {
+                Ok(InputResult::Failed(failure)) => matches!(
                     failure.outcome.verdict,
                     Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
                 ),
-                other => matches!(other, Ok(Probed::BruteTooSlow)),
+                other => matches!(other, Ok(InputResult::BruteTooSlow)),
             };
             let same = |failure: &Failure| {
                 failure.outcome.verdict == best.outcome.verdict
-                    && matches!(probe.objection(text), Ok(None))
+                    && matches!(tester.objection(text), Ok(None))
             };
-            let failure = if let Ok(Probed::Failed(failure)) = probed {
+            let failure = if let Ok(InputResult::Failed(failure)) = result {
                 Some(*failure).filter(same)
             } else {
                 None
@@ -194,7 +193,7 @@ impl Search<'_> {
                 cost: if is_slow { 500 } else { 1 },
             })
         };
-        match (input, &probe.inputs.shape) {
+        match (input, &tester.inputs.shape) {
             (Input::Shaped(sample), Some(shape)) => _ = shrink(shape, sample, test),
             (input, _) => self.ask_for_smaller(size, input.text().len(), &mut test),
         }
@@ -213,7 +212,8 @@ impl Search<'_> {
             let length =
                 ((failing.length + 1) as f64).powf(attempt as f64 / SMALLER_TRIES as f64) as u64;
             let size = Size { length: length.min(longest), ..failing };
-            let Ok(input) = self.probe.inputs.make(self.plan.seed, u64::MAX - attempt, size) else {
+            let Ok(input) = self.tester.inputs.make(self.plan.seed, u64::MAX - attempt, size)
+            else {
                 return;
             };
             if input.text().len() < bytes {

@@ -14,7 +14,7 @@ use crate::source::Source;
 use crate::units::Bytes;
 use crate::workspace::SOLUTIONS;
 
-pub struct Rehearsal {
+pub struct SubmitCheck {
     /// The one file.
     pub source: Source,
     pub content: Vec<u8>,
@@ -22,13 +22,13 @@ pub struct Rehearsal {
     /// The build to run the cases on.
     pub flavor: Flavor,
     /// Why the judge would not take the file.
-    pub objections: Vec<String>,
+    pub errors: Vec<String>,
     /// Why it might not.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
-impl Rehearsal {
-    pub fn hold(session: &Session, solution: &Source, judge: &Profile) -> Result<Self> {
+impl SubmitCheck {
+    pub fn run(session: &Session, solution: &Source, judge: &Profile) -> Result<Self> {
         let content = bundle::bundle(solution)?;
         let classes = Classes::of(&solution.language, std::slice::from_ref(&content));
         let source = Source::solution(
@@ -38,22 +38,22 @@ impl Rehearsal {
         let flags = judge.flags.get(&solution.language.name).cloned().unwrap_or_default();
         let strict =
             Target { flags, edition: judge.edition.clone(), crates: Some(judge.crates.clone()) };
-        let mut rehearsal = Self {
+        let mut check = Self {
             source,
             content,
             main_class: classes.map(|classes| classes.main),
             flavor: Flavor::Judge(strict),
-            objections: Vec::new(),
-            doubts: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
         };
-        rehearsal.check_size(judge);
+        check.check_size(judge);
 
-        let mut built = session.builder.build(&rehearsal.source, &rehearsal.flavor)?;
+        let mut built = session.builder.build(&check.source, &check.flavor)?;
         if let Built::Rejected(complaint) = &built
             && judge.uncertain
         {
             let lenient = Flavor::Judge(Target::default());
-            if let ready @ Built::Ready(_) = session.builder.build(&rehearsal.source, &lenient)? {
+            if let ready @ Built::Ready(_) = session.builder.build(&check.source, &lenient)? {
                 let edition = judge
                     .edition
                     .as_ref()
@@ -66,19 +66,19 @@ impl Rehearsal {
                     judge.name,
                     edition.unwrap_or_default()
                 );
-                rehearsal.doubts.push(format!("it does not compile as {setup}, so it is checked with your own set-up: {first_error}"));
-                (built, rehearsal.flavor) = (ready, lenient);
+                check.warnings.push(format!("it does not compile as {setup}, so it is checked with your own set-up: {first_error}"));
+                (built, check.flavor) = (ready, lenient);
             }
         }
         if let Built::Ready(program) = built
             && let Some(file) = program.included.first()
         {
-            rehearsal.doubts.push(format!(
+            check.warnings.push(format!(
                 "it reads {}, which is not sent; the judge may not have it",
                 shown(file)
             ));
         }
-        Ok(rehearsal)
+        Ok(check)
     }
 
     fn check_size(&mut self, judge: &Profile) {
@@ -93,7 +93,7 @@ impl Rehearsal {
         let by_characters = judge.source_characters.filter(|&limit| characters > limit);
         let excess = by_size.or(by_characters
             .map(|limit| format!("{characters} characters, and {} takes {limit}", judge.name)));
-        let list = if judge.uncertain { &mut self.doubts } else { &mut self.objections };
+        let list = if judge.uncertain { &mut self.warnings } else { &mut self.errors };
         list.extend(excess.map(|excess| format!("the file is too large: it has {excess}")));
     }
 }

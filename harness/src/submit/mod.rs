@@ -7,5 +7,5 @@ pub mod credentials;
 mod http;
 mod route;
 
-pub use check::Rehearsal;
+pub use check::SubmitCheck;
 pub use route::Route;

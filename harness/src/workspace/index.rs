@@ -15,17 +15,17 @@ pub struct Entry {
     /// Those that were selected.
     pub solutions: Vec<PathBuf>,
     /// It has more than one solution, selected or not.
-    pub has_rivals: bool,
+    pub has_other_solutions: bool,
 }
 
 impl Entry {
     pub fn new(id: &str, solutions: Vec<PathBuf>) -> Self {
-        Self { id: id.into(), has_rivals: solutions.len() > 1, solutions }
+        Self { id: id.into(), has_other_solutions: solutions.len() > 1, solutions }
     }
 
     /// The shortest filter that selects a solution, which is also how reports name it.
     pub fn label_of(&self, solution: Option<&Path>) -> String {
-        match solution.filter(|_| self.has_rivals) {
+        match solution.filter(|_| self.has_other_solutions) {
             Some(path) => {
                 path.strip_prefix(SOLUTIONS).unwrap_or(path).to_string_lossy().into_owned()
             }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Options;
 use crate::build::is_installed;
-use crate::judge::{CaseResult, Judged, Session};
+use crate::judge::{CaseResult, Session, SolutionResult};
 use crate::message::shown;
 use crate::units::time;
 use crate::verdict::Verdict;
@@ -29,7 +29,7 @@ impl From<Problem> for Loaded {
 
 impl Loaded {
     /// If it could not be read, a JE for each of its solutions.
-    pub(super) fn failures(&self) -> Vec<Judged<'_>> {
+    pub(super) fn failures(&self) -> Vec<SolutionResult<'_>> {
         let Err(error) = &self.problem else { return Vec::new() };
         let solutions = self
             .entry
@@ -38,7 +38,7 @@ impl Loaded {
             .cloned()
             .map(Some)
             .chain(self.entry.solutions.is_empty().then_some(None));
-        let failure = |solution: Option<_>| Judged {
+        let failure = |solution: Option<_>| SolutionResult {
             problem: &self.entry.id,
             label: self.entry.label_of(solution.as_deref()),
             solution,

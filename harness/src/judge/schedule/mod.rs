@@ -1,8 +1,8 @@
 //! Judges many solutions: builds them all in parallel, then runs all their cases in parallel.
 
-mod contender;
 mod load;
 mod outputs;
+mod solution_run;
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -11,13 +11,13 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::schedule::solution_run::SolutionRun;
 use super::{CaseResult, Referee, Results, Session};
 use crate::build::{Flavor, Target};
 use crate::case::Case;
 use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::Problem;
-use contender::Contender;
 pub use load::{Loaded, load, settle_time_limit};
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct Options {
     pub wants_stderr: bool,
     pub last_failure_first: bool,
     pub flavor: Flavor,
-    /// The run only measures a package's examples, and has a ledger of its own.
+    /// The run only measures a package's examples, and has a result cache of its own.
     pub is_timing: bool,
 }
 
@@ -57,7 +57,7 @@ pub fn test<'a>(
 ) -> Results<'a> {
     let started = Instant::now();
     let mut results = Results::default();
-    let mut contests = Vec::new();
+    let mut solved = Vec::new();
     for loaded in problems {
         let Ok(problem) = &loaded.problem else { continue };
         results.warnings.extend(problem.warnings.iter().cloned());
@@ -65,35 +65,35 @@ pub fn test<'a>(
         if problem.solutions.is_empty() {
             results.unsolved.extend(problem.folder.exists().then_some(problem.id.as_str()));
         } else if options.case.is_none() || !cases.is_empty() {
-            contests.push((problem, cases));
+            solved.push((problem, cases));
         }
     }
 
-    let referees: Vec<_> = session.pool.install(|| {
-        contests.par_iter().map(|(problem, _)| Referee::new(session, problem)).collect()
-    });
-    let entrants = contests.iter().zip(&referees).flat_map(|((problem, cases), referee)| {
+    let referees: Vec<_> = session
+        .pool
+        .install(|| solved.par_iter().map(|(problem, _)| Referee::new(session, problem)).collect());
+    let to_build = solved.iter().zip(&referees).flat_map(|((problem, cases), referee)| {
         problem.solutions.iter().map(move |solution| (*problem, solution, cases, referee))
     });
-    let contenders: Vec<_> = session.pool.install(|| {
-        let entrants = entrants.collect::<Vec<_>>().into_par_iter().with_max_len(1);
-        entrants
+    let solutions: Vec<_> = session.pool.install(|| {
+        let to_build = to_build.collect::<Vec<_>>().into_par_iter().with_max_len(1);
+        to_build
             .map(|(problem, solution, cases, referee)| {
                 listener(Event::Building(&solution.path));
-                Contender::new(session, problem, solution, cases, referee, options)
+                SolutionRun::new(session, problem, solution, cases, referee, options)
             })
             .collect()
     });
 
     let has_failed = problems.iter().any(|loaded| loaded.problem.is_err())
-        || contenders.iter().any(Contender::has_failed);
+        || solutions.iter().any(SolutionRun::has_failed);
     if !(options.fail_fast && has_failed) {
-        run_cases(session, &contenders, options, listener);
+        run_cases(session, &solutions, options, listener);
     }
 
-    results.included = contenders.iter().flat_map(Contender::included).collect();
+    results.included = solutions.iter().flat_map(SolutionRun::included).collect();
     let judged: Vec<_> =
-        session.pool.install(|| contenders.into_par_iter().map(Contender::finish).collect());
+        session.pool.install(|| solutions.into_par_iter().map(SolutionRun::finish).collect());
     results.solutions =
         judged.into_iter().chain(problems.iter().flat_map(Loaded::failures)).collect();
     results.solutions.sort_by(|a, b| natural(a.problem, b.problem));
@@ -101,28 +101,28 @@ pub fn test<'a>(
     results
 }
 
-fn run_cases(session: &Session, contenders: &[Contender], options: &Options, listener: Listener) {
-    let mut tasks: Vec<_> = contenders
+fn run_cases(session: &Session, solutions: &[SolutionRun], options: &Options, listener: Listener) {
+    let mut tasks: Vec<_> = solutions
         .iter()
-        .flat_map(|contender| contender.pending().map(move |index| (contender, index)))
+        .flat_map(|solution_run| solution_run.pending().map(move |index| (solution_run, index)))
         .collect();
     if options.last_failure_first {
-        tasks.sort_by_key(|(contender, index)| !contender.failed_last_time(*index));
+        tasks.sort_by_key(|(solution_run, index)| !solution_run.failed_last_time(*index));
     }
     listener(Event::Running { cases: tasks.len() });
 
-    let keeper = outputs::Keeper::default();
+    let kept_outputs = outputs::KeptOutputs::default();
     let given_up = AtomicBool::new(false);
-    let run = |&(contender, index): &(&Contender, usize), is_alone: bool| {
+    let run = |&(solution_run, index): &(&SolutionRun, usize), is_alone: bool| {
         if !given_up.load(Relaxed)
             && !session.is_cancelled()
-            && let Some(result) = contender.run(session, index, is_alone, &keeper)
+            && let Some(result) = solution_run.run(session, index, is_alone, &kept_outputs)
         {
             given_up.fetch_or(
-                options.fail_fast && contender.status_of(result) != Status::Passed,
+                options.fail_fast && solution_run.status_of(result) != Status::Passed,
                 Relaxed,
             );
-            listener(Event::Judged { label: contender.label(), result });
+            listener(Event::Judged { label: solution_run.label(), result });
         }
     };
     let is_alone = tasks.len() == 1 || session.pool.current_num_threads() == 1;
@@ -131,7 +131,7 @@ fn run_cases(session: &Session, contenders: &[Contender], options: &Options, lis
     // What is left was too slow in company, and gets the machine to itself.
     tasks
         .iter()
-        .filter(|(contender, index)| contender.is_pending(*index))
+        .filter(|(solution_run, index)| solution_run.is_pending(*index))
         .for_each(|task| run(task, true));
 }
 

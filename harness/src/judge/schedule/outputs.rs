@@ -16,11 +16,11 @@ const BUDGET: Bytes = Bytes::mib(256);
 const LEAST_COST: Bytes = Bytes::kib(256);
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct KeptOutputs {
     spent: AtomicU64,
 }
 
-impl Keeper {
+impl KeptOutputs {
     pub fn clear(solution: &Path) {
         let _ = fs::remove_dir_all(folder(solution));
     }

@@ -18,7 +18,7 @@ static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
     Digest::of(&(env!("CARGO_PKG_VERSION"), binary.map(|file| (file.len(), file.modified().ok()))))
 });
 
-pub struct Ledger<'a> {
+pub struct ResultCache<'a> {
     slot: Slot<'a>,
     name: &'static str,
     /// Stands for the program, the referee and the limits.
@@ -62,7 +62,7 @@ impl Files {
     }
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> ResultCache<'a> {
     pub fn open(solution: &'a Path, name: &'static str, conditions: &impl Serialize) -> Self {
         let slot = Slot::of(solution);
         let entries = cache::load(&slot.path(name)).unwrap_or_default();

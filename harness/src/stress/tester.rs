@@ -13,7 +13,7 @@ use crate::process::Usage;
 use crate::verdict::{Allowance, Verdict};
 use crate::workspace::Problem;
 
-pub struct Probe<'a> {
+pub struct Tester<'a> {
     pub(super) session: &'a Session,
     pub(super) inputs: Inputs<'a>,
     pub allowed: Allowance,
@@ -24,7 +24,7 @@ pub struct Probe<'a> {
     options: CaseOptions,
 }
 
-pub(super) enum Probed {
+pub(super) enum InputResult {
     Passed { usage: Usage, was_checked: bool },
     Failed(Box<Failure>),
     BruteTooSlow,
@@ -37,7 +37,7 @@ pub struct Failure {
     pub outcome: Outcome,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Tester<'a> {
     /// Inputs of the maximum size are beyond a brute force, so with those only the limits are checked.
     pub fn new(
         session: &'a Session,
@@ -67,14 +67,14 @@ impl<'a> Probe<'a> {
     }
 
     /// `Err` is never the solution's fault.
-    pub(super) fn run(&self, text: &[u8]) -> Result<Probed> {
+    pub(super) fn run(&self, text: &[u8]) -> Result<InputResult> {
         let input = Data::file_holding(text)?;
         let mut trial = Trial { input: Data::Open(&input), answer: None, options: &self.options };
         let answer = match &self.brute {
             None => None,
             Some(brute) => match self.referee.answer_from(brute, trial, self.brute_time())? {
                 Ok(answer) => Some(answer),
-                Err(run) if run.ran_out_of_time() => return Ok(Probed::BruteTooSlow),
+                Err(run) if run.ran_out_of_time() => return Ok(InputResult::BruteTooSlow),
                 Err(run) => {
                     return Err(run
                         .failure_of(&brute.source.path)
@@ -86,12 +86,12 @@ impl<'a> Probe<'a> {
         trial.answer = answer.as_ref().map(Data::Open);
         let outcome = self.referee.judge(&self.solution, trial, &self.allowed)?;
         match outcome.verdict {
-            verdict @ (Verdict::Accepted | Verdict::Unchecked) => Ok(Probed::Passed {
+            verdict @ (Verdict::Accepted | Verdict::Unchecked) => Ok(InputResult::Passed {
                 usage: outcome.run.usage,
                 was_checked: verdict == Verdict::Accepted,
             }),
             Verdict::JudgeError => Err(anyhow!("{}", outcome.message)),
-            _ => Ok(Probed::Failed(Box::new(Failure {
+            _ => Ok(InputResult::Failed(Box::new(Failure {
                 input: text.to_vec(),
                 answer: trial.answer.map(Data::to_vec).transpose()?,
                 outcome,

@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use super::Options;
-use super::outputs::Keeper;
+use super::outputs::KeptOutputs;
 use crate::build::{Built, Flavor, Program};
 use crate::case::Case;
-use crate::judge::ledger::{Files, Ledger};
-use crate::judge::{CaseResult, Judged, Referee, Session, Trial};
+use crate::judge::result_cache::{Files, ResultCache};
+use crate::judge::{CaseResult, Referee, Session, SolutionResult, Trial};
 use crate::message::shown;
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
@@ -19,9 +19,9 @@ use crate::workspace::Problem;
 /// From here on, quicker starts save more time than the slower link costs.
 const MANY_CASES: usize = 150;
 
-pub struct Contender<'a, 'r> {
+pub struct SolutionRun<'a, 'r> {
     problem: &'a Problem,
-    judged: Judged<'a>,
+    judged: SolutionResult<'a>,
     /// Absent if it could not be built, or has no case.
     ready: Option<Ready<'a, 'r>>,
     included: Vec<PathBuf>,
@@ -32,7 +32,7 @@ struct Ready<'a, 'r> {
     program: Program,
     referee: &'r Referee<'a>,
     allowed: Allowance,
-    ledger: Ledger<'a>,
+    result_cache: ResultCache<'a>,
 }
 
 struct Attempt<'a> {
@@ -42,7 +42,7 @@ struct Attempt<'a> {
     result: OnceLock<(CaseResult<'a>, bool)>,
 }
 
-impl<'a, 'r> Contender<'a, 'r> {
+impl<'a, 'r> SolutionRun<'a, 'r> {
     pub fn new(
         session: &Session,
         problem: &'a Problem,
@@ -51,7 +51,7 @@ impl<'a, 'r> Contender<'a, 'r> {
         referee: &'r Result<Referee<'a>>,
         options: &Options,
     ) -> Self {
-        let judged = Judged {
+        let judged = SolutionResult {
             problem: &problem.id,
             solution: Some(solution.path.clone()),
             label: problem.entry.label_of(Some(&solution.path)),
@@ -60,7 +60,7 @@ impl<'a, 'r> Contender<'a, 'r> {
             allow_unchecked: problem.settings.allow_unchecked,
             likely_cause: None,
         };
-        let mut contender =
+        let mut solution_run =
             Self { problem, judged, ready: None, included: Vec::new(), attempts: Vec::new() };
         let flavor = match &options.flavor {
             Flavor::Local if problem.cases.len() >= MANY_CASES => &Flavor::QuickStart,
@@ -68,8 +68,8 @@ impl<'a, 'r> Contender<'a, 'r> {
         };
         let failure = match (session.builder.build(solution, flavor), referee) {
             _ if session.is_cancelled() => {
-                contender.judged.not_run = cases.len().max(1);
-                return contender;
+                solution_run.judged.not_run = cases.len().max(1);
+                return solution_run;
             }
             (Err(ref error), _) | (_, &Err(ref error)) => CaseResult::broken(None, error),
             (Ok(Built::Rejected(complaint)), _) => {
@@ -81,12 +81,12 @@ impl<'a, 'r> Contender<'a, 'r> {
                 CaseResult::unmeasured(None, Verdict::Unchecked, message)
             }
             (Ok(Built::Ready(program)), Ok(referee)) => {
-                contender.enter(session, solution, program, referee, cases, options);
-                return contender;
+                solution_run.enter(session, solution, program, referee, cases, options);
+                return solution_run;
             }
         };
-        contender.judged.results.push(failure);
-        contender
+        solution_run.judged.results.push(failure);
+        solution_run
     }
 
     fn enter(
@@ -104,25 +104,25 @@ impl<'a, 'r> Contender<'a, 'r> {
             _ if options.is_timing => (allowed, "passes-timed"),
             _ => (allowed, "passes"),
         };
-        let mut ledger =
-            Ledger::open(&solution.path, name, &(program.id, referee.identity(), allowed));
+        let mut result_cache =
+            ResultCache::open(&solution.path, name, &(program.id, referee.identity(), allowed));
         for &case in cases {
-            let files = if session.is_cancelled() { None } else { ledger.files(case) };
+            let files = if session.is_cancelled() { None } else { result_cache.files(case) };
             let reused = files
                 .filter(|_| !options.rerun)
-                .and_then(|files| ledger.reuse(case, files, options.wants_stderr));
+                .and_then(|files| result_cache.reuse(case, files, options.wants_stderr));
             let result = reused.map_or_else(OnceLock::new, |result| (result, true).into());
             self.attempts.push(Attempt { case, files, result });
         }
         if self.pending().next().is_some() && options.case.is_none() {
-            Keeper::clear(&solution.path);
+            KeptOutputs::clear(&solution.path);
         }
         self.included = referee
             .programs()
             .chain([&program])
             .flat_map(|program| program.included.clone())
             .collect();
-        self.ready = Some(Ready { program, referee, allowed, ledger });
+        self.ready = Some(Ready { program, referee, allowed, result_cache });
     }
 
     pub fn label(&self) -> &str {
@@ -152,7 +152,7 @@ impl<'a, 'r> Contender<'a, 'r> {
     pub fn failed_last_time(&self, index: usize) -> bool {
         self.ready
             .as_ref()
-            .is_some_and(|ready| ready.ledger.failed_last_time(self.attempts[index].case))
+            .is_some_and(|ready| ready.result_cache.failed_last_time(self.attempts[index].case))
     }
 
     /// The case stays pending if it is cancelled, or has to be run again alone.
@@ -161,7 +161,7 @@ impl<'a, 'r> Contender<'a, 'r> {
         session: &Session,
         index: usize,
         is_alone: bool,
-        keeper: &Keeper,
+        kept_outputs: &KeptOutputs,
     ) -> Option<&CaseResult<'a>> {
         let Ready { program, referee, allowed, .. } = self.ready.as_ref()?;
         let Attempt { case, files, result } = &self.attempts[index];
@@ -172,13 +172,13 @@ impl<'a, 'r> Contender<'a, 'r> {
         let found = match outcome {
             Err(_) if session.is_cancelled() => return None,
             Err(error) => CaseResult::broken(Some(case), &error),
-            Ok(outcome) if outcome.is_doubtful && !is_alone => return None,
+            Ok(outcome) if outcome.needs_rerun_alone && !is_alone => return None,
             Ok(mut outcome) => {
                 if outcome.verdict != Verdict::Accepted {
                     outcome.evidence.kept_output = outcome
                         .output
                         .as_ref()
-                        .and_then(|output| keeper.keep(&program.source.path, case, output));
+                        .and_then(|output| kept_outputs.keep(&program.source.path, case, output));
                 }
                 CaseResult::of(case, outcome)
             }
@@ -188,20 +188,20 @@ impl<'a, 'r> Contender<'a, 'r> {
         )
     }
 
-    pub fn finish(self) -> Judged<'a> {
+    pub fn finish(self) -> SolutionResult<'a> {
         let Self { mut judged, ready, attempts, problem, .. } = self;
-        let Some(Ready { mut ledger, .. }) = ready else { return judged };
+        let Some(Ready { mut result_cache, .. }) = ready else { return judged };
         for Attempt { case, files, result } in attempts {
             let Some((result, is_untouched)) = result.into_inner() else {
                 judged.not_run += 1;
                 continue;
             };
             if !result.cached {
-                ledger.record(case, files.filter(|_| is_untouched), &result);
+                result_cache.record(case, files.filter(|_| is_untouched), &result);
             }
             judged.results.push(result);
         }
-        ledger.save(&problem.cases);
+        result_cache.save(&problem.cases);
         judged
     }
 }
