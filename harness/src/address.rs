@@ -7,7 +7,7 @@ use anyhow::Result;
 use ureq::http::Uri;
 
 use crate::message::{escape, fault};
-use crate::settings::Profile;
+use crate::settings::OnlineJudge;
 
 /// An `http` or `https` address, without any user name or password that it came with.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,17 +79,16 @@ impl Address {
     }
 
     /// The judge that has this host or, most closely, a domain above it.
-    pub fn judge<'a>(&self, profiles: &'a [Profile]) -> Option<&'a Profile> {
-        let hosts = profiles
-            .iter()
-            .flat_map(|profile| profile.hosts.iter().map(move |host| (host, profile)));
+    pub fn judge<'a>(&self, judges: &'a [OnlineJudge]) -> Option<&'a OnlineJudge> {
+        let hosts =
+            judges.iter().flat_map(|judge| judge.hosts.iter().map(move |host| (host, judge)));
         let matching = hosts
             .filter(|(host, _)| self.host == **host || self.host.ends_with(&format!(".{host}")));
-        matching.max_by_key(|(host, _)| host.len()).map(|(_, profile)| profile)
+        matching.max_by_key(|(host, _)| host.len()).map(|(_, judge)| judge)
     }
 
     /// What the judge calls the problem on this page.
-    pub fn problem_code(&self, judge: &Profile) -> Option<String> {
+    pub fn problem_code(&self, judge: &OnlineJudge) -> Option<String> {
         let segments = self.segments();
         let code = match (judge.name.as_str(), &segments[..]) {
             (
@@ -114,7 +113,7 @@ impl Address {
     }
 
     /// The page with the form, or else this page.
-    pub fn submit_page(&self, judge: &Profile) -> String {
+    pub fn submit_page(&self, judge: &OnlineJudge) -> String {
         let path = match (judge.name.as_str(), &self.segments()[..]) {
             ("codeforces", ["problemset", "gymProblem", contest, _]) => {
                 format!("gym/{contest}/submit")

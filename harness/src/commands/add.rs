@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use crate::build::{Built, Flavor};
 use crate::case::CaseOptions;
 use crate::files::text;
-use crate::judge::{Data, Referee, Session, Trial};
+use crate::judge::{CaseData, Data, Referee, Session};
 use crate::message::{At, escape, escape_lines, fault, shown};
 use crate::process::Cancel;
 use crate::report;
@@ -129,10 +129,10 @@ fn read_stdin(what: &str) -> Result<Vec<u8>> {
 }
 
 /// Runs `work` on the input as a program will be fed it once it is stored.
-fn with_trial<T>(
+fn with_case_data<T>(
     problem: &Problem,
     input: &[u8],
-    work: impl FnOnce(&Session, Trial) -> Result<T>,
+    work: impl FnOnce(&Session, CaseData) -> Result<T>,
 ) -> Result<T> {
     let mut fed = input.to_vec();
     if !problem.settings.raw {
@@ -142,16 +142,16 @@ fn with_trial<T>(
     let file = Data::file_holding(&fed)?;
     work(
         &Session::new(None, Cancel::default())?,
-        Trial { input: Data::Open(&file), answer: None, options: &CaseOptions::default() },
+        CaseData { input: Data::Open(&file), answer: None, options: &CaseOptions::default() },
     )
 }
 
 fn brute_output(problem: &Problem, brute: &Source, input: &[u8]) -> Result<Vec<u8>> {
-    with_trial(problem, input, |session, trial| {
+    with_case_data(problem, input, |session, case_data| {
         let program = session.builder.build_helper(brute)?;
         let answer = Referee::new(session, problem)?.answer_from(
             &program,
-            trial,
+            case_data,
             problem.settings.helper_time_limit,
         )?;
         Data::Open(&answer.map_err(|run| run.failure_of(&brute.path)).context("nothing was added")?)
@@ -163,7 +163,7 @@ fn brute_output(problem: &Problem, brute: &Source, input: &[u8]) -> Result<Vec<u
 fn solution_output(problem: &Problem, input: &[u8]) -> Result<Option<Vec<u8>>> {
     const LINES_SHOWN: usize = 40;
     let solution = problem.only_solution()?;
-    with_trial(problem, input, |session, trial| {
+    with_case_data(problem, input, |session, case_data| {
         let program = match session.builder.build(solution, &Flavor::Local)? {
             Built::Ready(program) => program,
             Built::Rejected(complaint) => {
@@ -173,7 +173,7 @@ fn solution_output(problem: &Problem, input: &[u8]) -> Result<Option<Vec<u8>>> {
         };
         let referee = Referee::new(session, problem)?.without_checkers();
         let outcome =
-            referee.judge(&program, trial, &problem.settings.allowance(&solution.language))?;
+            referee.judge(&program, case_data, &problem.settings.allowance(&solution.language))?;
         let (Verdict::Unchecked, Some(output)) = (outcome.verdict, &outcome.output) else {
             report::print(Failure::of_outcome(&problem.id, &outcome))?;
             report::note(

@@ -6,7 +6,7 @@ use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 use crate::address::Address;
 use crate::message::{escape, fault, shown};
 use crate::report;
-use crate::settings::{Client, Settings};
+use crate::settings::{ClientKind, Settings};
 use crate::submit::clients::{cses, dmoj};
 use crate::submit::{browser, credentials};
 use crate::verdict::Status;
@@ -39,7 +39,7 @@ impl Args {
         };
         let judges = settings.judges();
         let judge = judges.iter().find(|judge| {
-            judge.name == self.judge && matches!(judge.client, Client::Dmoj | Client::Cses)
+            judge.name == self.judge && matches!(judge.client, ClientKind::Dmoj | ClientKind::Cses)
         });
         let judge = judge.ok_or_else(|| {
             fault(
@@ -52,7 +52,7 @@ impl Args {
         )?;
         site.exposure().iter().for_each(report::warn);
         let token = match judge.client {
-            Client::Cses => cses::log_in(&site, |page| {
+            ClientKind::Cses => cses::log_in(&site, |page| {
                 browser::open(&page.to_string());
                 report::print(format!("approve the login at {page}"))
             })?,

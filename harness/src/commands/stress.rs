@@ -10,7 +10,7 @@ use crate::judge::{Session, diagnose};
 use crate::process::Cancel;
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
-use crate::stress::{Event, Failure, Plan, Tester, search};
+use crate::stress::{FailingInput, Plan, SearchEvent, Tester, search};
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
 use crate::workspace::{Problem, Workspace};
@@ -80,7 +80,7 @@ impl Args {
         let (tester, plan) =
             (Tester::new(&session, &problem, program, allowed, self.max)?, self.plan());
         let findings =
-            search(&tester, &plan, &|event: Event| report::stress::follow(&progress, &event));
+            search(&tester, &plan, &|event: SearchEvent| report::stress::follow(&progress, &event));
         drop(progress);
         let findings = findings.with_context(|| format!("with --seed {}", plan.seed))?;
 
@@ -121,7 +121,7 @@ impl Args {
 }
 
 /// A failure that an earlier search has saved is not saved again.
-fn save(problem: &Problem, failure: &Failure) -> Result<Case> {
+fn save(problem: &Problem, failure: &FailingInput) -> Result<Case> {
     let holds = |path: &std::path::PathBuf, content: &Vec<u8>| {
         path.metadata().is_ok_and(|file| file.len() == content.len() as u64)
             && std::fs::read(path).is_ok_and(|stored| stored == *content)

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::build::is_installed;
 use crate::case::Case;
 use crate::judge::schedule::{self, Event, Options};
-use crate::judge::{Session, Trial, Validators};
+use crate::judge::{CaseData, Session, Validators};
 use crate::message::{escape, fault, shown};
 use crate::process::Cancel;
 use crate::report::verify::{self, Check};
@@ -68,7 +68,7 @@ fn check_inputs(session: &Session, problem: &Problem, checks: &mut Vec<Check>) -
         if case.fault.is_some() {
             return Ok(case.fault.clone());
         }
-        let input = Trial::of(case, &problem.settings).input;
+        let input = CaseData::of(case, &problem.settings).input;
         match shape
             .as_ref()
             .map(|shape| anyhow::Ok(shape.check(BufReader::new(input.read()?.0))?))

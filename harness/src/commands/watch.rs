@@ -131,7 +131,7 @@ impl Args {
         let problems =
             schedule::load(&session, &workspace, entries, self.judging.time_limit.map(Into::into));
         let first_failure = std::sync::Once::new();
-        let listener = |event: Event| {
+        let observer = |event: Event| {
             if let Event::Judged { label, result } = event
                 && result.verdict != Verdict::Accepted
             {
@@ -146,7 +146,7 @@ impl Args {
             &session,
             &problems,
             &Options { last_failure_first: true, ..self.judging.options() },
-            &listener,
+            &observer,
         );
         drop(progress);
         if session.is_cancelled() {

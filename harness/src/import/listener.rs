@@ -100,9 +100,9 @@ impl From<io::Error> for Refusal {
 }
 
 fn serve(stream: TcpStream, tasks: &Sender<Result<Task>>) {
-    let mut client = Client { stream, deadline: Instant::now() + DEADLINE };
+    let mut connection = Connection { stream, deadline: Instant::now() + DEADLINE };
     // The work happens on another thread, so the reply comes well within the extension's patience.
-    let (status, reason) = match read_task(&mut client) {
+    let (status, reason) = match read_task(&mut connection) {
         Ok(task) => {
             let _ = tasks.send(Ok(task));
             ("200 OK", String::new())
@@ -118,17 +118,17 @@ fn serve(stream: TcpStream, tasks: &Sender<Result<Task>>) {
         "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close",
         reason.len()
     );
-    let _ = client.stream.write_all(format!("{head}\r\n\r\n{reason}").as_bytes());
+    let _ = connection.stream.write_all(format!("{head}\r\n\r\n{reason}").as_bytes());
     // Closing with bytes unread would reset the connection and lose the reply.
-    let _ = client.stream.shutdown(Shutdown::Write);
-    let _ = io::copy(&mut client, &mut io::sink());
+    let _ = connection.stream.shutdown(Shutdown::Write);
+    let _ = io::copy(&mut connection, &mut io::sink());
 }
 
-fn read_task(client: &mut Client) -> Result<Task, Refusal> {
+fn read_task(connection: &mut Connection) -> Result<Task, Refusal> {
     let mut received = Vec::new();
     let (head_length, body_length, expects_continue) = loop {
         let mut chunk = [0; 4096];
-        match client.read(&mut chunk)? {
+        match connection.read(&mut chunk)? {
             0 => return Err(io::Error::from(ErrorKind::UnexpectedEof).into()),
             length => received.extend(&chunk[..length]),
         }
@@ -148,10 +148,10 @@ fn read_task(client: &mut Client) -> Result<Task, Refusal> {
         }
     };
     if expects_continue {
-        client.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
+        connection.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n")?;
     }
     let mut body = vec![0; body_length];
-    received[head_length..].chain(client).read_exact(&mut body)?;
+    received[head_length..].chain(connection).read_exact(&mut body)?;
     serde_json::from_slice(&body).map_err(|error| {
         refusal("400 Bad Request", format!("it is not a problem: {}", escape(error.to_string())))
     })
@@ -190,12 +190,12 @@ fn header<'a>(request: &httparse::Request<'_, 'a>, name: &str) -> Option<&'a str
 }
 
 /// A connection with one deadline for all its reads.
-struct Client {
+struct Connection {
     stream: TcpStream,
     deadline: Instant,
 }
 
-impl Read for Client {
+impl Read for Connection {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // Once it has passed, the timeout is zero, which is an error.
         self.stream

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Data, Referee, Trial};
+use super::{CaseData, Data, Referee};
 use crate::build::Program;
 use crate::message::{clip, escape_lines, shown};
 use crate::process::{self, Exit, Job, Limits, Run, Streams};
@@ -16,7 +16,7 @@ use crate::verdict::{Ruling, Verdict};
 
 const LONGEST_MESSAGE: usize = 2000;
 
-pub fn check(referee: &Referee, trial: Trial, output: Data) -> Result<Ruling> {
+pub fn check(referee: &Referee, case_data: CaseData, output: Data) -> Result<Ruling> {
     let cache = &referee.builder.cache;
     let mut ruling = (Verdict::Accepted, String::new());
     for checker in &referee.checkers {
@@ -24,7 +24,7 @@ pub fn check(referee: &Referee, trial: Trial, output: Data) -> Result<Ruling> {
             Protocol::Testlib => (output.as_path(cache, "output")?, None),
             Protocol::Kattis => (PathBuf::new(), Some(output.as_stream(cache)?)),
         };
-        let call = Call::new(referee, checker, trial, &output_path)?;
+        let call = Call::new(referee, checker, case_data, &output_path)?;
         let run = process::run(
             call.job.clone(),
             Streams { stdin: stdin.as_ref(), stdout: None },
@@ -58,13 +58,13 @@ impl<'a> Call<'a> {
     pub fn new(
         referee: &Referee,
         program: &'a Program,
-        trial: Trial,
+        case_data: CaseData,
         output: &Path,
     ) -> Result<Self> {
         let (cache, protocol) = (&referee.builder.cache, referee.settings.protocol);
         let nothing = process::anonymous_file()?;
-        let input = trial.input.as_path(cache, "input")?;
-        let answer = trial.answer.unwrap_or(Data::Open(&nothing)).as_path(cache, "answer")?;
+        let input = case_data.input.as_path(cache, "input")?;
+        let answer = case_data.answer.unwrap_or(Data::Open(&nothing)).as_path(cache, "answer")?;
         let feedback = cache.empty_folder("feedback")?;
         let files = match protocol {
             Protocol::Testlib => [input, output.to_owned(), answer],
@@ -74,7 +74,7 @@ impl<'a> Call<'a> {
         let args = files
             .map(OsString::from)
             .into_iter()
-            .chain(trial.options.checker_args.iter().map(OsString::from));
+            .chain(case_data.options.checker_args.iter().map(OsString::from));
         let job =
             program.job(&feedback, args, Limits::generous(referee.settings.helper_time_limit));
         Ok(Self { job, program, protocol, feedback })

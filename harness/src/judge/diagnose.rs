@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Referee, Session, Trial};
+use super::{CaseData, Referee, Session};
 use crate::build::{Built, Flavor, Program};
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
@@ -46,7 +46,7 @@ pub fn diagnose(
         return cause;
     }
     let program = program.with_backtraces();
-    let run = referee.judge(&program, Trial::of(case, &problem.settings), &allowed).ok()?.run;
+    let run = referee.judge(&program, CaseData::of(case, &problem.settings), &allowed).ok()?.run;
     let cause = (!run.succeeded())
         .then(|| explain(&String::from_utf8_lossy(&run.stderr), &program))
         .flatten();

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::checker::{self, Call};
-use super::{Data, Evidence, Referee, Trial};
+use super::{CaseData, Data, Evidence, Referee};
 use crate::build::Program;
 use crate::process::{self, Dialogue, Run, Stop};
 use crate::settings::Protocol;
@@ -13,20 +13,20 @@ pub fn judge(
     referee: &Referee,
     interactor: &Program,
     solution: &Program,
-    trial: Trial,
+    case_data: CaseData,
     allowed: &Allowance,
     evidence: &mut Evidence,
 ) -> Result<(Run, Ruling)> {
     let protocol = referee.settings.protocol;
     let log = referee.builder.cache.scratch_path("log");
     Data::Open(&process::anonymous_file()?).copy_to(&log)?;
-    let mut call = Call::new(referee, interactor, trial, &log)?;
+    let mut call = Call::new(referee, interactor, case_data, &log)?;
     // It must outlast a solution that keeps it waiting.
     call.job.limits.wall += allowed.limits().wall;
 
     let job = solution.job(
-        &referee.working_folder(trial)?,
-        &trial.options.solution_args,
+        &referee.working_folder(case_data)?,
+        &case_data.options.solution_args,
         allowed.limits(),
     );
     let dialogue = process::converse(
@@ -41,7 +41,7 @@ pub fn judge(
         && protocol == Protocol::Testlib
         && !referee.checkers.is_empty()
     {
-        ruling = checker::check(referee, trial, Data::Stored { path: &log, raw: true })?;
+        ruling = checker::check(referee, case_data, Data::Stored { path: &log, raw: true })?;
     }
     if ruling.0 != Verdict::Accepted {
         evidence.transcript = dialogue.transcript;

@@ -21,7 +21,7 @@ use crate::process::{Cancel, Interruptible};
 pub use data::Data;
 pub use diagnose::diagnose;
 pub use evidence::{Evidence, Preview};
-pub use referee::{Outcome, Referee, Trial};
+pub use referee::{CaseData, Outcome, Referee};
 
 pub use results::{CaseResult, Results, SolutionResult};
 pub use validate::Validators;

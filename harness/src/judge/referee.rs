@@ -29,13 +29,13 @@ pub struct Referee<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub struct CaseData<'a> {
     pub input: Data<'a>,
     pub answer: Option<Data<'a>>,
     pub options: &'a CaseOptions,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> CaseData<'a> {
     pub fn of(case: &'a Case, settings: &Settings) -> Self {
         let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw };
         Self {
@@ -100,19 +100,32 @@ impl<'a> Referee<'a> {
     }
 
     /// `Err` means that no verdict could be reached.
-    pub fn judge(&self, solution: &Program, trial: Trial, allowed: &Allowance) -> Result<Outcome> {
+    pub fn judge(
+        &self,
+        solution: &Program,
+        case_data: CaseData,
+        allowed: &Allowance,
+    ) -> Result<Outcome> {
         let mut evidence = Evidence::default();
         let (run, output, (verdict, message)) = match &self.interactor {
             Some(interactor) => {
-                let (run, ruling) =
-                    interactive::judge(self, interactor, solution, trial, allowed, &mut evidence)?;
+                let (run, ruling) = interactive::judge(
+                    self,
+                    interactor,
+                    solution,
+                    case_data,
+                    allowed,
+                    &mut evidence,
+                )?;
                 (run, None, ruling)
             }
             None => {
-                let (run, output, written) = self.execute(solution, trial, allowed.limits())?;
+                let (run, output, written) = self.execute(solution, case_data, allowed.limits())?;
                 let ruling = match (verdict::failure(&run, written, allowed), &output) {
                     (Some(failure), _) => failure,
-                    (None, Some(output)) => self.check(trial, Data::Open(output), &mut evidence)?,
+                    (None, Some(output)) => {
+                        self.check(case_data, Data::Open(output), &mut evidence)?
+                    }
                     (None, None) => {
                         let name =
                             self.settings.output_file.as_ref().map(shown).unwrap_or_default();
@@ -133,7 +146,7 @@ impl<'a> Referee<'a> {
                     "free some space; `judge clean` empties the cache",
                 ));
             }
-            evidence.add_previews(trial.input, output.as_ref().map(Data::Open))?;
+            evidence.add_previews(case_data.input, output.as_ref().map(Data::Open))?;
         }
         let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
         let needs_rerun_alone = is_slow && verdict::may_be_due_to_load(&run, allowed);
@@ -144,12 +157,12 @@ impl<'a> Referee<'a> {
     pub fn answer_from(
         &self,
         program: &Program,
-        trial: Trial,
+        case_data: CaseData,
         time: Duration,
     ) -> Result<Result<File, Run>> {
         let limits =
             Limits { file_size: self.settings.output_limit + Bytes(1), ..Limits::generous(time) };
-        match self.execute(program, trial, limits)? {
+        match self.execute(program, case_data, limits)? {
             (run, _, written) if !run.succeeded() || written > self.settings.output_limit => {
                 Ok(Err(Run { stderr: program.readable(&run.stderr), ..run }))
             }
@@ -176,16 +189,16 @@ impl<'a> Referee<'a> {
     fn execute(
         &self,
         program: &Program,
-        trial: Trial,
+        case_data: CaseData,
         limits: Limits,
     ) -> Result<(Run, Option<File>, Bytes)> {
-        let folder = self.working_folder(trial)?;
+        let folder = self.working_folder(case_data)?;
         let stdin = match &self.settings.input_file {
-            Some(name) => trial.input.copy_to(&folder.join(name)).map(|()| None)?,
-            None => Some(trial.input.as_stream(&self.builder.cache)?),
+            Some(name) => case_data.input.copy_to(&folder.join(name)).map(|()| None)?,
+            None => Some(case_data.input.as_stream(&self.builder.cache)?),
         };
         let stdout = process::anonymous_file()?;
-        let job = program.job(&folder, &trial.options.solution_args, limits);
+        let job = program.job(&folder, &case_data.options.solution_args, limits);
         let run = process::run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
@@ -203,23 +216,23 @@ impl<'a> Referee<'a> {
         Ok((run, output, written))
     }
 
-    pub(super) fn working_folder(&self, trial: Trial) -> Result<PathBuf> {
+    pub(super) fn working_folder(&self, case_data: CaseData) -> Result<PathBuf> {
         let folder = self.builder.cache.empty_folder("work")?;
-        if let Some(files) = &trial.options.files {
+        if let Some(files) = &case_data.options.files {
             copy_folder(files, &folder)?;
         }
         Ok(folder)
     }
 
     /// Decides about an output.
-    fn check(&self, trial: Trial, output: Data, evidence: &mut Evidence) -> Result<Ruling> {
+    fn check(&self, case_data: CaseData, output: Data, evidence: &mut Evidence) -> Result<Ruling> {
         if !self.checkers.is_empty() {
-            return checker::check(self, trial, output);
+            return checker::check(self, case_data, output);
         }
-        let Some(answer) = trial.answer else {
+        let Some(answer) = case_data.answer else {
             return Ok((Verdict::Unchecked, "there is no answer to compare with".into()));
         };
-        let rules = trial.options.rules.unwrap_or(self.settings.rules);
+        let rules = case_data.options.rules.unwrap_or(self.settings.rules);
         match compare_data(answer, output, &rules)? {
             Comparison::Equal { ignored_trailing_blanks: false } => {
                 Ok((Verdict::Accepted, String::new()))

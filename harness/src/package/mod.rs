@@ -11,7 +11,7 @@ use anyhow::{Context, Error, Result};
 
 use crate::case::Case;
 use crate::message::{fault, shown};
-use crate::settings::{Languages, Layer, MemoryLimit, Seconds, Size};
+use crate::settings::{Languages, Layer, MemoryLimit, Seconds, SizeSetting};
 use crate::source::Source;
 use crate::verdict::{Status, Verdict};
 
@@ -129,8 +129,8 @@ fn time_limit(amount: &str, unit: &str, file: &Path) -> Result<Seconds> {
     format!("{amount}{unit}").parse().with_context(|| format!("{}: the time limit", shown(file)))
 }
 
-fn size(amount: &str, unit: &str, file: &Path) -> Result<Size> {
-    Size::try_from(toml::Value::from(format!("{amount}{unit}"))).with_context(|| shown(file))
+fn size(amount: &str, unit: &str, file: &Path) -> Result<SizeSetting> {
+    SizeSetting::try_from(toml::Value::from(format!("{amount}{unit}"))).with_context(|| shown(file))
 }
 
 fn memory_limit(amount: &str, unit: &str, file: &Path) -> Result<MemoryLimit> {

@@ -10,7 +10,7 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 
-use super::{Job, Limits, Run, Sample, Stop, Usage, os, spawn};
+use super::{Job, Limits, Run, Snapshot, Stop, Usage, os, spawn};
 use crate::units::Bytes;
 
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
@@ -28,7 +28,7 @@ pub struct Child {
     stderr_text: Ends,
     started: Instant,
     sampled: Instant,
-    sample: Sample,
+    sample: Snapshot,
     idle: Duration,
     peak_resident: Bytes,
     peak_stack: Bytes,
@@ -51,7 +51,7 @@ impl Child {
             stderr_text: Ends::default(),
             started,
             sampled: started,
-            sample: Sample::default(),
+            sample: Snapshot::default(),
             idle: Duration::ZERO,
             peak_resident: Bytes(0),
             peak_stack: Bytes(0),
@@ -109,9 +109,9 @@ impl Child {
     fn reason_to_stop(&self) -> Option<Stop> {
         let limits = &self.limits;
         match self.sample {
-            Sample { resident, .. } if resident > limits.memory => Some(Stop::Memory),
-            Sample { cpu, .. } if cpu > limits.cpu => Some(Stop::Cpu),
-            Sample { cpu, .. } if cpu + self.idle > limits.wall => Some(Stop::Wall),
+            Snapshot { resident, .. } if resident > limits.memory => Some(Stop::Memory),
+            Snapshot { cpu, .. } if cpu > limits.cpu => Some(Stop::Cpu),
+            Snapshot { cpu, .. } if cpu + self.idle > limits.wall => Some(Stop::Wall),
             _ if self.started.elapsed() > limits.wall * PATIENCE => Some(Stop::Starved),
             _ => None,
         }

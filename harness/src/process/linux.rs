@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
-use super::Sample;
+use super::Snapshot;
 use crate::units::Bytes;
 
 pub const MAX_RSS_UNIT: u64 = 1024;
@@ -55,8 +55,8 @@ pub fn kill_orphans() {
 }
 
 /// Sums CPU time over a process and its descendants, and takes the largest of their sizes.
-pub fn sample(root: Pid) -> Sample {
-    let mut sample = Sample::default();
+pub fn sample(root: Pid) -> Snapshot {
+    let mut sample = Snapshot::default();
     let mut unvisited = vec![root];
     while let Some(pid) = unvisited.pop() {
         let folder = format!("/proc/{}", pid.as_raw_pid());

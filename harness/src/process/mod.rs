@@ -199,7 +199,7 @@ pub struct Turn {
 
 /// What a program and its descendants are doing at one moment.
 #[derive(Default)]
-struct Sample {
+struct Snapshot {
     cpu: Duration,
     resident: Bytes,
     stack: Bytes,

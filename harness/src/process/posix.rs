@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use rustix::process::Pid;
 
-use super::Sample;
+use super::Snapshot;
 
 pub const MAX_RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
@@ -31,6 +31,6 @@ pub fn adopt_orphans() {}
 
 pub fn kill_orphans() {}
 
-pub fn sample(_: Pid) -> Sample {
-    Sample::default()
+pub fn sample(_: Pid) -> Snapshot {
+    Snapshot::default()
 }

@@ -24,7 +24,7 @@ static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
 const NOT_EXECUTED: i32 = 127;
 
 /// Everything that a new process needs, laid out beforehand because it may not allocate.
-struct Plan<'a> {
+struct Launch<'a> {
     argv: &'a [*const c_char],
     env: &'a [*const c_char],
     folder: &'a CString,
@@ -32,12 +32,12 @@ struct Plan<'a> {
     limits: [(Resource, u64); 3],
 }
 
-impl Plan<'_> {
+impl Launch<'_> {
     /// `vfork` would be a little faster, but its child borrows our memory, and is then charged for
     /// all the pages of this binary that we have used. A forked child starts without them.
     fn fork(&self) -> io::Result<Pid> {
         let mut reporter = &failures()?.1;
-        // SAFETY: the launcher has one thread, and the child only executes the plan or exits.
+        // SAFETY: the launcher has one thread, and the child only executes the launch or exits.
         let pid = unsafe {
             let pid = libc::fork();
             if pid == 0 {
@@ -92,7 +92,7 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
         let value = |name: &String| entry.as_bytes().strip_prefix(name.as_bytes());
         !job.env.iter().any(|(name, _)| value(name).is_some_and(|rest| rest.starts_with(b"=")))
     });
-    let plan = Plan {
+    let launch = Launch {
         argv: &pointers(argv.iter()),
         env: &pointers(inherited.chain(&own_env)),
         folder: &CString::new(job.folder.as_bytes())?,
@@ -104,7 +104,7 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
             (Resource::Cpu, job.limits.cpu.as_secs() + 2),
         ],
     };
-    plan.fork()
+    launch.fork()
 }
 
 /// Carries the number of the error from a child that could not execute its program.

@@ -7,16 +7,16 @@ use colored::Colorize;
 use super::{Progress, command_line, painted};
 use crate::case::Case;
 use crate::message::escape;
-use crate::stress::{self, Event, Findings, Plan};
+use crate::stress::{self, Findings, Plan, SearchEvent};
 use crate::units::{Bytes, count, time};
 use crate::verdict::{Allowance, Verdict};
 
-pub fn follow(progress: &Progress, event: &Event) {
+pub fn follow(progress: &Progress, event: &SearchEvent) {
     match *event {
-        Event::Searching { runs, elapsed } => progress.say(|| pace(runs, elapsed)),
-        Event::Shrinking { bytes } => progress
+        SearchEvent::Searching { runs, elapsed } => progress.say(|| pace(runs, elapsed)),
+        SearchEvent::Shrinking { bytes } => progress
             .say(|| format!("shrinking, at {}; Ctrl-C keeps the best so far", Bytes(bytes as u64))),
-        Event::Capped => progress.aside(|| {
+        SearchEvent::Capped => progress.aside(|| {
             super::note("the brute force was too slow on an input, so inputs will stay smaller")
         }),
     }
@@ -50,7 +50,12 @@ pub fn all_passed(findings: &Findings, plan: &Plan, allowed: &Allowance) -> Stri
     }
 }
 
-pub fn failure(label: &str, case: &Case, failure: &stress::Failure, has_checks: bool) -> String {
+pub fn failure(
+    label: &str,
+    case: &Case,
+    failure: &stress::FailingInput,
+    has_checks: bool,
+) -> String {
     let words =
         ["test", label, "--case", &case.name].into_iter().chain(has_checks.then_some("--checks"));
     let mut block = super::failure::Failure::of_outcome(label, &failure.outcome)
@@ -60,7 +65,7 @@ pub fn failure(label: &str, case: &Case, failure: &stress::Failure, has_checks: 
     block.to_string()
 }
 
-pub fn found(findings: &Findings, failure: &stress::Failure, plan: &Plan) -> String {
+pub fn found(findings: &Findings, failure: &stress::FailingInput, plan: &Plan) -> String {
     let [first, last] = [findings.first_size, failure.input.len()].map(|size| Bytes(size as u64));
     let shrunk =
         if last < first { format!(", shrunk from {first} to {last}") } else { String::new() };

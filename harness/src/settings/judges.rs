@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::values::{Seconds, Size, Words};
+use super::values::{Seconds, SizeSetting, Words};
 use crate::compare::Mode;
 use crate::units::Bytes;
 
 /// `docs/submitting.md` explains each field.
 #[derive(Clone, Default)]
-pub struct Profile {
+pub struct OnlineJudge {
     pub name: String,
     pub hosts: Vec<String>,
-    pub client: Client,
+    pub client: ClientKind,
     pub compare: Option<Mode>,
     pub ignore_case: bool,
     pub source_limit: Option<Bytes>,
@@ -28,7 +28,7 @@ pub struct Profile {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Client {
+pub enum ClientKind {
     #[default]
     Browser,
     Kattis,
@@ -39,12 +39,12 @@ pub enum Client {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Row {
+pub struct JudgeTable {
     hosts: Option<Vec<String>>,
-    client: Option<Client>,
+    client: Option<ClientKind>,
     compare: Option<Mode>,
     ignore_case: Option<bool>,
-    source_limit: Option<Size>,
+    source_limit: Option<SizeSetting>,
     source_characters: Option<usize>,
     edition: Option<String>,
     crates: Option<Vec<String>>,
@@ -71,21 +71,22 @@ impl Destination {
     }
 }
 
-pub(super) fn resolve(layers: &[Arc<BTreeMap<String, Row>>]) -> Vec<Profile> {
-    let built_in: BTreeMap<String, Row> = super::built_in(include_str!("../../assets/judges.toml"));
-    let mut profiles = BTreeMap::new();
+pub(super) fn resolve(layers: &[Arc<BTreeMap<String, JudgeTable>>]) -> Vec<OnlineJudge> {
+    let built_in: BTreeMap<String, JudgeTable> =
+        super::built_in(include_str!("../../assets/judges.toml"));
+    let mut judges = BTreeMap::new();
     for (name, row) in built_in.iter().chain(layers.iter().flat_map(|layer| layer.iter())) {
-        let profile = profiles
+        let judge = judges
             .entry(name)
-            .or_insert_with(|| Profile { name: name.clone(), ..Profile::default() });
+            .or_insert_with(|| OnlineJudge { name: name.clone(), ..OnlineJudge::default() });
         // Who names the edition knows the set-up.
-        profile.uncertain &= row.edition.is_none();
-        overlay!(profile, row; hosts, client, compare, ignore_case, source_limit, source_characters);
-        overlay!(profile, row; edition, crates, uncertain);
-        profile
+        judge.uncertain &= row.edition.is_none();
+        overlay!(judge, row; hosts, client, compare, ignore_case, source_limit, source_characters);
+        overlay!(judge, row; edition, crates, uncertain);
+        judge
             .flags
             .extend(row.flags.iter().map(|(language, flags)| (language.clone(), flags.0.clone())));
-        profile.languages.extend(row.languages.clone());
+        judge.languages.extend(row.languages.clone());
     }
-    profiles.into_values().collect()
+    judges.into_values().collect()
 }

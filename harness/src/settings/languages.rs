@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::values::{Seconds, Size, Words};
+use super::values::{Seconds, SizeSetting, Words};
 use crate::message::{escape, fault, shown};
 use crate::units::Bytes;
 
@@ -34,7 +34,7 @@ pub struct Language {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Row {
+pub struct LanguageTable {
     extensions: Option<Vec<String>>,
     version: Option<Words>,
     install: Option<String>,
@@ -48,7 +48,7 @@ pub struct Row {
     precompile: Option<String>,
     compile_time_limit: Option<Seconds>,
     time_factor: Option<f64>,
-    memory_overhead: Option<Size>,
+    memory_overhead: Option<SizeSetting>,
 }
 
 /// A later language wins an extension that two claim.
@@ -58,15 +58,19 @@ pub struct Languages(Vec<Arc<Language>>);
 impl Languages {
     pub(super) fn built_in() -> Self {
         let mut languages = Self(Vec::new());
-        for (name, row) in
-            &super::built_in::<BTreeMap<String, Row>>(include_str!("../../assets/languages.toml"))
-        {
+        for (name, row) in &super::built_in::<BTreeMap<String, LanguageTable>>(include_str!(
+            "../../assets/languages.toml"
+        )) {
             languages.add(name, row);
         }
         languages
     }
 
-    pub(super) fn apply(&mut self, rows: &BTreeMap<String, Row>, file: &Path) -> Result<()> {
+    pub(super) fn apply(
+        &mut self,
+        rows: &BTreeMap<String, LanguageTable>,
+        file: &Path,
+    ) -> Result<()> {
         for (name, row) in rows {
             let is_new = self.0.iter().all(|language| language.name != *name);
             let language = self.add(name, row);
@@ -85,7 +89,7 @@ impl Languages {
         Ok(())
     }
 
-    fn add(&mut self, name: &str, row: &Row) -> Arc<Language> {
+    fn add(&mut self, name: &str, row: &LanguageTable) -> Arc<Language> {
         let index = self.0.iter().position(|language| language.name == name);
         let mut language =
             index.map_or_else(|| Language::named(name), |index| (*self.0[index]).clone());

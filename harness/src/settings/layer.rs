@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::values::{FileName, MemoryLimit, Seconds, Size, ToleranceSetting};
+use super::values::{FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
 use super::{Destination, Protocol, Snippet, judges, languages};
 use crate::compare::{Mode, Rules};
 use crate::files::text::read_document;
@@ -21,7 +21,7 @@ pub struct Layer {
     pub url: Option<String>,
     pub time_limit: Option<Seconds>,
     pub memory_limit: Option<MemoryLimit>,
-    pub output_limit: Option<Size>,
+    pub output_limit: Option<SizeSetting>,
     pub helper_time_limit: Option<Seconds>,
     pub compare: Option<Mode>,
     pub ignore_case: Option<bool>,
@@ -34,8 +34,8 @@ pub struct Layer {
     pub diagnose: Option<bool>,
     pub input: Option<Spanned<String>>,
     pub language: Option<String>,
-    pub languages: BTreeMap<String, languages::Row>,
-    pub judges: BTreeMap<String, judges::Row>,
+    pub languages: BTreeMap<String, languages::LanguageTable>,
+    pub judges: BTreeMap<String, judges::JudgeTable>,
     pub submit: Destination,
     #[serde(skip)]
     pub shape: Option<Snippet>,

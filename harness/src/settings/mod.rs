@@ -26,10 +26,10 @@ use serde::{Deserialize, Serialize};
 use crate::compare::Rules;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
-pub use judges::{Client, Destination, Profile};
+pub use judges::{ClientKind, Destination, OnlineJudge};
 pub use languages::{Language, Languages};
 pub use layer::{Layer, parse_toml};
-pub use values::{FileName, MemoryLimit, Seconds, Size};
+pub use values::{FileName, MemoryLimit, Seconds, SizeSetting};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -52,7 +52,7 @@ pub struct Settings {
     pub language: String,
     pub languages: Languages,
     pub submit: Destination,
-    judges: Vec<Arc<BTreeMap<String, judges::Row>>>,
+    judges: Vec<Arc<BTreeMap<String, judges::JudgeTable>>>,
 }
 
 /// How a checker, interactor or validator is called.
@@ -115,7 +115,7 @@ impl Settings {
         }
     }
 
-    pub fn judges(&self) -> Vec<Profile> {
+    pub fn judges(&self) -> Vec<OnlineJudge> {
         judges::resolve(&self.judges)
     }
 }

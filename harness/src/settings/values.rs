@@ -56,9 +56,9 @@ impl From<Seconds> for Duration {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Size(pub Bytes);
+pub struct SizeSetting(pub Bytes);
 
-impl TryFrom<Value> for Size {
+impl TryFrom<Value> for SizeSetting {
     type Error = Error;
 
     fn try_from(value: Value) -> Result<Self> {
@@ -82,26 +82,26 @@ impl TryFrom<Value> for Size {
     }
 }
 
-impl From<Size> for Bytes {
-    fn from(size: Size) -> Self {
+impl From<SizeSetting> for Bytes {
+    fn from(size: SizeSetting) -> Self {
         size.0
     }
 }
 
-impl From<Size> for Option<Bytes> {
-    fn from(size: Size) -> Self {
+impl From<SizeSetting> for Option<Bytes> {
+    fn from(size: SizeSetting) -> Self {
         Some(size.0)
     }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "Size")]
+#[serde(try_from = "SizeSetting")]
 pub struct MemoryLimit(pub Bytes);
 
-impl TryFrom<Size> for MemoryLimit {
+impl TryFrom<SizeSetting> for MemoryLimit {
     type Error = Error;
 
-    fn try_from(Size(bytes): Size) -> Result<Self> {
+    fn try_from(SizeSetting(bytes): SizeSetting) -> Result<Self> {
         if bytes < Bytes::mib(4) {
             let help = "a bare number is MiB, and the least is 4; for gigabytes, write \"2GiB\"";
             return Err(fault(format!("no program fits in {bytes} of memory"), help));

@@ -5,14 +5,14 @@ use fastrand::Rng;
 use super::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Size {
+pub struct Scale {
     /// About how long arrays and the like may be.
     pub length: u64,
     /// Values stay within 2 to this power of the simplest one.
     pub bits: u32,
 }
 
-impl Size {
+impl Scale {
     pub const MAXIMUM: Self = Self { length: u64::MAX, bits: 64 };
     /// Lengths up to this cost next to nothing, however they nest.
     pub const TINY: u64 = 8;
@@ -37,7 +37,7 @@ enum Style {
 
 pub struct Chance {
     pub rng: Rng,
-    size: Size,
+    size: Scale,
     /// The largest lengths have not fitted together so far.
     is_retry: bool,
     styles: Vec<Option<Style>>,
@@ -48,7 +48,7 @@ pub struct Chance {
 }
 
 impl Chance {
-    pub fn new(mut rng: Rng, size: Size, sites: usize, is_retry: bool) -> Self {
+    pub fn new(mut rng: Rng, size: Scale, sites: usize, is_retry: bool) -> Self {
         Self {
             shares: rng.bool(),
             rng,
@@ -63,7 +63,7 @@ impl Chance {
         let is_outer = role == Role::OuterLength;
         let top = high.min(low.max(0).saturating_add_unsigned(self.room)).max(low);
         // Under a sum, many small tests and a single large one are both of the maximum size.
-        let is_fixed = self.size == Size::MAXIMUM && !(is_outer && has_sums);
+        let is_fixed = self.size == Scale::MAXIMUM && !(is_outer && has_sums);
         let length = match self.rng.u8(..4) {
             _ if is_fixed && !self.is_retry => top,
             0 => top,
@@ -73,8 +73,8 @@ impl Chance {
             }
             _ => self.rng.i64(low..=top),
         };
-        if is_outer && self.size != Size::MAXIMUM {
-            self.room = (self.room / length.max(1) as u64).max(self.room.min(Size::TINY));
+        if is_outer && self.size != Scale::MAXIMUM {
+            self.room = (self.room / length.max(1) as u64).max(self.room.min(Scale::TINY));
         }
         length
     }

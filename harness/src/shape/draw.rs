@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use fastrand::Rng;
 
-use super::chance::{Chance, Size};
+use super::chance::{Chance, Scale};
 use super::scope::Scope;
 use super::{
     Array, Block, Edges, Expr, Item, Leaf, List, MOST_VALUES, Mistake, Node, Number, Place, Role,
@@ -19,11 +19,11 @@ type Drawn<T> = Result<T, Mistake>;
 type Hint<'a> = Option<&'a Node>;
 
 impl Shape {
-    pub fn generate(&self, seed: u64, size: Size) -> Result<Sample> {
+    pub fn generate(&self, seed: u64, size: Scale) -> Result<Sample> {
         let (mut rng, mut wasted) = (Rng::with_seed(seed), 0);
         for attempt in 0.. {
             // A shape may have no input as small as was asked for.
-            let size = Size {
+            let size = Scale {
                 length: size.length.saturating_add(attempt as u64 / 10),
                 bits: (size.bits + attempt as u32 / 10).min(64),
             };
@@ -34,7 +34,7 @@ impl Shape {
                 Err(mistake) => {
                     wasted += pen.values;
                     let is_hopeless =
-                        size == Size::MAXIMUM && pen.values > MOST_VALUES && attempt >= 2;
+                        size == Scale::MAXIMUM && pen.values > MOST_VALUES && attempt >= 2;
                     if attempt == ATTEMPTS || wasted > 10 * MOST_VALUES || is_hopeless {
                         return Err(Mistake {
                             cause: format!("cannot make an input: {}", mistake.cause),

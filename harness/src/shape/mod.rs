@@ -20,7 +20,7 @@ use anyhow::{Error, Result};
 
 use crate::message::{fault, shown};
 use crate::settings::Snippet;
-pub use chance::Size;
+pub use chance::Scale;
 use expr::Expr;
 pub use sample::{Leaf, List, Node, Sample};
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::shrink::{Trial, shrink};
+use super::shrink::{Attempt, shrink};
 use super::*;
 
 fn parse(text: &str) -> Result<Shape> {
@@ -35,8 +35,8 @@ fn shapes() -> impl Strategy<Value = String> {
     })
 }
 
-fn sizes() -> impl Strategy<Value = Size> {
-    prop_oneof![9 => (0..30u64, 0..=64u32).prop_map(|(length, bits)| Size { length, bits }), 1 => Just(Size::MAXIMUM)]
+fn sizes() -> impl Strategy<Value = Scale> {
+    prop_oneof![9 => (0..30u64, 0..=64u32).prop_map(|(length, bits)| Scale { length, bits }), 1 => Just(Scale::MAXIMUM)]
 }
 
 proptest! {
@@ -46,7 +46,7 @@ proptest! {
     fn a_shape_accepts_what_it_generates(text in shapes(), seed: u64, size in sizes()) {
         let shape = parse(&text).unwrap();
         // The most edges that this shape allows are too many for most of its graphs.
-        let size = if text.contains("connected") { Size { length: size.length.min(6), ..size } } else { size };
+        let size = if text.contains("connected") { Scale { length: size.length.min(6), ..size } } else { size };
         let sample = shape.generate(seed, size).unwrap();
         prop_assert_eq!(shape.check(&sample.text[..])?, None);
         prop_assert_eq!(&shape.generate(seed, size).unwrap().text, &sample.text);
@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn any_text_parses_or_gets_a_place(text in r#"(repeat|choose|sum|tree|string|sorted|min|n|n:|1|2e5|1\.5|\.\.=?|<=|"a"|[-+*^/,;|(){}\[\]#"é\n ]){0,14}"#) {
-        match parse(&text).and_then(|shape| shape.generate(0, Size { length: 2, bits: 2 }).map(|sample| (shape, sample))) {
+        match parse(&text).and_then(|shape| shape.generate(0, Scale { length: 2, bits: 2 }).map(|sample| (shape, sample))) {
             Ok((shape, sample)) => prop_assert_eq!(shape.check(&sample.text[..])?, None),
             Err(error) => prop_assert!(error.to_string().starts_with("p.toml:") && error.to_string().contains("help:")),
         }
@@ -74,13 +74,13 @@ proptest! {
     #[test]
     fn a_shape_accepts_every_step_of_shrinking(text in shapes(), seed: u64) {
         let shape = parse(&text).unwrap();
-        let start = shape.generate(seed, Size { length: 4, bits: 20 }).unwrap();
+        let start = shape.generate(seed, Scale { length: 4, bits: 20 }).unwrap();
         let (mut rng, mut steps) = (fastrand::Rng::with_seed(seed), 0);
         let leaves = start.choices.leaves().len();
         let shrunk = shrink(&shape, start, |text| {
             assert_eq!(shape.check(text).unwrap(), None, "{}", String::from_utf8_lossy(text));
             steps += 1;
-            (steps < 150).then(|| Trial { still_fails: rng.u8(..4) == 0, cost: 1 })
+            (steps < 150).then(|| Attempt { still_fails: rng.u8(..4) == 0, cost: 1 })
         });
         prop_assert!(shrunk.choices.leaves().len() <= leaves);
     }

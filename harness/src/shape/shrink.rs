@@ -16,13 +16,13 @@ const PLACES: usize = 24;
 /// Samples with at most this many values also have every pair of them lowered together.
 const FEW: usize = 16;
 
-pub struct Trial {
+pub struct Attempt {
     pub still_fails: bool,
     pub cost: usize,
 }
 
 /// `test` returns `None` to stop at once.
-pub fn shrink(shape: &Shape, start: Sample, test: impl FnMut(&[u8]) -> Option<Trial>) -> Sample {
+pub fn shrink(shape: &Shape, start: Sample, test: impl FnMut(&[u8]) -> Option<Attempt>) -> Sample {
     let leaves = start.choices.leaves();
     let mut shrinker =
         Shrinker { shape, best: start, leaves, tried: HashSet::new(), budget: BUDGET, test };
@@ -55,7 +55,7 @@ enum Cut {
     Merged,
 }
 
-impl<F: FnMut(&[u8]) -> Option<Trial>> Shrinker<'_, F> {
+impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
     /// Says whether the edit has become the best.
     fn attempt(&mut self, mut edit: impl FnMut(&mut Node)) -> bool {
         if self.budget == 0 {
@@ -71,8 +71,8 @@ impl<F: FnMut(&[u8]) -> Option<Trial>> Shrinker<'_, F> {
         {
             return false;
         }
-        let Trial { still_fails, cost } =
-            (self.test)(&candidate.text).unwrap_or(Trial { still_fails: false, cost: usize::MAX });
+        let Attempt { still_fails, cost } = (self.test)(&candidate.text)
+            .unwrap_or(Attempt { still_fails: false, cost: usize::MAX });
         self.budget = self.budget.saturating_sub(cost);
         if still_fails {
             (self.best, self.leaves) = (candidate, leaves);

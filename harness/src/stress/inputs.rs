@@ -8,7 +8,7 @@ use crate::cache::Digest;
 use crate::judge::Data;
 use crate::message::{fault, shown};
 use crate::process::{self, Limits, Streams};
-use crate::shape::{Sample, Shape, Size};
+use crate::shape::{Sample, Scale, Shape};
 use crate::units::Bytes;
 use crate::workspace::Problem;
 
@@ -56,7 +56,7 @@ impl<'a> Inputs<'a> {
         Ok(Self { builder, generator: generator.map(|program| (program, limits)), shape })
     }
 
-    pub fn make(&self, seed: u64, run: u64, size: Size) -> Result<Input> {
+    pub fn make(&self, seed: u64, run: u64, size: Scale) -> Result<Input> {
         let seed = Digest::of(&("input", seed, run)).number();
         let (program, limits) = match (&self.generator, &self.shape) {
             (Some(generator), _) => generator,
@@ -89,27 +89,27 @@ impl<'a> Inputs<'a> {
 
 /// Starts tiny and grows, up to `cap`. Large inputs stay rare, because they are slow and most bugs
 /// need none.
-pub fn size_of(seed: u64, run: u64, cap: Size) -> Size {
+pub fn size_of(seed: u64, run: u64, cap: Scale) -> Scale {
     let mut rng = Rng::with_seed(Digest::of(&("size", seed, run)).number());
-    let longest = if run < 80 { 1 + run / 10 } else { Size::TINY << (run / 80).min(20) };
+    let longest = if run < 80 { 1 + run / 10 } else { Scale::TINY << (run / 80).min(20) };
     let length = if rng.bool() {
-        rng.u64(1..=Size::TINY)
+        rng.u64(1..=Scale::TINY)
     } else {
-        (Size::TINY as f64 / rng.f64().powf(1.5)) as u64
+        (Scale::TINY as f64 / rng.f64().powf(1.5)) as u64
     };
     let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
-    Size {
+    Scale {
         length: length.min(longest).min(cap.length).min(LONGEST),
         bits: bits.min(1 + (run / 2).min(63) as u32).min(cap.bits),
     }
 }
 
 /// The cap after the brute force was too slow at this size. `None` if it can go no lower.
-pub fn lowered(cap: Size, slow: Size) -> Option<Size> {
+pub fn lowered(cap: Scale, slow: Scale) -> Option<Scale> {
     match slow {
-        Size { length, .. } if length > Size::TINY => Some(Size { length: length / 2, ..cap }),
-        Size { bits, .. } if bits > 4 => Some(Size { bits: bits * 2 / 3, ..cap }),
-        Size { length, .. } if length > 1 => Some(Size { length: length - 1, ..cap }),
+        Scale { length, .. } if length > Scale::TINY => Some(Scale { length: length / 2, ..cap }),
+        Scale { bits, .. } if bits > 4 => Some(Scale { bits: bits * 2 / 3, ..cap }),
+        Scale { length, .. } if length > 1 => Some(Scale { length: length - 1, ..cap }),
         _ => None,
     }
 }

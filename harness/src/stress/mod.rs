@@ -4,5 +4,5 @@ mod inputs;
 mod search;
 mod tester;
 
-pub use search::{Event, Findings, Plan, search};
-pub use tester::{Failure, Tester};
+pub use search::{Findings, Plan, SearchEvent, search};
+pub use tester::{FailingInput, Tester};

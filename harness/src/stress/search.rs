@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::inputs::{self, Input};
-use super::tester::{Failure, InputResult, Tester, with_input};
+use super::tester::{FailingInput, InputResult, Tester, with_input};
 use crate::message::fault;
 use crate::process::Usage;
-use crate::shape::Size;
-use crate::shape::shrink::{Trial, shrink};
+use crate::shape::Scale;
+use crate::shape::shrink::{Attempt, shrink};
 use crate::units::time;
 use crate::verdict::Verdict;
 
@@ -31,7 +31,7 @@ pub struct Plan {
     pub is_maximum: bool,
 }
 
-pub enum Event {
+pub enum SearchEvent {
     Searching {
         runs: u64,
         elapsed: Duration,
@@ -50,32 +50,32 @@ pub struct Findings {
     pub checked: u64,
     pub elapsed: Duration,
     pub worst: Usage,
-    pub failure: Option<Failure>,
+    pub failure: Option<FailingInput>,
     /// Of the failing input, before it was shrunk.
     pub first_size: usize,
 }
 
-type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+type Observer<'a> = &'a (dyn Fn(SearchEvent) + Sync);
 
 struct Search<'a> {
     tester: &'a Tester<'a>,
     plan: &'a Plan,
-    listener: Listener<'a>,
+    observer: Observer<'a>,
     started: Instant,
     findings: Mutex<Findings>,
 }
 
 /// A run that did not simply pass.
-struct Stop {
+struct StoppedRun {
     run: u64,
-    size: Size,
+    size: Scale,
     input: Option<Input>,
     result: Result<InputResult>,
 }
 
-pub fn search(tester: &Tester, plan: &Plan, listener: Listener) -> Result<Findings> {
+pub fn search(tester: &Tester, plan: &Plan, observer: Observer) -> Result<Findings> {
     let search =
-        Search { tester, plan, listener, started: Instant::now(), findings: Mutex::default() };
+        Search { tester, plan, observer, started: Instant::now(), findings: Mutex::default() };
     let found = search.first_failure();
     let mut findings = std::mem::take(&mut *search.findings.lock().expect("no thread panics"));
     findings.elapsed = search.started.elapsed();
@@ -93,9 +93,9 @@ pub fn search(tester: &Tester, plan: &Plan, listener: Listener) -> Result<Findin
 }
 
 impl Search<'_> {
-    fn first_failure(&self) -> Result<Option<(u64, Size, Input, Failure)>> {
-        let (mut from, mut cap) = (0, Size::MAXIMUM);
-        while let Some(Stop { run, size, input, result }) = self.run_until_stop(from, cap) {
+    fn first_failure(&self) -> Result<Option<(u64, Scale, Input, FailingInput)>> {
+        let (mut from, mut cap) = (0, Scale::MAXIMUM);
+        while let Some(StoppedRun { run, size, input, result }) = self.run_until_stop(from, cap) {
             let Some(input) = input else { return result.map(|_| None) };
             // An invalid input is the generator's fault, whoever stumbled on it.
             if let Some(objection) = self.tester.objection(input.text())? {
@@ -119,7 +119,7 @@ impl Search<'_> {
                     cap = inputs::lowered(cap, size).ok_or_else(|| {
                         with_input(&fault(cause, "check it for an endless loop"), input.text())
                     })?;
-                    (self.listener)(Event::Capped);
+                    (self.observer)(SearchEvent::Capped);
                 }
             }
             from = run + 1;
@@ -127,14 +127,14 @@ impl Search<'_> {
         Ok(None)
     }
 
-    fn run_until_stop(&self, from: u64, cap: Size) -> Option<Stop> {
+    fn run_until_stop(&self, from: u64, cap: Scale) -> Option<StoppedRun> {
         let Self { tester, plan, .. } = self;
         let (next, end) = (AtomicU64::new(from), AtomicU64::new(plan.runs));
         let work = || {
             while self.started.elapsed() < plan.time && !tester.session.is_cancelled() {
                 let run = Some(next.fetch_add(1, SeqCst)).filter(|&run| run < end.load(SeqCst))?;
                 let size = if plan.is_maximum {
-                    Size::MAXIMUM
+                    Scale::MAXIMUM
                 } else {
                     inputs::size_of(plan.seed, run, cap)
                 };
@@ -146,7 +146,7 @@ impl Search<'_> {
                     self.count(usage, was_checked);
                 } else {
                     end.fetch_min(run, SeqCst);
-                    return Some(Stop { run, size, input, result });
+                    return Some(StoppedRun { run, size, input, result });
                 }
             }
             None
@@ -160,14 +160,17 @@ impl Search<'_> {
         findings.checked += u64::from(was_checked);
         findings.worst.cpu = findings.worst.cpu.max(usage.cpu);
         findings.worst.memory = findings.worst.memory.max(usage.memory);
-        (self.listener)(Event::Searching { runs: findings.runs, elapsed: self.started.elapsed() });
+        (self.observer)(SearchEvent::Searching {
+            runs: findings.runs,
+            elapsed: self.started.elapsed(),
+        });
     }
 
     /// The smallest input that can be found with the same verdict.
-    fn smallest(&self, size: Size, input: Input, mut best: Failure) -> Failure {
+    fn smallest(&self, size: Scale, input: Input, mut best: FailingInput) -> FailingInput {
         let (tester, started) = (self.tester, Instant::now());
         let mut test = |text: &[u8]| {
-            (self.listener)(Event::Shrinking { bytes: best.input.len() });
+            (self.observer)(SearchEvent::Shrinking { bytes: best.input.len() });
             if tester.session.is_cancelled() || started.elapsed() > LONGEST_SHRINKING {
                 return None;
             }
@@ -179,7 +182,7 @@ impl Search<'_> {
                 ),
                 other => matches!(other, Ok(InputResult::BruteTooSlow)),
             };
-            let same = |failure: &Failure| {
+            let same = |failure: &FailingInput| {
                 failure.outcome.verdict == best.outcome.verdict
                     && matches!(tester.objection(text), Ok(None))
             };
@@ -188,7 +191,7 @@ impl Search<'_> {
             } else {
                 None
             };
-            Some(Trial {
+            Some(Attempt {
                 still_fails: failure.map(|failure| best = failure).is_some(),
                 cost: if is_slow { 500 } else { 1 },
             })
@@ -203,15 +206,15 @@ impl Search<'_> {
     /// A generator's inputs cannot be edited, so it is asked for more, from the least size up.
     fn ask_for_smaller(
         &self,
-        failing: Size,
+        failing: Scale,
         mut bytes: usize,
-        test: &mut impl FnMut(&[u8]) -> Option<Trial>,
+        test: &mut impl FnMut(&[u8]) -> Option<Attempt>,
     ) {
         let (mut longest, mut spent) = (failing.length, 0);
         for attempt in 0..SMALLER_TRIES {
             let length =
                 ((failing.length + 1) as f64).powf(attempt as f64 / SMALLER_TRIES as f64) as u64;
-            let size = Size { length: length.min(longest), ..failing };
+            let size = Scale { length: length.min(longest), ..failing };
             let Ok(input) = self.tester.inputs.make(self.plan.seed, u64::MAX - attempt, size)
             else {
                 return;

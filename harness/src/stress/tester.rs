@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::inputs::Inputs;
 use crate::build::Program;
 use crate::case::CaseOptions;
-use crate::judge::{Data, Outcome, Referee, Session, Trial, Validators};
+use crate::judge::{CaseData, Data, Outcome, Referee, Session, Validators};
 use crate::message::{clip, escape_lines};
 use crate::process::Usage;
 use crate::verdict::{Allowance, Verdict};
@@ -26,11 +26,11 @@ pub struct Tester<'a> {
 
 pub(super) enum InputResult {
     Passed { usage: Usage, was_checked: bool },
-    Failed(Box<Failure>),
+    Failed(Box<FailingInput>),
     BruteTooSlow,
 }
 
-pub struct Failure {
+pub struct FailingInput {
     pub input: Vec<u8>,
     /// The brute force's.
     pub answer: Option<Vec<u8>>,
@@ -69,10 +69,11 @@ impl<'a> Tester<'a> {
     /// `Err` is never the solution's fault.
     pub(super) fn run(&self, text: &[u8]) -> Result<InputResult> {
         let input = Data::file_holding(text)?;
-        let mut trial = Trial { input: Data::Open(&input), answer: None, options: &self.options };
+        let mut case_data =
+            CaseData { input: Data::Open(&input), answer: None, options: &self.options };
         let answer = match &self.brute {
             None => None,
-            Some(brute) => match self.referee.answer_from(brute, trial, self.brute_time())? {
+            Some(brute) => match self.referee.answer_from(brute, case_data, self.brute_time())? {
                 Ok(answer) => Some(answer),
                 Err(run) if run.ran_out_of_time() => return Ok(InputResult::BruteTooSlow),
                 Err(run) => {
@@ -83,17 +84,17 @@ impl<'a> Tester<'a> {
             },
         };
         let answer = answer.map(|answer| self.referee.as_stored(answer)).transpose()?;
-        trial.answer = answer.as_ref().map(Data::Open);
-        let outcome = self.referee.judge(&self.solution, trial, &self.allowed)?;
+        case_data.answer = answer.as_ref().map(Data::Open);
+        let outcome = self.referee.judge(&self.solution, case_data, &self.allowed)?;
         match outcome.verdict {
             verdict @ (Verdict::Accepted | Verdict::Unchecked) => Ok(InputResult::Passed {
                 usage: outcome.run.usage,
                 was_checked: verdict == Verdict::Accepted,
             }),
             Verdict::JudgeError => Err(anyhow!("{}", outcome.message)),
-            _ => Ok(InputResult::Failed(Box::new(Failure {
+            _ => Ok(InputResult::Failed(Box::new(FailingInput {
                 input: text.to_vec(),
-                answer: trial.answer.map(Data::to_vec).transpose()?,
+                answer: case_data.answer.map(Data::to_vec).transpose()?,
                 outcome,
             }))),
         }

@@ -9,7 +9,7 @@ use crate::build::{Built, Classes, Flavor, Target, bundle};
 use crate::cache;
 use crate::judge::Session;
 use crate::message::{At, shown};
-use crate::settings::Profile;
+use crate::settings::OnlineJudge;
 use crate::source::Source;
 use crate::units::Bytes;
 use crate::workspace::SOLUTIONS;
@@ -28,7 +28,7 @@ pub struct SubmitCheck {
 }
 
 impl SubmitCheck {
-    pub fn run(session: &Session, solution: &Source, judge: &Profile) -> Result<Self> {
+    pub fn run(session: &Session, solution: &Source, judge: &OnlineJudge) -> Result<Self> {
         let content = bundle::bundle(solution)?;
         let classes = Classes::of(&solution.language, std::slice::from_ref(&content));
         let source = Source::solution(
@@ -81,7 +81,7 @@ impl SubmitCheck {
         Ok(check)
     }
 
-    fn check_size(&mut self, judge: &Profile) {
+    fn check_size(&mut self, judge: &OnlineJudge) {
         let (size, characters) = (
             Bytes(self.content.len() as u64),
             String::from_utf8_lossy(&self.content).trim().chars().count(),

@@ -7,13 +7,13 @@ use anyhow::{Context, Result};
 use super::credentials::Kattisrc;
 use crate::address::Address;
 use crate::message::{escape, fault, nearest, shown};
-use crate::settings::{Client, Language, Profile};
+use crate::settings::{ClientKind, Language, OnlineJudge};
 use crate::workspace::Problem;
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(300);
 
 pub struct Route {
-    pub judge: Profile,
+    pub judge: OnlineJudge,
     /// The site, or for a browser the problem's page. Absent if Kattis's file is needed to tell.
     pub site: Option<Address>,
     /// The site comes from the user's environment, not from files that anyone may have written.
@@ -87,12 +87,12 @@ impl Route {
         let mut warnings = Vec::new();
         let home = || Address::parse(&format!("https://{}", judge.hosts.first()?)).ok();
         let site = match judge.client {
-            Client::Browser => page.clone().or(instance).or_else(home),
-            Client::Domjudge => instance.or(own_domjudge.clone()),
-            Client::Dmoj | Client::Cses => {
+            ClientKind::Browser => page.clone().or(instance).or_else(home),
+            ClientKind::Domjudge => instance.or(own_domjudge.clone()),
+            ClientKind::Dmoj | ClientKind::Cses => {
                 instance.or(page.as_ref().map(Address::root)).or_else(home)
             }
-            Client::Kattis => {
+            ClientKind::Kattis => {
                 if let Some((kattis, other)) = own_kattis
                     .as_ref()
                     .zip(instance.as_ref().or(page.as_ref()))
@@ -106,25 +106,27 @@ impl Route {
                 own_kattis.map(|kattis| kattis.login.root())
             }
         };
-        if site.is_none() && judge.client != Client::Kattis {
+        if site.is_none() && judge.client != ClientKind::Kattis {
             let help = format!(
                 "set `instance` under [submit] in {file} or, for DOMjudge, the variable SUBMITBASEURL"
             );
             return Err(fault(format!("the address of {} is unknown", judge.name), help));
         }
         warnings.extend(
-            site.as_ref().filter(|_| judge.client != Client::Browser).and_then(Address::exposure),
+            site.as_ref()
+                .filter(|_| judge.client != ClientKind::Browser)
+                .and_then(Address::exposure),
         );
 
         let segments = page.as_ref().map(Address::segments).unwrap_or_default();
         let contest = match (judge.client, &segments[..]) {
-            (Client::Kattis, ["contests", contest, ..]) => Some(contest.to_string()),
-            (Client::Cses, [set, "task", ..]) => Some(set.to_string()),
-            (Client::Domjudge, _) => variable("SUBMITCONTEST"),
+            (ClientKind::Kattis, ["contests", contest, ..]) => Some(contest.to_string()),
+            (ClientKind::Cses, [set, "task", ..]) => Some(set.to_string()),
+            (ClientKind::Domjudge, _) => variable("SUBMITCONTEST"),
             _ => None,
         };
         let code = page
-            .filter(|_| judge.client != Client::Domjudge)
+            .filter(|_| judge.client != ClientKind::Domjudge)
             .and_then(|page| page.problem_code(judge));
         Ok(Self {
             is_users_choice: site == own_domjudge,

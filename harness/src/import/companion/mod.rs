@@ -11,7 +11,7 @@ use crate::address::Address;
 use crate::cache::{Cache, Digest};
 use crate::files::text::read_document;
 use crate::message::{At, escape, fault, shown};
-use crate::settings::Profile;
+use crate::settings::OnlineJudge;
 use crate::workspace::write::scaffold::NewSolution;
 use crate::workspace::write::{Draft, check_name, slug};
 use crate::workspace::{Entry, PROBLEMS, Workspace};
@@ -170,7 +170,7 @@ struct Identity {
 }
 
 impl Identity {
-    fn of(task: &Task, judges: &[Profile]) -> Self {
+    fn of(task: &Task, judges: &[OnlineJudge]) -> Self {
         task.url().and_then(|url| Self::of_url(url, judges)).unwrap_or_else(|| {
             // One page can hold several problems, and with no address only the samples tell two apart.
             let samples: Vec<_> = task
@@ -186,7 +186,7 @@ impl Identity {
         })
     }
 
-    fn of_url(url: &str, judges: &[Profile]) -> Option<Self> {
+    fn of_url(url: &str, judges: &[OnlineJudge]) -> Option<Self> {
         let address = Address::parse(url).ok()?;
         let judge = address.judge(judges)?;
         let code = address.problem_code(judge)?.to_lowercase();
@@ -205,7 +205,7 @@ impl Identity {
     }
 
     /// Where the problem already is, even if it has been renamed, or else a free id.
-    fn place(&self, workspace: &Workspace, judges: &[Profile]) -> String {
+    fn place(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> String {
         let known_as = |folder: &Path| {
             origin_of(folder).or_else(|| {
                 Some(Self::of_url(&workspace.own_settings(folder).ok()?.url?, judges)?.origin)

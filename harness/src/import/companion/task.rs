@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::compare::Mode;
-use crate::settings::{Client, FileName, Profile};
+use crate::settings::{ClientKind, FileName, OnlineJudge};
 
 /// Anything but the name may be missing or null.
 #[derive(Deserialize)]
@@ -17,7 +17,7 @@ pub struct Task {
     pub group: Option<String>,
     pub url: Option<String>,
     pub interactive: Option<bool>,
-    pub tests: Option<Vec<Sample>>,
+    pub tests: Option<Vec<SampleCase>>,
     #[serde(default)]
     time_limit: Value,
     #[serde(default)]
@@ -32,7 +32,7 @@ pub struct Task {
 }
 
 #[derive(Deserialize)]
-pub struct Sample {
+pub struct SampleCase {
     pub input: Option<String>,
     pub output: Option<String>,
 }
@@ -54,7 +54,7 @@ impl Task {
     }
 
     /// The text of `problem.toml`.
-    pub fn settings(&self, judge: Option<&Profile>, notes: &mut Vec<String>) -> Result<String> {
+    pub fn settings(&self, judge: Option<&OnlineJudge>, notes: &mut Vec<String>) -> Result<String> {
         let mut lines: Vec<(&str, toml::Value)> = vec![("name", self.title().into())];
         lines.extend(self.url().map(|url| ("url", url.into())));
         if !self.local {
@@ -82,7 +82,7 @@ impl Task {
                     .into(),
             );
         }
-        if let Some(judge) = judge.filter(|judge| judge.client == Client::Domjudge) {
+        if let Some(judge) = judge.filter(|judge| judge.client == ClientKind::Domjudge) {
             lines.push(("submit.judge", judge.name.as_str().into()));
             lines.extend(
                 self.name.split_once(':').map(|(label, _)| ("submit.problem", label.trim().into())),

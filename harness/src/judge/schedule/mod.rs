@@ -46,14 +46,14 @@ pub enum Event<'a> {
     Judged { label: &'a str, result: &'a CaseResult<'a> },
 }
 
-pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// If the session is cancelled, returns what was judged until then.
 pub fn test<'a>(
     session: &'a Session,
     problems: &'a [Loaded],
     options: &Options,
-    listener: Listener,
+    observer: Observer,
 ) -> Results<'a> {
     let started = Instant::now();
     let mut results = Results::default();
@@ -79,7 +79,7 @@ pub fn test<'a>(
         let to_build = to_build.collect::<Vec<_>>().into_par_iter().with_max_len(1);
         to_build
             .map(|(problem, solution, cases, referee)| {
-                listener(Event::Building(&solution.path));
+                observer(Event::Building(&solution.path));
                 SolutionRun::new(session, problem, solution, cases, referee, options)
             })
             .collect()
@@ -88,7 +88,7 @@ pub fn test<'a>(
     let has_failed = problems.iter().any(|loaded| loaded.problem.is_err())
         || solutions.iter().any(SolutionRun::has_failed);
     if !(options.fail_fast && has_failed) {
-        run_cases(session, &solutions, options, listener);
+        run_cases(session, &solutions, options, observer);
     }
 
     results.included = solutions.iter().flat_map(SolutionRun::included).collect();
@@ -101,7 +101,7 @@ pub fn test<'a>(
     results
 }
 
-fn run_cases(session: &Session, solutions: &[SolutionRun], options: &Options, listener: Listener) {
+fn run_cases(session: &Session, solutions: &[SolutionRun], options: &Options, observer: Observer) {
     let mut tasks: Vec<_> = solutions
         .iter()
         .flat_map(|solution_run| solution_run.pending().map(move |index| (solution_run, index)))
@@ -109,7 +109,7 @@ fn run_cases(session: &Session, solutions: &[SolutionRun], options: &Options, li
     if options.last_failure_first {
         tasks.sort_by_key(|(solution_run, index)| !solution_run.failed_last_time(*index));
     }
-    listener(Event::Running { cases: tasks.len() });
+    observer(Event::Running { cases: tasks.len() });
 
     let kept_outputs = outputs::KeptOutputs::default();
     let given_up = AtomicBool::new(false);
@@ -122,7 +122,7 @@ fn run_cases(session: &Session, solutions: &[SolutionRun], options: &Options, li
                 options.fail_fast && solution_run.status_of(result) != Status::Passed,
                 Relaxed,
             );
-            listener(Event::Judged { label: solution_run.label(), result });
+            observer(Event::Judged { label: solution_run.label(), result });
         }
     };
     let is_alone = tasks.len() == 1 || session.pool.current_num_threads() == 1;

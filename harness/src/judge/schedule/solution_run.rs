@@ -10,7 +10,7 @@ use super::outputs::KeptOutputs;
 use crate::build::{Built, Flavor, Program};
 use crate::case::Case;
 use crate::judge::result_cache::{Files, ResultCache};
-use crate::judge::{CaseResult, Referee, Session, SolutionResult, Trial};
+use crate::judge::{CaseData, CaseResult, Referee, Session, SolutionResult};
 use crate::message::shown;
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
@@ -25,7 +25,7 @@ pub struct SolutionRun<'a, 'r> {
     /// Absent if it could not be built, or has no case.
     ready: Option<Ready<'a, 'r>>,
     included: Vec<PathBuf>,
-    attempts: Vec<Attempt<'a>>,
+    case_runs: Vec<CaseRun<'a>>,
 }
 
 struct Ready<'a, 'r> {
@@ -35,7 +35,7 @@ struct Ready<'a, 'r> {
     result_cache: ResultCache<'a>,
 }
 
-struct Attempt<'a> {
+struct CaseRun<'a> {
     case: &'a Case,
     files: Option<Files>,
     /// With whether the case's files stayed the same while it ran.
@@ -61,7 +61,7 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
             likely_cause: None,
         };
         let mut solution_run =
-            Self { problem, judged, ready: None, included: Vec::new(), attempts: Vec::new() };
+            Self { problem, judged, ready: None, included: Vec::new(), case_runs: Vec::new() };
         let flavor = match &options.flavor {
             Flavor::Local if problem.cases.len() >= MANY_CASES => &Flavor::QuickStart,
             flavor => flavor,
@@ -112,7 +112,7 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
                 .filter(|_| !options.rerun)
                 .and_then(|files| result_cache.reuse(case, files, options.wants_stderr));
             let result = reused.map_or_else(OnceLock::new, |result| (result, true).into());
-            self.attempts.push(Attempt { case, files, result });
+            self.case_runs.push(CaseRun { case, files, result });
         }
         if self.pending().next().is_some() && options.case.is_none() {
             KeptOutputs::clear(&solution.path);
@@ -142,17 +142,17 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
     }
 
     pub fn is_pending(&self, index: usize) -> bool {
-        self.attempts[index].result.get().is_none()
+        self.case_runs[index].result.get().is_none()
     }
 
     pub fn pending(&self) -> impl Iterator<Item = usize> {
-        (0..self.attempts.len()).filter(|&index| self.is_pending(index))
+        (0..self.case_runs.len()).filter(|&index| self.is_pending(index))
     }
 
     pub fn failed_last_time(&self, index: usize) -> bool {
         self.ready
             .as_ref()
-            .is_some_and(|ready| ready.result_cache.failed_last_time(self.attempts[index].case))
+            .is_some_and(|ready| ready.result_cache.failed_last_time(self.case_runs[index].case))
     }
 
     /// The case stays pending if it is cancelled, or has to be run again alone.
@@ -164,10 +164,10 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
         kept_outputs: &KeptOutputs,
     ) -> Option<&CaseResult<'a>> {
         let Ready { program, referee, allowed, .. } = self.ready.as_ref()?;
-        let Attempt { case, files, result } = &self.attempts[index];
+        let CaseRun { case, files, result } = &self.case_runs[index];
         let outcome = match &case.fault {
             Some(fault) => Err(anyhow::anyhow!("{fault}")),
-            None => referee.judge(program, Trial::of(case, referee.settings), allowed),
+            None => referee.judge(program, CaseData::of(case, referee.settings), allowed),
         };
         let found = match outcome {
             Err(_) if session.is_cancelled() => return None,
@@ -189,9 +189,9 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
     }
 
     pub fn finish(self) -> SolutionResult<'a> {
-        let Self { mut judged, ready, attempts, problem, .. } = self;
+        let Self { mut judged, ready, case_runs, problem, .. } = self;
         let Some(Ready { mut result_cache, .. }) = ready else { return judged };
-        for Attempt { case, files, result } in attempts {
+        for CaseRun { case, files, result } in case_runs {
             let Some((result, is_untouched)) = result.into_inner() else {
                 judged.not_run += 1;
                 continue;

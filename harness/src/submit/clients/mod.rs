@@ -53,11 +53,11 @@ pub trait Client {
 /// Finds the credentials, but does not yet use the network. `None` where only a browser will do.
 pub fn for_route(route: &Route) -> Result<Option<Box<dyn Client + '_>>> {
     Ok(Some(match route.judge.client {
-        settings::Client::Browser => return Ok(None),
-        settings::Client::Kattis => Box::new(kattis::Kattis::new(route)?),
-        settings::Client::Domjudge => Box::new(domjudge::Domjudge::new(route)?),
-        settings::Client::Dmoj => Box::new(dmoj::Dmoj::new(route)?),
-        settings::Client::Cses => Box::new(cses::Cses::new(route)?),
+        settings::ClientKind::Browser => return Ok(None),
+        settings::ClientKind::Kattis => Box::new(kattis::Kattis::new(route)?),
+        settings::ClientKind::Domjudge => Box::new(domjudge::Domjudge::new(route)?),
+        settings::ClientKind::Dmoj => Box::new(dmoj::Dmoj::new(route)?),
+        settings::ClientKind::Cses => Box::new(cses::Cses::new(route)?),
     }))
 }
 
