@@ -172,7 +172,7 @@ fn cargo(builder: &Builder, args: &[&str]) -> Result<Vec<Value>> {
     let run = builder.run_tool(argv.collect(), Limits::generous(LONGEST_BUILD), Some(&output))?;
     if !run.succeeded() {
         let cause = format!("the crates in {MANIFEST} do not build\n{}", escape_lines(&run.stderr));
-        return Err(fault(cause, "mend its [dependencies]; the first build needs the network"));
+        return Err(fault(cause, "fix its [dependencies]; the first build needs the network"));
     }
     output.rewind()?;
     let documents = serde_json::Deserializer::from_reader(BufReader::new(output)).into_iter();

@@ -28,7 +28,7 @@ impl Toolchain {
         let help = language
             .install
             .clone()
-            .unwrap_or_else(|| format!("install it, or mend [languages.{}]", language.name));
+            .unwrap_or_else(|| format!("install it, or fix [languages.{}]", language.name));
         let mut paths = BTreeMap::new();
         for command in [&language.compile, &language.run, &language.version] {
             if let Some(name) = command.first().filter(|name| !name.contains('{')) {

@@ -36,7 +36,7 @@ impl Args {
             }
         };
         let limits = problem.settings.allowance(&solution.language).limits();
-        let job = program.job(&workspace.location.start, [""; 0], limits);
+        let job = program.job(&workspace.location.start, Vec::<String>::new(), limits);
         match process::run_on_terminal(&job).at(&solution.path)? {
             Exit::Code(0) => Ok(Status::Passed),
             exit => {

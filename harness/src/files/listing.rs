@@ -109,7 +109,7 @@ impl Listing {
 
 impl Listed {
     pub fn complaint(&self) -> Option<String> {
-        self.fault.map(|fault| format!("{} {fault}; mend or remove it", shown(&self.path)))
+        self.fault.map(|fault| format!("{} {fault}; fix or remove it", shown(&self.path)))
     }
 }
 

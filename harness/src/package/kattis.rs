@@ -261,7 +261,7 @@ pub(super) fn read_yaml(file: &Path) -> Result<Value> {
             error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
         ),
     };
-    Err(fault(format!("{}: {cause}", shown(file)), "mend the YAML"))
+    Err(fault(format!("{}: {cause}", shown(file)), "fix the YAML"))
 }
 
 fn scalar(value: &Value) -> Option<String> {

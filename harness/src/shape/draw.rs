@@ -249,7 +249,7 @@ impl<'a> Pen<'a> {
                 .collect(),
         };
         let mut items = Vec::new();
-        for ((a, b), wish) in edges::mend(&wishes, vertices, count, shape.is_connected) {
+        for ((a, b), wish) in edges::fix(&wishes, vertices, count, shape.is_connected) {
             let mut leaves = [a, b].map(|end| self.leaf(first + end as i64, first, None)).to_vec();
             if let Some(weight) = &shape.weight {
                 leaves.push(self.number(

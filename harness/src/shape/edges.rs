@@ -49,7 +49,7 @@ pub fn is_possible(vertices: usize, count: usize, is_connected: bool) -> bool {
 
 /// Exactly `count` edges: as many of the wished ones as fit, then the first others that do. Each
 /// comes with the index of its wish.
-pub fn mend(
+pub fn fix(
     wishes: &[Edge],
     vertices: usize,
     count: usize,
@@ -70,7 +70,7 @@ pub fn mend(
     edges
 }
 
-/// Wishes for [`mend`]: a path, a star, or a bushy or deep tree, and random edges besides.
+/// Wishes for [`fix`]: a path, a star, or a bushy or deep tree, and random edges besides.
 pub fn random(rng: &mut Rng, vertices: usize, count: usize, is_connected: bool) -> Vec<Edge> {
     let mut labels: Vec<_> = (0..vertices).collect();
     let is_tidy = rng.u8(..4) == 0;

@@ -128,8 +128,8 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
         } else {
             &[Cut::Plain, Cut::Reindexed]
         };
-        let starts = [last].into_iter().chain((0..last).step_by(stride));
-        { starts }.any(|start| {
+        let mut starts = [last].into_iter().chain((0..last).step_by(stride));
+        starts.any(|start| {
             kinds
                 .iter()
                 .any(|&kind| self.attempt(|node| cut(node, counter, &(start..start + size), kind)))

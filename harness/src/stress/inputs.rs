@@ -76,14 +76,14 @@ impl<'a> Inputs<'a> {
         )?;
         let text = Data::Open(&output).to_vec()?;
         let context = || format!("the generator failed with the arguments {}", args.join(" "));
-        match () {
-            () if !run.succeeded() => Err(run.failure_of(&program.source.path).context(context())),
-            () if text.is_empty() => {
-                Err(fault("it printed nothing", "a generator writes the input to stdout")
-                    .context(context()))
-            }
-            () => Ok(Input::Generated(text)),
+        if !run.succeeded() {
+            return Err(run.failure_of(&program.source.path).context(context()));
         }
+        if text.is_empty() {
+            return Err(fault("it printed nothing", "a generator writes the input to stdout")
+                .context(context()));
+        }
+        Ok(Input::Generated(text))
     }
 }
 

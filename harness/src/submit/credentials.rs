@@ -82,11 +82,11 @@ impl Kattisrc {
 /// A login and a password. The `default` entry is for any host, so only the user may pick that host.
 pub fn netrc(site: &Address, may_use_default: bool) -> Result<Option<(String, String)>> {
     let home = home()?;
-    let files = std::env::var_os("NETRC")
+    let mut files = std::env::var_os("NETRC")
         .map(PathBuf::from)
         .into_iter()
         .chain([home.join(".netrc"), home.join("_netrc")]);
-    let Some(file) = { files }.find(|file| file.exists()) else { return Ok(None) };
+    let Some(file) = files.find(|file| file.exists()) else { return Ok(None) };
     let mut netrc: netrc::Netrc = read_document(&file)?.parse().map_err(|_| {
         fault(
             format!("{}: not a valid netrc file", shown(&file)),

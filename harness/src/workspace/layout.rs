@@ -190,13 +190,18 @@ fn weight(path: &str, name_start: usize, word: &Range<usize>) -> Option<u8> {
     let (before, text, after) = (&path[..word.start], &path[word.clone()], &path[word.end..]);
     let is_numbered = word.start == name_start
         && after.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit());
-    match () {
-        () if before.ends_with('.') && after.is_empty() => Some(6),
-        () if text.len() == 1 => (is_numbered && !text.eq_ignore_ascii_case("a")).then_some(1),
-        () if word.start < name_start => after.starts_with('/').then_some(4),
-        () if before.ends_with('.') && after.starts_with('.') => Some(5),
-        () if text.len() > 3 => Some(3),
-        () => Some(2),
+    if before.ends_with('.') && after.is_empty() {
+        Some(6)
+    } else if text.len() == 1 {
+        (is_numbered && !text.eq_ignore_ascii_case("a")).then_some(1)
+    } else if word.start < name_start {
+        after.starts_with('/').then_some(4)
+    } else if before.ends_with('.') && after.starts_with('.') {
+        Some(5)
+    } else if text.len() > 3 {
+        Some(3)
+    } else {
+        Some(2)
     }
 }
 

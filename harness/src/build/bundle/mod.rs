@@ -40,7 +40,7 @@ struct Trail {
 impl Trail {
     /// Reads a file and adds it to the trail. `place` is where it was asked for.
     fn enter(&mut self, file: &Path, place: &str) -> Result<Vec<u8>> {
-        let help = "mend the path, or restore the file";
+        let help = "fix the path, or restore the file";
         let content = fs::read(file).map_err(|error| {
             fault(format!("{place}: cannot read {}: {error}", shown(file)), help)
         })?;

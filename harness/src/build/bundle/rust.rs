@@ -48,7 +48,7 @@ fn inline(path: &Path, text: &str, modules: &Path, trail: &mut Trail) -> Result<
             finder.visit_expr(&as_expression().map_err(|_| {
                 fault(
                     format!("{place}: {error}"),
-                    "mend the syntax; `judge test` shows the compiler's words",
+                    "fix the syntax; `judge test` shows the compiler's words",
                 )
             })?);
         }

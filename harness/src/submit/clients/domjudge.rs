@@ -48,8 +48,8 @@ impl<'a> Domjudge<'a> {
     fn resolve(&self, list_url: &str, kind: &str, wanted: Option<&str>) -> Result<Value> {
         let list = look_up(&self.http, list_url, &self.login_help())?;
         let is_called = |item: &Value, key: &str| {
-            let names = items(&item[key]).chain([&item[key]]).filter_map(text);
-            wanted.is_some_and(|wanted| { names }.any(|name| name.eq_ignore_ascii_case(wanted)))
+            let mut names = items(&item[key]).chain([&item[key]]).filter_map(text);
+            wanted.is_some_and(|wanted| names.any(|name| name.eq_ignore_ascii_case(wanted)))
         };
         // A label goes first: in old versions, one problem's id can be another's label.
         let named = ["label", "id", "shortname", "extensions", "name"]
