@@ -1,75 +1,75 @@
 //! Starting workspaces and problems, and adding cases by hand.
 
-use crate::support::{Sandbox, lacks, programs};
+use crate::support::{Workspace, lacks, programs};
 
 #[test]
 fn a_new_workspace_works_with_just_and_cargo() {
     if lacks(&["just", "cargo-clippy"]) {
         return;
     }
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .write("../fresh/.gitignore", "mine\n")
         .shell("judge init ../fresh")
         .exits(0)
         .says("kept your ../fresh/.gitignore");
-    let inside = |line: &str| sandbox.shell(&format!("cd ../fresh && {line}"));
+    let inside = |line: &str| workspace.shell(&format!("cd ../fresh && {line}"));
     inside("just new cf/a && cd problems && echo 7 > seven && just add cf/a --input seven --output seven && just test").exits(0).says("AC  cf/a");
     inside("cargo clippy --offline -- -D warnings").exits(0);
-    sandbox.write(
+    workspace.write(
         "../fresh/solutions/cf/b.tag.rs",
         "fn main() { let v = vec![1]; if v.len() == 0 {} }",
     );
     inside("cargo clippy --offline").says("solutions/cf/b.tag.rs").says("len_zero");
     inside("rm solutions/cf/b.tag.rs && judge init && cargo clippy --offline -- -D warnings")
         .exits(0);
-    assert_eq!(sandbox.read("../fresh/.gitignore"), "mine\n");
+    assert_eq!(workspace.read("../fresh/.gitignore"), "mine\n");
 }
 
 #[test]
 fn new_uses_the_nearest_template_and_overwrites_nothing() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .write("problems/template.rs", "outer")
         .write("problems/cf/template.rs", "inner")
         .write("problems/py/defaults.toml", "language = 'python'");
-    sandbox.judge("new a cf/b py/c a.dp.cpp").exits(0);
-    assert_eq!(sandbox.files("solutions"), ["a.dp.cpp", "a.rs", "cf/b.rs", "py/c.py"]);
+    workspace.judge("new a cf/b py/c a.dp.cpp").exits(0);
+    assert_eq!(workspace.files("solutions"), ["a.dp.cpp", "a.rs", "cf/b.rs", "py/c.py"]);
     assert_eq!(
-        [sandbox.read("solutions/a.rs"), sandbox.read("solutions/cf/b.rs")],
+        [workspace.read("solutions/a.rs"), workspace.read("solutions/cf/b.rs")],
         ["outer", "inner"]
     );
-    assert!(sandbox.path("problems/cf/b").is_dir() && !sandbox.path("problems/a.dp").exists());
+    assert!(workspace.path("problems/cf/b").is_dir() && !workspace.path("problems/a.dp").exists());
 
-    sandbox.write("solutions/a.rs", "mine").judge("new a").exits(2).says("--force");
-    assert_eq!(sandbox.read("solutions/a.rs"), "mine");
-    sandbox.judge("new a --force").exits(0);
-    assert_eq!(sandbox.read("solutions/a.rs"), "outer");
+    workspace.write("solutions/a.rs", "mine").judge("new a").exits(2).says("--force");
+    assert_eq!(workspace.read("solutions/a.rs"), "mine");
+    workspace.judge("new a --force").exits(0);
+    assert_eq!(workspace.read("solutions/a.rs"), "outer");
     for bad in ["../x", "/tmp/x", "a//b", ".hidden", "x --lang cobol"] {
-        sandbox.judge(&format!("new {bad}")).exits(2).says("help:");
+        workspace.judge(&format!("new {bad}")).exits(2).says("help:");
     }
 }
 
 #[test]
 fn add_picks_the_next_free_name_and_stores_bytes_as_they_are() {
-    let sandbox = Sandbox::with_sum();
-    sandbox.write("i", " 1 1\r\n").write("o", "2").write("problems/sum/2.ans", "stray");
-    sandbox.judge("add sum --input i --output o").exits(0).says("added case 3");
+    let workspace = Workspace::with_sum();
+    workspace.write("i", " 1 1\r\n").write("o", "2").write("problems/sum/2.ans", "stray");
+    workspace.judge("add sum --input i --output o").exits(0).says("added case 3");
     assert_eq!(
-        [sandbox.read("problems/sum/3.in"), sandbox.read("problems/sum/3.out")],
+        [workspace.read("problems/sum/3.in"), workspace.read("problems/sum/3.out")],
         [" 1 1\r\n", "2"]
     );
-    sandbox.shell("echo 4 | judge add sum piped").exits(0).says("no answer");
-    sandbox.judge("add sum 1 --input i --output o").exits(2).says("--force");
-    sandbox.judge("add sum ../out --input i --output o").exits(2);
-    sandbox.judge("add sum --input i --output missing").exits(2).says("missing");
-    sandbox.judge("add sum").exits(2).says("the input is empty");
+    workspace.shell("echo 4 | judge add sum piped").exits(0).says("no answer");
+    workspace.judge("add sum 1 --input i --output o").exits(2).says("--force");
+    workspace.judge("add sum ../out --input i --output o").exits(2);
+    workspace.judge("add sum --input i --output missing").exits(2).says("missing");
+    workspace.judge("add sum").exits(2).says("the input is empty");
     assert_eq!(
-        sandbox.files("problems/sum"),
+        workspace.files("problems/sum"),
         ["1.in", "1.out", "2.ans", "3.in", "3.out", "piped.in"]
     );
-    sandbox.judge("add sum 1 --input i --output o --force").exits(0);
-    assert_eq!(sandbox.read("problems/sum/1.out"), "2");
+    workspace.judge("add sum 1 --input i --output o --force").exits(0);
+    assert_eq!(workspace.read("problems/sum/1.out"), "2");
 }
 
 #[test]
@@ -77,42 +77,42 @@ fn a_case_can_be_pasted_at_a_terminal() {
     if lacks(&["script"]) {
         return;
     }
-    let sandbox = Sandbox::with_sum();
-    sandbox
+    let workspace = Workspace::with_sum();
+    workspace
         .shell(r"printf '4 5\n\0049\n\004' | script -qec 'judge add sum' /dev/null")
         .exits(0)
         .says("paste the answer");
     assert_eq!(
-        [sandbox.read("problems/sum/2.in"), sandbox.read("problems/sum/2.out")],
+        [workspace.read("problems/sum/2.in"), workspace.read("problems/sum/2.out")],
         ["4 5\n", "9\n"]
     );
 }
 
 #[test]
 fn an_answer_can_come_from_a_program_that_succeeds() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .write("problems/defaults.toml", programs::SHELL)
         .write("solutions/p.dash", "read n; echo own; exit $n");
-    sandbox
+    workspace
         .write("problems/p/1.in", "")
         .shell("echo 0 | judge add p --brute")
         .exits(2)
         .says("no brute.*");
-    sandbox.write("problems/p/brute.dash", "read n; echo brute; exit $n");
-    sandbox.shell("echo 0 | judge add p a").exits(0);
-    sandbox
+    workspace.write("problems/p/brute.dash", "read n; echo brute; exit $n");
+    workspace.shell("echo 0 | judge add p a").exits(0);
+    workspace
         .shell("echo 0 | judge add p b --from-solution")
         .exits(0)
         .says("nothing has checked:\nown");
-    sandbox.shell("echo 3 | judge add p c").exits(2).says("brute.dash exited with code 3");
-    sandbox.shell("echo 3 | judge add p d --from-solution").exits(1).says("nothing was added");
+    workspace.shell("echo 3 | judge add p c").exits(2).says("brute.dash exited with code 3");
+    workspace.shell("echo 3 | judge add p d --from-solution").exits(1).says("nothing was added");
     assert_eq!(
-        sandbox.files("problems/p"),
+        workspace.files("problems/p"),
         ["1.in", "a.in", "a.out", "b.in", "b.out", "brute.dash"]
     );
     assert_eq!(
-        [sandbox.read("problems/p/a.out"), sandbox.read("problems/p/b.out")],
+        [workspace.read("problems/p/a.out"), workspace.read("problems/p/b.out")],
         ["brute\n", "own\n"]
     );
 }

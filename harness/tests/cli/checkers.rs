@@ -1,26 +1,26 @@
 //! Checkers and validators, under both protocols.
 
 use crate::repository::example;
-use crate::support::{Sandbox, lacks, programs};
+use crate::support::{Workspace, lacks, programs};
 
-fn checked_by(script: &str, settings: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn checked_by(script: &str, settings: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
         .write("problems/defaults.toml", programs::SHELL)
         .write("solutions/p.dash", "echo output")
         .case("p/1", "input\r\n", "answer\n");
-    sandbox.write("problems/p/checker.dash", script).settings("p", settings);
-    sandbox
+    workspace.write("problems/p/checker.dash", script).settings("p", settings);
+    workspace
 }
 
 #[test]
 fn the_checker_in_the_docs_works() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .write("problems/split/checker.rs", example("checkers.md", "// problems/split/checker.rs"))
         .write("problems/split/1.in", "10\n");
-    sandbox.write("solutions/split.a.rs", programs::rust(r#"println!("1 {}", v[0] - 1);"#));
-    sandbox
+    workspace.write("solutions/split.a.rs", programs::rust(r#"println!("1 {}", v[0] - 1);"#));
+    workspace
         .write("solutions/split.b.rs", programs::ECHO)
         .test("")
         .gives("AC WA")
@@ -67,20 +67,20 @@ fn each_ending_has_its_verdict() {
 
 #[test]
 fn a_checker_that_cannot_be_used_is_never_a_wrong_answer() {
-    let sandbox = checked_by("", "");
-    sandbox
+    let workspace = checked_by("", "");
+    workspace
         .write("problems/p/checker.rs", "oops")
         .test("")
         .exits(2)
         .gives("JE")
         .says("more than one checker");
-    sandbox
+    workspace
         .remove("problems/p/checker.dash")
         .test("")
         .exits(2)
         .gives("JE")
         .says("checker.rs does not compile");
-    sandbox
+    workspace
         .remove("problems/p/checker.rs")
         .write("problems/p/checker.zig", "")
         .test("")
@@ -93,19 +93,19 @@ fn files_beside_a_checker_are_found_and_count_for_the_cache() {
     if lacks(&["g++", "python3"]) {
         return;
     }
-    let sandbox = checked_by("", "");
-    sandbox
+    let workspace = checked_by("", "");
+    workspace
         .remove("problems/p/checker.dash")
         .write("problems/p/checker.cpp", "#include <testlib.h>\nint main() { return CODE; }");
-    sandbox.write("problems/p/testlib.h", "#define CODE 0").test("").gives("AC");
-    sandbox.write("problems/p/testlib.h", "#define CODE 1").test("").gives("WA");
+    workspace.write("problems/p/testlib.h", "#define CODE 0").test("").gives("AC");
+    workspace.write("problems/p/testlib.h", "#define CODE 1").test("").gives("WA");
 
-    sandbox
+    workspace
         .remove("problems/p/checker.cpp")
         .write("problems/p/checker.py", "import rules\nraise SystemExit(rules.CODE)");
-    sandbox.write("problems/p/rules.py", "CODE = 0").test("").gives("AC");
-    sandbox.write("problems/p/rules.py", "CODE = 1").test("").gives("WA");
-    sandbox
+    workspace.write("problems/p/rules.py", "CODE = 0").test("").gives("AC");
+    workspace.write("problems/p/rules.py", "CODE = 1").test("").gives("WA");
+    workspace
         .write("problems/p/rules.py", "CODE = 1 / 0")
         .test("")
         .gives("JE")
@@ -117,11 +117,11 @@ fn a_java_checker_finds_the_classes_beside_it() {
     if lacks(&["javac"]) {
         return;
     }
-    let sandbox = checked_by("", "");
+    let workspace = checked_by("", "");
     let checker =
         "public class Check { public static void main(String[] a) { System.exit(Rules.code()); } }";
-    sandbox.remove("problems/p/checker.dash").write("problems/p/checker.java", checker);
-    sandbox
+    workspace.remove("problems/p/checker.dash").write("problems/p/checker.java", checker);
+    workspace
         .write("problems/p/Rules.java", "class Rules { static int code() { return 2; } }")
         .test("")
         .gives("WA");
@@ -129,14 +129,14 @@ fn a_java_checker_finds_the_classes_beside_it() {
 
 #[test]
 fn verify_runs_the_validator_on_every_input() {
-    let sandbox = checked_by("", "");
-    sandbox.judge("verify p").exits(2).says("nothing to verify");
-    sandbox.write(
+    let workspace = checked_by("", "");
+    workspace.judge("verify p").exits(2).says("nothing to verify");
+    workspace.write(
         "problems/p/validator.dash",
         "grep -qx input || { echo FAIL not input >&2; exit 3; }",
     );
-    sandbox.judge("verify p").exits(0).says("1 of 1 input valid");
-    sandbox
+    workspace.judge("verify p").exits(0).says("1 of 1 input valid");
+    workspace
         .case("p/2", "other\n", "")
         .judge("verify p")
         .exits(1)
@@ -147,8 +147,8 @@ fn verify_runs_the_validator_on_every_input() {
 /// Rows of answer, output, tolerance and verdict, as Kattis's specification has them.
 #[test]
 fn tokens_ignoring_case_agrees_with_kattis() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
+    let workspace = Workspace::new();
+    workspace.write(
         "problems/defaults.toml",
         format!("compare = 'tokens'\nignore_case = true\nraw = true\n{}", programs::SHELL),
     );
@@ -195,12 +195,12 @@ fn tokens_ignoring_case_agrees_with_kattis() {
         ),
     ];
     for (id, (settings, rows)) in groups.iter().enumerate() {
-        sandbox.write(format!("solutions/{id}.dash"), "cat").settings(&id.to_string(), settings);
+        workspace.write(format!("solutions/{id}.dash"), "cat").settings(&id.to_string(), settings);
         for (number, (answer, output, _)) in rows.iter().enumerate() {
-            sandbox.case(&format!("{id}/{number}"), output, answer);
+            workspace.case(&format!("{id}/{number}"), output, answer);
         }
     }
     let verdicts: Vec<_> =
         groups.iter().flat_map(|(_, rows)| rows.iter().map(|row| row.2)).collect();
-    sandbox.test("").gives(&verdicts.join(" "));
+    workspace.test("").gives(&verdicts.join(" "));
 }

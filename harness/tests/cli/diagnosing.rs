@@ -1,44 +1,44 @@
 //! Failures that explain themselves.
 
-use crate::support::{Sandbox, find, lacks, programs};
+use crate::support::{Workspace, find, lacks, programs};
 
-fn overflowing() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn overflowing() -> Workspace {
+    let workspace = Workspace::new();
+    workspace
         .write("solutions/p.rs", programs::rust(r#"println!("{}", v[0] as i32 * v[1] as i32);"#));
-    sandbox.case("p/1", "2 3\n", "6\n").case("p/2", "100000 100000\n", "10000000000\n");
-    sandbox
+    workspace.case("p/1", "2 3\n", "6\n").case("p/2", "100000 100000\n", "10000000000\n");
+    workspace
 }
 
 #[test]
 fn an_overflow_is_named_with_its_line_and_the_verdict_stays() {
-    let sandbox = overflowing();
-    sandbox.judge("test").exits(1).snapshot("cause");
-    let json = sandbox.judge("test --format json").gives("AC WA").json();
+    let workspace = overflowing();
+    workspace.judge("test").exits(1).snapshot("cause");
+    let json = workspace.judge("test --format json").gives("AC WA").json();
     assert_eq!(json["results"][1]["likely_cause"], "multiplication overflows at solutions/p.rs:5");
-    sandbox.test("--checks").gives("AC RE");
-    sandbox.write(
+    workspace.test("--checks").gives("AC RE");
+    workspace.write(
         "solutions/p.rs",
         programs::rust(r#"println!("{}", v.iter().map(|&x| x as i32).product::<i32>());"#),
     );
-    sandbox.judge("test").says("likely cause: multiplication overflows at solutions/p.rs:5");
+    workspace.judge("test").says("likely cause: multiplication overflows at solutions/p.rs:5");
 }
 
 #[test]
 fn it_costs_nothing_unless_needed_and_is_done_once() {
-    let sandbox = overflowing();
+    let workspace = overflowing();
     let script = format!(
         "case \"$*\" in *overflow-checks*) echo >> checked;; esac; exec '{}' \"$@\"",
         find("rustc").unwrap().display()
     );
-    sandbox.tool("rustc", &script).write("checked", "").judge("test --case 1").exits(0);
-    sandbox.judge("test --no-diagnose").never_says("likely cause");
-    sandbox.settings("p", "diagnose = false").judge("test").never_says("likely cause");
-    assert_eq!(sandbox.read("checked"), "");
-    sandbox.settings("p", "").judge("test").says("likely cause");
-    sandbox.judge("test").says("likely cause");
-    assert_eq!(sandbox.read("checked"), "\n");
-    sandbox.case("p/2", "1 1\n", "2\n").judge("test").exits(1).never_says("likely cause");
+    workspace.tool("rustc", &script).write("checked", "").judge("test --case 1").exits(0);
+    workspace.judge("test --no-diagnose").never_says("likely cause");
+    workspace.settings("p", "diagnose = false").judge("test").never_says("likely cause");
+    assert_eq!(workspace.read("checked"), "");
+    workspace.settings("p", "").judge("test").says("likely cause");
+    workspace.judge("test").says("likely cause");
+    assert_eq!(workspace.read("checked"), "\n");
+    workspace.case("p/2", "1 1\n", "2\n").judge("test").exits(1).never_says("likely cause");
 }
 
 #[test]
@@ -46,19 +46,19 @@ fn sanitizers_and_the_checked_library_explain_c_and_cpp() {
     if lacks(&["g++", "gcc"]) {
         return;
     }
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let cpp = "#include <cstdio>\n#include <vector>\nint main() { int n; scanf(\"%d\", &n); std::vector<int> v(3);\nif (n > 9) return n * n == 1;\nprintf(\"%d\", v[n]); }";
-    sandbox
+    workspace
         .write("solutions/a.cpp", cpp)
         .case("a/index", "3\n", "x\n")
         .case("a/square", "100000\n", "x\n");
-    sandbox
+    workspace
         .judge("test a --case index")
         .says("out-of-bounds index 3, but container only holds 3 elements at solutions/a.cpp:5");
-    sandbox
+    workspace
         .judge("test a --case square")
         .says("likely cause: signed integer overflow")
         .says("at solutions/a.cpp:4");
-    sandbox.write("solutions/b.c", "#include <stdlib.h>\nint main() { volatile int *p = malloc(4);\nfree((void *) p);\n*p = 1; }").case("b/1", "", "x\n");
-    sandbox.judge("test b").says("likely cause: heap use after free at solutions/b.c:4");
+    workspace.write("solutions/b.c", "#include <stdlib.h>\nint main() { volatile int *p = malloc(4);\nfree((void *) p);\n*p = 1; }").case("b/1", "", "x\n");
+    workspace.judge("test b").says("likely cause: heap use after free at solutions/b.c:4");
 }

@@ -1,26 +1,30 @@
 //! Finding and selecting solutions, problems and cases.
 
-use crate::support::{Sandbox, programs};
+use crate::support::{Workspace, programs};
 
-fn contest() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/defaults.toml", programs::SHELL);
+fn contest() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/defaults.toml", programs::SHELL);
     for id in ["sum", "sum-2", "cf/10a", "cf/9a", "v1.2"] {
-        sandbox.write(format!("solutions/{id}.dash"), "cat").case(&format!("{id}/1"), "1\n", "1\n");
+        workspace.write(format!("solutions/{id}.dash"), "cat").case(
+            &format!("{id}/1"),
+            "1\n",
+            "1\n",
+        );
     }
-    sandbox.write("solutions/sum.fast.dash", "cat").settings("open", "");
-    sandbox
+    workspace.write("solutions/sum.fast.dash", "cat").settings("open", "");
+    workspace
 }
 
-fn selected(sandbox: &Sandbox, arguments: &str) -> String {
+fn selected(workspace: &Workspace, arguments: &str) -> String {
     let solutions =
-        sandbox.test(arguments).exits(0).rows().into_iter().map(|row| row.solution.unwrap());
+        workspace.test(arguments).exits(0).rows().into_iter().map(|row| row.solution.unwrap());
     solutions.collect::<Vec<_>>().join(" ").replace("solutions/", "").replace(".dash", "")
 }
 
 #[test]
 fn a_filter_is_an_id_a_part_a_glob_or_a_path() {
-    let sandbox = contest();
+    let workspace = contest();
     for (filter, expected) in [
         ("", "cf/9a cf/10a sum sum.fast sum-2 v1.2"),
         ("sum", "sum sum.fast"),
@@ -33,29 +37,29 @@ fn a_filter_is_an_id_a_part_a_glob_or_a_path() {
         ("-C problems/cf/9a .", "cf/9a"),
         ("-C problems ../solutions/v1.2.dash", "v1.2"),
     ] {
-        assert_eq!(selected(&sandbox, filter), expected, "{filter}");
+        assert_eq!(selected(&workspace, filter), expected, "{filter}");
     }
 }
 
 #[test]
 fn selecting_nothing_is_an_error() {
-    let sandbox = contest();
-    sandbox.judge("test sum sun-2").exits(2).says("did you mean `sum-2`?");
-    sandbox.judge("test --case 7").exits(2).says("no case matches");
-    sandbox.judge("test open").exits(2).says("unsolved");
-    assert_eq!(sandbox.test("nowhere").exits(2).json()["results"], serde_json::json!([]));
-    Sandbox::new().judge("test").exits(2).says("judge new");
-    sandbox.judge("test -C ../home").exits(2).says("judge init");
+    let workspace = contest();
+    workspace.judge("test sum sun-2").exits(2).says("did you mean `sum-2`?");
+    workspace.judge("test --case 7").exits(2).says("no case matches");
+    workspace.judge("test open").exits(2).says("unsolved");
+    assert_eq!(workspace.test("nowhere").exits(2).json()["results"], serde_json::json!([]));
+    Workspace::new().judge("test").exits(2).says("judge new");
+    workspace.judge("test -C ../home").exits(2).says("judge init");
 }
 
 #[test]
 fn cases_come_in_natural_order_and_can_be_chosen() {
-    let sandbox = contest();
+    let workspace = contest();
     ["10", "2", "big/2", "big/x"]
         .iter()
-        .for_each(|name| _ = sandbox.case(&format!("sum-2/{name}"), "", ""));
+        .for_each(|name| _ = workspace.case(&format!("sum-2/{name}"), "", ""));
     let cases = |flags| {
-        sandbox
+        workspace
             .test(&format!("sum-2 {flags}"))
             .rows()
             .into_iter()
@@ -70,41 +74,44 @@ fn cases_come_in_natural_order_and_can_be_chosen() {
 
 #[test]
 fn fail_fast_starts_nothing_after_a_failure() {
-    let sandbox = contest();
-    sandbox.case("sum-2/2", "a", "b").case("sum-2/3", "a", "b");
-    assert_eq!(sandbox.test("sum-2 -j 1 --fail-fast").exits(1).gives("AC WA").json()["not_run"], 1);
+    let workspace = contest();
+    workspace.case("sum-2/2", "a", "b").case("sum-2/3", "a", "b");
+    assert_eq!(
+        workspace.test("sum-2 -j 1 --fail-fast").exits(1).gives("AC WA").json()["not_run"],
+        1
+    );
 }
 
 #[test]
 fn shards_are_stable_disjoint_and_complete() {
-    let sandbox = contest();
+    let workspace = contest();
     let shards =
-        || (1..=3).map(|k| selected(&sandbox, &format!("--shard {k}/3"))).collect::<Vec<_>>();
+        || (1..=3).map(|k| selected(&workspace, &format!("--shard {k}/3"))).collect::<Vec<_>>();
     let before = shards();
     let mut all: Vec<_> = before.iter().flat_map(|shard| shard.split_whitespace()).collect();
     all.sort_unstable();
     assert_eq!(all, ["cf/10a", "cf/9a", "sum", "sum-2", "sum.fast", "v1.2"]);
-    sandbox.write("solutions/zz.dash", "cat").case("zz/1", "", "");
+    workspace.write("solutions/zz.dash", "cat").case("zz/1", "", "");
     assert_eq!(
         shards().iter().map(|shard| shard.replace("zz", "").trim().to_owned()).collect::<Vec<_>>(),
         before
     );
-    sandbox.judge("test --shard 4/3").exits(2);
+    workspace.judge("test --shard 4/3").exits(2);
 }
 
 #[test]
 fn a_problem_inside_another_keeps_its_cases() {
-    let sandbox = contest();
-    sandbox.write("solutions/sum-2/hard.dash", "echo 2").case("sum-2/hard/1", "", "2\n");
-    sandbox.test("sum-2").gives("AC");
-    sandbox.test("sum-2/hard").gives("AC");
+    let workspace = contest();
+    workspace.write("solutions/sum-2/hard.dash", "echo 2").case("sum-2/hard/1", "", "2\n");
+    workspace.test("sum-2").gives("AC");
+    workspace.test("sum-2/hard").gives("AC");
 }
 
 #[test]
 fn a_name_that_nearly_matches_is_pointed_out() {
-    let sandbox = contest();
-    sandbox.write("solutions/Two_Sum.dash", "cat").case("two-sum/1", "", "");
-    sandbox
+    let workspace = contest();
+    workspace.write("solutions/Two_Sum.dash", "cat").case("two-sum/1", "", "");
+    workspace
         .judge("test")
         .exits(1)
         .says("solutions/Two_Sum.dash nearly matches problems/two-sum")
@@ -122,12 +129,12 @@ fn shared_code_among_the_solutions_is_told_where_to_go() {
 
 #[test]
 fn a_solution_in_no_known_language_is_not_passed_over() {
-    let sandbox = contest();
-    sandbox
+    let workspace = contest();
+    workspace
         .write("solutions/sum.zig", "")
         .write("solutions/notes.md", "")
         .write("solutions/_lib/x.dash", "exit 1");
-    sandbox
+    workspace
         .judge("test")
         .exits(0)
         .says("solutions/sum.zig: not judged")
@@ -137,8 +144,8 @@ fn a_solution_in_no_known_language_is_not_passed_over() {
 
 #[test]
 fn the_list_shows_cases_limits_and_solutions() {
-    let sandbox = contest();
-    sandbox
+    let workspace = contest();
+    workspace
         .settings("sum", "time_limit = '1500ms'\nmemory_limit = '1GiB'\ncompare = 'tokens'")
         .judge("list")
         .exits(0)

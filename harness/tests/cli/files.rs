@@ -2,12 +2,12 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::support::{Sandbox, programs};
+use crate::support::{Workspace, programs};
 
-fn echo() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/defaults.toml", programs::SHELL).write("solutions/p.dash", "cat");
-    sandbox
+fn echo() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/defaults.toml", programs::SHELL).write("solutions/p.dash", "cat");
+    workspace
 }
 
 #[test]
@@ -35,18 +35,18 @@ fn every_known_layout_is_recognised() {
         ("1.txt", "1.sol", "1"),
         ("большой тест 1.in", "большой тест 1.out", "большой тест 1"),
     ] {
-        let sandbox = echo();
-        sandbox
+        let workspace = echo();
+        workspace
             .write(format!("problems/p/{input}"), "x\n")
             .write(format!("problems/p/{answer}"), "x\n");
-        let output = sandbox.test("").gives("AC").says(r#""warnings":[]"#);
+        let output = workspace.test("").gives("AC").says(r#""warnings":[]"#);
         assert_eq!(output.rows()[0].case.as_deref(), Some(name));
     }
 }
 
 #[test]
 fn litter_is_no_case_and_ans_outranks_out() {
-    let sandbox = echo();
+    let workspace = echo();
     for name in [
         ".DS_Store",
         "__MACOSX/1.in",
@@ -58,9 +58,9 @@ fn litter_is_no_case_and_ans_outranks_out() {
         "notes.txt",
         "1.out",
     ] {
-        sandbox.write(format!("problems/p/{name}"), "junk");
+        workspace.write(format!("problems/p/{name}"), "junk");
     }
-    sandbox
+    workspace
         .write("problems/p/1.in", "x\n")
         .write("problems/p/1.ans", "x\n")
         .test("")
@@ -70,7 +70,7 @@ fn litter_is_no_case_and_ans_outranks_out() {
 
 #[test]
 fn every_way_of_saving_gives_the_same_result() {
-    let sandbox = echo();
+    let workspace = echo();
     let clean = "é 1\n2\n";
     let utf16 = |order: fn(u16) -> [u8; 2]| {
         "\u{feff}é 1\r\n2\r\n".encode_utf16().flat_map(order).collect::<Vec<_>>()
@@ -83,15 +83,15 @@ fn every_way_of_saving_gives_the_same_result() {
         utf16(u16::to_be_bytes),
     ];
     for (number, bytes) in saved.iter().enumerate() {
-        sandbox.case(&format!("p/{number}-a"), bytes, clean).case(
+        workspace.case(&format!("p/{number}-a"), bytes, clean).case(
             &format!("p/{number}-b"),
             clean,
             bytes,
         );
     }
-    sandbox.settings("p", "compare = 'exact'").test("").gives(&["AC"; 10].join(" "));
-    assert_eq!(std::fs::read(sandbox.path("problems/p/3-a.in")).unwrap(), saved[3]);
-    sandbox.settings("p", "compare = 'exact'\nraw = true").test("").gives(&["WA"; 10].join(" "));
+    workspace.settings("p", "compare = 'exact'").test("").gives(&["AC"; 10].join(" "));
+    assert_eq!(std::fs::read(workspace.path("problems/p/3-a.in")).unwrap(), saved[3]);
+    workspace.settings("p", "compare = 'exact'\nraw = true").test("").gives(&["WA"; 10].join(" "));
 }
 
 #[test]
@@ -105,31 +105,31 @@ fn bytes_that_are_not_utf8_are_compared_as_they_are() {
 
 #[test]
 fn an_input_alone_runs_and_is_unchecked() {
-    let sandbox = echo();
-    sandbox.test("").exits(1).gives("UNCHECKED").says("no cases in problems/p");
-    sandbox
+    let workspace = echo();
+    workspace.test("").exits(1).gives("UNCHECKED").says("no cases in problems/p");
+    workspace
         .write("problems/p/1.in", "hello\n")
         .judge("test")
         .exits(1)
         .says("UNCHECKED")
         .says("printed │ hello");
-    sandbox.settings("p", "allow_unchecked = true").test("").exits(0).gives("UNCHECKED");
+    workspace.settings("p", "allow_unchecked = true").test("").exits(0).gives("UNCHECKED");
 }
 
 #[test]
 fn no_case_is_dropped_in_silence() {
-    let sandbox = echo();
-    sandbox
+    let workspace = echo();
+    workspace
         .case("p/1", "", "")
         .case("p/2", "", "")
         .write("problems/p/2.in.txt", "")
         .write("problems/p/3.out", "")
         .write("problems/p/4.out", "");
     for (target, link) in [("nowhere", "4.in"), (".", "loop"), ("self", "self")] {
-        symlink(target, sandbox.path("problems/p").join(link)).unwrap();
+        symlink(target, workspace.path("problems/p").join(link)).unwrap();
     }
-    assert!(sandbox.command("mkfifo").arg("problems/p/5.in").status().unwrap().success());
-    let output = sandbox
+    assert!(workspace.command("mkfifo").arg("problems/p/5.in").status().unwrap().success());
+    let output = workspace
         .write("problems/p/6.in.gz", "")
         .test("")
         .exits(2)
@@ -149,11 +149,11 @@ fn no_case_is_dropped_in_silence() {
 
 #[test]
 fn what_is_past_the_stated_limits_is_refused() {
-    let sandbox = echo();
-    sandbox.case("p/1", "", "");
-    std::fs::File::create(sandbox.path("problems/p/1.in")).unwrap().set_len(1 << 40).unwrap();
-    sandbox.test("").gives("JE").says("1.in: larger than the limit of 4 GiB");
-    sandbox
+    let workspace = echo();
+    workspace.case("p/1", "", "");
+    std::fs::File::create(workspace.path("problems/p/1.in")).unwrap().set_len(1 << 40).unwrap();
+    workspace.test("").gives("JE").says("1.in: larger than the limit of 4 GiB");
+    workspace
         .case(&format!("p/{}1", "d/".repeat(33)), "", "")
         .test("")
         .gives("JE")

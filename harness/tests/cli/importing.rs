@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::support::{Sandbox, programs};
+use crate::support::{Workspace, programs};
 
 /// A content of `-> TARGET` makes a link.
 fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
@@ -23,9 +23,9 @@ fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
 }
 
 fn imported(name: &str, entries: &[(&str, &str)], flags: &str) -> String {
-    let sandbox = Sandbox::new();
-    sandbox.write(name, zip(entries)).judge(&format!("import {name} {flags}")).exits(0);
-    sandbox.files("problems").join(" ")
+    let workspace = Workspace::new();
+    workspace.write(name, zip(entries)).judge(&format!("import {name} {flags}")).exits(0);
+    workspace.files("problems").join(" ")
 }
 
 #[test]
@@ -71,18 +71,19 @@ fn a_package_comes_whole_with_its_links_as_copies() {
 
 #[test]
 fn an_import_adds_to_a_problem_but_overwrites_only_by_force() {
-    let sandbox = Sandbox::with_sum();
-    sandbox.write("more/2.in", "1 1\n").write("more/2.ans", "2\n");
+    let workspace = Workspace::with_sum();
+    workspace.write("more/2.in", "1 1\n").write("more/2.ans", "2\n");
     for _ in 0..2 {
-        sandbox.judge("import more --as sum").exits(0).says("sum: 2 cases");
+        workspace.judge("import more --as sum").exits(0).says("sum: 2 cases");
     }
-    sandbox.write("more/1.in", "9\n").write("more/1.ans", "9\n").write("more/0.in", "");
-    sandbox.judge("import more --as sum").exits(2).says("problems/sum/1.in already exists");
+    workspace.write("more/1.in", "9\n").write("more/1.ans", "9\n").write("more/0.in", "");
+    workspace.judge("import more --as sum").exits(2).says("problems/sum/1.in already exists");
     assert!(
-        sandbox.read("problems/sum/1.in") == "2 3\n" && !sandbox.path("problems/sum/0.in").exists()
+        workspace.read("problems/sum/1.in") == "2 3\n"
+            && !workspace.path("problems/sum/0.in").exists()
     );
-    sandbox.judge("import more --as sum --force").exits(0);
-    assert_eq!(sandbox.read("problems/sum/1.in"), "9\n");
+    workspace.judge("import more --as sum --force").exits(0);
+    assert_eq!(workspace.read("problems/sum/1.in"), "9\n");
 }
 
 #[test]
@@ -107,24 +108,26 @@ fn a_bad_archive_is_refused_with_nothing_written() {
         (zip(&[("notes.md", "")]), "no cases"),
         (b"not a zip".to_vec(), "not a readable zip"),
     ] {
-        let sandbox = Sandbox::new();
-        sandbox.write("x.zip", archive).judge("import x.zip").exits(2).says(reason);
-        assert_eq!(std::fs::read_dir(sandbox.path("problems")).unwrap().count(), 0);
-        assert!(!sandbox.files("..").iter().any(|file| file.contains("escaped")));
+        let workspace = Workspace::new();
+        workspace.write("x.zip", archive).judge("import x.zip").exits(2).says(reason);
+        assert_eq!(std::fs::read_dir(workspace.path("problems")).unwrap().count(), 0);
+        assert!(!workspace.files("..").iter().any(|file| file.contains("escaped")));
     }
-    Sandbox::new().write("x.zip", zip(&good)).judge("import x.zip --as ../x").exits(2);
+    Workspace::new().write("x.zip", zip(&good)).judge("import x.zip --as ../x").exits(2);
 }
 
 #[test]
 fn a_cph_file_brings_its_cases_and_its_source() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let prob = r#"{"name":"Local: ferry","url":"/old/ferry.rs","group":"local","local":true,"memoryLimit":1024,"timeLimit":3000,
         "srcPath":"/old/ferry.rs","tests":[{"id":1930000000123,"input":"8 13","output":"21"},{"id":2,"input":"","output":""},{"input":"1","output":""}]}"#;
-    sandbox.write("../old/.cph/.ferry.rs_0f.prob", prob).write("../old/ferry.rs", programs::sum());
-    sandbox
+    workspace
+        .write("../old/.cph/.ferry.rs_0f.prob", prob)
+        .write("../old/ferry.rs", programs::sum());
+    workspace
         .judge("import ../old/.cph/.ferry.rs_0f.prob")
         .exits(0)
         .says("ferry: 2 samples, solutions/ferry.rs");
-    assert_eq!(sandbox.read("problems/ferry/problem.toml"), "name = \"ferry\"\n");
-    sandbox.test("").gives("AC UNCHECKED");
+    assert_eq!(workspace.read("problems/ferry/problem.toml"), "name = \"ferry\"\n");
+    workspace.test("").gives("AC UNCHECKED");
 }

@@ -1,23 +1,23 @@
 //! Solutions that talk to an interactor.
 
 use crate::repository::example;
-use crate::support::{Sandbox, programs};
+use crate::support::{Workspace, programs};
 
-fn dialogue(interactor: &str, solution: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write(
+fn dialogue(interactor: &str, solution: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write(
         "problems/defaults.toml",
         format!("time_limit = 0.3\nprotocol = 'kattis'\n{}", programs::SHELL),
     );
-    sandbox
+    workspace
         .write("problems/p/interactor.dash", interactor)
         .write("solutions/p.dash", solution)
         .write("problems/p/1.in", "");
-    sandbox
+    workspace
 }
 
-fn guessing(flush: &str, bias: i32) -> Sandbox {
-    let sandbox = Sandbox::new();
+fn guessing(flush: &str, bias: i32) -> Workspace {
+    let workspace = Workspace::new();
     let solution = format!(
         r#"use std::io::Write;
         fn main() {{
@@ -32,15 +32,15 @@ fn guessing(flush: &str, bias: i32) -> Sandbox {
             }}
         }}"#
     );
-    sandbox
+    workspace
         .write("solutions/guess.rs", solution)
         .write("problems/guess/1.in", "1000\n")
         .settings("guess", "time_limit = 0.3");
-    sandbox.write(
+    workspace.write(
         "problems/guess/interactor.rs",
         example("checkers.md", "// problems/guess/interactor.rs"),
     );
-    sandbox
+    workspace
 }
 
 #[test]
@@ -65,15 +65,15 @@ fn a_missing_flush_is_a_timeout_that_says_so() {
 
 #[test]
 fn the_order_of_two_failures_is_never_a_race() {
-    let sandbox = dialogue(
+    let workspace = dialogue(
         "read kind < \"$1\"; echo $kind; read guess; [ $kind = told ] && echo -1; exit 43",
         "read kind; [ $kind = crash ] && exit 1; echo guess; read reply; exit 1",
     );
     for (kind, runs, verdict) in
         [("silent", 1000, "WA"), ("told", 1000, "WA"), ("crash", 200, "RE")]
     {
-        (0..runs).for_each(|run| _ = sandbox.write(format!("problems/p/{kind}-{run}.in"), kind));
-        let rows = sandbox.test(&format!("--case '{kind}-*' -j 4")).rows();
+        (0..runs).for_each(|run| _ = workspace.write(format!("problems/p/{kind}-{run}.in"), kind));
+        let rows = workspace.test(&format!("--case '{kind}-*' -j 4")).rows();
         assert_eq!(rows.iter().filter(|row| row.verdict == verdict).count(), runs, "{kind}");
     }
 }
@@ -100,12 +100,12 @@ fn verdicts_follow_kattis_order() {
 
 #[test]
 fn under_testlib_a_checker_reads_the_interactors_log() {
-    let sandbox = dialogue("read said; echo $said > \"$2\"", "echo hello");
-    sandbox.settings("p", "protocol = 'testlib'").write("problems/p/1.out", "untouched\n");
-    sandbox
+    let workspace = dialogue("read said; echo $said > \"$2\"", "echo hello");
+    workspace.settings("p", "protocol = 'testlib'").write("problems/p/1.out", "untouched\n");
+    workspace
         .write("problems/p/checker.dash", "cat \"$2\" >&2; exit 1")
         .test("")
         .gives("WA")
         .says("hello");
-    assert_eq!(sandbox.read("problems/p/1.out"), "untouched\n");
+    assert_eq!(workspace.read("problems/p/1.out"), "untouched\n");
 }

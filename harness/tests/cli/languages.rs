@@ -1,26 +1,26 @@
 //! The built-in languages, and adding others.
 
-use crate::support::{Sandbox, find, lacks, programs};
+use crate::support::{Workspace, find, lacks, programs};
 
 #[test]
 fn every_template_builds_and_runs() {
     if lacks(&["g++", "gcc", "python3", "javac"]) {
         return;
     }
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     for language in ["rust", "c", "python", "java", "cpp"] {
-        sandbox.judge(&format!("new heapq --lang {language}")).exits(0);
+        workspace.judge(&format!("new heapq --lang {language}")).exits(0);
     }
     // A define before the include spares this test the precompiling.
-    sandbox.write(
+    workspace.write(
         "solutions/heapq.cpp",
-        format!("#define A\n{}", sandbox.read("solutions/heapq.cpp")),
+        format!("#define A\n{}", workspace.read("solutions/heapq.cpp")),
     );
-    sandbox.write(
+    workspace.write(
         "solutions/heapq.py",
-        format!("from heapq import heappush\n{}", sandbox.read("solutions/heapq.py")),
+        format!("from heapq import heappush\n{}", workspace.read("solutions/heapq.py")),
     );
-    sandbox.case("heapq/1", "\n  42 \n", "42\n").test("").exits(0).gives("AC AC AC AC AC");
+    workspace.case("heapq/1", "\n  42 \n", "42\n").test("").exits(0).gives("AC AC AC AC AC");
 }
 
 #[test]
@@ -28,13 +28,13 @@ fn local_builds_define_local() {
     if lacks(&["g++", "gcc"]) {
         return;
     }
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let c = "#include <stdio.h>\nint main() {\n#ifdef LOCAL\nputs(\"true\");\n#endif\n}";
-    sandbox
+    workspace
         .write("solutions/p.c", c)
         .write("solutions/p.cpp", c)
         .write("solutions/p.rs", r#"fn main() { println!("{}", cfg!(LOCAL)); }"#);
-    sandbox.case("p/1", "", "true\n").test("").gives("AC AC AC");
+    workspace.case("p/1", "", "true\n").test("").gives("AC AC AC");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn java_gets_its_class_its_stack_and_its_heap() {
     if lacks(&["javac"]) {
         return;
     }
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let source =
         "package x.y; class Deep { static int f(int n) { return n == 0 ? 0 : f(n - 1) + 1; } }
         public class Anything { public static void main(String[] a) {
@@ -50,8 +50,8 @@ fn java_gets_its_class_its_stack_and_its_heap() {
             byte[] kept = new byte[n << 20];
             for (int i = 0; i < 600; i++) kept[i] = (new byte[1 << 20])[i];
             System.out.println(Deep.f(1000000)); } }";
-    sandbox.write("solutions/2-p.java", source).settings("2-p", "time_limit = 20");
-    sandbox
+    workspace.write("solutions/2-p.java", source).settings("2-p", "time_limit = 20");
+    workspace
         .case("2-p/1", "100\n", "1000000\n")
         .case("2-p/2", "400\n", "1000000\n")
         .test("")
@@ -63,14 +63,14 @@ fn errors_name_the_users_own_file() {
     if lacks(&["python3"]) {
         return;
     }
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .case("p/1", "", "")
         .write("solutions/p.py", "def f(:\n")
         .test("")
         .gives("CE")
         .says(r#"\"solutions/p.py\", line 1"#);
-    sandbox
+    workspace
         .write("solutions/p.py", "\n1 / 0\n")
         .judge("test")
         .says("\"solutions/p.py\", line 2")
@@ -79,12 +79,12 @@ fn errors_name_the_users_own_file() {
 
 #[test]
 fn another_language_takes_only_the_lines_in_the_docs() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let table = crate::repository::example("languages.md", "[languages.pypy]");
-    sandbox
+    workspace
         .tool("pypy3", "[ \"$1\" = --version ] || cat \"$1\"")
         .write("problems/defaults.toml", table);
-    sandbox
+    workspace
         .write("solutions/p.py", "run by pypy\n")
         .case("p/1", "", "run by pypy\n")
         .test("")
@@ -93,25 +93,28 @@ fn another_language_takes_only_the_lines_in_the_docs() {
 
 #[test]
 fn a_program_that_cannot_be_started_is_not_a_runtime_error() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
+    let workspace = Workspace::new();
+    workspace.write(
         "problems/defaults.toml",
         format!("{}[languages.text]\nextensions = ['text']\nrun = '{{source}}'", programs::SHELL),
     );
-    sandbox.write("solutions/p.dash", "exit 127").write("solutions/p.text", "").case("p/1", "", "");
-    sandbox.test("").gives("RE JE").says("cannot start the program: Permission denied");
+    workspace
+        .write("solutions/p.dash", "exit 127")
+        .write("solutions/p.text", "")
+        .case("p/1", "", "");
+    workspace.test("").gives("RE JE").says("cannot start the program: Permission denied");
 }
 
 #[test]
 fn many_cases_get_a_quick_start_where_it_can_be_linked() {
-    let sandbox = Sandbox::new();
-    (0..150).for_each(|number| _ = sandbox.case(&format!("p/{number}"), "", "true\n"));
-    sandbox.write("solutions/p.rs", r#"fn main() { println!("{}", cfg!(QUICK)); }"#);
-    sandbox
+    let workspace = Workspace::new();
+    (0..150).for_each(|number| _ = workspace.case(&format!("p/{number}"), "", "true\n"));
+    workspace.write("solutions/p.rs", r#"fn main() { println!("{}", cfg!(QUICK)); }"#);
+    workspace
         .settings("p", "languages.rust.quick_start = '--cfg QUICK'")
         .test("--case 1")
         .gives("AC");
-    sandbox
+    workspace
         .settings("p", "languages.rust.quick_start = '-l static=absent'")
         .test("--case 1")
         .gives("WA");
@@ -119,12 +122,12 @@ fn many_cases_get_a_quick_start_where_it_can_be_linked() {
 
 #[test]
 fn a_time_factor_stretches_the_limit() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
+    let workspace = Workspace::new();
+    workspace.write(
         "problems/defaults.toml",
         format!("time_limit = 0.1\n{}time_factor = 2", programs::SHELL),
     );
-    sandbox
+    workspace
         .write("solutions/p.dash", "while :; do :; done")
         .case("p/1", "", "")
         .test("")
@@ -134,43 +137,55 @@ fn a_time_factor_stretches_the_limit() {
 
 #[test]
 fn a_missing_compiler_is_named_and_the_rest_is_judged() {
-    let mut sandbox = Sandbox::new();
-    sandbox.tool("sh", &format!("exec '{}' \"$@\"", find("sh").unwrap().display()));
-    sandbox.env = vec![("PATH", sandbox.path("../bin").display().to_string())];
-    sandbox
+    let mut workspace = Workspace::new();
+    workspace.tool("sh", &format!("exec '{}' \"$@\"", find("sh").unwrap().display()));
+    workspace.env = vec![("PATH", workspace.path("../bin").display().to_string())];
+    workspace
         .write("problems/defaults.toml", programs::SHELL)
         .write("solutions/p.cpp", "")
         .write("solutions/p.dash", "")
         .case("p/1", "", "");
-    sandbox.test("").exits(2).gives("JE AC").says("`g++` is not installed").says("apt install g++");
+    workspace
+        .test("")
+        .exits(2)
+        .gives("JE AC")
+        .says("`g++` is not installed")
+        .says("apt install g++");
 }
 
 /// Declares the crate `offered`, whose `N` is 1, and a solution that prints it.
-pub fn with_crate(sandbox: &Sandbox, package: &str) {
-    sandbox.write(
+pub fn with_crate(workspace: &Workspace, package: &str) {
+    workspace.write(
         "lib/Cargo.toml",
         format!("[package]\nname = '{package}'\nedition = '2021'\n[lib]\nname = 'offered'\n"),
     );
-    sandbox.write("lib/src/lib.rs", "pub const N: u8 = 1;").write(
+    workspace.write("lib/src/lib.rs", "pub const N: u8 = 1;").write(
         "solutions/Cargo.toml",
         format!("[dependencies]\n{package} = {{ path = '../lib' }}"),
     );
-    sandbox
+    workspace
         .write("solutions/p.rs", "use offered::N;\nfn main() { println!(\"{}\", N); }")
         .case("p/1", "", "1\n");
 }
 
 #[test]
 fn declared_crates_are_built_once_and_linked() {
-    let sandbox = Sandbox::with_sum();
-    with_crate(&sandbox, "some-rs");
-    sandbox.tool(
+    let workspace = Workspace::with_sum();
+    with_crate(&workspace, "some-rs");
+    workspace.tool(
         "cargo",
         &format!("echo $1 >> cargo.log; exec '{}' \"$@\"", find("cargo").unwrap().display()),
     );
-    sandbox.write("solutions/p.b.rs", sandbox.read("solutions/p.rs")).test("").gives("AC AC AC");
-    sandbox.test("--rerun").gives("AC AC AC");
-    assert_eq!(sandbox.read("cargo.log"), "build\nmetadata\n");
-    sandbox.write("lib/src/lib.rs", "pub const N: u8 = 2;").test("").gives("WA WA AC");
-    sandbox.write("lib/src/lib.rs", "oops").test("").gives("JE JE AC").says("solutions/Cargo.toml");
+    workspace
+        .write("solutions/p.b.rs", workspace.read("solutions/p.rs"))
+        .test("")
+        .gives("AC AC AC");
+    workspace.test("--rerun").gives("AC AC AC");
+    assert_eq!(workspace.read("cargo.log"), "build\nmetadata\n");
+    workspace.write("lib/src/lib.rs", "pub const N: u8 = 2;").test("").gives("WA WA AC");
+    workspace
+        .write("lib/src/lib.rs", "oops")
+        .test("")
+        .gives("JE JE AC")
+        .says("solutions/Cargo.toml");
 }

@@ -5,18 +5,18 @@ use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::support::{Background, Sandbox};
+use crate::support::{Background, Workspace};
 
 struct Listening {
-    sandbox: Sandbox,
+    workspace: Workspace,
     harness: Background,
     port: u16,
 }
 
 impl Listening {
     fn start() -> Self {
-        let sandbox = Sandbox::new();
-        let mut harness = sandbox.start("listen --port 0");
+        let workspace = Workspace::new();
+        let mut harness = workspace.start("listen --port 0");
         let port = harness
             .wait_for("listening on port")
             .split([' ', ';'])
@@ -24,7 +24,7 @@ impl Listening {
             .unwrap()
             .parse()
             .unwrap();
-        Self { sandbox, harness, port }
+        Self { workspace, harness, port }
     }
 
     /// Returns the reply's status.
@@ -63,15 +63,18 @@ fn one_click_makes_the_solution_the_settings_and_the_samples() {
     let line = listening.send(json!({"input": {"type": "file", "fileName": "in.txt"}}));
     assert_eq!(line, "codeforces/2044a: 1 sample, solutions/codeforces/2044a.rs\n");
     let settings = "name = \"A. Sum\"\nurl = \"https://codeforces.com/contest/2044/problem/A\"\ntime_limit = 2.0\nmemory_limit = 512\ncompare = \"tokens\"\ninput_file = \"in.txt\"\n";
-    assert_eq!(listening.sandbox.read("problems/codeforces/2044a/problem.toml"), settings);
-    assert_eq!(listening.sandbox.read("problems/codeforces/2044a/sample-1.in"), "  2 3\r\n");
+    assert_eq!(listening.workspace.read("problems/codeforces/2044a/problem.toml"), settings);
+    assert_eq!(listening.workspace.read("problems/codeforces/2044a/sample-1.in"), "  2 3\r\n");
     assert!(
         listening
             .send(json!({"url": "https://open.kattis.com/problems/hello"}))
             .starts_with("kattis/hello")
     );
     assert!(
-        listening.sandbox.read("problems/kattis/hello/problem.toml").contains("ignore_case = true")
+        listening
+            .workspace
+            .read("problems/kattis/hello/problem.toml")
+            .contains("ignore_case = true")
     );
     listening.harness.signal(rustix::process::Signal::INT).exits(130);
 }
@@ -85,16 +88,16 @@ fn a_problem_sent_again_keeps_every_edit() {
         "problems/codeforces/2044a/problem.toml",
         "problems/codeforces/2044a/sample-1.in",
     ];
-    edited.iter().for_each(|file| _ = listening.sandbox.write(file, "# edited"));
-    listening.sandbox.remove("problems/codeforces/2044a/sample-1.out");
-    let before = listening.sandbox.files("problems");
+    edited.iter().for_each(|file| _ = listening.workspace.write(file, "# edited"));
+    listening.workspace.remove("problems/codeforces/2044a/sample-1.out");
+    let before = listening.workspace.files("problems");
     assert!(
         listening
             .send(json!({"url": "https://codeforces.com/problemset/problem/2044/A?locale=ru"}))
             .contains("already here")
     );
-    assert_eq!(listening.sandbox.files("problems"), before);
-    assert!(edited.iter().all(|file| listening.sandbox.read(file) == "# edited"));
+    assert_eq!(listening.workspace.files("problems"), before);
+    assert!(edited.iter().all(|file| listening.workspace.read(file) == "# edited"));
 }
 
 #[test]
@@ -114,15 +117,15 @@ fn titles_give_safe_and_unique_ids() {
         assert!(listening.send(changes).starts_with(&format!("{id}: ")), "{id}");
     }
     let settings: toml::Table =
-        listening.sandbox.read("problems/a-b-树-languages-x/problem.toml").parse().unwrap();
+        listening.workspace.read("problems/a-b-树-languages-x/problem.toml").parse().unwrap();
     assert_eq!(settings["name"].as_str(), Some(awkward));
     assert!(
         listening
-            .sandbox
+            .workspace
             .read("problems/b-boats/problem.toml")
             .ends_with("submit.problem = \"B\"\n")
     );
-    listening.sandbox.judge("list").exits(0);
+    listening.workspace.judge("list").exits(0);
 }
 
 #[test]
@@ -139,7 +142,7 @@ fn odd_problems_get_defaults_and_a_note() {
         listening.harness.wait_for_error(note);
     }
     listening
-        .sandbox
+        .workspace
         .judge("list")
         .exits(0)
         .says("1 case     2 s  256 MiB")
@@ -163,7 +166,7 @@ fn what_should_not_get_in_is_refused_and_blocks_no_one() {
     }
     listening.post(json!({"output": {"type": "file", "fileName": "../../x"}}));
     listening.harness.wait_for_error("not a plain file name");
-    assert!(listening.sandbox.files("").is_empty());
+    assert!(listening.workspace.files("").is_empty());
 
     let address = if TcpListener::bind("[::1]:0").is_ok() { "::1" } else { "127.0.0.1" };
     assert_eq!(listening.request(address, "Host: [::1]:1", r#"{"name": "x"}"#), "200");
@@ -173,7 +176,7 @@ fn what_should_not_get_in_is_refused_and_blocks_no_one() {
 #[test]
 fn a_busy_port_is_explained() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
-    Sandbox::new()
+    Workspace::new()
         .judge(&format!("listen --port {}", taken.local_addr().unwrap().port()))
         .exits(2)
         .says("is in use")

@@ -1,23 +1,23 @@
 //! Kattis and Polygon packages, read in place.
 
-use crate::support::{Sandbox, lacks, programs};
+use crate::support::{Workspace, lacks, programs};
 
-fn package(files: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn package(files: &[(&str, &str)]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
         .write("problems/defaults.toml", format!("time_limit = 9\n{}", programs::SHELL))
         .write("solutions/p.dash", "cat");
     files
         .iter()
-        .for_each(|(name, content)| _ = sandbox.write(format!("problems/p/{name}"), content));
-    sandbox
+        .for_each(|(name, content)| _ = workspace.write(format!("problems/p/{name}"), content));
+    workspace
 }
 
 const SAMPLE: [(&str, &str); 2] = [("data/sample/1.in", "yes\n"), ("data/sample/1.ans", "YES\n")];
 
 #[test]
 fn flags_are_inherited_by_groups_and_results_summed_for_each() {
-    let sandbox = package(&[
+    let workspace = package(&[
         (
             "problem.yaml",
             "name: Ferry\nvalidator_flags: float_tolerance 1e-2\nlimits: {memory: 512}",
@@ -32,15 +32,15 @@ fn flags_are_inherited_by_groups_and_results_summed_for_each() {
         ("data/secret/word/1.ans", "YES\n"),
         ("attachments/extra.in", ""),
     ]);
-    sandbox.judge("test").exits(1).snapshot("groups");
-    sandbox.judge("list").says("1.5 s  512 MiB");
-    sandbox.settings("p", "ignore_case = true\ntime_limit = 4").test("").gives("AC AC AC");
-    sandbox.judge("list").says("4 s");
+    workspace.judge("test").exits(1).snapshot("groups");
+    workspace.judge("list").says("1.5 s  512 MiB");
+    workspace.settings("p", "ignore_case = true\ntime_limit = 4").test("").gives("AC AC AC");
+    workspace.judge("list").says("4 s");
 }
 
 #[test]
 fn the_current_format_has_arguments_and_files_for_each_case() {
-    let sandbox = package(&[
+    let workspace = package(&[
         (
             "problem.yaml",
             "problem_format_version: 2025-09\nname: {en: Ferry}\nlimits: {time_limit: 2.5}",
@@ -58,7 +58,7 @@ fn the_current_format_has_arguments_and_files_for_each_case() {
         ("data/secret/2.ans", "own copied"),
         ("data/invalid_input/1.in", ""),
     ]);
-    sandbox
+    workspace
         .write("solutions/p.dash", "cat; echo $1; cat x.in; true")
         .test("")
         .exits(0)
@@ -73,9 +73,9 @@ fn a_validator_can_be_a_folder_with_scripts_or_several_sources() {
     let legacy =
         ("problem.yaml", "validation: custom\nvalidator_flags: 43\nlimits: {time_limit: 1}");
     let build = ("output_validators/v/build", "#!/bin/sh\nprintf '#!/bin/sh\\nexit $4' > run");
-    let sandbox = package(&[legacy, build, SAMPLE[0], SAMPLE[1]]);
-    sandbox.test("").gives("WA");
-    assert_eq!(sandbox.files("problems/p/output_validators"), ["v/build"]);
+    let workspace = package(&[legacy, build, SAMPLE[0], SAMPLE[1]]);
+    workspace.test("").gives("WA");
+    assert_eq!(workspace.files("problems/p/output_validators"), ["v/build"]);
 
     let current =
         ("problem.yaml", "problem_format_version: 2023-07-draft\nlimits: {time_limit: 1}");
@@ -108,12 +108,12 @@ fn an_interactive_package_talks_to_its_validator() {
 
 #[test]
 fn a_missing_time_limit_is_derived_from_the_accepted_submissions() {
-    let sandbox = package(&[("problem.yaml", "# nothing\n"), SAMPLE[0], SAMPLE[1]]);
-    sandbox.test("").gives("AC").says("states no time limit");
-    sandbox
+    let workspace = package(&[("problem.yaml", "# nothing\n"), SAMPLE[0], SAMPLE[1]]);
+    workspace.test("").gives("AC").says("states no time limit");
+    workspace
         .write("problems/p/submissions/accepted/a.dash", "cat")
         .write("solutions/p.dash", "while :; do :; done");
-    sandbox.test("").gives("TLE").says("the limit is 1 s");
+    workspace.test("").gives("TLE").says("the limit is 1 s");
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn what_is_not_supported_is_named_and_not_judged() {
 
 #[test]
 fn verify_holds_submissions_to_their_folders() {
-    let sandbox = package(&[
+    let workspace = package(&[
         ("problem.yaml", "limits: {time_limit: 0.2}"),
         SAMPLE[0],
         SAMPLE[1],
@@ -156,14 +156,14 @@ fn verify_holds_submissions_to_their_folders() {
         ("submissions/run_time_error/folder/main.dash", "exit 1"),
         ("submissions/submissions.yaml", ""),
     ]);
-    sandbox
+    workspace
         .settings("p", "languages.none = { extensions = ['none'], run = 'no-such-runtime' }")
         .judge("verify p")
         .exits(0);
-    sandbox
+    workspace
         .write("problems/p/submissions/accepted/bad.dash", "echo no")
         .write("problems/p/submissions/wrong_answer/good.dash", "cat");
-    sandbox.judge("verify p").exits(1).snapshot("verify");
+    workspace.judge("verify p").exits(1).snapshot("verify");
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_polygon_package_is_read_from_its_index() {
         <validators><validator><source path="files/v.dash"/></validator></validators>
         <solutions><solution tag="main"><source path="solutions/a.dash"/></solution>
           <solution tag="wrong-answer"><source path="solutions/b.dash"/></solution></solutions></assets></problem>"#;
-    let sandbox = package(&[
+    let workspace = package(&[
         ("problem.xml", xml),
         ("tests/001", "1\r\n"),
         ("tests/001.a", "1\r\n"),
@@ -187,16 +187,16 @@ fn a_polygon_package_is_read_from_its_index() {
         ("solutions/a.dash", "cat"),
         ("solutions/b.dash", "echo 1"),
     ]);
-    sandbox.judge("list").says("2 cases  1.5 s  128 MiB  checker");
-    sandbox.judge("test").exits(0).says("AC    hard");
-    sandbox.judge("verify p").exits(0).says("2 of 2 inputs valid").says("(wrong-answer): WA");
-    sandbox.remove("problems/p/tests/002.a").test("").gives("AC JE").says("doall.sh");
-    sandbox
+    workspace.judge("list").says("2 cases  1.5 s  128 MiB  checker");
+    workspace.judge("test").exits(0).says("AC    hard");
+    workspace.judge("verify p").exits(0).says("2 of 2 inputs valid").says("(wrong-answer): WA");
+    workspace.remove("problems/p/tests/002.a").test("").gives("AC JE").says("doall.sh");
+    workspace
         .write("problems/p/problem.xml", xml.replace("group=\"hard\"", "points=\"5\""))
         .test("")
         .gives("JE")
         .says("scoring");
-    sandbox
+    workspace
         .write("problems/p/problem.xml", xml.replace("files/check", "../../check"))
         .test("")
         .gives("JE")

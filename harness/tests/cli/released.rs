@@ -5,15 +5,16 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, files_in, repository};
+use crate::support::{Workspace, files_in, repository};
 
-fn version_1() -> Sandbox {
-    let (sandbox, stored) = (Sandbox::new(), repository().join("harness/tests/stored/version-1"));
+fn version_1() -> Workspace {
+    let (workspace, stored) =
+        (Workspace::new(), repository().join("harness/tests/stored/version-1"));
     for name in files_in(&stored) {
         let path = if name.starts_with("home/") { format!("../{name}") } else { name.clone() };
-        sandbox.write(path, std::fs::read(stored.join(name)).unwrap());
+        workspace.write(path, std::fs::read(stored.join(name)).unwrap());
     }
-    sandbox
+    workspace
 }
 
 #[track_caller]
@@ -27,7 +28,7 @@ fn assert_has_fields(object: &Value, example: Value) {
 
 #[test]
 fn every_setting_and_language_table_gives_the_same_verdicts() {
-    let sandbox = version_1();
+    let workspace = version_1();
     for (problem, verdicts, code) in [
         ("sum", "AC AC", 0),
         ("oxide", "AC", 0),
@@ -42,14 +43,14 @@ fn every_setting_and_language_table_gives_the_same_verdicts() {
         ("kattis", "AC", 0),
         ("limits", "RE OLE TLE", 1),
     ] {
-        sandbox.test(problem).gives(verdicts).exits(code);
+        workspace.test(problem).gives(verdicts).exits(code);
     }
 }
 
 #[test]
 fn the_json_report_keeps_its_fields() {
-    let sandbox = version_1();
-    let document = sandbox.judge("test testlib renamed --format json").exits(1).json();
+    let workspace = version_1();
+    let document = workspace.judge("test testlib renamed --format json").exits(1).json();
     assert_has_fields(&document, json!({"results": [], "warnings": [], "summary": {}}));
     for (name, value) in [
         ("version", json!(1)),
@@ -71,31 +72,36 @@ fn the_json_report_keeps_its_fields() {
     for (name, value) in exact.as_object().unwrap() {
         assert_eq!(row.get(name), Some(value), "{name}");
     }
-    assert!(sandbox.test("testlib").row("1").cached);
+    assert!(workspace.test("testlib").row("1").cached);
 
-    let failed = sandbox.judge("test nothing --format json").exits(2).json();
+    let failed = workspace.judge("test nothing --format json").exits(2).json();
     assert!(failed["results"] == json!([]) && failed["warnings"][0].is_string());
-    let broken = sandbox.write("solutions/sum.rs", "oops").test("sum").exits(1).gives("CE").json();
+    let broken =
+        workspace.write("solutions/sum.rs", "oops").test("sum").exits(1).gives("CE").json();
     assert_eq!(broken["results"][0].get("case"), Some(&Value::Null));
 }
 
 #[test]
 fn every_shape_form_still_checks_and_generates() {
-    let sandbox = version_1();
-    sandbox.judge("verify shapes").exits(0);
-    sandbox.judge("stress shapes --seed 1 --runs 50").exits(0);
-    sandbox.judge("stress shapes --seed 1 --runs 2 --max").exits(0);
-    let valid = sandbox.read("problems/shapes/1.in");
+    let workspace = version_1();
+    workspace.judge("verify shapes").exits(0);
+    workspace.judge("stress shapes --seed 1 --runs 50").exits(0);
+    workspace.judge("stress shapes --seed 1 --runs 2 --max").exits(0);
+    let valid = workspace.read("problems/shapes/1.in");
     for (right, wrong) in [("2 1 4", "2 1 5"), ("ab #", "aB #"), ("YES R", "YES U"), ("two", "2")] {
-        sandbox.write("problems/shapes/1.in", valid.replace(right, wrong));
-        sandbox.judge("verify shapes").exits(1);
+        workspace.write("problems/shapes/1.in", valid.replace(right, wrong));
+        workspace.judge("verify shapes").exits(1);
     }
 }
 
 #[test]
 fn every_command_keeps_its_flags_and_exit_codes() {
-    let sandbox = version_1();
-    sandbox.write("in", "1 1\n").write("out", "2\n").write("more/1.in", "").write("more/1.out", "");
+    let workspace = version_1();
+    workspace
+        .write("in", "1 1\n")
+        .write("out", "2\n")
+        .write("more/1.in", "")
+        .write("more/1.out", "");
     for (line, code) in [
         ("judge test sum -j 1 --case '*' --fail-fast --rerun --time-limit 9 -v --color never", 0),
         ("judge -C problems test sum --jobs 2 --verbose --checks --no-diagnose --shard 1/1", 0),
@@ -129,27 +135,27 @@ fn every_command_keeps_its_flags_and_exit_codes() {
         ("judge clean && ! test -e .judge", 0),
         ("judge init other && test -d other/problems", 0),
     ] {
-        let output = sandbox.shell(line);
+        let output = workspace.shell(line);
         assert_eq!(output.code, Some(code), "{line}\n{}{}", output.stdout, output.stderr);
     }
 }
 
 #[test]
 fn a_stored_token_is_found_and_kept() {
-    let sandbox = version_1();
+    let workspace = version_1();
     // With a token, the only thing that stops it is that there is no terminal to ask on.
-    sandbox.judge("submit sum").exits(2).says("--yes");
+    workspace.judge("submit sum").exits(2).says("--yes");
     let token = "b".repeat(48);
-    sandbox.shell(&format!("echo {token} | judge login dmoj")).exits(0);
-    let tokens = sandbox.read("../home/.config/judge/tokens.toml");
+    workspace.shell(&format!("echo {token} | judge login dmoj")).exits(0);
+    let tokens = workspace.read("../home/.config/judge/tokens.toml");
     assert!(tokens.contains(&token) && tokens.contains(&"a".repeat(48)));
 }
 
 #[test]
 fn a_stored_origin_still_identifies_its_problem() {
-    let sandbox = version_1();
+    let workspace = version_1();
     let task = json!({"name": "A. Sum", "url": "https://codeforces.com/contest/2044/problem/A"});
-    sandbox.write("sum.prob", task.to_string()).judge("import sum.prob").exits(0);
-    assert!(sandbox.path("solutions/renamed.dash").exists());
-    assert!(!sandbox.path("problems/codeforces").exists());
+    workspace.write("sum.prob", task.to_string()).judge("import sum.prob").exits(0);
+    assert!(workspace.path("solutions/renamed.dash").exists());
+    assert!(!workspace.path("problems/codeforces").exists());
 }

@@ -1,26 +1,26 @@
 //! What the reports look like.
 
-use crate::support::{Sandbox, programs};
+use crate::support::{Workspace, programs};
 
-fn echo() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/defaults.toml", programs::SHELL).write("solutions/p.dash", "cat");
-    sandbox
+fn echo() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/defaults.toml", programs::SHELL).write("solutions/p.dash", "cat");
+    workspace
 }
 
-fn mixed() -> Sandbox {
-    let sandbox = echo();
-    sandbox
+fn mixed() -> Workspace {
+    let workspace = echo();
+    workspace
         .case("p/1", "1\n", "1\n")
         .case("p/2", "a\nb\nc\n4 6 9\ne\n", "a\nb\nc\n4 7 9\ne\n")
         .settings("later", "");
-    sandbox.write("solutions/crash.dash", "echo partial; echo oh no >&2; exit 3").case(
+    workspace.write("solutions/crash.dash", "echo partial; echo oh no >&2; exit 3").case(
         "crash/a <b>",
         "",
         "",
     );
-    sandbox.write("solutions/fine.dash", "cat").case("fine/1", "1 \n", "1\n");
-    sandbox
+    workspace.write("solutions/fine.dash", "cat").case("fine/1", "1 \n", "1\n");
+    workspace
 }
 
 #[test]
@@ -52,40 +52,39 @@ fn for_ci_systems() {
 
 #[test]
 fn colour_highlights_the_differing_word_and_obeys_the_user() {
-    let mut sandbox = mixed();
-    sandbox.judge("test p --color always").says("\x1b[7;32m7\x1b[0m").says("\x1b[7;31m6\x1b[0m");
-    sandbox.env = vec![("CLICOLOR_FORCE", "1".into())];
-    sandbox.judge("test p").says("\x1b[");
-    sandbox.judge("test p --color never").never_says("\x1b");
-    sandbox.test("p").never_says("\x1b");
-    sandbox.env = vec![("NO_COLOR", "1".into())];
-    sandbox.judge("test p").never_says("\x1b");
+    let mut workspace = mixed();
+    workspace.judge("test p --color always").says("\x1b[7;32m7\x1b[0m").says("\x1b[7;31m6\x1b[0m");
+    workspace.env = vec![("CLICOLOR_FORCE", "1".into())];
+    workspace.judge("test p").says("\x1b[");
+    workspace.judge("test p --color never").never_says("\x1b");
+    workspace.test("p").never_says("\x1b");
+    workspace.env = vec![("NO_COLOR", "1".into())];
+    workspace.judge("test p").never_says("\x1b");
 }
 
 #[test]
 fn missing_and_extra_lines() {
-    let sandbox = echo();
-    sandbox
+    let workspace = echo();
+    workspace
         .case("p/extra", "1\n2\nx\n3\n", "1\n2\n3\n")
         .case("p/missing", "1\n", "1\n2\n3\n")
         .case("p/nothing", "", "1\n");
-    sandbox.judge("test").snapshot("lines");
+    workspace.judge("test").snapshot("lines");
 }
 
 #[test]
 fn a_setting_that_would_pass_the_case_is_suggested() {
-    let sandbox = echo();
-    sandbox.case("p/case", "yes\n", "YES\n").case("p/error", "0.3333333\n", "0.333333333\n").case(
-        "p/spacing",
-        "1  2\n",
-        "1 2\n",
-    );
-    sandbox.judge("test").snapshot("hints");
-    sandbox
+    let workspace = echo();
+    workspace
+        .case("p/case", "yes\n", "YES\n")
+        .case("p/error", "0.3333333\n", "0.333333333\n")
+        .case("p/spacing", "1  2\n", "1 2\n");
+    workspace.judge("test").snapshot("hints");
+    workspace
         .case("p/integer", "1000000001\n", "1000000000\n")
         .judge("test --case integer")
         .never_says("hint");
-    sandbox
+    workspace
         .case("p/end", "1 \n", "1\n")
         .settings("p", "compare = 'exact'")
         .judge("test --case end")
@@ -95,42 +94,46 @@ fn a_setting_that_would_pass_the_case_is_suggested() {
 
 #[test]
 fn huge_outputs_give_one_screen_and_are_kept_whole() {
-    let sandbox = echo();
+    let workspace = echo();
     let numbers = |separator: &str, shift: fn(u32) -> u32| {
         (0..200_000).map(|n| shift(n).to_string()).collect::<Vec<_>>().join(separator) + "\n"
     };
-    sandbox.case("p/long", numbers(" ", |n| if n == 150_000 { 7 } else { n }), numbers(" ", |n| n));
-    sandbox.case("p/tall", numbers("\n", |n| n + 1_000_000), numbers("\n", |n| n));
-    let output = sandbox.judge("test");
+    workspace.case(
+        "p/long",
+        numbers(" ", |n| if n == 150_000 { 7 } else { n }),
+        numbers(" ", |n| n),
+    );
+    workspace.case("p/tall", numbers("\n", |n| n + 1_000_000), numbers("\n", |n| n));
+    let output = workspace.judge("test");
     output.snapshot("huge");
     let kept = output.stdout.lines().find_map(|line| line.strip_prefix("  output  ")).unwrap();
-    assert!(sandbox.read(kept) == sandbox.read("problems/p/long.in"));
+    assert!(workspace.read(kept) == workspace.read("problems/p/long.in"));
 }
 
 #[test]
 fn a_hundred_failures_give_a_few_diffs_and_a_list() {
-    let sandbox = echo();
-    (1..=100).for_each(|n| _ = sandbox.case(&format!("p/{n}"), "1\n", "2\n"));
-    sandbox.judge("test").snapshot("hundred");
+    let workspace = echo();
+    (1..=100).for_each(|n| _ = workspace.case(&format!("p/{n}"), "1\n", "2\n"));
+    workspace.judge("test").snapshot("hundred");
 }
 
 #[test]
 fn the_suggested_command_reruns_just_that_failure() {
-    let sandbox = mixed();
-    sandbox.write("solutions/crash.other.dash", "true");
-    let report = sandbox.judge("test crash").stdout;
+    let workspace = mixed();
+    workspace.write("solutions/crash.other.dash", "true");
+    let report = workspace.judge("test crash").stdout;
     let again = report.lines().find_map(|line| line.strip_prefix("  again   ")).unwrap();
-    sandbox.shell(again).exits(1).says("0 of 1 solution passed, 0 of 1 case,");
+    workspace.shell(again).exits(1).says("0 of 1 solution passed, 0 of 1 case,");
 }
 
 #[test]
 fn help_has_examples_and_shells_get_completions() {
-    let sandbox = Sandbox::new();
-    sandbox.judge("--help").exits(0).snapshot("help");
+    let workspace = Workspace::new();
+    workspace.judge("--help").exits(0).snapshot("help");
     for command in "test run watch list init new add import listen verify stress bundle submit login completions".split(' ') {
-        sandbox.judge(&format!("{command} --help")).exits(0).says("Examples:");
+        workspace.judge(&format!("{command} --help")).exits(0).says("Examples:");
     }
     for shell in ["bash", "zsh", "fish"] {
-        sandbox.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
+        workspace.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }

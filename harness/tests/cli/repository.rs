@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{JUDGE, Sandbox, lacks, programs, repository};
+use crate::support::{JUDGE, Workspace, lacks, programs, repository};
 
 const IDS: [&str; 3] = ["jeju-chocolate", "remainder-sponsor", "reyno-rsa"];
 
@@ -14,17 +14,17 @@ pub fn example(page: &str, text: &str) -> String {
 }
 
 /// Only the problems that ship, whatever else a contestant keeps in this clone.
-fn copy() -> Sandbox {
-    let sandbox = Sandbox::new();
+fn copy() -> Workspace {
+    let workspace = Workspace::new();
     for id in IDS {
         let files = crate::support::files_in(&repository().join("problems").join(id))
             .into_iter()
             .map(|name| format!("problems/{id}/{name}"));
         for file in files.chain([format!("solutions/{id}.rs")]) {
-            sandbox.write(&file, fs::read(repository().join(&file)).unwrap());
+            workspace.write(&file, fs::read(repository().join(&file)).unwrap());
         }
     }
-    sandbox
+    workspace
 }
 
 #[test]
@@ -32,17 +32,17 @@ fn just_test_passes_until_a_solution_is_wrong() {
     if lacks(&["just"]) {
         return;
     }
-    let sandbox = copy();
+    let workspace = copy();
     // Cargo's part is played by a script, to spare the tests a second build of the harness.
-    sandbox.write("Justfile", fs::read(repository().join("Justfile")).unwrap());
-    sandbox.tool(
+    workspace.write("Justfile", fs::read(repository().join("Justfile")).unwrap());
+    workspace.tool(
         "cargo",
         &format!("while [ \"$1\" != -- ]; do shift; done; shift; exec '{JUDGE}' \"$@\""),
     );
-    sandbox.shell("just test").exits(0).says("3 of 3 solutions passed");
-    sandbox.write("solutions/reyno-rsa.rs", programs::ECHO).case("reyno-rsa/two words", "a", "b");
-    sandbox.shell("just test --no-diagnose").exits(1);
-    sandbox
+    workspace.shell("just test").exits(0).says("3 of 3 solutions passed");
+    workspace.write("solutions/reyno-rsa.rs", programs::ECHO).case("reyno-rsa/two words", "a", "b");
+    workspace.shell("just test --no-diagnose").exits(1);
+    workspace
         .shell("just test reyno --no-diagnose --case 'two w*'")
         .exits(1)
         .says("again   just test reyno-rsa --case 'two words'");
@@ -50,29 +50,29 @@ fn just_test_passes_until_a_solution_is_wrong() {
 
 #[test]
 fn a_broken_or_deleted_solution_does_not_keep_the_harness_from_building() {
-    let sandbox = copy();
+    let workspace = copy();
     for file in [
         "Cargo.toml",
         "solutions/Cargo.toml",
         "harness/assets/editor/build.rs",
         "harness/assets/editor/lib.rs",
     ] {
-        sandbox.write(file, fs::read(repository().join(file)).unwrap());
+        workspace.write(file, fs::read(repository().join(file)).unwrap());
     }
     // The real manifests round a harness that is quick to build.
-    sandbox
+    workspace
         .write("harness/Cargo.toml", "[package]\nname = 'harness'\nedition = '2024'")
         .write("harness/src/main.rs", "fn main() {}");
-    sandbox.write("solutions/new.rs", "oops").remove("solutions/reyno-rsa.rs");
-    sandbox.shell("cargo run --offline --release").exits(0);
-    sandbox.shell("cargo check --offline -p solutions").exits(101).says("solutions/new.rs");
+    workspace.write("solutions/new.rs", "oops").remove("solutions/reyno-rsa.rs");
+    workspace.shell("cargo run --offline --release").exits(0);
+    workspace.shell("cargo check --offline -p solutions").exits(101).says("solutions/new.rs");
 }
 
 #[test]
 fn the_solutions_compile_alone_without_warnings_in_every_edition() {
-    let sandbox = copy();
+    let workspace = copy();
     for (id, edition) in IDS.iter().flat_map(|id| [2018, 2021, 2024].map(|edition| (id, edition))) {
-        sandbox
+        workspace
             .shell(&format!(
                 "rustc --edition {edition} -D warnings --emit=metadata solutions/{id}.rs"
             ))
@@ -82,22 +82,22 @@ fn the_solutions_compile_alone_without_warnings_in_every_edition() {
 
 #[test]
 fn the_solutions_agree_with_their_brute_forces_to_the_byte_whatever_the_spacing() {
-    let sandbox = copy();
-    let settings = sandbox.read("problems/reyno-rsa/problem.toml");
-    sandbox.settings("reyno-rsa", &format!("{settings}compare = 'exact'\nraw = true"));
-    sandbox.judge("verify jeju-chocolate").exits(0);
+    let workspace = copy();
+    let settings = workspace.read("problems/reyno-rsa/problem.toml");
+    workspace.settings("reyno-rsa", &format!("{settings}compare = 'exact'\nraw = true"));
+    workspace.judge("verify jeju-chocolate").exits(0);
     for id in IDS {
-        sandbox.judge(&format!("stress {id} --seed 1 --runs 100")).exits(0);
+        workspace.judge(&format!("stress {id} --seed 1 --runs 100")).exits(0);
     }
-    for input in sandbox
+    for input in workspace
         .files("problems")
         .iter()
         .filter(|name| name.ends_with(".in"))
         .map(|name| format!("problems/{name}"))
     {
-        sandbox.write(&input, sandbox.read(&input).replace('\n', " \t").replace(' ', "\n "));
+        workspace.write(&input, workspace.read(&input).replace('\n', " \t").replace(' ', "\n "));
     }
-    sandbox.judge("test").exits(0);
+    workspace.judge("test").exits(0);
 }
 
 #[test]

@@ -1,20 +1,21 @@
 //! Settings files, good and bad.
 
-use crate::support::{Sandbox, programs};
+use crate::support::{Workspace, programs};
 
 #[test]
 fn the_nearest_file_wins() {
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/defaults.toml", "time_limit = 3\nmemory_limit = 64\ncompare = 'exact'");
-    sandbox
+    let workspace = Workspace::new();
+    workspace
+        .write("problems/defaults.toml", "time_limit = 3\nmemory_limit = 64\ncompare = 'exact'");
+    workspace
         .write("problems/cf/defaults.toml", "\u{feff}time_limit = 4\r\nmemory_limit = '512MB'\r\n")
         .settings("cf/a", "time_limit = '5s'");
-    sandbox.judge("list").exits(0).says("5 s  512 MiB  exact");
+    workspace.judge("list").exits(0).says("5 s  512 MiB  exact");
 }
 
 #[test]
 fn a_bad_setting_gets_its_place_its_cause_and_a_way_out() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let lines = [
         "timelimit = 1",
         "time_limit = 2000",
@@ -32,16 +33,16 @@ fn a_bad_setting_gets_its_place_its_cause_and_a_way_out() {
         "languages.go = { extensions = ['go'] }",
     ];
     for (number, line) in lines.iter().enumerate() {
-        sandbox.settings(&number.to_string(), &format!("# a comment\n{line}\n"));
+        workspace.settings(&number.to_string(), &format!("# a comment\n{line}\n"));
     }
-    sandbox.judge("list").exits(2).snapshot("bad-settings");
+    workspace.judge("list").exits(2).snapshot("bad-settings");
 }
 
 #[test]
 fn one_broken_problem_stops_no_other() {
-    let sandbox = Sandbox::with_sum();
-    sandbox.write("solutions/broken.rs", programs::sum()).settings("broken", "?");
-    sandbox.write("solutions/typo.rs", "fn main() { let x: u8 = \"\"; }").case("typo/1", "", "");
-    sandbox.test("").exits(2).gives("JE AC CE").says("mismatched types");
-    sandbox.test("typo").exits(1);
+    let workspace = Workspace::with_sum();
+    workspace.write("solutions/broken.rs", programs::sum()).settings("broken", "?");
+    workspace.write("solutions/typo.rs", "fn main() { let x: u8 = \"\"; }").case("typo/1", "", "");
+    workspace.test("").exits(2).gives("JE AC CE").says("mismatched types");
+    workspace.test("typo").exits(1);
 }

@@ -1,17 +1,17 @@
 //! Shapes as validators, and mistakes in shapes.
 
-use crate::support::Sandbox;
+use crate::support::Workspace;
 
 #[test]
 fn verify_names_the_line_and_the_bound() {
-    let sandbox = Sandbox::new();
-    sandbox.settings(
+    let workspace = Workspace::new();
+    workspace.settings(
         "p",
         &crate::repository::example("shapes.md", "sum n <= 2e5")
             .replace("sum n <= 2e5", "sum n <= 4"),
     );
     let test = "3 1\n-5 0 5\nabc\n3 1 2\n1 2\n3 2\n1 3\n";
-    sandbox
+    workspace
         .write("problems/p/valid.in", format!("1\n{test}").replace('\n', "\r\n"))
         .judge("verify p")
         .exits(0);
@@ -25,10 +25,10 @@ fn verify_names_the_line_and_the_bound() {
         ("repeat", "3 1 2", "3 1 1"),
         ("short", "1 3\n", ""),
     ] {
-        sandbox
+        workspace
             .write(format!("problems/p/{name}.in"), format!("1\n{}", test.replacen(from, to, 1)));
     }
-    sandbox
+    workspace
         .write("problems/p/sum.in", format!("2\n{test}{test}"))
         .judge("verify p")
         .exits(1)
@@ -37,13 +37,13 @@ fn verify_names_the_line_and_the_bound() {
 
 #[test]
 fn the_query_shape_in_the_docs_tells_its_choices_apart() {
-    let sandbox = Sandbox::new();
-    sandbox.settings("p", &crate::repository::example("shapes.md", "choose {"));
-    sandbox
+    let workspace = Workspace::new();
+    workspace.settings("p", &crate::repository::example("shapes.md", "choose {"));
+    workspace
         .write("problems/p/1.in", "3 2 2\n1 2 5\n3 2 1\nask 1 3\nset 2 9\n")
         .judge("verify p")
         .exits(0);
-    sandbox
+    workspace
         .write("problems/p/1.in", "3 2 2\n1 2 5\n3 2 1\nask 3 1\nset 2 9\n")
         .judge("verify p")
         .exits(1)
@@ -52,8 +52,8 @@ fn the_query_shape_in_the_docs_tells_its_choices_apart() {
 
 #[test]
 fn a_mistake_in_a_shape_points_at_its_line_and_column() {
-    let sandbox = Sandbox::new();
-    sandbox.write("solutions/p.rs", "fn main() {}");
+    let workspace = Workspace::new();
+    workspace.write("solutions/p.rs", "fn main() {}");
     let deep = format!("{}1{}", "(".repeat(40), ")".repeat(40));
     let mistakes = [
         "[1..=9; m]",
@@ -71,10 +71,10 @@ fn a_mistake_in_a_shape_points_at_its_line_and_column() {
         "distinct [1..=2; 3]",
         "1 / (n - n)",
     ];
-    let mut report = sandbox.judge("stress p").exits(2);
+    let mut report = workspace.judge("stress p").exits(2);
     for mistake in mistakes {
-        sandbox.settings("p", &format!("name = 'P'\ninput = '''\nn: 1..=9\n  {mistake}\n'''"));
-        report.stderr += &sandbox.judge("stress p --seed 1").exits(2).stderr;
+        workspace.settings("p", &format!("name = 'P'\ninput = '''\nn: 1..=9\n  {mistake}\n'''"));
+        report.stderr += &workspace.judge("stress p --seed 1").exits(2).stderr;
     }
     report.snapshot("shape-mistakes");
 }

@@ -2,31 +2,31 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Sandbox, eventually, programs};
+use crate::support::{Workspace, eventually, programs};
 
-fn planted(task: &str, shape: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
+fn planted(task: &str, shape: &str) -> Workspace {
+    let workspace = Workspace::new();
     let source = |buggy| {
         format!(
             "{}const TASK: &str = {task:?};\nconst BUGGY: bool = {buggy};\n",
             include_str!("../programs/planted.rs")
         )
     };
-    sandbox.write("solutions/p.rs", source(true)).write("problems/p/brute.rs", source(false));
-    sandbox.settings("p", &format!("diagnose = false\ninput = '''\n{shape}\n'''"));
-    sandbox
+    workspace.write("solutions/p.rs", source(true)).write("problems/p/brute.rs", source(false));
+    workspace.settings("p", &format!("diagnose = false\ninput = '''\n{shape}\n'''"));
+    workspace
 }
 
 /// Hunts with a few seeds. Each must save a valid, failing case of at most `tokens` tokens, whose
 /// numbers add up to at most `total`, ignoring signs.
 fn shrinks_to(task: &str, shape: &str, tokens: usize, total: i64) {
-    let sandbox = planted(task, shape);
+    let workspace = planted(task, shape);
     for seed in 1..=3 {
-        sandbox
+        workspace
             .judge(&format!("stress p --seed {seed} --runs 5000"))
             .exits(1)
             .says(&format!("seed {seed}"));
-        let input = sandbox.read("problems/p/stress-1.in");
+        let input = workspace.read("problems/p/stress-1.in");
         let size = input
             .split_whitespace()
             .map(|token| token.parse().map_or(token.len() as i64, i64::abs));
@@ -34,9 +34,9 @@ fn shrinks_to(task: &str, shape: &str, tokens: usize, total: i64) {
             size.clone().count() <= tokens && size.sum::<i64>() <= total,
             "seed {seed}:\n{input}"
         );
-        sandbox.judge("verify p").exits(0);
-        sandbox.test("").exits(1).never_says("\"UNCHECKED\":1");
-        sandbox.remove("problems/p/stress-1.in").remove("problems/p/stress-1.out");
+        workspace.judge("verify p").exits(0);
+        workspace.test("").exits(1).never_says("\"UNCHECKED\":1");
+        workspace.remove("problems/p/stress-1.in").remove("problems/p/stress-1.out");
     }
 }
 
@@ -104,28 +104,28 @@ fn a_buffer_that_is_too_small() {
 
 #[test]
 fn a_seed_gives_the_same_case_at_any_number_of_jobs() {
-    let sandbox = planted("greedy", "n: 1..=100, 1..=1e4\n[1..=1e4; n]");
+    let workspace = planted("greedy", "n: 1..=100, 1..=1e4\n[1..=1e4; n]");
     let reports = [1, 2, 7]
-        .map(|jobs| sandbox.judge(&format!("stress p --seed 5 --runs 5000 -j {jobs}")).exits(1));
+        .map(|jobs| workspace.judge(&format!("stress p --seed 5 --runs 5000 -j {jobs}")).exits(1));
     assert!(reports.iter().all(|report| report.stdout == reports[0].stdout));
     assert_eq!(
-        sandbox.files("problems/p"),
+        workspace.files("problems/p"),
         ["brute.rs", "problem.toml", "stress-1.in", "stress-1.out"]
     );
     reports[0].snapshot("stress");
 }
 
 /// Its input is one number, `n`, which the scripts can use.
-fn scripted(solution: &str, helpers: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn scripted(solution: &str, helpers: &[(&str, &str)]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
         .write("problems/defaults.toml", programs::SHELL)
         .write("solutions/p.dash", format!("read n; {solution}"));
     helpers.iter().for_each(|(role, script)| {
-        _ = sandbox.write(format!("problems/p/{role}.dash"), format!("read n; {script}"))
+        _ = workspace.write(format!("problems/p/{role}.dash"), format!("read n; {script}"))
     });
-    sandbox.settings("p", "time_limit = 0.2\ninput = 'n: 1..=1000'");
-    sandbox
+    workspace.settings("p", "time_limit = 0.2\ninput = 'n: 1..=1000'");
+    workspace
 }
 
 #[test]
@@ -144,12 +144,12 @@ fn without_a_brute_force_it_hunts_crashes_and_rejections_but_cannot_pass() {
 
 #[test]
 fn shrinking_keeps_the_verdict() {
-    let sandbox = scripted("[ $n -lt 500 ] || exit 1; echo $((n > 9))", &[("brute", "echo 0")]);
-    sandbox
+    let workspace = scripted("[ $n -lt 500 ] || exit 1; echo $((n > 9))", &[("brute", "echo 0")]);
+    workspace
         .settings("p", "input = '''1..=1000\n1..=9'''")
         .write("problems/p/validator.dash", "read n; [ $n != 10 ]");
-    sandbox.judge("stress p --seed 1 --runs 500").exits(1).says("WA p");
-    assert_eq!(sandbox.read("problems/p/stress-1.in"), "11\n1\n");
+    workspace.judge("stress p --seed 1 --runs 500").exits(1).says("WA p");
+    assert_eq!(workspace.read("problems/p/stress-1.in"), "11\n1\n");
 }
 
 #[test]
@@ -163,49 +163,51 @@ fn a_helpers_failure_is_not_the_solutions() {
         (&[("generator", "echo 0")], "is not valid: line 1: 0 is below 1"),
         (&[("brute", "sleep 600")], "on the smallest inputs"),
     ] {
-        let sandbox = scripted("exit 1", helpers);
-        sandbox.judge("stress p --seed 1").exits(2).says(text);
-        assert!(!sandbox.path("problems/p/stress-1.in").exists());
+        let workspace = scripted("exit 1", helpers);
+        workspace.judge("stress p --seed 1").exits(2).says(text);
+        assert!(!workspace.path("problems/p/stress-1.in").exists());
     }
 }
 
 #[test]
 fn a_slow_brute_force_caps_the_size() {
-    let sandbox = scripted("echo $n", &[("brute", "[ $n -lt 200 ] || sleep 600; echo $n")]);
-    sandbox.judge("stress p --seed 1 --runs 200").exits(0).says("inputs will stay smaller");
+    let workspace = scripted("echo $n", &[("brute", "[ $n -lt 200 ] || sleep 600; echo $n")]);
+    workspace.judge("stress p --seed 1 --runs 200").exits(0).says("inputs will stay smaller");
 }
 
 #[test]
 fn a_generator_gets_a_seed_and_a_growing_size_and_its_smallest_failure_is_kept() {
-    let sandbox = scripted("[ $(wc -l) -lt 20 ]", &[("generator", "echo $(($1 % 10)); seq $2")]);
-    sandbox.settings("p", "").judge("stress p --seed 1 --runs 5000").exits(1);
-    assert_eq!(sandbox.read("problems/p/stress-1.in").lines().count(), 21);
+    let workspace = scripted("[ $(wc -l) -lt 20 ]", &[("generator", "echo $(($1 % 10)); seq $2")]);
+    workspace.settings("p", "").judge("stress p --seed 1 --runs 5000").exits(1);
+    assert_eq!(workspace.read("problems/p/stress-1.in").lines().count(), 21);
 }
 
 #[test]
 fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
-    let sandbox = scripted("", &[]);
-    let [failed, stuck] = ["failed", "stuck"].map(|name| programs::literal(&sandbox.path(name)));
+    let workspace = scripted("", &[]);
+    let [failed, stuck] = ["failed", "stuck"].map(|name| programs::literal(&workspace.path(name)));
     let script = format!(
         "read n; [ -e {failed} ] && touch {stuck} && sleep 600; [ $n -lt 99 ] || ! echo $n > {failed}"
     );
-    sandbox.write("solutions/p.dash", script).settings("p", "time_limit = 100\ninput = '1..=1000'");
-    let hunt = sandbox.start("stress p --seed 1 -j 1 --runs 5000");
-    eventually("shrinking", || sandbox.path("stuck").exists().then_some(()));
+    workspace
+        .write("solutions/p.dash", script)
+        .settings("p", "time_limit = 100\ninput = '1..=1000'");
+    let hunt = workspace.start("stress p --seed 1 -j 1 --runs 5000");
+    eventually("shrinking", || workspace.path("stuck").exists().then_some(()));
     hunt.signal(Signal::INT).exits(130).says("saved as a case");
-    assert_eq!(sandbox.read("problems/p/stress-1.in"), sandbox.read("failed"));
+    assert_eq!(workspace.read("problems/p/stress-1.in"), workspace.read("failed"));
 }
 
 #[test]
 fn maximum_inputs_give_the_worst_time_and_memory() {
-    let sandbox = scripted("[ $n = 5000 ]", &[("brute", "exit 1")]);
-    sandbox
+    let workspace = scripted("[ $n = 5000 ]", &[("brute", "exit 1")]);
+    workspace
         .settings("p", "input = '''n: 1..=5000\n[1..=9; n]'''")
         .judge("stress p --max")
         .exits(0)
         .says("of 2 s (")
         .says("of 256 MiB (");
-    sandbox
+    workspace
         .write("solutions/p.dash", "exit 1")
         .judge("stress p --max")
         .exits(1)

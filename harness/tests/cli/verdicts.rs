@@ -1,17 +1,17 @@
 //! The ordinary ways in which a program goes wrong, under limits of 1 s and 256 MiB.
 
-use crate::support::{Sandbox, is_alive, lacks, programs};
+use crate::support::{Workspace, is_alive, lacks, programs};
 
 /// A case for each input, numbered from 1.
-fn misbehaving(inputs: &[&str]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn misbehaving(inputs: &[&str]) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
         .write("solutions/p.rs", include_str!("../programs/misbehave.rs"))
         .settings("p", "time_limit = 1");
     for (number, input) in (1..).zip(inputs) {
-        sandbox.case(&format!("p/{number}"), format!("{input}\n"), "ok\n");
+        workspace.case(&format!("p/{number}"), format!("{input}\n"), "ok\n");
     }
-    sandbox
+    workspace
 }
 
 #[test]
@@ -52,23 +52,23 @@ fn load_never_causes_a_timeout() {
 
 #[test]
 fn a_case_that_was_only_just_too_slow_in_company_runs_again_alone() {
-    let sandbox = misbehaving(&[]);
+    let workspace = misbehaving(&[]);
     let body = format!(
         r#"extern "C" {{ fn clock() -> i64; }}
         if v[0] == 1 && std::fs::File::create_new({}).is_ok() {{ while unsafe {{ clock() }} < 1_100_000 {{}} }}"#,
-        programs::literal(&sandbox.path("has-run"))
+        programs::literal(&workspace.path("has-run"))
     );
-    sandbox
+    workspace
         .write("solutions/p.rs", programs::rust(&body))
         .case("p/1", "1\n", "")
         .case("p/2", "2\n", "");
-    sandbox.test("-j 2").gives("AC AC");
+    workspace.test("-j 2").gives("AC AC");
 }
 
 #[test]
 fn crashes_are_named() {
-    let sandbox = misbehaving(&["exit", "panic", "abort", "segfault"]);
-    let messages: Vec<_> = sandbox
+    let workspace = misbehaving(&["exit", "panic", "abort", "segfault"]);
+    let messages: Vec<_> = workspace
         .test("")
         .exits(1)
         .gives("RE RE RE RE")
@@ -83,7 +83,7 @@ fn crashes_are_named() {
         "was killed by SIGSEGV (segmentation fault)",
     ];
     assert_eq!(messages, expected);
-    sandbox.judge("test --case 2 --no-diagnose").says("│ last words");
+    workspace.judge("test --case 2 --no-diagnose").says("│ last words");
 }
 
 #[test]
@@ -99,12 +99,12 @@ fn endless_recursion_is_named_in_every_language() {
     if lacks(&["gcc", "python3", "javac"]) {
         return;
     }
-    let sandbox = Sandbox::new();
-    sandbox.case("p/1", "", "").settings("p", "time_limit = 20");
-    sandbox.write("solutions/p.c", "int f(int n) { volatile char a[64]; a[0] = n; return f(n + 1) + a[0]; }\nint main() { return f(0); }");
-    sandbox.write("solutions/p.py", "def f(): f()\nf()\n");
-    sandbox.write("solutions/p.java", "class A { static int f(int n) { return f(n + 1) + 1; } public static void main(String[] a) { f(0); } }");
-    for row in sandbox.test("").gives("RE RE RE").rows() {
+    let workspace = Workspace::new();
+    workspace.case("p/1", "", "").settings("p", "time_limit = 20");
+    workspace.write("solutions/p.c", "int f(int n) { volatile char a[64]; a[0] = n; return f(n + 1) + a[0]; }\nint main() { return f(0); }");
+    workspace.write("solutions/p.py", "def f(): f()\nf()\n");
+    workspace.write("solutions/p.java", "class A { static int f(int n) { return f(n + 1) + 1; } public static void main(String[] a) { f(0); } }");
+    for row in workspace.test("").gives("RE RE RE").rows() {
         assert!(row.message.starts_with("stack overflow"), "{row:?}");
     }
 }
@@ -121,15 +121,15 @@ fn memory_counts_when_it_is_touched() {
 
 #[test]
 fn endless_output_is_cut_off() {
-    let sandbox = misbehaving(&["flood 0", "flood 1"]);
-    sandbox.settings("p", "output_limit = 4").test("").exits(1).gives("OLE OLE");
+    let workspace = misbehaving(&["flood 0", "flood 1"]);
+    workspace.settings("p", "output_limit = 4").test("").exits(1).gives("OLE OLE");
 }
 
 #[test]
 fn stderr_counts_against_nothing_and_is_shown_only_on_request() {
-    let sandbox = misbehaving(&["chatter 50"]);
-    sandbox.settings("p", "output_limit = 1").judge("test").exits(0).never_says("debug line");
-    let verbose = sandbox.judge("test --verbose").exits(0).says("│ debug line");
+    let workspace = misbehaving(&["chatter 50"]);
+    workspace.settings("p", "output_limit = 1").judge("test").exits(0).never_says("debug line");
+    let verbose = workspace.judge("test --verbose").exits(0).says("│ debug line");
     assert!(verbose.stdout.lines().count() < 20);
 }
 
@@ -140,77 +140,77 @@ fn unread_input_does_no_harm() {
 
 #[test]
 fn a_child_holding_stdout_does_not_delay_the_verdict() {
-    let sandbox = misbehaving(&[]);
+    let workspace = misbehaving(&[]);
     for kind in ["child", "daemon"] {
-        sandbox.case(
+        workspace.case(
             &format!("p/{kind}"),
-            format!("{kind} {}\n", sandbox.path(kind).display()),
+            format!("{kind} {}\n", workspace.path(kind).display()),
             "ok\n",
         );
     }
-    sandbox.test("").gives("AC AC");
-    assert!(!is_alive(&sandbox.read("child")) && !is_alive(&sandbox.read("daemon")));
+    workspace.test("").gives("AC AC");
+    assert!(!is_alive(&workspace.read("child")) && !is_alive(&workspace.read("daemon")));
 }
 
 #[test]
 fn each_case_runs_in_an_empty_folder() {
-    let sandbox = misbehaving(&["litter"; 3]);
-    sandbox.test("-j 1").gives("AC AC AC");
-    assert_eq!(sandbox.read("problems/p/1.out"), "ok\n");
+    let workspace = misbehaving(&["litter"; 3]);
+    workspace.test("-j 1").gives("AC AC AC");
+    assert_eq!(workspace.read("problems/p/1.out"), "ok\n");
 }
 
 #[test]
 fn a_programs_text_and_a_files_name_stay_text() {
-    let sandbox = misbehaving(&[]);
-    sandbox.case("p/\x1b[31m<&\n", "escapes\n", "ok\n");
+    let workspace = misbehaving(&[]);
+    workspace.case("p/\x1b[31m<&\n", "escapes\n", "ok\n");
     for format in ["human", "json", "junit"] {
-        let output = sandbox
+        let output = workspace
             .judge(&format!("test --no-diagnose --format {format}"))
             .exits(1)
             .says(r"x1b[2Jok");
         output.never_says("\x1b").never_says("\0");
     }
-    sandbox.judge("list --cases").never_says("\x1b");
+    workspace.judge("list --cases").never_says("\x1b");
 }
 
 #[test]
 fn only_real_numbers_pass_a_tolerance() {
-    let sandbox = Sandbox::new();
-    sandbox.write("solutions/p.rs", programs::ECHO).settings("p", "tolerance = 1e-6");
+    let workspace = Workspace::new();
+    workspace.write("solutions/p.rs", programs::ECHO).settings("p", "tolerance = 1e-6");
     for (number, output) in
         ["nan", "inf", "1_000", "0x3e8", "1000.01", "1000.0001", "1e3"].iter().enumerate()
     {
-        sandbox.case(&format!("p/{number}"), output, "1000\n");
+        workspace.case(&format!("p/{number}"), output, "1000\n");
     }
-    sandbox.test("").gives("WA WA WA WA WA AC AC");
+    workspace.test("").gives("WA WA WA WA WA AC AC");
 }
 
 #[test]
 fn each_mode_ignores_just_what_it_says() {
-    let sandbox = Sandbox::new();
-    sandbox.write("solutions/p.rs", programs::ECHO);
+    let workspace = Workspace::new();
+    workspace.write("solutions/p.rs", programs::ECHO);
     for (number, output) in
         ["a b\nc\n", "a b \nc\n\n", "a  b\nc\n", "a b c\n", "A B\nC\n", "a b\n"].iter().enumerate()
     {
-        sandbox.case(&format!("p/{number}"), output, "a b\nc\n");
+        workspace.case(&format!("p/{number}"), output, "a b\nc\n");
     }
-    sandbox.test("").gives("AC AC WA WA WA WA");
-    sandbox.settings("p", "compare = 'exact'").test("").gives("AC WA WA WA WA WA");
-    sandbox.settings("p", "compare = 'tokens'").test("").gives("AC AC AC AC WA WA");
-    sandbox.settings("p", "ignore_case = true").test("").gives("AC AC WA WA AC WA");
+    workspace.test("").gives("AC AC WA WA WA WA");
+    workspace.settings("p", "compare = 'exact'").test("").gives("AC WA WA WA WA WA");
+    workspace.settings("p", "compare = 'tokens'").test("").gives("AC AC AC AC WA WA");
+    workspace.settings("p", "ignore_case = true").test("").gives("AC AC WA WA AC WA");
 }
 
 #[test]
 fn named_files_take_the_place_of_the_streams() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .case("p/1", "7\r\n", "7\n")
         .settings("p", "input_file = 'p.in'\noutput_file = 'p.out'\ncompare = 'exact'");
-    sandbox.write(
+    workspace.write(
         "solutions/p.files.rs",
         r#"fn main() { println!("debug"); std::fs::copy("p.in", "p.out").unwrap(); }"#,
     );
-    sandbox
+    workspace
         .write("solutions/p.streams.rs", programs::ECHO)
         .test("")
         .gives("AC WA")

@@ -2,11 +2,11 @@ use serde_json::{Value, json};
 
 use super::ready;
 use super::server::{Reply, Server, in_turn, reply};
-use crate::support::Sandbox;
+use crate::support::Workspace;
 
 const TOKEN: &str = "cses-secret-token";
 
-fn cses(on_submit: Reply, polls: Vec<Value>) -> Sandbox {
+fn cses(on_submit: Reply, polls: Vec<Value>) -> Workspace {
     let poll = in_turn(polls.into_iter().map(|poll| reply(200, poll)).collect());
     let approval =
         in_turn(vec![reply(401, json!({"code": "pending_api_key"})), reply(200, json!({"id": 1}))]);
@@ -28,17 +28,17 @@ fn cses(on_submit: Reply, polls: Vec<Value>) -> Sandbox {
         "GET /api/courses/problemset/submissions/5?poll=true" => poll(),
         _ => reply(404, ""),
     });
-    let sandbox = ready(&format!(
+    let workspace = ready(&format!(
         "url = 'https://cses.fi/problemset/task/1068'\nsubmit.instance = '{}'",
         server.url
     ));
-    sandbox.judge("submit sum --yes").exits(2).says("judge login cses");
-    sandbox
+    workspace.judge("submit sum --yes").exits(2).says("judge login cses");
+    workspace
         .judge(&format!("login cses --instance {}", server.url))
         .exits(0)
         .says("https://cses.example/approve")
         .never_says(TOKEN);
-    sandbox
+    workspace
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::ready;
 use super::server::{Reply, Server, in_turn, redirect, reply};
-use crate::support::Sandbox;
+use crate::support::Workspace;
 
 const TOKEN: &str = "abcdefghijklmnopqrstuvwx_-0123456789ABCDEFGHIJKL";
 
@@ -19,7 +19,7 @@ fn settings(server: &Server, code: &str) -> String {
     format!("url = '{}/problem/{code}'\n[submit]\njudge = 'dmoj'\nlanguage = 'SH'", server.url)
 }
 
-fn dmoj(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
+fn dmoj(on_submit: Reply, polls: Vec<Reply>) -> (Workspace, Server) {
     let poll = in_turn(polls);
     let server = Server::start(move |request| match request.line.as_str() {
         _ if request.header("authorization") != Some(&format!("Bearer {TOKEN}")) => {
@@ -37,22 +37,27 @@ fn dmoj(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
         "GET /api/v2/submission/9001" => poll(),
         _ => reply(404, json!({"error": {"code": 404, "message": "page/object not found"}})),
     });
-    let sandbox = ready(&settings(&server, "add2"));
-    sandbox
+    let workspace = ready(&settings(&server, "add2"));
+    workspace
         .shell(&format!("echo {TOKEN} | judge login dmoj --instance {}", server.url))
         .exits(0)
         .never_says(TOKEN);
-    (sandbox, server)
+    (workspace, server)
 }
 
 #[test]
 fn only_full_marks_are_accepted() {
     let done = |points| submission("D", Some("AC"), points);
-    let (sandbox, _server) =
+    let (workspace, _server) =
         dmoj(redirect(302, "/submission/9001"), vec![submission("G", None, 0.0), done(20.0)]);
-    sandbox.judge("submit sum --yes").exits(0).says("/submission/9001");
+    workspace.judge("submit sum --yes").exits(0).says("/submission/9001");
     assert_eq!(
-        sandbox.path("../home/.config/judge/tokens.toml").metadata().unwrap().permissions().mode()
+        workspace
+            .path("../home/.config/judge/tokens.toml")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
             & 0o777,
         0o600
     );
@@ -70,22 +75,22 @@ fn only_a_redirect_to_a_submission_is_success() {
         redirect(302, "/accounts/login/"),
         reply(429, "<h1>Too many.</h1>"),
     ] {
-        let (sandbox, server) = dmoj(on_submit, Vec::new());
-        sandbox.judge("submit sum --yes").exits(2).says("refused");
+        let (workspace, server) = dmoj(on_submit, Vec::new());
+        workspace.judge("submit sum --yes").exits(2).says("refused");
         assert_eq!(server.count("POST"), 1);
     }
 }
 
 #[test]
 fn nothing_is_posted_to_a_missing_problem_or_another_site() {
-    let (sandbox, server) = dmoj(reply(403, "<h1>Do you want me to ban you?</h1>"), Vec::new());
-    sandbox
+    let (workspace, server) = dmoj(reply(403, "<h1>Do you want me to ban you?</h1>"), Vec::new());
+    workspace
         .settings("sum", &settings(&server, "gone"))
         .judge("submit sum --yes")
         .exits(2)
         .says("not found");
     let elsewhere = Server::start(|_| reply(200, ""));
-    sandbox
+    workspace
         .settings("sum", &settings(&elsewhere, "add2"))
         .judge("submit sum --yes")
         .exits(2)

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::server::{Reply, Server, in_turn, reply};
 use super::{SOURCE, ready};
-use crate::support::{Sandbox, lacks};
+use crate::support::{Workspace, lacks};
 
 fn judged(verdict: &str) -> Reply {
     let stale = json!({"submission_id": "412", "judgement_type_id": "AC", "valid": false});
@@ -12,7 +12,7 @@ fn judged(verdict: &str) -> Reply {
     )
 }
 
-fn domjudge(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
+fn domjudge(on_submit: Reply, polls: Vec<Reply>) -> (Workspace, Server) {
     let poll = in_turn(polls);
     let server = Server::start(move |request| {
         match (
@@ -50,18 +50,18 @@ fn domjudge(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
             _ => reply(404, json!({"code": 404, "message": request.line})),
         }
     });
-    let mut sandbox = ready("");
-    sandbox.write("../home/.netrc", "machine other.example login a password b\nmachine 127.0.0.1\n  login team password hunter2\n");
-    sandbox.env =
+    let mut workspace = ready("");
+    workspace.write("../home/.netrc", "machine other.example login a password b\nmachine 127.0.0.1\n  login team password hunter2\n");
+    workspace.env =
         vec![("SUBMITBASEURL", format!("{}/dj/", server.url)), ("SUBMITCONTEST", "final".into())];
-    (sandbox, server)
+    (workspace, server)
 }
 
 #[test]
 fn names_are_resolved_and_only_our_valid_judgement_counts() {
-    let (sandbox, _server) =
+    let (workspace, _server) =
         domjudge(reply(200, json!({"id": "412"})), vec![reply(200, "[]"), judged("RE")]);
-    sandbox
+    workspace
         .judge("submit sum --yes")
         .exits(1)
         .says("/dj/team/submission/412")
@@ -71,23 +71,23 @@ fn names_are_resolved_and_only_our_valid_judgement_counts() {
 
 #[test]
 fn refusals_say_why() {
-    let (mut sandbox, server) =
+    let (mut workspace, server) =
         domjudge(reply(400, json!({"code": 400, "message": "Submissions are off"})), Vec::new());
-    sandbox
+    workspace
         .settings("sum", "submit.problem = 'Z'")
         .judge("submit sum --yes")
         .exits(2)
         .says("one of: A, SUM");
     assert_eq!(server.count("POST"), 0);
-    sandbox.settings("sum", "").judge("submit sum --yes").exits(2).says("Submissions are off");
-    sandbox.env.pop();
-    sandbox.judge("submit sum --yes").exits(2).says("one of: practice, Final");
-    sandbox
+    workspace.settings("sum", "").judge("submit sum --yes").exits(2).says("Submissions are off");
+    workspace.env.pop();
+    workspace.judge("submit sum --yes").exits(2).says("one of: practice, Final");
+    workspace
         .write("../home/.netrc", "machine 127.0.0.1 login team password wrong")
         .judge("submit sum --yes")
         .exits(2)
         .says("~/.netrc");
-    sandbox
+    workspace
         .write("../home/.netrc", "machine x hunter2")
         .judge("submit sum --yes")
         .exits(2)
@@ -96,15 +96,15 @@ fn refusals_say_why() {
 
 #[test]
 fn a_repository_cannot_choose_who_gets_the_default_password() {
-    let (mut sandbox, server) = domjudge(reply(200, "412"), vec![judged("APE")]);
-    sandbox
+    let (mut workspace, server) = domjudge(reply(200, "412"), vec![judged("APE")]);
+    workspace
         .write("../home/.netrc", "default login team password hunter2")
         .judge("submit sum --yes")
         .exits(0);
-    sandbox.env.clear();
-    sandbox
+    workspace.env.clear();
+    workspace
         .settings("sum", &format!("[submit]\ninstance = '{}/dj'\ncontest = 'final'", server.url));
-    sandbox.judge("submit sum --yes").exits(2).says("it lists none");
+    workspace.judge("submit sum --yes").exits(2).says("it lists none");
 }
 
 #[test]
@@ -115,15 +115,15 @@ fn tls_is_verified() {
     if lacks(&["openssl"]) {
         return;
     }
-    let mut sandbox = ready("");
+    let mut workspace = ready("");
     let request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=mock";
-    sandbox
+    workspace
         .shell(&format!(
             "{request} -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
         ))
         .exits(0);
-    let certificate = CertificateDer::from_pem_file(sandbox.path("cert.pem")).unwrap();
-    let key = PrivateKeyDer::from_pem_file(sandbox.path("key.pem")).unwrap();
+    let certificate = CertificateDer::from_pem_file(workspace.path("cert.pem")).unwrap();
+    let key = PrivateKeyDer::from_pem_file(workspace.path("key.pem")).unwrap();
     let config = std::sync::Arc::new(
         rustls::ServerConfig::builder()
             .with_no_client_auth()
@@ -131,7 +131,7 @@ fn tls_is_verified() {
             .unwrap(),
     );
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    sandbox.env = vec![("SUBMITBASEURL", format!("https://{}", listener.local_addr().unwrap()))];
+    workspace.env = vec![("SUBMITBASEURL", format!("https://{}", listener.local_addr().unwrap()))];
     std::thread::spawn(move || {
         for socket in listener.incoming().flatten() {
             let mut stream = rustls::StreamOwned::new(
@@ -143,7 +143,7 @@ fn tls_is_verified() {
                 .and_then(|_| stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n[]"));
         }
     });
-    sandbox.judge("submit sum --yes").exits(2).says("certificate");
-    sandbox.env.push(("SSL_CERT_FILE", "cert.pem".into()));
-    sandbox.judge("submit sum --yes").exits(2).says("it lists none");
+    workspace.judge("submit sum --yes").exits(2).says("certificate");
+    workspace.env.push(("SSL_CERT_FILE", "cert.pem".into()));
+    workspace.judge("submit sum --yes").exits(2).says("it lists none");
 }

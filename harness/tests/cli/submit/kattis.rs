@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::server::{Reply, Server, in_turn, redirect, reply};
 use super::{SOURCE, ready};
-use crate::support::Sandbox;
+use crate::support::Workspace;
 
 const TOKEN: &str = "0123abcd0123abcd";
 
@@ -20,7 +20,7 @@ fn status(id: u8, status_cell: &str) -> Reply {
     )
 }
 
-fn kattis(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
+fn kattis(on_submit: Reply, polls: Vec<Reply>) -> (Workspace, Server) {
     let poll = in_turn(polls);
     let server = Server::start(move |request| match request.line.as_str() {
         "POST /login" if request.body == format!("user=me&script=true&token={TOKEN}") => {
@@ -51,33 +51,33 @@ fn kattis(on_submit: Reply, polls: Vec<Reply>) -> (Sandbox, Server) {
         "GET /submissions/77?json" => poll(),
         _ => reply(404, ""),
     });
-    let sandbox = ready(
+    let workspace = ready(
         "url = 'https://school.example/contests/cup/problems/add2'\nsubmit.language = 'Bash'",
     );
     let url = &server.url;
     let rc = format!(
         "# Keep secret.\n[user]\nusername: me\nToken = {TOKEN}\n\n[kattis]\nhostname: school.example\nloginurl: {url}/login\nsubmissionurl: {url}/submit\nsubmissionsurl: {url}/submissions\n"
     );
-    sandbox.write("../home/.kattisrc", rc);
-    (sandbox, server)
+    workspace.write("../home/.kattisrc", rc);
+    (workspace, server)
 }
 
 #[test]
 fn the_verdict_is_followed_through_a_bad_connection() {
-    let (sandbox, server) = kattis(
+    let (workspace, server) = kattis(
         received(),
         vec![status(5, ""), Reply::Dropped, reply(403, ""), status(16, "Accepted")],
     );
-    sandbox.judge("submit sum --dry-run").exits(0);
+    workspace.judge("submit sum --dry-run").exits(0);
     assert_eq!(server.count(""), 0);
-    sandbox
+    workspace
         .judge("submit sum --yes")
         .exits(0)
         .says(&format!("{}/submissions/77", server.url))
         .says("Accepted in 0.03 s");
     assert_eq!([server.count("POST /submit"), server.count("POST /login")], [1, 2]);
-    assert!(!sandbox.files("").iter().any(|file| {
-        String::from_utf8_lossy(&std::fs::read(sandbox.path(file)).unwrap()).contains(TOKEN)
+    assert!(!workspace.files("").iter().any(|file| {
+        String::from_utf8_lossy(&std::fs::read(workspace.path(file)).unwrap()).contains(TOKEN)
     }));
 }
 
@@ -107,8 +107,8 @@ fn a_refusal_or_a_lost_reply_is_never_success_and_never_retried() {
         (reply(502, ""), "may or may not have arrived"),
         (Reply::Dropped, "/users/me before you submit again"),
     ] {
-        let (sandbox, server) = kattis(on_submit, vec![status(16, "")]);
-        sandbox.judge("submit sum --yes").exits(2).says(text);
+        let (workspace, server) = kattis(on_submit, vec![status(16, "")]);
+        workspace.judge("submit sum --yes").exits(2).says(text);
         assert_eq!(
             [server.count("POST /submit"), server.count("GET"), elsewhere.count("")],
             [1, 0, 0]
@@ -121,34 +121,35 @@ fn waiting_has_a_deadline() {
     for (on_submit, text) in
         [(received(), "do not send it again"), (Reply::Silent, "may or may not have arrived")]
     {
-        let (sandbox, server) = kattis(on_submit, vec![status(2, "")]);
-        sandbox.settings("sum", &(sandbox.read("problems/sum/problem.toml") + "\nsubmit.wait = 4"));
-        sandbox.judge("submit sum --yes").exits(2).says(text);
+        let (workspace, server) = kattis(on_submit, vec![status(2, "")]);
+        workspace
+            .settings("sum", &(workspace.read("problems/sum/problem.toml") + "\nsubmit.wait = 4"));
+        workspace.judge("submit sum --yes").exits(2).says(text);
         assert_eq!(server.count("POST /submit"), 1);
     }
 }
 
 #[test]
 fn the_token_goes_only_where_the_users_file_says_and_is_never_shown() {
-    let (sandbox, _server) = kattis(received(), vec![status(16, "")]);
+    let (workspace, _server) = kattis(received(), vec![status(16, "")]);
     let elsewhere = Server::start(|_| received());
     let settings = format!(
         "url = '{}/contests/cup/problems/add2'\n[submit]\njudge = 'kattis'\nlanguage = 'Bash'",
         elsewhere.url
     );
-    sandbox
+    workspace
         .settings("sum", &settings)
         .judge("submit sum --yes")
         .exits(0)
         .says("which ~/.kattisrc is for");
     assert_eq!(elsewhere.count(""), 0);
 
-    sandbox.write(
+    workspace.write(
         "../home/.kattisrc",
-        sandbox.read("../home/.kattisrc").replace("username: me", "username: you"),
+        workspace.read("../home/.kattisrc").replace("username: me", "username: you"),
     );
-    sandbox.judge("submit sum --yes").exits(2).says("refused the login").never_says(TOKEN);
-    sandbox
+    workspace.judge("submit sum --yes").exits(2).says("refused the login").never_says(TOKEN);
+    workspace
         .remove("../home/.kattisrc")
         .judge("submit sum --yes")
         .exits(2)

@@ -6,45 +6,45 @@ mod domjudge;
 mod kattis;
 mod server;
 
-use crate::support::{Sandbox, lacks, programs};
+use crate::support::{Workspace, lacks, programs};
 
 const SOURCE: &str = "echo 5\n";
 
 /// The problem `sum` with a solution that needs no compiling, and these settings.
-fn ready(settings: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn ready(settings: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
         .write("problems/defaults.toml", programs::SHELL)
         .write("solutions/sum.dash", SOURCE)
         .case("sum/1", "", "5\n")
         .settings("sum", settings);
-    with_desktop(&sandbox);
-    sandbox
+    with_desktop(&workspace);
+    workspace
 }
 
 /// The first clipboard that is tried is one that works, so that no real one is reached.
-fn with_desktop(sandbox: &Sandbox) {
-    sandbox.tool("wl-copy", "cat > ../clipboard").tool("true", "echo \"$1\" > ../opened");
+fn with_desktop(workspace: &Workspace) {
+    workspace.tool("wl-copy", "cat > ../clipboard").tool("true", "echo \"$1\" > ../opened");
 }
 
 const CODEFORCES: &str = "url = 'https://codeforces.com/contest/2044/problem/A'";
 
 #[test]
 fn a_judge_behind_a_captcha_gets_the_clipboard_and_the_browser() {
-    let sandbox = ready(CODEFORCES);
-    sandbox.judge("submit sum").exits(2).says("--yes");
-    sandbox.judge("submit sum --dry-run --yes").exits(0).snapshot("dry-run");
-    assert!(!sandbox.path("../clipboard").exists());
-    sandbox.judge("submit sum --yes").exits(0).says("press the button");
+    let workspace = ready(CODEFORCES);
+    workspace.judge("submit sum").exits(2).says("--yes");
+    workspace.judge("submit sum --dry-run --yes").exits(0).snapshot("dry-run");
+    assert!(!workspace.path("../clipboard").exists());
+    workspace.judge("submit sum --yes").exits(0).says("press the button");
     assert_eq!(
-        [sandbox.read("../clipboard"), sandbox.read("../opened")],
+        [workspace.read("../clipboard"), workspace.read("../opened")],
         [SOURCE, "https://codeforces.com/contest/2044/submit\n"]
     );
 
     for tool in ["wl-copy", "xclip", "xsel", "pbcopy", "clip.exe", "true"] {
-        sandbox.tool(tool, "exit 1");
+        workspace.tool(tool, "exit 1");
     }
-    sandbox
+    workspace
         .judge("submit sum --yes")
         .exits(0)
         .says("sum.dash (no clipboard")
@@ -56,10 +56,10 @@ fn a_terminal_is_asked_and_only_yes_is_yes() {
     if lacks(&["script"]) {
         return;
     }
-    let sandbox = ready(CODEFORCES);
-    sandbox.shell("echo | script -qec 'judge submit sum' /dev/null").exits(2).says("[y/N]");
-    assert!(!sandbox.path("../opened").exists());
-    sandbox
+    let workspace = ready(CODEFORCES);
+    workspace.shell("echo | script -qec 'judge submit sum' /dev/null").exits(2).says("[y/N]");
+    assert!(!workspace.path("../opened").exists());
+    workspace
         .shell("echo y | script -qec 'judge submit sum' /dev/null")
         .exits(0)
         .says("press the button");
@@ -67,61 +67,61 @@ fn a_terminal_is_asked_and_only_yes_is_yes() {
 
 #[test]
 fn a_failure_sends_nothing_unless_forced() {
-    let sandbox = ready(CODEFORCES);
-    sandbox
+    let workspace = ready(CODEFORCES);
+    workspace
         .write("solutions/sum.dash", format!("{SOURCE}#{}", "x".repeat(70_000)))
         .judge("submit sum --yes")
         .exits(1)
         .says("too large");
-    sandbox
+    workspace
         .write("solutions/sum.dash", "echo 6")
         .judge("submit sum --yes")
         .exits(1)
         .says("expected 5, got 6")
         .says("nothing was sent");
-    assert!(!sandbox.path("../opened").exists());
-    sandbox.judge("submit sum --yes --force").exits(0).says("press the button");
+    assert!(!workspace.path("../opened").exists());
+    workspace.judge("submit sum --yes --force").exits(0).says("press the button");
 }
 
 #[test]
 fn the_solution_and_the_judge_have_to_be_clear() {
-    let sandbox = ready("");
-    sandbox.judge("submit sum --yes").exits(2).says("has no url");
-    sandbox
+    let workspace = ready("");
+    workspace.judge("submit sum --yes").exits(2).says("has no url");
+    workspace
         .settings("sum", "url = 'file:///etc/passwd'")
         .judge("submit sum --yes")
         .exits(2)
         .says("not a web address");
-    sandbox
+    workspace
         .settings("sum", "submit.judge = 'katis'")
         .judge("submit sum --yes")
         .exits(2)
         .says("did you mean `kattis`?");
-    sandbox
+    workspace
         .settings("sum", CODEFORCES)
         .write("solutions/sum.b.dash", SOURCE)
         .judge("submit sum --dry-run")
         .exits(2)
         .says("several solutions");
-    sandbox.judge("submit sum.b --dry-run").exits(0);
+    workspace.judge("submit sum.b --dry-run").exits(0);
 }
 
 #[test]
 fn the_cases_run_on_the_judges_build_of_the_one_file() {
-    let sandbox = Sandbox::new();
+    let workspace = Workspace::new();
     let source = r#"include!("../lib.rs"); fn main() { let gen = (cfg!(LOCAL), cfg!(ONLINE_JUDGE), N); println!("{:?}", gen); }"#;
-    sandbox
+    workspace
         .write("solutions/p.rs", source)
         .write("lib.rs", "const N: u8 = 1;")
         .case("p/1", "", "(false, true, 1)\n")
         .settings("p", CODEFORCES);
-    sandbox.judge("submit p --dry-run").exits(0).never_says("warning");
-    sandbox
+    workspace.judge("submit p --dry-run").exits(0).never_says("warning");
+    workspace
         .settings("p", "url = 'https://atcoder.jp/contests/a/tasks/a_a'")
         .judge("submit p --dry-run")
         .exits(1)
         .says("reserved keyword `gen`");
-    sandbox
+    workspace
         .settings("p", &format!("{CODEFORCES}\njudges.codeforces.edition = '2024'"))
         .judge("submit p --dry-run")
         .exits(1);
@@ -129,14 +129,14 @@ fn the_cases_run_on_the_judges_build_of_the_one_file() {
 
 #[test]
 fn only_the_crates_that_the_judge_offers_are_linked() {
-    let sandbox = Sandbox::new();
-    crate::languages::with_crate(&sandbox, "proconio");
-    sandbox
+    let workspace = Workspace::new();
+    crate::languages::with_crate(&workspace, "proconio");
+    workspace
         .settings("p", "url = 'https://atcoder.jp/contests/a/tasks/a_a'")
         .judge("submit p --dry-run")
         .exits(0)
         .never_says("warning");
-    sandbox
+    workspace
         .settings("p", CODEFORCES)
         .judge("submit p --dry-run")
         .exits(1)
@@ -145,16 +145,16 @@ fn only_the_crates_that_the_judge_offers_are_linked() {
 
 #[test]
 fn an_uncertain_set_up_gets_a_warning_and_not_a_refusal() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let workspace = Workspace::new();
+    workspace
         .write("solutions/p.rs", "fn main() { u8::try_from(1u32).unwrap(); }")
         .case("p/1", "", "");
     let settings = "[submit]\njudge = 'domjudge'\ninstance = 'http://contest.example'";
-    sandbox
+    workspace
         .settings("p", settings)
         .judge("submit p --dry-run")
         .exits(0)
         .says("edition 2015")
         .says("plain HTTP");
-    sandbox.write("solutions/p.rs", "oops").judge("submit p --dry-run").exits(1);
+    workspace.write("solutions/p.rs", "oops").judge("submit p --dry-run").exits(1);
 }

@@ -47,25 +47,25 @@ pub fn lacks(tools: &[&str]) -> bool {
     true
 }
 
-pub struct Sandbox {
+pub struct Workspace {
     folder: TempDir,
     pub env: Vec<(&'static str, String)>,
 }
 
-impl Sandbox {
+impl Workspace {
     pub fn new() -> Self {
-        let sandbox = Self { folder: TempDir::new().unwrap(), env: Vec::new() };
+        let workspace = Self { folder: TempDir::new().unwrap(), env: Vec::new() };
         for folder in ["problems", "solutions", "../home", "../bin"] {
-            fs::create_dir_all(sandbox.path(folder)).unwrap();
+            fs::create_dir_all(workspace.path(folder)).unwrap();
         }
-        sandbox
+        workspace
     }
 
     /// With the problem `sum`, one case, and a right solution.
     pub fn with_sum() -> Self {
-        let sandbox = Self::new();
-        sandbox.write("solutions/sum.rs", programs::sum()).case("sum/1", "2 3\n", "5\n");
-        sandbox
+        let workspace = Self::new();
+        workspace.write("solutions/sum.rs", programs::sum()).case("sum/1", "2 3\n", "5\n");
+        workspace
     }
 
     /// The root has a space, a comma and a foreign script in it, so every test tries those.
