@@ -22,6 +22,7 @@ mod shape;
 mod source;
 mod stress;
 mod submit;
+mod sys;
 mod units;
 mod verdict;
 mod watch;

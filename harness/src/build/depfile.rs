@@ -1,8 +1,8 @@
 //! Reads the Makefile rule in which a compiler lists what it read.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+
+use crate::sys;
 
 #[derive(Default)]
 pub struct Dependencies {
@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Dependencies {
 
 /// The system's headers go with the compiler's version, and are too many to check on each run.
 pub fn is_the_systems(file: &Path) -> bool {
-    ["/usr/include", "/usr/lib"].iter().any(|folder| file.starts_with(folder))
+    sys::SYSTEM_FOLDERS.iter().any(|folder| file.starts_with(folder))
         || file.starts_with(crate::cache::FOLDER)
 }
 
@@ -46,7 +46,7 @@ fn parse(text: &[u8]) -> Dependencies {
         files: names
             .into_iter()
             .filter(|name| !name.is_empty())
-            .map(|name| OsString::from_vec(name).into())
+            .map(sys::path_from_bytes)
             .collect(),
         variables: variables.map(String::from).collect(),
     }

@@ -21,11 +21,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Result, anyhow};
 
-use crate::cache::{self, Cache, Digest, Slot, Stamp};
+use crate::cache::{self, Cache, Digest, Slot};
 use crate::message::{At, escape_lines, fault, shown};
 use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::source::Source;
+use crate::sys::Stamp;
 pub use java::Classes;
 pub use program::Program;
 use recipe::Recipe;

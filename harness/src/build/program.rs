@@ -1,7 +1,6 @@
 //! A source that has been built.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::recipe::fill;
@@ -71,7 +70,8 @@ impl Program {
 
 pub fn with_source_paths(text: &[u8], copies: &[(PathBuf, PathBuf)]) -> Vec<u8> {
     copies.iter().fold(text.to_vec(), |text, (original, copy)| {
-        let (original, copy) = (original.as_os_str().as_bytes(), copy.as_os_str().as_bytes());
+        let (original, copy) =
+            (original.as_os_str().as_encoded_bytes(), copy.as_os_str().as_encoded_bytes());
         let (mut replaced, mut done) = (Vec::new(), 0);
         for at in memchr::memmem::find_iter(&text, copy) {
             replaced.extend([&text[done..at], original].concat());

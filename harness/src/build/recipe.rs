@@ -11,10 +11,11 @@ use anyhow::Result;
 use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{Builder, Program, java};
-use crate::cache::{Digest, Stamp};
+use crate::cache::Digest;
 use crate::message::{At, fault, shown};
 use crate::settings::Language;
 use crate::source::Source;
+use crate::sys::Stamp;
 use crate::units::Bytes;
 
 pub const DEPFILE: &str = "dependencies.d";

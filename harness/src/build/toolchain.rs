@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Builder;
-use crate::cache::{Digest, Stamp};
+use crate::cache::Digest;
 use crate::message::{escape, escape_lines, fault};
 use crate::process::Limits;
 use crate::settings::Language;
+use crate::sys::Stamp;
 
 /// These change what a compiler or a runtime finds, without showing in any command.
 const SEARCH_PATHS: [&str; 5] =

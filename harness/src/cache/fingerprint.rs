@@ -1,13 +1,13 @@
 //! Tells whether a file has changed, mostly without reading it.
 
 use std::ffi::OsString;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
+
+use crate::sys::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Digest([u8; 16]);
@@ -38,41 +38,6 @@ impl std::fmt::Display for Digest {
     }
 }
 
-/// What `stat` says. A program can set a file's modification time, but not its change time.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    modified: (i64, i64),
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    pub fn of(path: impl AsRef<Path>) -> io::Result<Self> {
-        Ok(path.as_ref().metadata()?.into())
-    }
-
-    pub fn changed_after(&self, other: &Self) -> bool {
-        self.changed > other.changed
-    }
-
-    /// Whether the file system's clock has moved on, so that any further edit changes the stamp.
-    fn is_settled(&self) -> bool {
-        let (seconds, nanos) = self.changed;
-        let tick = if nanos == 0 { Duration::from_secs(3) } else { Duration::from_millis(50) };
-        let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanos as u32);
-        changed.elapsed().is_ok_and(|age| age > tick)
-    }
-}
-
-impl From<Metadata> for Stamp {
-    fn from(file: Metadata) -> Self {
-        let (modified, changed) =
-            ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
-        Self { inode: file.ino(), size: file.size(), modified, changed }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
     /// Equal digests mean equal content.
@@ -95,7 +60,7 @@ impl Fingerprint {
             return Ok(*previous);
         }
         let settled = stamp.is_settled();
-        let digest = match stamp.size {
+        let digest = match stamp.size().0 {
             size if size > Self::HUGE && !settled => return Err(io::ErrorKind::FileTooLarge.into()),
             size if size > Self::HUGE || size > Self::LARGE && settled && previous.is_none() => {
                 Digest::of(&stamp)

@@ -11,13 +11,16 @@ mod slot;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::message::{At, fault};
-pub use fingerprint::{Digest, Fingerprint, Stamp, Tracked};
+use crate::sys;
+use crate::units::Bytes;
+pub use fingerprint::{Digest, Fingerprint, Tracked};
 pub use slot::{Slot, load, save};
 
 pub const FOLDER: &str = ".judge";
@@ -85,8 +88,7 @@ impl Cache {
 
     /// Whether a failure to write may be due to the disk and not to the writer.
     pub fn is_disk_full(&self) -> bool {
-        rustix::fs::statvfs(self.scratch.path())
-            .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 64 << 10)
+        sys::free_space(self.scratch.path()).is_some_and(|free| free < Bytes::kib(64))
     }
 }
 

@@ -1,17 +1,17 @@
 //! The part of the cache that belongs to one source, and how it is kept from growing.
 
 use std::cmp::Reverse;
-use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Digest, FOLDER};
+use crate::sys;
 
 /// Slots pile up only as fast as new ones are made, so only a new one calls for a sweep.
 static NEEDS_SWEEP: AtomicBool = AtomicBool::new(false);
@@ -31,7 +31,7 @@ impl<'a> Slot<'a> {
             .filter(|&c| c.is_ascii_alphanumeric() || "-.".contains(c))
             .take(40)
             .collect();
-        let digest = Digest::of_bytes(source.as_os_str().as_bytes()).to_string();
+        let digest = Digest::of_bytes(source.as_os_str().as_encoded_bytes()).to_string();
         Self { source, folder: slots().join(format!("{name}-{}", &digest[..10])) }
     }
 
@@ -49,7 +49,7 @@ impl<'a> Slot<'a> {
         self.create()?;
         let builds = fs::read_dir(&self.folder)?
             .flatten()
-            .filter(|entry| entry.file_name().as_bytes().starts_with(b"build-"));
+            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"build-"));
         let mut builds: Vec<_> =
             builds.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
         builds.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
@@ -66,7 +66,7 @@ impl<'a> Slot<'a> {
 
     fn create(&self) -> io::Result<()> {
         let label = self.path("source");
-        if fs::read(&label).is_ok_and(|path| path == self.source.as_os_str().as_bytes()) {
+        if fs::read(&label).is_ok_and(|path| path == self.source.as_os_str().as_encoded_bytes()) {
             return Ok(());
         }
         NEEDS_SWEEP.store(true, Relaxed);
@@ -74,7 +74,7 @@ impl<'a> Slot<'a> {
             remove(stray_file);
         }
         fs::create_dir_all(&self.folder)?;
-        replace(&label, self.source.as_os_str().as_bytes())
+        replace(&label, self.source.as_os_str().as_encoded_bytes())
     }
 }
 
@@ -107,7 +107,7 @@ pub fn sweep() {
     }
     for slot in fs::read_dir(slots()).into_iter().flatten().flatten() {
         if fs::read(slot.path().join("source"))
-            .is_ok_and(|source| !Path::new(OsStr::from_bytes(&source)).exists())
+            .is_ok_and(|source| !sys::path_from_bytes(source).exists())
         {
             remove(&slot.path());
         }

@@ -9,12 +9,12 @@ use crate::files::text;
 use crate::judge::{CaseData, Data, Referee, Session};
 use crate::message::{At, escape, escape_lines, fault, shown};
 use crate::process::Cancel;
-use crate::report;
 use crate::report::failure::Failure;
 use crate::source::Source;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
 use crate::workspace::{Problem, Workspace};
+use crate::{report, sys};
 
 /// A terminal drops, without a word, what is pasted beyond this on one line.
 const LONGEST_PASTED_LINE: usize = 4095;
@@ -76,7 +76,7 @@ impl Args {
         if input.is_empty() && self.input.is_none() {
             return Err(fault(
                 "the input is empty, so nothing was added",
-                "if that is the case you want, use --input /dev/null",
+                format!("if that is the case you want, use --input {}", sys::EMPTY_FILE),
             ));
         }
 

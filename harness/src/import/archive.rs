@@ -1,8 +1,7 @@
 //! Unpacks a zip file, after checking all of it.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +10,7 @@ use zip::ZipArchive;
 use crate::files::{DEEPEST_NESTING, MOST_FILES};
 use crate::message::{At, escape, fault, shown};
 use crate::process::interrupted;
+use crate::sys;
 use crate::units::Bytes;
 
 const LARGEST: Bytes = Bytes::gib(4);
@@ -91,11 +91,9 @@ impl Archive {
             let mut write = || {
                 fs::create_dir_all(path.parent().unwrap_or(folder))?;
                 let mut file = File::create_new(&path)?;
-                file.set_permissions(Permissions::from_mode(if is_executable {
-                    0o755
-                } else {
-                    0o644
-                }))?;
+                if is_executable {
+                    sys::make_executable(&file)?;
+                }
                 io::copy(&mut entry.by_ref().take(size + 1), &mut file)
             };
             let written = write().with_context(|| format!("cannot unpack `{}`", shown(inner)))?;

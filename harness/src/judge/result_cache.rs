@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::CaseResult;
-use crate::cache::{self, Digest, Fingerprint, Slot, Stamp};
+use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
 use crate::process::{Usage, own_executable};
+use crate::sys::Stamp;
 use crate::verdict::Verdict;
 
 /// Two builds of one version can differ too.

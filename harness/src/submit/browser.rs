@@ -5,27 +5,21 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const CLIPBOARDS: [&[&str]; 5] = [
-    &["wl-copy"],
-    &["xclip", "-selection", "clipboard"],
-    &["xsel", "--clipboard", "--input"],
-    &["pbcopy"],
-    &["clip.exe"],
-];
+use crate::sys;
+
 /// One that is still running by then is serving the clipboard, or is the browser itself.
 const TIME_TO_FAIL: Duration = Duration::from_secs(2);
 
 pub fn copy_to_clipboard(file: &Path) -> bool {
-    CLIPBOARDS
+    sys::CLIPBOARDS
         .iter()
         .any(|command| File::open(file).is_ok_and(|file| succeeds(command, file.into())))
 }
 
 pub fn open(url: &str) -> bool {
     let chosen = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
-    // On some Linux systems, `open` is an unrelated program.
-    let usual = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
-    succeeds(&[chosen.as_deref().unwrap_or(usual), url], Stdio::null())
+
+    succeeds(&[chosen.as_deref().unwrap_or(sys::OPENER), url], Stdio::null())
 }
 
 fn succeeds(argv: &[&str], stdin: Stdio) -> bool {

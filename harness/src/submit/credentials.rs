@@ -10,7 +10,8 @@ use ini::{Ini, ParseOption};
 use crate::address::Address;
 use crate::files::text::read_document;
 use crate::message::{fault, shown};
-use crate::workspace::write::create_with_mode;
+use crate::sys::{self, Readers};
+use crate::workspace::write::create_for;
 
 pub struct Kattisrc {
     pub username: String,
@@ -30,8 +31,7 @@ impl Kattisrc {
             return Err(fault("there is no ~/.kattisrc", HELP));
         }
         let mut values = BTreeMap::new();
-        for file in
-            [Path::new("/usr/local/etc/kattisrc"), &own].into_iter().filter(|file| file.exists())
+        for file in [Path::new(sys::SHARED_KATTISRC), &own].into_iter().filter(|file| file.exists())
         {
             let plain = ParseOption {
                 enabled_quote: false,
@@ -113,7 +113,7 @@ pub fn token(site: &Address, judge: &str, whence: &str) -> Result<String> {
 pub fn store_token(site: &Address, token: &str) -> Result<PathBuf> {
     let (mut tokens, file) = (tokens()?, token_file()?);
     tokens.insert(site.origin(), token.into());
-    create_with_mode(&file, toml::to_string(&tokens)?.as_bytes(), true, 0o600)?;
+    create_for(Readers::OwnerOnly, &file, toml::to_string(&tokens)?.as_bytes(), true)?;
     Ok(file)
 }
 

@@ -1,8 +1,7 @@
 //! Files that enter the workspace together or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -13,6 +12,7 @@ use crate::cache::{Cache, Digest};
 use crate::compare::{Mode, Rules, compare};
 use crate::message::{At, fault, shown};
 use crate::process::{Interruptible, interrupted};
+use crate::sys;
 
 #[derive(Default)]
 pub struct Draft {
@@ -95,13 +95,14 @@ struct Stages<'a> {
 impl Stages<'_> {
     fn for_moving_to(&mut self, path: &Path) -> Result<PathBuf> {
         let parent = path.parent().unwrap_or(path);
-        let device = parent.metadata().at(parent)?.dev();
+        let device = sys::file_system_of(parent).at(parent)?;
         if let Some((_, stage)) = self.folders.iter().find(|(known, _)| *known == device) {
             return Ok(stage.path().to_owned());
         }
         // What a kill leaves in the cache is cleared away later.
         let scratch = self.cache.scratch_folder();
-        let home = if scratch.metadata().at(scratch)?.dev() == device { scratch } else { parent };
+        let home =
+            if sys::file_system_of(scratch).at(scratch)? == device { scratch } else { parent };
         self.folders.push((device, TempDir::new_in(home).at(home)?));
         self.for_moving_to(path)
     }
@@ -125,8 +126,10 @@ impl Content {
             Self::CopyOf(original) => {
                 let mut original = File::open(original)?;
                 io::copy(&mut original, &mut file)?;
-                let executable = original.metadata()?.mode() & 0o111;
-                file.set_permissions(Permissions::from_mode(file.metadata()?.mode() | executable))
+                if sys::is_executable(&original.metadata()?) {
+                    sys::make_executable(&file)?;
+                }
+                Ok(())
             }
         }
     }

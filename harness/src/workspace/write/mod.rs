@@ -4,33 +4,29 @@ mod case;
 mod draft;
 pub mod scaffold;
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Error, Result};
 
 use crate::files::{DEEPEST_NESTING, is_litter};
 use crate::message::{At, escape, fault, shown};
+use crate::sys::{self, Readers};
 pub use case::NewCase;
 pub use draft::{Content, Draft};
 
 const LONGEST_SLUG: usize = 40;
 
 pub fn create(path: &Path, content: &[u8], force: bool) -> Result<()> {
-    create_with_mode(path, content, force, 0o666)
+    create_for(Readers::Usual, path, content, force)
 }
 
-/// `mode` is narrowed by the user's umask.
-pub fn create_with_mode(path: &Path, content: &[u8], force: bool, mode: u32) -> Result<()> {
+pub fn create_for(readers: Readers, path: &Path, content: &[u8], force: bool) -> Result<()> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder)
-        .at(path)?;
+    let mut file = sys::temporary_file_in(folder, readers).at(path)?;
     file.write_all(content).at(path)?;
     match if force { file.persist(path) } else { file.persist_noclobber(path) } {
         Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {

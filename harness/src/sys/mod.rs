@@ -1,0 +1,8 @@
+//! What differs between operating systems, apart from running programs. Only this module and
+//! `process` may name one.
+
+#[cfg(unix)]
+mod unix;
+
+#[cfg(unix)]
+pub use unix::*;

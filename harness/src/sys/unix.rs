@@ -1,0 +1,112 @@
+//! Linux and other Unix systems.
+
+use std::ffi::OsString;
+use std::fs::{File, Metadata, Permissions};
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Bytes;
+
+/// A file with nothing in it.
+pub const EMPTY_FILE: &str = "/dev/null";
+/// Where the package manager puts headers and libraries.
+pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
+/// Where Kattis's own client looks for settings that all users share.
+pub const SHARED_KATTISRC: &str = "/usr/local/etc/kattisrc";
+
+/// Opens an address in the browser. On some Linux systems, `open` is an unrelated program.
+pub const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+/// Commands that copy their input to the clipboard, in the order in which to try them.
+pub const CLIPBOARDS: [&[&str]; 5] = [
+    &["wl-copy"],
+    &["xclip", "-selection", "clipboard"],
+    &["xsel", "--clipboard", "--input"],
+    &["pbcopy"],
+    &["clip.exe"],
+];
+
+/// What `stat` says. A program can set a file's modification time, but not its change time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    inode: u64,
+    size: u64,
+    modified: (i64, i64),
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: impl AsRef<Path>) -> io::Result<Self> {
+        Ok(path.as_ref().metadata()?.into())
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(self.size)
+    }
+
+    pub fn changed_after(&self, other: &Self) -> bool {
+        self.changed > other.changed
+    }
+
+    /// Whether the file system's clock has moved on, so that any further edit changes the stamp.
+    pub fn is_settled(&self) -> bool {
+        let (seconds, nanos) = self.changed;
+        let tick = if nanos == 0 { Duration::from_secs(3) } else { Duration::from_millis(50) };
+        let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanos as u32);
+        changed.elapsed().is_ok_and(|age| age > tick)
+    }
+}
+
+impl From<Metadata> for Stamp {
+    fn from(file: Metadata) -> Self {
+        let (modified, changed) =
+            ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
+        Self { inode: file.ino(), size: file.size(), modified, changed }
+    }
+}
+
+/// The inverse of `OsStr::as_encoded_bytes`.
+pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
+}
+
+pub fn is_executable(file: &Metadata) -> bool {
+    file.mode() & 0o111 != 0
+}
+
+/// Lets whoever can read the file execute it.
+pub fn make_executable(file: &File) -> io::Result<()> {
+    let mode = file.metadata()?.mode();
+    file.set_permissions(Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+/// Who may read a new file.
+#[derive(Clone, Copy)]
+pub enum Readers {
+    /// Those whom the user's umask allows.
+    Usual,
+    OwnerOnly,
+}
+
+pub fn temporary_file_in(folder: &Path, readers: Readers) -> io::Result<tempfile::NamedTempFile> {
+    let mode = match readers {
+        Readers::Usual => 0o666,
+        Readers::OwnerOnly => 0o600,
+    };
+    tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)
+}
+
+/// Equal for two paths if a file can be renamed from one to the other.
+pub fn file_system_of(path: &Path) -> io::Result<u64> {
+    Ok(path.metadata()?.dev())
+}
+
+/// `None` where the file system does not say.
+pub fn free_space(path: &Path) -> Option<Bytes> {
+    let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(Bytes(disk.f_bavail * disk.f_frsize))
+}
