@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -75,17 +74,7 @@ impl Toolchain {
 }
 
 pub fn find_executable(name: &str) -> Option<PathBuf> {
-    let is_executable = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    let found = if name.contains('/') {
-        Some(Path::new(name).to_owned()).filter(is_executable)
-    } else {
-        std::env::split_paths(&std::env::var_os("PATH")?)
-            .map(|folder| folder.join(name))
-            .find(is_executable)
-    };
-    std::path::absolute(found?).ok()
+    std::path::absolute(which::which(name).ok()?).ok()
 }
 
 /// Whether the language's tools can be found at all.

@@ -1,7 +1,6 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result};
-use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
 
 use crate::address::Address;
 use crate::message::{escape, fault, shown};
@@ -66,19 +65,15 @@ impl Args {
 
 fn paste_token(site: &Address) -> Result<String> {
     let page = dmoj::token_page(site);
-    let terminal = tcgetattr(io::stdin()).ok();
-    if io::stdin().is_terminal() {
+    let line = if io::stdin().is_terminal() {
         report::note(format!(
             "make an API token at {page}, paste it here and press Enter; it will not be shown"
         ));
-    }
-    if let Some(mut quiet) = terminal.clone() {
-        quiet.local_modes.remove(LocalModes::ECHO);
-        tcsetattr(io::stdin(), OptionalActions::Now, &quiet)?;
-    }
-    let line = io::stdin().lines().next().transpose();
-    terminal.map(|terminal| tcsetattr(io::stdin(), OptionalActions::Now, &terminal)).transpose()?;
-    let token = line.context("cannot read stdin")?.map(|line| line.trim().to_owned());
+        rpassword::read_password().map(Some)
+    } else {
+        io::stdin().lines().next().transpose()
+    };
+    let token = line.context("cannot read the token")?.map(|line| line.trim().to_owned());
     token.filter(|token| dmoj::is_token(token)).ok_or_else(|| {
         fault("that is not a DMOJ token", format!("one has 48 characters, and is made at {page}"))
     })
