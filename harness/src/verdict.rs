@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::process::{Exit, Limits, Run, Stop};
+use crate::process::{Crash, Exit, Limits, Run, Stop};
 use crate::units::{Bytes, time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,9 +81,6 @@ pub enum Status {
 /// A verdict and its reason.
 pub type Ruling = (Verdict, String);
 
-/// How far past its allowance a program may grow before it is stopped.
-pub const MEMORY_SLACK: Bytes = Bytes::mib(16);
-
 /// What a solution may use on one case.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Allowance {
@@ -98,16 +95,8 @@ impl Allowance {
         Self { time: self.time * 10, memory: Bytes(self.memory.0 * 2) + Bytes::mib(256), ..self }
     }
 
-    /// Runs go on past the allowance, so that a near miss is reported with its real figures and
-    /// endless recursion reaches the end of the stack.
     pub fn limits(&self) -> Limits {
-        Limits {
-            cpu: self.time.mul_f64(1.5),
-            wall: self.time + self.time.max(Duration::from_secs(1)),
-            memory: self.memory + MEMORY_SLACK,
-            stack: self.memory,
-            file_size: self.output + Bytes(1),
-        }
+        Limits::for_solution(self.time, self.memory, self.output)
     }
 }
 
@@ -124,7 +113,7 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance) -> Option<Ruling> 
         _ if memory > allowed.memory => {
             (MemoryLimit, format!("{stopped} {memory} of memory; the limit is {}", allowed.memory))
         }
-        _ if output > allowed.output || run.exit == Exit::Signal(libc::SIGXFSZ) => {
+        _ if output > allowed.output || run.exit == Exit::Crash(Crash::FileTooLarge) => {
             (OutputLimit, format!("wrote more than the output_limit of {}", allowed.output))
         }
         _ if cpu > allowed.time => (
@@ -161,7 +150,8 @@ pub fn may_be_due_to_load(run: &Run, allowed: &Allowance) -> bool {
 }
 
 fn overflowed_stack(run: &Run, allowed: &Allowance) -> bool {
-    let out_of_room = run.exit == Exit::Signal(libc::SIGSEGV) || run.stopped == Some(Stop::Memory);
+    let out_of_room =
+        run.exit == Exit::Crash(Crash::InvalidMemoryAccess) || run.stopped == Some(Stop::Memory);
     let announced = ["has overflowed its stack", "StackOverflowError", "RecursionError"];
     out_of_room && run.stack.0 > allowed.memory.0 / 2
         || run.stopped.is_none() && !run.succeeded() && last_words(run, &announced)

@@ -169,7 +169,7 @@ fn cargo(builder: &Builder, args: &[&str]) -> Result<Vec<Value>> {
         .into_iter()
         .chain(args.iter().copied().chain(["--quiet", &manifest]).map(OsString::from));
     let mut output = anonymous_file()?;
-    let run = builder.run_tool(argv.collect(), Limits::generous(LONGEST_BUILD), Some(&output))?;
+    let run = builder.run_tool(argv.collect(), Limits::for_tool(LONGEST_BUILD), Some(&output))?;
     if !run.succeeded() {
         let cause = format!("the crates in {MANIFEST} do not build\n{}", escape_lines(&run.stderr));
         return Err(fault(cause, "fix its [dependencies]; the first build needs the network"));

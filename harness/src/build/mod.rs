@@ -140,7 +140,7 @@ impl Builder {
         if argv.is_empty() {
             return Ok(None);
         }
-        let run = |argv| self.run_tool(argv, Limits::generous(recipe.time_limit), None);
+        let run = |argv| self.run_tool(argv, Limits::for_tool(recipe.time_limit), None);
         let quick = self
             .headers
             .search_flag(self, recipe)

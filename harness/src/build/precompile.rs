@@ -130,7 +130,7 @@ fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
         argv,
         folder: std::env::current_dir()?.into(),
         env: Vec::new(),
-        limits: Limits::generous(LONGEST_BUILD),
+        limits: Limits::for_tool(LONGEST_BUILD),
     };
     ensure!(
         process::run(job, Streams::default(), &Cancel::default())?.succeeded(),

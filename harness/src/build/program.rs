@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::recipe::fill;
 use crate::cache::Digest;
-use crate::process::{Job, Limits};
+use crate::process::{Job, Limits, MEMORY_SLACK};
 use crate::source::Source;
 use crate::units::Bytes;
-use crate::verdict::MEMORY_SLACK;
 
 #[derive(Clone)]
 pub struct Program {

@@ -43,7 +43,7 @@ impl Toolchain {
             let argv =
                 [path.clone().into()].into_iter().chain(args.iter().map(OsString::from)).collect();
             let run =
-                builder.run_tool(argv, Limits::generous(language.compile_time_limit), None)?;
+                builder.run_tool(argv, Limits::for_tool(language.compile_time_limit), None)?;
             if !run.succeeded() {
                 let cause = format!(
                     "`{}` {} when asked for its version\n{}",

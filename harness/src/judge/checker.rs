@@ -76,7 +76,7 @@ impl<'a> Call<'a> {
             .into_iter()
             .chain(case_data.options.checker_args.iter().map(OsString::from));
         let job =
-            program.job(&feedback, args, Limits::generous(referee.settings.helper_time_limit));
+            program.job(&feedback, args, Limits::for_tool(referee.settings.helper_time_limit));
         Ok(Self { job, program, protocol, feedback })
     }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::checker::{self, Call};
 use super::{CaseData, Data, Evidence, Referee};
 use crate::build::Program;
-use crate::process::{self, Dialogue, Run, Stop};
+use crate::process::{self, Dialogue, Limits, Run, Stop};
 use crate::settings::Protocol;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
 
@@ -21,8 +21,7 @@ pub fn judge(
     let log = referee.builder.cache.scratch_path("log");
     Data::Open(&process::anonymous_file()?).copy_to(&log)?;
     let mut call = Call::new(referee, interactor, case_data, &log)?;
-    // It must outlast a solution that keeps it waiting.
-    call.job.limits.wall += allowed.limits().wall;
+    call.job.limits = Limits::for_interactor(referee.settings.helper_time_limit, &allowed.limits());
 
     let job = solution.job(
         &referee.working_folder(case_data)?,

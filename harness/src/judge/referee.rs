@@ -160,8 +160,7 @@ impl<'a> Referee<'a> {
         case_data: CaseData,
         time: Duration,
     ) -> Result<Result<File, Run>> {
-        let limits =
-            Limits { file_size: self.settings.output_limit + Bytes(1), ..Limits::generous(time) };
+        let limits = Limits::for_data_maker(time, self.settings.output_limit);
         match self.execute(program, case_data, limits)? {
             (run, _, written) if !run.succeeded() || written > self.settings.output_limit => {
                 Ok(Err(Run { stderr: program.readable(&run.stderr), ..run }))

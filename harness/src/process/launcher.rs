@@ -26,7 +26,7 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
 
 fn serve() -> io::Result<()> {
     let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    spawn::prepare_launcher();
+    spawn::prepare_launcher()?;
     loop {
         let (request, files) = wire::receive(&control)?;
         match request {

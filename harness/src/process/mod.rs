@@ -20,7 +20,9 @@ mod cancel;
 mod child;
 mod client;
 mod dialogue;
+mod exit;
 mod launcher;
+mod limits;
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
 mod os;
@@ -31,7 +33,6 @@ mod spawn;
 mod wire;
 
 use std::ffi::OsString;
-use std::fmt;
 use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
@@ -42,34 +43,11 @@ use crate::message::{clip, escape_lines, shown};
 use crate::units::Bytes;
 pub use cancel::{Cancel, Interruptible, catch_signals, interrupted};
 pub use client::{converse, run};
+pub use exit::{Crash, Exit};
 pub use launcher::serve_if_launcher;
+pub use limits::{Limits, MEMORY_SLACK};
 pub use os::{anonymous_file, own_executable};
 pub use spawn::{detach, run_on_terminal};
-
-/// The points at which a program is stopped.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
-    pub cpu: Duration,
-    /// Wall time, less the time spent waiting for a core.
-    pub wall: Duration,
-    pub memory: Bytes,
-    pub stack: Bytes,
-    /// For each file that the program writes, its standard output included.
-    pub file_size: Bytes,
-}
-
-impl Limits {
-    /// For a compiler or a checker, which only has to be kept from running away.
-    pub fn generous(time: Duration) -> Self {
-        Self {
-            cpu: time * 2,
-            wall: time,
-            memory: Bytes::gib(8),
-            stack: Bytes::mib(256),
-            file_size: Bytes::gib(4),
-        }
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -151,32 +129,6 @@ pub enum Stop {
     Starved,
     /// The other side of a dialogue had already decided the result.
     Dismissed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Code(code) => write!(f, "exited with code {code}"),
-            Self::Signal(signal) => {
-                let meaning = match signal {
-                    libc::SIGSEGV => " (segmentation fault)",
-                    libc::SIGABRT => " (aborted)",
-                    libc::SIGFPE => " (division by zero)",
-                    _ => "",
-                };
-                match signal_hook::low_level::signal_name(signal) {
-                    Some(name) => write!(f, "was killed by {name}{meaning}"),
-                    None => write!(f, "was killed by signal {signal}"),
-                }
-            }
-        }
-    }
 }
 
 /// Two programs, each reading what the other writes.

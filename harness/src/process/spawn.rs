@@ -56,7 +56,9 @@ impl Launch<'_> {
     unsafe fn execute(&self) -> i32 {
         os::die_with_parent();
         for (resource, amount) in self.limits {
-            limit(resource, amount);
+            if let Err(error) = limit(resource, amount) {
+                return error.raw_os_error().unwrap_or(libc::EINVAL);
+            }
         }
         // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated data.
         unsafe {
@@ -73,11 +75,12 @@ impl Launch<'_> {
     }
 }
 
-pub fn prepare_launcher() {
-    limit(Resource::Core, 0);
+pub fn prepare_launcher() -> io::Result<()> {
+    limit(Resource::Core, 0)?;
     // SAFETY: this installs no handler. If SIGCHLD were left ignored, no child could be waited for.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     os::adopt_orphans();
+    Ok(())
 }
 
 pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
@@ -127,7 +130,7 @@ pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
     if unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
         return Err(io::Error::last_os_error());
     }
-    let (exit, mut error) = (exit_of(ExitStatus::from_raw(status)), [0; 4]);
+    let (exit, mut error) = (Exit::from(ExitStatus::from_raw(status)), [0; 4]);
     if exit == Exit::Code(NOT_EXECUTED) && (&failures()?.0).read_exact(&mut error).is_ok() {
         let error = io::Error::from_raw_os_error(i32::from_ne_bytes(error));
         return Err(io::Error::other(format!("cannot start the program: {error}")));
@@ -147,8 +150,8 @@ pub fn run_on_terminal(job: &Job) -> io::Result<Exit> {
     // SAFETY: the hook only makes system calls.
     unsafe {
         command.pre_exec(move || {
-            limit(Resource::Stack, stack);
-            limit(Resource::Core, 0);
+            limit(Resource::Stack, stack)?;
+            limit(Resource::Core, 0)?;
             os::die_with_parent();
             Ok(())
         })
@@ -160,7 +163,7 @@ pub fn run_on_terminal(job: &Job) -> io::Result<Exit> {
             let _ = child.kill();
         }
         match child.try_wait()? {
-            Some(status) => return Ok(exit_of(status)),
+            Some(status) => return Ok(Exit::from(status)),
             None => std::thread::sleep(Duration::from_millis(5)),
         }
     }
@@ -178,15 +181,11 @@ pub fn detach(arguments: &[OsString]) -> io::Result<()> {
     Ok(())
 }
 
-fn exit_of(status: ExitStatus) -> Exit {
-    status.code().map_or_else(|| Exit::Signal(status.signal().unwrap_or(0)), Exit::Code)
-}
-
 /// Sets a soft limit, as far as the hard one allows.
-fn limit(resource: Resource, amount: u64) {
+fn limit(resource: Resource, amount: u64) -> io::Result<()> {
     let maximum = getrlimit(resource).maximum;
     let current = Some(maximum.map_or(amount, |maximum| maximum.min(amount)));
-    let _ = setrlimit(resource, Rlimit { current, maximum });
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }
 
 fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {

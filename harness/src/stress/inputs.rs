@@ -49,10 +49,7 @@ impl<'a> Inputs<'a> {
             );
             return Err(fault("there is nothing to make inputs from", help));
         }
-        let limits = Limits {
-            file_size: LARGEST_INPUT,
-            ..Limits::generous(problem.settings.helper_time_limit)
-        };
+        let limits = Limits::for_data_maker(problem.settings.helper_time_limit, LARGEST_INPUT);
         Ok(Self { builder, generator: generator.map(|program| (program, limits)), shape })
     }
 
