@@ -15,6 +15,7 @@ mod import;
 mod judge;
 mod message;
 mod package;
+#[allow(unsafe_code)]
 mod process;
 mod report;
 mod settings;
