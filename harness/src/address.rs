@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use anyhow::Result;
 use ureq::http::Uri;
 
-use crate::message::{escape, fault};
+use crate::message::fault;
 use crate::settings::OnlineJudge;
 
 /// An `http` or `https` address, without any user name or password that it came with.
@@ -37,7 +37,7 @@ impl Address {
         let without_password = url.rsplit('@').next().unwrap_or_default();
         parsed.ok_or_else(|| {
             fault(
-                format!("`{}` is not a web address", escape(without_password)),
+                format!("`{}` is not a web address", without_password),
                 "write it in full, from https://",
             )
         })

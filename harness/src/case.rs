@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::compare::Rules;
+use crate::message::Diagnostic;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -14,7 +15,7 @@ pub struct Case {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     /// Why it cannot be judged.
-    pub fault: Option<String>,
+    pub fault: Option<Diagnostic>,
     pub options: Arc<CaseOptions>,
 }
 

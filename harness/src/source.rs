@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::files::{Listing, entries};
-use crate::message::{fault, shown};
+use crate::message::fault_at;
 use crate::settings::{Language, Languages};
 
 #[derive(Clone, Debug)]
@@ -37,8 +37,9 @@ impl Source {
     /// One of a problem's own programs.
     pub fn helper(path: &Path, languages: &Languages) -> Result<Self> {
         let unknown = || {
-            fault(
-                format!("{}: no language is known for it", shown(path)),
+            fault_at(
+                path,
+                "no language is known for it",
                 "add a [languages.NAME] table to problems/defaults.toml",
             )
         };

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::message::Diagnostic;
 use crate::process::{Crash, Exit, Limits, Run, Stop};
 use crate::units::{Bytes, time};
 
@@ -79,7 +80,7 @@ pub enum Status {
 }
 
 /// A verdict and its reason.
-pub type Ruling = (Verdict, String);
+pub type Ruling = (Verdict, Diagnostic);
 
 /// What a solution may use on one case.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -106,7 +107,7 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance) -> Option<Ruling> 
     use Verdict::*;
     let (cpu, wall, memory) = (run.usage.cpu, run.usage.wall, run.usage.memory);
     let stopped = if run.stopped.is_some() { "stopped at" } else { "used" };
-    Some(match run.stopped {
+    let (verdict, cause): (_, String) = match run.stopped {
         _ if overflowed_stack(run, allowed) => {
             (RuntimeError, "stack overflow: the recursion is endless or too deep".into())
         }
@@ -138,7 +139,8 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance) -> Option<Ruling> 
             format!("asked for more memory than it could get; the limit is {}", allowed.memory),
         ),
         None => (RuntimeError, run.exit.to_string()),
-    })
+    };
+    Some((verdict, cause.into()))
 }
 
 /// Whether other programs running beside it may be all that made this run too slow.

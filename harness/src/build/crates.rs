@@ -17,7 +17,7 @@ use super::toolchain::{Toolchain, find_executable};
 use super::{Builder, Flavor, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::text::read_document;
-use crate::message::{At, escape_lines, fault};
+use crate::message::{At, Diagnostic, fault, text_of};
 use crate::process::{Limits, anonymous_file};
 use crate::settings::parse_toml;
 use crate::workspace::SOLUTIONS;
@@ -171,8 +171,10 @@ fn cargo(builder: &Builder, args: &[&str]) -> Result<Vec<Value>> {
     let mut output = anonymous_file()?;
     let run = builder.run_tool(argv.collect(), Limits::for_tool(LONGEST_BUILD), Some(&output))?;
     if !run.succeeded() {
-        let cause = format!("the crates in {MANIFEST} do not build\n{}", escape_lines(&run.stderr));
-        return Err(fault(cause, "fix its [dependencies]; the first build needs the network"));
+        let error = Diagnostic::new(format!("the crates in {MANIFEST} do not build"))
+            .details(&text_of(&run.stderr))
+            .help("fix its [dependencies]; the first build needs the network");
+        return Err(error.into());
     }
     output.rewind()?;
     let documents = serde_json::Deserializer::from_reader(BufReader::new(output)).into_iter();

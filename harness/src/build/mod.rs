@@ -19,10 +19,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::cache::{self, Cache, Digest, Slot};
-use crate::message::{At, escape_lines, fault, shown};
+use crate::message::{At, Diagnostic, fault, path_text, text_of};
 use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::source::Source;
@@ -37,18 +37,18 @@ pub use toolchain::{find_executable, is_installed};
 
 pub enum Built {
     Ready(Program),
-    /// With the compiler's own words, safe to print.
+    /// With the compiler's own words.
     Rejected(String),
 }
 
 /// Work that is done once however many threads ask for it, and whose error all of them get.
-struct Once<T>(OnceLock<Result<Arc<T>, String>>);
+struct Once<T>(OnceLock<Result<Arc<T>, Diagnostic>>);
 
 impl<T> Once<T> {
     fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let result =
-            self.0.get_or_init(|| make().map(Arc::new).map_err(|error| format!("{error:#}")));
-        result.clone().map_err(|message| anyhow!(message))
+            self.0.get_or_init(|| make().map(Arc::new).map_err(|error| Diagnostic::from(&error)));
+        Ok(result.clone()?)
     }
 }
 
@@ -126,9 +126,7 @@ impl Builder {
     pub fn build_helper(&self, source: &Source) -> Result<Program> {
         match self.build(source, &Flavor::QuickStart)? {
             Built::Ready(program) => Ok(program),
-            Built::Rejected(complaint) => {
-                Err(anyhow!("{} does not compile\n{complaint}", shown(&source.path)))
-            }
+            Built::Rejected(complaint) => Err(does_not_compile(source, &complaint).into()),
         }
     }
 
@@ -150,7 +148,7 @@ impl Builder {
             Some(run) if !precompile::is_to_blame(&run) => run,
             _ => run(argv.clone())?,
         };
-        let text = escape_lines(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
+        let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
         match run {
             _ if run.succeeded() => Ok(None),
             _ if text.contains("No space left on device") || self.cache.is_disk_full() => {
@@ -162,7 +160,7 @@ impl Builder {
                     "if it needs longer, set `compile_time_limit` in [languages.{}]",
                     language.name
                 );
-                Err(fault(format!("the compiler {} {}", shown(&argv[0]), run.ending()), help))
+                Err(fault(format!("the compiler {} {}", path_text(&argv[0]), run.ending()), help))
             }
         }
     }
@@ -198,4 +196,8 @@ impl Drop for Builder {
             self.headers.start_building();
         }
     }
+}
+
+pub fn does_not_compile(source: &Source, complaint: &str) -> Diagnostic {
+    Diagnostic::new(format!("{} does not compile", path_text(&source.path))).details(complaint)
 }

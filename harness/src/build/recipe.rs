@@ -12,7 +12,7 @@ use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{Builder, Program, java};
 use crate::cache::Digest;
-use crate::message::{At, fault, shown};
+use crate::message::{At, fault_at};
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
@@ -258,8 +258,9 @@ fn read(source: &Source) -> Result<Vec<Vec<u8>>> {
     let read = |file: &PathBuf| {
         let metadata = file.metadata().at(file)?;
         if !metadata.is_file() || metadata.len() > LARGEST_SOURCE.0 {
-            return Err(fault(
-                format!("{}: not a plain file of at most {LARGEST_SOURCE}", shown(file)),
+            return Err(fault_at(
+                file,
+                format!("not a plain file of at most {LARGEST_SOURCE}"),
                 "check that it is a source file",
             ));
         }

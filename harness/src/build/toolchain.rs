@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::Builder;
 use crate::cache::Digest;
-use crate::message::{escape, escape_lines, fault};
+use crate::message::{Diagnostic, fault, text_of};
 use crate::process::Limits;
 use crate::settings::Language;
 use crate::sys::Stamp;
@@ -32,7 +32,7 @@ impl Toolchain {
         let mut paths = BTreeMap::new();
         for command in [&language.compile, &language.run, &language.version] {
             if let Some(name) = command.first().filter(|name| !name.contains('{')) {
-                let missing = || fault(format!("`{}` is not installed", escape(name)), &help);
+                let missing = || fault(format!("`{}` is not installed", name), &help);
                 paths.insert(name.clone(), find_executable(name).ok_or_else(missing)?);
             }
         }
@@ -45,13 +45,11 @@ impl Toolchain {
             let run =
                 builder.run_tool(argv, Limits::for_tool(language.compile_time_limit), None)?;
             if !run.succeeded() {
-                let cause = format!(
-                    "`{}` {} when asked for its version\n{}",
-                    escape(name),
-                    run.ending(),
-                    escape_lines(&run.stderr)
-                );
-                return Err(fault(cause.trim_end(), &help));
+                let cause = format!("`{name}` {} when asked for its version", run.ending());
+                return Err(Diagnostic::new(cause)
+                    .details(&text_of(&run.stderr))
+                    .help(help)
+                    .into());
             }
             version = run.stderr;
             let text = String::from_utf8_lossy(&version);

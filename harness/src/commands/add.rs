@@ -7,14 +7,15 @@ use crate::build::{Built, Flavor};
 use crate::case::CaseOptions;
 use crate::files::text;
 use crate::judge::{CaseData, Data, Referee, Session};
-use crate::message::{At, escape, escape_lines, fault, shown};
+use crate::message::{At, fault};
 use crate::process::Cancel;
 use crate::report::failure::Failure;
+use crate::report::{self, escape, escape_lines, shown};
 use crate::source::Source;
+use crate::sys;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
 use crate::workspace::{Problem, Workspace};
-use crate::{report, sys};
 
 /// A terminal drops, without a word, what is pasted beyond this on one line.
 const LONGEST_PASTED_LINE: usize = 4095;

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use crate::import::companion;
 use crate::import::folder::import;
-use crate::message::{At, escape};
-use crate::report;
+use crate::message::At;
+use crate::report::{self, escape};
 use crate::units::count;
 use crate::verdict::Status;
 use crate::workspace::Workspace;
@@ -50,10 +50,9 @@ impl Args {
                     escape(id),
                     count(problem.cases.len(), "case")
                 ))?,
-                Err(error) => report::warn(format!(
-                    "{} is imported, but cannot be judged: {error:#}",
-                    escape(id)
-                )),
+                Err(error) => {
+                    report::warn(&error.context(format!("{id} is imported, but cannot be judged")))
+                }
             }
         }
         Ok(Status::Passed)

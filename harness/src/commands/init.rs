@@ -4,8 +4,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 
 use crate::build::find_executable;
-use crate::message::{quoted, shown};
-use crate::report;
+use crate::report::{self, quoted, shown};
 use crate::verdict::Status;
 use crate::workspace::write::scaffold;
 

@@ -26,7 +26,8 @@ impl Args {
             match workspace.load(entry) {
                 Ok(problem) => {
                     let faults = problem.cases.iter().filter_map(|case| case.fault.as_ref());
-                    problem.warnings.iter().chain(faults).for_each(report::warn);
+                    problem.warnings.iter().for_each(report::warn);
+                    faults.cloned().for_each(report::warn);
                     problems.push(problem);
                 }
                 Err(error) => {

@@ -3,8 +3,8 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result};
 
 use crate::address::Address;
-use crate::message::{escape, fault, shown};
-use crate::report;
+use crate::message::fault;
+use crate::report::{self, escape, shown};
 use crate::settings::{ClientKind, Settings};
 use crate::submit::clients::{cses, dmoj};
 use crate::submit::{browser, credentials};

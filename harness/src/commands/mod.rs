@@ -20,10 +20,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::message::shown;
+use crate::report::{self, shown};
 use crate::verdict::Status;
 use crate::workspace::Location;
-use crate::{cache, process, report};
+use crate::{cache, process};
 
 /// Test, stress and submit single-file competitive-programming solutions.
 #[derive(Parser)]

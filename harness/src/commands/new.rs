@@ -1,7 +1,6 @@
 use anyhow::Result;
 
-use crate::message::shown;
-use crate::report;
+use crate::report::{self, shown};
 use crate::verdict::Status;
 use crate::workspace::write::scaffold::NewSolution;
 use crate::workspace::{PROBLEMS, Workspace};

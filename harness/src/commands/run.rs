@@ -2,9 +2,9 @@ use anyhow::Result;
 
 use crate::build::{Built, Flavor};
 use crate::judge::Session;
-use crate::message::{At, shown};
+use crate::message::At;
 use crate::process::{self, Cancel, Exit};
-use crate::report;
+use crate::report::{self, shown};
 use crate::verdict::Status;
 use crate::workspace::Workspace;
 

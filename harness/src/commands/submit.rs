@@ -5,11 +5,11 @@ use colored::Colorize;
 
 use crate::judge::Session;
 use crate::judge::schedule::{self, Event, Options};
-use crate::message::{At, escape, fault, shown};
+use crate::message::{At, fault};
 use crate::process::{Cancel, interrupted};
 use crate::report::failure::field;
 use crate::report::human::Report;
-use crate::report::{self, Progress};
+use crate::report::{self, Progress, escape, escape_lines, shown};
 use crate::submit::clients::{self, Client, Standing, Submission};
 use crate::submit::{Route, SubmitCheck, browser};
 use crate::units::Bytes;
@@ -95,7 +95,7 @@ fn check_locally(problem: &mut Problem, route: &Route) -> Result<(SubmitCheck, S
         .iter_mut()
         .for_each(|judged| judged.label = problem.entry.label_of(Some(&solution.path)));
     Report { verbose: false, flags: &[], likely_cause: &|_| None }.print(&results)?;
-    check.errors.iter().for_each(|error| report::error(&anyhow::anyhow!("{error}")));
+    check.errors.iter().for_each(report::error);
     let status =
         results.status().max(if check.errors.is_empty() { Status::Passed } else { Status::Failed });
     Ok((check, status))
@@ -125,14 +125,16 @@ fn send(client: &mut dyn Client, route: &Route, check: SubmitCheck) -> Result<St
     let progress = Progress::start();
     progress.say(|| "sending".into());
     let receipt = client.send(&Submission { file_name, content, main_class })?;
-    progress.aside(|| report::print(format!("submitted: {}", receipt.link)))?;
+    progress.aside(|| report::print(format!("submitted: {}", escape(&receipt.link))))?;
     let standing =
         clients::follow(client, &receipt, route.wait, |text| progress.say(|| text.into()))?;
     drop(progress);
     let (verdict, status) = match standing {
-        Standing::Accepted(text) => (text.green(), Status::Passed),
-        Standing::Rejected(text) => (text.trim_end().red(), Status::Failed),
-        Standing::Undecided(text) | Standing::Pending(text) => (text.magenta(), Status::Broken),
+        Standing::Accepted(text) => (escape_lines(text).green(), Status::Passed),
+        Standing::Rejected(text) => (escape_lines(text).red(), Status::Failed),
+        Standing::Undecided(text) | Standing::Pending(text) => {
+            (escape_lines(text).magenta(), Status::Broken)
+        }
     };
     report::print(verdict)?;
     Ok(status)

@@ -9,7 +9,7 @@ use crate::build::Flavor;
 use crate::cache::Digest;
 use crate::judge::schedule::{self, Event, Loaded, Options};
 use crate::judge::{Results, Session, SolutionResult, diagnose};
-use crate::message::{escape, fault};
+use crate::message::fault;
 use crate::process::Cancel;
 use crate::report::human::Report;
 use crate::report::{self, Progress};
@@ -181,11 +181,11 @@ impl Judging {
     pub fn nothing_selected(&self, results: &Results) -> Error {
         match (&self.case, results.unsolved.first()) {
             (Some(case), _) => fault(
-                format!("no case matches `{}`", escape(case)),
+                format!("no case matches `{}`", case),
                 "`judge list --cases` shows their names",
             ),
             (None, Some(id)) => fault(
-                format!("nothing to judge: `{}` is unsolved", escape(id)),
+                format!("nothing to judge: `{}` is unsolved", id),
                 format!("start it with `{}`", report::command_line(&["new", id])),
             ),
             (None, None) => fault(

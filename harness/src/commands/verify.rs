@@ -7,10 +7,10 @@ use crate::build::is_installed;
 use crate::case::Case;
 use crate::judge::schedule::{self, Event, Options};
 use crate::judge::{CaseData, Session, Validators};
-use crate::message::{escape, fault, shown};
+use crate::message::{Diagnostic, fault};
 use crate::process::Cancel;
 use crate::report::verify::{self, Check};
-use crate::report::{self, Progress};
+use crate::report::{self, Progress, escape, shown};
 use crate::shape::Shape;
 use crate::source::Source;
 use crate::verdict::Status;
@@ -76,7 +76,7 @@ fn check_inputs(session: &Session, problem: &Problem, checks: &mut Vec<Check>) -
             .flatten()
         {
             None => validators.objection(input, &case.options),
-            objection => Ok(objection),
+            objection => Ok(objection.map(Diagnostic::from)),
         }
     };
     let objections = session

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Read};
 
 use super::{Rules, is_space};
-use crate::message::{clip, escape};
+use crate::message::{clip, text_of};
 
 /// How much is kept on each side of the difference.
 const REACH: usize = 1024;
@@ -61,8 +61,8 @@ impl Excerpt {
             Some(b'\n') => "the end of the line".into(),
             Some(b' ') => "a space".into(),
             Some(b'\t') => "a tab".into(),
-            Some(&byte) if is_space(byte) => escape([byte]),
-            Some(_) => clip(&escape(self.token_text()), 32),
+            Some(&byte) if is_space(byte) => byte.escape_ascii().to_string(),
+            Some(_) => clip(&text_of(self.token_text()), 32),
         }
     }
 }

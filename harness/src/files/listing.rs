@@ -7,7 +7,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::is_litter;
-use crate::message::{escape, fault, shown};
+use crate::message::{fault, fault_at, path_text, text_of};
 
 pub const DEEPEST_NESTING: usize = 32;
 pub const MOST_FILES: usize = 500_000;
@@ -54,7 +54,7 @@ impl Listing {
                 walk.skip_current_dir();
             } else if entry.depth() > DEEPEST_NESTING {
                 let cause =
-                    format!("{}: folders nest more than {DEEPEST_NESTING} deep", shown(root));
+                    format!("{}: folders nest more than {DEEPEST_NESTING} deep", path_text(root));
                 return Err(fault(cause, "move the files higher up"));
             } else if entry.path_is_symlink()
                 && !linked_folders.insert(entry.path().canonicalize()?)
@@ -62,13 +62,14 @@ impl Listing {
                 // Links that fan out and meet again would make the walk exponential.
                 listing.warnings.push(format!(
                     "{}: skipped: another link leads to the same folder",
-                    shown(entry.path())
+                    path_text(entry.path())
                 ));
                 walk.skip_current_dir();
             }
             if listing.files.len() > most {
-                return Err(fault(
-                    format!("{}: more than {most} files", shown(root)),
+                return Err(fault_at(
+                    root,
+                    format!("more than {most} files"),
                     "split them between several problems",
                 ));
             }
@@ -79,8 +80,7 @@ impl Listing {
     fn push(&mut self, root: &Path, path: PathBuf, fault: Option<&'static str>) {
         let within = &path.as_os_str().as_encoded_bytes()[root.as_os_str().len()..];
         let within = within.strip_prefix(b"/").unwrap_or(within);
-        // Escaping, unlike a lossy conversion, keeps different names different.
-        let name = str::from_utf8(within).map_or_else(|_| escape(within), String::from);
+        let name = text_of(within);
         self.files.push(Listed { path, name, fault });
     }
 
@@ -92,14 +92,15 @@ impl Listing {
         if error.loop_ancestor().is_some() {
             self.warnings.push(format!(
                 "{}: skipped: the link leads back to a folder above it",
-                shown(path)
+                path_text(path)
             ));
         } else if path != root && path.is_symlink() && !path.exists() {
             self.push(root, path.to_owned(), Some("is a link to nothing"));
         } else if path.symlink_metadata().is_ok() {
             let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-            return Err(fault(
-                format!("{}: {cause}", shown(path)),
+            return Err(fault_at(
+                path,
+                format!("{cause}"),
                 "make it a readable folder, or move it away",
             ));
         }
@@ -109,7 +110,7 @@ impl Listing {
 
 impl Listed {
     pub fn complaint(&self) -> Option<String> {
-        self.fault.map(|fault| format!("{} {fault}; fix or remove it", shown(&self.path)))
+        self.fault.map(|fault| format!("{} {fault}; fix or remove it", path_text(&self.path)))
     }
 }
 

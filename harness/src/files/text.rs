@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::message::{At, fault, shown};
+use crate::message::{At, Place, fault_at};
 use crate::process::interrupted;
 use crate::units::Bytes;
 
@@ -48,15 +48,15 @@ pub fn is_clean(mut file: &File, size: u64) -> io::Result<bool> {
 pub fn read_document(path: &Path) -> Result<String> {
     let metadata = path.metadata().at(path)?;
     if !metadata.is_file() || metadata.len() > LARGEST_DOCUMENT.0 {
-        let cause = format!("{}: not a plain file of at most {LARGEST_DOCUMENT}", shown(path));
-        return Err(fault(cause, "check that it is the right file"));
+        let cause = format!("not a plain file of at most {LARGEST_DOCUMENT}");
+        return Err(fault_at(path, cause, "check that it is the right file"));
     }
     let mut bytes = Vec::new();
     File::open(path).and_then(clean).and_then(|mut text| text.read_to_end(&mut bytes)).at(path)?;
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + memchr::memchr_iter(b'\n', valid).count();
-        fault(format!("{}:{line}: not valid UTF-8", shown(path)), "save the file as UTF-8")
+        fault_at(Place::line(path, line), "not valid UTF-8", "save the file as UTF-8")
     })
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use crate::files::{DEEPEST_NESTING, MOST_FILES};
-use crate::message::{At, escape, fault, shown};
+use crate::message::{At, fault_at, path_text};
 use crate::process::interrupted;
 use crate::sys;
 use crate::units::Bytes;
@@ -24,15 +24,17 @@ pub struct Archive {
 impl Archive {
     pub fn open(path: &Path) -> Result<Self> {
         let refusal = |cause: String| {
-            fault(
-                format!("{}: {cause}", shown(path)),
+            fault_at(
+                path,
+                format!("{cause}"),
                 "nothing was written; unpack it yourself, and import the folder",
             )
         };
         let mut zip =
             ZipArchive::new(BufReader::new(File::open(path).at(path)?)).map_err(|error| {
-                fault(
-                    format!("{}: not a readable zip file ({error})", shown(path)),
+                fault_at(
+                    path,
+                    format!("not a readable zip file ({error})"),
                     "give a folder, a zip file or a CPH .prob file",
                 )
             })?;
@@ -46,7 +48,7 @@ impl Archive {
             let outside = || {
                 refusal(format!(
                     "the entry `{}` points outside the archive, or nests too deep",
-                    escape(&name)
+                    name
                 ))
             };
             let inner = resolve(Path::new(""), &name).ok_or_else(outside)?;
@@ -70,7 +72,7 @@ impl Archive {
             let copies: Vec<_> =
                 below.map(|(path, index)| (path.components().collect(), index)).collect();
             if copies.is_empty() || files.len() + copies.len() > MOST_FILES {
-                return Err(refusal(format!("cannot follow the link `{}`", shown(link))));
+                return Err(refusal(format!("cannot follow the link `{}`", path_text(link))));
             }
             files.extend(copies);
         }
@@ -96,11 +98,12 @@ impl Archive {
                 }
                 io::copy(&mut entry.by_ref().take(size + 1), &mut file)
             };
-            let written = write().with_context(|| format!("cannot unpack `{}`", shown(inner)))?;
+            let written =
+                write().with_context(|| format!("cannot unpack `{}`", path_text(inner)))?;
             ensure!(
                 written == size,
                 "`{}` is not the size that the archive says; it is damaged",
-                shown(inner)
+                path_text(inner)
             );
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::archive::Archive;
 use crate::cache::Cache;
 use crate::case::Case;
 use crate::files::{Listing, entries};
-use crate::message::{fault, shown};
+use crate::message::{fault, fault_at, path_text};
 use crate::process::Interruptible;
 use crate::settings::Languages;
 use crate::workspace::write::{Content, Draft, check_name, is_taken, slug};
@@ -68,9 +68,9 @@ pub fn import(
     let mut name = name_of(path.file_stem().filter(|_| archive.is_some()).or(path.file_name()));
     if let Some(archive) = archive {
         folder = cache.empty_folder("unpacked")?;
-        archive.unpack(&folder).with_context(|| shown(path))?;
+        archive.unpack(&folder).with_context(|| path_text(path))?;
     }
-    let scratch_prefix = format!("{}/", shown(&folder));
+    let scratch_prefix = format!("{}/", path_text(&folder));
     while let [wrapper] = &entries(&folder)[..]
         && wrapper.is_dir()
         && !wrapper.is_symlink()
@@ -91,8 +91,9 @@ pub fn import(
     importer.add(&folder, &id.map_or_else(|| slug(&name), String::from), contest.as_deref())?;
     let Importer { draft, mut imported, .. } = importer;
     if imported.ids.is_empty() {
-        return Err(fault(
-            format!("{}: there are no cases in it", shown(path)),
+        return Err(fault_at(
+            path,
+            "there are no cases in it",
             "cases are pairs of files such as 1.in and 1.out",
         ));
     }
@@ -126,7 +127,7 @@ impl Importer<'_> {
         let cases = cases::find(&mut listing, self.languages);
         self.imported.warnings.append(&mut listing.warnings);
         if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
-            bail!("{fault}");
+            bail!(fault.clone());
         }
         let mut by_label = BTreeMap::<_, Vec<_>>::new();
         for case in &cases {

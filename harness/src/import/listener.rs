@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::companion::Task;
-use crate::message::{escape, fault};
+use crate::message::Diagnostic;
 use crate::units::Bytes;
 
 /// The extension posts to all of these. Those of the most popular editors come last.
@@ -39,10 +39,8 @@ impl Listener {
             }
         }
         let ports = PORTS.map(|port| port.to_string()).join(", ");
-        Err(fault(
-            notes.join("\n"),
-            format!("stop the other program, or use --port with another of {ports}"),
-        ))
+        let help = format!("stop the other program, or use --port with another of {ports}");
+        Err(Diagnostic::from_lines(&notes.join("\n")).help(help).into())
     }
 
     /// The problems as they come, and the reasons for which requests were refused.
@@ -152,9 +150,8 @@ fn read_task(connection: &mut Connection) -> Result<Task, Refusal> {
     }
     let mut body = vec![0; body_length];
     received[head_length..].chain(connection).read_exact(&mut body)?;
-    serde_json::from_slice(&body).map_err(|error| {
-        refusal("400 Bad Request", format!("it is not a problem: {}", escape(error.to_string())))
-    })
+    serde_json::from_slice(&body)
+        .map_err(|error| refusal("400 Bad Request", format!("it is not a problem: {}", error)))
 }
 
 /// Returns the length of the body.

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::{CaseData, Data, Referee};
 use crate::build::Program;
-use crate::message::{clip, escape_lines, shown};
+use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{self, Exit, Job, Limits, Run, Streams};
 use crate::settings::Protocol;
 use crate::verdict::{Ruling, Verdict};
@@ -18,7 +18,7 @@ const LONGEST_MESSAGE: usize = 2000;
 
 pub fn check(referee: &Referee, case_data: CaseData, output: Data) -> Result<Ruling> {
     let cache = &referee.builder.cache;
-    let mut ruling = (Verdict::Accepted, String::new());
+    let mut ruling = (Verdict::Accepted, Diagnostic::default());
     for checker in &referee.checkers {
         let (output_path, stdin) = match referee.settings.protocol {
             Protocol::Testlib => (output.as_path(cache, "output")?, None),
@@ -83,8 +83,8 @@ impl<'a> Call<'a> {
     pub fn ruling(&self, run: &Run) -> Ruling {
         let message = self.message(run);
         let broken = |what: &str| {
-            let text = format!("{} {what}\n{message}", shown(&self.program.source.path));
-            (Verdict::JudgeError, text.trim_end().to_owned())
+            let cause = format!("{} {what}", path_text(&self.program.source.path));
+            (Verdict::JudgeError, Diagnostic::new(cause).details(&message))
         };
         let wrote =
             |name: &str| self.protocol == Protocol::Kattis && self.feedback.join(name).exists();
@@ -101,12 +101,15 @@ impl<'a> Call<'a> {
                 broken("asked for another pass; multi-pass judging is not supported yet")
             }
             (Protocol::Testlib, Exit::Code(0)) | (Protocol::Kattis, Exit::Code(42)) => {
-                (Verdict::Accepted, message)
+                (Verdict::Accepted, Diagnostic::from_lines(&message))
             }
             (Protocol::Testlib, Exit::Code(1)) if has_uncaught_exception(run) => broken("crashed"),
             (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
-                let rejected = || format!("rejected by {}", shown(&self.program.source.path));
-                (Verdict::WrongAnswer, if message.is_empty() { rejected() } else { message })
+                let rejected = || format!("rejected by {}", path_text(&self.program.source.path));
+                (
+                    Verdict::WrongAnswer,
+                    Diagnostic::from_lines(&if message.is_empty() { rejected() } else { message }),
+                )
             }
             (Protocol::Testlib, Exit::Code(42 | 43)) => {
                 broken(&format!("{}; does it need `protocol = \"kattis\"`?", run.exit))
@@ -131,7 +134,7 @@ impl<'a> Call<'a> {
             }
         }
         text.extend(self.program.readable(&run.stderr));
-        clip(&escape_lines(text.trim_ascii()), LONGEST_MESSAGE)
+        clip(&text_of(text.trim_ascii()), LONGEST_MESSAGE)
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::cache::Cache;
 use crate::files::text;
-use crate::message::{At, fault, shown};
+use crate::message::{At, fault_at};
 use crate::process::anonymous_file;
 use crate::units::Bytes;
 
@@ -36,8 +36,9 @@ impl Data<'_> {
                 let file = File::open(path).at(path)?;
                 let size = Bytes(file.metadata().at(path)?.len());
                 if size > LARGEST {
-                    return Err(fault(
-                        format!("{}: larger than the limit of {LARGEST}", shown(path)),
+                    return Err(fault_at(
+                        path,
+                        format!("larger than the limit of {LARGEST}"),
                         "use a smaller case",
                     ));
                 }

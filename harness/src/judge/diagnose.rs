@@ -7,7 +7,7 @@ use super::{CaseData, Referee, Session};
 use crate::build::{Built, Flavor, Program};
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
-use crate::message::{clip, escape, shown};
+use crate::message::{clip, path_text};
 use crate::source::Source;
 use crate::verdict::Allowance;
 use crate::workspace::Problem;
@@ -60,10 +60,10 @@ fn explain(stderr: &str, program: &Program) -> Option<String> {
         let line_start = stderr[..at].rfind('\n').map_or(0, |newline| newline + 1);
         Some((&stderr[line_start..], read(&stderr[at + sign.len()..])?))
     })?;
-    let what = clip(&escape(what.split_whitespace().collect::<Vec<_>>().join(" ")), 140);
+    let what = clip(&what.split_whitespace().collect::<Vec<_>>().join(" "), 140);
     let files = program.source.files.iter().chain(&program.included);
     Some(match files.filter_map(|file| Some((first_mention(report, file)?, file))).min() {
-        Some(((_, line), file)) => format!("{what} at {}:{line}", shown(file)),
+        Some(((_, line), file)) => format!("{what} at {}:{line}", path_text(file)),
         None => what,
     })
 }

@@ -64,7 +64,8 @@ fn decide(dialogue: &Dialogue, by_interactor: Ruling, allowed: &Allowance) -> Ru
                 Verdict::TimeLimit,
                 format!(
                     "{idle}; both sides were waiting, so a flush of stdout is probably missing"
-                ),
+                )
+                .into(),
             )
         }
         Some(failure) => failure,

@@ -13,7 +13,7 @@ use crate::cache::Digest;
 use crate::case::{Case, CaseOptions};
 use crate::compare::{self, Comparison, Rules};
 use crate::files::{Listing, text};
-use crate::message::{At, fault, shown};
+use crate::message::{At, Diagnostic, fault, path_text};
 use crate::process::{self, Limits, Run, Streams};
 use crate::settings::Settings;
 use crate::units::Bytes;
@@ -48,7 +48,7 @@ impl<'a> CaseData<'a> {
 
 pub struct Outcome {
     pub verdict: Verdict,
-    pub message: String,
+    pub message: Diagnostic,
     pub run: Run,
     /// It should be run again alone before the verdict is believed.
     pub needs_rerun_alone: bool,
@@ -128,10 +128,10 @@ impl<'a> Referee<'a> {
                     }
                     (None, None) => {
                         let name =
-                            self.settings.output_file.as_ref().map(shown).unwrap_or_default();
+                            self.settings.output_file.as_ref().map(path_text).unwrap_or_default();
                         (
                             Verdict::WrongAnswer,
-                            format!("did not write {name}, the problem's output_file"),
+                            format!("did not write {name}, the problem's output_file").into(),
                         )
                     }
                 };
@@ -167,7 +167,10 @@ impl<'a> Referee<'a> {
             }
             (_, Some(output), _) => Ok(Ok(output)),
             (_, None, _) => Err(fault(
-                format!("{} did not write the problem's output_file", shown(&program.source.path)),
+                format!(
+                    "{} did not write the problem's output_file",
+                    path_text(&program.source.path)
+                ),
                 "it is run just as a solution is",
             )),
         }
@@ -234,7 +237,7 @@ impl<'a> Referee<'a> {
         let rules = case_data.options.rules.unwrap_or(self.settings.rules);
         match compare_data(answer, output, &rules)? {
             Comparison::Equal { ignored_trailing_blanks: false } => {
-                Ok((Verdict::Accepted, String::new()))
+                Ok((Verdict::Accepted, Diagnostic::default()))
             }
             Comparison::Equal { ignored_trailing_blanks: true } => {
                 Ok((Verdict::Accepted, "passes only because trailing blanks are ignored".into()))
@@ -242,7 +245,7 @@ impl<'a> Referee<'a> {
             Comparison::Different { expected_at, got_at } => {
                 let message =
                     evidence.add_difference((answer, expected_at), (output, got_at), &rules)?;
-                Ok((Verdict::WrongAnswer, message))
+                Ok((Verdict::WrongAnswer, message.into()))
             }
         }
     }

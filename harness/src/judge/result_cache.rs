@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::CaseResult;
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
+use crate::message::Diagnostic;
 use crate::process::{Usage, own_executable};
 use crate::sys::Stamp;
 use crate::verdict::Verdict;
@@ -39,7 +40,7 @@ struct Entry {
 struct Pass {
     conditions: Digest,
     usage: Usage,
-    message: String,
+    message: Diagnostic,
     wrote_stderr: bool,
 }
 
@@ -108,7 +109,7 @@ impl<'a> ResultCache<'a> {
             .filter(|pass| pass.conditions == conditions && !(wants_stderr && pass.wrote_stderr))?;
         self.is_changed |= entry.files != files;
         entry.files = files;
-        let result = CaseResult::unmeasured(Some(case), Verdict::Accepted, &pass.message);
+        let result = CaseResult::unmeasured(Some(case), Verdict::Accepted, pass.message.clone());
         Some(CaseResult { usage: Some(pass.usage), cached: true, ..result })
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{Evidence, Outcome};
 use crate::case::Case;
+use crate::message::Diagnostic;
 use crate::process::Usage;
 use crate::verdict::{Status, Verdict};
 
@@ -35,7 +36,7 @@ pub struct CaseResult<'a> {
     /// Absent where no case ran, as for a compile error.
     pub case: Option<&'a Case>,
     pub verdict: Verdict,
-    pub message: String,
+    pub message: Diagnostic,
     pub usage: Option<Usage>,
     pub cached: bool,
     pub evidence: Option<Box<Evidence>>,
@@ -45,13 +46,13 @@ impl<'a> CaseResult<'a> {
     pub fn unmeasured(
         case: Option<&'a Case>,
         verdict: Verdict,
-        message: impl Into<String>,
+        message: impl Into<Diagnostic>,
     ) -> Self {
         Self { case, verdict, message: message.into(), usage: None, cached: false, evidence: None }
     }
 
     pub fn broken(case: Option<&'a Case>, error: &anyhow::Error) -> Self {
-        Self::unmeasured(case, Verdict::JudgeError, format!("{error:#}"))
+        Self::unmeasured(case, Verdict::JudgeError, error)
     }
 
     /// Whether a build with checks might explain it.

@@ -6,7 +6,7 @@ use super::checker::{accepting_code, has_uncaught_exception};
 use super::{Data, Session};
 use crate::build::Program;
 use crate::case::CaseOptions;
-use crate::message::{clip, escape_lines, shown};
+use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{self, Exit, Limits, Streams};
 use crate::settings::Settings;
 use crate::source::Source;
@@ -27,7 +27,7 @@ impl<'a> Validators<'a> {
     }
 
     /// The first validator's objection, if any has one. `Err` if one hangs.
-    pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<String>> {
+    pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<Diagnostic>> {
         let builder = &self.session.builder;
         for program in &self.programs {
             let path = &program.source.path;
@@ -48,21 +48,18 @@ impl<'a> Validators<'a> {
             let run =
                 process::run(job, Streams { stdin: Some(&stdin), stdout: None }, &builder.cancel)?;
             if run.stopped.is_some() {
-                bail!("{} {}", shown(path), run.ending());
+                bail!("{} {}", path_text(path), run.ending());
             }
             // Validators commonly reject by a failed assertion, so a crash counts as an objection.
             if run.exit != Exit::Code(accepting_code(self.settings.protocol)) {
-                let text = escape_lines(program.readable(&run.stderr).trim_ascii());
+                let text = text_of(program.readable(&run.stderr).trim_ascii());
                 let text = if has_uncaught_exception(&run) {
                     text.lines().last().unwrap_or_default()
                 } else {
                     &text
                 };
-                return Ok(Some(
-                    format!("{} {}\n{}", shown(path), run.exit, clip(text, 1000))
-                        .trim_end()
-                        .to_owned(),
-                ));
+                let cause = format!("{} {}", path_text(path), run.exit);
+                return Ok(Some(Diagnostic::new(cause).details(&clip(text, 1000))));
             }
         }
         Ok(None)

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Example, FAILURES, Package, Promise, TimeRule, kattis_data, unsupported};
 use crate::files::text::read_document;
 use crate::files::{entries, has_other_extension};
-use crate::message::{escape, fault, shown};
+use crate::message::{fault_at, path_text};
 use crate::settings::{Languages, Layer, Protocol};
 use crate::source::Source;
 use crate::verdict::Verdict::*;
@@ -42,7 +42,7 @@ pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package
     let is_legacy = match &*scalar(&yaml["problem_format_version"]).unwrap_or_default() {
         "" | "legacy" | "legacy-icpc" => true,
         "2023-07-draft" | "2023-07" | "2025-09" => false,
-        other => return Err(unsupported(&file, &format!("format version `{}`", escape(other)))),
+        other => return Err(unsupported(&file, &format!("format version `{}`", other))),
     };
     let traits = [words(&yaml["type"]), words(&yaml["validation"])].concat();
     refuse_unsupported(folder, &file, &traits)?;
@@ -74,8 +74,9 @@ pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package
         return Err(unsupported(&checker.path, "substituting `constants`"));
     }
     if is_custom && package.checkers.is_empty() {
-        return Err(fault(
-            format!("{}: calls for an output validator, but there is none", shown(&file)),
+        return Err(fault_at(
+            &file,
+            "calls for an output validator, but there is none",
             "put it in output_validator/",
         ));
     }
@@ -99,7 +100,7 @@ fn refuse_unsupported(folder: &Path, file: &Path, traits: &[String]) -> Result<(
         match word.as_str() {
             "pass-fail" | "default" | "custom" | "interactive" => {}
             "scoring" | "score" => return Err(unsupported(file, "scoring")),
-            other => return Err(unsupported(file, &format!("`{}`", escape(other)))),
+            other => return Err(unsupported(file, &format!("`{}`", other))),
         }
     }
     for (name, feature) in [
@@ -183,9 +184,10 @@ fn read_validators_and_examples(
     let program = |package: &mut Package, path: &Path| {
         let source = package.optional_program(path, languages)?;
         if uses_constants(&source, constants) {
-            package
-                .unverified
-                .push(format!("{}: substituting `constants` is not supported yet", shown(path)));
+            package.unverified.push(format!(
+                "{}: substituting `constants` is not supported yet",
+                path_text(path)
+            ));
             return None;
         }
         Some(source)
@@ -202,7 +204,7 @@ fn read_validators_and_examples(
         let Some(verdicts) = promised(&promise, is_legacy) else {
             package.unverified.push(format!(
                 "{}: this folder promises no verdict that is supported",
-                shown(group)
+                path_text(group)
             ));
             continue;
         };
@@ -219,7 +221,7 @@ fn read_validators_and_examples(
         "data/valid_output",
     ] {
         if folder.join(name).exists() {
-            package.unverified.push(format!("{}: not supported yet", shown(folder.join(name))));
+            package.unverified.push(format!("{}: not supported yet", path_text(folder.join(name))));
         }
     }
 }
@@ -257,11 +259,15 @@ pub(super) fn read_yaml(file: &Path) -> Result<Value> {
     let cause = match serde_saphyr::from_str_with_options(&text, options) {
         Ok(yaml @ (Value::Object(_) | Value::Null)) => return Ok(yaml),
         Ok(_) => "expected keys and values".to_owned(),
-        Err(error) => escape(
-            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
-        ),
+        Err(error) => error
+            .to_string()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ")
+            .to_owned(),
     };
-    Err(fault(format!("{}: {cause}", shown(file)), "fix the YAML"))
+    Err(fault_at(file, format!("{cause}"), "fix the YAML"))
 }
 
 fn scalar(value: &Value) -> Option<String> {

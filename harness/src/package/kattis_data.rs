@@ -11,7 +11,7 @@ use super::kattis::{read_yaml, words};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Rules, Tolerance};
 use crate::files::{Listing, natural};
-use crate::message::{escape, fault, shown};
+use crate::message::{Diagnostic, fault, path_text};
 use crate::settings::Layer;
 
 /// `overrides` is given when the default validator judges, so that its flags become rules.
@@ -41,7 +41,7 @@ pub fn cases(
             {
                 warnings.push(format!(
                     "{}: an answer with no input; add the input, or remove it",
-                    shown(&file.path)
+                    path_text(&file.path)
                 ));
             }
             continue;
@@ -55,10 +55,11 @@ pub fn cases(
         options.checker_args.splice(..0, flags.iter().cloned());
         if let Some(overrides) = overrides {
             let rules = default_validator(&options.checker_args)
-                .with_context(|| format!("the validator flags of {}", shown(&file.path)))?;
+                .with_context(|| format!("the validator flags of {}", path_text(&file.path)))?;
             options.rules = Some(overrides.rules_over(rules));
         }
-        let (answer, fault) = (beside("ans").or_else(|| beside("out")), file.complaint());
+        let (answer, fault) =
+            (beside("ans").or_else(|| beside("out")), file.complaint().map(Diagnostic::from));
         cases.push(Case {
             name: name.to_owned(),
             input: file.path,
@@ -155,7 +156,7 @@ fn default_validator(flags: &[String]) -> Result<Rules> {
             }
             _ => {
                 let help = "the default validator knows case_sensitive, space_change_sensitive and the float tolerances";
-                return Err(fault(format!("unknown flag `{}`", escape(flag)), help));
+                return Err(fault(format!("unknown flag `{}`", flag), help));
             }
         }
     }

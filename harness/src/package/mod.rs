@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result};
 
 use crate::case::Case;
-use crate::message::{fault, shown};
+use crate::message::{fault_at, path_text};
 use crate::settings::{Languages, Layer, MemoryLimit, Seconds, SizeSetting};
 use crate::source::Source;
 use crate::verdict::{Status, Verdict};
@@ -80,7 +80,7 @@ impl Package {
     fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
         let source = Source::helper(path, languages).ok();
         if source.is_none() {
-            self.unverified.push(format!("{}: its language is not supported", shown(path)));
+            self.unverified.push(format!("{}: its language is not supported", path_text(path)));
         }
         source
     }
@@ -121,18 +121,21 @@ impl TimeRule {
 
 fn unsupported(file: &Path, feature: &str) -> Error {
     let help = "to judge its cases as a plain problem, copy them to a folder of their own";
-    fault(format!("{}: {feature} is not supported yet", shown(file)), help)
+    fault_at(file, format!("{feature} is not supported yet"), help)
 }
 
 /// A package's limits pass the same checks as a user's.
 fn time_limit(amount: &str, unit: &str, file: &Path) -> Result<Seconds> {
-    format!("{amount}{unit}").parse().with_context(|| format!("{}: the time limit", shown(file)))
+    format!("{amount}{unit}")
+        .parse()
+        .with_context(|| format!("{}: the time limit", path_text(file)))
 }
 
 fn size(amount: &str, unit: &str, file: &Path) -> Result<SizeSetting> {
-    SizeSetting::try_from(toml::Value::from(format!("{amount}{unit}"))).with_context(|| shown(file))
+    SizeSetting::try_from(toml::Value::from(format!("{amount}{unit}")))
+        .with_context(|| path_text(file))
 }
 
 fn memory_limit(amount: &str, unit: &str, file: &Path) -> Result<MemoryLimit> {
-    size(amount, unit, file)?.try_into().with_context(|| shown(file))
+    size(amount, unit, file)?.try_into().with_context(|| path_text(file))
 }

@@ -10,7 +10,7 @@ use super::{Example, FAILURES, Package, Promise, unsupported};
 use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
 use crate::files::text::read_document;
-use crate::message::{escape, fault, shown};
+use crate::message::{Diagnostic, fault_at, path_text};
 use crate::settings::{FileName, Languages, Protocol};
 use crate::source::Source;
 use crate::verdict::Verdict::*;
@@ -21,10 +21,10 @@ const FOLDERS: &[&str] =
 pub fn read(folder: &Path, languages: &Languages) -> Result<Package> {
     let file = folder.join("problem.xml");
     let broken = |cause: String| {
-        fault(format!("{}: {cause}", shown(&file)), "download the full package from Polygon again")
+        fault_at(&file, format!("{cause}"), "download the full package from Polygon again")
     };
     let text = read_document(&file)?;
-    let document = Document::parse(&text).map_err(|error| broken(escape(error.to_string())))?;
+    let document = Document::parse(&text).map_err(|error| broken(error.to_string()))?;
     let root = document.root_element();
 
     let testsets = find(root, "judging/testset");
@@ -61,7 +61,7 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Package> {
         let name = judging(key).filter(|name| !matches!(*name, "stdin" | "stdout"));
         name.map(|name| FileName::try_from(name.to_owned()))
             .transpose()
-            .with_context(|| shown(&file))
+            .with_context(|| path_text(&file))
     };
     let settings = &mut package.settings;
     settings.name =
@@ -77,14 +77,14 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Package> {
             Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
         is_inside
             .then(|| folder.join(path))
-            .ok_or_else(|| broken(format!("`{}` is outside the package", escape(path))))
+            .ok_or_else(|| broken(format!("`{}` is outside the package", path)))
     };
     let count = field("test-count")?.parse().ok().filter(|&count| count <= MOST_FILES / 2);
     let (inputs, answers) = (field("input-path-pattern")?, field("answer-path-pattern")?);
     for number in 1..=count.ok_or_else(|| broken("<test-count> is out of range".into()))? {
         let path = |pattern| {
             numbered(pattern, number)
-                .ok_or_else(|| broken(format!("cannot read the pattern `{}`", escape(pattern))))
+                .ok_or_else(|| broken(format!("cannot read the pattern `{}`", pattern)))
         };
         let group = tests.get(number - 1).and_then(|test| test.attribute("group"));
         package.cases.push(case(
@@ -124,8 +124,8 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Package> {
         let Some(verdicts) = promised(tag) else {
             package.unverified.push(format!(
                 "{}: the tag `{}` promises no verdict",
-                shown(path),
-                escape(tag)
+                path_text(path),
+                tag
             ));
             continue;
         };
@@ -140,11 +140,8 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Package> {
 fn case(name: String, input: PathBuf, answer: PathBuf, group: Option<&str>) -> Case {
     let missing = [&input, &answer].into_iter().find(|path| !path.is_file());
     let fault = missing.map(|path| {
-        fault(
-            format!("{} is missing", shown(path)),
-            "use a full package, or run the package's doall.sh",
-        )
-        .to_string()
+        Diagnostic::new(format!("{} is missing", path_text(path)))
+            .help("use a full package, or run the package's doall.sh")
     });
     let validator_args = ["--testset", "tests"]
         .into_iter()

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use super::wire::{self, Request};
 use super::{Cancel, Dialogue, Job, Run, Streams, launcher, own_executable};
-use crate::message::shown;
+use crate::message::path_text;
 
 const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
@@ -27,7 +27,7 @@ pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
     let files: Vec<_> = stdin.into_iter().chain(stdout).map(AsFd::as_fd).collect();
     let program = job.argv[0].clone();
     let request = Request::Batch { job, has_stdin: stdin.is_some(), has_stdout: stdout.is_some() };
-    ask(&request, &files, cancel).with_context(|| shown(program))
+    ask(&request, &files, cancel).with_context(|| path_text(program))
 }
 
 /// Runs two programs against each other. If the interactor ends first with anything but

@@ -39,7 +39,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::{clip, escape_lines, shown};
+use crate::message::{Diagnostic, path_text, text_of};
 use crate::units::Bytes;
 pub use cancel::{Cancel, Interruptible, catch_signals, interrupted};
 pub use client::{converse, run};
@@ -90,15 +90,12 @@ impl Run {
 
     /// The error for a program that had to succeed, with the end of its stderr.
     pub fn failure_of(&self, program: &Path) -> anyhow::Error {
-        let stderr = escape_lines(self.stderr.trim_ascii());
-        let lines: Vec<_> =
-            stderr.lines().map(|line| format!("\n  │ {}", clip(line, 200))).collect();
-        anyhow::anyhow!(
-            "{} {}{}",
-            shown(program),
-            self.ending(),
-            lines[lines.len().saturating_sub(8)..].concat()
-        )
+        let stderr = text_of(self.stderr.trim_ascii());
+        let lines: Vec<_> = stderr.split('\n').collect();
+        let last_lines = lines[lines.len().saturating_sub(8)..].join("\n");
+        Diagnostic::new(format!("{} {}", path_text(program), self.ending()))
+            .quoting(&last_lines)
+            .into()
     }
 
     /// How it ended, as the rest of a sentence about the program.

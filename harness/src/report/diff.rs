@@ -3,8 +3,9 @@
 use colored::{Color, Colorize};
 use similar::{DiffTag, TextDiff};
 
+use super::escape;
 use crate::compare::{Difference, Excerpt, Rules, compare};
-use crate::message::{clip, escape};
+use crate::message::clip;
 
 const LINES_BEFORE: usize = 2;
 /// More lines are compared than shown, so that the window's edge is not taken for a difference.

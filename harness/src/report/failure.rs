@@ -5,9 +5,9 @@ use std::path::Path;
 
 use colored::Colorize;
 
-use super::{diff, text_width};
+use super::{diff, escape, escape_diagnostic, escape_lines, shown, text_width};
 use crate::judge::{CaseResult, Evidence, Outcome, Preview};
-use crate::message::{clip, escape, escape_lines, shown};
+use crate::message::{Diagnostic, clip};
 use crate::process::Turn;
 use crate::verdict::Verdict;
 
@@ -17,7 +17,7 @@ const DIALOGUE_LINES: usize = 10;
 
 pub struct Failure<'a> {
     pub title: String,
-    message: &'a str,
+    message: &'a Diagnostic,
     /// The message is a compiler's text, which keeps lines of its own.
     is_compilers: bool,
     pub input: Option<&'a Path>,
@@ -95,22 +95,22 @@ impl<'a> Failure<'a> {
 
 impl fmt::Display for Failure<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut message = self.message.lines().map(|line| clip(line, 400));
+        let (message, help) = self.message.split_help();
+        let text = if self.is_compilers {
+            escape_lines(message.to_string())
+        } else {
+            escape_diagnostic(&message)
+        };
+        let mut message = text.lines().map(|line| clip(line, 400));
         let lead = if self.is_compilers { Some("does not compile".into()) } else { message.next() };
         let mut lines = vec![format!("{}: {}", self.title.bold(), lead.unwrap_or_default())];
-        let indented = |line: String| {
-            if line.starts_with("  help:") && !self.is_compilers {
-                line
-            } else {
-                format!("  {line}")
-            }
-        };
-        lines.extend(message.by_ref().take(MESSAGE_LINES).map(indented));
+        lines.extend(message.by_ref().take(MESSAGE_LINES).map(|line| format!("  {line}")));
         lines.extend(
             Some(message.count())
                 .filter(|&more| more > 0)
                 .map(|more| format!("  … {more} more lines")),
         );
+        lines.extend(help.map(|help| format!("  help: {}", escape_lines(help))));
         lines.extend(self.evidence.into_iter().flat_map(|evidence| self.evidence_lines(evidence)));
         lines.extend(field("again", self.again.clone()));
         f.write_str(&lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n"))
@@ -124,7 +124,7 @@ pub fn title(label: &str, result: &CaseResult) -> String {
 }
 
 pub fn likely_cause(cause: &str) -> String {
-    format!("  {} {cause}", "likely cause:".yellow().bold())
+    format!("  {} {}", "likely cause:".yellow().bold(), escape(cause))
 }
 
 pub(super) fn stderr_lines(stderr: &[u8]) -> Vec<String> {

@@ -6,9 +6,9 @@ use anyhow::Result;
 use colored::Colorize;
 
 use super::failure::{self, Failure};
-use super::{command_line, painted, print, text_width};
+use super::{command_line, escape, painted, print, text_width};
 use crate::judge::{CaseResult, Results, SolutionResult};
-use crate::message::{clip, escape};
+use crate::message::clip;
 use crate::units::{count, time};
 use crate::verdict::{Status, Verdict};
 
@@ -152,11 +152,7 @@ impl Report<'_> {
 }
 
 pub fn one_line(label: &str, result: &CaseResult) -> String {
-    let text = format!(
-        "{}: {}",
-        failure::title(label, result),
-        result.message.lines().next().unwrap_or_default()
-    );
+    let text = format!("{}: {}", failure::title(label, result), escape(result.message.summary()));
     format!("{}  {}", painted(result.verdict, 4), clip(&text, text_width() + 5))
 }
 
@@ -202,8 +198,8 @@ impl Row {
         let name = format!("    {}", escape(&result.case?.name));
         let mut row =
             Self { tally: String::new(), ..Self::of(Some(result.verdict), name, &[result], 0) };
-        if let Some(line) = result.message.lines().next() {
-            row.remarks += &format!("  {line}");
+        if !result.message.is_empty() {
+            row.remarks += &format!("  {}", escape(result.message.summary()));
         }
         if let Some(evidence) = &result.evidence {
             row.remarks.extend(

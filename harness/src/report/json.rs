@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 
 use crate::judge::Results;
+use crate::message::Diagnostic;
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -31,7 +32,7 @@ struct Row<'a> {
     wall_ms: f64,
     memory_kib: u64,
     cached: bool,
-    message: &'a str,
+    message: String,
     group: Option<&'a str>,
     likely_cause: Option<&'a str>,
 }
@@ -52,13 +53,17 @@ pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
                 wall_ms: millis(usage.wall),
                 memory_kib: usage.memory.as_kib(),
                 cached: result.cached,
-                message: &result.message,
+                message: result.message.to_string(),
                 group: result.case.and_then(|case| case.options.group.as_deref()),
                 likely_cause: likely_cause.take_if(|_| result.may_have_cause()),
             });
         }
     }
-    let warnings = results.warnings.iter().cloned().chain(error.map(|error| format!("{error:#}")));
+    let warnings = results
+        .warnings
+        .iter()
+        .cloned()
+        .chain(error.map(|error| Diagnostic::from(error).to_string()));
     let document = Document {
         version: 1,
         summary: Verdict::ALL

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::{escape, escape_diagnostic, escape_lines, shown};
 use crate::judge::{CaseResult, Results, SolutionResult};
-use crate::message::{escape, escape_lines, shown};
 use crate::verdict::{Status, Verdict};
 
 pub fn print(results: &Results) -> Result<()> {
@@ -35,8 +35,8 @@ fn test_case(judged: &SolutionResult, result: &CaseResult) -> TestCase {
     };
     status.set_type(result.verdict.to_string());
     status
-        .set_message(result.message.lines().next().unwrap_or_default())
-        .set_description(&result.message);
+        .set_message(escape(result.message.summary()))
+        .set_description(escape_diagnostic(&result.message));
 
     let mut case =
         TestCase::new(result.case.map_or("(build)".into(), |case| escape(&case.name)), status);

@@ -2,8 +2,8 @@
 
 use colored::Colorize;
 
+use super::{escape, shown};
 use crate::compare::Mode;
-use crate::message::{escape, shown};
 use crate::units::{count, time};
 use crate::workspace::Problem;
 

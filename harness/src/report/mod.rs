@@ -1,6 +1,7 @@
 //! Everything that the harness prints. Nothing here decides a verdict.
 
 mod diff;
+mod escape;
 pub mod failure;
 pub mod human;
 pub mod json;
@@ -13,11 +14,12 @@ pub mod verify;
 
 use colored::{ColoredString, Colorize};
 
+use crate::build::does_not_compile;
 use crate::import::companion::Arrival;
-use crate::message::{escape, quoted, shown};
 use crate::source::Source;
 use crate::units::count;
 use crate::verdict::Verdict;
+pub use escape::{escape, escape_diagnostic, escape_lines, quoted, shown};
 pub use progress::Progress;
 pub use streams::{ask, error, is_stdout_closed, note, print, print_bytes, warn};
 
@@ -42,7 +44,7 @@ pub fn arrival(arrival: &Arrival) -> anyhow::Result<()> {
 
 /// Reports a compile error in a command that has no other report.
 pub fn rejected(source: &Source, complaint: &str) {
-    error(&anyhow::anyhow!("{} does not compile\n{complaint}", shown(&source.path)));
+    error(does_not_compile(source, complaint));
 }
 
 fn painted(verdict: Verdict, width: usize) -> ColoredString {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::{escape, shown};
 use crate::judge::schedule::Event;
-use crate::message::{escape, shown};
 use crate::verdict::Verdict;
 
 pub struct Progress(ProgressBar);
@@ -23,7 +23,7 @@ impl Progress {
 
     pub fn say(&self, text: impl FnOnce() -> String) {
         if !self.0.is_hidden() {
-            self.0.set_message(text());
+            self.0.set_message(escape(text()));
         }
     }
 
@@ -39,9 +39,7 @@ impl Progress {
             Event::Judged { label, result } => {
                 self.0.inc(1);
                 if let Some(case) = result.case.filter(|_| result.verdict != Verdict::Accepted) {
-                    self.say(|| {
-                        format!("{} {} / {}", result.verdict, escape(label), escape(&case.name))
-                    });
+                    self.say(|| format!("{} {} / {}", result.verdict, label, case.name));
                 }
             }
         }

@@ -2,10 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 use colored::{Color, Colorize};
+
+use super::escape_diagnostic;
+use crate::message::Diagnostic;
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -30,16 +34,16 @@ pub fn is_stdout_closed() -> bool {
     IS_STDOUT_CLOSED.load(Relaxed)
 }
 
-pub fn error(error: &anyhow::Error) {
-    labelled("error:", Color::Red, format!("{error:#}"));
+pub fn error(error: impl Into<Diagnostic>) {
+    labelled("error:", Color::Red, &error.into());
 }
 
-pub fn warn(text: impl Display) {
-    labelled("warning:", Color::Yellow, text);
+pub fn warn(warning: impl Into<Diagnostic>) {
+    labelled("warning:", Color::Yellow, &warning.into());
 }
 
-pub fn note(text: impl Display) {
-    labelled("note:", Color::Cyan, text);
+pub fn note(note: impl Into<Diagnostic>) {
+    labelled("note:", Color::Cyan, &note.into());
 }
 
 /// Asks a yes-or-no question, to which anything but yes is no.
@@ -50,9 +54,9 @@ pub fn ask(question: &str) -> Result<bool> {
     Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
-fn labelled(label: &str, color: Color, text: impl Display) {
+fn labelled(label: &str, color: Color, diagnostic: &Diagnostic) {
     // `colored` decides by stdout, which says nothing about a redirected stderr.
     let is_redirected = io::stdout().is_terminal() && !io::stderr().is_terminal();
     let label = if is_redirected { label.normal() } else { label.color(color).bold() };
-    let _ = writeln!(io::stderr(), "{label} {text}");
+    let _ = writeln!(io::stderr(), "{label} {}", escape_diagnostic(diagnostic));
 }

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use colored::Colorize;
 
-use super::{Progress, command_line, painted};
+use super::{Progress, command_line, escape, painted};
 use crate::case::Case;
-use crate::message::escape;
 use crate::stress::{self, Findings, Plan, SearchEvent};
 use crate::units::{Bytes, count, time};
 use crate::verdict::{Allowance, Verdict};

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use colored::Colorize;
 
+use super::{escape, escape_diagnostic, shown};
 use crate::judge::SolutionResult;
-use crate::message::{escape, shown};
+use crate::message::Diagnostic;
 use crate::package::Example;
 use crate::units::count;
 use crate::verdict::{Status, Verdict};
@@ -13,7 +14,7 @@ use crate::verdict::{Status, Verdict};
 const INPUTS_SHOWN: usize = 20;
 
 pub enum Check {
-    Inputs { total: usize, invalid: Vec<(PathBuf, String)> },
+    Inputs { total: usize, invalid: Vec<(PathBuf, Diagnostic)> },
     Example { status: Status, text: String },
     Skipped(String),
 }
@@ -33,7 +34,11 @@ impl Check {
                     .case
                     .map(|case| format!(" on {}", escape(&case.name)))
                     .unwrap_or_default();
-                format!("{subject}: {}{case}: {}", result.verdict, result.message)
+                format!(
+                    "{subject}: {}{case}: {}",
+                    result.verdict,
+                    escape_diagnostic(&result.message)
+                )
             }
             (_, None) => format!("{subject}: no case got that verdict"),
         };
@@ -55,10 +60,9 @@ pub fn render(checks: &[Check]) -> String {
     let line = |check: &Check| {
         let text = match check {
             Check::Inputs { total, invalid } => {
-                let details = invalid
-                    .iter()
-                    .take(INPUTS_SHOWN)
-                    .map(|(input, objection)| format!("\n{}: {objection}", shown(input)));
+                let details = invalid.iter().take(INPUTS_SHOWN).map(|(input, objection)| {
+                    format!("\n{}: {}", shown(input), escape_diagnostic(objection))
+                });
                 format!(
                     "{} of {} valid{}",
                     total - invalid.len(),
@@ -66,7 +70,8 @@ pub fn render(checks: &[Check]) -> String {
                     details.collect::<String>()
                 )
             }
-            Check::Example { text, .. } | Check::Skipped(text) => text.clone(),
+            Check::Example { text, .. } => text.clone(),
+            Check::Skipped(text) => escape(text),
         };
         let label = match check.status() {
             Some(Status::Passed) => "     ok".green(),

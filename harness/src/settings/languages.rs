@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::values::{Seconds, SizeSetting, Words};
-use crate::message::{escape, fault, shown};
+use crate::message::{fault, fault_at};
 use crate::units::Bytes;
 
 /// `docs/languages.md` explains each field.
@@ -74,14 +74,15 @@ impl Languages {
         for (name, row) in rows {
             let is_new = self.0.iter().all(|language| language.name != *name);
             let language = self.add(name, row);
-            let place = format!("{}: [languages.{}]", shown(file), escape(name));
+            let table = format!("[languages.{name}]");
             if language.run.is_empty() || is_new && language.extensions.is_empty() {
                 let help = "a new language needs both; the built-in ones are rust, cpp, c, python and java";
-                return Err(fault(format!("{place} lacks `extensions` or `run`"), help));
+                return Err(fault_at(file, format!("{table} lacks `extensions` or `run`"), help));
             }
             if !(0.1..=100.0).contains(&language.time_factor) {
-                return Err(fault(
-                    format!("{place}: `time_factor` is out of range"),
+                return Err(fault_at(
+                    file,
+                    format!("{table}: `time_factor` is out of range"),
                     "use 0.1 to 100",
                 ));
             }
@@ -127,9 +128,9 @@ impl Languages {
             .or_else(|| self.by_extension(name))
             .ok_or_else(|| {
                 let usable = self.0.iter().filter(|language| !language.extensions.is_empty());
-                let names: Vec<_> = usable.map(|language| escape(&language.name)).collect();
+                let names: Vec<_> = usable.map(|language| language.name.as_str()).collect();
                 fault(
-                    format!("unknown language `{}`", escape(name)),
+                    format!("unknown language `{}`", name),
                     format!("use one of: {}", names.join(", ")),
                 )
             })

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use super::values::{FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
+use super::values::{self, FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
 use super::{Destination, Protocol, Snippet, judges, languages};
 use crate::compare::{Mode, Rules};
 use crate::files::text::read_document;
-use crate::message::{clip, escape, escape_lines, fault, nearest, shown};
+use crate::message::{Diagnostic, Place, clip, fault_at, nearest};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -77,8 +77,10 @@ impl Layer {
 pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let (line, _) = position(text, error.span().map_or(0, |span| span.start));
-        let place = format!("{}:{line}", shown(file));
-        let message = escape_lines(error.message());
+        let (place, message) = (Place::line(file, line), error.message());
+        if let Some(diagnostic) = values::refusal_in(message) {
+            return diagnostic.at(place).into();
+        }
         // Serde words these as: unknown field `a`, expected one of `b`, `c`
         let names: Vec<_> = message.split('`').skip(1).step_by(2).collect();
         let kind = [("unknown field", "key"), ("unknown variant", "value")];
@@ -88,15 +90,13 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
                     Some(name) => format!("did you mean `{name}`?"),
                     None => format!("use one of: {}", known.join(", ")),
                 };
-                fault(format!("{place}: unknown {kind} `{unknown}`"), help)
+                fault_at(place, format!("unknown {kind} `{unknown}`"), help)
             }
-            _ if message.contains("help:") => anyhow!("{place}: {message}"),
             _ => {
-                // Escaped, so that a stray invisible character shows.
-                let written = clip(&escape(text.lines().nth(line - 1).unwrap_or_default()), 80);
+                let written = clip(text.lines().nth(line - 1).unwrap_or_default(), 80);
                 let help =
                     "lines look like `time_limit = 2`, `raw = true` or `compare = \"tokens\"`";
-                fault(format!("{place}: {message}\n  │ {written}"), help)
+                Diagnostic::from_lines(message).at(place).quoting(&written).help(help).into()
             }
         }
     })

@@ -5,15 +5,36 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Error, Result};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::Value;
 
 use crate::compare::Tolerance;
-use crate::message::{escape, fault};
+use crate::message::{Diagnostic, fault};
 use crate::units::Bytes;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "Value")]
+/// Deserializes each type through its `TryFrom`. Serde carries an error only as text, so the
+/// diagnostic crosses it as JSON, for [`refusal_in`] to read back.
+macro_rules! deserialize_checked {
+    ($($checked:ty: $plain:ty),+) => {
+        $(impl<'de> Deserialize<'de> for $checked {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Self::try_from(<$plain>::deserialize(deserializer)?).map_err(|error| {
+                    serde::de::Error::custom(serde_json::json!(Diagnostic::from(&error)))
+                })
+            }
+        })+
+    };
+}
+
+deserialize_checked!(Seconds: Value, SizeSetting: Value, MemoryLimit: SizeSetting);
+deserialize_checked!(ToleranceSetting: Value, FileName: String, Words: Value);
+
+/// Why one of these types refused a value, if that is what a deserializer's message holds.
+pub(super) fn refusal_in(message: &str) -> Option<Diagnostic> {
+    serde_json::from_str(message).ok()
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Seconds(pub Duration);
 
 impl TryFrom<Value> for Seconds {
@@ -54,8 +75,7 @@ impl From<Seconds> for Duration {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Copy, Debug)]
 pub struct SizeSetting(pub Bytes);
 
 impl TryFrom<Value> for SizeSetting {
@@ -94,8 +114,7 @@ impl From<SizeSetting> for Option<Bytes> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "SizeSetting")]
+#[derive(Clone, Copy, Debug)]
 pub struct MemoryLimit(pub Bytes);
 
 impl TryFrom<SizeSetting> for MemoryLimit {
@@ -117,8 +136,7 @@ impl From<MemoryLimit> for Bytes {
 }
 
 /// `false` takes back a tolerance that an outer layer set.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Copy)]
 pub struct ToleranceSetting(pub Option<Tolerance>);
 
 impl TryFrom<Value> for ToleranceSetting {
@@ -150,8 +168,7 @@ impl TryFrom<Value> for ToleranceSetting {
 }
 
 /// A name that cannot lead out of the folder that it is joined to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct FileName(String);
 
 impl TryFrom<String> for FileName {
@@ -160,7 +177,7 @@ impl TryFrom<String> for FileName {
     fn try_from(name: String) -> Result<Self> {
         if matches!(&*name, "" | "." | "..") || name.len() > 255 || name.contains(['/', '\\', '\0'])
         {
-            let cause = format!("`{}` is not a plain file name", escape(&name));
+            let cause = format!("`{}` is not a plain file name", name);
             return Err(fault(cause, "give a name with no folder, such as \"input.txt\""));
         }
         Ok(Self(name))
@@ -174,8 +191,7 @@ impl AsRef<Path> for FileName {
 }
 
 /// A command or some flags: a list, or one string that is split as a shell would.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone)]
 pub struct Words(pub Vec<String>);
 
 impl TryFrom<Value> for Words {

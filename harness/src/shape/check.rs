@@ -6,7 +6,7 @@ use std::io::{self, BufRead};
 use super::edges::Graph;
 use super::scope::Scope;
 use super::{Array, Block, Edges, Item, Mistake, Number, Shape, Statement};
-use crate::message::{clip, escape};
+use crate::message::clip;
 
 /// The line of the input, and what is wrong there.
 struct Violation(usize, String);
@@ -261,5 +261,5 @@ impl<'a, R: BufRead> Reader<'a, R> {
 }
 
 fn short(text: &str) -> String {
-    clip(&escape(text.trim_end()), 30)
+    clip(&text.trim_end(), 30)
 }

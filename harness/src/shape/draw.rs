@@ -8,8 +8,8 @@ use fastrand::Rng;
 use super::chance::{Chance, Scale};
 use super::scope::Scope;
 use super::{
-    Array, Block, Edges, Expr, Item, Leaf, List, MOST_VALUES, Mistake, Node, Number, Place, Role,
-    Sample, Shape, Statement, edges,
+    Array, Block, Edges, Expr, Item, Leaf, List, MOST_VALUES, Mistake, Node, Number, Position,
+    Role, Sample, Shape, Statement, edges,
 };
 
 /// Earlier values can leave no room for later ones, as in `l: 1..=n, r: l+1..=n`.
@@ -334,7 +334,7 @@ impl<'a> Pen<'a> {
             .collect()
     }
 
-    fn reserve(&mut self, count: usize, place: Place) -> Drawn<usize> {
+    fn reserve(&mut self, count: usize, place: Position) -> Drawn<usize> {
         self.values += count.min(MOST_VALUES + 1);
         if self.values > MOST_VALUES {
             return Err(place.mistake(

@@ -1,7 +1,6 @@
 //! Splits a shape into tokens.
 
-use super::{Mistake, Place};
-use crate::message::escape;
+use super::{Mistake, Position};
 use crate::settings::Snippet;
 
 const SIGNS: [&str; 20] = [
@@ -23,7 +22,7 @@ pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub offset: usize,
-    pub place: Place,
+    pub place: Position,
 }
 
 impl Token<'_> {
@@ -31,7 +30,7 @@ impl Token<'_> {
         match self.text {
             "" => "the end".into(),
             "\n" => "the end of the line".into(),
-            text => format!("`{}`", escape(text)),
+            text => format!("`{}`", text),
         }
     }
 
@@ -41,7 +40,7 @@ impl Token<'_> {
 }
 
 pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
-    let mut place = Place { line: snippet.line, column: snippet.column };
+    let mut place = Position { line: snippet.line, column: snippet.column };
     let (mut tokens, mut offset) = (Vec::new(), 0);
     while let Some(first) = snippet.text[offset..].chars().next() {
         let rest = &snippet.text[offset..];
@@ -81,7 +80,7 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
             _ => {
                 let unknown = || {
                     place.mistake(
-                        format!("unexpected `{}`", escape(first.to_string())),
+                        format!("unexpected `{}`", first),
                         "ranges look like 1..=n, and sums like `sum n <= 2e5`",
                     )
                 };
@@ -94,8 +93,8 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
         let text = &rest[..length];
         tokens.extend(kind.map(|kind| Token { kind, text, offset, place }));
         place = match text {
-            "\n" => Place { line: place.line + 1, column: 1 },
-            _ => Place { column: place.column + text.chars().count(), ..place },
+            "\n" => Position { line: place.line + 1, column: 1 },
+            _ => Position { column: place.column + text.chars().count(), ..place },
         };
         offset += length;
     }

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 use anyhow::{Error, Result};
 
-use crate::message::{fault, shown};
+use crate::message::{Place, fault_at};
 use crate::settings::Snippet;
 pub use chance::Scale;
 use expr::Expr;
@@ -43,7 +43,7 @@ struct Block {
 
 enum Statement {
     Line(Vec<Item>),
-    Repeat { count: Expr, body: Block, place: Place },
+    Repeat { count: Expr, body: Block, place: Position },
     Choose(Vec<Block>),
     Edges(Box<Edges>),
 }
@@ -65,7 +65,7 @@ struct Number {
     low: Expr,
     high: Expr,
     site: usize,
-    place: Place,
+    place: Position,
     /// As it was written.
     text: String,
 }
@@ -91,7 +91,7 @@ struct Sum {
     limit: Expr,
     /// The name that is read last, and so completes a term.
     trigger: usize,
-    place: Place,
+    place: Position,
     text: String,
 }
 
@@ -111,7 +111,7 @@ enum Role {
 
 /// In the settings file.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Place {
+struct Position {
     line: usize,
     column: usize,
 }
@@ -119,12 +119,12 @@ struct Place {
 /// Something that the shape gets wrong or cannot do.
 #[derive(Debug)]
 struct Mistake {
-    place: Place,
+    place: Position,
     cause: String,
     help: String,
 }
 
-impl Place {
+impl Position {
     fn mistake(self, cause: impl Into<String>, help: impl Into<String>) -> Mistake {
         Mistake { place: self, cause: cause.into(), help: help.into() }
     }
@@ -132,8 +132,9 @@ impl Place {
 
 impl Mistake {
     fn in_file(self, file: &std::path::Path) -> Error {
-        fault(
-            format!("{}:{}:{}: {}", shown(file), self.place.line, self.place.column, self.cause),
+        fault_at(
+            Place::line(file, self.place.line).column(self.place.column),
+            self.cause,
             self.help,
         )
     }

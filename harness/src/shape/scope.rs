@@ -1,6 +1,6 @@
 //! The values and running totals at one point of an input, while it is written or read.
 
-use super::{Block, Expr, Mistake, Number, Place, Shape, Sum};
+use super::{Block, Expr, Mistake, Number, Position, Shape, Sum};
 
 #[derive(Clone)]
 pub struct Scope<'a> {
@@ -58,7 +58,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub fn evaluate(&self, expr: &Expr, place: Place) -> Result<i64, Mistake> {
+    pub fn evaluate(&self, expr: &Expr, place: Position) -> Result<i64, Mistake> {
         let value = self.value_of(expr, None).and_then(|value| value.try_into().ok());
         value.ok_or_else(|| {
             place.mistake(
@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    pub fn length(&self, expr: &Expr, place: Place) -> Result<usize, Mistake> {
+    pub fn length(&self, expr: &Expr, place: Position) -> Result<usize, Mistake> {
         let length = self.evaluate(expr, place)?;
         length.try_into().map_err(|_| {
             place.mistake(

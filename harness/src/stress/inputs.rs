@@ -6,7 +6,7 @@ use fastrand::Rng;
 use crate::build::{Builder, Program};
 use crate::cache::Digest;
 use crate::judge::Data;
-use crate::message::{fault, shown};
+use crate::message::{fault, path_text};
 use crate::process::{self, Limits, Streams};
 use crate::shape::{Sample, Scale, Shape};
 use crate::units::Bytes;
@@ -43,7 +43,7 @@ impl<'a> Inputs<'a> {
         let generator =
             problem.helper("generator")?.map(|source| builder.build_helper(&source)).transpose()?;
         if shape.is_none() && generator.is_none() {
-            let file = shown(problem.folder.join("problem.toml"));
+            let file = path_text(problem.folder.join("problem.toml"));
             let help = format!(
                 "describe the input in {file}, or write a generator.* beside it:\n\n    input = \"\"\"\n    n: 1..=2e5\n    [-1e9..=1e9; n]\n    \"\"\""
             );

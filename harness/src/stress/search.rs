@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result};
 
 use super::inputs::{self, Input};
 use super::tester::{FailingInput, InputResult, Tester, with_input};
@@ -100,7 +100,7 @@ impl Search<'_> {
             // An invalid input is the generator's fault, whoever stumbled on it.
             if let Some(objection) = self.tester.objection(input.text())? {
                 return Err(with_input(
-                    &anyhow!("an input that was generated is not valid: {objection}"),
+                    &Error::from(objection).context("an input that was generated is not valid"),
                     input.text(),
                 ));
             }

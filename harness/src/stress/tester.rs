@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::inputs::Inputs;
 use crate::build::Program;
 use crate::case::CaseOptions;
 use crate::judge::{CaseData, Data, Outcome, Referee, Session, Validators};
-use crate::message::{clip, escape_lines};
+use crate::message::{Diagnostic, clip, text_of};
 use crate::process::Usage;
 use crate::verdict::{Allowance, Verdict};
 use crate::workspace::Problem;
@@ -91,7 +91,7 @@ impl<'a> Tester<'a> {
                 usage: outcome.run.usage,
                 was_checked: verdict == Verdict::Accepted,
             }),
-            Verdict::JudgeError => Err(anyhow!("{}", outcome.message)),
+            Verdict::JudgeError => Err(outcome.message.into()),
             _ => Ok(InputResult::Failed(Box::new(FailingInput {
                 input: text.to_vec(),
                 answer: case_data.answer.map(Data::to_vec).transpose()?,
@@ -101,12 +101,12 @@ impl<'a> Tester<'a> {
     }
 
     /// What the shape or a validator has against an input.
-    pub(super) fn objection(&self, text: &[u8]) -> Result<Option<String>> {
+    pub(super) fn objection(&self, text: &[u8]) -> Result<Option<Diagnostic>> {
         match self.inputs.shape.as_ref().map(|shape| shape.check(text)).transpose()?.flatten() {
             None => {
                 self.validators.objection(Data::Open(&Data::file_holding(text)?), &self.options)
             }
-            objection => Ok(objection),
+            objection => Ok(objection.map(Diagnostic::from)),
         }
     }
 
@@ -122,8 +122,7 @@ impl<'a> Tester<'a> {
 
 /// An error with the start of the input that led to it.
 pub(super) fn with_input(error: &anyhow::Error, text: &[u8]) -> anyhow::Error {
-    let start = escape_lines(&text[..text.len().min(1000)]);
-    let lines: String =
-        start.lines().take(10).map(|line| format!("\n  │ {}", clip(line, 100))).collect();
-    anyhow!("{error:#}\n  on this input:{lines}")
+    let start = text_of(&text[..text.len().min(1000)]);
+    let lines: Vec<_> = start.lines().take(10).map(|line| clip(line, 100)).collect();
+    Diagnostic::from(error).details("  on this input:").quoting(&lines.join("\n")).into()
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::build::{Built, Classes, Flavor, Target, bundle};
 use crate::cache;
 use crate::judge::Session;
-use crate::message::{At, shown};
+use crate::message::{At, path_text};
 use crate::settings::OnlineJudge;
 use crate::source::Source;
 use crate::units::Bytes;
@@ -75,7 +75,7 @@ impl SubmitCheck {
         {
             check.warnings.push(format!(
                 "it reads {}, which is not sent; the judge may not have it",
-                shown(file)
+                path_text(file)
             ));
         }
         Ok(check)

@@ -9,7 +9,7 @@ use ini::{Ini, ParseOption};
 
 use crate::address::Address;
 use crate::files::text::read_document;
-use crate::message::{fault, shown};
+use crate::message::{Place, fault, fault_at};
 use crate::sys::{self, Readers};
 use crate::workspace::write::create_for;
 
@@ -39,7 +39,7 @@ impl Kattisrc {
                 ..ParseOption::default()
             };
             let ini = Ini::load_from_str_opt(&read_document(file)?, plain).map_err(|error| {
-                fault(format!("{}:{}: not a valid line", shown(file), error.line), HELP)
+                fault_at(Place::line(file, error.line), "not a valid line", HELP)
             })?;
             for (section, keys) in &ini {
                 let name =
@@ -88,8 +88,9 @@ pub fn netrc(site: &Address, may_use_default: bool) -> Result<Option<(String, St
         .chain([home.join(".netrc"), home.join("_netrc")]);
     let Some(file) = files.find(|file| file.exists()) else { return Ok(None) };
     let mut netrc: netrc::Netrc = read_document(&file)?.parse().map_err(|_| {
-        fault(
-            format!("{}: not a valid netrc file", shown(&file)),
+        fault_at(
+            &file,
+            "not a valid netrc file",
             "its lines look like `machine HOST login USER password SECRET`",
         )
     })?;
@@ -124,8 +125,9 @@ fn tokens() -> Result<BTreeMap<String, String>> {
         return Ok(BTreeMap::new());
     }
     let invalid = |_| {
-        fault(
-            format!("{}: not a valid list of tokens", shown(&file)),
+        fault_at(
+            &file,
+            "not a valid list of tokens",
             "its lines look like `\"https://dmoj.ca\" = \"TOKEN\"`",
         )
     };

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 use serde_json::Value;
 use ureq::http::{HeaderMap, Response};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
@@ -13,7 +13,7 @@ use ureq::typestate::WithBody;
 use ureq::{Agent, Body, RequestBuilder};
 
 use crate::address::Address;
-use crate::message::{At, clip, escape_lines, fault};
+use crate::message::{At, Diagnostic, clip, fault};
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(60);
 
@@ -96,17 +96,17 @@ impl Http {
         }
     }
 
-    /// A server's words, safe to print.
+    /// A server's words, without the user's secrets.
     pub fn quote(&self, text: &str) -> String {
         let text = self
             .secrets
             .iter()
             .fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"));
-        clip(&escape_lines(text.trim()), 2000)
+        clip(text.trim(), 2000)
     }
 
     /// The error for a reply that says no.
-    pub fn refusal(&self, what: &str, reply: &Reply) -> Error {
+    pub fn refusal(&self, what: &str, reply: &Reply) -> Diagnostic {
         let json = reply.json();
         let words = match json["message"].as_str().or(json["error"]["message"].as_str()) {
             _ if (300..400).contains(&reply.status) => "a redirect, which is never followed".into(),
@@ -120,11 +120,8 @@ impl Http {
                 300,
             ),
         };
-        anyhow!(
-            "{what} (status {}){}{words}",
-            reply.status,
-            if words.is_empty() { "" } else { ": " }
-        )
+        let separator = if words.is_empty() { "" } else { ": " };
+        Diagnostic::from_lines(&format!("{what} (status {}){separator}{words}", reply.status))
     }
 
     fn identified<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::credentials::Kattisrc;
 use crate::address::Address;
-use crate::message::{escape, fault, nearest, shown};
+use crate::message::{fault, nearest, path_text};
 use crate::settings::{ClientKind, Language, OnlineJudge};
 use crate::workspace::Problem;
 
@@ -29,7 +29,7 @@ pub struct Route {
 impl Route {
     pub fn of(problem: &Problem, language: &Language) -> Result<Self> {
         let (stated, judges) = (&problem.settings.submit, problem.settings.judges());
-        let file = shown(problem.folder.join("problem.toml"));
+        let file = path_text(problem.folder.join("problem.toml"));
         let parse = |url: &Option<String>| {
             url.as_deref().filter(|url| !url.is_empty()).map(Address::parse).transpose()
         };
@@ -47,7 +47,7 @@ impl Route {
                 let help = nearest(name, judges.iter().map(|judge| judge.name.as_str()))
                     .map(|name| format!("did you mean `{name}`?"));
                 fault(
-                    format!("{file}: unknown judge `{}`", escape(name)),
+                    format!("{file}: unknown judge `{}`", name),
                     help.unwrap_or("define it in a [judges.NAME] table".into()),
                 )
             })?,
@@ -72,10 +72,7 @@ impl Route {
                     Some(_) => "other",
                     None => {
                         return Err(fault(
-                            format!(
-                                "`{}` has no url, so its judge is unknown",
-                                escape(&problem.id)
-                            ),
+                            format!("`{}` has no url, so its judge is unknown", problem.id),
                             format!("add `url = \"https://…\"` to {file}"),
                         ));
                     }

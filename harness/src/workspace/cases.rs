@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::layout::{self, Pairing};
 use crate::case::{Case, CaseOptions};
 use crate::files::{Listed, Listing, has_other_extension, natural};
-use crate::message::{fault, shown};
+use crate::message::{Diagnostic, path_text};
 use crate::settings::Languages;
 
 /// Pairs the files up, in natural order. What is left over joins the warnings.
@@ -19,26 +19,28 @@ pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
     for pairing in layout::pair(&files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>()) {
         let (name, input, answer, fault) = match pairing {
             Pairing::Case { name, input, answer } => {
-                let fault =
-                    answer.into_iter().chain([input]).find_map(|index| files[index].complaint());
+                let fault = answer
+                    .into_iter()
+                    .chain([input])
+                    .find_map(|index| files[index].complaint().map(Diagnostic::from));
                 (name, input, answer, fault)
             }
             Pairing::Ambiguous { name, files: indices } => {
                 let names: Vec<_> =
-                    indices.iter().map(|&index| shown(&files[index].path)).collect();
+                    indices.iter().map(|&index| path_text(&files[index].path)).collect();
                 let cause =
                     format!("cannot tell which of these belong together: {}", names.join(", "));
                 (
                     name,
                     indices[0],
                     None,
-                    Some(fault(cause, "keep one input and one answer").to_string()),
+                    Some(Diagnostic::new(cause).help("keep one input and one answer")),
                 )
             }
             Pairing::AnswerAlone(answer) => {
                 warnings.push(format!(
                     "{}: an answer with no input; add the input, or remove it",
-                    shown(&files[answer].path)
+                    path_text(&files[answer].path)
                 ));
                 continue;
             }
@@ -56,7 +58,7 @@ pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
 fn remark(file: &Listed) -> Option<String> {
     match layout::looks_like_case(&file.name) {
         true if file.name.ends_with(".gz") || file.name.ends_with(".zip") => {
-            Some(format!("{}: not run; unpack it first", shown(&file.path)))
+            Some(format!("{}: not run; unpack it first", path_text(&file.path)))
         }
         true => None,
         false => file.complaint(),

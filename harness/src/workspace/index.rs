@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{MARKERS, PROBLEMS, SOLUTIONS, layout};
 use crate::files::{DEEPEST_NESTING, Listing, entries, has_other_extension};
-use crate::message::shown;
+use crate::message::path_text;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -83,7 +83,7 @@ impl Index {
             if id.is_none() && !is_in_problem && names().any(is_case) {
                 warnings.push(format!(
                     "{}: holds cases, but no solution is named for it",
-                    shown(&folder)
+                    path_text(&folder)
                 ));
             }
             if folder.components().count() <= DEEPEST_NESTING {
@@ -132,10 +132,10 @@ pub fn near_miss(entry: &Entry) -> Option<String> {
     }
     let folder =
         candidates.into_iter().find(|folder| *folder != entry.folder() && folder.is_dir())?;
-    let solution = shown(entry.solutions.first()?);
+    let solution = path_text(entry.solutions.first()?);
     Some(format!(
         "{solution} nearly matches {}; rename one of them so that they are spelled alike",
-        shown(folder)
+        path_text(folder)
     ))
 }
 
@@ -144,7 +144,7 @@ pub fn stray(entry: &Entry) -> Option<String> {
     let file = entry.solutions.first().filter(|_| !entry.folder().exists())?;
     Some(format!(
         "{}: there is no {}; if it is no solution, move it or start its name with `_`",
-        shown(file),
-        shown(entry.folder())
+        path_text(file),
+        path_text(entry.folder())
     ))
 }

@@ -15,7 +15,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
-use crate::message::{At, fault, shown};
+use crate::message::{At, fault, path_text};
 use crate::settings::{Layer, Settings};
 pub use index::Entry;
 use index::Index;
@@ -42,7 +42,7 @@ impl Location {
         let root = start.ancestors().find(is_root).map(Path::to_owned).ok_or_else(|| {
             let cause = format!(
                 "no folder with `{PROBLEMS}/` and `{SOLUTIONS}/` at or above {}",
-                shown(&start)
+                path_text(&start)
             );
             fault(cause, "make a workspace with `judge init`, or point to one with -C")
         })?;

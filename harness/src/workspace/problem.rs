@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Entry, MARKERS, Workspace, cases, layout};
 use crate::case::Case;
 use crate::files::{Listed, Listing, has_other_extension};
-use crate::message::{fault, shown};
+use crate::message::{fault, path_text};
 use crate::package::{self, Package};
 use crate::settings::{Layer, Settings};
 use crate::source::Source;
@@ -84,7 +84,7 @@ impl Problem {
                 Some(language) => self.solutions.push(Source::solution(path.clone(), language.clone())),
                 None => self.warnings.push(format!(
                     "{}: not judged, as no language has this extension; add a [languages.NAME] table to problems/defaults.toml",
-                    shown(path)
+                    path_text(path)
                 )),
             }
         }
@@ -110,7 +110,7 @@ impl Problem {
             [] => Ok(None),
             [file] => Source::helper(file, &self.settings.languages).map(Some),
             ref several => {
-                let mut names: Vec<_> = several.iter().map(shown).collect();
+                let mut names: Vec<_> = several.iter().map(path_text).collect();
                 names.sort();
                 Err(fault(format!("more than one {role}: {}", names.join(", ")), "keep one"))
             }
@@ -132,13 +132,14 @@ impl Problem {
         match &self.solutions[..] {
             [solution] => Ok(solution),
             [] => Err(fault(
-                format!("`{}` has no solution", shown(&self.id)),
-                format!("start one with `judge new {}`", shown(&self.id)),
+                format!("`{}` has no solution", path_text(&self.id)),
+                format!("start one with `judge new {}`", path_text(&self.id)),
             )),
             several => {
-                let paths: Vec<_> = several.iter().map(|solution| shown(&solution.path)).collect();
+                let paths: Vec<_> =
+                    several.iter().map(|solution| path_text(&solution.path)).collect();
                 Err(fault(
-                    format!("`{}` has several solutions", shown(&self.id)),
+                    format!("`{}` has several solutions", path_text(&self.id)),
                     format!("name one: {}", paths.join(", ")),
                 ))
             }

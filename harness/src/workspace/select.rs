@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Entry, Problem, SOLUTIONS, Workspace};
 use crate::files::natural;
-use crate::message::{escape, fault, nearest};
+use crate::message::{fault, nearest};
 
 /// One way to read a filter. It is asked about a solution, or about a problem as a whole.
 type Reading<'a> = &'a dyn Fn(&Entry, Option<&Path>) -> bool;
@@ -43,9 +43,9 @@ impl Workspace {
 
     pub fn select_one(&self, filter: &str) -> Result<Entry> {
         <[Entry; 1]>::try_from(self.matching(filter)?).map(|[entry]| entry).map_err(|several| {
-            let ids: Vec<_> = several.iter().take(8).map(|entry| escape(&entry.id)).collect();
+            let ids: Vec<_> = several.iter().take(8).map(|entry| entry.id.as_str()).collect();
             fault(
-                format!("`{}` matches {} problems", escape(filter), several.len()),
+                format!("`{}` matches {} problems", filter, several.len()),
                 format!("name one, such as: {}", ids.join(", ")),
             )
         })
@@ -107,10 +107,10 @@ impl Workspace {
             }
         }
         let help = match nearest(filter, all.iter().map(|entry| entry.id.as_str())) {
-            Some(id) => format!("did you mean `{}`?", escape(id)),
+            Some(id) => format!("did you mean `{}`?", id),
             None => "`judge list` shows the problems, and `judge new ID` starts one".into(),
         };
-        Err(fault(format!("no problem or solution matches `{}`", escape(filter)), help))
+        Err(fault(format!("no problem or solution matches `{}`", filter), help))
     }
 
     /// A path is read from where the user is or else, as reports print them, from the root.

@@ -137,3 +137,12 @@ fn help_has_examples_and_shells_get_completions() {
         workspace.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }
+
+#[test]
+fn json_holds_the_text_itself_and_a_terminal_gets_it_escaped() {
+    let workspace = Workspace::with_sum();
+    let checker = programs::rust(r#"eprint!("a\x1b[2J\n\tb"); std::process::exit(1)"#);
+    workspace.write("problems/sum/checker.rs", checker);
+    assert_eq!(workspace.test("").row("1").message, "a\x1b[2J\n\tb");
+    workspace.judge("test --no-diagnose").says("a\\x1b[2J\n      b").never_says("\x1b");
+}

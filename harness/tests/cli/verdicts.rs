@@ -167,7 +167,7 @@ fn a_programs_text_and_a_files_name_stay_text() {
         let output = workspace
             .judge(&format!("test --no-diagnose --format {format}"))
             .exits(1)
-            .says(r"x1b[2Jok");
+            .says("1b[2Jok");
         output.never_says("\x1b").never_says("\0");
     }
     workspace.judge("list --cases").never_says("\x1b");

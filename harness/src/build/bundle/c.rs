@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Trail;
-use crate::message::shown;
+use crate::message::Place;
 use crate::settings::Language;
 
 pub fn bundle(path: &Path, content: &[u8], language: &Language) -> Result<Vec<u8>> {
@@ -46,11 +46,7 @@ impl Inliner {
                 Some(("include", argument)) => {
                     if let Some(header) = self.find(path, argument) {
                         let is_conditional = is_conditional || depth > i32::from(is_guarded);
-                        self.include(
-                            &header,
-                            &format!("{}:{number}", shown(path)),
-                            is_conditional,
-                        )?;
+                        self.include(&header, &Place::line(path, number), is_conditional)?;
                         self.output.extend(line.opened_comment);
                         continue;
                     }
@@ -70,7 +66,7 @@ impl Inliner {
         folders.map(|folder| folder.join(name)).find(|header| header.is_file())
     }
 
-    fn include(&mut self, header: &Path, place: &str, is_conditional: bool) -> Result<()> {
+    fn include(&mut self, header: &Path, place: &Place, is_conditional: bool) -> Result<()> {
         let identity = header.canonicalize()?;
         let seen = self.seen.get(&identity).copied();
         if seen == Some(true) || seen.is_some() && self.trail.open.contains(&identity) {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::message::{At, fault, shown};
+use crate::message::{At, Place, fault_at, path_text};
 use crate::source::Source;
 use crate::units::Bytes;
 
@@ -39,16 +39,19 @@ struct Trail {
 
 impl Trail {
     /// Reads a file and adds it to the trail. `place` is where it was asked for.
-    fn enter(&mut self, file: &Path, place: &str) -> Result<Vec<u8>> {
+    fn enter(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
         let help = "fix the path, or restore the file";
         let content = fs::read(file).map_err(|error| {
-            fault(format!("{place}: cannot read {}: {error}", shown(file)), help)
+            fault_at(place.clone(), format!("cannot read {}: {error}", path_text(file)), help)
         })?;
         self.total.0 += content.len() as u64;
         if self.open.len() >= DEEPEST_NESTING || self.total > LARGEST {
-            let cause =
-                format!("{place}: inlining goes past {DEEPEST_NESTING} levels or {LARGEST}");
-            return Err(fault(cause, format!("check whether {} includes itself", shown(file))));
+            let cause = format!("inlining goes past {DEEPEST_NESTING} levels or {LARGEST}");
+            return Err(fault_at(
+                place.clone(),
+                cause,
+                format!("check whether {} includes itself", path_text(file)),
+            ));
         }
         self.open.push(file.canonicalize().at(file)?);
         Ok(content.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(content))

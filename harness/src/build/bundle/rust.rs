@@ -11,7 +11,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ExprLit, ItemMacro, ItemMod, Lit, LitStr, Macro, Meta};
 
 use super::Trail;
-use crate::message::{fault, shown};
+use crate::message::{Place, fault_at, path_text};
 
 pub fn bundle(path: &Path, content: Vec<u8>) -> Result<Vec<u8>> {
     let text = String::from_utf8_lossy(&content);
@@ -44,12 +44,9 @@ fn inline(path: &Path, text: &str, modules: &Path, trail: &mut Trail) -> Result<
     match (syn::parse_str::<syn::File>(&parsed), || syn::parse_str::<Expr>(&parsed)) {
         (Ok(file), _) => finder.visit_file(&file),
         (Err(error), as_expression) => {
-            let place = format!("{}:{}", shown(path), error.span().start().line);
+            let place = Place::line(path, error.span().start().line);
             finder.visit_expr(&as_expression().map_err(|_| {
-                fault(
-                    format!("{place}: {error}"),
-                    "fix the syntax; `judge test` shows the compiler's words",
-                )
+                fault_at(place, &error, "fix the syntax; `judge test` shows the compiler's words")
             })?);
         }
     }
@@ -76,13 +73,13 @@ impl Finder<'_> {
         self.path.parent().unwrap_or(self.path)
     }
 
-    fn place(&self, span: proc_macro2::Span) -> String {
-        format!("{}:{}", shown(self.path), span.start().line)
+    fn place(&self, span: proc_macro2::Span) -> Place {
+        Place::line(self.path, span.start().line)
     }
 
-    fn source_of(&mut self, file: &Path, modules: &Path, place: &str) -> Result<String> {
+    fn source_of(&mut self, file: &Path, modules: &Path, place: &Place) -> Result<String> {
         let text = String::from_utf8(self.trail.enter(file, place)?)
-            .map_err(|_| anyhow!("{}: not valid UTF-8", shown(file)))?;
+            .map_err(|_| anyhow!("{}: not valid UTF-8", path_text(file)))?;
         let inlined = inline(file, &text, modules, self.trail)?;
         self.trail.leave();
         // It may end in a comment.
@@ -100,7 +97,7 @@ impl Finder<'_> {
             return Some(self.source_of(&file, file.parent().unwrap_or(&file), &place));
         }
         let data = std::fs::read(&file)
-            .map_err(|error| anyhow!("{place}: cannot read {}: {error}", shown(&file)));
+            .map_err(|error| anyhow!("{place}: cannot read {}: {error}", path_text(&file)));
         Some(data.map(|data| match kind {
             "_str" => Literal::string(&String::from_utf8_lossy(&data)).to_string(),
             _ => Literal::byte_string(&data).to_string(),

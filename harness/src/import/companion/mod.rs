@@ -10,7 +10,7 @@ use anyhow::Result;
 use crate::address::Address;
 use crate::cache::{Cache, Digest};
 use crate::files::text::read_document;
-use crate::message::{At, escape, fault, shown};
+use crate::message::{At, fault_at};
 use crate::settings::OnlineJudge;
 use crate::workspace::write::scaffold::NewSolution;
 use crate::workspace::write::{Draft, check_name, slug};
@@ -38,10 +38,7 @@ pub enum Solution<'a> {
 
 pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Result<Arrival> {
     let task: Task = serde_json::from_str(&read_document(file)?).map_err(|error| {
-        fault(
-            format!("{}: {}", shown(file), escape(error.to_string())),
-            "give a .prob file as CPH wrote it",
-        )
+        fault_at(file, format!("{}", error), "give a .prob file as CPH wrote it")
     })?;
     // The recorded path may be stale or another machine's, so only its last part is trusted.
     let name = task.src_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());

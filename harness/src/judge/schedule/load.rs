@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Options;
 use crate::build::is_installed;
 use crate::judge::{CaseResult, Session, SolutionResult};
-use crate::message::shown;
+use crate::message::path_text;
 use crate::units::time;
 use crate::verdict::Verdict;
 use crate::workspace::{Entry, Problem, Workspace};
@@ -108,7 +108,7 @@ pub fn settle_time_limit(session: &Session, problem: &mut Problem) {
         Some(slowest) => problem.settings.time_limit = rule.limit(slowest),
         None => problem.warnings.push(format!(
             "{}: states no time limit, and no accepted submission passes to derive one from; using {}. Set `time_limit` in its problem.toml",
-            shown(&problem.folder),
+            path_text(&problem.folder),
             time(problem.settings.time_limit)
         )),
     }

@@ -11,7 +11,7 @@ use crate::build::{Built, Flavor, Program};
 use crate::case::Case;
 use crate::judge::result_cache::{Files, ResultCache};
 use crate::judge::{CaseData, CaseResult, Referee, Session, SolutionResult};
-use crate::message::shown;
+use crate::message::{Diagnostic, path_text};
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
 use crate::workspace::Problem;
@@ -72,12 +72,16 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
                 return solution_run;
             }
             (Err(ref error), _) | (_, &Err(ref error)) => CaseResult::broken(None, error),
-            (Ok(Built::Rejected(complaint)), _) => {
-                CaseResult::unmeasured(None, Verdict::CompileError, complaint)
-            }
+            (Ok(Built::Rejected(complaint)), _) => CaseResult::unmeasured(
+                None,
+                Verdict::CompileError,
+                Diagnostic::from_lines(&complaint),
+            ),
             (Ok(Built::Ready(_)), _) if cases.is_empty() => {
-                let message =
-                    format!("no cases in {}; add some with `judge add`", shown(&problem.folder));
+                let message = format!(
+                    "no cases in {}; add some with `judge add`",
+                    path_text(&problem.folder)
+                );
                 CaseResult::unmeasured(None, Verdict::Unchecked, message)
             }
             (Ok(Built::Ready(program)), Ok(referee)) => {
@@ -166,7 +170,7 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
         let Ready { program, referee, allowed, .. } = self.ready.as_ref()?;
         let CaseRun { case, files, result } = &self.case_runs[index];
         let outcome = match &case.fault {
-            Some(fault) => Err(anyhow::anyhow!("{fault}")),
+            Some(fault) => Err(fault.clone().into()),
             None => referee.judge(program, CaseData::of(case, referee.settings), allowed),
         };
         let found = match outcome {

@@ -41,7 +41,7 @@ pub fn log_in(site: &Address, show: impl Fn(&Address) -> Result<()>) -> Result<S
         match http.get(&url)? {
             Reply { status: 200, .. } => return Ok(token),
             reply if reply.json()["code"] == "pending_api_key" => std::thread::sleep(PAUSE),
-            reply => return Err(http.refusal("CSES refused the login", &reply)),
+            reply => return Err(http.refusal("CSES refused the login", &reply).into()),
         }
     }
     Err(fault("the login was not approved in time", "run the command again"))
@@ -92,11 +92,10 @@ impl Client for Cses<'_> {
                 link: self.site.join(&format!("{}/result/{id}/", self.set)),
             }),
             (200, None) => Err(fate_unknown("the reply names no submission", &listing)),
-            (401, _) => Err(fault(
-                refusal,
-                format!("get a new token with `judge login {}`", self.route.judge.name),
-            )),
-            _ => Err(refusal),
+            (401, _) => Err(refusal
+                .help(format!("get a new token with `judge login {}`", self.route.judge.name))
+                .into()),
+            _ => Err(refusal.into()),
         }
     }
 

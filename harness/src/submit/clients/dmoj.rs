@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
 use crate::address::{Address, is_number};
-use crate::message::{escape, fault};
+use crate::message::fault;
 use crate::submit::http::{Http, Reply};
 use crate::submit::{Route, credentials};
 
@@ -67,10 +67,7 @@ impl Client for Dmoj<'_> {
                     self.http.quote(&allowed.join(", "))
                 );
                 fault(
-                    format!(
-                        "nothing was sent: `{}` does not take the language {key}",
-                        escape(code)
-                    ),
+                    format!("nothing was sent: `{}` does not take the language {key}", code),
                     help,
                 )
             })?;
@@ -93,7 +90,7 @@ impl Client for Dmoj<'_> {
                 "DMOJ refused the submission: its source, its language or a contest's quota",
                 format!("{page} says which"),
             )),
-            _ => Err(self.http.refusal("DMOJ refused the submission", &reply)),
+            _ => Err(self.http.refusal("DMOJ refused the submission", &reply).into()),
         }
     }
 

@@ -9,7 +9,7 @@ use ureq::unversioned::multipart::Form;
 
 use super::{Client, Receipt, Standing, Submission, items, look_up, path_part, text};
 use crate::address::Address;
-use crate::message::{escape, fault};
+use crate::message::fault;
 use crate::submit::http::{Http, Reply, fate_unknown};
 use crate::submit::{Route, credentials};
 
@@ -63,7 +63,7 @@ impl<'a> Domjudge<'a> {
                 })
                 .collect();
             let cause = wanted.map_or(format!("which {kind} is meant is unknown"), |wanted| {
-                format!("the judge has no {kind} `{}`", escape(wanted))
+                format!("the judge has no {kind} `{}`", wanted)
             });
             let help = match choices.is_empty() {
                 true => format!(
@@ -118,8 +118,8 @@ impl Client for Domjudge<'_> {
                 Ok(Receipt { link: self.site.join(&format!("team/submission/{id}")), id })
             }
             (200..300, None) => Err(fate_unknown("the reply names no submission", &listing)),
-            (401 | 403, _) => Err(fault(refusal, self.login_help())),
-            _ => Err(refusal),
+            (401 | 403, _) => Err(refusal.help(self.login_help()).into()),
+            _ => Err(refusal.into()),
         }
     }
 

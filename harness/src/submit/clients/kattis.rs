@@ -7,7 +7,6 @@ use serde_json::Value;
 use ureq::unversioned::multipart::Form;
 
 use super::{Client, Receipt, Standing, Submission};
-use crate::message::fault;
 use crate::submit::Route;
 use crate::submit::credentials::Kattisrc;
 use crate::submit::http::{Http, Reply, plain_text};
@@ -39,10 +38,11 @@ impl<'a> Kattis<'a> {
                 "save a fresh {} as ~/.kattisrc",
                 self.account.login.root().join("download/kattisrc")
             );
-            return Err(fault(
-                self.http.refusal("nothing was sent: Kattis refused the login", &reply),
-                help,
-            ));
+            return Err(self
+                .http
+                .refusal("nothing was sent: Kattis refused the login", &reply)
+                .help(help)
+                .into());
         }
         let cookies = reply
             .headers
@@ -80,11 +80,7 @@ impl Client for Kattis<'_> {
             fields.fold(Form::new(), |form, (name, value)| form.text(name, value)),
             "sub_file[]",
         )?;
-        let listing = self
-            .account
-            .login
-            .root()
-            .join(&format!("users/{}", crate::message::escape(&self.account.username)));
+        let listing = self.account.login.root().join(&format!("users/{}", self.account.username));
         let reply = self
             .http
             .submit(&self.account.submit.to_string(), &listing, |request| request.send(form))?;
@@ -96,10 +92,11 @@ impl Client for Kattis<'_> {
             .and_then(|(_, rest)| rest.split(|c: char| !c.is_ascii_digit()).next());
         match id.filter(|id| !id.is_empty() && reply.status == 200) {
             Some(id) => Ok(Receipt { id: id.into(), link: self.account.submissions.join(id) }),
-            None => Err(fault(
-                self.http.refusal("Kattis refused the submission", &reply),
-                format!("your submissions are at {listing}"),
-            )),
+            None => Err(self
+                .http
+                .refusal("Kattis refused the submission", &reply)
+                .help(format!("your submissions are at {listing}"))
+                .into()),
         }
     }
 

@@ -125,7 +125,7 @@ fn path_part(name: &str) -> Result<&str> {
         || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     {
         return Err(fault(
-            format!("`{}` cannot be an id on the judge", crate::message::escape(name)),
+            format!("`{}` cannot be an id on the judge", name),
             "set `problem` or `contest` under [submit]",
         ));
     }
@@ -136,9 +136,9 @@ fn path_part(name: &str) -> Result<&str> {
 fn look_up(http: &Http, url: &str, help_if_refused: &str) -> Result<Value> {
     match http.get(url)? {
         reply @ Reply { status: 200, .. } if !reply.json().is_null() => Ok(reply.json()),
-        reply => Err(fault(
-            http.refusal(&format!("nothing was sent: cannot read {url}"), &reply),
-            help_if_refused,
-        )),
+        reply => Err(http
+            .refusal(&format!("nothing was sent: cannot read {url}"), &reply)
+            .help(help_if_refused)
+            .into()),
     }
 }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::is_taken;
 use crate::cache::{Cache, Digest};
 use crate::compare::{Mode, Rules, compare};
-use crate::message::{At, fault, shown};
+use crate::message::{At, fault, path_text};
 use crate::process::{Interruptible, interrupted};
 use crate::sys;
 
@@ -43,7 +43,10 @@ impl Draft {
             self.files.iter().find(|(path, _)| is_taken(path) && (!force || path.is_dir()))
         {
             let help = "nothing was written; choose another id with --as, or replace what differs with --force";
-            return Err(fault(format!("{} already exists, with other content", shown(path)), help));
+            return Err(fault(
+                format!("{} already exists, with other content", path_text(path)),
+                help,
+            ));
         }
 
         let mut stages = Stages { cache, folders: Vec::new() };

@@ -11,7 +11,7 @@ use std::path::Path;
 use anyhow::{Error, Result};
 
 use crate::files::{DEEPEST_NESTING, is_litter};
-use crate::message::{At, escape, fault, shown};
+use crate::message::{At, fault, path_text};
 use crate::sys::{self, Readers};
 pub use case::NewCase;
 pub use draft::{Content, Draft};
@@ -38,7 +38,7 @@ pub fn create_for(readers: Readers, path: &Path, content: &[u8], force: bool) ->
 
 fn already_exists(path: &Path) -> Error {
     fault(
-        format!("{} already exists", shown(path)),
+        format!("{} already exists", path_text(path)),
         "choose another name, or replace it with --force",
     )
 }
@@ -59,7 +59,7 @@ pub fn check_name(name: &str) -> Result<()> {
     };
     if name.split('/').any(is_bad) || name.split('/').count() > DEEPEST_NESTING {
         let help = "start each part with a letter or a digit, as in `ferry` or `codeforces/2044a`";
-        return Err(fault(format!("`{}` cannot be used as a name", escape(name)), help));
+        return Err(fault(format!("`{}` cannot be used as a name", name), help));
     }
     Ok(())
 }

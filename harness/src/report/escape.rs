@@ -1,25 +1,9 @@
-//! The parts of a message: errors that name a way out, and foreign text made safe to print.
+//! Makes text from a program, a file or a server safe to print.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
-
-/// An error with its way out on a second line.
-pub fn fault(cause: impl Display, help: impl Display) -> anyhow::Error {
-    anyhow!("{cause}\n  help: {help}")
-}
-
-/// Names the file that an I/O error is about.
-pub trait At<T> {
-    fn at(self, path: impl AsRef<Path>) -> anyhow::Result<T>;
-}
-
-impl<T> At<T> for std::io::Result<T> {
-    fn at(self, path: impl AsRef<Path>) -> anyhow::Result<T> {
-        self.with_context(|| shown(path))
-    }
-}
+use crate::message::Diagnostic;
 
 /// One line of text that cannot move the cursor, change colours or hide a character.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
@@ -58,14 +42,6 @@ pub fn shown(path: impl AsRef<Path>) -> String {
     escape(path.as_ref().as_os_str().as_encoded_bytes())
 }
 
-/// At most `width` characters, the last being `…` if some were cut.
-pub fn clip(text: &str, width: usize) -> String {
-    match text.chars().nth(width) {
-        Some(_) => text.chars().take(width.saturating_sub(1)).chain(['…']).collect(),
-        None => text.to_owned(),
-    }
-}
-
 /// A word as it must be typed in a shell, safe to print.
 pub fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
@@ -76,12 +52,9 @@ pub fn quoted(word: &str) -> String {
     }
 }
 
-/// The candidate that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let scored =
-        candidates.into_iter().map(|c| (strsim::jaro_winkler(&word, &c.to_lowercase()), c));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, c)| c)
+/// With each part escaped. A line break stays one only where it separates lines of the message.
+pub fn escape_diagnostic(diagnostic: &Diagnostic) -> String {
+    diagnostic.render(|line| escape(line), |lines| escape_lines(lines))
 }
 
 #[cfg(test)]
