@@ -19,19 +19,12 @@ pub struct Source {
     pub files: Vec<PathBuf>,
     /// Other files that it may read or import.
     pub companions: Vec<PathBuf>,
-    /// It stands alone, as it would on a judge: nothing beside it is looked for.
-    pub is_solution: bool,
 }
 
 impl Source {
+    /// It stands alone, as it would on a judge: nothing beside it is looked for.
     pub fn solution(path: PathBuf, language: Arc<Language>) -> Self {
-        Self {
-            files: vec![path.clone()],
-            path,
-            language,
-            companions: Vec::new(),
-            is_solution: true,
-        }
+        Self { files: vec![path.clone()], path, language, companions: Vec::new() }
     }
 
     /// One of a problem's own programs.
@@ -50,7 +43,6 @@ impl Source {
                 neighbours.filter(|other| other != path && other.extension() == path.extension());
             return Ok(Self {
                 companions: companions.collect(),
-                is_solution: false,
                 ..Self::solution(path.to_owned(), language)
             });
         }
@@ -81,21 +73,15 @@ impl Source {
                     .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__"),
             )
         });
-        Ok(Self {
-            path: path.to_owned(),
-            language: language.clone(),
-            files,
-            companions,
-            is_solution: false,
-        })
+        Ok(Self { path: path.to_owned(), language: language.clone(), files, companions })
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.files[0] != self.path
     }
 
     /// The folder that its files' names are relative to.
     pub fn folder(&self) -> &Path {
-        if self.files[0] == self.path {
-            self.path.parent().unwrap_or(&self.path)
-        } else {
-            &self.path
-        }
+        if self.is_folder() { &self.path } else { self.path.parent().unwrap_or(&self.path) }
     }
 }

@@ -91,11 +91,6 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// Sanitizers slow a program down, and the address sanitizer holds on to freed memory.
-    pub fn for_checked_build(self) -> Self {
-        Self { time: self.time * 10, memory: Bytes(self.memory.0 * 2) + Bytes::mib(256), ..self }
-    }
-
     pub fn limits(&self) -> Limits {
         Limits::for_solution(self.time, self.memory, self.output)
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::toolchain::{Toolchain, find_executable};
-use super::{Builder, Flavor, Target, depfile};
+use super::{BuildSpec, Builder, JudgeSetup, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::text::read_document;
 use crate::message::{At, Diagnostic, fault, text_of};
@@ -53,12 +53,12 @@ pub fn link(
     builder: &Builder,
     toolchain: &Toolchain,
     sources: &[Vec<u8>],
-    flavor: &Flavor,
+    spec: &BuildSpec,
     compile: &mut Vec<String>,
 ) -> Result<Option<Digest>> {
     let manifest = builder.manifest.get(Manifest::read)?;
-    let Target { edition, crates: offered, .. } =
-        if let Flavor::Judge(target) = flavor { target } else { &Target::default() };
+    let JudgeSetup { edition, crates: offered, .. } =
+        if let Target::Judge(setup) = &spec.target { setup } else { &JudgeSetup::default() };
     if !compile.iter().any(|word| word.starts_with("--edition")) {
         let own = manifest.package.get("edition").and_then(toml::Value::as_str);
         compile.push(format!("--edition={}", edition.as_deref().or(own).unwrap_or("2021")));

@@ -11,6 +11,7 @@ pub mod precompile;
 mod program;
 mod recipe;
 mod record;
+mod spec;
 mod toolchain;
 
 use std::collections::HashMap;
@@ -30,8 +31,8 @@ use crate::sys::Stamp;
 pub use java::Classes;
 pub use program::Program;
 use recipe::Recipe;
-pub use recipe::{Flavor, Target};
 use record::Record;
+pub use spec::{BuildSpec, JudgeSetup, Linking, Profile, Target};
 use toolchain::Toolchain;
 pub use toolchain::{find_executable, is_installed};
 
@@ -82,20 +83,22 @@ impl Builder {
     }
 
     /// `Err` means that the fault is not the source's: a missing compiler, say.
-    pub fn build(&self, source: &Source, flavor: &Flavor) -> Result<Built> {
-        match (self.build_exactly(source, flavor)?, flavor) {
+    pub fn build(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
+        let may_do_without =
+            spec.linking == Linking::QuickStart && !source.language.quick_start.is_empty();
+        match self.build_exactly(source, spec)? {
             // Not every system has the libraries for it.
-            (Built::Rejected(_), Flavor::QuickStart) if !source.language.quick_start.is_empty() => {
-                self.build_exactly(source, &Flavor::Local)
+            Built::Rejected(_) if may_do_without => {
+                self.build_exactly(source, &BuildSpec { linking: Linking::Usual, ..spec.clone() })
             }
-            (built, _) => Ok(built),
+            built => Ok(built),
         }
     }
 
-    fn build_exactly(&self, source: &Source, flavor: &Flavor) -> Result<Built> {
-        let recipe = Recipe::new(self, source, flavor)?;
+    fn build_exactly(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
+        let recipe = Recipe::new(self, source, spec)?;
         let slot = Slot::of(&source.path);
-        let name = format!("build-{}", recipe.key);
+        let name = format!("record-{}", recipe.key);
         let before = cache::load::<Record>(&slot.path(&name));
         if let Some(record) = before.as_ref().and_then(Record::recheck) {
             if before.as_ref() != Some(&record) {
@@ -124,7 +127,7 @@ impl Builder {
 
     /// For a problem's own programs, whose failure to build is never a solution's fault.
     pub fn build_helper(&self, source: &Source) -> Result<Program> {
-        match self.build(source, &Flavor::QuickStart)? {
+        match self.build(source, &BuildSpec::helper())? {
             Built::Ready(program) => Ok(program),
             Built::Rejected(complaint) => Err(does_not_compile(source, &complaint).into()),
         }

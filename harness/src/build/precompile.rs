@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::Builder;
 use super::recipe::{Recipe, fill};
+use super::{Builder, Profile, Target};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::entries;
 use crate::process::{self, Cancel, Job, Limits, Run, Streams};
@@ -33,7 +33,10 @@ impl Wanted {
     /// The flag that makes the compiler use the header, if it is ready. Otherwise it is ordered.
     pub fn search_flag(&self, builder: &Builder, recipe: &Recipe) -> Option<OsString> {
         let header = recipe.source.language.precompile.as_deref()?;
-        if !recipe.is_everyday
+        // Only the build that follows each edit is worth a header of its own.
+        let follows_each_edit = matches!(recipe.spec.target, Target::Local)
+            && recipe.spec.profile == Profile::Optimised;
+        if !follows_each_edit
             || !starts_by_including(&String::from_utf8_lossy(&recipe.contents[0]), header)
         {
             return None;

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::record::Record;
 use super::toolchain::Toolchain;
-use super::{Builder, Program, java};
+use super::{BuildSpec, Builder, Linking, Profile, Program, Target, java};
 use crate::cache::Digest;
 use crate::message::{At, fault_at};
 use crate::settings::Language;
@@ -23,33 +23,11 @@ const LARGEST_SOURCE: Bytes = Bytes::mib(64);
 /// Explaining a failure is optional, so it may not take as long as a real build.
 const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Default)]
-pub enum Flavor {
-    #[default]
-    Local,
-    /// Local, with overflow checks or sanitizers.
-    Checked,
-    /// Local, and linked so that it starts sooner. That only pays for a program that is run often.
-    QuickStart,
-    Judge(Target),
-}
-
-/// What an online judge's compiler is given.
-#[derive(Clone, Default)]
-pub struct Target {
-    pub flags: Vec<String>,
-    /// The workspace's own if absent.
-    pub edition: Option<String>,
-    /// All that the workspace declares if absent.
-    pub crates: Option<Vec<String>>,
-}
-
 pub struct Recipe<'a> {
     pub source: &'a Source,
     pub key: Digest,
     pub time_limit: Duration,
-    /// It is the kind of build that follows each edit, and so is worth speeding up.
-    pub is_everyday: bool,
+    pub spec: &'a BuildSpec,
     pub toolchain: Arc<Toolchain>,
     /// With placeholders, and without the flags that track dependencies.
     pub compile: Vec<String>,
@@ -59,20 +37,20 @@ pub struct Recipe<'a> {
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(builder: &Builder, source: &'a Source, flavor: &Flavor) -> Result<Self> {
+    pub fn new(builder: &Builder, source: &'a Source, spec: &'a BuildSpec) -> Result<Self> {
         let language = &source.language;
         let toolchain = builder.toolchain(language)?;
         let contents = read(source)?;
-        let mut compile = flags(source, flavor);
-        if !source.is_solution && !compile.is_empty() {
+        let mut compile = flags(source, spec);
+        if (matches!(spec.target, Target::Helper) || source.is_folder()) && !compile.is_empty() {
             compile.extend(language.search.iter().cloned());
         }
         let crates = language
             .is_rust()
-            .then(|| super::crates::link(builder, &toolchain, &contents, flavor, &mut compile))
+            .then(|| super::crates::link(builder, &toolchain, &contents, spec, &mut compile))
             .transpose()?;
         // Crates are built for ordinary linking.
-        if matches!(flavor, Flavor::QuickStart) && !compile.is_empty() && crates.flatten().is_none()
+        if spec.linking == Linking::QuickStart && !compile.is_empty() && crates.flatten().is_none()
         {
             compile.extend(language.quick_start.iter().cloned());
         }
@@ -88,13 +66,12 @@ impl<'a> Recipe<'a> {
 
         let classes = java::Classes::of(language, &contents[..source.files.len()]);
         let longest =
-            if matches!(flavor, Flavor::Checked) { LONGEST_CHECKED_BUILD } else { Duration::MAX };
-        let is_everyday =
-            matches!(flavor, Flavor::Local | Flavor::QuickStart) && source.is_solution;
+            if spec.profile == Profile::Checked { LONGEST_CHECKED_BUILD } else { Duration::MAX };
+
         Ok(Self {
             source,
             key,
-            is_everyday,
+            spec,
             time_limit: language.compile_time_limit.min(longest),
             toolchain,
             compile,
@@ -193,14 +170,14 @@ impl<'a> Recipe<'a> {
     }
 }
 
-fn flags(source: &Source, flavor: &Flavor) -> Vec<String> {
+fn flags(source: &Source, spec: &BuildSpec) -> Vec<String> {
     let Language { compile, local, checks, .. } = &*source.language;
-    let local = if source.is_solution { &local[..] } else { &[] };
-    match flavor {
+    let checks = if spec.profile == Profile::Checked { &checks[..] } else { &[] };
+    match &spec.target {
         _ if compile.is_empty() => Vec::new(),
-        Flavor::Local | Flavor::QuickStart => [&compile[..], local].concat(),
-        Flavor::Checked => [&compile[..], local, checks].concat(),
-        Flavor::Judge(target) => [&without_local_flags(compile)[..], &target.flags].concat(),
+        Target::Local => [compile, local, checks].concat(),
+        Target::Helper => [compile, checks].concat(),
+        Target::Judge(setup) => [&without_local_flags(compile), &setup.flags, checks].concat(),
     }
 }
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Digest, FOLDER};
+use crate::files::entries;
 use crate::sys;
 
 /// Slots pile up only as fast as new ones are made, so only a new one calls for a sweep.
@@ -47,21 +48,22 @@ impl<'a> Slot<'a> {
     /// Makes a new folder for the build with this key, and removes the oldest builds.
     pub fn new_build(&self, key: Digest) -> io::Result<PathBuf> {
         self.create()?;
-        let builds = fs::read_dir(&self.folder)?
-            .flatten()
-            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"build-"));
-        let mut builds: Vec<_> =
-            builds.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
-        builds.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
-        let (folders, records): (Vec<_>, Vec<_>) =
-            builds.iter().partition(|(metadata, _)| metadata.is_dir());
-        for (_, old) in
-            [folders, records].iter().flat_map(|kind| kind.iter().skip(Self::BUILDS_KEPT - 1))
-        {
-            remove(old);
-        }
+        self.keep_newest("build-", Self::BUILDS_KEPT - 1);
+        self.keep_newest("record-", Self::BUILDS_KEPT - 1);
         let folder = self.path(format!("build-{key}-{:08x}", fastrand::u32(..)));
         fs::create_dir(&folder).map(|()| folder)
+    }
+
+    /// Of the entries whose names start so, removes all but the newest few.
+    pub fn keep_newest(&self, prefix: &str, count: usize) {
+        let mut paths = entries(&self.folder);
+        paths.retain(|path| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
+        });
+        paths.sort_by_cached_key(|path| {
+            Reverse(path.metadata().and_then(|file| file.modified()).ok())
+        });
+        paths.iter().skip(count).for_each(|old| remove(old));
     }
 
     fn create(&self) -> io::Result<()> {

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::build::{Built, Flavor};
+use crate::build::{BuildSpec, Built};
 use crate::case::CaseOptions;
 use crate::files::text;
 use crate::judge::{CaseData, Data, Referee, Session};
@@ -165,7 +165,7 @@ fn solution_output(problem: &Problem, input: &[u8]) -> Result<Option<Vec<u8>>> {
     const LINES_SHOWN: usize = 40;
     let solution = problem.only_solution()?;
     with_case_data(problem, input, |session, case_data| {
-        let program = match session.builder.build(solution, &Flavor::Local)? {
+        let program = match session.builder.build(solution, &BuildSpec::default())? {
             Built::Ready(program) => program,
             Built::Rejected(complaint) => {
                 report::rejected(solution, &complaint);

@@ -20,6 +20,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
+use crate::build::Profile;
 use crate::report::{self, shown};
 use crate::verdict::Status;
 use crate::workspace::Location;
@@ -118,4 +119,9 @@ impl Cli {
             }
         }
     }
+}
+
+/// What the flag `--checks` asks for.
+fn profile(has_checks: bool) -> Profile {
+    if has_checks { Profile::Checked } else { Profile::Optimised }
 }

@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::build::{Built, Flavor};
+use super::profile;
+use crate::build::{BuildSpec, Built};
 use crate::case::Case;
 use crate::judge::schedule::settle_time_limit;
 use crate::judge::{Session, diagnose};
@@ -64,13 +65,9 @@ impl Args {
         let solution = problem.only_solution()?;
         let progress = Progress::start();
         progress.say(|| "building".into());
-        let allowed = problem.settings.allowance(&solution.language);
-        let (flavor, allowed) = if self.checks {
-            (Flavor::Checked, allowed.for_checked_build())
-        } else {
-            (Flavor::QuickStart, allowed)
-        };
-        let program = match session.builder.build(solution, &flavor)? {
+        let spec = BuildSpec::local(profile(self.checks)).started_often();
+        let allowed = spec.profile.adjust(problem.settings.allowance(&solution.language));
+        let program = match session.builder.build(solution, &spec)? {
             Built::Ready(program) => program,
             Built::Rejected(complaint) => {
                 progress.aside(|| report::rejected(solution, &complaint));

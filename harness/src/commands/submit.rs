@@ -85,7 +85,7 @@ fn check_locally(problem: &mut Problem, route: &Route) -> Result<(SubmitCheck, S
     let solution = problem.only_solution()?;
     let check = SubmitCheck::run(&session, solution, &route.judge)?;
     let problems = [problem.with_solutions(vec![check.source.clone()]).into()];
-    let options = Options { flavor: check.flavor.clone(), rerun: true, ..Options::default() };
+    let options = Options { spec: check.spec.clone(), rerun: true, ..Options::default() };
     let mut results =
         schedule::test(&session, &problems, &options, &|event: Event| progress.follow(event));
     drop(progress);

@@ -5,7 +5,8 @@ use std::time::Instant;
 use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
 
-use crate::build::Flavor;
+use super::profile;
+use crate::build::BuildSpec;
 use crate::cache::Digest;
 use crate::judge::schedule::{self, Event, Loaded, Options};
 use crate::judge::{Results, Session, SolutionResult, diagnose};
@@ -134,13 +135,13 @@ impl Args {
 
 impl Judging {
     pub fn options(&self) -> Options {
-        let flavor = if self.checks { Flavor::Checked } else { Flavor::Local };
+        let spec = BuildSpec::local(profile(self.checks));
         Options {
             case: self.case.clone(),
             fail_fast: self.fail_fast,
             rerun: self.rerun,
             wants_stderr: self.verbose,
-            flavor,
+            spec,
             ..Options::default()
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{CaseData, Referee, Session};
-use crate::build::{Built, Flavor, Program};
+use crate::build::{BuildSpec, Built, Profile, Program};
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
 use crate::message::{clip, path_text};
@@ -25,11 +25,13 @@ pub fn diagnose(
     if !problem.settings.diagnose || solution.language.checks.is_empty() {
         return None;
     }
-    let Built::Ready(program) = session.builder.build(solution, &Flavor::Checked).ok()? else {
+    let Built::Ready(program) =
+        session.builder.build(solution, &BuildSpec::local(Profile::Checked)).ok()?
+    else {
         return None;
     };
     let referee = Referee::new(session, problem).ok()?;
-    let allowed = problem.settings.allowance(&solution.language).for_checked_build();
+    let allowed = Profile::Checked.adjust(problem.settings.allowance(&solution.language));
     let allowed = Allowance { time: allowed.time.min(LONGEST_RUN), ..allowed };
 
     let slot = Slot::of(&solution.path);

@@ -12,7 +12,7 @@ use crate::case::Case;
 use crate::message::Diagnostic;
 use crate::process::{Usage, own_executable};
 use crate::sys::Stamp;
-use crate::verdict::Verdict;
+use crate::verdict::{Allowance, Verdict};
 
 /// Two builds of one version can differ too.
 static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
@@ -20,9 +20,12 @@ static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
     Digest::of(&(env!("CARGO_PKG_VERSION"), binary.map(|file| (file.len(), file.modified().ok()))))
 });
 
+const RECORD_PREFIX: &str = "passes-";
+const RECORDS_KEPT: usize = 4;
+
 pub struct ResultCache<'a> {
     slot: Slot<'a>,
-    name: &'static str,
+    name: String,
     /// Stands for the program, the referee and the limits.
     conditions: Digest,
     entries: HashMap<String, Entry>,
@@ -65,9 +68,11 @@ impl Files {
 }
 
 impl<'a> ResultCache<'a> {
-    pub fn open(solution: &'a Path, name: &'static str, conditions: &impl Serialize) -> Self {
+    /// Each allowance has a record of its own, so that a run under other limits displaces nothing.
+    pub fn open(solution: &'a Path, allowed: &Allowance, conditions: &impl Serialize) -> Self {
+        let name = format!("{RECORD_PREFIX}{}", Digest::of(allowed));
         let slot = Slot::of(solution);
-        let entries = cache::load(&slot.path(name)).unwrap_or_default();
+        let entries = cache::load(&slot.path(&name)).unwrap_or_default();
         Self {
             slot,
             name,
@@ -138,9 +143,10 @@ impl<'a> ResultCache<'a> {
             let kept: HashMap<_, _> =
                 cases.iter().filter_map(|case| self.entries.remove_entry(&case.name)).collect();
             // Should saving fail, an old pass must not outlive a new failure.
-            if self.slot.save(self.name, &kept).is_err() {
-                let _ = std::fs::remove_file(self.slot.path(self.name));
+            if self.slot.save(&self.name, &kept).is_err() {
+                let _ = std::fs::remove_file(self.slot.path(&self.name));
             }
+            self.slot.keep_newest(RECORD_PREFIX, RECORDS_KEPT);
         }
     }
 

@@ -88,7 +88,7 @@ impl Package {
 
 impl Example {
     fn new(mut source: Source, promise: &str, (required, permitted): Promise) -> Self {
-        if source.files == [source.path.clone()] {
+        if !source.is_folder() {
             source = Source::solution(source.path, source.language);
         }
         Self { source, promise: promise.into(), required, permitted }

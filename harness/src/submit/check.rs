@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::build::{Built, Classes, Flavor, Target, bundle};
+use crate::build::{BuildSpec, Built, Classes, JudgeSetup, bundle};
 use crate::cache;
 use crate::judge::Session;
 use crate::message::{At, path_text};
@@ -20,7 +20,7 @@ pub struct SubmitCheck {
     pub content: Vec<u8>,
     pub main_class: Option<String>,
     /// The build to run the cases on.
-    pub flavor: Flavor,
+    pub spec: BuildSpec,
     /// Why the judge would not take the file.
     pub errors: Vec<String>,
     /// Why it might not.
@@ -36,23 +36,26 @@ impl SubmitCheck {
             solution.language.clone(),
         );
         let flags = judge.flags.get(&solution.language.name).cloned().unwrap_or_default();
-        let strict =
-            Target { flags, edition: judge.edition.clone(), crates: Some(judge.crates.clone()) };
+        let strict = JudgeSetup {
+            flags,
+            edition: judge.edition.clone(),
+            crates: Some(judge.crates.clone()),
+        };
         let mut check = Self {
             source,
             content,
             main_class: classes.map(|classes| classes.main),
-            flavor: Flavor::Judge(strict),
+            spec: BuildSpec::judge(strict),
             errors: Vec::new(),
             warnings: Vec::new(),
         };
         check.check_size(judge);
 
-        let mut built = session.builder.build(&check.source, &check.flavor)?;
+        let mut built = session.builder.build(&check.source, &check.spec)?;
         if let Built::Rejected(complaint) = &built
             && judge.uncertain
         {
-            let lenient = Flavor::Judge(Target::default());
+            let lenient = BuildSpec::judge(JudgeSetup::default());
             if let ready @ Built::Ready(_) = session.builder.build(&check.source, &lenient)? {
                 let edition = judge
                     .edition
@@ -67,7 +70,7 @@ impl SubmitCheck {
                     edition.unwrap_or_default()
                 );
                 check.warnings.push(format!("it does not compile as {setup}, so it is checked with your own set-up: {first_error}"));
-                (built, check.flavor) = (ready, lenient);
+                (built, check.spec) = (ready, lenient);
             }
         }
         if let Built::Ready(program) = built

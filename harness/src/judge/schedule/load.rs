@@ -96,12 +96,7 @@ pub fn settle_time_limit(session: &Session, problem: &mut Problem) {
     timed.settings.time_limit = TIME_TO_MEASURE;
 
     let timed = [timed.into()];
-    let results = super::test(
-        session,
-        &timed,
-        &Options { is_timing: true, ..Options::for_examples() },
-        &|_| {},
-    );
+    let results = super::test(session, &timed, &Options::for_examples(), &|_| {});
     let passed =
         results.solutions.iter().filter(|judged| judged.verdict() == Some(Verdict::Accepted));
     match passed.flat_map(|judged| &judged.results).filter_map(|result| result.usage).map(|usage| usage.cpu).max() {

@@ -11,14 +11,14 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::schedule::solution_run::SolutionRun;
 use super::{CaseResult, Referee, Results, Session};
-use crate::build::{Flavor, Target};
+use crate::build::{BuildSpec, JudgeSetup};
 use crate::case::Case;
 use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::Problem;
 pub use load::{Loaded, load, settle_time_limit};
+use solution_run::SolutionRun;
 
 #[derive(Default)]
 pub struct Options {
@@ -27,15 +27,13 @@ pub struct Options {
     pub rerun: bool,
     pub wants_stderr: bool,
     pub last_failure_first: bool,
-    pub flavor: Flavor,
-    /// The run only measures a package's examples, and has a result cache of its own.
-    pub is_timing: bool,
+    pub spec: BuildSpec,
 }
 
 impl Options {
     /// A package's example submissions were written for a judge, where `LOCAL` is not defined.
     pub fn for_examples() -> Self {
-        Self { flavor: Flavor::Judge(Target::default()), ..Self::default() }
+        Self { spec: BuildSpec::judge(JudgeSetup::default()), ..Self::default() }
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Options;
 use super::outputs::KeptOutputs;
-use crate::build::{Built, Flavor, Program};
+use crate::build::{Built, Program};
 use crate::case::Case;
 use crate::judge::result_cache::{Files, ResultCache};
 use crate::judge::{CaseData, CaseResult, Referee, Session, SolutionResult};
@@ -62,11 +62,9 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
         };
         let mut solution_run =
             Self { problem, judged, ready: None, included: Vec::new(), case_runs: Vec::new() };
-        let flavor = match &options.flavor {
-            Flavor::Local if problem.cases.len() >= MANY_CASES => &Flavor::QuickStart,
-            flavor => flavor,
-        };
-        let failure = match (session.builder.build(solution, flavor), referee) {
+        let spec = options.spec.clone();
+        let spec = if problem.cases.len() >= MANY_CASES { spec.started_often() } else { spec };
+        let failure = match (session.builder.build(solution, &spec), referee) {
             _ if session.is_cancelled() => {
                 solution_run.judged.not_run = cases.len().max(1);
                 return solution_run;
@@ -102,14 +100,10 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
         cases: &[&'a Case],
         options: &Options,
     ) {
-        let allowed = self.problem.settings.allowance(&solution.language);
-        let (allowed, name) = match options.flavor {
-            Flavor::Checked => (allowed.for_checked_build(), "passes-checked"),
-            _ if options.is_timing => (allowed, "passes-timed"),
-            _ => (allowed, "passes"),
-        };
+        let allowed =
+            options.spec.profile.adjust(self.problem.settings.allowance(&solution.language));
         let mut result_cache =
-            ResultCache::open(&solution.path, name, &(program.id, referee.identity(), allowed));
+            ResultCache::open(&solution.path, &allowed, &(program.id, referee.identity()));
         for &case in cases {
             let files = if session.is_cancelled() { None } else { result_cache.files(case) };
             let reused = files

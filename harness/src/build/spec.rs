@@ -1,0 +1,86 @@
+//! How a source is to be built.
+
+use crate::units::Bytes;
+use crate::verdict::Allowance;
+
+#[derive(Clone, Default)]
+pub struct BuildSpec {
+    pub target: Target,
+    pub profile: Profile,
+    pub linking: Linking,
+}
+
+/// Where the program is meant to run.
+#[derive(Clone, Default)]
+pub enum Target {
+    /// A solution on this machine, with `LOCAL` defined.
+    #[default]
+    Local,
+    /// One of a problem's own programs, which may use the files beside it.
+    Helper,
+    /// A solution as an online judge builds it.
+    Judge(JudgeSetup),
+}
+
+/// What an online judge's compiler is given.
+#[derive(Clone, Default)]
+pub struct JudgeSetup {
+    pub flags: Vec<String>,
+    /// The workspace's own if absent.
+    pub edition: Option<String>,
+    /// All that the workspace declares if absent.
+    pub crates: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Profile {
+    #[default]
+    Optimised,
+    /// With overflow checks or sanitizers.
+    Checked,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Linking {
+    #[default]
+    Usual,
+    /// Slower to link, and quicker to start.
+    QuickStart,
+}
+
+impl BuildSpec {
+    pub fn local(profile: Profile) -> Self {
+        Self { profile, ..Self::default() }
+    }
+
+    pub fn helper() -> Self {
+        Self { target: Target::Helper, ..Self::default() }.started_often()
+    }
+
+    pub fn judge(setup: JudgeSetup) -> Self {
+        Self { target: Target::Judge(setup), ..Self::default() }
+    }
+
+    /// Links for a quick start where that is allowed: sanitizers need the usual linking, and a
+    /// judge's build must stay the judge's.
+    pub fn started_often(self) -> Self {
+        match (&self.target, self.profile) {
+            (Target::Judge(_), _) | (_, Profile::Checked) => self,
+            _ => Self { linking: Linking::QuickStart, ..self },
+        }
+    }
+}
+
+impl Profile {
+    /// Sanitizers slow a program down, and the address sanitizer holds on to freed memory.
+    pub fn adjust(self, allowed: Allowance) -> Allowance {
+        match self {
+            Self::Optimised => allowed,
+            Self::Checked => Allowance {
+                time: allowed.time * 10,
+                memory: Bytes(allowed.memory.0 * 2) + Bytes::mib(256),
+                ..allowed
+            },
+        }
+    }
+}
