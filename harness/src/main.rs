@@ -36,7 +36,9 @@ use clap::Parser;
 use verdict::Status;
 
 fn main() -> ExitCode {
-    if let Some(code) = process::serve_if_launcher().or_else(build::precompile::serve_if_asked) {
+    if let Some(code) =
+        process::serve_if_launcher().or_else(build::family::c::precompile::serve_if_asked)
+    {
         return code;
     }
     let status = match commands::Cli::parse().run() {

@@ -4,10 +4,8 @@
 //! that the compiler read and the files that it made; if any has changed, the source is built again.
 
 pub mod bundle;
-mod crates;
 mod depfile;
-mod java;
-pub mod precompile;
+pub mod family;
 mod program;
 mod recipe;
 mod record;
@@ -28,7 +26,9 @@ use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
-pub use java::Classes;
+use family::c::precompile;
+pub use family::jvm::classes::Classes;
+use family::rust::crates;
 pub use program::Program;
 use recipe::Recipe;
 use record::Record;

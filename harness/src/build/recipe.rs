@@ -8,9 +8,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::family::jvm::classes;
+use super::family::rust::crates;
 use super::record::Record;
 use super::toolchain::Toolchain;
-use super::{BuildSpec, Builder, Linking, Profile, Program, Target, java};
+use super::{BuildSpec, Builder, Linking, Profile, Program, Target};
 use crate::cache::Digest;
 use crate::message::{At, fault_at};
 use crate::settings::Language;
@@ -33,7 +35,7 @@ pub struct Recipe<'a> {
     pub compile: Vec<String>,
     /// The source's files, then its companions.
     pub contents: Vec<Vec<u8>>,
-    classes: Option<java::Classes>,
+    classes: Option<classes::Classes>,
 }
 
 impl<'a> Recipe<'a> {
@@ -47,7 +49,7 @@ impl<'a> Recipe<'a> {
         }
         let crates = language
             .is_rust()
-            .then(|| super::crates::link(builder, &toolchain, &contents, spec, &mut compile))
+            .then(|| crates::link(builder, &toolchain, &contents, spec, &mut compile))
             .transpose()?;
         // Crates are built for ordinary linking.
         if spec.linking == Linking::QuickStart && !compile.is_empty() && crates.flatten().is_none()
@@ -64,7 +66,7 @@ impl<'a> Recipe<'a> {
             optional_headers(source, &contents[0]),
         ));
 
-        let classes = java::Classes::of(language, &contents[..source.files.len()]);
+        let classes = classes::Classes::of(language, &contents[..source.files.len()]);
         let longest =
             if spec.profile == Profile::Checked { LONGEST_CHECKED_BUILD } else { Duration::MAX };
 

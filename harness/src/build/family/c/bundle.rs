@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Trail;
+use crate::build::bundle::Trail;
 use crate::message::Place;
 use crate::settings::Language;
 

@@ -13,8 +13,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::toolchain::{Toolchain, find_executable};
-use super::{BuildSpec, Builder, JudgeSetup, Target, depfile};
+use crate::build::toolchain::{Toolchain, find_executable};
+use crate::build::{BuildSpec, Builder, JudgeSetup, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::text::read_document;
 use crate::message::{At, Diagnostic, fault, text_of};

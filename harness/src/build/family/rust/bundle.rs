@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, ExprLit, ItemMacro, ItemMod, Lit, LitStr, Macro, Meta};
 
-use super::Trail;
+use crate::build::bundle::Trail;
 use crate::message::{Place, fault_at, path_text};
 
 pub fn bundle(path: &Path, content: Vec<u8>) -> Result<Vec<u8>> {

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::recipe::{Recipe, fill};
-use super::{Builder, Profile, Target};
+use crate::build::recipe::{Recipe, fill};
+use crate::build::{Builder, Profile, Target};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::entries;
 use crate::process::{self, Cancel, Job, Limits, Run, Streams};

@@ -1,13 +1,11 @@
 //! Makes one file of a solution and the local files that it pulls in.
 
-mod c;
-mod rust;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::family;
 use crate::message::{At, Place, fault_at, path_text};
 use crate::source::Source;
 use crate::units::Bytes;
@@ -22,9 +20,9 @@ pub fn bundle(source: &Source) -> Result<Vec<u8>> {
         source.language.extensions.iter().any(|extension| wanted.contains(&extension.as_str()))
     };
     if has_extension(&["rs"]) {
-        rust::bundle(&source.path, content)
+        family::rust::bundle::bundle(&source.path, content)
     } else if has_extension(&["c", "cpp", "cc"]) {
-        c::bundle(&source.path, &content, &source.language)
+        family::c::bundle::bundle(&source.path, &content, &source.language)
     } else {
         Ok(content)
     }
@@ -32,14 +30,14 @@ pub fn bundle(source: &Source) -> Result<Vec<u8>> {
 
 /// The files that are being inlined, outermost first.
 #[derive(Default)]
-struct Trail {
-    open: Vec<PathBuf>,
+pub(super) struct Trail {
+    pub open: Vec<PathBuf>,
     total: Bytes,
 }
 
 impl Trail {
     /// Reads a file and adds it to the trail. `place` is where it was asked for.
-    fn enter(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
+    pub fn enter(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
         let help = "fix the path, or restore the file";
         let content = fs::read(file).map_err(|error| {
             fault_at(place.clone(), format!("cannot read {}: {error}", path_text(file)), help)
@@ -57,7 +55,7 @@ impl Trail {
         Ok(content.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(content))
     }
 
-    fn leave(&mut self) {
+    pub fn leave(&mut self) {
         self.open.pop();
     }
 }

@@ -1,0 +1,4 @@
+//! C and C++.
+
+pub mod bundle;
+pub mod precompile;

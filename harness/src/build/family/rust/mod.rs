@@ -1,0 +1,4 @@
+//! Rust.
+
+pub mod bundle;
+pub mod crates;
