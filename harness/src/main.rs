@@ -37,7 +37,7 @@ use verdict::Status;
 
 fn main() -> ExitCode {
     if let Some(code) =
-        process::serve_if_launcher().or_else(build::family::c::precompile::serve_if_asked)
+        process::serve_if_launcher().or_else(build::family::precompile::serve_if_asked)
     {
         return code;
     }

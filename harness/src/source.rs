@@ -53,9 +53,9 @@ impl Source {
         let written_in = |language: &Language, file: &Path| {
             languages.of(file).is_some_and(|its| its.name == language.name)
         };
-        let has_scripts = ["build", "run"].iter().any(|script| path.join(script).is_file());
-        let language = if has_scripts {
-            languages.named("scripts")?
+        let marked = languages.of_marked_folder(path);
+        let language = if let Some(language) = marked {
+            language
         } else {
             let share = |language: &&Arc<Language>| {
                 all.iter().filter(|file| written_in(language, file)).count()
@@ -66,12 +66,11 @@ impl Source {
                 .ok_or_else(unknown)?
         };
         let (mut files, companions): (Vec<_>, _) =
-            all.into_iter().partition(|file| has_scripts || written_in(language, file));
+            all.into_iter().partition(|file| marked.is_some() || written_in(language, file));
         files.sort_by_key(|file| {
-            Reverse(
-                file.file_stem()
-                    .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__"),
-            )
+            Reverse(file.file_stem().is_some_and(|stem| {
+                stem.eq_ignore_ascii_case("main") || *stem == *language.main_name
+            }))
         });
         Ok(Self { path: path.to_owned(), language: language.clone(), files, companions })
     }

@@ -82,6 +82,27 @@ pub enum Status {
 /// A verdict and its reason.
 pub type Ruling = (Verdict, Diagnostic);
 
+/// What a language's runtime prints on stderr when a program dies.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Signs {
+    /// Of an uncaught exception, whose exit code may be that of an ordinary rejection.
+    pub crash_signs: Vec<String>,
+    pub memory_signs: Vec<String>,
+    pub stack_signs: Vec<String>,
+}
+
+impl Signs {
+    pub fn extend(&mut self, other: &Self) {
+        self.crash_signs.extend_from_slice(&other.crash_signs);
+        self.memory_signs.extend_from_slice(&other.memory_signs);
+        self.stack_signs.extend_from_slice(&other.stack_signs);
+    }
+
+    pub fn show_crash(&self, run: &Run) -> bool {
+        last_words(run, &self.crash_signs)
+    }
+}
+
 /// What a solution may use on one case.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Allowance {
@@ -98,12 +119,12 @@ impl Allowance {
 
 /// Why a run fails whatever it printed. A limit outranks the crash that it causes: a program
 /// killed for memory also dies of a signal.
-pub fn failure(run: &Run, output: Bytes, allowed: &Allowance) -> Option<Ruling> {
+pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> Option<Ruling> {
     use Verdict::*;
     let (cpu, wall, memory) = (run.usage.cpu, run.usage.wall, run.usage.memory);
     let stopped = if run.stopped.is_some() { "stopped at" } else { "used" };
     let (verdict, cause): (_, String) = match run.stopped {
-        _ if overflowed_stack(run, allowed) => {
+        _ if overflowed_stack(run, allowed, signs) => {
             (RuntimeError, "stack overflow: the recursion is endless or too deep".into())
         }
         _ if memory > allowed.memory => {
@@ -129,7 +150,7 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance) -> Option<Ruling> 
             format!("idle: stopped after {}, having used {} of CPU time", time(wall), time(cpu)),
         ),
         None if run.succeeded() => return None,
-        None if last_words(run, &["memory allocation of ", "std::bad_alloc", "MemoryError"]) => (
+        None if last_words(run, &signs.memory_signs) => (
             MemoryLimit,
             format!("asked for more memory than it could get; the limit is {}", allowed.memory),
         ),
@@ -146,14 +167,14 @@ pub fn may_be_due_to_load(run: &Run, allowed: &Allowance) -> bool {
     }
 }
 
-fn overflowed_stack(run: &Run, allowed: &Allowance) -> bool {
+fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
     let out_of_room =
         run.exit == Exit::Crash(Crash::InvalidMemoryAccess) || run.stopped == Some(Stop::Memory);
-    let announced = ["has overflowed its stack", "StackOverflowError", "RecursionError"];
+
     out_of_room && run.stack.0 > allowed.memory.0 / 2
-        || run.stopped.is_none() && !run.succeeded() && last_words(run, &announced)
+        || run.stopped.is_none() && !run.succeeded() && last_words(run, &signs.stack_signs)
 }
 
-fn last_words(run: &Run, phrases: &[&str]) -> bool {
+fn last_words(run: &Run, phrases: &[String]) -> bool {
     phrases.iter().any(|phrase| memchr::memmem::find(&run.stderr, phrase.as_bytes()).is_some())
 }

@@ -16,16 +16,7 @@ const LARGEST: Bytes = Bytes::mib(64);
 /// A solution that pulls nothing in comes back byte for byte.
 pub fn bundle(source: &Source) -> Result<Vec<u8>> {
     let content = fs::read(&source.path).at(&source.path)?;
-    let has_extension = |wanted: &[&str]| {
-        source.language.extensions.iter().any(|extension| wanted.contains(&extension.as_str()))
-    };
-    if has_extension(&["rs"]) {
-        family::rust::bundle::bundle(&source.path, content)
-    } else if has_extension(&["c", "cpp", "cc"]) {
-        family::c::bundle::bundle(&source.path, &content, &source.language)
-    } else {
-        Ok(content)
-    }
+    family::of(&source.language).bundle(source, content)
 }
 
 /// The files that are being inlined, outermost first.

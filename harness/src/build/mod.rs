@@ -26,9 +26,7 @@ use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
-use family::c::precompile;
-pub use family::jvm::classes::Classes;
-use family::rust::crates;
+use family::{crates, precompile};
 pub use program::Program;
 use recipe::Recipe;
 use record::Record;
@@ -141,16 +139,10 @@ impl Builder {
         if argv.is_empty() {
             return Ok(None);
         }
-        let run = |argv| self.run_tool(argv, Limits::for_tool(recipe.time_limit), None);
-        let quick = self
-            .headers
-            .search_flag(self, recipe)
-            .map(|flag| run([&argv[..], &[flag]].concat()))
-            .transpose()?;
-        let run = match quick {
-            Some(run) if !precompile::is_to_blame(&run) => run,
-            _ => run(argv.clone())?,
+        let compile = |flags: &[OsString]| {
+            self.run_tool([&argv, flags].concat(), Limits::for_tool(recipe.time_limit), None)
         };
+        let run = family::of(language).compile(self, recipe, &compile)?;
         let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
         match run {
             _ if run.succeeded() => Ok(None),
@@ -181,7 +173,12 @@ impl Builder {
     }
 
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
-        let key = Digest::of(&(&language.version, language.compile.first(), language.run.first()));
+        let key = Digest::of(&(
+            &language.version,
+            &language.variables,
+            language.compile.first(),
+            language.run.first(),
+        ));
         let once =
             self.toolchains.lock().expect("no thread panics").entry(key).or_default().clone();
         once.get(|| Toolchain::find(self, language))

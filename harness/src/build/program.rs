@@ -1,13 +1,16 @@
 //! A source that has been built.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::family;
 use super::recipe::fill;
 use crate::cache::Digest;
 use crate::process::{Job, Limits, MEMORY_SLACK};
 use crate::source::Source;
 use crate::units::Bytes;
+use crate::verdict::Signs;
 
 #[derive(Clone)]
 pub struct Program {
@@ -16,18 +19,23 @@ pub struct Program {
     pub source: Source,
     /// The other files that went into it.
     pub included: Vec<PathBuf>,
-    /// Off as a rule, since one would push the panic's message out of the end of stderr.
-    pub(super) has_backtraces: bool,
+    pub(super) env: BTreeMap<String, String>,
     pub(super) command: Vec<OsString>,
     pub(super) copies: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Program {
-    /// The largest stack that a JVM accepts, in MiB.
+    /// The most that `{stack}` stands for, in MiB: runtimes refuse a larger one.
     const LARGEST_STACK: u64 = 1024;
 
-    pub fn with_backtraces(self) -> Self {
-        Self { has_backtraces: true, ..self }
+    pub fn with_backtraces(mut self) -> Self {
+        let extra = family::of(&self.source.language).backtrace_environment();
+        self.env.extend(extra.iter().map(|&(name, value)| (name.into(), value.into())));
+        self
+    }
+
+    pub fn signs(&self) -> &Signs {
+        &self.source.language.signs
     }
 
     pub fn job(
@@ -40,30 +48,26 @@ impl Program {
             total.as_mib().saturating_sub(self.source.language.memory_overhead.as_mib())
         };
         let memory = own_share(limits.memory).saturating_sub(MEMORY_SLACK.as_mib()).to_string();
-        // A JVM is slow to unwind a stack, so a larger one would overflow only after the time limit.
+        // A runtime can be so slow to unwind a stack that a larger one would overflow too late.
         let stack = (own_share(limits.stack) / 2).clamp(1, Self::LARGEST_STACK).to_string();
         let values = [("{memory}", memory.as_ref()), ("{stack}", stack.as_ref())];
         let command = self
             .command
             .iter()
             .map(|word| word.to_str().map_or_else(|| word.clone(), |word| fill(word, &values)));
-        let env = [
-            ("RUST_BACKTRACE", if self.has_backtraces { "1" } else { "0" }),
-            ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"),
-            ("UBSAN_OPTIONS", "print_stacktrace=1"),
-        ];
+
         let argv = command.chain(args.into_iter().map(Into::into)).collect();
         Job {
             argv,
             folder: folder.into(),
-            env: env.map(|(name, value)| (name.into(), value.into())).into(),
+            env: self.env.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
             limits,
         }
     }
 
-    /// Its stderr, naming the user's files in place of their copies.
+    /// Its stderr, naming the user's files in place of their copies, and without boilerplate.
     pub fn readable(&self, stderr: &[u8]) -> Vec<u8> {
-        with_source_paths(stderr, &self.copies)
+        family::of(&self.source.language).tidy_stderr(with_source_paths(stderr, &self.copies))
     }
 }
 

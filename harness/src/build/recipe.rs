@@ -8,8 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::family::jvm::classes;
-use super::family::rust::crates;
+use super::family::{self, EntryPoint, LinkRequest};
 use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{BuildSpec, Builder, Linking, Profile, Program, Target};
@@ -35,7 +34,7 @@ pub struct Recipe<'a> {
     pub compile: Vec<String>,
     /// The source's files, then its companions.
     pub contents: Vec<Vec<u8>>,
-    classes: Option<classes::Classes>,
+    entry_point: Option<EntryPoint>,
 }
 
 impl<'a> Recipe<'a> {
@@ -47,26 +46,26 @@ impl<'a> Recipe<'a> {
         if (matches!(spec.target, Target::Helper) || source.is_folder()) && !compile.is_empty() {
             compile.extend(language.search.iter().cloned());
         }
-        let crates = language
-            .is_rust()
-            .then(|| crates::link(builder, &toolchain, &contents, spec, &mut compile))
-            .transpose()?;
-        // Crates are built for ordinary linking.
-        if spec.linking == Linking::QuickStart && !compile.is_empty() && crates.flatten().is_none()
-        {
+        let family = family::of(language);
+        let request =
+            LinkRequest { builder, toolchain: &toolchain, language, spec, sources: &contents };
+        let libraries = family.link(&request, &mut compile)?;
+        // Libraries are built for ordinary linking.
+        if spec.linking == Linking::QuickStart && !compile.is_empty() && libraries.is_none() {
             compile.extend(language.quick_start.iter().cloned());
         }
         let key = Digest::of(&(
             &compile,
             &language.track,
             toolchain.identity,
-            crates,
+            libraries,
+            &language.main_name,
             &contents,
             names(source),
             optional_headers(source, &contents[0]),
         ));
 
-        let classes = classes::Classes::of(language, &contents[..source.files.len()]);
+        let entry_point = family.entry_point(&contents[..source.files.len()]);
         let longest =
             if spec.profile == Profile::Checked { LONGEST_CHECKED_BUILD } else { Duration::MAX };
 
@@ -78,7 +77,7 @@ impl<'a> Recipe<'a> {
             toolchain,
             compile,
             contents,
-            classes,
+            entry_point,
         })
     }
 
@@ -96,16 +95,13 @@ impl<'a> Recipe<'a> {
         if !language.track.is_empty() {
             return Vec::new();
         }
-        let copy = |file: &PathBuf| match &self.classes {
-            Some(classes) if file == path => {
-                Path::new(&classes.public).with_extension(file.extension().unwrap_or_default())
-            }
-            // Under its own name, a `heapq.py` would hide the module that it imports.
-            None if file == path => {
-                Path::new("__main__").with_extension(file.extension().unwrap_or_default())
-            }
-            _ => file.strip_prefix(self.source.folder()).unwrap_or(file).to_owned(),
-        };
+        let name_of =
+            |file: &PathBuf| file.strip_prefix(self.source.folder()).unwrap_or(file).to_owned();
+        let stem = self.entry_point.as_ref().map_or(&language.main_name, |entry| &entry.file_stem);
+        let main = Path::new(stem).with_extension(path.extension().unwrap_or_default());
+        let may_rename =
+            self.entry_point.is_some() || !companions.iter().any(|file| name_of(file) == main);
+        let copy = |file| if file == path && may_rename { main.clone() } else { name_of(file) };
         files.iter().chain(companions).map(|file| (file.clone(), folder.join(copy(file)))).collect()
     }
 
@@ -134,8 +130,16 @@ impl<'a> Recipe<'a> {
         let run = &self.source.language.run;
         let nonce = if is_known { 0 } else { fastrand::u64(1..) };
         Program {
-            id: Digest::of(&(self.key, read.digest(), environment, run, nonce)),
-            has_backtraces: false,
+            id: Digest::of(&(
+                self.key,
+                read.digest(),
+                environment,
+                run,
+                &self.source.language.environment,
+                &self.source.language.signs,
+                nonce,
+            )),
+            env: self.source.language.environment.clone(),
             command: self.expand(run, folder),
             source: self.source.clone(),
             included: read.paths().map(Path::to_owned).collect(),
@@ -157,7 +161,7 @@ impl<'a> Recipe<'a> {
             ("{program}", program.as_ref()),
             // `rustc` splits the option that holds this at commas, which the root's path may have.
             ("{depfile}", relative_to_cache(&depfile).as_ref()),
-            ("{class}", self.classes.as_ref().map_or("", |classes| &classes.main).as_ref()),
+            ("{class}", self.entry_point.as_ref().map_or("", |entry| &entry.class).as_ref()),
         ];
         let expand = |(index, word): (usize, &String)| match word.as_str() {
             "{sources}" => sources.iter().map(OsString::from).collect(),
@@ -179,19 +183,21 @@ fn flags(source: &Source, spec: &BuildSpec) -> Vec<String> {
         _ if compile.is_empty() => Vec::new(),
         Target::Local => [compile, local, checks].concat(),
         Target::Helper => [compile, checks].concat(),
-        Target::Judge(setup) => [&without_local_flags(compile), &setup.flags, checks].concat(),
+        Target::Judge(setup) => {
+            [&without_local_flags(&source.language), &setup.flags, checks].concat()
+        }
     }
 }
 
 /// A user's own `compile` may hold defines and search paths that no judge has.
-fn without_local_flags(compile: &[String]) -> Vec<String> {
-    const LOCAL: [&str; 7] = ["-D", "-I", "-iquote", "-isystem", "-include", "--cfg", "--edition"];
-    let mut words = compile.iter();
+fn without_local_flags(language: &Language) -> Vec<String> {
+    let local = family::of(language).local_flags();
+    let mut words = language.compile.iter();
     let mut kept = Vec::new();
     while let Some(word) = words.next() {
-        if LOCAL.contains(&word.as_str()) {
+        if local.contains(&word.as_str()) {
             words.next();
-        } else if !LOCAL.iter().any(|flag| word.starts_with(flag)) {
+        } else if !local.iter().any(|flag| word.starts_with(flag)) {
             kept.push(word.clone());
         }
     }

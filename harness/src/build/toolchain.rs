@@ -13,10 +13,6 @@ use crate::process::Limits;
 use crate::settings::Language;
 use crate::sys::Stamp;
 
-/// These change what a compiler or a runtime finds, without showing in any command.
-const SEARCH_PATHS: [&str; 5] =
-    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "PYTHONPATH"];
-
 pub struct Toolchain {
     pub identity: Digest,
     paths: BTreeMap<String, PathBuf>,
@@ -59,11 +55,9 @@ impl Toolchain {
                 *path = real;
             }
         }
+        let variables: Vec<_> = language.variables.iter().map(std::env::var_os).collect();
         let stamps: Vec<_> = paths.values().map(|path| Stamp::of(path).ok()).collect();
-        Ok(Self {
-            identity: Digest::of(&(version, stamps, SEARCH_PATHS.map(std::env::var_os))),
-            paths,
-        })
+        Ok(Self { identity: Digest::of(&(version, stamps, variables)), paths })
     }
 
     pub fn path_of(&self, name: &str) -> Option<OsString> {

@@ -103,7 +103,9 @@ impl<'a> Call<'a> {
             (Protocol::Testlib, Exit::Code(0)) | (Protocol::Kattis, Exit::Code(42)) => {
                 (Verdict::Accepted, Diagnostic::from_lines(&message))
             }
-            (Protocol::Testlib, Exit::Code(1)) if has_uncaught_exception(run) => broken("crashed"),
+            (Protocol::Testlib, Exit::Code(1)) if self.program.signs().show_crash(run) => {
+                broken("crashed")
+            }
             (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
                 let rejected = || format!("rejected by {}", path_text(&self.program.source.path));
                 (
@@ -136,16 +138,4 @@ impl<'a> Call<'a> {
         text.extend(self.program.readable(&run.stderr));
         clip(&text_of(text.trim_ascii()), LONGEST_MESSAGE)
     }
-}
-
-/// Python and Java exit with 1 on a crash, which is also testlib's code for a wrong answer.
-pub fn has_uncaught_exception(run: &Run) -> bool {
-    let text = String::from_utf8_lossy(&run.stderr);
-    [
-        "Traceback (most recent call last)",
-        "Exception in thread \"",
-        "Error: Could not find or load main class",
-    ]
-    .iter()
-    .any(|sign| text.contains(sign))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{CaseData, Referee, Session};
-use crate::build::{BuildSpec, Built, Profile, Program};
+use crate::build::{BuildSpec, Built, Profile, Program, family};
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
 use crate::message::{clip, path_text};
@@ -57,61 +57,20 @@ pub fn diagnose(
 }
 
 fn explain(stderr: &str, program: &Program) -> Option<String> {
-    let (report, what) = READERS.iter().find_map(|(sign, read)| {
-        let at = stderr.find(sign)?;
-        let line_start = stderr[..at].rfind('\n').map_or(0, |newline| newline + 1);
-        Some((&stderr[line_start..], read(&stderr[at + sign.len()..])?))
-    })?;
+    let (report, what) = family::of(&program.source.language)
+        .report_readers()
+        .into_iter()
+        .find_map(|(sign, read)| {
+            let at = stderr.find(sign)?;
+            let line_start = stderr[..at].rfind('\n').map_or(0, |newline| newline + 1);
+            Some((&stderr[line_start..], read(&stderr[at + sign.len()..])?))
+        })?;
     let what = clip(&what.split_whitespace().collect::<Vec<_>>().join(" "), 140);
     let files = program.source.files.iter().chain(&program.included);
     Some(match files.filter_map(|file| Some((first_mention(report, file)?, file))).min() {
         Some(((_, line), file)) => format!("{what} at {}:{line}", path_text(file)),
         None => what,
     })
-}
-
-type Reader = fn(&str) -> Option<String>;
-
-/// How each kind of report starts, and how to read what follows. An abort is also reported by the
-/// address sanitizer, so that comes last.
-const READERS: [(&str, Reader); 6] = [
-    ("panicked at ", |rest| rest.lines().nth(1).map(rust_panic)),
-    ("runtime error: ", |rest| rest.lines().next().map(String::from)),
-    ("\nError: ", |rest| {
-        rest.split("\n\n").next().map(|text| text.trim_end_matches('.').to_owned())
-    }),
-    (": Assertion ", |rest| {
-        rest.lines().next().map(|text| format!("assertion {}", text.trim_end_matches('.')))
-    }),
-    ("terminate called after throwing an instance of ", |rest| {
-        rest.lines().next().map(|kind| format!("uncaught {kind}"))
-    }),
-    ("ERROR: AddressSanitizer: ", |rest| rest.split([' ', ':', '\n']).next().map(memory_error)),
-];
-
-fn rust_panic(message: &str) -> String {
-    let operation = match message
-        .strip_prefix("attempt to ")
-        .and_then(|rest| rest.strip_suffix(" with overflow"))
-    {
-        Some("add") => "addition",
-        Some("subtract") => "subtraction",
-        Some("multiply") => "multiplication",
-        Some("divide") => "division",
-        Some("negate") => "negation",
-        Some("shift left" | "shift right") => "shift",
-        _ => return message.to_owned(),
-    };
-    format!("{operation} overflows")
-}
-
-fn memory_error(kind: &str) -> String {
-    match kind {
-        "SEGV" => "invalid memory access".into(),
-        "FPE" => "division by zero".into(),
-        "ABRT" => "abort".into(),
-        _ => kind.replace('-', " "),
-    }
 }
 
 /// Where the report first says `FILE:LINE`, and that line.

@@ -7,7 +7,7 @@ use super::{CaseData, Data, Evidence, Referee};
 use crate::build::Program;
 use crate::process::{self, Dialogue, Limits, Run, Stop};
 use crate::settings::Protocol;
-use crate::verdict::{self, Allowance, Ruling, Verdict};
+use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
 pub fn judge(
     referee: &Referee,
@@ -34,7 +34,8 @@ pub fn judge(
         checker::accepting_code(protocol),
         &referee.builder.cancel,
     )?;
-    let mut ruling = decide(&dialogue, call.ruling(&dialogue.interactor), allowed);
+    let mut ruling =
+        decide(&dialogue, call.ruling(&dialogue.interactor), allowed, solution.signs());
     // In a Polygon package, the checker goes on to read what the interactor wrote down.
     if ruling.0 == Verdict::Accepted
         && protocol == Protocol::Testlib
@@ -50,10 +51,15 @@ pub fn judge(
 
 /// Kattis's order. How an interactor takes the end of a solution that we killed says nothing about
 /// either, unless it then never ends: in that case it was the one that hung.
-fn decide(dialogue: &Dialogue, by_interactor: Ruling, allowed: &Allowance) -> Ruling {
+fn decide(
+    dialogue: &Dialogue,
+    by_interactor: Ruling,
+    allowed: &Allowance,
+    signs: &Signs,
+) -> Ruling {
     let Dialogue { solution, interactor, interactor_first, .. } = dialogue;
     let was_waiting = matches!(solution.stopped, Some(Stop::Wall | Stop::Starved));
-    match verdict::failure(solution, dialogue.solution_wrote, allowed) {
+    match verdict::failure(solution, dialogue.solution_wrote, allowed, signs) {
         _ if *interactor_first && by_interactor.0 != Verdict::Accepted => by_interactor,
         _ if was_waiting && interactor.stopped.is_some() => by_interactor,
         _ if solution.stopped.is_none() && by_interactor.0 == Verdict::JudgeError => by_interactor,

@@ -121,20 +121,25 @@ impl<'a> Referee<'a> {
             }
             None => {
                 let (run, output, written) = self.execute(solution, case_data, allowed.limits())?;
-                let ruling = match (verdict::failure(&run, written, allowed), &output) {
-                    (Some(failure), _) => failure,
-                    (None, Some(output)) => {
-                        self.check(case_data, Data::Open(output), &mut evidence)?
-                    }
-                    (None, None) => {
-                        let name =
-                            self.settings.output_file.as_ref().map(path_text).unwrap_or_default();
-                        (
-                            Verdict::WrongAnswer,
-                            format!("did not write {name}, the problem's output_file").into(),
-                        )
-                    }
-                };
+                let ruling =
+                    match (verdict::failure(&run, written, allowed, solution.signs()), &output) {
+                        (Some(failure), _) => failure,
+                        (None, Some(output)) => {
+                            self.check(case_data, Data::Open(output), &mut evidence)?
+                        }
+                        (None, None) => {
+                            let name = self
+                                .settings
+                                .output_file
+                                .as_ref()
+                                .map(path_text)
+                                .unwrap_or_default();
+                            (
+                                Verdict::WrongAnswer,
+                                format!("did not write {name}, the problem's output_file").into(),
+                            )
+                        }
+                    };
                 (run, output, ruling)
             }
         };

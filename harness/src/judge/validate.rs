@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::checker::{accepting_code, has_uncaught_exception};
+use super::checker::accepting_code;
 use super::{Data, Session};
 use crate::build::Program;
 use crate::case::CaseOptions;
@@ -53,7 +53,7 @@ impl<'a> Validators<'a> {
             // Validators commonly reject by a failed assertion, so a crash counts as an objection.
             if run.exit != Exit::Code(accepting_code(self.settings.protocol)) {
                 let text = text_of(program.readable(&run.stderr).trim_ascii());
-                let text = if has_uncaught_exception(&run) {
+                let text = if program.signs().show_crash(&run) {
                     text.lines().last().unwrap_or_default()
                 } else {
                     &text

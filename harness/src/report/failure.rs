@@ -129,10 +129,7 @@ pub fn likely_cause(cause: &str) -> String {
 
 pub(super) fn stderr_lines(stderr: &[u8]) -> Vec<String> {
     let text = escape_lines(stderr);
-    let lines: Vec<_> = text
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with("note: run with `RUST_BACKTRACE"))
-        .collect();
+    let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
     let cut = lines.len().saturating_sub(PREVIEW_LINES);
     field(
         "stderr",

@@ -27,7 +27,7 @@ use crate::compare::Rules;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
 pub use judges::{ClientKind, Destination, OnlineJudge};
-pub use languages::{Language, Languages};
+pub use languages::{FamilyName, Language, Languages};
 pub use layer::{Layer, parse_toml};
 pub use values::{FileName, MemoryLimit, Seconds, SizeSetting};
 

@@ -228,3 +228,9 @@ fn quantity(value: &Value) -> Option<(f64, String)> {
         _ => None,
     }
 }
+
+impl From<FileName> for String {
+    fn from(name: FileName) -> Self {
+        name.0
+    }
+}

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::build::{BuildSpec, Built, Classes, JudgeSetup, bundle};
+use super::check::family::EntryPoint;
+use crate::build::{BuildSpec, Built, JudgeSetup, bundle, family};
 use crate::cache;
 use crate::judge::Session;
 use crate::message::{At, path_text};
@@ -30,9 +31,10 @@ pub struct SubmitCheck {
 impl SubmitCheck {
     pub fn run(session: &Session, solution: &Source, judge: &OnlineJudge) -> Result<Self> {
         let content = bundle::bundle(solution)?;
-        let classes = Classes::of(&solution.language, std::slice::from_ref(&content));
+        let family = family::of(&solution.language);
+        let entry_point = family.entry_point(std::slice::from_ref(&content));
         let source = Source::solution(
-            write_alone(solution, classes.as_ref(), &content)?,
+            write_alone(solution, entry_point.as_ref(), &content)?,
             solution.language.clone(),
         );
         let flags = judge.flags.get(&solution.language.name).cloned().unwrap_or_default();
@@ -41,10 +43,11 @@ impl SubmitCheck {
             edition: judge.edition.clone(),
             crates: Some(judge.crates.clone()),
         };
+        let detail = family.describe(&strict).map(|detail| format!(" ({detail})"));
         let mut check = Self {
             source,
             content,
-            main_class: classes.map(|classes| classes.main),
+            main_class: entry_point.map(|entry| entry.class),
             spec: BuildSpec::judge(strict),
             errors: Vec::new(),
             warnings: Vec::new(),
@@ -57,18 +60,10 @@ impl SubmitCheck {
         {
             let lenient = BuildSpec::judge(JudgeSetup::default());
             if let ready @ Built::Ready(_) = session.builder.build(&check.source, &lenient)? {
-                let edition = judge
-                    .edition
-                    .as_ref()
-                    .filter(|_| solution.language.is_rust())
-                    .map(|year| format!(" (edition {year})"));
                 let first_error =
                     complaint.lines().find(|line| line.contains("error")).unwrap_or_default();
-                let setup = format!(
-                    "{} is thought to be set up{}",
-                    judge.name,
-                    edition.unwrap_or_default()
-                );
+                let setup =
+                    format!("{} is thought to be set up{}", judge.name, detail.unwrap_or_default());
                 check.warnings.push(format!("it does not compile as {setup}, so it is checked with your own set-up: {first_error}"));
                 (built, check.spec) = (ready, lenient);
             }
@@ -101,8 +96,12 @@ impl SubmitCheck {
     }
 }
 
-/// Under a name that every judge accepts, and that Java insists on.
-fn write_alone(solution: &Source, classes: Option<&Classes>, content: &[u8]) -> Result<PathBuf> {
+/// Under a name that every judge accepts, or the one that the language insists on.
+fn write_alone(
+    solution: &Source,
+    entry_point: Option<&EntryPoint>,
+    content: &[u8],
+) -> Result<PathBuf> {
     let folder = Path::new(cache::FOLDER)
         .join("submit")
         .join(solution.path.strip_prefix(SOLUTIONS).unwrap_or(&solution.path));
@@ -112,7 +111,7 @@ fn write_alone(solution: &Source, classes: Option<&Classes>, content: &[u8]) -> 
         .unwrap_or_default()
         .to_string_lossy()
         .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    let name = classes.map_or(&stem, |classes| &classes.public);
+    let name = entry_point.map_or(&stem, |entry| &entry.file_stem);
     let path = folder.join(name).with_extension(solution.path.extension().unwrap_or_default());
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).and_then(|()| fs::write(&path, content)).at(&path)?;

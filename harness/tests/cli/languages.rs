@@ -189,3 +189,46 @@ fn declared_crates_are_built_once_and_linked() {
         .gives("JE JE AC")
         .says("solutions/Cargo.toml");
 }
+
+#[test]
+fn a_table_under_another_name_takes_after_the_language_that_it_replaces() {
+    let workspace = Workspace::with_sum();
+    let table = "extensions = ['rs']\ncompile = 'rustc {source} -o {program}'\nrun = '{program}'";
+    workspace.settings("sum", &format!("[languages.mine]\n{table}"));
+    // Neither an `async` block nor `TryInto` is there in edition 2015.
+    let body = "let _ = async {}; let five: u8 = 5_i64.try_into().unwrap(); println!(\"{five}\");";
+    workspace.write("solutions/sum.rs", programs::rust(body)).test("").gives("AC");
+}
+
+#[test]
+fn a_language_of_no_family_keeps_its_flags_and_gets_an_ordinary_file_name() {
+    let workspace = Workspace::new();
+    let compile = "'rustc --crate-name=p {source} -o {program} -Dwarnings --allow=dead_code'";
+    let settings = |more: &str| {
+        format!(
+            "url = 'https://judge.example/p'\n[languages.other]\nextensions = ['other']\ncompile = {}\nrun = '{{program}}'\n{more}",
+            compile.replace("rustc", &find("rustc").unwrap().to_string_lossy())
+        )
+    };
+    let source = r#"fn main() { println!("{}", file!().rsplit('/').next().unwrap()); }"#;
+    workspace.write("solutions/p.other", source).case("p/1", "", "main.other\n");
+    workspace.settings("p", &settings("")).test("").gives("AC");
+    workspace.settings("p", &settings("main_name = 'p'")).test("").says("got p.other");
+    // `-D` defines nothing here, so the judge's build has it too.
+    workspace.write("solutions/p.other", format!("use std::io; {source}"));
+    workspace.judge("submit p --dry-run").exits(1).says("unused import");
+}
+
+#[test]
+fn a_table_states_its_environment_and_its_signs() {
+    let workspace = Workspace::with_sum();
+    let body = r#"eprintln!("{}", std::env::var("WORDS").unwrap()); std::process::exit(1)"#;
+    workspace.write("solutions/sum.rs", programs::rust(body));
+    for (words, verdict, message) in
+        [("heap is full", "MLE", "more memory"), ("too deep", "RE", "stack overflow")]
+    {
+        let table = "[languages.rust]\nmemory_signs = ['heap is full']\nstack_signs = ['too deep']";
+        workspace.settings("sum", &format!("{table}\nenvironment.WORDS = '{words}'"));
+        workspace.test("").gives(verdict).says(message);
+    }
+}

@@ -1,4 +1,66 @@
 //! C and C++.
 
-pub mod bundle;
+mod bundle;
 pub mod precompile;
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use super::{Family, ReportReader};
+use crate::build::{Builder, Recipe};
+use crate::process::Run;
+use crate::source::Source;
+
+pub struct C;
+
+impl Family for C {
+    fn local_flags(&self) -> &'static [&'static str] {
+        &["-D", "-I", "-iquote", "-isystem", "-include"]
+    }
+
+    fn compile(
+        &self,
+        builder: &Builder,
+        recipe: &Recipe,
+        compile: &dyn Fn(&[OsString]) -> Result<Run>,
+    ) -> Result<Run> {
+        let with_header = builder.headers.search_flag(builder, recipe).map(|flag| compile(&[flag]));
+        match with_header.transpose()? {
+            Some(run) if !precompile::is_to_blame(&run) => Ok(run),
+            _ => compile(&[]),
+        }
+    }
+
+    fn bundle(&self, source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {
+        bundle::bundle(&source.path, &content, &source.language)
+    }
+
+    /// An abort is also reported by the address sanitizer, so that comes last.
+    fn report_readers(&self) -> Vec<ReportReader> {
+        vec![
+            ("runtime error: ", |rest| rest.lines().next().map(String::from)),
+            ("\nError: ", |rest| {
+                rest.split("\n\n").next().map(|text| text.trim_end_matches('.').to_owned())
+            }),
+            (": Assertion ", |rest| {
+                rest.lines().next().map(|text| format!("assertion {}", text.trim_end_matches('.')))
+            }),
+            ("terminate called after throwing an instance of ", |rest| {
+                rest.lines().next().map(|kind| format!("uncaught {kind}"))
+            }),
+            ("ERROR: AddressSanitizer: ", |rest| {
+                rest.split([' ', ':', '\n']).next().map(memory_error)
+            }),
+        ]
+    }
+}
+
+fn memory_error(kind: &str) -> String {
+    match kind {
+        "SEGV" => "invalid memory access".into(),
+        "FPE" => "division by zero".into(),
+        "ABRT" => "abort".into(),
+        _ => kind.replace('-', " "),
+    }
+}

@@ -1,7 +1,5 @@
 //! Finds the class names in Java source, since a solution's file can be called anything.
 
-use crate::settings::Language;
-
 pub struct Classes {
     /// What the file must be called.
     pub public: String,
@@ -10,13 +8,8 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// `None` for a language that is not run by a class's name.
-    pub fn of(language: &Language, files: &[Vec<u8>]) -> Option<Self> {
-        language.run.iter().any(|word| word.contains("{class}")).then(|| Self::find(files))
-    }
-
     /// From the first file that has a `main` method.
-    fn find(files: &[Vec<u8>]) -> Self {
+    pub fn find(files: &[Vec<u8>]) -> Self {
         let found = files.iter().find_map(|file| Self::in_source(&String::from_utf8_lossy(file)));
         found.unwrap_or_else(|| Self { public: "Main".into(), main: "Main".into() })
     }

@@ -13,8 +13,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::build::family::LinkRequest;
 use crate::build::toolchain::{Toolchain, find_executable};
-use crate::build::{BuildSpec, Builder, JudgeSetup, Target, depfile};
+use crate::build::{Builder, JudgeSetup, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::text::read_document;
 use crate::message::{At, Diagnostic, fault, text_of};
@@ -49,13 +50,8 @@ struct Library {
 }
 
 /// Adds the edition and the crates to `compile`. Returns what identifies those crates.
-pub fn link(
-    builder: &Builder,
-    toolchain: &Toolchain,
-    sources: &[Vec<u8>],
-    spec: &BuildSpec,
-    compile: &mut Vec<String>,
-) -> Result<Option<Digest>> {
+pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Digest>> {
+    let LinkRequest { builder, toolchain, spec, sources, .. } = request;
     let manifest = builder.manifest.get(Manifest::read)?;
     let JudgeSetup { edition, crates: offered, .. } =
         if let Target::Judge(setup) = &spec.target { setup } else { &JudgeSetup::default() };

@@ -1,0 +1,58 @@
+//! What a new language table gets for the keys that it leaves out. Commands and flags are never
+//! inherited, but facts are, so that a table for PyPy need not say what a Python traceback is.
+
+use std::sync::Arc;
+
+use super::{Language, LanguageTable};
+use crate::settings::FamilyName;
+
+/// The facts of the language that the table takes after or, if there is none, those of them all.
+pub fn base(name: &str, table: &LanguageTable, known: &[Arc<Language>]) -> Language {
+    let mut base = Language::named(name);
+    let model = model_for(table, known);
+    if let Some(model) = model {
+        (base.family, base.main_name) = (model.family, model.main_name.clone());
+    }
+    for other in model.map_or(known, std::slice::from_ref) {
+        base.variables.extend(other.variables.iter().cloned());
+        base.environment.extend(other.environment.clone());
+        base.signs.extend(&other.signs);
+    }
+    // Version 1 gave every copy this name, and a table may spell it out.
+    if commands(table).any(|word| word.contains("__main__")) {
+        base.main_name = "__main__".into();
+    }
+    base
+}
+
+fn model_for<'a>(table: &LanguageTable, known: &'a [Arc<Language>]) -> Option<&'a Arc<Language>> {
+    let candidates = || {
+        known
+            .iter()
+            .rev()
+            .filter(|other| table.family.is_none_or(|family| other.family == Some(family)))
+    };
+    let shares_extension = |other: &&Arc<Language>| {
+        let mut own = table.extensions.iter().flatten().map(|own| own.trim_start_matches('.'));
+        own.any(|own| other.extensions.iter().any(|extension| extension == own))
+    };
+    let shares_compiler = |other: &&Arc<Language>| {
+        let compiler = table.compile.as_ref().and_then(|command| command.0.first());
+        other.family.is_some() && compiler.is_some() && compiler == other.compile.first()
+    };
+    // Version 1 had no `family`, and ran a class for any table with this placeholder.
+    let runs_class = table.run.iter().flat_map(|run| &run.0).any(|word| word.contains("{class}"));
+    let is_of_family = |other: &&Arc<Language>| {
+        table.family.is_some() || runs_class && other.family == Some(FamilyName::Jvm)
+    };
+    candidates()
+        .find(is_of_family)
+        .filter(|_| runs_class)
+        .or_else(|| candidates().find(shares_extension))
+        .or_else(|| candidates().find(shares_compiler))
+        .or_else(|| candidates().find(is_of_family))
+}
+
+fn commands(table: &LanguageTable) -> impl Iterator<Item = &String> {
+    table.compile.iter().chain(&table.run).flat_map(|command| &command.0)
+}

@@ -1,0 +1,208 @@
+//! The language table: how each kind of source file is built and run.
+
+mod inherit;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::FileName;
+use super::values::{Seconds, SizeSetting, Words};
+use crate::message::{fault, fault_at};
+use crate::units::Bytes;
+use crate::verdict::Signs;
+
+/// `docs/languages.md` explains each field.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Language {
+    pub name: String,
+    pub family: Option<FamilyName>,
+    pub extensions: Vec<String>,
+    pub folder_markers: Vec<String>,
+    pub main_name: String,
+    pub version: Vec<String>,
+    pub install: Option<String>,
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    pub track: Vec<String>,
+    pub search: Vec<String>,
+    pub local: Vec<String>,
+    pub checks: Vec<String>,
+    pub quick_start: Vec<String>,
+    pub precompile: Option<String>,
+    pub compile_time_limit: Duration,
+    pub time_factor: f64,
+    pub memory_overhead: Bytes,
+    pub variables: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub signs: Signs,
+}
+
+/// Each has a folder in `build/family`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FamilyName {
+    Rust,
+    C,
+    Jvm,
+    Python,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageTable {
+    family: Option<FamilyName>,
+    extensions: Option<Vec<String>>,
+    folder_markers: Option<Vec<String>>,
+    main_name: Option<FileName>,
+    version: Option<Words>,
+    install: Option<String>,
+    compile: Option<Words>,
+    run: Option<Words>,
+    track: Option<Words>,
+    search: Option<Words>,
+    local: Option<Words>,
+    checks: Option<Words>,
+    quick_start: Option<Words>,
+    precompile: Option<String>,
+    compile_time_limit: Option<Seconds>,
+    time_factor: Option<f64>,
+    memory_overhead: Option<SizeSetting>,
+    variables: Option<Vec<String>>,
+    #[serde(default)]
+    environment: BTreeMap<String, String>,
+    crash_signs: Option<Vec<String>>,
+    memory_signs: Option<Vec<String>>,
+    stack_signs: Option<Vec<String>>,
+}
+
+/// A later language wins an extension that two claim.
+#[derive(Clone)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub(super) fn built_in() -> Self {
+        let mut languages = Self(Vec::new());
+        for (name, row) in &crate::settings::built_in::<BTreeMap<String, LanguageTable>>(
+            include_str!("../../../assets/languages.toml"),
+        ) {
+            // One of no family, such as a script, may start a program in any other language.
+            let base = match row.family {
+                Some(_) => Language::named(name),
+                None => inherit::base(name, row, &languages.0),
+            };
+            languages.0.push(Arc::new(base.with(row)));
+        }
+        languages
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        rows: &BTreeMap<String, LanguageTable>,
+        file: &Path,
+    ) -> Result<()> {
+        for (name, row) in rows {
+            let is_new = self.0.iter().all(|language| language.name != *name);
+            let language = self.add(name, row);
+            let table = format!("[languages.{name}]");
+            if language.run.is_empty() || is_new && language.extensions.is_empty() {
+                let help = format!(
+                    "a new language needs both; the others are {}",
+                    self.names_besides(name)
+                );
+                return Err(fault_at(file, format!("{table} lacks `extensions` or `run`"), help));
+            }
+            if !(0.1..=100.0).contains(&language.time_factor) {
+                return Err(fault_at(
+                    file,
+                    format!("{table}: `time_factor` is out of range"),
+                    "use 0.1 to 100",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, row: &LanguageTable) -> Arc<Language> {
+        match self.0.iter_mut().find(|language| language.name == name) {
+            Some(language) => {
+                *language = Arc::new((**language).clone().with(row));
+                language.clone()
+            }
+            None => {
+                let language = Arc::new(inherit::base(name, row, &self.0).with(row));
+                self.0.push(language.clone());
+                language
+            }
+        }
+    }
+
+    fn names_besides(&self, name: &str) -> String {
+        let usable =
+            self.0.iter().filter(|other| !other.extensions.is_empty() && other.name != name);
+        usable.map(|language| language.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The language that a folder is in because it holds a certain file.
+    pub fn of_marked_folder(&self, folder: &Path) -> Option<&Arc<Language>> {
+        self.0.iter().rfind(|language| {
+            language.folder_markers.iter().any(|marker| folder.join(marker).is_file())
+        })
+    }
+
+    pub fn of(&self, file: &Path) -> Option<&Arc<Language>> {
+        self.by_extension(file.extension()?.to_str()?)
+    }
+
+    fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
+        self.0.iter().rfind(|language| language.extensions.iter().any(|known| known == extension))
+    }
+
+    /// By name or by extension.
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
+        self.0
+            .iter()
+            .find(|language| language.name == name)
+            .or_else(|| self.by_extension(name))
+            .ok_or_else(|| {
+                fault(
+                    format!("unknown language `{name}`"),
+                    format!("use one of: {}", self.names_besides(name)),
+                )
+            })
+    }
+}
+
+impl Language {
+    fn named(name: &str) -> Self {
+        let compile_time_limit = Duration::from_secs(60);
+        Self {
+            name: name.into(),
+            compile_time_limit,
+            time_factor: 1.0,
+            main_name: "main".into(),
+            ..Self::default()
+        }
+    }
+
+    fn with(mut self, row: &LanguageTable) -> Self {
+        overlay!(self, row; family, extensions, folder_markers, main_name, version, install);
+        overlay!(self, row; compile, run, track, search, local, checks, quick_start, precompile);
+        overlay!(self, row; compile_time_limit, time_factor, memory_overhead, variables);
+        overlay!(self.signs, row; crash_signs, memory_signs, stack_signs);
+        self.environment.extend(row.environment.clone());
+        for extension in &mut self.extensions {
+            *extension = extension.trim_start_matches('.').to_owned();
+        }
+        // The inherited question would be put to a tool that is no longer used.
+        let tools = [self.compile.first(), self.run.first()];
+        if row.version.is_none() && !tools.contains(&self.version.first()) {
+            (self.version, self.install) = (Vec::new(), row.install.clone());
+        }
+        self
+    }
+}
