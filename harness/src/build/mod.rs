@@ -167,7 +167,8 @@ impl Builder {
         limits: Limits,
         stdout: Option<&fs::File>,
     ) -> Result<Run> {
-        let env = vec![("TMPDIR".into(), self.cache.empty_folder("tmp")?.into())];
+        let scratch = self.cache.scratch()?;
+        let env = vec![("TMPDIR".into(), scratch.empty_folder("tmp")?.into())];
         let job = Job { argv, folder: self.root.clone().into(), env, limits };
         process::run(job, Streams { stdin: None, stdout }, &self.cancel)
     }

@@ -7,12 +7,12 @@
 //! ```
 
 mod fingerprint;
+mod scratch;
 mod slot;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -21,12 +21,15 @@ use crate::message::{At, fault};
 use crate::sys;
 use crate::units::Bytes;
 pub use fingerprint::{Digest, Fingerprint, Tracked};
+pub use scratch::Scratch;
 pub use slot::{Slot, load, save};
 
 pub const FOLDER: &str = ".judge";
 
 pub struct Cache {
     scratch: TempDir,
+    /// Folders within it that were used before, and are free again.
+    spare_folders: Mutex<Vec<PathBuf>>,
     _lock: File,
 }
 
@@ -55,35 +58,16 @@ impl Cache {
             }
         }
         lock.lock_shared()?;
-        Ok(Self { scratch: TempDir::with_prefix_in("", runs)?, _lock: lock })
+        Ok(Self {
+            scratch: TempDir::with_prefix_in("", runs)?,
+            spare_folders: Mutex::default(),
+            _lock: lock,
+        })
     }
 
     /// Removed when the harness ends or, if it is killed, when the next one starts.
     pub fn scratch_folder(&self) -> &Path {
         self.scratch.path()
-    }
-
-    /// An absolute path that only the calling thread uses.
-    pub fn scratch_path(&self, name: &str) -> PathBuf {
-        static THREADS: AtomicUsize = AtomicUsize::new(0);
-        thread_local!(static THREAD: usize = THREADS.fetch_add(1, Relaxed));
-        self.scratch.path().join(format!("{}-{name}", THREAD.with(|number| *number)))
-    }
-
-    /// An empty folder for the calling thread. It is reused if it was left empty.
-    pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.scratch_path(name);
-        match fs::read_dir(&folder).map(|mut entries| entries.next()) {
-            Ok(None) => return Ok(folder),
-            // A program can make its files undeletable, but they can still be moved aside.
-            _ if folder.exists() && fs::remove_dir_all(&folder).is_err() => {
-                fs::rename(&folder, self.scratch_path(&fastrand::u64(..).to_string()))
-                    .at(&folder)?;
-            }
-            _ => {}
-        }
-        fs::create_dir_all(&folder).at(&folder)?;
-        Ok(folder)
     }
 
     /// Whether a failure to write may be due to the disk and not to the writer.

@@ -64,10 +64,11 @@ pub fn import(
     id.map(check_name).transpose()?;
     let archive = (!path.is_dir()).then(|| Archive::open(path)).transpose()?;
     let cache = Cache::open()?;
+    let scratch = cache.scratch()?;
     let mut folder = path.to_owned();
     let mut name = name_of(path.file_stem().filter(|_| archive.is_some()).or(path.file_name()));
     if let Some(archive) = archive {
-        folder = cache.empty_folder("unpacked")?;
+        folder = scratch.empty_folder("unpacked")?;
         archive.unpack(&folder).with_context(|| path_text(path))?;
     }
     let scratch_prefix = format!("{}/", path_text(&folder));

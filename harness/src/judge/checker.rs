@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::{CaseData, Data, Referee};
 use crate::build::Program;
+use crate::cache::Scratch;
 use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{self, Exit, Job, Limits, Run, Streams};
 use crate::settings::Protocol;
@@ -16,15 +17,19 @@ use crate::verdict::{Ruling, Verdict};
 
 const LONGEST_MESSAGE: usize = 2000;
 
-pub fn check(referee: &Referee, case_data: CaseData, output: Data) -> Result<Ruling> {
-    let cache = &referee.builder.cache;
+pub fn check(
+    referee: &Referee,
+    case_data: CaseData,
+    scratch: &Scratch,
+    output: Data,
+) -> Result<Ruling> {
     let mut ruling = (Verdict::Accepted, Diagnostic::default());
     for checker in &referee.checkers {
         let (output_path, stdin) = match referee.settings.protocol {
-            Protocol::Testlib => (output.as_path(cache, "output")?, None),
-            Protocol::Kattis => (PathBuf::new(), Some(output.as_stream(cache)?)),
+            Protocol::Testlib => (output.as_path(scratch, "output")?, None),
+            Protocol::Kattis => (PathBuf::new(), Some(output.as_stream(scratch)?)),
         };
-        let call = Call::new(referee, checker, case_data, &output_path)?;
+        let call = Call::new(referee, checker, case_data, scratch, &output_path)?;
         let run = process::run(
             call.job.clone(),
             Streams { stdin: stdin.as_ref(), stdout: None },
@@ -59,13 +64,14 @@ impl<'a> Call<'a> {
         referee: &Referee,
         program: &'a Program,
         case_data: CaseData,
+        scratch: &Scratch,
         output: &Path,
     ) -> Result<Self> {
-        let (cache, protocol) = (&referee.builder.cache, referee.settings.protocol);
+        let protocol = referee.settings.protocol;
         let nothing = process::anonymous_file()?;
-        let input = case_data.input.as_path(cache, "input")?;
-        let answer = case_data.answer.unwrap_or(Data::Open(&nothing)).as_path(cache, "answer")?;
-        let feedback = cache.empty_folder("feedback")?;
+        let input = case_data.input.as_path(scratch, "input")?;
+        let answer = case_data.answer.unwrap_or(Data::Open(&nothing)).as_path(scratch, "answer")?;
+        let feedback = scratch.empty_folder("feedback")?;
         let files = match protocol {
             Protocol::Testlib => [input, output.to_owned(), answer],
             // With a slash at the end, because validators just append a file's name.

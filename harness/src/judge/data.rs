@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cache::Cache;
+use crate::cache::Scratch;
 use crate::files::text;
 use crate::message::{At, fault_at};
 use crate::process::anonymous_file;
@@ -84,23 +84,23 @@ impl Data<'_> {
     }
 
     /// A file for a program's stdin.
-    pub fn as_stream(self, cache: &Cache) -> Result<File> {
+    pub fn as_stream(self, scratch: &Scratch) -> Result<File> {
         if let Some(file) = self.open_if_clean()? {
             return Ok(file);
         }
-        let path = cache.scratch_path("stdin");
+        let path = scratch.path("stdin");
         self.copy_to(&path)?;
         File::open(&path).at(&path)
     }
 
     /// An absolute path for a program's arguments. `name` is for a copy, should one be needed.
-    pub fn as_path(self, cache: &Cache, name: &str) -> Result<PathBuf> {
+    pub fn as_path(self, scratch: &Scratch, name: &str) -> Result<PathBuf> {
         match self {
             Self::Stored { path, .. } if self.open_if_clean()?.is_some() => {
                 std::path::absolute(path).at(path)
             }
             _ => {
-                let path = cache.scratch_path(name);
+                let path = scratch.path(name);
                 self.copy_to(&path).map(|()| path)
             }
         }

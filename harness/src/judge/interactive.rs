@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::checker::{self, Call};
 use super::{CaseData, Data, Evidence, Referee};
 use crate::build::Program;
+use crate::cache::Scratch;
 use crate::process::{self, Dialogue, Limits, Run, Stop};
 use crate::settings::Protocol;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
@@ -14,17 +15,18 @@ pub fn judge(
     interactor: &Program,
     solution: &Program,
     case_data: CaseData,
+    scratch: &Scratch,
     allowed: &Allowance,
     evidence: &mut Evidence,
 ) -> Result<(Run, Ruling)> {
     let protocol = referee.settings.protocol;
-    let log = referee.builder.cache.scratch_path("log");
+    let log = scratch.path("log");
     Data::Open(&process::anonymous_file()?).copy_to(&log)?;
-    let mut call = Call::new(referee, interactor, case_data, &log)?;
+    let mut call = Call::new(referee, interactor, case_data, scratch, &log)?;
     call.job.limits = Limits::for_interactor(referee.settings.helper_time_limit, &allowed.limits());
 
     let job = solution.job(
-        &referee.working_folder(case_data)?,
+        &referee.working_folder(case_data, scratch)?,
         &case_data.options.solution_args,
         allowed.limits(),
     );
@@ -41,7 +43,8 @@ pub fn judge(
         && protocol == Protocol::Testlib
         && !referee.checkers.is_empty()
     {
-        ruling = checker::check(referee, case_data, Data::Stored { path: &log, raw: true })?;
+        ruling =
+            checker::check(referee, case_data, scratch, Data::Stored { path: &log, raw: true })?;
     }
     if ruling.0 != Verdict::Accepted {
         evidence.transcript = dialogue.transcript;

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::{Data, Evidence, Session, checker, evidence, interactive};
 use crate::build::{Builder, Program};
-use crate::cache::Digest;
+use crate::cache::{Digest, Scratch};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{self, Comparison, Rules};
 use crate::files::{Listing, text};
@@ -106,7 +106,7 @@ impl<'a> Referee<'a> {
         case_data: CaseData,
         allowed: &Allowance,
     ) -> Result<Outcome> {
-        let mut evidence = Evidence::default();
+        let (mut evidence, scratch) = (Evidence::default(), &self.builder.cache.scratch()?);
         let (run, output, (verdict, message)) = match &self.interactor {
             Some(interactor) => {
                 let (run, ruling) = interactive::judge(
@@ -114,18 +114,20 @@ impl<'a> Referee<'a> {
                     interactor,
                     solution,
                     case_data,
+                    scratch,
                     allowed,
                     &mut evidence,
                 )?;
                 (run, None, ruling)
             }
             None => {
-                let (run, output, written) = self.execute(solution, case_data, allowed.limits())?;
+                let (run, output, written) =
+                    self.execute(solution, case_data, scratch, allowed.limits())?;
                 let ruling =
                     match (verdict::failure(&run, written, allowed, solution.signs()), &output) {
                         (Some(failure), _) => failure,
                         (None, Some(output)) => {
-                            self.check(case_data, Data::Open(output), &mut evidence)?
+                            self.check(case_data, scratch, Data::Open(output), &mut evidence)?
                         }
                         (None, None) => {
                             let name = self
@@ -166,7 +168,7 @@ impl<'a> Referee<'a> {
         time: Duration,
     ) -> Result<Result<File, Run>> {
         let limits = Limits::for_data_maker(time, self.settings.output_limit);
-        match self.execute(program, case_data, limits)? {
+        match self.execute(program, case_data, &self.builder.cache.scratch()?, limits)? {
             (run, _, written) if !run.succeeded() || written > self.settings.output_limit => {
                 Ok(Err(Run { stderr: program.readable(&run.stderr), ..run }))
             }
@@ -197,12 +199,13 @@ impl<'a> Referee<'a> {
         &self,
         program: &Program,
         case_data: CaseData,
+        scratch: &Scratch,
         limits: Limits,
     ) -> Result<(Run, Option<File>, Bytes)> {
-        let folder = self.working_folder(case_data)?;
+        let folder = self.working_folder(case_data, scratch)?;
         let stdin = match &self.settings.input_file {
             Some(name) => case_data.input.copy_to(&folder.join(name)).map(|()| None)?,
-            None => Some(case_data.input.as_stream(&self.builder.cache)?),
+            None => Some(case_data.input.as_stream(scratch)?),
         };
         let stdout = process::anonymous_file()?;
         let job = program.job(&folder, &case_data.options.solution_args, limits);
@@ -223,8 +226,8 @@ impl<'a> Referee<'a> {
         Ok((run, output, written))
     }
 
-    pub(super) fn working_folder(&self, case_data: CaseData) -> Result<PathBuf> {
-        let folder = self.builder.cache.empty_folder("work")?;
+    pub(super) fn working_folder(&self, case_data: CaseData, scratch: &Scratch) -> Result<PathBuf> {
+        let folder = scratch.empty_folder("work")?;
         if let Some(files) = &case_data.options.files {
             copy_folder(files, &folder)?;
         }
@@ -232,9 +235,15 @@ impl<'a> Referee<'a> {
     }
 
     /// Decides about an output.
-    fn check(&self, case_data: CaseData, output: Data, evidence: &mut Evidence) -> Result<Ruling> {
+    fn check(
+        &self,
+        case_data: CaseData,
+        scratch: &Scratch,
+        output: Data,
+        evidence: &mut Evidence,
+    ) -> Result<Ruling> {
         if !self.checkers.is_empty() {
-            return checker::check(self, case_data, output);
+            return checker::check(self, case_data, scratch, output);
         }
         let Some(answer) = case_data.answer else {
             return Ok((Verdict::Unchecked, "there is no answer to compare with".into()));

@@ -29,6 +29,7 @@ impl<'a> Validators<'a> {
     /// The first validator's objection, if any has one. `Err` if one hangs.
     pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<Diagnostic>> {
         let builder = &self.session.builder;
+        let scratch = builder.cache.scratch()?;
         for program in &self.programs {
             let path = &program.source.path;
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -40,11 +41,11 @@ impl<'a> Validators<'a> {
                 .flatten();
             let limits = Limits::for_tool(self.settings.helper_time_limit);
             let job = program.job(
-                &builder.cache.empty_folder("work")?,
+                &scratch.empty_folder("work")?,
                 args.chain(&options.solution_args),
                 limits,
             );
-            let stdin = input.as_stream(&builder.cache)?;
+            let stdin = input.as_stream(&scratch)?;
             let run =
                 process::run(job, Streams { stdin: Some(&stdin), stdout: None }, &builder.cancel)?;
             if run.stopped.is_some() {

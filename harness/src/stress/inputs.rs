@@ -62,8 +62,9 @@ impl<'a> Inputs<'a> {
         };
         // The seed fits a C `int`.
         let args = [seed >> 33, size.length.clamp(1, LONGEST)].map(|number| number.to_string());
+        let scratch = self.builder.cache.scratch()?;
         let (job, output) = (
-            program.job(&self.builder.cache.empty_folder("work")?, &args, *limits),
+            program.job(&scratch.empty_folder("work")?, &args, *limits),
             process::anonymous_file()?,
         );
         let run = process::run(
