@@ -136,7 +136,7 @@ fn with_case_data<T>(
     work: impl FnOnce(&Session, CaseData) -> Result<T>,
 ) -> Result<T> {
     let mut fed = input.to_vec();
-    if !problem.settings.raw {
+    if !problem.settings.judging.raw {
         fed.clear();
         text::clean(input)?.read_to_end(&mut fed)?;
     }
@@ -153,7 +153,7 @@ fn brute_output(problem: &Problem, brute: &Source, input: &[u8]) -> Result<Vec<u
         let answer = Referee::new(session, problem)?.answer_from(
             &program,
             case_data,
-            problem.settings.helper_time_limit,
+            problem.settings.judging.helper_time_limit,
         )?;
         Data::Open(&answer.map_err(|run| run.failure_of(&brute.path)).context("nothing was added")?)
             .to_vec()

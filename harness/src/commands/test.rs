@@ -28,7 +28,7 @@ Examples:
   judge test 'codeforces/*' --shard 2/4 --format junit")]
 pub struct Args {
     #[command(flatten)]
-    judging: Judging,
+    flags: TestFlags,
     /// Judge only the Kth of N shares of the problems
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -39,7 +39,7 @@ pub struct Args {
 
 /// What `test` and `watch` have in common.
 #[derive(clap::Args)]
-pub struct Judging {
+pub struct TestFlags {
     /// An id, part of one, a glob, or a path to a solution or problem
     #[arg(value_name = "FILTER")]
     pub filters: Vec<String>,
@@ -90,20 +90,19 @@ impl Args {
     fn test(&self, is_reported: &mut bool) -> Result<Status> {
         /// As many as the report for people shows.
         const DIAGNOSED: usize = 3;
-        let (started, judging) = (Instant::now(), &self.judging);
+        let (started, flags) = (Instant::now(), &self.flags);
         let workspace = Workspace::open()?;
-        let (mut entries, warnings) = workspace.select(&judging.filters)?;
+        let (mut entries, warnings) = workspace.select(&flags.filters)?;
         let has_solutions = entries.iter().any(|entry| !entry.solutions.is_empty());
         entries.retain(|entry| self.shard.is_none_or(|shard| shard.holds(&entry.id)));
 
-        let session = Session::new(judging.jobs, Cancel::default())?;
+        let session = Session::new(flags.jobs, Cancel::default())?;
         let progress = Progress::start();
         let problems =
-            schedule::load(&session, &workspace, entries, judging.time_limit.map(Into::into));
-        let mut results =
-            schedule::test(&session, &problems, &judging.options(), &|event: Event| {
-                progress.follow(event)
-            });
+            schedule::load(&session, &workspace, entries, flags.time_limit.map(Into::into));
+        let mut results = schedule::test(&session, &problems, &flags.options(), &|event: Event| {
+            progress.follow(event)
+        });
         drop(progress);
         results.warnings.splice(..0, warnings);
         results.elapsed = started.elapsed();
@@ -111,11 +110,11 @@ impl Args {
         // Some shard of a small selection is bound to be empty.
         if results.solutions.is_empty() && !(self.shard.is_some() && has_solutions) {
             results.warnings.iter().for_each(report::warn);
-            return Err(judging.nothing_selected(&results));
+            return Err(flags.nothing_selected(&results));
         }
         *is_reported = true;
         match self.format {
-            Format::Human => judging.print(&session, &problems, &results)?,
+            Format::Human => flags.print(&session, &problems, &results)?,
             Format::Junit => report::junit::print(&results)?,
             Format::Json => {
                 for judged in results
@@ -124,7 +123,7 @@ impl Args {
                     .filter(|judged| judged.first_suspect().is_some())
                     .take(DIAGNOSED)
                 {
-                    judged.likely_cause = judging.likely_cause(&session, &problems, judged);
+                    judged.likely_cause = flags.likely_cause(&session, &problems, judged);
                 }
                 report::json::print(&results, None)?;
             }
@@ -133,7 +132,7 @@ impl Args {
     }
 }
 
-impl Judging {
+impl TestFlags {
     pub fn options(&self) -> Options {
         let spec = BuildSpec::local(profile(self.checks));
         Options {

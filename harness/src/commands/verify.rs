@@ -63,12 +63,12 @@ fn check_inputs(session: &Session, problem: &Problem, checks: &mut Vec<Check>) -
     if shape.is_none() && sources.is_empty() || problem.cases.is_empty() {
         return Ok(());
     }
-    let validators = Validators::new(session, &problem.settings, &sources)?;
+    let validators = Validators::new(session, &problem.settings.judging, &sources)?;
     let objection = |case: &Case| {
         if case.fault.is_some() {
             return Ok(case.fault.clone());
         }
-        let input = CaseData::of(case, &problem.settings).input;
+        let input = CaseData::of(case, &problem.settings.judging).input;
         match shape
             .as_ref()
             .map(|shape| anyhow::Ok(shape.check(BufReader::new(input.read()?.0))?))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use colored::Colorize;
 
-use super::test::Judging;
+use super::test::TestFlags;
 use crate::judge::Session;
 use crate::judge::schedule::{self, Event, Options};
 use crate::process::{Cancel, interrupted};
@@ -23,7 +23,7 @@ const GLANCE: Duration = Duration::from_millis(20);
 #[command(after_help = "Examples:\n  judge watch\n  judge watch ferry --fail-fast")]
 pub struct Args {
     #[command(flatten)]
-    judging: Judging,
+    flags: TestFlags,
 }
 
 /// What a run that was not cancelled has learned.
@@ -38,7 +38,7 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let location = Location::enter()?;
         let mut changes = Changes::watch(&location.root)?;
-        let mut due = Workspace::scan(location.clone())?.select(&self.judging.filters)?.0;
+        let mut due = Workspace::scan(location.clone())?.select(&self.flags.filters)?.0;
         let mut unbuilt = BTreeSet::new();
         while !interrupted() && !report::is_stdout_closed() {
             let cancel = Cancel::default();
@@ -93,7 +93,7 @@ impl Args {
         }
         // A filter can match nothing for a moment, while an editor replaces the file that it names.
         let selected = Workspace::scan(location.clone())
-            .and_then(|workspace| workspace.select(&self.judging.filters));
+            .and_then(|workspace| workspace.select(&self.flags.filters));
         let entries: Vec<_> = selected.map(|(entries, _)| entries).unwrap_or_default();
         let solved = || entries.iter().filter(|entry| !entry.solutions.is_empty());
         let affected: Vec<_> =
@@ -125,10 +125,10 @@ impl Args {
         report::print(format!("{clear}{}", format!("testing {subject}").dimmed()))?;
 
         let workspace = Workspace::scan(location.clone())?;
-        let session = Session::new(self.judging.jobs, cancel.clone())?;
+        let session = Session::new(self.flags.jobs, cancel.clone())?;
         let progress = Progress::start();
         let problems =
-            schedule::load(&session, &workspace, entries, self.judging.time_limit.map(Into::into));
+            schedule::load(&session, &workspace, entries, self.flags.time_limit.map(Into::into));
         let first_failure = std::sync::Once::new();
         let observer = |event: Event| {
             if let Event::Judged { label, result } = event
@@ -144,14 +144,14 @@ impl Args {
         let results = schedule::test(
             &session,
             &problems,
-            &Options { last_failure_first: true, ..self.judging.options() },
+            &Options { last_failure_first: true, ..self.flags.options() },
             &observer,
         );
         drop(progress);
         if session.is_cancelled() {
             return Ok(None);
         }
-        self.judging.print(&session, &problems, &results)?;
+        self.flags.print(&session, &problems, &results)?;
         let unbuilt = results.solutions.iter().filter(|judged| {
             judged
                 .failures()

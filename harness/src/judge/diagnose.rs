@@ -48,7 +48,8 @@ pub fn diagnose(
         return cause;
     }
     let program = program.with_backtraces();
-    let run = referee.judge(&program, CaseData::of(case, &problem.settings), &allowed).ok()?.run;
+    let run =
+        referee.judge(&program, CaseData::of(case, &problem.settings.judging), &allowed).ok()?.run;
     let cause = (!run.succeeded())
         .then(|| explain(&String::from_utf8_lossy(&run.stderr), &program))
         .flatten();

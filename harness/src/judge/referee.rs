@@ -15,14 +15,14 @@ use crate::compare::{self, Comparison, Rules};
 use crate::files::{Listing, text};
 use crate::message::{At, Diagnostic, fault, path_text};
 use crate::process::{self, Limits, Run, Streams};
-use crate::settings::Settings;
+use crate::settings::JudgingSettings;
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
 use crate::workspace::Problem;
 
 /// A problem's way of deciding, with its checkers and interactor built.
 pub struct Referee<'a> {
-    pub settings: &'a Settings,
+    pub settings: &'a JudgingSettings,
     pub(super) builder: &'a Builder,
     pub(super) checkers: Vec<Program>,
     interactor: Option<Program>,
@@ -36,7 +36,7 @@ pub struct CaseData<'a> {
 }
 
 impl<'a> CaseData<'a> {
-    pub fn of(case: &'a Case, settings: &Settings) -> Self {
+    pub fn of(case: &'a Case, settings: &JudgingSettings) -> Self {
         let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw };
         Self {
             input: stored(&case.input),
@@ -61,7 +61,7 @@ impl<'a> Referee<'a> {
     pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
         let builder = &session.builder;
         Ok(Self {
-            settings: &problem.settings,
+            settings: &problem.settings.judging,
             builder,
             checkers: problem
                 .checkers
@@ -78,12 +78,10 @@ impl<'a> Referee<'a> {
 
     /// Covers all that a verdict depends on, apart from the solution and the case.
     pub fn identity(&self) -> Digest {
-        let Settings { rules, protocol, input_file, output_file, raw, helper_time_limit, .. } =
-            self.settings;
         let ids =
             |programs: &[Program]| programs.iter().map(|program| program.id).collect::<Vec<_>>();
         let programs = (ids(&self.checkers), ids(self.interactor.as_slice()));
-        Digest::of(&(rules, protocol, input_file, output_file, raw, helper_time_limit, programs))
+        Digest::of(&(self.settings, programs))
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {

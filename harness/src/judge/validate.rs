@@ -8,17 +8,21 @@ use crate::build::Program;
 use crate::case::CaseOptions;
 use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{self, Exit, Limits, Streams};
-use crate::settings::Settings;
+use crate::settings::JudgingSettings;
 use crate::source::Source;
 
 pub struct Validators<'a> {
     session: &'a Session,
-    settings: &'a Settings,
+    settings: &'a JudgingSettings,
     programs: Vec<Program>,
 }
 
 impl<'a> Validators<'a> {
-    pub fn new(session: &'a Session, settings: &'a Settings, sources: &[Source]) -> Result<Self> {
+    pub fn new(
+        session: &'a Session,
+        settings: &'a JudgingSettings,
+        sources: &[Source],
+    ) -> Result<Self> {
         let programs = sources
             .iter()
             .map(|source| session.builder.build_helper(source))

@@ -39,7 +39,7 @@ fn columns(problem: &Problem) -> [String; 6] {
         .cases
         .first()
         .and_then(|case| case.options.rules)
-        .unwrap_or(settings.rules)
+        .unwrap_or(settings.judging.rules)
         .mode
     {
         _ if problem.interactor.is_some() => "interactor",
@@ -53,8 +53,8 @@ fn columns(problem: &Problem) -> [String; 6] {
     [
         escape(&problem.id),
         count(problem.cases.len(), "case"),
-        if is_derived { "derived".into() } else { time(settings.time_limit) },
-        settings.memory_limit.to_string(),
+        if is_derived { "derived".into() } else { time(settings.judging.time_limit) },
+        settings.judging.memory_limit.to_string(),
         judging.into(),
         if solutions.is_empty() { "unsolved".into() } else { solutions.join(", ") },
     ]

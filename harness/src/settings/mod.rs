@@ -35,6 +35,21 @@ pub use values::{FileName, MemoryLimit, Seconds, SizeSetting};
 pub struct Settings {
     pub name: Option<String>,
     pub url: Option<String>,
+    pub judging: JudgingSettings,
+    pub allow_unchecked: bool,
+    pub diagnose: bool,
+    pub shape: Option<Snippet>,
+    /// The language of new solutions.
+    pub language: String,
+    pub languages: Languages,
+    pub submit: Destination,
+    judges: Vec<Arc<BTreeMap<String, judges::JudgeTable>>>,
+}
+
+/// All the settings that a verdict can depend on. The referee sees no others, and the result cache
+/// hashes these whole, so no setting can change a verdict without changing its key.
+#[derive(Clone, Serialize)]
+pub struct JudgingSettings {
     pub time_limit: Duration,
     pub memory_limit: Bytes,
     pub output_limit: Bytes,
@@ -45,14 +60,6 @@ pub struct Settings {
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub raw: bool,
-    pub allow_unchecked: bool,
-    pub diagnose: bool,
-    pub shape: Option<Snippet>,
-    /// The language of new solutions.
-    pub language: String,
-    pub languages: Languages,
-    pub submit: Destination,
-    judges: Vec<Arc<BTreeMap<String, judges::JudgeTable>>>,
 }
 
 /// How a checker, interactor or validator is called.
@@ -77,15 +84,17 @@ impl Settings {
         Self {
             name: None,
             url: None,
-            time_limit: Duration::from_secs(2),
-            memory_limit: Bytes::mib(256),
-            output_limit: Bytes::mib(64),
-            helper_time_limit: Duration::from_secs(10),
-            rules: Rules::default(),
-            protocol: Protocol::Testlib,
-            input_file: None,
-            output_file: None,
-            raw: false,
+            judging: JudgingSettings {
+                time_limit: Duration::from_secs(2),
+                memory_limit: Bytes::mib(256),
+                output_limit: Bytes::mib(64),
+                helper_time_limit: Duration::from_secs(10),
+                rules: Rules::default(),
+                protocol: Protocol::Testlib,
+                input_file: None,
+                output_file: None,
+                raw: false,
+            },
             allow_unchecked: false,
             diagnose: true,
             shape: None,
@@ -97,9 +106,10 @@ impl Settings {
     }
 
     pub fn apply(&mut self, layer: &Layer) -> Result<()> {
-        overlay!(self, layer; name, url, time_limit, memory_limit, output_limit, helper_time_limit, protocol);
-        overlay!(self, layer; input_file, output_file, raw, allow_unchecked, diagnose, shape, language);
-        self.rules = layer.rules_over(self.rules);
+        overlay!(self, layer; name, url, allow_unchecked, diagnose, shape, language);
+        overlay!(self.judging, layer; time_limit, memory_limit, output_limit, helper_time_limit);
+        overlay!(self.judging, layer; protocol, input_file, output_file, raw);
+        self.judging.rules = layer.rules_over(self.judging.rules);
         self.submit.apply(&layer.submit);
         if !layer.judges.is_empty() {
             self.judges.push(Arc::new(layer.judges.clone()));
@@ -109,9 +119,9 @@ impl Settings {
 
     pub fn allowance(&self, language: &Language) -> Allowance {
         Allowance {
-            time: self.time_limit.mul_f64(language.time_factor),
-            memory: self.memory_limit + language.memory_overhead,
-            output: self.output_limit,
+            time: self.judging.time_limit.mul_f64(language.time_factor),
+            memory: self.judging.memory_limit + language.memory_overhead,
+            output: self.judging.output_limit,
         }
     }
 

@@ -49,7 +49,8 @@ impl<'a> Inputs<'a> {
             );
             return Err(fault("there is nothing to make inputs from", help));
         }
-        let limits = Limits::for_data_maker(problem.settings.helper_time_limit, LARGEST_INPUT);
+        let limits =
+            Limits::for_data_maker(problem.settings.judging.helper_time_limit, LARGEST_INPUT);
         Ok(Self { builder, generator: generator.map(|program| (program, limits)), shape })
     }
 

@@ -57,7 +57,11 @@ impl<'a> Tester<'a> {
         Ok(Self {
             brute: brute.map(|source| session.builder.build_helper(&source)).transpose()?,
             referee: if is_maximum { referee.without_checkers() } else { referee },
-            validators: Validators::new(session, &problem.settings, &problem.validators()?)?,
+            validators: Validators::new(
+                session,
+                &problem.settings.judging,
+                &problem.validators()?,
+            )?,
             options: options.unwrap_or_default(),
             session,
             inputs,

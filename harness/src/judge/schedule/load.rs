@@ -72,7 +72,7 @@ pub fn load(
 
     for problem in loaded.iter_mut().filter_map(|loaded| loaded.problem.as_mut().ok()) {
         match time_limit {
-            Some(limit) => problem.settings.time_limit = limit,
+            Some(limit) => problem.settings.judging.time_limit = limit,
             None if problem.solutions.is_empty() => {}
             None => settle_time_limit(session, problem),
         }
@@ -93,18 +93,18 @@ pub fn settle_time_limit(session: &Session, problem: &mut Problem) {
         .filter(|example| example.promise == "accepted" && is_installed(&example.source.language));
     let mut timed =
         problem.with_solutions(accepted.map(|example| example.source.clone()).collect());
-    timed.settings.time_limit = TIME_TO_MEASURE;
+    timed.settings.judging.time_limit = TIME_TO_MEASURE;
 
     let timed = [timed.into()];
     let results = super::test(session, &timed, &Options::for_examples(), &|_| {});
     let passed =
         results.solutions.iter().filter(|judged| judged.verdict() == Some(Verdict::Accepted));
     match passed.flat_map(|judged| &judged.results).filter_map(|result| result.usage).map(|usage| usage.cpu).max() {
-        Some(slowest) => problem.settings.time_limit = rule.limit(slowest),
+        Some(slowest) => problem.settings.judging.time_limit = rule.limit(slowest),
         None => problem.warnings.push(format!(
             "{}: states no time limit, and no accepted submission passes to derive one from; using {}. Set `time_limit` in its problem.toml",
             path_text(&problem.folder),
-            time(problem.settings.time_limit)
+            time(problem.settings.judging.time_limit)
         )),
     }
 }
