@@ -80,7 +80,21 @@ pub enum Status {
 }
 
 /// A verdict and its reason.
-pub type Ruling = (Verdict, Diagnostic);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: Diagnostic,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: impl Into<Diagnostic>) -> Self {
+        Self { verdict, message: message.into() }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+}
 
 /// What a language's runtime prints on stderr when a program dies.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -156,7 +170,7 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> 
         ),
         None => (RuntimeError, run.exit.to_string()),
     };
-    Some((verdict, cause.into()))
+    Some(Ruling::new(verdict, cause))
 }
 
 /// Whether other programs running beside it may be all that made this run too slow.

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cache::Scratch;
+use crate::case::{Case, CaseOptions};
+use crate::compare::{self, Comparison, Rules};
 use crate::files::text;
 use crate::message::{At, fault_at};
 use crate::process::anonymous_file;
+use crate::settings::JudgingSettings;
 use crate::units::Bytes;
 
 const LARGEST: Bytes = Bytes::gib(4);
@@ -105,4 +108,28 @@ impl Data<'_> {
             }
         }
     }
+}
+
+/// What a program is judged on.
+#[derive(Clone, Copy)]
+pub struct CaseData<'a> {
+    pub input: Data<'a>,
+    pub answer: Option<Data<'a>>,
+    pub options: &'a CaseOptions,
+}
+
+impl<'a> CaseData<'a> {
+    pub fn of(case: &'a Case, settings: &JudgingSettings) -> Self {
+        let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw };
+        Self {
+            input: stored(&case.input),
+            answer: case.answer.as_ref().map(stored),
+            options: &case.options,
+        }
+    }
+}
+
+pub(super) fn compare_data(answer: Data, output: Data, rules: &Rules) -> Result<Comparison> {
+    let ((expected, expected_size), (got, got_size)) = (answer.read()?, output.read()?);
+    Ok(compare::compare(expected, got, rules, expected_size.max(got_size).0)?)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Data;
-use super::referee::compare_data;
+use super::data::compare_data;
 use crate::compare::{Difference, Excerpt, Mode, Rules, Tolerance};
 use crate::process::Turn;
 use crate::units::Bytes;
@@ -18,9 +18,7 @@ const STDERR: usize = 2048;
 pub struct Evidence {
     pub input: Option<Preview>,
     pub output: Option<Preview>,
-    pub difference: Option<Difference>,
-    /// The lines of settings with which the case would pass.
-    pub lenient_settings: Vec<String>,
+    pub mismatch: Option<Mismatch>,
     pub stderr: Vec<u8>,
     pub transcript: Vec<Turn>,
     /// The file that holds the whole output.
@@ -46,20 +44,17 @@ impl Preview {
     }
 }
 
-impl Evidence {
-    pub(super) fn add_previews(&mut self, input: Data, output: Option<Data>) -> Result<()> {
-        self.input = Some(Preview::of(input)?);
-        self.output = output.map(Preview::of).transpose()?;
-        Ok(())
-    }
+/// The first difference between an output and its answer.
+#[derive(Clone)]
+pub struct Mismatch {
+    pub difference: Difference,
+    /// The lines of settings with which the case would pass.
+    pub lenient_settings: Vec<String>,
+}
 
-    /// Takes each text with the offset at which it differs, and returns the difference in words.
-    pub(super) fn add_difference(
-        &mut self,
-        answer: (Data, u64),
-        output: (Data, u64),
-        rules: &Rules,
-    ) -> Result<String> {
+impl Mismatch {
+    /// Takes each text with the offset at which it differs.
+    pub(super) fn find(answer: (Data, u64), output: (Data, u64), rules: &Rules) -> Result<Self> {
         let excerpt =
             |(data, offset): (Data, u64)| anyhow::Ok(Excerpt::around(data.read()?.0, offset)?);
         let difference =
@@ -67,10 +62,7 @@ impl Evidence {
         let passes = |rules: &Rules| {
             compare_data(answer.0, output.0, rules).is_ok_and(|result| result.is_equal())
         };
-        self.lenient_settings = lenient_settings(rules, &difference, passes);
-        let message = difference.to_string();
-        self.difference = Some(difference);
-        Ok(message)
+        Ok(Self { lenient_settings: lenient_settings(rules, &difference, passes), difference })
     }
 }
 

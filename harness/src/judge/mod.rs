@@ -1,13 +1,14 @@
 //! Judges programs: one case through a [`Referee`], or many through the [`schedule`].
 
-mod checker;
 mod data;
+mod decide;
 mod diagnose;
 mod evidence;
-mod interactive;
+mod protocol;
 mod referee;
 mod result_cache;
 mod results;
+mod runner;
 pub mod schedule;
 mod validate;
 
@@ -18,10 +19,11 @@ use rayon::ThreadPool;
 
 use crate::build::Builder;
 use crate::process::{Cancel, Interruptible};
+pub use data::CaseData;
 pub use data::Data;
 pub use diagnose::diagnose;
 pub use evidence::{Evidence, Preview};
-pub use referee::{CaseData, Outcome, Referee};
+pub use referee::{Outcome, Referee};
 
 pub use results::{CaseResult, Results, SolutionResult};
 pub use validate::Validators;

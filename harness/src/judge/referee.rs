@@ -1,49 +1,31 @@
 //! Judges one program on one input. Every command that gives a verdict comes through here.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek};
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Data, Evidence, Session, checker, evidence, interactive};
+use super::data::CaseData;
+use super::decide::{self, Decision};
+use super::protocol::{PassEnd, Reply};
+use super::runner::{BatchRun, Execution, Runner};
+use super::{Data, Evidence, Preview, Session, evidence};
 use crate::build::{Builder, Program};
-use crate::cache::{Digest, Scratch};
-use crate::case::{Case, CaseOptions};
-use crate::compare::{self, Comparison, Rules};
-use crate::files::{Listing, text};
-use crate::message::{At, Diagnostic, fault, path_text};
-use crate::process::{self, Limits, Run, Streams};
+use crate::cache::Digest;
+use crate::files::text;
+use crate::message::{Diagnostic, fault, path_text};
+use crate::process::{self, Limits, Run};
 use crate::settings::JudgingSettings;
-use crate::units::Bytes;
-use crate::verdict::{self, Allowance, Ruling, Verdict};
+use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 use crate::workspace::Problem;
 
 /// A problem's way of deciding, with its checkers and interactor built.
 pub struct Referee<'a> {
     pub settings: &'a JudgingSettings,
-    pub(super) builder: &'a Builder,
-    pub(super) checkers: Vec<Program>,
+    builder: &'a Builder,
+    checkers: Vec<Program>,
     interactor: Option<Program>,
-}
-
-#[derive(Clone, Copy)]
-pub struct CaseData<'a> {
-    pub input: Data<'a>,
-    pub answer: Option<Data<'a>>,
-    pub options: &'a CaseOptions,
-}
-
-impl<'a> CaseData<'a> {
-    pub fn of(case: &'a Case, settings: &JudgingSettings) -> Self {
-        let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw };
-        Self {
-            input: stored(&case.input),
-            answer: case.answer.as_ref().map(stored),
-            options: &case.options,
-        }
-    }
 }
 
 pub struct Outcome {
@@ -101,77 +83,114 @@ impl<'a> Referee<'a> {
     pub fn judge(
         &self,
         solution: &Program,
-        case_data: CaseData,
+        case: CaseData,
         allowed: &Allowance,
     ) -> Result<Outcome> {
-        let (mut evidence, scratch) = (Evidence::default(), &self.builder.cache.scratch()?);
-        let (run, output, (verdict, message)) = match &self.interactor {
-            Some(interactor) => {
-                let (run, ruling) = interactive::judge(
-                    self,
-                    interactor,
-                    solution,
-                    case_data,
-                    scratch,
-                    allowed,
-                    &mut evidence,
-                )?;
-                (run, None, ruling)
-            }
-            None => {
-                let (run, output, written) =
-                    self.execute(solution, case_data, scratch, allowed.limits())?;
-                let ruling =
-                    match (verdict::failure(&run, written, allowed, solution.signs()), &output) {
-                        (Some(failure), _) => failure,
-                        (None, Some(output)) => {
-                            self.check(case_data, scratch, Data::Open(output), &mut evidence)?
-                        }
-                        (None, None) => {
-                            let name = self
-                                .settings
-                                .output_file
-                                .as_ref()
-                                .map(path_text)
-                                .unwrap_or_default();
-                            (
-                                Verdict::WrongAnswer,
-                                format!("did not write {name}, the problem's output_file").into(),
-                            )
-                        }
-                    };
-                (run, output, ruling)
-            }
+        let runner = Runner::new(self.builder, self.settings, case)?;
+        let execution = runner.solution(solution, self.interactor.as_ref(), allowed.limits())?;
+        let Decision { ruling: Ruling { verdict, message }, mismatch } =
+            self.decide(&runner, &execution, case, allowed, solution.signs())?;
+        let (run, output, transcript) = match execution {
+            Execution::Batch(BatchRun { run, output, .. }) => (run, output, Vec::new()),
+            Execution::Dialogue(ran) => (ran.dialogue.solution, None, ran.dialogue.transcript),
         };
-        evidence.stderr = evidence::last_part(&solution.readable(&run.stderr));
-        if verdict != Verdict::Accepted {
+        let stderr = evidence::last_part(&solution.readable(&run.stderr));
+        let evidence = if verdict == Verdict::Accepted {
+            Evidence { stderr, ..Evidence::default() }
+        } else {
             if self.settings.output_file.is_some() && self.builder.cache.is_disk_full() {
                 return Err(fault(
                     "the disk is full",
                     "free some space; `judge clean` empties the cache",
                 ));
             }
-            evidence.add_previews(case_data.input, output.as_ref().map(Data::Open))?;
-        }
+            let input = Some(Preview::of(case.input)?);
+            let output = output.as_ref().map(|file| Preview::of(Data::Open(file))).transpose()?;
+            Evidence { input, output, mismatch, stderr, transcript, kept_output: None }
+        };
         let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
         let needs_rerun_alone = is_slow && verdict::may_be_due_to_load(&run, allowed);
         Ok(Outcome { verdict, message, run, needs_rerun_alone, evidence, output })
+    }
+
+    fn decide(
+        &self,
+        runner: &Runner,
+        execution: &Execution,
+        case: CaseData,
+        allowed: &Allowance,
+        signs: &Signs,
+    ) -> Result<Decision> {
+        match execution {
+            Execution::Batch(BatchRun { run, output, written }) => {
+                match (verdict::failure(run, *written, allowed, signs), output) {
+                    (Some(failure), _) => Ok(failure.into()),
+                    (None, Some(output)) => self.check(runner, case, Data::Open(output)),
+                    (None, None) => {
+                        let name =
+                            self.settings.output_file.as_ref().map(path_text).unwrap_or_default();
+                        let cause = format!("did not write {name}, the problem's output_file");
+                        Ok(Ruling::new(Verdict::WrongAnswer, cause).into())
+                    }
+                }
+            }
+            Execution::Dialogue(ran) => {
+                let ruling =
+                    decide::dialogue(&ran.dialogue, self.ruling_of(&ran.reply), allowed, signs);
+                match &ran.log {
+                    // In a Polygon package, the checker goes on to read what the interactor wrote down.
+                    Some(log) if ruling.is_accepted() && !self.checkers.is_empty() => {
+                        self.check(runner, case, Data::Stored { path: log, raw: true })
+                    }
+                    _ => Ok(ruling.into()),
+                }
+            }
+        }
+    }
+
+    /// Every checker must accept the output. With none, it is compared with the answer.
+    fn check(&self, runner: &Runner, case: CaseData, output: Data) -> Result<Decision> {
+        let mut last = None;
+        for checker in &self.checkers {
+            if !last.insert(self.ruling_of(&runner.checker(checker, output)?)).is_accepted() {
+                break;
+            }
+        }
+        match last {
+            Some(ruling) => Ok(ruling.into()),
+            None => decide::by_comparison(
+                case.answer,
+                output,
+                &case.options.rules.unwrap_or(self.settings.rules),
+            ),
+        }
+    }
+
+    fn ruling_of(&self, reply: &Reply) -> Ruling {
+        match reply.meaning(self.settings.protocol) {
+            PassEnd::Ruling(ruling) => ruling,
+            PassEnd::NextInput(_) => {
+                reply.broken("asked for another pass; multi-pass judging is not supported yet")
+            }
+        }
     }
 
     /// What a trusted program, such as a brute force, gives as the answer. Otherwise its failed run.
     pub fn answer_from(
         &self,
         program: &Program,
-        case_data: CaseData,
+        case: CaseData,
         time: Duration,
     ) -> Result<Result<File, Run>> {
         let limits = Limits::for_data_maker(time, self.settings.output_limit);
-        match self.execute(program, case_data, &self.builder.cache.scratch()?, limits)? {
-            (run, _, written) if !run.succeeded() || written > self.settings.output_limit => {
+        match Runner::new(self.builder, self.settings, case)?.batch(program, limits)? {
+            BatchRun { run, written, .. }
+                if !run.succeeded() || written > self.settings.output_limit =>
+            {
                 Ok(Err(Run { stderr: program.readable(&run.stderr), ..run }))
             }
-            (_, Some(output), _) => Ok(Ok(output)),
-            (_, None, _) => Err(fault(
+            BatchRun { output: Some(output), .. } => Ok(Ok(output)),
+            BatchRun { output: None, .. } => Err(fault(
                 format!(
                     "{} did not write the problem's output_file",
                     path_text(&program.source.path)
@@ -191,89 +210,4 @@ impl<'a> Referee<'a> {
         io::copy(&mut text::clean(answer)?, &mut cleaned)?;
         Ok(cleaned)
     }
-
-    /// Runs a program as the problem's solutions are run, and returns its output and how much it wrote.
-    fn execute(
-        &self,
-        program: &Program,
-        case_data: CaseData,
-        scratch: &Scratch,
-        limits: Limits,
-    ) -> Result<(Run, Option<File>, Bytes)> {
-        let folder = self.working_folder(case_data, scratch)?;
-        let stdin = match &self.settings.input_file {
-            Some(name) => case_data.input.copy_to(&folder.join(name)).map(|()| None)?,
-            None => Some(case_data.input.as_stream(scratch)?),
-        };
-        let stdout = process::anonymous_file()?;
-        let job = program.job(&folder, &case_data.options.solution_args, limits);
-        let run = process::run(
-            job,
-            Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
-            &self.builder.cancel,
-        )?;
-        let mut written = Bytes(stdout.metadata()?.len());
-        let output = match self.settings.output_file.as_ref().map(|name| folder.join(name)) {
-            None => Some(stdout),
-            Some(path) if path.is_file() => {
-                written = written.max(Bytes(path.metadata().at(&path)?.len()));
-                Some(File::open(&path).at(&path)?)
-            }
-            Some(_) => None,
-        };
-        Ok((run, output, written))
-    }
-
-    pub(super) fn working_folder(&self, case_data: CaseData, scratch: &Scratch) -> Result<PathBuf> {
-        let folder = scratch.empty_folder("work")?;
-        if let Some(files) = &case_data.options.files {
-            copy_folder(files, &folder)?;
-        }
-        Ok(folder)
-    }
-
-    /// Decides about an output.
-    fn check(
-        &self,
-        case_data: CaseData,
-        scratch: &Scratch,
-        output: Data,
-        evidence: &mut Evidence,
-    ) -> Result<Ruling> {
-        if !self.checkers.is_empty() {
-            return checker::check(self, case_data, scratch, output);
-        }
-        let Some(answer) = case_data.answer else {
-            return Ok((Verdict::Unchecked, "there is no answer to compare with".into()));
-        };
-        let rules = case_data.options.rules.unwrap_or(self.settings.rules);
-        match compare_data(answer, output, &rules)? {
-            Comparison::Equal { ignored_trailing_blanks: false } => {
-                Ok((Verdict::Accepted, Diagnostic::default()))
-            }
-            Comparison::Equal { ignored_trailing_blanks: true } => {
-                Ok((Verdict::Accepted, "passes only because trailing blanks are ignored".into()))
-            }
-            Comparison::Different { expected_at, got_at } => {
-                let message =
-                    evidence.add_difference((answer, expected_at), (output, got_at), &rules)?;
-                Ok((Verdict::WrongAnswer, message.into()))
-            }
-        }
-    }
-}
-
-pub(super) fn compare_data(answer: Data, output: Data, rules: &Rules) -> Result<Comparison> {
-    let ((expected, expected_size), (got, got_size)) = (answer.read()?, output.read()?);
-    Ok(compare::compare(expected, got, rules, expected_size.max(got_size).0)?)
-}
-
-fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    for file in Listing::of(from, |_| false)?.files {
-        let copy = to.join(&file.name);
-        fs::create_dir_all(copy.parent().unwrap_or(to))
-            .and_then(|()| fs::copy(&file.path, &copy))
-            .at(&file.path)?;
-    }
-    Ok(())
 }

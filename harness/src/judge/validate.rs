@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::checker::accepting_code;
+use super::protocol::accepting_code;
 use super::{Data, Session};
 use crate::build::Program;
 use crate::case::CaseOptions;

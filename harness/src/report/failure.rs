@@ -68,8 +68,8 @@ impl<'a> Failure<'a> {
             };
             lines.extend(field("input", place.into_iter().chain(text)));
         }
-        match (&evidence.difference, &evidence.output) {
-            (Some(difference), _) => lines.extend(diff::render(difference, text_width())),
+        match (&evidence.mismatch, &evidence.output) {
+            (Some(mismatch), _) => lines.extend(diff::render(&mismatch.difference, text_width())),
             (None, Some(output)) => lines.extend(field("printed", preview(output))),
             (None, None) => {}
         }
@@ -78,7 +78,9 @@ impl<'a> Failure<'a> {
         let has_output = evidence.output.as_ref().is_some_and(|output| output.size.0 > 0);
         lines
             .extend(field("output", evidence.kept_output.iter().filter(|_| has_output).map(shown)));
-        if !evidence.lenient_settings.is_empty() {
+        if let Some(mismatch) = &evidence.mismatch
+            && !mismatch.lenient_settings.is_empty()
+        {
             let advice =
                 "if the statement allows it, this would pass with the following in problem.toml:"
                     .to_owned();
@@ -86,7 +88,7 @@ impl<'a> Failure<'a> {
                 "hint",
                 [advice]
                     .into_iter()
-                    .chain(evidence.lenient_settings.iter().map(|line| line.cyan().to_string())),
+                    .chain(mismatch.lenient_settings.iter().map(|line| line.cyan().to_string())),
             ));
         }
         lines

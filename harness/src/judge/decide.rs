@@ -1,0 +1,70 @@
+//! Rulings that follow from what has already run. Nothing here starts a program.
+
+use anyhow::Result;
+
+use super::Data;
+use super::data::compare_data;
+use super::evidence::Mismatch;
+use crate::compare::{Comparison, Rules};
+use crate::process::{Dialogue, Stop};
+use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
+
+/// A ruling, and where the output first departs from the answer if that is the reason for it.
+pub struct Decision {
+    pub ruling: Ruling,
+    pub mismatch: Option<Mismatch>,
+}
+
+impl From<Ruling> for Decision {
+    fn from(ruling: Ruling) -> Self {
+        Self { ruling, mismatch: None }
+    }
+}
+
+pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Result<Decision> {
+    let Some(answer) = answer else {
+        return Ok(Ruling::new(Verdict::Unchecked, "there is no answer to compare with").into());
+    };
+    Ok(match compare_data(answer, output, rules)? {
+        Comparison::Equal { ignored_trailing_blanks } => {
+            let remark = if ignored_trailing_blanks {
+                "passes only because trailing blanks are ignored"
+            } else {
+                ""
+            };
+            Ruling::new(Verdict::Accepted, remark).into()
+        }
+        Comparison::Different { expected_at, got_at } => {
+            let mismatch = Mismatch::find((answer, expected_at), (output, got_at), rules)?;
+            let ruling = Ruling::new(Verdict::WrongAnswer, mismatch.difference.to_string());
+            Decision { ruling, mismatch: Some(mismatch) }
+        }
+    })
+}
+
+/// Kattis's order. How an interactor takes the end of a solution that we killed says nothing about
+/// either, unless it then never ends: in that case it was the one that hung.
+pub fn dialogue(
+    dialogue: &Dialogue,
+    by_interactor: Ruling,
+    allowed: &Allowance,
+    signs: &Signs,
+) -> Ruling {
+    let Dialogue { solution, interactor, interactor_first, .. } = dialogue;
+    let was_waiting = matches!(solution.stopped, Some(Stop::Wall | Stop::Starved));
+    match verdict::failure(solution, dialogue.solution_wrote, allowed, signs) {
+        _ if *interactor_first && !by_interactor.is_accepted() => by_interactor,
+        _ if was_waiting && interactor.stopped.is_some() => by_interactor,
+        _ if solution.stopped.is_none() && by_interactor.verdict == Verdict::JudgeError => {
+            by_interactor
+        }
+        Some(Ruling { verdict: Verdict::TimeLimit, message })
+            if was_waiting && !interactor_first && solution.usage.cpu <= allowed.time =>
+        {
+            let hint = "both sides were waiting, so a flush of stdout is probably missing";
+            Ruling::new(Verdict::TimeLimit, format!("{message}; {hint}"))
+        }
+        Some(failure) => failure,
+        None => by_interactor,
+    }
+}

@@ -1,0 +1,131 @@
+//! Each protocol's arguments and exit codes, for checkers, interactors and validators.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::build::Program;
+use crate::message::{Diagnostic, clip, path_text, text_of};
+use crate::process::{Exit, Run};
+use crate::settings::Protocol;
+use crate::verdict::{Ruling, Verdict};
+
+/// The files that a checker or an interactor may be told about.
+pub struct CallFiles {
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    /// What a checker reads, or where an interactor writes its log.
+    pub output: PathBuf,
+    pub feedback: PathBuf,
+}
+
+/// What a checker or an interactor did.
+pub struct Reply {
+    pub program: PathBuf,
+    pub run: Run,
+    pub message: String,
+    /// Its runtime reported an uncaught exception.
+    pub has_crashed: bool,
+    pub wrote_score: bool,
+    pub next_input: Option<PathBuf>,
+}
+
+/// How one pass of a solution over a case ends.
+#[derive(Debug, PartialEq)]
+pub enum PassEnd {
+    Ruling(Ruling),
+    /// The solution is to run again, on this file.
+    NextInput(PathBuf),
+}
+
+const LONGEST_MESSAGE: usize = 2000;
+
+pub fn accepting_code(protocol: Protocol) -> i32 {
+    match protocol {
+        Protocol::Testlib => 0,
+        Protocol::Kattis => 42,
+    }
+}
+
+/// Otherwise a checker gets the output on stdin, and an interactor keeps no log.
+pub fn names_output(protocol: Protocol) -> bool {
+    protocol == Protocol::Testlib
+}
+
+pub fn arguments(protocol: Protocol, files: &CallFiles) -> [PathBuf; 3] {
+    let CallFiles { input, answer, output, feedback } = files;
+    match protocol {
+        Protocol::Testlib => [input.clone(), output.clone(), answer.clone()],
+        // With a slash at the end, because validators just append a file's name.
+        Protocol::Kattis => [input.clone(), answer.clone(), feedback.join("")],
+    }
+}
+
+impl Reply {
+    pub fn read(protocol: Protocol, program: &Program, run: Run, feedback: &Path) -> Self {
+        let written = |name: &str| {
+            (protocol == Protocol::Kattis)
+                .then(|| feedback.join(name))
+                .filter(|file| file.is_file())
+        };
+        let mut text = Vec::new();
+        for file in ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(written) {
+            let _ = File::open(file)
+                .and_then(|file| file.take(LONGEST_MESSAGE as u64).read_to_end(&mut text));
+            text.truncate(text.trim_ascii_end().len());
+            text.push(b'\n');
+        }
+        text.extend(program.readable(&run.stderr));
+        Self {
+            program: program.source.path.clone(),
+            message: clip(&text_of(text.trim_ascii()), LONGEST_MESSAGE),
+            has_crashed: program.signs().show_crash(&run),
+            wrote_score: written("score.txt").or_else(|| written("score_multiplier.txt")).is_some(),
+            next_input: written("nextpass.in"),
+            run,
+        }
+    }
+
+    /// The first row that applies.
+    pub fn meaning(&self, protocol: Protocol) -> PassEnd {
+        use Protocol::*;
+        let Self { run, message, .. } = self;
+        let has_points = run.exit == Exit::Code(7) || message.starts_with("partially correct");
+        PassEnd::Ruling(match (protocol, run.exit) {
+            _ if run.stopped.is_some() => self
+                .broken(format!("{}; its limit is the setting `helper_time_limit`", run.ending())),
+            _ if self.wrote_score || protocol == Testlib && has_points => {
+                self.broken("gave a score; scoring is not supported yet")
+            }
+            _ if let Some(input) = &self.next_input => return PassEnd::NextInput(input.clone()),
+            (Testlib, Exit::Code(0)) | (Kattis, Exit::Code(42)) => {
+                Ruling::new(Verdict::Accepted, Diagnostic::from_lines(message))
+            }
+            // Some runtimes exit with 1 on a crash, which is also testlib's code for a wrong answer.
+            (Testlib, Exit::Code(1)) if self.has_crashed => self.broken("crashed"),
+            (Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Kattis, Exit::Code(43)) => self.rejection(),
+            (Testlib, Exit::Code(42 | 43)) => {
+                self.broken(format!("{}; does it need `protocol = \"kattis\"`?", run.exit))
+            }
+            (Kattis, Exit::Code(0)) => self.broken(
+                "exited with code 0; the Kattis protocol accepts with 42 and rejects with 43",
+            ),
+            (_, exit) => self.broken(exit),
+        })
+    }
+
+    /// `what` is the rest of a sentence about the program.
+    pub fn broken(&self, what: impl Display) -> Ruling {
+        let cause = format!("{} {what}", path_text(&self.program));
+        Ruling::new(Verdict::JudgeError, Diagnostic::new(cause).details(&self.message))
+    }
+
+    fn rejection(&self) -> Ruling {
+        let message = match self.message.as_str() {
+            "" => format!("rejected by {}", path_text(&self.program)).into(),
+            message => Diagnostic::from_lines(message),
+        };
+        Ruling::new(Verdict::WrongAnswer, message)
+    }
+}

@@ -1,0 +1,174 @@
+//! Runs the programs of one case, and decides nothing.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::protocol::{self, CallFiles, Reply};
+use super::{Builder, CaseData, Data};
+use crate::build::Program;
+use crate::cache::Scratch;
+use crate::files::Listing;
+use crate::message::At;
+use crate::process::{self, Dialogue, Job, Limits, Run, Streams};
+use crate::settings::JudgingSettings;
+use crate::units::Bytes;
+
+pub struct Runner<'a> {
+    builder: &'a Builder,
+    settings: &'a JudgingSettings,
+    case: CaseData<'a>,
+    scratch: Scratch<'a>,
+}
+
+/// What a solution did on a case.
+pub enum Execution {
+    Batch(BatchRun),
+    Dialogue(Box<DialogueRun>),
+}
+
+pub struct BatchRun {
+    pub run: Run,
+    /// Absent if the file that the problem names was not written.
+    pub output: Option<File>,
+    pub written: Bytes,
+}
+
+pub struct DialogueRun {
+    pub dialogue: Dialogue,
+    pub reply: Reply,
+    /// The interactor's, if the protocol has one.
+    pub log: Option<PathBuf>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        builder: &'a Builder,
+        settings: &'a JudgingSettings,
+        case: CaseData<'a>,
+    ) -> Result<Self> {
+        Ok(Self { builder, settings, case, scratch: builder.cache.scratch()? })
+    }
+
+    /// The solution reads the input, or else talks to the interactor.
+    pub fn solution(
+        &self,
+        solution: &Program,
+        interactor: Option<&Program>,
+        limits: Limits,
+    ) -> Result<Execution> {
+        Ok(match interactor {
+            None => Execution::Batch(self.batch(solution, limits)?),
+            Some(interactor) => {
+                Execution::Dialogue(Box::new(self.dialogue(solution, interactor, limits)?))
+            }
+        })
+    }
+
+    pub fn batch(&self, program: &Program, limits: Limits) -> Result<BatchRun> {
+        let folder = self.working_folder()?;
+        let stdin = match &self.settings.input_file {
+            Some(name) => self.case.input.copy_to(&folder.join(name)).map(|()| None)?,
+            None => Some(self.case.input.as_stream(&self.scratch)?),
+        };
+        let stdout = process::anonymous_file()?;
+        let job = program.job(&folder, &self.case.options.solution_args, limits);
+        let run = process::run(
+            job,
+            Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
+            &self.builder.cancel,
+        )?;
+        let mut written = Bytes(stdout.metadata()?.len());
+        let output = match self.settings.output_file.as_ref().map(|name| folder.join(name)) {
+            None => Some(stdout),
+            Some(path) if path.is_file() => {
+                written = written.max(Bytes(path.metadata().at(&path)?.len()));
+                Some(File::open(&path).at(&path)?)
+            }
+            Some(_) => None,
+        };
+        Ok(BatchRun { run, output, written })
+    }
+
+    fn dialogue(
+        &self,
+        solution: &Program,
+        interactor: &Program,
+        limits: Limits,
+    ) -> Result<DialogueRun> {
+        let protocol = self.settings.protocol;
+        let log = self.scratch.path("log");
+        Data::Open(&process::anonymous_file()?).copy_to(&log)?;
+        let files = self.call_files(log)?;
+        let own_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
+        let dialogue = process::converse(
+            solution.job(&self.working_folder()?, &self.case.options.solution_args, limits),
+            self.call(interactor, &files, own_limits),
+            protocol::accepting_code(protocol),
+            &self.builder.cancel,
+        )?;
+        let reply = Reply::read(protocol, interactor, dialogue.interactor.clone(), &files.feedback);
+        Ok(DialogueRun {
+            dialogue,
+            reply,
+            log: protocol::names_output(protocol).then_some(files.output),
+        })
+    }
+
+    pub fn checker(&self, checker: &Program, output: Data) -> Result<Reply> {
+        let protocol = self.settings.protocol;
+        let (path, stdin) = if protocol::names_output(protocol) {
+            (output.as_path(&self.scratch, "output")?, None)
+        } else {
+            (PathBuf::new(), Some(output.as_stream(&self.scratch)?))
+        };
+        let files = self.call_files(path)?;
+        let job = self.call(checker, &files, Limits::for_tool(self.settings.helper_time_limit));
+        let run = process::run(
+            job,
+            Streams { stdin: stdin.as_ref(), stdout: None },
+            &self.builder.cancel,
+        )?;
+        Ok(Reply::read(protocol, checker, run, &files.feedback))
+    }
+
+    fn call_files(&self, output: PathBuf) -> Result<CallFiles> {
+        let nothing = process::anonymous_file()?;
+        Ok(CallFiles {
+            input: self.case.input.as_path(&self.scratch, "input")?,
+            answer: self
+                .case
+                .answer
+                .unwrap_or(Data::Open(&nothing))
+                .as_path(&self.scratch, "answer")?,
+            output,
+            feedback: self.scratch.empty_folder("feedback")?,
+        })
+    }
+
+    fn call(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {
+        let paths = protocol::arguments(self.settings.protocol, files).map(OsString::from);
+        let flags = self.case.options.checker_args.iter().map(OsString::from);
+        program.job(&files.feedback, paths.into_iter().chain(flags), limits)
+    }
+
+    fn working_folder(&self) -> Result<PathBuf> {
+        let folder = self.scratch.empty_folder("work")?;
+        if let Some(files) = &self.case.options.files {
+            copy_folder(files, &folder)?;
+        }
+        Ok(folder)
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for file in Listing::of(from, |_| false)?.files {
+        let copy = to.join(&file.name);
+        fs::create_dir_all(copy.parent().unwrap_or(to))
+            .and_then(|()| fs::copy(&file.path, &copy))
+            .at(&file.path)?;
+    }
+    Ok(())
+}
