@@ -192,3 +192,59 @@ fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
 fn last_words(run: &Run, phrases: &[String]) -> bool {
     phrases.iter().any(|phrase| memchr::memmem::find(&run.stderr, phrase.as_bytes()).is_some())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Verdict::*, *};
+    use crate::process::Usage;
+
+    const ALLOWED: Allowance =
+        Allowance { time: Duration::from_secs(1), memory: Bytes::mib(100), output: Bytes::mib(1) };
+    const KILLED: Exit = Exit::Crash(Crash::Other(9));
+    const FAULT: Exit = Exit::Crash(Crash::InvalidMemoryAccess);
+
+    #[test]
+    fn a_limit_outranks_the_crash_that_it_causes() {
+        let signs = Signs {
+            memory_signs: vec!["no memory".into()],
+            stack_signs: vec!["too deep".into()],
+            ..Signs::default()
+        };
+        #[rustfmt::skip]
+        let table = [
+            // exit, stopped, CPU ms, memory MiB, stack MiB, output MiB, stderr
+            (Exit::Code(0), None,                1000, 100, 99, 1, "",          None),
+            (Exit::Code(0), None,                0,    0,   0,  0, "no memory", None),
+            (Exit::Code(0), None,                1001, 0,   0,  0, "",          Some(TimeLimit)),
+            (Exit::Code(0), None,                1001, 0,   0,  2, "",          Some(OutputLimit)),
+            (Exit::Code(0), None,                1001, 101, 0,  2, "",          Some(MemoryLimit)),
+            (Exit::Code(3), None,                0,    0,   0,  0, "",          Some(RuntimeError)),
+            (Exit::Code(3), None,                1001, 0,   0,  0, "",          Some(TimeLimit)),
+            (Exit::Code(1), None,                0,    0,   0,  0, "no memory", Some(MemoryLimit)),
+            (Exit::Code(1), None,                1001, 101, 0,  0, "too deep",  Some(RuntimeError)),
+            (FAULT,         None,                0,    101, 10, 0, "",          Some(MemoryLimit)),
+            (FAULT,         None,                0,    101, 99, 0, "",          Some(RuntimeError)),
+            (KILLED,        Some(Stop::Memory),  0,    120, 99, 0, "",          Some(RuntimeError)),
+            (KILLED,        Some(Stop::Memory),  0,    120, 1,  0, "",          Some(MemoryLimit)),
+            (KILLED,        Some(Stop::Cpu),     1500, 0,   0,  0, "too deep",  Some(TimeLimit)),
+            (KILLED,        Some(Stop::Wall),    0,    0,   0,  0, "",          Some(TimeLimit)),
+            (KILLED,        Some(Stop::Starved), 10,   0,   0,  0, "",          Some(JudgeError)),
+            (Exit::Crash(Crash::FileTooLarge), None, 0, 0,  0,  0, "",          Some(OutputLimit)),
+        ];
+        for row @ (exit, stopped, cpu, memory, stack, output, stderr, expected) in table {
+            let usage = Usage {
+                cpu: Duration::from_millis(cpu),
+                memory: Bytes::mib(memory),
+                ..Usage::default()
+            };
+            let run = Run {
+                usage,
+                stack: Bytes::mib(stack),
+                stderr: stderr.into(),
+                ..Run::ended(exit, stopped)
+            };
+            let ruling = failure(&run, Bytes::mib(output), &ALLOWED, &signs);
+            assert_eq!(ruling.map(|ruling| ruling.verdict), expected, "{row:?}");
+        }
+    }
+}

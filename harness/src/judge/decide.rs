@@ -68,3 +68,49 @@ pub fn dialogue(
         None => by_interactor,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::{Verdict::*, *};
+    use crate::process::{Exit, Run};
+    use crate::units::Bytes;
+
+    #[test]
+    fn a_dialogue_is_decided_in_kattis_order() {
+        let allowed = Allowance {
+            time: Duration::from_secs(1),
+            memory: Bytes::mib(1),
+            output: Bytes::mib(1),
+        };
+        let (idle, dismissed) = (Some(Stop::Wall), Some(Stop::Dismissed));
+        #[rustfmt::skip]
+        let table = [
+            // The solution's code and stop; the interactor's stop, verdict, and whether it ended first.
+            (0, None,      None, Accepted,    false, Accepted),
+            (0, None,      None, Accepted,    true,  Accepted),
+            (0, None,      None, WrongAnswer, false, WrongAnswer),
+            (3, None,      None, WrongAnswer, false, RuntimeError),
+            (3, None,      None, WrongAnswer, true,  WrongAnswer),
+            (3, None,      None, Accepted,    true,  RuntimeError),
+            (3, None,      None, JudgeError,  false, JudgeError),
+            (9, dismissed, None, WrongAnswer, true,  WrongAnswer),
+            (9, dismissed, None, JudgeError,  true,  JudgeError),
+            (9, idle,      None, Accepted,    true,  TimeLimit),
+            (9, idle,      None, JudgeError,  false, TimeLimit),
+            (9, idle,      idle, JudgeError,  false, JudgeError),
+        ];
+        for row @ (code, stopped, its_stop, its_verdict, interactor_first, expected) in table {
+            let ran = Dialogue {
+                solution: Run::ended(Exit::Code(code), stopped),
+                interactor: Run::ended(Exit::Code(0), its_stop),
+                interactor_first,
+                transcript: Vec::new(),
+                solution_wrote: Bytes(0),
+            };
+            let ruling = dialogue(&ran, Ruling::new(its_verdict, ""), &allowed, &Signs::default());
+            assert_eq!(ruling.verdict, expected, "{row:?}");
+        }
+    }
+}

@@ -129,3 +129,68 @@ impl Reply {
         Ruling::new(Verdict::WrongAnswer, message)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Protocol::*, Verdict::*, *};
+    use crate::process::{Crash, Stop};
+
+    fn reply(exit: Exit) -> Reply {
+        Reply {
+            program: "checker".into(),
+            run: Run::ended(exit, None),
+            message: String::new(),
+            has_crashed: false,
+            wrote_score: false,
+            next_input: None,
+        }
+    }
+
+    fn verdict(reply: &Reply, protocol: Protocol) -> Option<Verdict> {
+        match reply.meaning(protocol) {
+            PassEnd::Ruling(ruling) => Some(ruling.verdict),
+            PassEnd::NextInput(_) => None,
+        }
+    }
+
+    #[test]
+    fn only_a_protocols_own_codes_accept_or_reject() {
+        for (protocol, accepts, rejects) in [(Testlib, 0, &[1, 2, 4, 8][..]), (Kattis, 42, &[43])] {
+            assert_eq!(accepting_code(protocol), accepts);
+            for code in 0..=255 {
+                let expected = if code == accepts {
+                    Accepted
+                } else if rejects.contains(&code) {
+                    WrongAnswer
+                } else {
+                    JudgeError
+                };
+                assert_eq!(verdict(&reply(Exit::Code(code)), protocol), Some(expected), "{code}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_else_a_checker_did_outranks_its_code() {
+        let code = |code| reply(Exit::Code(code));
+        let stopped = Run::ended(Exit::Code(0), Some(Stop::Wall));
+        for (row, (protocol, reply, expected)) in [
+            (Testlib, reply(Exit::Crash(Crash::Abort)), Some(JudgeError)),
+            (Testlib, Reply { run: stopped, ..code(0) }, Some(JudgeError)),
+            (Testlib, Reply { has_crashed: true, ..code(1) }, Some(JudgeError)),
+            (
+                Testlib,
+                Reply { message: "partially correct (5)".into(), ..code(0) },
+                Some(JudgeError),
+            ),
+            (Kattis, Reply { has_crashed: true, ..code(43) }, Some(WrongAnswer)),
+            (Kattis, Reply { wrote_score: true, ..code(42) }, Some(JudgeError)),
+            (Kattis, Reply { next_input: Some("next".into()), ..code(42) }, None),
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            assert_eq!(verdict(&reply, protocol), expected, "row {row}");
+        }
+    }
+}

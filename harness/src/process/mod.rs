@@ -154,3 +154,11 @@ struct Snapshot {
     stack: Bytes,
     runnable: bool,
 }
+
+#[cfg(test)]
+impl Run {
+    /// A run that used next to nothing.
+    pub fn ended(exit: Exit, stopped: Option<Stop>) -> Self {
+        Self { exit, stopped, usage: Usage::default(), stack: Bytes(0), stderr: Vec::new() }
+    }
+}
