@@ -31,10 +31,14 @@ impl Progress {
         match event {
             _ if self.0.is_hidden() => {}
             Event::Building(source) => self.say(|| format!("building {}", shown(source))),
-            Event::Running { cases } => {
-                self.0.set_length(cases as u64);
+            Event::Queued { cases: 0 } => {}
+            Event::Queued { cases } => {
+                if self.0.length().is_none() {
+                    self.0.set_length(0);
+                    self.0.set_style(style("{spinner} {bar:30} {pos}/{len}  {wide_msg}"));
+                }
+                self.0.inc_length(cases as u64);
                 self.0.set_message("");
-                self.0.set_style(style("{spinner} {bar:30} {pos}/{len}  {wide_msg}"));
             }
             Event::Judged { label, result } => {
                 self.0.inc(1);

@@ -138,3 +138,19 @@ fn a_terminal_gets_a_progress_bar_and_colour() {
         .says("building solutions/sum.rs")
         .says("\x1b[1;32m  AC");
 }
+
+#[test]
+fn cases_start_when_their_own_build_lands() {
+    let workspace = Workspace::with_sum();
+    // One solution's compiler waits for a file that only a case of the other writes.
+    let started = programs::literal(&workspace.path("started"));
+    let wait =
+        format!("while !std::path::Path::new({started}).exists() {{ std::thread::yield_now() }}");
+    workspace.write("wait.rs", programs::rust(&wait));
+    assert!(workspace.command("rustc").arg("wait.rs").status().unwrap().success());
+    let table = "[languages.late]\nextensions = ['late']\ncompile = './wait'\nrun = './wait'";
+    workspace.settings("sum", table).write("solutions/sum.late", "");
+    workspace
+        .write("solutions/sum.rs", programs::rust(&format!("std::fs::write({started}, \"\");")));
+    workspace.case("sum/1", "", "").test("-j 2").gives("AC AC");
+}

@@ -1,14 +1,18 @@
-//! Judges many solutions: builds them all in parallel, then runs all their cases in parallel.
+//! Judges many solutions: builds them in parallel, and runs each one's cases once it is built.
 
 mod load;
 mod outputs;
+mod queue;
 mod solution_run;
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{CaseResult, Referee, Results, Session};
@@ -18,6 +22,8 @@ use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::Problem;
 pub use load::{Loaded, load, settle_time_limit};
+use outputs::KeptOutputs;
+use queue::Queue;
 use solution_run::SolutionRun;
 
 #[derive(Default)]
@@ -40,7 +46,7 @@ impl Options {
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     Building(&'a Path),
-    Running { cases: usize },
+    Queued { cases: usize },
     Judged { label: &'a str, result: &'a CaseResult<'a> },
 }
 
@@ -67,27 +73,22 @@ pub fn test<'a>(
         }
     }
 
-    let referees: Vec<_> = session
-        .pool
-        .install(|| solved.par_iter().map(|(problem, _)| Referee::new(session, problem)).collect());
-    let to_build = solved.iter().zip(&referees).flat_map(|((problem, cases), referee)| {
-        problem.solutions.iter().map(move |solution| (*problem, solution, cases, referee))
-    });
-    let solutions: Vec<_> = session.pool.install(|| {
-        let to_build = to_build.collect::<Vec<_>>().into_par_iter().with_max_len(1);
-        to_build
-            .map(|(problem, solution, cases, referee)| {
-                observer(Event::Building(&solution.path));
-                SolutionRun::new(session, problem, solution, cases, referee, options)
-            })
-            .collect()
-    });
-
-    let has_failed = problems.iter().any(|loaded| loaded.problem.is_err())
-        || solutions.iter().any(SolutionRun::has_failed);
-    if !(options.fail_fast && has_failed) {
-        run_cases(session, &solutions, options, observer);
-    }
+    let schedule = Schedule {
+        session,
+        options,
+        observer,
+        referees: solved.iter().map(|_| OnceLock::new()).collect(),
+        solutions: solved
+            .iter()
+            .map(|(problem, _)| problem.solutions.iter().map(|_| OnceLock::new()).collect())
+            .collect(),
+        problems: solved,
+        kept_outputs: KeptOutputs::default(),
+        has_failed: problems.iter().any(|loaded| loaded.problem.is_err()).into(),
+    };
+    schedule.run();
+    let solutions: Vec<_> =
+        schedule.solutions.into_iter().flatten().filter_map(OnceLock::into_inner).collect();
 
     results.included = solutions.iter().flat_map(SolutionRun::included).collect();
     let judged: Vec<_> =
@@ -99,38 +100,105 @@ pub fn test<'a>(
     results
 }
 
-fn run_cases(session: &Session, solutions: &[SolutionRun], options: &Options, observer: Observer) {
-    let mut tasks: Vec<_> = solutions
-        .iter()
-        .flat_map(|solution_run| solution_run.pending().map(move |index| (solution_run, index)))
-        .collect();
-    if options.last_failure_first {
-        tasks.sort_by_key(|(solution_run, index)| !solution_run.failed_last_time(*index));
-    }
-    observer(Event::Running { cases: tasks.len() });
+struct Schedule<'a, 's> {
+    session: &'a Session,
+    options: &'s Options,
+    observer: Observer<'s>,
+    problems: Vec<(&'a Problem, Vec<&'a Case>)>,
+    /// For each problem.
+    referees: Vec<OnceLock<Result<Arc<Referee<'a>>>>>,
+    /// For each solution of each problem.
+    solutions: Vec<Vec<OnceLock<SolutionRun<'a>>>>,
+    kept_outputs: KeptOutputs,
+    has_failed: AtomicBool,
+}
 
-    let kept_outputs = outputs::KeptOutputs::default();
-    let given_up = AtomicBool::new(false);
-    let run = |&(solution_run, index): &(&SolutionRun, usize), is_alone: bool| {
-        if !given_up.load(Relaxed)
-            && !session.is_cancelled()
-            && let Some(result) = solution_run.run(session, index, is_alone, &kept_outputs)
-        {
-            given_up.fetch_or(
-                options.fail_fast && solution_run.status_of(result) != Status::Passed,
-                Relaxed,
-            );
-            observer(Event::Judged { label: solution_run.label(), result });
+/// In the order in which they are done, so cases go before further builds.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Task {
+    Case {
+        is_urgent: Reverse<bool>,
+        problem: usize,
+        solution: usize,
+        case: usize,
+    },
+    /// With no solution, the problem's own programs.
+    Build {
+        problem: usize,
+        solution: Option<usize>,
+    },
+}
+
+impl<'a> Schedule<'a, '_> {
+    fn run(&self) {
+        let builds = self.solutions.iter().enumerate().flat_map(|(problem, solutions)| {
+            let solutions = [None].into_iter().chain((0..solutions.len()).map(Some));
+            solutions.map(move |solution| Task::Build { problem, solution })
+        });
+        let (queue, pool) = (Queue::new(builds), &self.session.pool);
+        pool.broadcast(|_| {
+            queue.work(|task, is_only_task| {
+                self.perform(task, is_only_task || pool.current_num_threads() == 1)
+            })
+        });
+        // What is left was too slow in company, and gets the machine to itself.
+        for solution in self.solutions.iter().flatten().filter_map(OnceLock::get) {
+            solution.pending().for_each(|case| self.run_case(solution, case, true));
         }
-    };
-    let is_alone = tasks.len() == 1 || session.pool.current_num_threads() == 1;
-    // Unlike splitting the list, the bridge hands out tasks in order.
-    session.pool.install(|| tasks.iter().par_bridge().for_each(|task| run(task, is_alone)));
-    // What is left was too slow in company, and gets the machine to itself.
-    tasks
-        .iter()
-        .filter(|(solution_run, index)| solution_run.is_pending(*index))
-        .for_each(|task| run(task, true));
+    }
+
+    fn perform(&self, task: Task, is_alone: bool) -> Vec<Task> {
+        match task {
+            Task::Build { problem, solution: Some(solution) } => {
+                return self.build(problem, solution);
+            }
+            Task::Build { problem, solution: None } => _ = self.referee(problem),
+            Task::Case { problem, solution, case, .. } => {
+                self.run_case(self.solutions[problem][solution].wait(), case, is_alone)
+            }
+        }
+        Vec::new()
+    }
+
+    fn referee(&self, problem: usize) -> &Result<Arc<Referee<'a>>> {
+        self.referees[problem]
+            .get_or_init(|| Referee::new(self.session, self.problems[problem].0).map(Arc::new))
+    }
+
+    /// Returns the cases that have to run.
+    fn build(&self, problem: usize, solution: usize) -> Vec<Task> {
+        let (own, cases) = &self.problems[problem];
+        let source = &own.solutions[solution];
+        (self.observer)(Event::Building(&source.path));
+        let run = self.solutions[problem][solution].get_or_init(|| {
+            SolutionRun::new(
+                self.session,
+                own,
+                source,
+                cases,
+                || self.referee(problem),
+                self.options,
+            )
+        });
+        self.has_failed.fetch_or(run.has_failed(), Relaxed);
+        let task = |case| {
+            let is_urgent = Reverse(self.options.last_failure_first && run.failed_last_time(case));
+            Task::Case { is_urgent, problem, solution, case }
+        };
+        let tasks: Vec<_> = run.pending().map(task).collect();
+        (self.observer)(Event::Queued { cases: tasks.len() });
+        tasks
+    }
+
+    fn run_case(&self, solution: &SolutionRun, case: usize, is_alone: bool) {
+        if self.session.is_cancelled() || self.options.fail_fast && self.has_failed.load(Relaxed) {
+            return;
+        }
+        if let Some(result) = solution.run(self.session, case, is_alone, &self.kept_outputs) {
+            self.has_failed.fetch_or(solution.status_of(result) != Status::Passed, Relaxed);
+            (self.observer)(Event::Judged { label: solution.label(), result });
+        }
+    }
 }
 
 /// A case's whole name, or else a glob for it or for its last part.

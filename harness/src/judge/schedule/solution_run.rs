@@ -1,7 +1,7 @@
 //! One solution on its way through its cases.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
@@ -19,18 +19,18 @@ use crate::workspace::Problem;
 /// From here on, quicker starts save more time than the slower link costs.
 const MANY_CASES: usize = 150;
 
-pub struct SolutionRun<'a, 'r> {
+pub struct SolutionRun<'a> {
     problem: &'a Problem,
     judged: SolutionResult<'a>,
     /// Absent if it could not be built, or has no case.
-    ready: Option<Ready<'a, 'r>>,
+    ready: Option<Ready<'a>>,
     included: Vec<PathBuf>,
     case_runs: Vec<CaseRun<'a>>,
 }
 
-struct Ready<'a, 'r> {
+struct Ready<'a> {
     program: Program,
-    referee: &'r Referee<'a>,
+    referee: Arc<Referee<'a>>,
     allowed: Allowance,
     result_cache: ResultCache<'a>,
 }
@@ -42,15 +42,18 @@ struct CaseRun<'a> {
     result: OnceLock<(CaseResult<'a>, bool)>,
 }
 
-impl<'a, 'r> SolutionRun<'a, 'r> {
-    pub fn new(
+impl<'a> SolutionRun<'a> {
+    pub fn new<'r>(
         session: &Session,
         problem: &'a Problem,
         solution: &'a Source,
         cases: &[&'a Case],
-        referee: &'r Result<Referee<'a>>,
+        referee: impl FnOnce() -> &'r Result<Arc<Referee<'a>>>,
         options: &Options,
-    ) -> Self {
+    ) -> Self
+    where
+        'a: 'r,
+    {
         let judged = SolutionResult {
             problem: &problem.id,
             solution: Some(solution.path.clone()),
@@ -64,7 +67,7 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
             Self { problem, judged, ready: None, included: Vec::new(), case_runs: Vec::new() };
         let spec = options.spec.clone();
         let spec = if problem.cases.len() >= MANY_CASES { spec.started_often() } else { spec };
-        let failure = match (session.builder.build(solution, &spec), referee) {
+        let failure = match (session.builder.build(solution, &spec), referee()) {
             _ if session.is_cancelled() => {
                 solution_run.judged.not_run = cases.len().max(1);
                 return solution_run;
@@ -83,7 +86,7 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
                 CaseResult::unmeasured(None, Verdict::Unchecked, message)
             }
             (Ok(Built::Ready(program)), Ok(referee)) => {
-                solution_run.enter(session, solution, program, referee, cases, options);
+                solution_run.enter(session, solution, program, referee.clone(), cases, options);
                 return solution_run;
             }
         };
@@ -96,7 +99,7 @@ impl<'a, 'r> SolutionRun<'a, 'r> {
         session: &Session,
         solution: &'a Source,
         program: Program,
-        referee: &'r Referee<'a>,
+        referee: Arc<Referee<'a>>,
         cases: &[&'a Case],
         options: &Options,
     ) {
