@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use super::profile;
 use crate::build::{BuildSpec, Built};
 use crate::case::Case;
-use crate::judge::schedule::settle_time_limit;
+use crate::judge::schedule::load_one;
 use crate::judge::{Session, diagnose};
 use crate::process::Cancel;
 use crate::report::{self, Progress};
@@ -57,11 +57,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut problem = Workspace::open()?.problem(&self.id)?;
+        let workspace = Workspace::open()?;
         // Times are truest with the machine to oneself.
         let session =
             Session::new(self.jobs.or(self.max.then_some(NonZeroU16::MIN)), Cancel::default())?;
-        settle_time_limit(&session, &mut problem);
+        let problem = load_one(&session, &workspace, &self.id)?;
         let solution = problem.only_solution()?;
         let progress = Progress::start();
         progress.say(|| "building".into());

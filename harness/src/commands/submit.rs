@@ -4,7 +4,7 @@ use anyhow::Result;
 use colored::Colorize;
 
 use crate::judge::Session;
-use crate::judge::schedule::{self, Event, Options};
+use crate::judge::schedule::{Event, load_one};
 use crate::message::{At, fault};
 use crate::process::{Cancel, interrupted};
 use crate::report::failure::field;
@@ -41,9 +41,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut problem = Workspace::open()?.problem(&self.id)?;
+        let workspace = Workspace::open()?;
+        let session = Session::new(None, Cancel::default())?;
+        let problem = load_one(&session, &workspace, &self.id)?;
         let route = Route::of(&problem, &problem.only_solution()?.language)?;
-        let (check, status) = check_locally(&mut problem, &route)?;
+        let (check, status) = check_locally(session, &problem, &route)?;
         if interrupted() || status != Status::Passed && !self.force {
             report::note("nothing was sent; --force would send it anyway");
             return Ok(status);
@@ -76,28 +78,20 @@ impl Args {
     }
 }
 
-/// Runs the cases on the very file that will be sent.
-fn check_locally(problem: &mut Problem, route: &Route) -> Result<(SubmitCheck, Status)> {
-    let session = Session::new(None, Cancel::default())?;
+/// Ends the session, so that Ctrl-C at the prompt exits at once.
+fn check_locally(
+    session: Session,
+    problem: &Problem,
+    route: &Route,
+) -> Result<(SubmitCheck, Status)> {
     let progress = Progress::start();
     progress.say(|| format!("building as {} does", route.judge.name));
-    schedule::settle_time_limit(&session, problem);
-    let solution = problem.only_solution()?;
-    let check = SubmitCheck::run(&session, solution, &route.judge)?;
-    let problems = [problem.with_solutions(vec![check.source.clone()]).into()];
-    let options = Options { spec: check.spec.clone(), rerun: true, ..Options::default() };
-    let mut results =
-        schedule::test(&session, &problems, &options, &|event: Event| progress.follow(event));
+    let check = SubmitCheck::run(&session, problem, &route.judge)?;
+    let results = check.test(&session, &|event: Event| progress.follow(event));
     drop(progress);
-    results.warnings.extend(problem.warnings.iter().chain(&check.warnings).cloned());
-    results
-        .solutions
-        .iter_mut()
-        .for_each(|judged| judged.label = problem.entry.label_of(Some(&solution.path)));
     Report { verbose: false, flags: &[], likely_cause: &|_| None }.print(&results)?;
     check.errors.iter().for_each(report::error);
-    let status =
-        results.status().max(if check.errors.is_empty() { Status::Passed } else { Status::Failed });
+    let status = check.status(&results);
     Ok((check, status))
 }
 

@@ -11,6 +11,7 @@ mod results;
 mod runner;
 pub mod schedule;
 mod validate;
+pub mod verify;
 
 use std::num::{NonZeroU16, NonZeroUsize};
 

@@ -1,4 +1,6 @@
-//! Asks a problem's input validators about an input.
+//! Checks an input against a problem's shape and its validators.
+
+use std::io::BufReader;
 
 use anyhow::{Result, bail};
 
@@ -9,29 +11,36 @@ use crate::case::CaseOptions;
 use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{self, Exit, Limits, Streams};
 use crate::settings::JudgingSettings;
-use crate::source::Source;
+use crate::shape::Shape;
+use crate::workspace::Problem;
 
 pub struct Validators<'a> {
     session: &'a Session,
     settings: &'a JudgingSettings,
+    shape: Option<Shape>,
     programs: Vec<Program>,
 }
 
 impl<'a> Validators<'a> {
-    pub fn new(
-        session: &'a Session,
-        settings: &'a JudgingSettings,
-        sources: &[Source],
-    ) -> Result<Self> {
-        let programs = sources
-            .iter()
-            .map(|source| session.builder.build_helper(source))
-            .collect::<Result<_>>()?;
-        Ok(Self { session, settings, programs })
+    pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
+        let shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
+        let (sources, build) =
+            (problem.validators()?, |source| session.builder.build_helper(source));
+        let programs = sources.iter().map(build).collect::<Result<_>>()?;
+        Ok(Self { session, settings: &problem.settings.judging, shape, programs })
     }
 
-    /// The first validator's objection, if any has one. `Err` if one hangs.
+    pub fn is_empty(&self) -> bool {
+        self.shape.is_none() && self.programs.is_empty()
+    }
+
+    /// The first objection, if there is one. `Err` if a validator hangs.
     pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<Diagnostic>> {
+        if let Some(shape) = &self.shape
+            && let Some(objection) = shape.check(BufReader::new(input.read()?.0))?
+        {
+            return Ok(Some(objection.into()));
+        }
         let builder = &self.session.builder;
         let scratch = builder.cache.scratch()?;
         for program in &self.programs {

@@ -1,60 +1,13 @@
 //! The checks on a problem itself, a line each.
 
-use std::path::PathBuf;
-
 use colored::Colorize;
 
 use super::{escape, escape_diagnostic, shown};
-use crate::judge::SolutionResult;
-use crate::message::Diagnostic;
-use crate::package::Example;
+use crate::judge::verify::{Check, ExampleCheck};
 use crate::units::count;
-use crate::verdict::{Status, Verdict};
+use crate::verdict::{Ruling, Status};
 
 const INPUTS_SHOWN: usize = 20;
-
-pub enum Check {
-    Inputs { total: usize, invalid: Vec<(PathBuf, Diagnostic)> },
-    Example { status: Status, text: String },
-    Skipped(String),
-}
-
-impl Check {
-    pub fn of_example(example: &Example, judged: &SolutionResult) -> Self {
-        let status =
-            example.status(&judged.results.iter().map(|result| result.verdict).collect::<Vec<_>>());
-        let subject = format!("{} ({})", shown(&example.source.path), escape(&example.promise));
-        let surprise = judged.failures().find(|result| !example.allows(result.verdict));
-        let text = match (status, surprise) {
-            (Status::Passed, _) => {
-                format!("{subject}: {}", judged.verdict().unwrap_or(Verdict::Accepted))
-            }
-            (_, Some(result)) => {
-                let case = result
-                    .case
-                    .map(|case| format!(" on {}", escape(&case.name)))
-                    .unwrap_or_default();
-                format!(
-                    "{subject}: {}{case}: {}",
-                    result.verdict,
-                    escape_diagnostic(&result.message)
-                )
-            }
-            (_, None) => format!("{subject}: no case got that verdict"),
-        };
-        Self::Example { status, text }
-    }
-
-    pub fn status(&self) -> Option<Status> {
-        match self {
-            Self::Inputs { invalid, .. } => {
-                Some(if invalid.is_empty() { Status::Passed } else { Status::Failed })
-            }
-            Self::Example { status, .. } => Some(*status),
-            Self::Skipped(_) => None,
-        }
-    }
-}
 
 pub fn render(checks: &[Check]) -> String {
     let line = |check: &Check| {
@@ -70,7 +23,7 @@ pub fn render(checks: &[Check]) -> String {
                     details.collect::<String>()
                 )
             }
-            Check::Example { text, .. } => text.clone(),
+            Check::Example(example) => example_line(example),
             Check::Skipped(text) => escape(text),
         };
         let label = match check.status() {
@@ -81,4 +34,17 @@ pub fn render(checks: &[Check]) -> String {
         format!("{}  {}", label.bold(), text.replace('\n', "\n         "))
     };
     checks.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn example_line(example: &ExampleCheck) -> String {
+    let outcome = match (example.status, &example.surprise) {
+        (Status::Passed, _) => example.verdict.to_string(),
+        (_, Some((case, Ruling { verdict, message }))) => {
+            let case =
+                case.as_ref().map(|name| format!(" on {}", escape(name))).unwrap_or_default();
+            format!("{verdict}{case}: {}", escape_diagnostic(message))
+        }
+        (_, None) => "no case got that verdict".into(),
+    };
+    format!("{} ({}): {outcome}", shown(&example.path), escape(&example.promise))
 }

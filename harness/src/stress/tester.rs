@@ -57,11 +57,7 @@ impl<'a> Tester<'a> {
         Ok(Self {
             brute: brute.map(|source| session.builder.build_helper(&source)).transpose()?,
             referee: if is_maximum { referee.without_checkers() } else { referee },
-            validators: Validators::new(
-                session,
-                &problem.settings.judging,
-                &problem.validators()?,
-            )?,
+            validators: Validators::new(session, problem)?,
             options: options.unwrap_or_default(),
             session,
             inputs,
@@ -106,12 +102,7 @@ impl<'a> Tester<'a> {
 
     /// What the shape or a validator has against an input.
     pub(super) fn objection(&self, text: &[u8]) -> Result<Option<Diagnostic>> {
-        match self.inputs.shape.as_ref().map(|shape| shape.check(text)).transpose()?.flatten() {
-            None => {
-                self.validators.objection(Data::Open(&Data::file_holding(text)?), &self.options)
-            }
-            objection => Ok(objection.map(Diagnostic::from)),
-        }
+        self.validators.objection(Data::Open(&Data::file_holding(text)?), &self.options)
     }
 
     /// Waiting longer would leave no time for other inputs.

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::check::family::EntryPoint;
+use super::check::schedule::{Loaded, Observer, Options};
 use crate::build::{BuildSpec, Built, JudgeSetup, bundle, family};
-use crate::cache;
-use crate::judge::Session;
+use crate::judge::{Results, Session, schedule};
 use crate::message::{At, path_text};
 use crate::settings::OnlineJudge;
 use crate::source::Source;
 use crate::units::Bytes;
-use crate::workspace::SOLUTIONS;
+use crate::workspace::{Problem, SOLUTIONS};
+use crate::{Status, cache};
 
 pub struct SubmitCheck {
     /// The one file.
@@ -21,15 +22,20 @@ pub struct SubmitCheck {
     pub content: Vec<u8>,
     pub main_class: Option<String>,
     /// The build to run the cases on.
-    pub spec: BuildSpec,
+    spec: BuildSpec,
     /// Why the judge would not take the file.
     pub errors: Vec<String>,
     /// Why it might not.
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
+    /// The problem, with the one file as its solution.
+    problem: [Loaded; 1],
+    /// How reports name the user's own file.
+    label: String,
 }
 
 impl SubmitCheck {
-    pub fn run(session: &Session, solution: &Source, judge: &OnlineJudge) -> Result<Self> {
+    pub fn run(session: &Session, problem: &Problem, judge: &OnlineJudge) -> Result<Self> {
+        let solution = problem.only_solution()?;
         let content = bundle::bundle(solution)?;
         let family = family::of(&solution.language);
         let entry_point = family.entry_point(std::slice::from_ref(&content));
@@ -45,12 +51,14 @@ impl SubmitCheck {
         };
         let detail = family.describe(&strict).map(|detail| format!(" ({detail})"));
         let mut check = Self {
+            problem: [problem.with_solutions(vec![source.clone()]).into()],
+            label: problem.entry.label_of(Some(&solution.path)),
             source,
             content,
             main_class: entry_point.map(|entry| entry.class),
             spec: BuildSpec::judge(strict),
             errors: Vec::new(),
-            warnings: Vec::new(),
+            warnings: problem.warnings.clone(),
         };
         check.check_size(judge);
 
@@ -77,6 +85,21 @@ impl SubmitCheck {
             ));
         }
         Ok(check)
+    }
+
+    /// Runs the cases on the very file that will be sent.
+    pub fn test<'a>(&'a self, session: &'a Session, observer: Observer) -> Results<'a> {
+        let options = Options { spec: self.spec.clone(), rerun: true, ..Options::default() };
+        let mut results = schedule::test(session, &self.problem, &options, observer);
+        results.warnings.extend(self.warnings.iter().cloned());
+        for solution in &mut results.solutions {
+            solution.label.clone_from(&self.label);
+        }
+        results
+    }
+
+    pub fn status(&self, results: &Results) -> Status {
+        results.status().max(if self.errors.is_empty() { Status::Passed } else { Status::Failed })
     }
 
     fn check_size(&mut self, judge: &OnlineJudge) {

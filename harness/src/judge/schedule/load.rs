@@ -80,8 +80,15 @@ pub fn load(
     loaded
 }
 
+/// For the commands that judge on one problem.
+pub fn load_one(session: &Session, workspace: &Workspace, filter: &str) -> Result<Problem> {
+    let mut problem = workspace.problem(filter)?;
+    settle_time_limit(session, &mut problem);
+    Ok(problem)
+}
+
 /// A Kattis package that states no time limit has a multiple of its slowest accepted example's time.
-pub fn settle_time_limit(session: &Session, problem: &mut Problem) {
+fn settle_time_limit(session: &Session, problem: &mut Problem) {
     let Some((package, rule)) =
         problem.package.as_ref().and_then(|package| Some((package, package.time_rule?)))
     else {

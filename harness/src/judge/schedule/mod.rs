@@ -21,7 +21,7 @@ use crate::case::Case;
 use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::Problem;
-pub use load::{Loaded, load, settle_time_limit};
+pub use load::{Loaded, load, load_one};
 use outputs::KeptOutputs;
 use queue::Queue;
 use solution_run::SolutionRun;
