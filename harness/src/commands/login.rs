@@ -4,12 +4,11 @@ use anyhow::{Context, Result};
 
 use crate::address::Address;
 use crate::message::fault;
-use crate::report::{self, escape, shown};
-use crate::settings::{ClientKind, Settings};
+use crate::report::{self, shown};
+use crate::settings::ClientKind;
 use crate::submit::clients::{cses, dmoj};
-use crate::submit::{browser, credentials};
+use crate::submit::{browser, credentials, login};
 use crate::verdict::Status;
-use crate::workspace::{PROBLEMS, Workspace};
 
 /// Store a token for DMOJ or CSES, outside the workspace
 #[derive(clap::Args)]
@@ -29,28 +28,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        // Only what the user types can choose the site: a cloned repository could name any host.
-        let settings = match &self.instance {
-            Some(_) if let Ok(workspace) = Workspace::open() => {
-                workspace.defaults(PROBLEMS.as_ref())?
-            }
-            _ => Settings::built_in(),
-        };
-        let judges = settings.judges();
-        let judge = judges.iter().find(|judge| {
-            judge.name == self.judge && matches!(judge.client, ClientKind::Dmoj | ClientKind::Cses)
-        });
-        let judge = judge.ok_or_else(|| {
-            fault(
-                format!("`{}` takes no token", escape(&self.judge)),
-                "use dmoj or cses; Kattis reads ~/.kattisrc, and DOMjudge ~/.netrc",
-            )
-        })?;
-        let site = Address::parse(
-            &self.instance.unwrap_or_else(|| format!("https://{}", judge.hosts.concat())),
-        )?;
+        let (client, site) = login::site_of(&self.judge, self.instance)?;
         site.exposure().iter().for_each(report::warn);
-        let token = match judge.client {
+        let token = match client {
             ClientKind::Cses => cses::log_in(&site, |page| {
                 browser::open(&page.to_string());
                 report::print(format!("approve the login at {page}"))

@@ -1,18 +1,15 @@
 use std::io::IsTerminal;
 
 use anyhow::Result;
-use colored::Colorize;
 
 use crate::judge::Session;
 use crate::judge::schedule::{Event, load_one};
-use crate::message::{At, fault};
+use crate::message::fault;
 use crate::process::{Cancel, interrupted};
-use crate::report::failure::field;
 use crate::report::human::Report;
-use crate::report::{self, Progress, escape, escape_lines, shown};
-use crate::submit::clients::{self, Client, Standing, Submission};
+use crate::report::{self, Progress, escape};
+use crate::submit::clients::{self, Client};
 use crate::submit::{Route, SubmitCheck, browser};
-use crate::units::Bytes;
 use crate::verdict::Status;
 use crate::workspace::{Problem, Workspace};
 
@@ -50,7 +47,7 @@ impl Args {
             report::note("nothing was sent; --force would send it anyway");
             return Ok(status);
         }
-        report::print(format!("\n{}", summary(&route, &check).join("\n")))?;
+        report::print(format!("\n{}", report::submit::summary(&route, &check)))?;
         route.warnings.iter().for_each(report::warn);
         if self.dry_run {
             report::note("a dry run, so nothing was sent");
@@ -73,7 +70,11 @@ impl Args {
         }
         match client {
             Some(mut client) => send(&mut *client, &route, check),
-            None => hand_over(&route, &check),
+            None => {
+                let handover = browser::hand_over(&route, &check.source.path)?;
+                report::print(format!("\n{}", report::submit::handover(&handover)))?;
+                Ok(Status::Passed)
+            }
         }
     }
 }
@@ -95,65 +96,14 @@ fn check_locally(
     Ok((check, status))
 }
 
-fn summary(route: &Route, check: &SubmitCheck) -> Vec<String> {
-    let site = route.site.as_ref().map(|site| format!(" at {}", site.origin())).unwrap_or_default();
-    let contest =
-        route.contest.as_ref().map(|contest| format!(" in {contest}")).unwrap_or_default();
-    let language = route.language.as_ref().unwrap_or(&check.source.language.name);
-    let file = format!(
-        "{} ({language}, {})",
-        shown(&check.source.path),
-        Bytes(check.content.len() as u64)
-    );
-    let rows = [
-        ("judge", format!("{}{site}", route.judge.name)),
-        ("problem", format!("{}{contest}", route.problem)),
-        ("file", file),
-    ];
-    rows.into_iter().flat_map(|(label, text)| field(label, [escape(text)])).collect()
-}
-
 fn send(client: &mut dyn Client, route: &Route, check: SubmitCheck) -> Result<Status> {
-    let SubmitCheck { source, content, main_class, .. } = check;
-    let file_name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let progress = Progress::start();
     progress.say(|| "sending".into());
-    let receipt = client.send(&Submission { file_name, content, main_class })?;
+    let receipt = client.send(&check.into_submission())?;
     progress.aside(|| report::print(format!("submitted: {}", escape(&receipt.link))))?;
     let standing =
         clients::follow(client, &receipt, route.wait, |text| progress.say(|| text.into()))?;
     drop(progress);
-    let (verdict, status) = match standing {
-        Standing::Accepted(text) => (escape_lines(text).green(), Status::Passed),
-        Standing::Rejected(text) => (escape_lines(text).red(), Status::Failed),
-        Standing::Undecided(text) | Standing::Pending(text) => {
-            (escape_lines(text).magenta(), Status::Broken)
-        }
-    };
-    report::print(verdict)?;
-    Ok(status)
-}
-
-fn hand_over(route: &Route, check: &SubmitCheck) -> Result<Status> {
-    let (page, file) = (route.site()?.submit_page(&route.judge), &check.source.path);
-    let copied = if browser::copy_to_clipboard(file) {
-        "copied to the clipboard"
-    } else {
-        "no clipboard was found; upload it"
-    };
-    let opened = if browser::open(&page) {
-        "opened in your browser"
-    } else {
-        "no browser was found; open it"
-    };
-    let file = shown(std::path::absolute(file).at(file)?);
-    let lines = [
-        field("file", [format!("{file} ({copied})")]),
-        field("page", [format!("{} ({opened})", escape(page))]),
-    ];
-    let reminder =
-        "Not submitted yet: paste it, choose the problem and the language, and press the button."
-            .bold();
-    report::print(format!("\n{}\n{reminder}", lines.concat().join("\n")))?;
-    Ok(Status::Passed)
+    report::print(report::submit::standing(&standing))?;
+    Ok(standing.status())
 }

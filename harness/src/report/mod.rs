@@ -10,6 +10,7 @@ pub mod list;
 mod progress;
 mod streams;
 pub mod stress;
+pub mod submit;
 pub mod verify;
 
 use colored::{ColoredString, Colorize};

@@ -1,16 +1,34 @@
 //! Hands a submission to the user's desktop, for judges whose forms only a person may use.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
+
+use super::Route;
+use crate::message::At;
 use crate::sys;
 
 /// One that is still running by then is serving the clipboard, or is the browser itself.
 const TIME_TO_FAIL: Duration = Duration::from_secs(2);
 
-pub fn copy_to_clipboard(file: &Path) -> bool {
+pub struct Handover {
+    pub file: PathBuf,
+    pub page: String,
+    pub is_copied: bool,
+    pub is_opened: bool,
+}
+
+/// Copies the file, and opens the judge's form.
+pub fn hand_over(route: &Route, file: &Path) -> Result<Handover> {
+    let (file, page) =
+        (std::path::absolute(file).at(file)?, route.site()?.submit_page(&route.judge));
+    Ok(Handover { is_copied: copy_to_clipboard(&file), is_opened: open(&page), file, page })
+}
+
+fn copy_to_clipboard(file: &Path) -> bool {
     sys::CLIPBOARDS
         .iter()
         .any(|command| File::open(file).is_ok_and(|file| succeeds(command, file.into())))

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::check::family::EntryPoint;
 use super::check::schedule::{Loaded, Observer, Options};
+use super::clients::Submission;
 use crate::build::{BuildSpec, Built, JudgeSetup, bundle, family};
 use crate::judge::{Results, Session, schedule};
 use crate::message::{At, path_text};
@@ -20,7 +21,7 @@ pub struct SubmitCheck {
     /// The one file.
     pub source: Source,
     pub content: Vec<u8>,
-    pub main_class: Option<String>,
+    main_class: Option<String>,
     /// The build to run the cases on.
     spec: BuildSpec,
     /// Why the judge would not take the file.
@@ -100,6 +101,12 @@ impl SubmitCheck {
 
     pub fn status(&self, results: &Results) -> Status {
         results.status().max(if self.errors.is_empty() { Status::Passed } else { Status::Failed })
+    }
+
+    pub fn into_submission(self) -> Submission {
+        let file_name =
+            self.source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Submission { file_name, content: self.content, main_class: self.main_class }
     }
 
     fn check_size(&mut self, judge: &OnlineJudge) {

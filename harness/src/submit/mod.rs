@@ -5,6 +5,7 @@ mod check;
 pub mod clients;
 pub mod credentials;
 mod http;
+pub mod login;
 mod route;
 
 pub use check::SubmitCheck;

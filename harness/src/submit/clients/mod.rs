@@ -14,8 +14,8 @@ use ureq::unversioned::multipart::{Form, Part};
 use super::Route;
 use super::http::{Http, Reply};
 use crate::message::fault;
-use crate::settings;
 use crate::units::time;
+use crate::{Status, settings};
 
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 
@@ -38,6 +38,16 @@ pub enum Standing {
     Rejected(String),
     /// The judge itself failed.
     Undecided(String),
+}
+
+impl Standing {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Accepted(_) => Status::Passed,
+            Self::Rejected(_) => Status::Failed,
+            Self::Undecided(_) | Self::Pending(_) => Status::Broken,
+        }
+    }
 }
 
 pub trait Client {

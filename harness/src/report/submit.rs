@@ -1,0 +1,54 @@
+//! What is about to be sent, and what became of it.
+
+use colored::{ColoredString, Colorize};
+
+use super::failure::field;
+use super::{escape, escape_lines, shown};
+use crate::submit::browser::Handover;
+use crate::submit::clients::Standing;
+use crate::submit::{Route, SubmitCheck};
+use crate::units::Bytes;
+
+pub fn summary(route: &Route, check: &SubmitCheck) -> String {
+    let site = route.site.as_ref().map(|site| format!(" at {}", site.origin())).unwrap_or_default();
+    let contest =
+        route.contest.as_ref().map(|contest| format!(" in {contest}")).unwrap_or_default();
+    let language = route.language.as_ref().unwrap_or(&check.source.language.name);
+    let file = format!(
+        "{} ({language}, {})",
+        shown(&check.source.path),
+        Bytes(check.content.len() as u64)
+    );
+    let rows = [
+        ("judge", format!("{}{site}", route.judge.name)),
+        ("problem", format!("{}{contest}", route.problem)),
+        ("file", file),
+    ];
+    rows.into_iter()
+        .flat_map(|(label, text)| field(label, [escape(text)]))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn standing(standing: &Standing) -> ColoredString {
+    match standing {
+        Standing::Accepted(text) => escape_lines(text).green(),
+        Standing::Rejected(text) => escape_lines(text).red(),
+        Standing::Undecided(text) | Standing::Pending(text) => escape_lines(text).magenta(),
+    }
+}
+
+pub fn handover(handover: &Handover) -> String {
+    let Handover { file, page, is_copied, is_opened } = handover;
+    let copied =
+        if *is_copied { "copied to the clipboard" } else { "no clipboard was found; upload it" };
+    let opened =
+        if *is_opened { "opened in your browser" } else { "no browser was found; open it" };
+    let lines = [
+        field("file", [format!("{} ({copied})", shown(file))]),
+        field("page", [format!("{} ({opened})", escape(page))]),
+    ];
+    let reminder =
+        "Not submitted yet: paste it, choose the problem and the language, and press the button.";
+    format!("{}\n{}", lines.concat().join("\n"), reminder.bold())
+}
