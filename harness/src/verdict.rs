@@ -37,6 +37,11 @@ impl Verdict {
         Self::Unchecked,
     ];
 
+    /// Whether a build with checks might explain it.
+    pub fn may_have_cause(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::RuntimeError)
+    }
+
     pub fn status(self, allow_unchecked: bool) -> Status {
         match self {
             Self::Accepted => Status::Passed,

@@ -92,8 +92,9 @@ impl Args {
         report::print(report::stress::failure(&label, &case, failure, self.checks))?;
         let may_have_cause =
             matches!(failure.outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-        if let Some(cause) =
-            may_have_cause.then(|| diagnose(&session, &problem, solution, &case)).flatten()
+        if let Some(cause) = may_have_cause
+            .then(|| diagnose::likely_cause(&session, &problem, solution, &case))
+            .flatten()
         {
             report::print(report::failure::likely_cause(&cause))?;
         }

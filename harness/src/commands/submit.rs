@@ -2,6 +2,7 @@ use std::io::IsTerminal;
 
 use anyhow::Result;
 
+use super::test::print_report;
 use crate::judge::Session;
 use crate::judge::schedule::{Event, load_one};
 use crate::message::fault;
@@ -90,7 +91,7 @@ fn check_locally(
     let check = SubmitCheck::run(&session, problem, &route.judge)?;
     let results = check.test(&session, &|event: Event| progress.follow(event));
     drop(progress);
-    Report { verbose: false, flags: &[], likely_cause: &|_| None }.print(&results)?;
+    print_report(&Report { verbose: false, flags: &[] }, &results, None)?;
     check.errors.iter().for_each(report::error);
     let status = check.status(&results);
     Ok((check, status))

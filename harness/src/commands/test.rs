@@ -8,11 +8,11 @@ use clap::ValueEnum;
 use super::profile;
 use crate::build::BuildSpec;
 use crate::cache::Digest;
-use crate::judge::schedule::{self, Event, Loaded, Options};
-use crate::judge::{Results, Session, SolutionResult, diagnose};
+use crate::judge::schedule::{self, Event, Options};
+use crate::judge::{Results, Session, diagnose};
 use crate::message::fault;
 use crate::process::Cancel;
-use crate::report::human::Report;
+use crate::report::human::{Part, Report};
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
 use crate::verdict::Status;
@@ -88,8 +88,6 @@ impl Args {
     }
 
     fn test(&self, is_reported: &mut bool) -> Result<Status> {
-        /// As many as the report for people shows.
-        const DIAGNOSED: usize = 3;
         let (started, flags) = (Instant::now(), &self.flags);
         let workspace = Workspace::open()?;
         let (mut entries, warnings) = workspace.select(&flags.filters)?;
@@ -114,16 +112,11 @@ impl Args {
         }
         *is_reported = true;
         match self.format {
-            Format::Human => flags.print(&session, &problems, &results)?,
+            Format::Human => flags.print(&session, &results)?,
             Format::Junit => report::junit::print(&results)?,
             Format::Json => {
-                for judged in results
-                    .solutions
-                    .iter_mut()
-                    .filter(|judged| judged.first_suspect().is_some())
-                    .take(DIAGNOSED)
-                {
-                    judged.likely_cause = flags.likely_cause(&session, &problems, judged);
+                if !flags.no_diagnose {
+                    diagnose::add_likely_causes(&session, &mut results);
                 }
                 report::json::print(&results, None)?;
             }
@@ -145,37 +138,15 @@ impl TestFlags {
         }
     }
 
-    pub fn print(&self, session: &Session, problems: &[Loaded], results: &Results) -> Result<()> {
+    pub fn print(&self, session: &Session, results: &Results) -> Result<()> {
         let mut flags = Vec::from_iter(self.checks.then(|| "--checks".into()));
         flags.extend(
             self.time_limit
                 .into_iter()
                 .flat_map(|limit| ["--time-limit".into(), format!("{}s", limit.0.as_secs_f64())]),
         );
-        let likely_cause = &|judged: &SolutionResult| self.likely_cause(session, problems, judged);
-        Report { verbose: self.verbose, flags: &flags, likely_cause }.print(results)
-    }
-
-    fn likely_cause(
-        &self,
-        session: &Session,
-        problems: &[Loaded],
-        judged: &SolutionResult,
-    ) -> Option<String> {
-        let case = judged.first_suspect().filter(|_| !self.no_diagnose)?.case?;
-        let problem = problems
-            .iter()
-            .find(|loaded| loaded.entry.id == judged.problem)?
-            .problem
-            .as_ref()
-            .ok()?;
-        let solution = problem
-            .solutions
-            .iter()
-            .find(|solution| Some(&solution.path) == judged.solution.as_ref())?;
-        let progress = Progress::start();
-        progress.say(|| "looking for the cause".into());
-        diagnose(session, problem, solution, case)
+        let report = Report { verbose: self.verbose, flags: &flags };
+        print_report(&report, results, Some(session).filter(|_| !self.no_diagnose))
     }
 
     pub fn nothing_selected(&self, results: &Results) -> Error {
@@ -220,4 +191,25 @@ impl FromStr for Shard {
             .filter(|shard| (1..=shard.total).contains(&shard.number))
             .ok_or_else(|| anyhow!("expected K/N with K from 1 to N, such as 2/4"))
     }
+}
+
+/// With a session, it also looks for the likely cause of each solution's first failure.
+pub fn print_report(report: &Report, results: &Results, session: Option<&Session>) -> Result<()> {
+    results.warnings.iter().for_each(report::warn);
+    for part in report.parts(results) {
+        match (part, session) {
+            (Part::Text(text), _) => report::print(text)?,
+            (Part::CauseOf(solution), Some(session)) => {
+                let progress = Progress::start();
+                progress.say(|| "looking for the cause".into());
+                let cause = diagnose::first_failure(session, solution);
+                drop(progress);
+                cause
+                    .iter()
+                    .try_for_each(|cause| report::print(report::failure::likely_cause(cause)))?;
+            }
+            (Part::CauseOf(_), None) => {}
+        }
+    }
+    Ok(())
 }

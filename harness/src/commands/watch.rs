@@ -151,7 +151,7 @@ impl Args {
         if session.is_cancelled() {
             return Ok(None);
         }
-        self.flags.print(&session, &problems, &results)?;
+        self.flags.print(&session, &results)?;
         let unbuilt = results.solutions.iter().filter(|judged| {
             judged
                 .failures()

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{CaseData, Referee, Session};
+use super::{CaseData, Referee, Results, Session, SolutionResult};
 use crate::build::{BuildSpec, Built, Profile, Program, family};
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
@@ -13,10 +13,24 @@ use crate::verdict::Allowance;
 use crate::workspace::Problem;
 
 const LONGEST_RUN: Duration = Duration::from_secs(5);
+const MOST_SOLUTIONS: usize = 3;
 const RECORD: &str = "diagnosis";
 
+/// For as many solutions as the report for people shows.
+pub fn add_likely_causes(session: &Session, results: &mut Results) {
+    let failed = results.solutions.iter_mut().filter(|solution| solution.first_suspect().is_some());
+    for solution in failed.take(MOST_SOLUTIONS) {
+        solution.likely_cause = first_failure(session, solution);
+    }
+}
+
+pub fn first_failure(session: &Session, solution: &SolutionResult) -> Option<String> {
+    let (problem, source) = solution.subject?;
+    likely_cause(session, problem, source, solution.first_suspect()?.case?)
+}
+
 /// Whatever goes wrong on the way, there is simply no diagnosis.
-pub fn diagnose(
+pub fn likely_cause(
     session: &Session,
     problem: &Problem,
     solution: &Source,

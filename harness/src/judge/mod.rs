@@ -2,7 +2,7 @@
 
 mod data;
 mod decide;
-mod diagnose;
+pub mod diagnose;
 mod evidence;
 mod protocol;
 mod referee;
@@ -22,7 +22,7 @@ use crate::build::Builder;
 use crate::process::{Cancel, Interruptible};
 pub use data::CaseData;
 pub use data::Data;
-pub use diagnose::diagnose;
+
 pub use evidence::{Evidence, Preview};
 pub use referee::{Outcome, Referee};
 

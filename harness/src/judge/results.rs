@@ -7,7 +7,9 @@ use super::{Evidence, Outcome};
 use crate::case::Case;
 use crate::message::Diagnostic;
 use crate::process::Usage;
+use crate::source::Source;
 use crate::verdict::{Status, Verdict};
+use crate::workspace::Problem;
 
 #[derive(Default)]
 pub struct Results<'a> {
@@ -23,6 +25,8 @@ pub struct Results<'a> {
 pub struct SolutionResult<'a> {
     pub problem: &'a str,
     pub solution: Option<PathBuf>,
+    /// Absent if the problem could not be read.
+    pub subject: Option<(&'a Problem, &'a Source)>,
     /// The shortest filter that selects it, and how reports name it.
     pub label: String,
     pub results: Vec<CaseResult<'a>>,
@@ -55,11 +59,6 @@ impl<'a> CaseResult<'a> {
         Self::unmeasured(case, Verdict::JudgeError, error)
     }
 
-    /// Whether a build with checks might explain it.
-    pub fn may_have_cause(&self) -> bool {
-        matches!(self.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-    }
-
     pub fn of(case: &'a Case, outcome: Outcome) -> Self {
         let Outcome { verdict, message, run, evidence, .. } = outcome;
         let evidence = (verdict != Verdict::Accepted || !evidence.stderr.is_empty())
@@ -74,7 +73,7 @@ impl<'a> SolutionResult<'a> {
     }
 
     pub fn first_suspect(&self) -> Option<&CaseResult<'a>> {
-        self.results.iter().find(|result| result.may_have_cause())
+        self.results.iter().find(|result| result.verdict.may_have_cause())
     }
 
     /// That of the first failure, but a real failure goes before a case that was merely unchecked.

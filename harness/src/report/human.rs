@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
 use colored::Colorize;
 
 use super::failure::{self, Failure};
-use super::{command_line, escape, painted, print, text_width};
+use super::{command_line, escape, painted, text_width};
 use crate::judge::{CaseResult, Results, SolutionResult};
 use crate::message::clip;
 use crate::units::{count, time};
@@ -21,19 +20,23 @@ pub struct Report<'a> {
     pub verbose: bool,
     /// Flags that the command for running a failure again has to repeat.
     pub flags: &'a [String],
-    /// Asked after a solution's first failure is on the screen, as it can take a while.
-    pub likely_cause: &'a dyn Fn(&SolutionResult) -> Option<String>,
+}
+
+/// A piece of the report. They are printed in order, each on a new line.
+pub enum Part<'r> {
+    Text(String),
+    /// The place for the likely cause of the failure above. Finding one takes a while, so the
+    /// failure should be on the screen first.
+    CauseOf(&'r SolutionResult<'r>),
 }
 
 impl Report<'_> {
-    pub fn print(&self, results: &Results) -> Result<()> {
-        results.warnings.iter().for_each(super::warn);
+    pub fn parts<'r>(&self, results: &'r Results) -> Vec<Part<'r>> {
         let table = self.table(results);
-        if !table.is_empty() {
-            print(table.join("\n"))?;
-        }
-        self.print_failures(results)?;
-        print(format!("\n{}", summary(results)))
+        let mut parts = Vec::from_iter((!table.is_empty()).then(|| Part::Text(table.join("\n"))));
+        parts.extend(self.failures(results));
+        parts.push(Part::Text(format!("\n{}", summary(results))));
+        parts
     }
 
     fn table(&self, results: &Results) -> Vec<String> {
@@ -85,7 +88,8 @@ impl Report<'_> {
         rows.iter().map(line).collect()
     }
 
-    fn print_failures(&self, results: &Results) -> Result<()> {
+    fn failures<'r>(&self, results: &'r Results) -> Vec<Part<'r>> {
+        let mut parts = Vec::new();
         let mut failures: Vec<_> = results
             .solutions
             .iter()
@@ -112,15 +116,11 @@ impl Report<'_> {
                 rest.push((judged, result));
                 continue;
             }
-            print(format!(
-                "\n{}",
-                Failure::of(&judged.label, result).again(self.again(judged, result))
-            ))?;
+            let failure = Failure::of(&judged.label, result).again(self.again(judged, result));
+            parts.push(Part::Text(format!("\n{failure}")));
             let is_first =
                 judged.first_suspect().is_some_and(|suspect| std::ptr::eq(suspect, result));
-            if let Some(cause) = is_first.then(|| (self.likely_cause)(judged)).flatten() {
-                print(failure::likely_cause(&cause))?;
-            }
+            parts.extend(is_first.then_some(Part::CauseOf(judged)));
         }
         if !rest.is_empty() {
             let mut lines: Vec<_> = rest
@@ -134,9 +134,9 @@ impl Report<'_> {
                     rest.len() - LISTED
                 ));
             }
-            print(format!("\n{}", lines.join("\n")))?;
+            parts.push(Part::Text(format!("\n{}", lines.join("\n"))));
         }
-        Ok(())
+        parts
     }
 
     fn again(&self, judged: &SolutionResult, result: &CaseResult) -> Option<String> {

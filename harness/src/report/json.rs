@@ -55,7 +55,7 @@ pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
                 cached: result.cached,
                 message: result.message.to_string(),
                 group: result.case.and_then(|case| case.options.group.as_deref()),
-                likely_cause: likely_cause.take_if(|_| result.may_have_cause()),
+                likely_cause: likely_cause.take_if(|_| result.verdict.may_have_cause()),
             });
         }
     }

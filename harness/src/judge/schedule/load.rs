@@ -42,6 +42,7 @@ impl Loaded {
             problem: &self.entry.id,
             label: self.entry.label_of(solution.as_deref()),
             solution,
+            subject: None,
             results: vec![CaseResult::broken(None, error)],
             not_run: 0,
             allow_unchecked: false,

@@ -58,6 +58,7 @@ impl<'a> SolutionRun<'a> {
             problem: &problem.id,
             solution: Some(solution.path.clone()),
             label: problem.entry.label_of(Some(&solution.path)),
+            subject: Some((problem, solution)),
             results: Vec::new(),
             not_run: 0,
             allow_unchecked: problem.settings.allow_unchecked,
