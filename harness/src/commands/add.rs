@@ -3,15 +3,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::build::{BuildSpec, Built};
-use crate::case::CaseOptions;
-use crate::files::text;
-use crate::judge::{CaseData, Data, Referee, Session};
+use super::build_or_report;
+use crate::build::BuildSpec;
+use crate::judge::{Data, Session, answer};
 use crate::message::{At, fault};
 use crate::process::Cancel;
 use crate::report::failure::Failure;
-use crate::report::{self, escape, escape_lines, shown};
-use crate::source::Source;
+use crate::report::{self, escape, shown};
 use crate::sys;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::NewCase;
@@ -97,7 +95,11 @@ impl Args {
             };
             let given = is_asked.then(|| read(self.output.as_deref(), what)).transpose()?;
             match (given.filter(|given| self.output.is_some() || !given.is_empty()), &brute) {
-                (None, Some(brute)) => Some(brute_output(&problem, brute, &input)?),
+                (None, Some(brute)) => Some({
+                    let session = Session::new(None, Cancel::default())?;
+                    let answer = answer::from_brute(&session, &problem, brute, &input);
+                    Data::Open(&answer.context("nothing was added")?).to_vec()?
+                }),
                 (given, _) => given,
             }
         };
@@ -129,68 +131,19 @@ fn read_stdin(what: &str) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Runs `work` on the input as a program will be fed it once it is stored.
-fn with_case_data<T>(
-    problem: &Problem,
-    input: &[u8],
-    work: impl FnOnce(&Session, CaseData) -> Result<T>,
-) -> Result<T> {
-    let mut fed = input.to_vec();
-    if !problem.settings.judging.raw {
-        fed.clear();
-        text::clean(input)?.read_to_end(&mut fed)?;
-    }
-    let file = Data::file_holding(&fed)?;
-    work(
-        &Session::new(None, Cancel::default())?,
-        CaseData { input: Data::Open(&file), answer: None, options: &CaseOptions::default() },
-    )
-}
-
-fn brute_output(problem: &Problem, brute: &Source, input: &[u8]) -> Result<Vec<u8>> {
-    with_case_data(problem, input, |session, case_data| {
-        let program = session.builder.build_helper(brute)?;
-        let answer = Referee::new(session, problem)?.answer_from(
-            &program,
-            case_data,
-            problem.settings.judging.helper_time_limit,
-        )?;
-        Data::Open(&answer.map_err(|run| run.failure_of(&brute.path)).context("nothing was added")?)
-            .to_vec()
-    })
-}
-
 /// `None` if the run failed, which has then been reported.
 fn solution_output(problem: &Problem, input: &[u8]) -> Result<Option<Vec<u8>>> {
-    const LINES_SHOWN: usize = 40;
-    let solution = problem.only_solution()?;
-    with_case_data(problem, input, |session, case_data| {
-        let program = match session.builder.build(solution, &BuildSpec::default())? {
-            Built::Ready(program) => program,
-            Built::Rejected(complaint) => {
-                report::rejected(solution, &complaint);
-                return Ok(None);
-            }
-        };
-        let referee = Referee::new(session, problem)?.without_checkers();
-        let outcome =
-            referee.judge(&program, case_data, &problem.settings.allowance(&solution.language))?;
-        let (Verdict::Unchecked, Some(output)) = (outcome.verdict, &outcome.output) else {
-            report::print(Failure::of_outcome(&problem.id, &outcome))?;
-            report::note(
-                "the solution gave no output that could be an answer, so nothing was added",
-            );
-            return Ok(None);
-        };
-        let output = Data::Open(output).to_vec()?;
-        let text = escape_lines(&output[..output.len().min(4096)]);
-        let start: Vec<_> = text.lines().take(LINES_SHOWN).collect();
-        let rest =
-            if output.len() > 4096 || text.lines().count() > LINES_SHOWN { "\n…" } else { "" };
-        report::print(format!(
-            "the solution printed this, which nothing has checked:\n{}{rest}",
-            start.join("\n")
-        ))?;
-        Ok(Some(output))
-    })
+    let (session, solution) = (Session::new(None, Cancel::default())?, problem.only_solution()?);
+    let Some(program) = build_or_report(&session, solution, &BuildSpec::default())? else {
+        return Ok(None);
+    };
+    let outcome = answer::from_solution(&session, problem, &program, input)?;
+    let (Verdict::Unchecked, Some(output)) = (outcome.verdict, &outcome.output) else {
+        report::print(Failure::of_outcome(&problem.id, &outcome))?;
+        report::note("the solution gave no output that could be an answer, so nothing was added");
+        return Ok(None);
+    };
+    let output = Data::Open(output).to_vec()?;
+    report::print(report::unchecked_output(&output))?;
+    Ok(Some(output))
 }

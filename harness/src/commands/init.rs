@@ -19,7 +19,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        for kept in scaffold::init(&self.dir, &justfile()?)? {
+        for kept in scaffold::init(&self.dir, &program()?, &everyday_commands())? {
             report::note(format!("kept your {}", shown(kept)));
         }
         let root = self.dir.canonicalize().unwrap_or(self.dir);
@@ -31,26 +31,21 @@ impl Args {
     }
 }
 
-/// A recipe for each everyday command.
-fn justfile() -> Result<String> {
-    let judge = match find_executable("judge") {
+/// How a shell can start this program.
+fn program() -> Result<String> {
+    Ok(match find_executable("judge") {
         Some(_) => "judge".into(),
         None => quoted(&std::env::current_exe()?.to_string_lossy()),
-    };
-    // `just` runs a recipe in the root, but the user's paths are from where they stand.
-    let mut text = String::from(
-        "set positional-arguments\n\n\
-         here := invocation_directory()\n\
-         from := if replace(here, justfile_directory(), '') == here { '.' } else { here }\n",
-    );
-    text += &format!("judge := {judge:?} + ' -C ' + quote(from)\n");
-    for command in super::Cli::command()
+    })
+}
+
+/// Each with its description.
+fn everyday_commands() -> Vec<(String, String)> {
+    let cli = super::Cli::command();
+    let commands = cli
         .get_subcommands()
-        .filter(|command| !matches!(command.get_name(), "init" | "completions"))
-    {
-        let (name, about) =
-            (command.get_name(), command.get_about().map(ToString::to_string).unwrap_or_default());
-        text += &format!("\n# {about}\n{name} *args:\n    @{{{{ judge }}}} {name} \"$@\"\n");
-    }
-    Ok(text)
+        .filter(|command| !matches!(command.get_name(), "init" | "completions"));
+    let about =
+        |command: &clap::Command| command.get_about().map(ToString::to_string).unwrap_or_default();
+    commands.map(|command| (command.get_name().into(), about(command))).collect()
 }

@@ -20,8 +20,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::build::Profile;
-use crate::report::{self, shown};
+use crate::build::{BuildSpec, Built, Profile, Program, does_not_compile};
+use crate::judge::Session;
+use crate::report::{self, Progress, shown};
+use crate::source::Source;
 use crate::verdict::Status;
 use crate::workspace::Location;
 use crate::{cache, process};
@@ -124,4 +126,22 @@ impl Cli {
 /// What the flag `--checks` asks for.
 fn profile(has_checks: bool) -> Profile {
     if has_checks { Profile::Checked } else { Profile::Optimised }
+}
+
+/// For a command that has no other report. `None` after a compile error, which it has printed.
+fn build_or_report(
+    session: &Session,
+    solution: &Source,
+    spec: &BuildSpec,
+) -> Result<Option<Program>> {
+    let progress = Progress::start();
+    progress.say(|| "building".into());
+    match session.builder.build(solution, spec)? {
+        Built::Ready(program) => Ok(Some(program)),
+        Built::Rejected(complaint) => {
+            drop(progress);
+            report::error(does_not_compile(solution, &complaint));
+            Ok(None)
+        }
+    }
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
-use super::profile;
-use crate::build::{BuildSpec, Built};
+use super::{build_or_report, profile};
+use crate::build::BuildSpec;
 use crate::judge::Session;
 use crate::message::At;
 use crate::process::{self, Cancel, Exit};
@@ -26,14 +26,10 @@ impl Args {
         let problem = workspace.problem(&self.id)?;
         let solution = problem.only_solution()?;
         let session = Session::new(None, Cancel::default())?;
-        let program =
-            match session.builder.build(solution, &BuildSpec::local(profile(self.checks)))? {
-                Built::Ready(program) => program,
-                Built::Rejected(complaint) => {
-                    report::rejected(solution, &complaint);
-                    return Ok(Status::Failed);
-                }
-            };
+        let spec = BuildSpec::local(profile(self.checks));
+        let Some(program) = build_or_report(&session, solution, &spec)? else {
+            return Ok(Status::Failed);
+        };
         let limits = problem.settings.allowance(&solution.language).limits();
         let job = program.job(&workspace.location.start, Vec::<String>::new(), limits);
         match process::run_on_terminal(&job).at(&solution.path)? {

@@ -3,18 +3,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::profile;
-use crate::build::{BuildSpec, Built};
-use crate::case::Case;
+use super::{build_or_report, profile};
+use crate::build::BuildSpec;
 use crate::judge::schedule::load_one;
 use crate::judge::{Session, diagnose};
 use crate::process::Cancel;
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
-use crate::stress::{FailingInput, Plan, SearchEvent, Tester, search};
-use crate::verdict::{Status, Verdict};
-use crate::workspace::write::NewCase;
-use crate::workspace::{Problem, Workspace};
+use crate::stress::{Plan, SearchEvent, Tester, save, search};
+use crate::verdict::Status;
+use crate::workspace::Workspace;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MAXIMUM_RUNS: u64 = 20;
@@ -63,17 +61,14 @@ impl Args {
             Session::new(self.jobs.or(self.max.then_some(NonZeroU16::MIN)), Cancel::default())?;
         let problem = load_one(&session, &workspace, &self.id)?;
         let solution = problem.only_solution()?;
-        let progress = Progress::start();
-        progress.say(|| "building".into());
+
         let spec = BuildSpec::local(profile(self.checks)).started_often();
         let allowed = spec.profile.adjust(problem.settings.allowance(&solution.language));
-        let program = match session.builder.build(solution, &spec)? {
-            Built::Ready(program) => program,
-            Built::Rejected(complaint) => {
-                progress.aside(|| report::rejected(solution, &complaint));
-                return Ok(Status::Failed);
-            }
+        let Some(program) = build_or_report(&session, solution, &spec)? else {
+            return Ok(Status::Failed);
         };
+        let progress = Progress::start();
+        progress.say(|| "building".into());
         let (tester, plan) =
             (Tester::new(&session, &problem, program, allowed, self.max)?, self.plan());
         let findings =
@@ -83,18 +78,13 @@ impl Args {
 
         let Some(failure) = &findings.failure else {
             report::print(report::stress::all_passed(&findings, &plan, &tester.allowed))?;
-            let is_checked = findings.checked > 0
-                || findings.runs > 0 && (self.max || problem.settings.allow_unchecked);
-            return Ok(if is_checked { Status::Passed } else { Status::Failed });
+            return Ok(findings.status(&plan, problem.settings.allow_unchecked));
         };
         let case = save(&problem, failure)?;
         let label = problem.entry.label_of(Some(&solution.path));
         report::print(report::stress::failure(&label, &case, failure, self.checks))?;
-        let may_have_cause =
-            matches!(failure.outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-        if let Some(cause) = may_have_cause
-            .then(|| diagnose::likely_cause(&session, &problem, solution, &case))
-            .flatten()
+        if failure.outcome.verdict.may_have_cause()
+            && let Some(cause) = diagnose::likely_cause(&session, &problem, solution, &case)
         {
             report::print(report::failure::likely_cause(&cause))?;
         }
@@ -116,30 +106,4 @@ impl Args {
             is_maximum: self.max,
         }
     }
-}
-
-/// A failure that an earlier search has saved is not saved again.
-fn save(problem: &Problem, failure: &FailingInput) -> Result<Case> {
-    let holds = |path: &std::path::PathBuf, content: &Vec<u8>| {
-        path.metadata().is_ok_and(|file| file.len() == content.len() as u64)
-            && std::fs::read(path).is_ok_and(|stored| stored == *content)
-    };
-    let is_same = |case: &&Case| {
-        holds(&case.input, &failure.input)
-            && failure
-                .answer
-                .as_ref()
-                .is_none_or(|answer| case.answer.as_ref().is_some_and(|path| holds(path, answer)))
-    };
-    if let Some(case) = problem.cases.iter().find(is_same) {
-        return Ok(case.clone());
-    }
-    let new = NewCase::numbered(problem, "stress-");
-    new.write(&failure.input, failure.answer.as_deref())?;
-    Ok(Case {
-        answer: failure.answer.as_ref().map(|_| new.answer),
-        name: new.name,
-        input: new.input,
-        ..Case::default()
-    })
 }

@@ -1,13 +1,11 @@
 use std::num::NonZeroU16;
-use std::str::FromStr;
 use std::time::Instant;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 use clap::ValueEnum;
 
 use super::profile;
 use crate::build::BuildSpec;
-use crate::cache::Digest;
 use crate::judge::schedule::{self, Event, Options};
 use crate::judge::{Results, Session, diagnose};
 use crate::message::fault;
@@ -16,7 +14,7 @@ use crate::report::human::{Part, Report};
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
 use crate::verdict::Status;
-use crate::workspace::Workspace;
+use crate::workspace::{Shard, Workspace};
 
 /// Build solutions and judge them on their cases
 #[derive(clap::Args)]
@@ -164,32 +162,6 @@ impl TestFlags {
                 "start one with `judge new ID`, or `judge listen`",
             ),
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Shard {
-    number: u64,
-    total: u64,
-}
-
-impl Shard {
-    /// By the id alone, so that adding a problem moves no other.
-    fn holds(self, id: &str) -> bool {
-        Digest::of_bytes(id.as_bytes()).number() % self.total + 1 == self.number
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let parsed = text.split_once('/').and_then(|(number, total)| {
-            Some(Self { number: number.parse().ok()?, total: total.parse().ok()? })
-        });
-        parsed
-            .filter(|shard| (1..=shard.total).contains(&shard.number))
-            .ok_or_else(|| anyhow!("expected K/N with K from 1 to N, such as 2/4"))
     }
 }
 

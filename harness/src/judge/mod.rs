@@ -1,5 +1,6 @@
 //! Judges programs: one case through a [`Referee`], or many through the [`schedule`].
 
+pub mod answer;
 mod data;
 mod decide;
 pub mod diagnose;

@@ -15,9 +15,7 @@ pub mod verify;
 
 use colored::{ColoredString, Colorize};
 
-use crate::build::does_not_compile;
 use crate::import::companion::Arrival;
-use crate::source::Source;
 use crate::units::count;
 use crate::verdict::Verdict;
 pub use escape::{escape, escape_diagnostic, escape_lines, quoted, shown};
@@ -43,9 +41,14 @@ pub fn arrival(arrival: &Arrival) -> anyhow::Result<()> {
     print(format!("{}: {what}{}", escape(id).bold(), solution.collect::<String>()))
 }
 
-/// Reports a compile error in a command that has no other report.
-pub fn rejected(source: &Source, complaint: &str) {
-    error(does_not_compile(source, complaint));
+/// The start of an output that is about to become an answer.
+pub fn unchecked_output(output: &[u8]) -> String {
+    const BYTES_SHOWN: usize = 4096;
+    const LINES_SHOWN: usize = 40;
+    let text = escape_lines(&output[..output.len().min(BYTES_SHOWN)]);
+    let is_cut = output.len() > BYTES_SHOWN || text.lines().count() > LINES_SHOWN;
+    let lines: Vec<_> = text.lines().take(LINES_SHOWN).chain(is_cut.then_some("…")).collect();
+    format!("the solution printed this, which nothing has checked:\n{}", lines.join("\n"))
 }
 
 fn painted(verdict: Verdict, width: usize) -> ColoredString {

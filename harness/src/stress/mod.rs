@@ -1,8 +1,10 @@
 //! Searches for an input on which a solution fails, and makes that input small.
 
 mod inputs;
+mod save;
 mod search;
 mod tester;
 
+pub use save::save;
 pub use search::{Findings, Plan, SearchEvent, search};
 pub use tester::{FailingInput, Tester};

@@ -12,6 +12,7 @@ use anyhow::{Error, Result};
 
 use super::inputs::{self, Input};
 use super::tester::{FailingInput, InputResult, Tester, with_input};
+use crate::Status;
 use crate::message::fault;
 use crate::process::Usage;
 use crate::shape::Scale;
@@ -53,6 +54,14 @@ pub struct Findings {
     pub failure: Option<FailingInput>,
     /// Of the failing input, before it was shrunk.
     pub first_size: usize,
+}
+
+impl Findings {
+    /// A search that compared no answer has not shown that the solution is right.
+    pub fn status(&self, plan: &Plan, allow_unchecked: bool) -> Status {
+        let is_checked = self.checked > 0 || self.runs > 0 && (plan.is_maximum || allow_unchecked);
+        if is_checked && self.failure.is_none() { Status::Passed } else { Status::Failed }
+    }
 }
 
 type Observer<'a> = &'a (dyn Fn(SearchEvent) + Sync);

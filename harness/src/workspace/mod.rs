@@ -7,6 +7,7 @@ mod index;
 pub mod layout;
 mod problem;
 mod select;
+mod shard;
 pub mod write;
 
 use std::collections::HashMap;
@@ -20,6 +21,7 @@ use crate::settings::{Layer, Settings};
 pub use index::Entry;
 use index::Index;
 pub use problem::{Problem, has_role};
+pub use shard::Shard;
 
 pub const PROBLEMS: &str = "problems";
 pub const SOLUTIONS: &str = "solutions";

@@ -28,7 +28,8 @@ const WORKSPACE: [(&str, &str); 6] = [
 ];
 
 /// Writes the files that are missing, and returns those that were there with other content.
-pub fn init(root: &Path, justfile: &str) -> Result<Vec<PathBuf>> {
+pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result<Vec<PathBuf>> {
+    let justfile = &*justfile(program, commands);
     // `just` refuses a folder that has two.
     let justfile_name = ["justfile", ".justfile"]
         .into_iter()
@@ -44,6 +45,21 @@ pub fn init(root: &Path, justfile: &str) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(kept)
+}
+
+/// A recipe for each command.
+fn justfile(program: &str, commands: &[(String, String)]) -> String {
+    // `just` runs a recipe in the root, but the user's paths are from where they stand.
+    let mut text = String::from(
+        "set positional-arguments\n\n\
+         here := invocation_directory()\n\
+         from := if replace(here, justfile_directory(), '') == here { '.' } else { here }\n",
+    );
+    text += &format!("judge := {program:?} + ' -C ' + quote(from)\n");
+    for (name, about) in commands {
+        text += &format!("\n# {about}\n{name} *args:\n    @{{{{ judge }}}} {name} \"$@\"\n");
+    }
+    text
 }
 
 pub struct NewSolution {
