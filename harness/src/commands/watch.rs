@@ -1,7 +1,4 @@
-use std::collections::BTreeSet;
 use std::io::IsTerminal;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 use colored::Colorize;
@@ -12,11 +9,8 @@ use crate::judge::schedule::{self, Event, Options};
 use crate::process::{Cancel, interrupted};
 use crate::report::{self, Progress, escape};
 use crate::verdict::{Status, Verdict};
-use crate::watch::changes::Changes;
+use crate::watch::{Finished, Watcher};
 use crate::workspace::{Entry, Location, Workspace};
-
-/// How often a run in progress is checked on.
-const GLANCE: Duration = Duration::from_millis(20);
 
 /// Test again on every save
 #[derive(clap::Args)]
@@ -26,84 +20,25 @@ pub struct Args {
     flags: TestFlags,
 }
 
-/// What a run that was not cancelled has learned.
-#[derive(Default)]
-struct Finished {
-    included: Vec<(String, PathBuf)>,
-    /// The problems with a program that did not build, and so may include any file.
-    unbuilt: Vec<String>,
-}
-
 impl Args {
     pub fn run(self) -> Result<Status> {
         let location = Location::enter()?;
-        let mut changes = Changes::watch(&location.root)?;
-        let mut due = Workspace::scan(location.clone())?.select(&self.flags.filters)?.0;
-        let mut unbuilt = BTreeSet::new();
-        while !interrupted() && !report::is_stdout_closed() {
-            let cancel = Cancel::default();
-            let (finished, mut changed) = std::thread::scope(|scope| {
-                let run = scope.spawn(|| self.test(&location, due.clone(), &cancel));
-                let mut changed = BTreeSet::new();
-                while !run.is_finished() {
-                    let saved = changes.next(GLANCE);
-                    if !self.affected(&location, &changes, &saved, &unbuilt).is_empty() {
-                        cancel.set();
-                    }
-                    changed.extend(saved);
-                }
-                (run.join().expect("no thread panics"), changed)
-            });
-            match finished {
-                Ok(Some(finished)) => {
-                    finished
-                        .included
-                        .iter()
-                        .for_each(|(problem, file)| changes.include(problem, file));
-                    unbuilt.retain(|id| due.iter().all(|entry| entry.id != *id));
-                    unbuilt.extend(finished.unbuilt);
-                }
-                Ok(None) => changed.extend(
-                    due.iter()
-                        .flat_map(|entry| &entry.solutions)
-                        .map(|path| location.root.join(path)),
-                ),
-                Err(error) => report::error(&error),
+        let mut watcher = Watcher::start(location.clone(), &self.flags.filters)?;
+        let keeps_going = || !interrupted() && !report::is_stdout_closed();
+        while keeps_going() {
+            if let Err(error) =
+                watcher.test_what_is_due(|entries, cancel| self.test(&location, entries, cancel))
+            {
+                report::error(&error);
             }
-            due = self.affected(&location, &changes, &changed, &unbuilt);
-            if due.is_empty() && !interrupted() {
+            if watcher.is_idle() && keeps_going() {
                 report::print("watching for changes; Ctrl-C ends".dimmed())?;
             }
-            while due.is_empty() && !interrupted() && !report::is_stdout_closed() {
-                due = self.affected(&location, &changes, &changes.next(Duration::MAX), &unbuilt);
+            while watcher.is_idle() && keeps_going() {
+                watcher.wait();
             }
         }
         Ok(Status::Interrupted)
-    }
-
-    fn affected(
-        &self,
-        location: &Location,
-        changes: &Changes,
-        changed: &BTreeSet<PathBuf>,
-        unbuilt: &BTreeSet<String>,
-    ) -> Vec<Entry> {
-        if changed.is_empty() {
-            return Vec::new();
-        }
-        // A filter can match nothing for a moment, while an editor replaces the file that it names.
-        let selected = Workspace::scan(location.clone())
-            .and_then(|workspace| workspace.select(&self.flags.filters));
-        let entries: Vec<_> = selected.map(|(entries, _)| entries).unwrap_or_default();
-        let solved = || entries.iter().filter(|entry| !entry.solutions.is_empty());
-        let affected: Vec<_> =
-            solved().filter_map(|entry| changes.affected(entry, changed)).collect();
-        // A file that nothing is known to use may be the one that a failed build was missing.
-        if affected.is_empty() {
-            solved().filter(|entry| unbuilt.contains(&entry.id)).cloned().collect()
-        } else {
-            affected
-        }
     }
 
     /// `None` if it was cancelled.
@@ -152,18 +87,6 @@ impl Args {
             return Ok(None);
         }
         self.flags.print(&session, &results)?;
-        let unbuilt = results.solutions.iter().filter(|judged| {
-            judged
-                .failures()
-                .any(|result| result.case.is_none() && result.verdict != Verdict::Unchecked)
-        });
-        Ok(Some(Finished {
-            included: results
-                .included
-                .iter()
-                .map(|(problem, file)| (problem.to_string(), file.clone()))
-                .collect(),
-            unbuilt: unbuilt.map(|judged| judged.problem.into()).collect(),
-        }))
+        Ok(Some(Finished::from(&results)))
     }
 }
