@@ -4,13 +4,22 @@ mod diagnostic;
 
 use std::path::Path;
 
+use unicode_width::UnicodeWidthChar;
+
 pub use diagnostic::{At, Diagnostic, Place, fault, fault_at};
 
-/// At most `width` characters, the last being `…` if some were cut.
+/// At most `width` columns of a terminal, the last being `…` if some text was cut.
 pub fn clip(text: &str, width: usize) -> String {
-    match text.chars().nth(width) {
-        Some(_) => text.chars().take(width.saturating_sub(1)).chain(['…']).collect(),
-        None => text.to_owned(),
+    let mut used = 0;
+    // A character of no width still counts, or endless text could fit.
+    let ends = text.char_indices().map(|(at, c)| {
+        used += c.width().unwrap_or(1).max(1);
+        (at, used)
+    });
+    let mut beyond = ends.filter(|&(_, used)| used >= width);
+    match (beyond.next(), beyond.next()) {
+        (Some((at, used)), next) if used > width || next.is_some() => format!("{}…", &text[..at]),
+        _ => text.to_owned(),
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use colored::Colorize;
+use unicode_width::UnicodeWidthStr;
 
 use super::failure::{self, Failure};
-use super::{command_line, escape, painted, text_width};
+use super::{command_line, escape, padded, painted, text_width};
 use crate::judge::{CaseResult, Results, SolutionResult};
 use crate::message::clip;
 use crate::units::{count, time};
@@ -68,9 +69,8 @@ impl Report<'_> {
             |id: &&str| Row { name: escape(id), tally: "unsolved".into(), ..Row::default() };
         rows.extend(results.unsolved.iter().map(unsolved));
 
-        let width = |text: fn(&Row) -> String| {
-            rows.iter().map(|row| text(row).chars().count()).max().unwrap_or(0)
-        };
+        let width =
+            |text: fn(&Row) -> String| rows.iter().map(|row| text(row).width()).max().unwrap_or(0);
         let verdicts =
             width(|row| row.verdict.map(|verdict| verdict.to_string()).unwrap_or_default()).max(3)
                 + 1;
@@ -81,8 +81,12 @@ impl Report<'_> {
                 || format!("{:>verdicts$}", "-").dimmed(),
                 |verdict| painted(verdict, verdicts),
             );
-            let line =
-                format!("{verdict}  {:names$}  {:tallies$}  {}", row.name, row.tally, row.figures);
+            let line = format!(
+                "{verdict}  {}  {:tallies$}  {}",
+                padded(&row.name, names),
+                row.tally,
+                row.figures
+            );
             line.trim_end().to_owned() + &row.remarks.dimmed().to_string()
         };
         rows.iter().map(line).collect()

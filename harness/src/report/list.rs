@@ -1,23 +1,23 @@
 //! The problems of a workspace, a line each.
 
 use colored::Colorize;
+use unicode_width::UnicodeWidthStr;
 
-use super::{escape, shown};
+use super::{escape, padded, shown};
 use crate::compare::Mode;
 use crate::units::{count, time};
 use crate::workspace::Problem;
 
 pub fn render(problems: &[Problem], with_cases: bool) -> String {
     let rows: Vec<_> = problems.iter().map(columns).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths = [0, 1, 2, 3, 4].map(width);
     let mut lines = Vec::new();
     for (problem, [id, cases, time, memory, judging, solutions]) in problems.iter().zip(&rows) {
         let [a, b, c, d, e] = widths;
         lines.push(format!(
             "{}  {cases:>b$}  {time:>c$}  {memory:>d$}  {judging:e$}  {solutions}",
-            format!("{id:a$}").bold()
+            padded(id, a).bold()
         ));
         for case in problem.cases.iter().filter(|_| with_cases) {
             let answer = case.answer.as_ref().map_or("(no answer)".into(), shown);

@@ -14,6 +14,7 @@ pub mod submit;
 pub mod verify;
 
 use colored::{ColoredString, Colorize};
+use unicode_width::UnicodeWidthStr;
 
 use crate::import::companion::Arrival;
 use crate::units::count;
@@ -66,4 +67,9 @@ fn text_width() -> usize {
     let columns = terminal_size::terminal_size_of(std::io::stdout())
         .map_or(100, |(width, _)| usize::from(width.0));
     columns.clamp(50, 160) - 12
+}
+
+/// With spaces after it, to fill `width` columns of a terminal.
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }

@@ -146,3 +146,18 @@ fn json_holds_the_text_itself_and_a_terminal_gets_it_escaped() {
     assert_eq!(workspace.test("").row("1").message, "a\x1b[2J\n\tb");
     workspace.judge("test --no-diagnose").says("a\\x1b[2J\n      b").never_says("\x1b");
 }
+
+#[test]
+fn wide_characters_keep_the_columns_aligned() {
+    let workspace = Workspace::new();
+    for id in ["abcdef", "树树"] {
+        workspace.write(format!("solutions/{id}.rs"), programs::ECHO).case(
+            &format!("{id}/1"),
+            "",
+            "",
+        );
+    }
+    for command in ["list", "test"] {
+        workspace.judge(command).says("abcdef  1 case").says("树树    1 case");
+    }
+}
