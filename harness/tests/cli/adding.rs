@@ -92,7 +92,7 @@ fn a_case_can_be_pasted_at_a_terminal() {
 fn an_answer_can_come_from_a_program_that_succeeds() {
     let workspace = Workspace::new();
     workspace
-        .write("problems/defaults.toml", programs::SHELL)
+        .write("problems/defaults.toml", programs::shell())
         .write("solutions/p.dash", "read n; echo own; exit $n");
     workspace
         .write("problems/p/1.in", "")

@@ -84,7 +84,7 @@ fn a_pass_is_forgotten_once_a_rerun_has_failed() {
     let workspace = Workspace::new();
     let script = format!("cat '{}'", workspace.path("mood").display());
     workspace
-        .write("problems/defaults.toml", programs::SHELL)
+        .write("problems/defaults.toml", programs::shell())
         .write("solutions/p.dash", script)
         .case("p/1", "", "good\n");
     workspace.write("mood", "good").test("").gives("AC");
@@ -179,7 +179,7 @@ fn a_damaged_cache_is_rebuilt_without_fuss() {
 #[test]
 fn the_cache_does_not_grow_without_bound() {
     let workspace = Workspace::new();
-    workspace.write("problems/defaults.toml", programs::SHELL).case("p/1", "", "");
+    workspace.write("problems/defaults.toml", programs::shell()).case("p/1", "", "");
     let sizes: Vec<_> = (0..20)
         .map(|edit| {
             workspace

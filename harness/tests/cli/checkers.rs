@@ -6,7 +6,7 @@ use crate::support::{Workspace, lacks, programs};
 fn checked_by(script: &str, settings: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace
-        .write("problems/defaults.toml", programs::SHELL)
+        .write("problems/defaults.toml", programs::shell())
         .write("solutions/p.dash", "echo output")
         .case("p/1", "input\r\n", "answer\n");
     workspace.write("problems/p/checker.dash", script).settings("p", settings);
@@ -48,7 +48,7 @@ fn each_ending_has_its_verdict() {
         ("testlib", "exit 0", "AC", ""),
         ("testlib", "exit 2", "WA", "rejected by problems/p/checker.dash"),
         ("testlib", "echo FAIL bad answer >&2; exit 3", "JE", "FAIL bad answer"),
-        ("testlib", "kill -SEGV $$", "JE", "SIGSEGV"),
+        ("testlib", "no such command", "JE", "exited with code 101"),
         ("testlib", "sleep 600", "JE", "did not finish"),
         ("testlib", "echo points 2.5 >&2; exit 7", "JE", "scoring is not supported"),
         ("testlib", "echo partially correct >&2", "JE", "scoring is not supported"),
@@ -133,7 +133,7 @@ fn verify_runs_the_validator_on_every_input() {
     workspace.judge("verify p").exits(2).says("nothing to verify");
     workspace.write(
         "problems/p/validator.dash",
-        "grep -qx input || { echo FAIL not input >&2; exit 3; }",
+        "grep -qx input && exit; echo FAIL not input >&2; exit 3",
     );
     workspace.judge("verify p").exits(0).says("1 of 1 input valid");
     workspace
@@ -150,7 +150,7 @@ fn tokens_ignoring_case_agrees_with_kattis() {
     let workspace = Workspace::new();
     workspace.write(
         "problems/defaults.toml",
-        format!("compare = 'tokens'\nignore_case = true\nraw = true\n{}", programs::SHELL),
+        format!("compare = 'tokens'\nignore_case = true\nraw = true\n{}", programs::shell()),
     );
     const MICRO: &str = "tolerance = 1e-6";
     type Row = (&'static str, &'static str, &'static str);

@@ -4,7 +4,7 @@ use crate::support::{Workspace, programs};
 
 fn contest() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("problems/defaults.toml", programs::SHELL);
+    workspace.write("problems/defaults.toml", programs::shell());
     for id in ["sum", "sum-2", "cf/10a", "cf/9a", "v1.2"] {
         workspace.write(format!("solutions/{id}.dash"), "cat").case(
             &format!("{id}/1"),

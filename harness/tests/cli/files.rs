@@ -6,7 +6,7 @@ use crate::support::{Workspace, programs};
 
 fn echo() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("problems/defaults.toml", programs::SHELL).write("solutions/p.dash", "cat");
+    workspace.write("problems/defaults.toml", programs::shell()).write("solutions/p.dash", "cat");
     workspace
 }
 

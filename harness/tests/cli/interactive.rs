@@ -7,7 +7,7 @@ fn dialogue(interactor: &str, solution: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace.write(
         "problems/defaults.toml",
-        format!("time_limit = 0.3\nprotocol = 'kattis'\n{}", programs::SHELL),
+        format!("time_limit = 0.3\nprotocol = 'kattis'\n{}", programs::shell()),
     );
     workspace
         .write("problems/p/interactor.dash", interactor)
@@ -86,11 +86,11 @@ fn verdicts_follow_kattis_order() {
         ("sleep 600", "read x", "JE"),
         ("exit 43", "sleep 600", "WA"),
         ("read x; exit 43", "exit 0", "WA"),
-        ("sleep 0.2; exit 43", "exit 3", "RE"),
+        ("read x; exit 43", "exit 3", "RE"),
         ("exit 42", "read x; exit 3", "RE"),
         ("exit 42", "sleep 600", "TLE"),
-        ("read x; exit 1", "while :; do :; done", "TLE"),
-        ("cat > /dev/null; exit 42", "yes", "OLE"),
+        ("read x; exit 1", "spin", "TLE"),
+        ("wc -l >&2; exit 42", "yes", "OLE"),
         ("exit 42", "read x; seq 100000", "AC"),
         ("seq 100000; exit 42", "exit 0", "AC"),
     ] {

@@ -96,7 +96,7 @@ fn a_program_that_cannot_be_started_is_not_a_runtime_error() {
     let workspace = Workspace::new();
     workspace.write(
         "problems/defaults.toml",
-        format!("{}[languages.text]\nextensions = ['text']\nrun = '{{source}}'", programs::SHELL),
+        format!("{}[languages.text]\nextensions = ['text']\nrun = '{{source}}'", programs::shell()),
     );
     workspace
         .write("solutions/p.dash", "exit 127")
@@ -125,10 +125,10 @@ fn a_time_factor_stretches_the_limit() {
     let workspace = Workspace::new();
     workspace.write(
         "problems/defaults.toml",
-        format!("time_limit = 0.1\n{}time_factor = 2", programs::SHELL),
+        format!("time_limit = 0.1\n{}time_factor = 2", programs::shell()),
     );
     workspace
-        .write("solutions/p.dash", "while :; do :; done")
+        .write("solutions/p.dash", "spin")
         .case("p/1", "", "")
         .test("")
         .gives("TLE")
@@ -138,10 +138,10 @@ fn a_time_factor_stretches_the_limit() {
 #[test]
 fn a_missing_compiler_is_named_and_the_rest_is_judged() {
     let mut workspace = Workspace::new();
-    workspace.tool("sh", &format!("exec '{}' \"$@\"", find("sh").unwrap().display()));
+
     workspace.env = vec![("PATH", workspace.path("../bin").display().to_string())];
     workspace
-        .write("problems/defaults.toml", programs::SHELL)
+        .write("problems/defaults.toml", programs::shell())
         .write("solutions/p.cpp", "")
         .write("solutions/p.dash", "")
         .case("p/1", "", "");

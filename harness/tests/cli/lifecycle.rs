@@ -12,7 +12,7 @@ fn stuck() -> Workspace {
         "read n; [ $n = 1 ] && exit\nsleep 600 &\necho $$ $! > '{pids}.new'; mv '{pids}.new' '{pids}'; wait"
     );
     workspace
-        .write("problems/defaults.toml", format!("time_limit = 100\n{}", programs::SHELL))
+        .write("problems/defaults.toml", format!("time_limit = 100\n{}", programs::UNIX_SHELL))
         .write("solutions/p.dash", script);
     workspace.case("p/1", "1\n", "").case("p/2", "2\n", "");
     workspace

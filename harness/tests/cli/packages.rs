@@ -5,7 +5,7 @@ use crate::support::{Workspace, lacks, programs};
 fn package(files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
     workspace
-        .write("problems/defaults.toml", format!("time_limit = 9\n{}", programs::SHELL))
+        .write("problems/defaults.toml", format!("time_limit = 9\n{}", programs::shell()))
         .write("solutions/p.dash", "cat");
     files
         .iter()
@@ -112,7 +112,7 @@ fn a_missing_time_limit_is_derived_from_the_accepted_submissions() {
     workspace.test("").gives("AC").says("states no time limit");
     workspace
         .write("problems/p/submissions/accepted/a.dash", "cat")
-        .write("solutions/p.dash", "while :; do :; done");
+        .write("solutions/p.dash", "spin");
     workspace.test("").gives("TLE").says("the limit is 1 s");
 }
 
@@ -152,7 +152,7 @@ fn verify_holds_submissions_to_their_folders() {
         ("submissions/accepted/other.kt", ""),
         ("submissions/accepted/absent.none", ""),
         ("submissions/wrong_answer/wrong.dash", "echo no"),
-        ("submissions/time_limit_exceeded/slow.dash", "while :; do :; done"),
+        ("submissions/time_limit_exceeded/slow.dash", "spin"),
         ("submissions/run_time_error/folder/main.dash", "exit 1"),
         ("submissions/submissions.yaml", ""),
     ]);

@@ -119,7 +119,7 @@ fn a_seed_gives_the_same_case_at_any_number_of_jobs() {
 fn scripted(solution: &str, helpers: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::new();
     workspace
-        .write("problems/defaults.toml", programs::SHELL)
+        .write("problems/defaults.toml", programs::shell())
         .write("solutions/p.dash", format!("read n; {solution}"));
     helpers.iter().for_each(|(role, script)| {
         _ = workspace.write(format!("problems/p/{role}.dash"), format!("read n; {script}"))

@@ -8,7 +8,7 @@ const IDLE: &str = "watching for changes";
 
 fn watched() -> (Workspace, Background) {
     let workspace = Workspace::new();
-    workspace.write("problems/defaults.toml", format!("time_limit = 100\n{}", programs::SHELL));
+    workspace.write("problems/defaults.toml", format!("time_limit = 100\n{}", programs::shell()));
     for id in ["one", "two"] {
         workspace
             .write(format!("solutions/{id}.dash"), "cat")
@@ -43,6 +43,12 @@ fn a_save_tests_just_what_it_affects_and_the_last_failure_first() {
 #[test]
 fn a_save_cancels_the_run_in_progress() {
     let (workspace, mut watch) = watched();
+    save(
+        &workspace,
+        "problems/defaults.toml",
+        &format!("time_limit = 100\n{}", programs::UNIX_SHELL),
+    );
+    watch.wait_for(IDLE);
     save(
         &workspace,
         "solutions/one.dash",

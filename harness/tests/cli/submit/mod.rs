@@ -14,7 +14,7 @@ const SOURCE: &str = "echo 5\n";
 fn ready(settings: &str) -> Workspace {
     let workspace = Workspace::new();
     workspace
-        .write("problems/defaults.toml", programs::SHELL)
+        .write("problems/defaults.toml", programs::shell())
         .write("solutions/sum.dash", SOURCE)
         .case("sum/1", "", "5\n")
         .settings("sum", settings);
