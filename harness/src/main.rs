@@ -1,8 +1,6 @@
 //! `judge`: test, stress and submit single-file competitive-programming solutions.
 //!
-//! `docs/architecture.md` has the map. Each module imports only from those after it in this order:
-//! commands, report, stress, remote, judge, build, workspace, cache, verdict, process, compare,
-//! message, units.
+//! `docs/architecture.md` has the map of the modules.
 
 mod address;
 mod build;

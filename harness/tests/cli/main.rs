@@ -10,6 +10,7 @@ mod files;
 mod importing;
 mod interactive;
 mod languages;
+mod layers;
 mod lifecycle;
 mod listening;
 mod packages;
