@@ -203,7 +203,7 @@ fn read_validators_and_examples(
         let promise = group.file_name().unwrap_or_default().to_string_lossy();
         let Some(verdicts) = promised(&promise, is_legacy) else {
             package.unverified.push(format!(
-                "{}: this folder promises no verdict that is supported",
+                "{}: the verdict that this folder stands for is not supported",
                 path_text(group)
             ));
             continue;

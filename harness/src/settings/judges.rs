@@ -79,7 +79,7 @@ pub(super) fn resolve(layers: &[Arc<BTreeMap<String, JudgeTable>>]) -> Vec<Onlin
         let judge = judges
             .entry(name)
             .or_insert_with(|| OnlineJudge { name: name.clone(), ..OnlineJudge::default() });
-        // Who names the edition knows the set-up.
+        // A user who states the edition knows how the judge is set up.
         judge.uncertain &= row.edition.is_none();
         overlay!(judge, row; hosts, client, compare, ignore_case, source_limit, source_characters);
         overlay!(judge, row; edition, crates, uncertain);

@@ -90,7 +90,7 @@ impl Http {
                 Err(self.unreachable(url, &error).context("nothing was sent"))
             }
             Err(error) => Err(fate_unknown(
-                &format!("the reply was lost ({})", self.quote(&error.to_string())),
+                &format!("no reply came ({})", self.quote(&error.to_string())),
                 listing,
             )),
         }

@@ -22,7 +22,7 @@ pub fn site_of(name: &str, instance: Option<String>) -> Result<(ClientKind, Addr
     });
     let judge = judge.ok_or_else(|| {
         fault(
-            format!("`{}` takes no token", name),
+            format!("`{}` does not use a token", name),
             "use dmoj or cses; Kattis reads ~/.kattisrc, and DOMjudge ~/.netrc",
         )
     })?;

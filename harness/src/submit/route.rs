@@ -152,7 +152,7 @@ impl Route {
     pub fn required_language(&self) -> Result<&str> {
         let unknown = || {
             fault(
-                format!("what {} calls this language is unknown", self.judge.name),
+                format!("the name of this language on {} is unknown", self.judge.name),
                 "set `language` under [submit]",
             )
         };

@@ -82,7 +82,7 @@ impl Index {
             };
             if id.is_none() && !is_in_problem && names().any(is_case) {
                 warnings.push(format!(
-                    "{}: holds cases, but no solution is named for it",
+                    "{}: holds cases, but no solution has its name",
                     path_text(&folder)
                 ));
             }
@@ -143,7 +143,7 @@ pub fn near_miss(entry: &Entry) -> Option<String> {
 pub fn stray(entry: &Entry) -> Option<String> {
     let file = entry.solutions.first().filter(|_| !entry.folder().exists())?;
     Some(format!(
-        "{}: there is no {}; if it is no solution, move it or start its name with `_`",
+        "{}: there is no {}; if it is not a solution, move it or start its name with `_`",
         path_text(file),
         path_text(entry.folder())
     ))

@@ -62,7 +62,7 @@ impl<'a> Domjudge<'a> {
                     ["label", "shortname", "id"].iter().find_map(|key| text(&item[key]))
                 })
                 .collect();
-            let cause = wanted.map_or(format!("which {kind} is meant is unknown"), |wanted| {
+            let cause = wanted.map_or(format!("cannot tell which {kind} you mean"), |wanted| {
                 format!("the judge has no {kind} `{}`", wanted)
             });
             let help = match choices.is_empty() {
