@@ -19,6 +19,7 @@ const PATIENCE: u32 = 10;
 
 pub struct Child {
     pid: Pid,
+    pub orphans: Orphans,
     reaped: bool,
     limits: Limits,
     exit_event: Option<OwnedFd>,
@@ -35,6 +36,14 @@ pub struct Child {
     stopped: Option<Stop>,
 }
 
+/// Which of the processes that have lost their parent count as this program's.
+#[derive(Clone, Copy)]
+pub enum Orphans {
+    All,
+    InOwnGroup,
+    OutsideGroup(Pid),
+}
+
 impl Child {
     pub fn start(job: &Job, stdin: BorrowedFd, stdout: Option<BorrowedFd>) -> io::Result<Self> {
         let (stderr, writer) = io::pipe()?;
@@ -43,6 +52,7 @@ impl Child {
         let pid = spawn::start(job, [stdin, stdout.unwrap_or(writer.as_fd()), writer.as_fd()])?;
         Ok(Self {
             pid,
+            orphans: Orphans::All,
             reaped: false,
             limits: job.limits,
             exit_event: os::exit_event(pid),
@@ -87,7 +97,7 @@ impl Child {
     }
 
     pub fn is_runnable(&self) -> bool {
-        os::sample(self.pid).runnable
+        self.look().runnable
     }
 
     pub fn stop(&mut self, reason: Stop) {
@@ -95,8 +105,20 @@ impl Child {
         self.kill();
     }
 
+    pub fn pid(&self) -> Pid {
+        self.pid
+    }
+
+    fn look(&self) -> Snapshot {
+        os::sample(self.pid, |group| match self.orphans {
+            Orphans::All => true,
+            Orphans::InOwnGroup => group == self.pid,
+            Orphans::OutsideGroup(other) => group != other,
+        })
+    }
+
     fn take_sample(&mut self, is_waiting_for_peer: bool) {
-        let (sample, now) = (os::sample(self.pid), Instant::now());
+        let (sample, now) = (self.look(), Instant::now());
         if !sample.runnable && !is_waiting_for_peer {
             let worked = sample.cpu.saturating_sub(self.sample.cpu);
             self.idle += (now - self.sampled).saturating_sub(worked);

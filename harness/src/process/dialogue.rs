@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::child::{Child, SAMPLE_PERIOD};
+use super::child::{Child, Orphans, SAMPLE_PERIOD};
 use super::{Dialogue, Exit, Job, Run, Stop, Turn, launcher};
 use crate::units::Bytes;
 
@@ -29,8 +29,11 @@ pub fn run(
     let output_limit = solution.limits.file_size;
     let mut to_solution = Relay::new(false)?;
     let mut to_interactor = Relay::new(true)?;
-    let mut interactor = Side::start(interactor, &to_interactor, &to_solution)?;
-    let mut solution = Side::start(solution, &to_solution, &to_interactor)?;
+    let mut interactor =
+        Side::start(interactor, &to_interactor, &to_solution, Orphans::InOwnGroup)?;
+    let others =
+        interactor.child().map_or(Orphans::All, |child| Orphans::OutsideGroup(child.pid()));
+    let mut solution = Side::start(solution, &to_solution, &to_interactor, others)?;
     let mut transcript = Transcript::default();
     let mut interactor_first = false;
     let mut idle_since = Instant::now();
@@ -87,9 +90,11 @@ enum Side {
 }
 
 impl Side {
-    fn start(job: &Job, incoming: &Relay, outgoing: &Relay) -> io::Result<Self> {
+    fn start(job: &Job, incoming: &Relay, outgoing: &Relay, orphans: Orphans) -> io::Result<Self> {
         let (stdin, stdout) = (incoming.listener_end.as_fd(), outgoing.speaker_end.as_fd());
-        Child::start(job, stdin, Some(stdout)).map(Self::Running)
+        let mut child = Child::start(job, stdin, Some(stdout))?;
+        child.orphans = orphans;
+        Ok(Self::Running(child))
     }
 
     fn child(&self) -> Option<&Child> {

@@ -54,42 +54,86 @@ pub fn kill_orphans() {
     }
 }
 
-/// Sums CPU time over a process and its descendants, and takes the largest of their sizes.
-pub fn sample(root: Pid) -> Snapshot {
-    let mut sample = Snapshot::default();
-    let mut unvisited = vec![root];
-    while let Some(pid) = unvisited.pop() {
+/// Looks at a program, its descendants, and the orphans whose process group `owns` accepts.
+pub fn sample(root: Pid, owns: impl Fn(Pid) -> bool) -> Snapshot {
+    let is_own = |&orphan: &Pid| orphan != root && process::getpgid(Some(orphan)).is_ok_and(&owns);
+    let orphans = children("/proc/thread-self").into_iter().filter(is_own);
+    let mut unvisited: Vec<_> = orphans.chain([root]).map(|pid| (pid, None)).collect();
+    let mut snapshot = Snapshot::default();
+    // For each address space: a thread that lives in it, and its size.
+    let mut spaces = Vec::new();
+    while let Some((pid, parent)) = unvisited.pop() {
         let folder = format!("/proc/{}", pid.as_raw_pid());
         // User and system time, its own and that of the children it has reaped.
         let times = stat(&folder);
         let ticks = times.split(' ').skip(11).take(4).filter_map(|field| field.parse::<u32>().ok());
-        sample.cpu += CLOCK_TICK * ticks.sum();
+        snapshot.cpu += CLOCK_TICK * ticks.sum();
 
-        let status = fs::read_to_string(format!("{folder}/status")).unwrap_or_default();
-        sample.resident = sample.resident.max(size(&status, "VmRSS:"));
-        sample.stack = sample.stack.max(size(&status, "VmStk:"));
-
-        for thread in fs::read_dir(format!("{folder}/task")).into_iter().flatten().flatten() {
-            let thread = thread.path().to_string_lossy().into_owned();
+        let mut space = None;
+        for thread in threads(pid) {
+            let path = format!("{folder}/task/{}", thread.as_raw_pid());
             // `D` is a wait for the disk, which load can lengthen as it does a wait for a core.
-            sample.runnable = sample.runnable || stat(&thread).starts_with(['R', 'D']);
-            unvisited.extend(children(&thread));
+            snapshot.runnable = snapshot.runnable || stat(&path).starts_with(['R', 'D']);
+            unvisited.extend(children(&path).into_iter().map(|child| (child, Some(thread))));
+            // A main thread that has ended reports no memory, though the others still use it.
+            if space.is_none() {
+                let status = text(&format!("{path}/status"));
+                snapshot.stack = snapshot.stack.max(size(&status, "\nVmStk:").unwrap_or_default());
+                space = size(&status, "\nVmRSS:").map(|resident| (path, resident));
+            }
         }
+        spaces.extend(space.filter(|_| !parent.is_some_and(|parent| borrows_memory(pid, parent))));
     }
-    sample
+    snapshot.resident = total_memory(&spaces);
+    snapshot
+}
+
+/// Counts a page that several of the processes share only once.
+fn total_memory(spaces: &[(String, Bytes)]) -> Bytes {
+    let largest = spaces.iter().map(|(_, resident)| *resident).max().unwrap_or_default();
+    if spaces.len() < 2 {
+        return largest;
+    }
+    let share = |(thread, resident): &(String, Bytes)| match fs::read_to_string(format!(
+        "{thread}/smaps_rollup"
+    )) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => resident.0,
+        rollup => size(&rollup.unwrap_or_default(), "\nPss:").unwrap_or_default().0,
+    };
+    // When a process ends in mid-count, its share passes to the others and is counted twice.
+    let count = || Bytes(spaces.iter().map(share).sum());
+    largest.max(count().min(count()))
+}
+
+/// After `vfork`, a child lives in its parent's memory until it executes a program.
+fn borrows_memory(child: Pid, parent: Pid) -> bool {
+    const KCMP_VM: libc::c_int = 1;
+    // SAFETY: the call takes only integers.
+    let order = unsafe {
+        libc::syscall(libc::SYS_kcmp, child.as_raw_pid(), parent.as_raw_pid(), KCMP_VM, 0, 0)
+    };
+    // Where the call is refused, the parent's wait for that child gives it away.
+    order == 0 || order < 0 && stat(&format!("/proc/{}", parent.as_raw_pid())).starts_with('D')
+}
+
+fn threads(pid: Pid) -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?))
+}
+
+/// Empty if the process is gone. A program's name, which is in some of these, may be any bytes.
+fn text(file: &str) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned()
 }
 
 /// The fields of `stat` from the state on. The name before them may hold anything.
 fn stat(folder: &str) -> String {
-    let line = fs::read(format!("{folder}/stat")).unwrap_or_default();
-    let line = String::from_utf8_lossy(&line);
+    let line = text(&format!("{folder}/stat"));
     line.rsplit_once(") ").map(|(_, fields)| fields.to_owned()).unwrap_or_default()
 }
 
-fn size(status: &str, key: &str) -> Bytes {
-    let amount =
-        status.split_once(key).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-    Bytes::kib(amount.unwrap_or(0))
+fn size(status: &str, key: &str) -> Option<Bytes> {
+    status.split_once(key)?.1.split_whitespace().next()?.parse().ok().map(Bytes::kib)
 }
 
 fn children(thread: &str) -> Vec<Pid> {

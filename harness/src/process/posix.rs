@@ -31,6 +31,6 @@ pub fn adopt_orphans() {}
 
 pub fn kill_orphans() {}
 
-pub fn sample(_: Pid) -> Snapshot {
+pub fn sample(_: Pid, _: impl Fn(Pid) -> bool) -> Snapshot {
     Snapshot::default()
 }

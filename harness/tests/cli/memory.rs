@@ -1,0 +1,28 @@
+//! Memory that is spread over threads and processes.
+
+use crate::support::{Workspace, lacks};
+
+#[test]
+fn memory_is_the_sum_over_all_processes_with_shared_pages_counted_once() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/p.c", include_str!("../programs/processes.c"))
+        .settings("p", "memory_limit = 64\ntime_limit = 20");
+    for (input, verdict) in [
+        ("children 40", "MLE"),
+        ("orphans 40", "MLE"),
+        ("thread 100", "MLE"),
+        ("shared 40", "AC"),
+        ("vfork 40", "AC"),
+    ] {
+        let row = workspace.case("p/1", input, "ok\n").test("").gives(verdict).row("1");
+        // Those over the limit never end by themselves, so it was the sampling that stopped them.
+        assert!(
+            verdict == "AC" || row.cpu_ms < 20_000.0 && row.message.starts_with("stopped"),
+            "{row:?}"
+        );
+    }
+}
