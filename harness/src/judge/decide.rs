@@ -7,6 +7,7 @@ use super::data::compare_data;
 use super::evidence::Mismatch;
 use crate::compare::{Comparison, Rules};
 use crate::process::{Dialogue, Stop};
+use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
 /// A ruling, and where the output first departs from the answer if that is the reason for it.
@@ -61,21 +62,34 @@ pub fn dialogue(
         Some(Ruling { verdict: Verdict::TimeLimit, message })
             if was_waiting && !interactor_first && solution.usage.cpu <= allowed.time =>
         {
-            let hint = "both sides were waiting, so a flush of stdout is probably missing";
-            Ruling::new(Verdict::TimeLimit, format!("{message}; {hint}"))
+            match reason_for_standstill(dialogue) {
+                Some(reason) => Ruling::new(Verdict::TimeLimit, format!("{message}; {reason}")),
+                None => Ruling::new(Verdict::TimeLimit, message),
+            }
         }
         Some(failure) => failure,
         None => by_interactor,
     }
 }
 
+fn reason_for_standstill(dialogue: &Dialogue) -> Option<String> {
+    match dialogue.left_unread {
+        Bytes(0) if dialogue.solution.was_reading => {
+            Some("both sides were waiting, so a flush of stdout is probably missing".into())
+        }
+        // A line's end is often left behind.
+        unread if unread.0 > 2 => {
+            Some(format!("it had not read {unread} that the interactor sent"))
+        }
+        _ => None,
+    }
+}
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
 
     use super::{Verdict::*, *};
     use crate::process::{Exit, Run};
-    use crate::units::Bytes;
 
     #[test]
     fn a_dialogue_is_decided_in_kattis_order() {
@@ -108,6 +122,7 @@ mod tests {
                 interactor_first,
                 transcript: Vec::new(),
                 solution_wrote: Bytes(0),
+                left_unread: Bytes(0),
             };
             let ruling = dialogue(&ran, Ruling::new(its_verdict, ""), &allowed, &Signs::default());
             assert_eq!(ruling.verdict, expected, "{row:?}");

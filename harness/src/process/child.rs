@@ -14,7 +14,8 @@ use super::{Job, Limits, Run, Snapshot, Stop, Usage, os, spawn};
 use crate::units::Bytes;
 
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
-/// After this many times its wall limit, a program is stopped even if it was waiting for a core.
+/// After this many times its wall limit, a program is stopped even if it was waiting for a core,
+/// or keeps a dialogue barely alive.
 const PATIENCE: u32 = 10;
 
 pub struct Child {
@@ -30,9 +31,16 @@ pub struct Child {
     started: Instant,
     sampled: Instant,
     sample: Snapshot,
+    /// The time between the last two samples in which it did not compute.
+    unworked: Duration,
+    /// When it last made progress that could be seen, and the CPU time that it had used by then.
+    progress: (Instant, Duration),
+    /// Since then, and in all.
     idle: Duration,
+    total_idle: Duration,
     peak_resident: Bytes,
     peak_stack: Bytes,
+    was_reading: bool,
     stopped: Option<Stop>,
 }
 
@@ -62,9 +70,13 @@ impl Child {
             started,
             sampled: started,
             sample: Snapshot::default(),
+            unworked: Duration::ZERO,
+            progress: (started, Duration::ZERO),
             idle: Duration::ZERO,
+            total_idle: Duration::ZERO,
             peak_resident: Bytes(0),
             peak_stack: Bytes(0),
+            was_reading: false,
             stopped: None,
         })
     }
@@ -75,21 +87,44 @@ impl Child {
         exit.chain([PollFd::new(&self.stderr, PollFlags::IN)])
     }
 
-    /// Enforces the limits, and returns the run once it is over. While `is_waiting_for_peer`, the program is
-    /// waiting for someone else's work, which is not idling.
-    pub fn poll(&mut self, is_waiting_for_peer: bool) -> io::Result<Option<Run>> {
+    /// Returns the run once it is over.
+    pub fn poll(&mut self) -> io::Result<Option<Run>> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         if waitid(WaitId::Pid(self.pid), options)?.is_some() {
             return self.finish().map(Some);
         }
         self.stderr_text.drain(&self.stderr);
-        if self.sampled.elapsed() >= SAMPLE_PERIOD {
-            self.take_sample(is_waiting_for_peer);
-            if let Some(reason) = self.reason_to_stop() {
-                self.stop(reason);
-            }
-        }
         Ok(None)
+    }
+
+    /// Takes a sample if one is due, and says whether it did. [`Self::enforce_limits`] must follow.
+    pub fn sample(&mut self) -> bool {
+        if self.sampled.elapsed() < SAMPLE_PERIOD {
+            return false;
+        }
+        let (sample, now) = (self.look(), Instant::now());
+        self.unworked =
+            (now - self.sampled).saturating_sub(sample.cpu.saturating_sub(self.sample.cpu));
+        self.peak_resident = self.peak_resident.max(sample.resident);
+        self.peak_stack = self.peak_stack.max(sample.stack);
+        (self.sample, self.sampled) = (sample, now);
+        true
+    }
+
+    /// A program that is waiting for someone else's work is not idle.
+    pub fn enforce_limits(&mut self, is_waiting_for_others: bool) {
+        if !self.sample.runnable && !is_waiting_for_others {
+            self.idle += self.unworked;
+            self.total_idle += self.unworked;
+        }
+        if let Some(reason) = self.reason_to_stop() {
+            self.stop(reason);
+        }
+    }
+
+    /// Starts its wall limit afresh.
+    pub fn note_progress(&mut self) {
+        (self.progress, self.idle) = ((Instant::now(), self.sample.cpu), Duration::ZERO);
     }
 
     pub fn was_runnable(&self) -> bool {
@@ -101,7 +136,9 @@ impl Child {
     }
 
     pub fn stop(&mut self, reason: Stop) {
-        self.stopped.get_or_insert(reason);
+        if self.stopped.is_none() {
+            (self.stopped, self.was_reading) = (Some(reason), os::may_be_reading_stdin(self.pid));
+        }
         self.kill();
     }
 
@@ -117,24 +154,18 @@ impl Child {
         })
     }
 
-    fn take_sample(&mut self, is_waiting_for_peer: bool) {
-        let (sample, now) = (self.look(), Instant::now());
-        if !sample.runnable && !is_waiting_for_peer {
-            let worked = sample.cpu.saturating_sub(self.sample.cpu);
-            self.idle += (now - self.sampled).saturating_sub(worked);
-        }
-        self.peak_resident = self.peak_resident.max(sample.resident);
-        self.peak_stack = self.peak_stack.max(sample.stack);
-        (self.sample, self.sampled) = (sample, now);
-    }
-
     fn reason_to_stop(&self) -> Option<Stop> {
         let limits = &self.limits;
         match self.sample {
             Snapshot { resident, .. } if resident > limits.memory => Some(Stop::Memory),
             Snapshot { cpu, .. } if cpu > limits.cpu => Some(Stop::Cpu),
-            Snapshot { cpu, .. } if cpu + self.idle > limits.wall => Some(Stop::Wall),
-            _ if self.started.elapsed() > limits.wall * PATIENCE => Some(Stop::Starved),
+            Snapshot { cpu, .. }
+                if cpu.saturating_sub(self.progress.1) + self.idle > limits.wall =>
+            {
+                Some(Stop::Wall)
+            }
+            _ if self.total_idle > limits.wall * PATIENCE => Some(Stop::Wall),
+            _ if self.progress.0.elapsed() > limits.wall * PATIENCE => Some(Stop::Starved),
             _ => None,
         }
     }
@@ -149,7 +180,14 @@ impl Child {
         let usage =
             Usage { cpu: cpu.max(self.sample.cpu), wall, memory: memory.max(self.peak_resident) };
         let stderr = std::mem::take(&mut self.stderr_text).join();
-        Ok(Run { exit, stopped: self.stopped, usage, stack: self.peak_stack, stderr })
+        Ok(Run {
+            exit,
+            stopped: self.stopped,
+            was_reading: self.was_reading,
+            usage,
+            stack: self.peak_stack,
+            stderr,
+        })
     }
 
     fn kill(&self) {

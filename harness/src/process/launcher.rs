@@ -59,8 +59,11 @@ fn batch(
     let mut child = Child::start(job, stdin.as_fd(), stdout.as_ref().map(AsFd::as_fd))?;
     loop {
         wait(control, child.events().collect(), SAMPLE_PERIOD)?;
-        if let Some(run) = child.poll(false)? {
+        if let Some(run) = child.poll()? {
             return Ok(run);
+        }
+        if child.sample() {
+            child.enforce_limits(false);
         }
         // A program that ignores its failing writes would otherwise go on until its time is up.
         if let Some(stdout) = &stdout

@@ -140,3 +140,15 @@ fn children(thread: &str) -> Vec<Pid> {
     let list = fs::read_to_string(format!("{thread}/children")).unwrap_or_default();
     list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }
+
+/// False only if it is known that no thread is blocked in a read of stdin.
+pub fn may_be_reading_stdin(root: Pid) -> bool {
+    let reads = [libc::SYS_read, libc::SYS_readv].map(|call| format!("{call} 0x0 "));
+    threads(root).any(|thread| {
+        let path = format!("/proc/{}/task/{}", root.as_raw_pid(), thread.as_raw_pid());
+        let call = text(&format!("{path}/syscall"));
+        call.is_empty()
+            || reads.iter().any(|read| call.starts_with(read))
+            || children(&path).into_iter().any(may_be_reading_stdin)
+    })
+}

@@ -12,7 +12,8 @@
 //! - When the socket closes, the launcher does the same and exits. That is how a run is cancelled,
 //!   and why a harness that is killed outright leaves nothing running.
 //! - Waiting for a core counts against no limit. Time in which the program has no runnable thread
-//!   is *idle*, and CPU time plus idle time is what the wall limit bounds.
+//!   is *idle*, and CPU time plus idle time is what the wall limit bounds. In a dialogue, every byte
+//!   that moves starts that limit afresh.
 //!
 //! This module measures; `verdict` judges.
 
@@ -29,6 +30,7 @@ mod os;
 #[cfg(not(target_os = "linux"))]
 #[path = "posix.rs"]
 mod os;
+mod relay;
 mod spawn;
 mod wire;
 
@@ -72,6 +74,8 @@ pub struct Run {
     pub exit: Exit,
     /// Why the launcher killed it, if it did.
     pub stopped: Option<Stop>,
+    /// When it was stopped, it may have been waiting for input.
+    pub was_reading: bool,
     pub usage: Usage,
     /// The largest main stack seen while sampling.
     pub stack: Bytes,
@@ -138,6 +142,8 @@ pub struct Dialogue {
     /// The last things said, oldest first.
     pub transcript: Vec<Turn>,
     pub solution_wrote: Bytes,
+    /// What the solution had been sent and had not read when it ended.
+    pub left_unread: Bytes,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,6 +165,13 @@ struct Snapshot {
 impl Run {
     /// A run that used next to nothing.
     pub fn ended(exit: Exit, stopped: Option<Stop>) -> Self {
-        Self { exit, stopped, usage: Usage::default(), stack: Bytes(0), stderr: Vec::new() }
+        Self {
+            exit,
+            stopped,
+            was_reading: false,
+            usage: Usage::default(),
+            stack: Bytes(0),
+            stderr: Vec::new(),
+        }
     }
 }

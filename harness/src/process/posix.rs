@@ -34,3 +34,7 @@ pub fn kill_orphans() {}
 pub fn sample(_: Pid, _: impl Fn(Pid) -> bool) -> Snapshot {
     Snapshot::default()
 }
+
+pub fn may_be_reading_stdin(_: Pid) -> bool {
+    true
+}

@@ -109,3 +109,31 @@ fn under_testlib_a_checker_reads_the_interactors_log() {
         .says("hello");
     assert_eq!(workspace.read("problems/p/1.out"), "untouched\n");
 }
+
+#[test]
+fn a_dialogue_that_keeps_moving_is_never_idle() {
+    // Each pause is far below the wall limit of 1.3 s, and together they are well above it.
+    let interactor = "echo ping; read reply; sleep 0.1\n".repeat(20) + "exit 42";
+    dialogue(&interactor, &"read line; echo pong\n".repeat(20)).test("").gives("AC");
+}
+
+#[test]
+fn each_side_sees_the_end_of_its_input_when_the_other_closes_its_output() {
+    for (interactor, solution, verdict) in [
+        ("seq 3; exec >&-; read n; [ $n = 3 ] && exit 42", "wc -l", "AC"),
+        ("[ $(wc -l) = 3 ] && echo fine && exit 42", "seq 3; exec >&-; read reply", "AC"),
+        ("cat >&2; exit 43", "exec >&-; sleep 600", "WA"),
+    ] {
+        dialogue(interactor, solution).settings("p", programs::UNIX_SHELL).test("").gives(verdict);
+    }
+}
+
+#[test]
+fn a_flush_is_blamed_only_if_both_sides_wait_to_read() {
+    dialogue("read x; exit 43", "sleep 600").test("").gives("TLE").never_says("flush");
+    dialogue("seq 1000000; read x; exit 43", "yes")
+        .test("")
+        .gives("TLE")
+        .never_says("flush")
+        .says("had not read");
+}

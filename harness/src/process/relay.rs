@@ -1,0 +1,130 @@
+//! Carries one direction of a dialogue.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+
+use rustix::event::{PollFd, PollFlags};
+
+use super::Turn;
+use crate::units::Bytes;
+
+pub struct Relay {
+    from_solution: bool,
+    /// `None` once the speaker has closed its end.
+    source: Option<PipeReader>,
+    sink: Option<PipeWriter>,
+    /// Kept open, so that writing never fails.
+    pub listener_end: PipeReader,
+    pending: VecDeque<u8>,
+    pub total: Bytes,
+}
+
+impl Relay {
+    /// With the two pipes, about as much slack as judges give a speaker that nobody listens to.
+    const CAPACITY: usize = 1 << 20;
+
+    /// With the speaker's end.
+    pub fn new(from_solution: bool) -> io::Result<(Self, PipeWriter)> {
+        let (source, speaker_end) = io::pipe()?;
+        let (listener_end, sink) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&source, true)?;
+        rustix::io::ioctl_fionbio(&sink, true)?;
+        let (source, sink, pending) = (Some(source), Some(sink), VecDeque::new());
+        Ok((
+            Self { from_solution, source, sink, listener_end, pending, total: Bytes(0) },
+            speaker_end,
+        ))
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = PollFd<'_>> {
+        let source = self.source.iter().filter(|_| self.has_room());
+        let sink = self.sink.iter().filter(|_| !self.pending.is_empty());
+        source
+            .map(|source| PollFd::new(source, PollFlags::IN))
+            .chain(sink.map(|sink| PollFd::new(sink, PollFlags::OUT)))
+    }
+
+    /// Says whether any byte moved.
+    pub fn pump(&mut self, transcript: &mut Transcript, has_listener: bool) -> bool {
+        let before = (self.total, self.pending.len());
+        let mut buffer = [0; 16 << 10];
+        while self.has_room()
+            && let Some(Ok(length)) =
+                self.source.as_ref().map(|mut source| source.read(&mut buffer))
+        {
+            if length == 0 {
+                self.source = None;
+                break;
+            }
+            transcript.record(self.from_solution, &buffer[..length]);
+            self.pending.extend(&buffer[..length]);
+            self.total.0 += length as u64;
+            if length < buffer.len() {
+                break;
+            }
+        }
+        match &mut self.sink {
+            Some(sink) if has_listener => {
+                while !self.pending.is_empty()
+                    && let Ok(length) = sink.write(self.pending.as_slices().0)
+                {
+                    self.pending.drain(..length);
+                }
+            }
+            _ => self.pending.clear(),
+        }
+        before != (self.total, self.pending.len())
+    }
+
+    /// Nothing that was said is still on our side of the listener's pipe.
+    pub fn is_drained(&self) -> bool {
+        self.pending.is_empty() && self.source.as_ref().is_none_or(|source| waiting_in(source) == 0)
+    }
+
+    pub fn has_bytes_to_take(&self) -> bool {
+        self.has_room() && self.source.as_ref().is_some_and(|source| waiting_in(source) > 0)
+    }
+
+    /// All was passed on, and the speaker has closed its end. It may have done so by dying.
+    pub fn awaits_closing(&self) -> bool {
+        self.source.is_none() && self.pending.is_empty() && self.sink.is_some()
+    }
+
+    pub fn unread(&self) -> Bytes {
+        Bytes(self.pending.len() as u64 + waiting_in(&self.listener_end))
+    }
+
+    /// Gives the listener the end of its input.
+    pub fn close(&mut self) {
+        self.sink = None;
+    }
+
+    fn has_room(&self) -> bool {
+        self.pending.len() < Self::CAPACITY
+    }
+}
+
+fn waiting_in(pipe: &PipeReader) -> u64 {
+    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
+}
+
+#[derive(Default)]
+pub struct Transcript(pub VecDeque<Turn>);
+
+impl Transcript {
+    const TURNS: usize = 12;
+    const BYTES_EACH: usize = 512;
+
+    pub fn record(&mut self, by_solution: bool, text: &[u8]) {
+        match self.0.back_mut() {
+            Some(last) if last.by_solution == by_solution => last.text.extend(text),
+            _ => self.0.push_back(Turn { by_solution, text: text.to_vec() }),
+        }
+        if let Some(last) = self.0.back_mut() {
+            last.text.drain(..last.text.len().saturating_sub(Self::BYTES_EACH));
+        }
+        if self.0.len() > Self::TURNS {
+            self.0.pop_front();
+        }
+    }
+}
