@@ -140,7 +140,7 @@ impl Builder {
             return Ok(None);
         }
         let compile = |flags: &[OsString]| {
-            self.run_tool([&argv, flags].concat(), Limits::for_tool(recipe.time_limit), None)
+            self.run_tool([&argv, flags].concat(), Limits::for_compiler(recipe.time_limit), None)
         };
         let run = family::of(language).compile(self, recipe, &compile)?;
         let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));

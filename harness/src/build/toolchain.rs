@@ -39,7 +39,7 @@ impl Toolchain {
             let argv =
                 [path.clone().into()].into_iter().chain(args.iter().map(OsString::from)).collect();
             let run =
-                builder.run_tool(argv, Limits::for_tool(language.compile_time_limit), None)?;
+                builder.run_tool(argv, Limits::for_compiler(language.compile_time_limit), None)?;
             if !run.succeeded() {
                 let cause = format!("`{name}` {} when asked for its version", run.ending());
                 return Err(Diagnostic::new(cause)

@@ -89,6 +89,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<Status> {
         process::catch_signals()?;
+        process::lift_soft_limits();
         if self.color != ColorChoice::Auto {
             colored::control::set_override(self.color == ColorChoice::Always);
         }

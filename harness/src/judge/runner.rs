@@ -125,7 +125,7 @@ impl<'a> Runner<'a> {
             (PathBuf::new(), Some(output.as_stream(&self.scratch)?))
         };
         let files = self.call_files(path)?;
-        let job = self.call(checker, &files, Limits::for_tool(self.settings.helper_time_limit));
+        let job = self.call(checker, &files, Limits::for_helper(self.settings.helper_time_limit));
         let run = process::run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: None },

@@ -52,7 +52,7 @@ impl<'a> Validators<'a> {
                 .or(options.validator_args.get(""))
                 .into_iter()
                 .flatten();
-            let limits = Limits::for_tool(self.settings.helper_time_limit);
+            let limits = Limits::for_helper(self.settings.helper_time_limit);
             let job = program.job(
                 &scratch.empty_folder("work")?,
                 args.chain(&options.solution_args),

@@ -10,7 +10,7 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 
-use super::{Job, Limits, Run, Snapshot, Stop, Usage, os, spawn};
+use super::{Crash, Exit, Job, Limits, Run, Snapshot, Stop, Usage, machine, os, spawn};
 use crate::units::Bytes;
 
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
@@ -175,6 +175,12 @@ impl Child {
         self.kill();
         self.reaped = true;
         let (exit, cpu, memory) = spawn::reap(self.pid)?;
+        if self.stopped.is_none()
+            && exit == Exit::Crash(Crash::Other(libc::SIGKILL))
+            && machine::has_killed_for_memory()
+        {
+            self.stopped = Some(Stop::MachineMemory);
+        }
         self.stderr_text.drain(&self.stderr);
         // The samples include descendants that were killed before anyone waited for them.
         let usage =

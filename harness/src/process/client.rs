@@ -1,10 +1,12 @@
 //! The harness's side: hands jobs to the calling thread's launcher.
 
 use std::cell::Cell;
+use std::fs::File;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,8 +14,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, Request};
-use super::{Cancel, Dialogue, Job, Run, Streams, launcher, own_executable};
+use super::{Cancel, Dialogue, Job, Run, Streams, launcher, machine, own_executable};
 use crate::message::path_text;
+use crate::units::Bytes;
 
 const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
@@ -25,9 +28,13 @@ thread_local! {
 pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
     let Streams { stdin, stdout } = streams;
     let files: Vec<_> = stdin.into_iter().chain(stdout).map(AsFd::as_fd).collect();
-    let program = job.argv[0].clone();
+    let (program, limits) = (job.argv[0].clone(), job.limits);
     let request = Request::Batch { job, has_stdin: stdin.is_some(), has_stdout: stdout.is_some() };
-    ask(&request, &files, cancel).with_context(|| path_text(program))
+    let run = ask(&request, &files, cancel).with_context(|| path_text(&program))?;
+    let written = stdout.map(File::metadata).transpose()?.map_or(0, |file| file.len());
+    machine::check(&run, &limits, Bytes(written))
+        .with_context(|| path_text(Path::new(&program).file_name().unwrap_or_default()))?;
+    Ok(run)
 }
 
 /// Runs two programs against each other. If the interactor ends first with anything but
@@ -38,7 +45,12 @@ pub fn converse(
     accepting_code: i32,
     cancel: &Cancel,
 ) -> Result<Dialogue> {
-    ask(&Request::Dialogue { solution, interactor, accepting_code }, &[], cancel)
+    let limits = (solution.limits, interactor.limits);
+    let dialogue: Dialogue =
+        ask(&Request::Dialogue { solution, interactor, accepting_code }, &[], cancel)?;
+    machine::check(&dialogue.solution, &limits.0, Bytes(0)).context("the solution")?;
+    machine::check(&dialogue.interactor, &limits.1, Bytes(0)).context("the interactor")?;
+    Ok(dialogue)
 }
 
 fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Cancel) -> Result<T> {

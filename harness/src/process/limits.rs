@@ -9,6 +9,7 @@ use crate::units::Bytes;
 /// The points at which a program is stopped.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
+    pub role: Role,
     pub cpu: Duration,
     /// Wall time, less the time spent waiting for a core.
     pub wall: Duration,
@@ -16,6 +17,14 @@ pub struct Limits {
     pub stack: Bytes,
     /// For each file that the program writes, its standard output included.
     pub file_size: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Solution,
+    /// One of a problem's own programs.
+    Helper,
+    Compiler,
 }
 
 /// How far past its allowance a solution may grow before it is stopped.
@@ -26,6 +35,7 @@ impl Limits {
     /// endless recursion reaches the end of the stack.
     pub fn for_solution(time: Duration, memory: Bytes, output: Bytes) -> Self {
         Self {
+            role: Role::Solution,
             cpu: time.mul_f64(1.5),
             wall: time + time.max(Duration::from_secs(1)),
             memory: memory + MEMORY_SLACK,
@@ -34,9 +44,14 @@ impl Limits {
         }
     }
 
-    /// For a compiler, a checker or a validator, which only has to be kept from running away.
-    pub fn for_tool(time: Duration) -> Self {
+    pub fn for_compiler(time: Duration) -> Self {
+        Self { role: Role::Compiler, ..Self::for_helper(time) }
+    }
+
+    /// A checker or a validator only has to be kept from running away.
+    pub fn for_helper(time: Duration) -> Self {
         Self {
+            role: Role::Helper,
             cpu: time * 2,
             wall: time,
             memory: Bytes::gib(8),
@@ -47,11 +62,11 @@ impl Limits {
 
     /// For a brute force or a generator, whose output is kept.
     pub fn for_data_maker(time: Duration, output: Bytes) -> Self {
-        Self { file_size: output + Bytes(1), ..Self::for_tool(time) }
+        Self { file_size: output + Bytes(1), ..Self::for_helper(time) }
     }
 
     /// An interactor must outlast a solution that keeps it waiting.
     pub fn for_interactor(time: Duration, solution: &Self) -> Self {
-        Self { wall: time + solution.wall, ..Self::for_tool(time) }
+        Self { wall: time + solution.wall, ..Self::for_helper(time) }
     }
 }

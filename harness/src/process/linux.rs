@@ -152,3 +152,8 @@ pub fn may_be_reading_stdin(root: Pid) -> bool {
             || children(&path).into_iter().any(may_be_reading_stdin)
     })
 }
+
+pub fn kills_for_memory() -> u64 {
+    let counts = text("/proc/vmstat");
+    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+}

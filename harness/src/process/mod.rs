@@ -24,6 +24,7 @@ mod dialogue;
 mod exit;
 mod launcher;
 mod limits;
+mod machine;
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
 mod os;
@@ -47,7 +48,8 @@ pub use cancel::{Cancel, Interruptible, catch_signals, interrupted};
 pub use client::{converse, run};
 pub use exit::{Crash, Exit};
 pub use launcher::serve_if_launcher;
-pub use limits::{Limits, MEMORY_SLACK};
+pub use limits::{Limits, MEMORY_SLACK, Role};
+pub use machine::lift_soft_limits;
 pub use os::{anonymous_file, own_executable};
 pub use spawn::{detach, run_on_terminal};
 
@@ -94,12 +96,14 @@ impl Run {
 
     /// The error for a program that had to succeed, with the end of its stderr.
     pub fn failure_of(&self, program: &Path) -> anyhow::Error {
+        let cause = format!("{} {}", path_text(program), self.ending());
+        Diagnostic::new(cause).quoting(&self.last_words()).into()
+    }
+
+    fn last_words(&self) -> String {
         let stderr = text_of(self.stderr.trim_ascii());
         let lines: Vec<_> = stderr.split('\n').collect();
-        let last_lines = lines[lines.len().saturating_sub(8)..].join("\n");
-        Diagnostic::new(format!("{} {}", path_text(program), self.ending()))
-            .quoting(&last_lines)
-            .into()
+        lines[lines.len().saturating_sub(8)..].join("\n")
     }
 
     /// How it ended, as the rest of a sentence about the program.
@@ -130,6 +134,8 @@ pub enum Stop {
     Starved,
     /// The other side of a dialogue had already decided the result.
     Dismissed,
+    /// The kernel killed it, because the whole machine was out of memory.
+    MachineMemory,
 }
 
 /// Two programs, each reading what the other writes.

@@ -38,3 +38,7 @@ pub fn sample(_: Pid, _: impl Fn(Pid) -> bool) -> Snapshot {
 pub fn may_be_reading_stdin(_: Pid) -> bool {
     true
 }
+
+pub fn kills_for_memory() -> u64 {
+    0
+}

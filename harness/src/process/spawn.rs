@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Exit, Job, os, own_executable};
+use super::{Exit, Job, machine, os, own_executable};
 use crate::units::Bytes;
 
 static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
@@ -62,7 +62,8 @@ impl Launch<'_> {
         }
         // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated data.
         unsafe {
-            // Rust ignores SIGPIPE, and the program would inherit that.
+            // We ignore these two, and the program would inherit that.
+            libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             let ready = libc::setpgid(0, 0) == 0
                 && libc::chdir(self.folder.as_ptr()) == 0
@@ -80,6 +81,7 @@ pub fn prepare_launcher() -> io::Result<()> {
     // SAFETY: this installs no handler. If SIGCHLD were left ignored, no child could be waited for.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     os::adopt_orphans();
+    machine::has_killed_for_memory();
     Ok(())
 }
 

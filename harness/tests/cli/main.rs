@@ -13,6 +13,7 @@ mod languages;
 mod layers;
 mod lifecycle;
 mod listening;
+mod machine;
 mod memory;
 mod packages;
 mod released;

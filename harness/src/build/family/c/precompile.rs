@@ -133,7 +133,7 @@ fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
         argv,
         folder: std::env::current_dir()?.into(),
         env: Vec::new(),
-        limits: Limits::for_tool(LONGEST_BUILD),
+        limits: Limits::for_compiler(LONGEST_BUILD),
     };
     ensure!(
         process::run(job, Streams::default(), &Cancel::default())?.succeeded(),

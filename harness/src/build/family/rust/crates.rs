@@ -165,7 +165,8 @@ fn cargo(builder: &Builder, args: &[&str]) -> Result<Vec<Value>> {
         .into_iter()
         .chain(args.iter().copied().chain(["--quiet", &manifest]).map(OsString::from));
     let mut output = anonymous_file()?;
-    let run = builder.run_tool(argv.collect(), Limits::for_tool(LONGEST_BUILD), Some(&output))?;
+    let run =
+        builder.run_tool(argv.collect(), Limits::for_compiler(LONGEST_BUILD), Some(&output))?;
     if !run.succeeded() {
         let error = Diagnostic::new(format!("the crates in {MANIFEST} do not build"))
             .details(&text_of(&run.stderr))
