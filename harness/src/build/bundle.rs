@@ -1,12 +1,12 @@
 //! Makes one file of a solution and the local files that it pulls in.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::family;
-use crate::message::{At, Place, fault_at, path_text};
+use crate::files::read_whole;
+use crate::message::{At, Diagnostic, Place, fault_at, path_text};
 use crate::source::Source;
 use crate::units::Bytes;
 
@@ -15,7 +15,7 @@ const LARGEST: Bytes = Bytes::mib(64);
 
 /// A solution that pulls nothing in comes back byte for byte.
 pub fn bundle(source: &Source) -> Result<Vec<u8>> {
-    let content = fs::read(&source.path).at(&source.path)?;
+    let content = read_whole(&source.path)?;
     family::of(&source.language).bundle(source, content)
 }
 
@@ -27,15 +27,28 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    /// Reads a file and adds it to the trail. `place` is where it was asked for.
-    pub fn enter(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
-        let help = "fix the path, or restore the file";
-        let content = fs::read(file).map_err(|error| {
-            fault_at(place.clone(), format!("cannot read {}: {error}", path_text(file)), help)
+    /// For a file that includes no others.
+    pub fn read(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
+        let content = read_whole(file).map_err(|error| {
+            let cause = format!("cannot read {}", Diagnostic::from(&error).summary());
+            fault_at(place.clone(), cause, "fix the path, or restore the file")
         })?;
         self.total.0 += content.len() as u64;
-        if self.open.len() >= DEEPEST_NESTING || self.total > LARGEST {
-            let cause = format!("inlining goes past {DEEPEST_NESTING} levels or {LARGEST}");
+        if self.total > LARGEST {
+            return Err(fault_at(
+                place.clone(),
+                format!("inlining goes past {LARGEST}"),
+                "include less",
+            ));
+        }
+        Ok(content)
+    }
+
+    /// Reads a file and adds it to the trail. `place` is where it was asked for.
+    pub fn enter(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
+        let content = self.read(file, place)?;
+        if self.open.len() >= DEEPEST_NESTING {
+            let cause = format!("inlining goes past {DEEPEST_NESTING} levels");
             return Err(fault_at(
                 place.clone(),
                 cause,

@@ -13,14 +13,13 @@ use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{BuildSpec, Builder, Linking, Profile, Program, Target};
 use crate::cache::Digest;
-use crate::message::{At, fault_at};
+use crate::files::read_whole;
+use crate::message::At;
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
-use crate::units::Bytes;
 
 pub const DEPFILE: &str = "dependencies.d";
-const LARGEST_SOURCE: Bytes = Bytes::mib(64);
 /// Explaining a failure is optional, so it may not take as long as a real build.
 const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
 
@@ -240,16 +239,6 @@ fn names(source: &Source) -> Vec<&OsStr> {
 
 fn read(source: &Source) -> Result<Vec<Vec<u8>>> {
     let is_copied = source.language.track.is_empty();
-    let read = |file: &PathBuf| {
-        let metadata = file.metadata().at(file)?;
-        if !metadata.is_file() || metadata.len() > LARGEST_SOURCE.0 {
-            return Err(fault_at(
-                file,
-                format!("not a plain file of at most {LARGEST_SOURCE}"),
-                "check that it is a source file",
-            ));
-        }
-        fs::read(file).at(file)
-    };
+    let read = |file: &PathBuf| read_whole(file);
     source.files.iter().chain(source.companions.iter().filter(|_| is_copied)).map(read).collect()
 }

@@ -65,6 +65,7 @@ impl Fingerprint {
             size if size > Self::HUGE || size > Self::LARGE && settled && previous.is_none() => {
                 Digest::of(&stamp)
             }
+            _ if !path.as_ref().is_file() => return Err(io::ErrorKind::InvalidInput.into()),
             _ => blake3::Hasher::new().update_reader(File::open(&path)?)?.finalize().into(),
         };
         // Content that changed while it was read must match nothing later.

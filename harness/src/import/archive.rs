@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use crate::files::{DEEPEST_NESTING, MOST_FILES};
+use crate::files::{DEEPEST_NESTING, MOST_FILES, open_plain};
 use crate::message::{At, fault_at, path_text};
 use crate::process::interrupted;
 use crate::sys;
@@ -30,14 +30,13 @@ impl Archive {
                 "nothing was written; unpack it yourself, and import the folder",
             )
         };
-        let mut zip =
-            ZipArchive::new(BufReader::new(File::open(path).at(path)?)).map_err(|error| {
-                fault_at(
-                    path,
-                    format!("not a readable zip file ({error})"),
-                    "give a folder, a zip file or a CPH .prob file",
-                )
-            })?;
+        let mut zip = ZipArchive::new(BufReader::new(open_plain(path)?.0)).map_err(|error| {
+            fault_at(
+                path,
+                format!("not a readable zip file ({error})"),
+                "give a folder, a zip file or a CPH .prob file",
+            )
+        })?;
         if zip.len() > MOST_FILES {
             return Err(refusal(format!("more than {MOST_FILES} files")));
         }

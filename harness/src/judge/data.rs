@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::cache::Scratch;
 use crate::case::{Case, CaseOptions};
 use crate::compare::{self, Comparison, Rules};
-use crate::files::text;
+use crate::files::{open_plain, text};
 use crate::message::{At, fault_at};
 use crate::process::anonymous_file;
 use crate::settings::JudgingSettings;
@@ -36,8 +36,7 @@ impl Data<'_> {
     fn open(self) -> Result<(File, Bytes)> {
         match self {
             Self::Stored { path, .. } => {
-                let file = File::open(path).at(path)?;
-                let size = Bytes(file.metadata().at(path)?.len());
+                let (file, size) = open_plain(path)?;
                 if size > LARGEST {
                     return Err(fault_at(
                         path,

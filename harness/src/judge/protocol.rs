@@ -1,11 +1,11 @@
 //! Each protocol's arguments and exit codes, for checkers, interactors and validators.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::build::Program;
+use crate::files::open_written;
 use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{Exit, Run};
 use crate::settings::Protocol;
@@ -71,8 +71,8 @@ impl Reply {
         };
         let mut text = Vec::new();
         for file in ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(written) {
-            let _ = File::open(file)
-                .and_then(|file| file.take(LONGEST_MESSAGE as u64).read_to_end(&mut text));
+            let _ = open_written(&file)
+                .map(|file| file.take(LONGEST_MESSAGE as u64).read_to_end(&mut text));
             text.truncate(text.trim_ascii_end().len());
             text.push(b'\n');
         }

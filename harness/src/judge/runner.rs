@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::protocol::{self, CallFiles, Reply};
 use super::{Builder, CaseData, Data};
 use crate::build::Program;
 use crate::cache::Scratch;
-use crate::files::Listing;
+use crate::files::{Listing, open_written};
 use crate::message::At;
 use crate::process::{self, Dialogue, Job, Limits, Run, Streams};
 use crate::settings::JudgingSettings;
@@ -83,12 +83,11 @@ impl<'a> Runner<'a> {
         let mut written = Bytes(stdout.metadata()?.len());
         let output = match self.settings.output_file.as_ref().map(|name| folder.join(name)) {
             None => Some(stdout),
-            Some(path) if path.is_file() => {
-                written = written.max(Bytes(path.metadata().at(&path)?.len()));
-                Some(File::open(&path).at(&path)?)
-            }
-            Some(_) => None,
+            Some(path) => open_written(&path),
         };
+        if let Some(file) = &output {
+            written = written.max(Bytes(file.metadata()?.len()));
+        }
         Ok(BatchRun { run, output, written })
     }
 
@@ -165,6 +164,9 @@ impl<'a> Runner<'a> {
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     for file in Listing::of(from, |_| false)?.files {
+        if let Some(complaint) = file.complaint() {
+            bail!(complaint);
+        }
         let copy = to.join(&file.name);
         fs::create_dir_all(copy.parent().unwrap_or(to))
             .and_then(|()| fs::copy(&file.path, &copy))

@@ -245,7 +245,7 @@ fn uses_constants(source: &Source, constants: &[String]) -> bool {
         let mentions = |text: String| {
             text.contains(&format!("{{{{{name}}}}}")) || text.contains(&format!("{{{{{name}."))
         };
-        source.files.iter().any(|file| std::fs::read_to_string(file).is_ok_and(mentions))
+        source.files.iter().any(|file| read_document(file).is_ok_and(mentions))
     })
 }
 

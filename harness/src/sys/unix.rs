@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{File, Metadata, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -109,4 +109,16 @@ pub fn file_system_of(path: &Path) -> io::Result<u64> {
 pub fn free_space(path: &Path) -> Option<Bytes> {
     let disk = rustix::fs::statvfs(path).ok().filter(|disk| disk.f_blocks > 0)?;
     Some(Bytes(disk.f_bavail * disk.f_frsize))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Links {
+    Followed,
+    Refused,
+}
+
+/// Opening a named pipe would otherwise wait for a writer.
+pub fn open_without_waiting(path: &Path, links: Links) -> io::Result<File> {
+    let refusal = if links == Links::Refused { libc::O_NOFOLLOW } else { 0 };
+    File::options().read(true).custom_flags(libc::O_NONBLOCK | refusal).open(path)
 }

@@ -12,6 +12,7 @@ mod interactive;
 mod languages;
 mod layers;
 mod lifecycle;
+mod limits;
 mod listening;
 mod machine;
 mod memory;

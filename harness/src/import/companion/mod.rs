@@ -2,15 +2,15 @@
 
 mod task;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::address::Address;
 use crate::cache::{Cache, Digest};
+use crate::files::read_whole;
 use crate::files::text::read_document;
-use crate::message::{At, fault_at};
+use crate::message::fault_at;
 use crate::settings::OnlineJudge;
 use crate::workspace::write::scaffold::NewSolution;
 use crate::workspace::write::{Draft, check_name, slug};
@@ -97,7 +97,7 @@ pub fn receive(
                     &arrival.id,
                     source.extension().and_then(|extension| extension.to_str()),
                 )?;
-                NewSolution { content: fs::read(source).at(source)?, ..new }
+                NewSolution { content: read_whole(source)?, ..new }
             }
         };
         draft.add_text(new.path.clone(), new.content);
@@ -128,7 +128,7 @@ fn add_samples(
             [&sample.input, &sample.output].map(|text| text.as_deref().unwrap_or_default());
         let is_stored = existing
             .iter()
-            .any(|case| fs::read(&case.input).is_ok_and(|stored| stored == input.as_bytes()));
+            .any(|case| read_whole(&case.input).is_ok_and(|stored| stored == input.as_bytes()));
         if is_stored || input.is_empty() && output.is_empty() {
             continue;
         }
@@ -234,5 +234,5 @@ impl Identity {
 }
 
 fn origin_of(folder: &Path) -> Option<String> {
-    Some(fs::read_to_string(folder.join(ORIGIN)).ok()?.trim().to_owned())
+    Some(read_document(&folder.join(ORIGIN)).ok()?.trim().to_owned())
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{check_name, create, is_taken};
+use crate::files::read_whole;
 use crate::message::{At, fault};
 use crate::settings::Language;
 use crate::workspace::{PROBLEMS, SOLUTIONS, Workspace, index};
@@ -40,7 +41,7 @@ pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result
         let path = root.join(name);
         if !is_taken(&path) {
             create(&path, content.as_bytes(), false)?;
-        } else if fs::read(&path).ok().as_deref() != Some(content.as_bytes()) {
+        } else if read_whole(&path).ok().as_deref() != Some(content.as_bytes()) {
             kept.push(path);
         }
     }
@@ -117,7 +118,7 @@ fn template(folder: &Path, language: &Language) -> Result<Vec<u8>> {
             .collect::<Vec<_>>()
     };
     if let Some(own) = folder.ancestors().flat_map(names).find(|path| is_taken(path)) {
-        return fs::read(&own).at(&own);
+        return read_whole(&own);
     }
     let ours = TEMPLATES
         .iter()

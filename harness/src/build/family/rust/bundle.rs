@@ -96,8 +96,7 @@ impl Finder<'_> {
         if kind.is_empty() {
             return Some(self.source_of(&file, file.parent().unwrap_or(&file), &place));
         }
-        let data = std::fs::read(&file)
-            .map_err(|error| anyhow!("{place}: cannot read {}: {error}", path_text(&file)));
+        let data = self.trail.read(&file, &place);
         Some(data.map(|data| match kind {
             "_str" => Literal::string(&String::from_utf8_lossy(&data)).to_string(),
             _ => Literal::byte_string(&data).to_string(),
