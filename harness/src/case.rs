@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::compare::Rules;
 use crate::message::Diagnostic;
+use crate::units::Bytes;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -33,3 +34,5 @@ pub struct CaseOptions {
     #[serde(skip)]
     pub files: Option<PathBuf>,
 }
+
+pub const LARGEST_CASE: Bytes = Bytes::gib(4);

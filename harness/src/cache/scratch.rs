@@ -1,6 +1,7 @@
 //! A folder for the temporary files of one piece of work.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,6 +9,8 @@ use tempfile::TempDir;
 
 use super::Cache;
 use crate::message::At;
+use crate::process::anonymous_file;
+use crate::units::Bytes;
 
 /// Making a folder costs as much as running a tiny case, so a dropped one is used again.
 pub struct Scratch<'a> {
@@ -16,6 +19,22 @@ pub struct Scratch<'a> {
 }
 
 impl Cache {
+    /// A file with no name, at its start. It is in memory unless it is large.
+    pub fn temporary_copy(&self, content: impl Read) -> io::Result<File> {
+        const IN_MEMORY: Bytes = Bytes::mib(128);
+        let (mut content, mut file) =
+            (BufReader::with_capacity(64 << 10, content), anonymous_file()?);
+        if io::copy(&mut content.by_ref().take(IN_MEMORY.0), &mut file)? == IN_MEMORY.0 {
+            file.rewind()?;
+            let mut start =
+                std::mem::replace(&mut file, tempfile::tempfile_in(self.scratch_folder())?);
+            io::copy(&mut start, &mut file)?;
+            io::copy(&mut content, &mut file)?;
+        }
+        file.rewind()?;
+        Ok(file)
+    }
+
     pub fn scratch(&self) -> Result<Scratch<'_>> {
         let spare = self.spare_folders.lock().expect("no thread panics").pop();
         let new = || TempDir::with_prefix_in("", self.scratch_folder()).map(TempDir::keep);

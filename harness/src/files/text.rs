@@ -2,7 +2,7 @@
 //! CRLF, and a newline at the end. Every other byte is left alone.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Result;
@@ -26,22 +26,6 @@ pub fn clean<'a>(mut file: impl Read + 'a) -> io::Result<impl Read + 'a> {
         Box::new(whole)
     };
     Ok(Newlines { reader, last: b'\n', held: None })
-}
-
-/// Whether [`clean`] is sure to change nothing. Leaves the file at its start.
-pub fn is_clean(mut file: &File, size: u64) -> io::Result<bool> {
-    let mut buffer = vec![0; size.clamp(3, 128 << 10) as usize];
-    let (mut last, mut is_start) = (b'\n', true);
-    let is_clean = loop {
-        let length = file.read(&mut buffer)?;
-        let Some(&end) = buffer[..length].last() else { break last == b'\n' };
-        if is_start && has_mark(&buffer) || memchr::memchr(b'\r', &buffer[..length]).is_some() {
-            break false;
-        }
-        (last, is_start) = (end, false);
-    };
-    file.rewind()?;
-    Ok(is_clean)
 }
 
 /// A settings file or the like, whole.

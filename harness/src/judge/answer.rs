@@ -18,7 +18,7 @@ pub fn from_brute(
     brute: &Source,
     input: &[u8],
 ) -> Result<File> {
-    let (program, input) = (session.builder.build_helper(brute)?, as_fed(problem, input)?);
+    let (program, input) = (session.builder.build_helper(brute)?, as_fed(session, problem, input)?);
     let case =
         CaseData { input: Data::Open(&input), answer: None, options: &CaseOptions::default() };
     let time = problem.settings.judging.helper_time_limit;
@@ -34,7 +34,7 @@ pub fn from_solution(
     solution: &Program,
     input: &[u8],
 ) -> Result<Outcome> {
-    let input = as_fed(problem, input)?;
+    let input = as_fed(session, problem, input)?;
     let case =
         CaseData { input: Data::Open(&input), answer: None, options: &CaseOptions::default() };
     let allowed = problem.settings.allowance(&solution.source.language);
@@ -42,11 +42,11 @@ pub fn from_solution(
 }
 
 /// The input as a program will be fed it once it is stored.
-fn as_fed(problem: &Problem, input: &[u8]) -> Result<File> {
+fn as_fed(session: &Session, problem: &Problem, input: &[u8]) -> Result<File> {
     let mut fed = input.to_vec();
     if !problem.settings.judging.raw {
         fed.clear();
         text::clean(input)?.read_to_end(&mut fed)?;
     }
-    Ok(Data::file_holding(&fed)?)
+    Ok(session.builder.cache.temporary_copy(&fed[..])?)
 }

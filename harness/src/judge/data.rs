@@ -1,64 +1,51 @@
 //! An input, an answer or an output, wherever it is held.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::cache::Scratch;
-use crate::case::{Case, CaseOptions};
+use crate::cache::Cache;
+use crate::case::{Case, CaseOptions, LARGEST_CASE};
 use crate::compare::{self, Comparison, Rules};
 use crate::files::{open_plain, text};
 use crate::message::{At, fault_at};
-use crate::process::anonymous_file;
 use crate::settings::JudgingSettings;
 use crate::units::Bytes;
-
-const LARGEST: Bytes = Bytes::gib(4);
 
 #[derive(Clone, Copy)]
 pub enum Data<'a> {
     /// A user's file. Unless it is `raw`, it is read in its clean form.
-    Stored { path: &'a Path, raw: bool },
+    Stored {
+        path: &'a Path,
+        raw: bool,
+    },
     /// An open file, taken as it is. Only one reader may use it at a time.
     Open(&'a File),
+    Bytes(&'a [u8]),
 }
 
-impl Data<'_> {
-    pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
-        let mut file = anonymous_file()?;
-        file.write_all(bytes)?;
-        Ok(file)
-    }
-
-    /// The file as it is, at its start.
-    fn open(self) -> Result<(File, Bytes)> {
+impl<'a> Data<'a> {
+    /// Its content, and the size of the file that holds it.
+    pub fn read(self) -> Result<(Box<dyn Read + 'a>, Bytes)> {
         match self {
-            Self::Stored { path, .. } => {
+            Self::Stored { path, raw } => {
                 let (file, size) = open_plain(path)?;
-                if size > LARGEST {
+                if size > LARGEST_CASE {
                     return Err(fault_at(
                         path,
-                        format!("larger than the limit of {LARGEST}"),
+                        format!("larger than the limit of {LARGEST_CASE}"),
                         "use a smaller case",
                     ));
                 }
-                Ok((file, size))
+                Ok((if raw { Box::new(file) } else { Box::new(text::clean(file).at(path)?) }, size))
             }
             Self::Open(mut file) => {
                 file.rewind()?;
-                Ok((file.try_clone()?, Bytes(file.metadata()?.len())))
+                Ok((Box::new(file), Bytes(file.metadata()?.len())))
             }
-        }
-    }
-
-    /// Its content, and the size of the file that holds it.
-    pub fn read(self) -> Result<(Box<dyn Read>, Bytes)> {
-        let (file, size) = self.open()?;
-        match self {
-            Self::Stored { path, raw: false } => Ok((Box::new(text::clean(file).at(path)?), size)),
-            _ => Ok((Box::new(file), size)),
+            Self::Bytes(bytes) => Ok((Box::new(bytes), Bytes(bytes.len() as u64))),
         }
     }
 
@@ -68,44 +55,20 @@ impl Data<'_> {
         Ok(bytes)
     }
 
+    /// For a program's arguments. It never gets the path of a user's file, which it could write to.
     pub fn copy_to(self, path: &Path) -> Result<()> {
         // Truncating an existing file would make ext4 write the new content out at once.
         let _ = std::fs::remove_file(path);
         let mut source = self.read()?.0;
-        File::create(path).and_then(|mut file| io::copy(&mut source, &mut file)).at(path).map(drop)
+        File::create_new(path)
+            .and_then(|mut file| io::copy(&mut source, &mut file))
+            .at(path)
+            .map(drop)
     }
 
-    /// The file itself, if it holds just the content.
-    fn open_if_clean(self) -> Result<Option<File>> {
-        let (file, size) = self.open()?;
-        let is_clean = match self {
-            Self::Stored { path, raw: false } => text::is_clean(&file, size.0).at(path)?,
-            _ => true,
-        };
-        Ok(is_clean.then_some(file))
-    }
-
-    /// A file for a program's stdin.
-    pub fn as_stream(self, scratch: &Scratch) -> Result<File> {
-        if let Some(file) = self.open_if_clean()? {
-            return Ok(file);
-        }
-        let path = scratch.path("stdin");
-        self.copy_to(&path)?;
-        File::open(&path).at(&path)
-    }
-
-    /// An absolute path for a program's arguments. `name` is for a copy, should one be needed.
-    pub fn as_path(self, scratch: &Scratch, name: &str) -> Result<PathBuf> {
-        match self {
-            Self::Stored { path, .. } if self.open_if_clean()?.is_some() => {
-                std::path::absolute(path).at(path)
-            }
-            _ => {
-                let path = scratch.path(name);
-                self.copy_to(&path).map(|()| path)
-            }
-        }
+    /// For a program's stdin. Even a file that is open only for reading can be opened again for writing.
+    pub fn private_copy(self, cache: &Cache) -> Result<File> {
+        cache.temporary_copy(self.read()?.0).context("cannot make a copy of the input")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Judges one program on one input. Every command that gives a verdict comes through here.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::Seek;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,7 +15,7 @@ use crate::build::{Builder, Program};
 use crate::cache::Digest;
 use crate::files::text;
 use crate::message::{Diagnostic, fault, path_text};
-use crate::process::{self, Limits, Run};
+use crate::process::{Limits, Run};
 use crate::settings::JudgingSettings;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 use crate::workspace::Problem;
@@ -140,7 +140,7 @@ impl<'a> Referee<'a> {
                 match &ran.log {
                     // In a Polygon package, the checker goes on to read what the interactor wrote down.
                     Some(log) if ruling.is_accepted() && !self.checkers.is_empty() => {
-                        self.check(runner, case, Data::Stored { path: log, raw: true })
+                        self.check(runner, case, Data::Open(log))
                     }
                     _ => Ok(ruling.into()),
                 }
@@ -200,14 +200,14 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// An answer as it will read once it has been saved in a file.
-    pub fn as_stored(&self, mut answer: File) -> Result<File> {
-        answer.rewind()?;
-        if self.settings.raw || text::is_clean(&answer, answer.metadata()?.len())? {
-            return Ok(answer);
-        }
-        let mut cleaned = process::anonymous_file()?;
-        io::copy(&mut text::clean(answer)?, &mut cleaned)?;
-        Ok(cleaned)
+    /// A file as it will read once it has been saved as part of a case.
+    pub fn as_stored(&self, mut file: &File) -> Result<File> {
+        file.rewind()?;
+        let cache = &self.builder.cache;
+        Ok(if self.settings.raw {
+            file.try_clone()
+        } else {
+            cache.temporary_copy(text::clean(file)?)
+        }?)
     }
 }

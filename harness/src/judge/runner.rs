@@ -40,7 +40,7 @@ pub struct DialogueRun {
     pub dialogue: Dialogue,
     pub reply: Reply,
     /// The interactor's, if the protocol has one.
-    pub log: Option<PathBuf>,
+    pub log: Option<File>,
 }
 
 impl<'a> Runner<'a> {
@@ -71,7 +71,7 @@ impl<'a> Runner<'a> {
         let folder = self.working_folder()?;
         let stdin = match &self.settings.input_file {
             Some(name) => self.case.input.copy_to(&folder.join(name)).map(|()| None)?,
-            None => Some(self.case.input.as_stream(&self.scratch)?),
+            None => Some(self.case.input.private_copy(&self.builder.cache)?),
         };
         let stdout = process::anonymous_file()?;
         let job = program.job(&folder, &self.case.options.solution_args, limits);
@@ -98,9 +98,7 @@ impl<'a> Runner<'a> {
         limits: Limits,
     ) -> Result<DialogueRun> {
         let protocol = self.settings.protocol;
-        let log = self.scratch.path("log");
-        Data::Open(&process::anonymous_file()?).copy_to(&log)?;
-        let files = self.call_files(log)?;
+        let files = self.call_files(Data::Bytes(&[]))?;
         let own_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
         let dialogue = process::converse(
             solution.job(&self.working_folder()?, &self.case.options.solution_args, limits),
@@ -112,18 +110,17 @@ impl<'a> Runner<'a> {
         Ok(DialogueRun {
             dialogue,
             reply,
-            log: protocol::names_output(protocol).then_some(files.output),
+            log: open_written(&files.output).filter(|_| protocol::names_output(protocol)),
         })
     }
 
     pub fn checker(&self, checker: &Program, output: Data) -> Result<Reply> {
         let protocol = self.settings.protocol;
-        let (path, stdin) = if protocol::names_output(protocol) {
-            (output.as_path(&self.scratch, "output")?, None)
+        let (files, stdin) = if protocol::names_output(protocol) {
+            (self.call_files(output)?, None)
         } else {
-            (PathBuf::new(), Some(output.as_stream(&self.scratch)?))
+            (self.call_files(Data::Bytes(&[]))?, Some(output.private_copy(&self.builder.cache)?))
         };
-        let files = self.call_files(path)?;
         let job = self.call(checker, &files, Limits::for_helper(self.settings.helper_time_limit));
         let run = process::run(
             job,
@@ -133,17 +130,18 @@ impl<'a> Runner<'a> {
         Ok(Reply::read(protocol, checker, run, &files.feedback))
     }
 
-    fn call_files(&self, output: PathBuf) -> Result<CallFiles> {
-        let nothing = process::anonymous_file()?;
+    /// Copies, in a folder that holds nothing else.
+    fn call_files(&self, output: Data) -> Result<CallFiles> {
+        let feedback = self.scratch.empty_folder("helper/feedback")?;
+        let copy = |data: Data, name| {
+            let path = feedback.with_file_name(name);
+            data.copy_to(&path).map(|()| path)
+        };
         Ok(CallFiles {
-            input: self.case.input.as_path(&self.scratch, "input")?,
-            answer: self
-                .case
-                .answer
-                .unwrap_or(Data::Open(&nothing))
-                .as_path(&self.scratch, "answer")?,
-            output,
-            feedback: self.scratch.empty_folder("feedback")?,
+            input: copy(self.case.input, "input")?,
+            answer: copy(self.case.answer.unwrap_or(Data::Bytes(&[])), "answer")?,
+            output: copy(output, "output")?,
+            feedback,
         })
     }
 

@@ -58,7 +58,7 @@ impl<'a> Validators<'a> {
                 args.chain(&options.solution_args),
                 limits,
             );
-            let stdin = input.as_stream(&scratch)?;
+            let stdin = input.private_copy(&builder.cache)?;
             let run =
                 process::run(job, Streams { stdin: Some(&stdin), stdout: None }, &builder.cancel)?;
             if run.stopped.is_some() {

@@ -68,9 +68,8 @@ impl<'a> Tester<'a> {
 
     /// `Err` is never the solution's fault.
     pub(super) fn run(&self, text: &[u8]) -> Result<InputResult> {
-        let input = Data::file_holding(text)?;
         let mut case_data =
-            CaseData { input: Data::Open(&input), answer: None, options: &self.options };
+            CaseData { input: Data::Bytes(text), answer: None, options: &self.options };
         let answer = match &self.brute {
             None => None,
             Some(brute) => match self.referee.answer_from(brute, case_data, self.brute_time())? {
@@ -83,7 +82,7 @@ impl<'a> Tester<'a> {
                 }
             },
         };
-        let answer = answer.map(|answer| self.referee.as_stored(answer)).transpose()?;
+        let answer = answer.map(|answer| self.referee.as_stored(&answer)).transpose()?;
         case_data.answer = answer.as_ref().map(Data::Open);
         let outcome = self.referee.judge(&self.solution, case_data, &self.allowed)?;
         match outcome.verdict {
@@ -102,7 +101,7 @@ impl<'a> Tester<'a> {
 
     /// What the shape or a validator has against an input.
     pub(super) fn objection(&self, text: &[u8]) -> Result<Option<Diagnostic>> {
-        self.validators.objection(Data::Open(&Data::file_holding(text)?), &self.options)
+        self.validators.objection(Data::Bytes(text), &self.options)
     }
 
     /// Waiting longer would leave no time for other inputs.

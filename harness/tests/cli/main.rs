@@ -20,6 +20,7 @@ mod packages;
 mod released;
 mod reports;
 mod repository;
+mod safety;
 mod settings;
 mod shapes;
 mod stressing;
