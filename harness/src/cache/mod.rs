@@ -70,6 +70,12 @@ impl Cache {
         self.scratch.path()
     }
 
+    /// Until the result is dropped, other harnesses that ask for the same name wait.
+    pub fn take_turn(&self, name: &str) -> Result<File> {
+        let path = Path::new(FOLDER).join(format!("{name}.lock"));
+        File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
+    }
+
     /// Whether a failure to write may be due to the disk and not to the writer.
     pub fn is_disk_full(&self) -> bool {
         sys::free_space(self.scratch.path()).is_some_and(|free| free < Bytes::kib(64))

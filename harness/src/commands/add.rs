@@ -1,22 +1,23 @@
-use std::io::{self, IsTerminal, Read};
+use std::fs::File;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::build_or_report;
 use crate::build::BuildSpec;
-use crate::judge::{Data, Session, answer};
-use crate::message::{At, fault};
+use crate::cache::Cache;
+use crate::judge::schedule::load_one;
+use crate::judge::{Data, Preview, Session, answer};
+use crate::message::{fault, path_text};
 use crate::process::Cancel;
 use crate::report::failure::Failure;
 use crate::report::{self, escape, shown};
 use crate::sys;
 use crate::verdict::{Status, Verdict};
-use crate::workspace::write::NewCase;
-use crate::workspace::{Problem, Workspace};
-
-/// A terminal drops, without a word, what is pasted beyond this on one line.
-const LONGEST_PASTED_LINE: usize = 4095;
+use crate::workspace::Workspace;
+use crate::workspace::write::pasted::{self, Pasted};
+use crate::workspace::write::{CaseFolder, CaseName, Content, NewCase, add_case};
 
 /// Add a case, from files or pasted
 #[derive(clap::Args)]
@@ -54,25 +55,46 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
-        let problem = workspace.problem(&self.id)?;
-        let case = match &self.name {
-            Some(name) => NewCase::named(&problem, name, self.force)?,
-            None => NewCase::numbered(&problem, ""),
-        };
+        let (workspace, mut pasted) = (Workspace::open()?, Pasted::default());
+        let status = self.add(&workspace, &mut pasted);
+        if !matches!(status, Ok(Status::Passed)) {
+            for (what, rescued) in pasted.rescue() {
+                report::note(report::rescued(what, &rescued));
+            }
+        }
+        status
+    }
+
+    fn add(&self, workspace: &Workspace, pasted: &mut Pasted) -> Result<Status> {
+        let (problem, cache) = (workspace.problem(&self.id)?, Cache::open()?);
+        let name = self
+            .name
+            .as_deref()
+            .map_or(CaseName::Numbered(""), |name| CaseName::Given { name, force: self.force });
+        // A mistake should come out before the user has pasted anything.
+        CaseFolder::of(&problem)?.choose(name)?;
         let brute = problem.helper("brute")?;
         if self.brute && brute.is_none() {
             return Err(fault(
-                format!("there is no brute.* in {}", shown(&problem.folder)),
+                format!("there is no brute.* in {}", path_text(&problem.folder)),
                 "write one, or give the answer with --output",
             ));
         }
-        let read = |file: Option<&Path>, what: &str| match file.filter(|file| *file != "-") {
-            Some(file) => std::fs::read(workspace.location.start.join(file)).at(file),
-            None => read_stdin(what),
-        };
-        let input = read(self.input.as_deref(), "input")?;
-        if input.is_empty() && self.input.is_none() {
+        let mut read =
+            |file: Option<&Path>, what, remark: &str| match file.filter(|file| *file != "-") {
+                Some(file) => pasted::read_given(&cache, &workspace.location.start.join(file)),
+                None => {
+                    if io::stdin().is_terminal() {
+                        report::note(format!(
+                            "paste the {what}{remark}, then press Ctrl-D on an empty line"
+                        ));
+                    }
+                    pasted.read(&cache, what)
+                }
+            };
+        let is_empty = |file: &File| file.metadata().is_ok_and(|file| file.len() == 0);
+        let input = read(self.input.as_deref(), "input", "")?;
+        if is_empty(&input) && self.input.is_none() {
             return Err(fault(
                 "the input is empty, so nothing was added",
                 format!("if that is the case you want, use --input {}", sys::EMPTY_FILE),
@@ -80,7 +102,7 @@ impl Args {
         }
 
         let answer = if self.from_solution {
-            let Some(output) = solution_output(&problem, &input)? else {
+            let Some(output) = solution_output(workspace, &self.id, &input)? else {
                 return Ok(Status::Failed);
             };
             Some(output)
@@ -88,23 +110,24 @@ impl Args {
             None
         } else {
             let is_asked = !self.brute && (self.output.is_some() || io::stdin().is_terminal());
-            let what = if brute.is_some() {
-                "answer (or nothing, to use the brute force's)"
-            } else {
-                "answer"
-            };
-            let given = is_asked.then(|| read(self.output.as_deref(), what)).transpose()?;
-            match (given.filter(|given| self.output.is_some() || !given.is_empty()), &brute) {
-                (None, Some(brute)) => Some({
+            let remark =
+                if brute.is_some() { " (or nothing, to use the brute force's)" } else { "" };
+            let given =
+                is_asked.then(|| read(self.output.as_deref(), "answer", remark)).transpose()?;
+            match (given.filter(|given| self.output.is_some() || !is_empty(given)), &brute) {
+                (None, Some(brute)) => {
                     let session = Session::new(None, Cancel::default())?;
-                    let answer = answer::from_brute(&session, &problem, brute, &input);
-                    Data::Open(&answer.context("nothing was added")?).to_vec()?
-                }),
+                    Some(
+                        answer::from_brute(&session, &problem, brute, &input)
+                            .context("nothing was added")?,
+                    )
+                }
                 (given, _) => given,
             }
         };
-        case.write(&input, answer.as_deref())?;
-        let answer = answer.map_or("no answer".into(), |_| shown(&case.answer));
+        let new = NewCase { input: Content::Open(input), answer: answer.map(Content::Open) };
+        let case = add_case(&cache, &problem, name, new)?;
+        let answer = case.answer.map_or("no answer".into(), shown);
         report::print(format!(
             "added case {}: {}, {answer}",
             escape(&case.name),
@@ -114,26 +137,11 @@ impl Args {
     }
 }
 
-fn read_stdin(what: &str) -> Result<Vec<u8>> {
-    let is_pasted = io::stdin().is_terminal();
-    if is_pasted {
-        report::note(format!("paste the {what}, then press Ctrl-D on an empty line"));
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).context("cannot read stdin")?;
-    if is_pasted && bytes.split(|&byte| byte == b'\n').any(|line| line.len() >= LONGEST_PASTED_LINE)
-    {
-        return Err(fault(
-            "the terminal has cut a long line short",
-            "save the text in a file, and use --input or --output",
-        ));
-    }
-    Ok(bytes)
-}
-
 /// `None` if the run failed, which has then been reported.
-fn solution_output(problem: &Problem, input: &[u8]) -> Result<Option<Vec<u8>>> {
-    let (session, solution) = (Session::new(None, Cancel::default())?, problem.only_solution()?);
+fn solution_output(workspace: &Workspace, id: &str, input: &File) -> Result<Option<File>> {
+    let session = Session::new(None, Cancel::default())?;
+    let problem = &load_one(&session, workspace, id)?;
+    let solution = problem.only_solution()?;
     let Some(program) = build_or_report(&session, solution, &BuildSpec::default())? else {
         return Ok(None);
     };
@@ -143,7 +151,6 @@ fn solution_output(problem: &Problem, input: &[u8]) -> Result<Option<Vec<u8>>> {
         report::note("the solution gave no output that could be an answer, so nothing was added");
         return Ok(None);
     };
-    let output = Data::Open(output).to_vec()?;
-    report::print(report::unchecked_output(&output))?;
-    Ok(Some(output))
+    report::print(report::unchecked_output(&Preview::of(Data::Open(output))?))?;
+    Ok(outcome.output)
 }

@@ -82,7 +82,7 @@ pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package
     }
 
     let flags = words(&yaml["validator_flags"]);
-    package.cases = kattis_data::cases(
+    (package.cases, package.default_options) = kattis_data::cases(
         &folder.join("data"),
         &flags,
         package.checkers.is_empty().then_some(own),

@@ -14,13 +14,14 @@ use crate::files::{Listing, natural};
 use crate::message::{Diagnostic, fault, path_text};
 use crate::settings::Layer;
 
+/// With the options for a case that the user adds, which are those of the secret ones.
 /// `overrides` is given when the default validator judges, so that its flags become rules.
 pub fn cases(
     data: &Path,
     flags: &[String],
     overrides: Option<&Layer>,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Case>> {
+) -> Result<(Vec<Case>, CaseOptions)> {
     let is_not_for_solutions = |folder: &Path| {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         name.ends_with(".files")
@@ -29,6 +30,15 @@ pub fn cases(
     let listing = Listing::of(data, is_not_for_solutions)?;
     warnings.extend(listing.warnings);
     let mut groups = Groups { data, known: HashMap::new() };
+    let with_flags = |mut options: CaseOptions, path: &Path| {
+        options.checker_args.splice(..0, flags.iter().cloned());
+        if let Some(overrides) = overrides {
+            let rules = default_validator(&options.checker_args)
+                .with_context(|| format!("the validator flags of {}", path_text(path)))?;
+            options.rules = Some(overrides.rules_over(rules));
+        }
+        anyhow::Ok(options)
+    };
     let mut cases = Vec::new();
     for file in listing.files {
         let beside = |extension| {
@@ -52,12 +62,7 @@ pub fn cases(
         }
         options.group = name.rsplit_once('/').map(|(group, _)| group.to_owned());
         options.files = beside("files");
-        options.checker_args.splice(..0, flags.iter().cloned());
-        if let Some(overrides) = overrides {
-            let rules = default_validator(&options.checker_args)
-                .with_context(|| format!("the validator flags of {}", path_text(&file.path)))?;
-            options.rules = Some(overrides.rules_over(rules));
-        }
+        let options = with_flags(options, &file.path)?;
         let (answer, fault) =
             (beside("ans").or_else(|| beside("out")), file.complaint().map(Diagnostic::from));
         cases.push(Case {
@@ -69,7 +74,8 @@ pub fn cases(
         });
     }
     cases.sort_by(|a, b| natural(&a.name, &b.name));
-    Ok(cases)
+    let secret = data.join("secret");
+    Ok((cases, with_flags(groups.options(&secret)?, &secret)?))
 }
 
 struct Groups<'a> {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
 
-use crate::case::Case;
+use crate::case::{Case, CaseOptions};
 use crate::message::{fault_at, path_text};
 use crate::settings::{Languages, Layer, MemoryLimit, Seconds, SizeSetting};
 use crate::source::Source;
@@ -19,6 +19,7 @@ use crate::verdict::{Status, Verdict};
 pub struct Package {
     pub settings: Layer,
     pub cases: Vec<Case>,
+    pub default_options: CaseOptions,
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
     pub validators: Vec<Source>,

@@ -17,8 +17,11 @@ use colored::{ColoredString, Colorize};
 use unicode_width::UnicodeWidthStr;
 
 use crate::import::companion::Arrival;
+use crate::judge::Preview;
+use crate::message::{Diagnostic, path_text, text_of};
 use crate::units::count;
 use crate::verdict::Verdict;
+use crate::workspace::write::pasted::Rescued;
 pub use escape::{escape, escape_diagnostic, escape_lines, quoted, shown};
 pub use progress::Progress;
 pub use streams::{ask, error, is_stdout_closed, note, print, print_bytes, warn};
@@ -43,13 +46,19 @@ pub fn arrival(arrival: &Arrival) -> anyhow::Result<()> {
 }
 
 /// The start of an output that is about to become an answer.
-pub fn unchecked_output(output: &[u8]) -> String {
-    const BYTES_SHOWN: usize = 4096;
-    const LINES_SHOWN: usize = 40;
-    let text = escape_lines(&output[..output.len().min(BYTES_SHOWN)]);
-    let is_cut = output.len() > BYTES_SHOWN || text.lines().count() > LINES_SHOWN;
-    let lines: Vec<_> = text.lines().take(LINES_SHOWN).chain(is_cut.then_some("…")).collect();
+pub fn unchecked_output(output: &Preview) -> String {
+    let lines = failure::field("", failure::preview(output));
     format!("the solution printed this, which nothing has checked:\n{}", lines.join("\n"))
+}
+
+pub fn rescued(what: &str, rescued: &Rescued) -> Diagnostic {
+    match rescued {
+        Rescued::InFile(path) => format!("your {what} is kept in {}", path_text(path)).into(),
+        Rescued::Only(text) => {
+            Diagnostic::new(format!("your {what} could not be saved anywhere; it was:"))
+                .details(&text_of(text))
+        }
+    }
 }
 
 fn painted(verdict: Verdict, width: usize) -> ColoredString {

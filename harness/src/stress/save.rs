@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::FailingInput;
 use crate::case::Case;
+use crate::judge::Session;
 use crate::workspace::Problem;
-use crate::workspace::write::NewCase;
+use crate::workspace::write::{CaseName, Content, NewCase, add_case};
 
 /// A failure that an earlier search has saved is not saved again.
-pub fn save(problem: &Problem, failure: &FailingInput) -> Result<Case> {
+pub fn save(session: &Session, problem: &Problem, failure: &FailingInput) -> Result<Case> {
     let holds = |path: &std::path::PathBuf, content: &Vec<u8>| {
         path.metadata().is_ok_and(|file| file.len() == content.len() as u64)
             && std::fs::read(path).is_ok_and(|stored| stored == *content)
@@ -23,12 +24,9 @@ pub fn save(problem: &Problem, failure: &FailingInput) -> Result<Case> {
     if let Some(case) = problem.cases.iter().find(is_same) {
         return Ok(case.clone());
     }
-    let new = NewCase::numbered(problem, "stress-");
-    new.write(&failure.input, failure.answer.as_deref())?;
-    Ok(Case {
-        answer: failure.answer.as_ref().map(|_| new.answer),
-        name: new.name,
-        input: new.input,
-        ..Case::default()
-    })
+    let new = NewCase {
+        input: Content::Bytes(failure.input.clone()),
+        answer: failure.answer.clone().map(Content::Bytes),
+    };
+    add_case(&session.builder.cache, problem, CaseName::Numbered("stress-"), new)
 }

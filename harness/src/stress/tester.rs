@@ -21,7 +21,7 @@ pub struct Tester<'a> {
     brute: Option<Program>,
     referee: Referee<'a>,
     validators: Validators<'a>,
-    options: CaseOptions,
+    options: &'a CaseOptions,
 }
 
 pub(super) enum InputResult {
@@ -49,16 +49,12 @@ impl<'a> Tester<'a> {
         let inputs = Inputs::new(&session.builder, problem)?;
         let referee = Referee::new(session, problem)?;
         let brute = problem.helper("brute")?.filter(|_| !is_maximum && !referee.is_interactive());
-        // A package keeps its way of comparing with its cases.
-        let options = problem
-            .cases
-            .first()
-            .map(|case| CaseOptions { files: None, ..(*case.options).clone() });
+
         Ok(Self {
             brute: brute.map(|source| session.builder.build_helper(&source)).transpose()?,
             referee: if is_maximum { referee.without_checkers() } else { referee },
             validators: Validators::new(session, problem)?,
-            options: options.unwrap_or_default(),
+            options: &problem.default_options,
             session,
             inputs,
             allowed,
@@ -69,7 +65,7 @@ impl<'a> Tester<'a> {
     /// `Err` is never the solution's fault.
     pub(super) fn run(&self, text: &[u8]) -> Result<InputResult> {
         let mut case_data =
-            CaseData { input: Data::Bytes(text), answer: None, options: &self.options };
+            CaseData { input: Data::Bytes(text), answer: None, options: self.options };
         let answer = match &self.brute {
             None => None,
             Some(brute) => match self.referee.answer_from(brute, case_data, self.brute_time())? {
@@ -101,7 +97,7 @@ impl<'a> Tester<'a> {
 
     /// What the shape or a validator has against an input.
     pub(super) fn objection(&self, text: &[u8]) -> Result<Option<Diagnostic>> {
-        self.validators.objection(Data::Bytes(text), &self.options)
+        self.validators.objection(Data::Bytes(text), self.options)
     }
 
     /// Waiting longer would leave no time for other inputs.

@@ -10,9 +10,7 @@ use crate::settings::Languages;
 
 /// Pairs the files up, in natural order. What is left over joins the warnings.
 pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
-    let is_data =
-        |file: &&Listed| !has_other_extension(&file.name) && languages.of(&file.path).is_none();
-    let files: Vec<_> = listing.files.iter().filter(is_data).collect();
+    let files: Vec<_> = listing.files.iter().filter(|file| may_be_data(file, languages)).collect();
     let options = Arc::<CaseOptions>::default();
     let mut cases = Vec::new();
     let mut warnings: Vec<_> = listing.files.iter().filter_map(remark).collect();
@@ -52,6 +50,10 @@ pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
     listing.warnings.extend(warnings);
     cases.sort_by(|a, b| natural(&a.name, &b.name));
     cases
+}
+
+pub fn may_be_data(file: &Listed, languages: &Languages) -> bool {
+    !has_other_extension(&file.name) && languages.of(&file.path).is_none()
 }
 
 /// Why it was not used, where someone might expect it to be.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Entry, MARKERS, Workspace, cases, layout};
-use crate::case::Case;
+use crate::case::{Case, CaseOptions};
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, path_text};
 use crate::package::{self, Package};
@@ -20,6 +20,8 @@ pub struct Problem {
     pub settings: Settings,
     pub solutions: Vec<Source>,
     pub cases: Vec<Case>,
+    /// For a case that is not one of a package's own, so that it is judged as those are.
+    pub default_options: Arc<CaseOptions>,
     /// All must accept. Only a package can have several.
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
@@ -51,7 +53,11 @@ impl Problem {
         let mut listing = Listing::of(&folder, is_foreign)?;
         let mut cases =
             package.as_mut().map(|package| std::mem::take(&mut package.cases)).unwrap_or_default();
-        cases.extend(cases::find(&mut listing, &settings.languages));
+        let default_options = Arc::new(
+            package.as_ref().map(|package| package.default_options.clone()).unwrap_or_default(),
+        );
+        let loose = cases::find(&mut listing, &settings.languages).into_iter();
+        cases.extend(loose.map(|case| Case { options: default_options.clone(), ..case }));
         let programs = listing.files.into_iter().filter(|Listed { name, path, .. }| {
             let is_data = || {
                 has_other_extension(name) || layout::looks_like_case(name) || name.ends_with(".txt")
@@ -70,6 +76,7 @@ impl Problem {
             folder,
             settings,
             cases,
+            default_options,
             package: package.map(Arc::new),
             entry: entry.clone(),
         };

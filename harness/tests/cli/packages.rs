@@ -202,3 +202,24 @@ fn a_polygon_package_is_read_from_its_index() {
         .gives("JE")
         .says("outside");
 }
+
+#[test]
+fn a_case_beside_a_package_is_judged_by_its_flags() {
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/p.rs", programs::ECHO)
+        .case("p/mine", "1.0000001\n", "1\n")
+        .write("problems/p/.timelimit", "1");
+    workspace
+        .write("problems/p/problem.yaml", "validator_flags: float_tolerance 1e-6")
+        .test("")
+        .gives("AC");
+    workspace.write("problems/p/problem.yaml", "").test("").gives("WA");
+    workspace
+        .write(
+            "problems/p/data/secret/testdata.yaml",
+            "output_validator_flags: float_tolerance 1e-6",
+        )
+        .test("")
+        .gives("AC");
+}

@@ -1,6 +1,8 @@
 //! The user's files come through whatever a program or a command does.
 
-use crate::support::Workspace;
+use std::process::Stdio;
+
+use crate::support::{Workspace, programs};
 
 #[test]
 fn no_program_can_change_a_case_through_what_it_is_given() {
@@ -28,4 +30,62 @@ fn no_program_can_change_a_case_through_what_it_is_given() {
             ["input\n", "answer\n"]
         );
     }
+}
+
+#[test]
+fn a_replaced_case_has_no_older_answer_in_force() {
+    for old in [&["1.ans", "1.out"][..], &["1.out", "1.OUT"], &["1.a", "1.ans", "1.out"]] {
+        let workspace = Workspace::new();
+        workspace
+            .write("problems/defaults.toml", programs::shell())
+            .write("solutions/p.dash", "cat")
+            .write("new", "new\n");
+        let restore = || {
+            for name in old.iter().chain(&["1.in"]) {
+                workspace.write(format!("problems/p/{name}"), "old\n");
+            }
+        };
+        restore();
+        workspace.judge("add p 1 --force --input new --no-answer").exits(0);
+        assert_eq!(workspace.files("problems/p"), ["1.in"]);
+        restore();
+        workspace.judge("add p 1 --force --input new --output new").exits(0);
+        workspace.test("").gives("AC");
+    }
+}
+
+#[test]
+fn a_new_case_never_adopts_a_stray_answer() {
+    let workspace = Workspace::with_sum();
+    workspace
+        .write("problems/sum/2.a", "stray\n")
+        .shell("echo 1 | judge add sum")
+        .says("added case 3");
+    workspace.shell("echo 1 | judge add sum 2").exits(2).says("2.a already exists");
+}
+
+#[test]
+fn a_case_that_cannot_be_written_whole_is_left_as_it_was() {
+    let workspace = Workspace::with_sum();
+    workspace.write("small", "7\n").remove("problems/sum/1.out").write("problems/sum/1.out/x", "");
+    workspace.judge("add sum 1 --force --input small --output small").exits(2);
+    assert_eq!(workspace.read("problems/sum/1.in"), "2 3\n");
+}
+
+#[test]
+fn pasted_text_is_never_dropped() {
+    let workspace = Workspace::with_sum();
+    let mut slow = workspace.command(crate::support::JUDGE);
+    let mut slow = slow.args(["add", "sum"]).stdin(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so once it is written, the command has begun to read.
+    let text = "1 ".repeat(100_000);
+    std::io::Write::write_all(slow.stdin.as_mut().unwrap(), text.as_bytes()).unwrap();
+    workspace.shell("echo quick | judge add sum").says("added case 2");
+    assert!(slow.wait_with_output().unwrap().status.success());
+    assert_eq!(workspace.read("problems/sum/3.in"), text);
+
+    workspace.write("problems/sum/brute.rs", "oops");
+    let refused = workspace.shell("echo precious | judge add sum").exits(2);
+    let kept = refused.stderr.split("is kept in ").nth(1).unwrap().lines().next().unwrap();
+    assert_eq!(workspace.read(kept), "precious\n");
 }

@@ -1,73 +1,153 @@
-//! Adds one case to a problem.
+//! Adds cases to a problem. A case is replaced whole, whatever layout its old files were in.
 
-use std::fs;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{already_exists, check_name, create, is_taken};
-use crate::message::At;
-use crate::workspace::Problem;
+use super::{Content, Draft, already_exists, check_name, is_taken};
+use crate::cache::Cache;
+use crate::case::Case;
+use crate::files::{Listing, has_other_extension};
+use crate::settings::Languages;
+use crate::workspace::layout::{self, Pairing};
+use crate::workspace::{Problem, cases, path_text};
 
-/// A place for a case, chosen before the user goes to the trouble of supplying one.
 pub struct NewCase {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: PathBuf,
-    force: bool,
+    pub input: Content,
+    pub answer: Option<Content>,
 }
 
-impl NewCase {
-    /// `PREFIX1`, or the number after the highest in use.
-    pub fn numbered(problem: &Problem, prefix: &str) -> Self {
-        let used = problem
-            .cases
-            .iter()
-            .filter_map(|case| case.name.strip_prefix(prefix)?.parse::<u32>().ok());
-        let numbers = u64::from(used.max().unwrap_or(0)) + 1..;
-        let mut candidates =
-            numbers.map(|number| Self::at(problem, format!("{prefix}{number}"), false));
-        candidates.find(|case| case.obstacle().is_none()).expect("some number is free")
+#[derive(Clone, Copy)]
+pub enum CaseName<'a> {
+    /// This prefix, and the number after the highest in use.
+    Numbered(&'a str),
+    Given {
+        name: &'a str,
+        force: bool,
+    },
+}
+
+/// Chooses the name last and under a lock, so that two commands at once take two numbers.
+pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) -> Result<Case> {
+    let _turn = cache.take_turn("cases")?;
+    let folder = CaseFolder::of(problem)?;
+    let force = matches!(name, CaseName::Given { force: true, .. });
+    let name = folder.choose(name)?;
+    let (input, answer) = folder.paths(&name);
+    let mut draft = Draft::default();
+    let answer = new.answer.map(|content| {
+        draft.add(answer.clone(), content);
+        answer
+    });
+    draft.add(input.clone(), new.input);
+    let written: Vec<_> = answer.iter().chain([&input]).cloned().collect();
+    for (_, leftover) in folder.leftovers(&written) {
+        draft.remove(leftover);
+    }
+    draft.commit(cache, force)?;
+    Ok(Case { name, input, answer, fault: None, options: problem.default_options.clone() })
+}
+
+/// What a problem's folder holds now.
+pub struct CaseFolder {
+    path: PathBuf,
+    /// Those that could be part of a case, by their paths within it.
+    files: Vec<String>,
+    cases: HashMap<String, Case>,
+}
+
+impl CaseFolder {
+    pub fn of(problem: &Problem) -> Result<Self> {
+        let mut folder = Self::read(&problem.folder, &problem.settings.languages)?;
+        // A package has its own names for its cases.
+        folder.cases.extend(problem.cases.iter().map(|case| (case.name.clone(), case.clone())));
+        Ok(folder)
     }
 
-    pub fn named(problem: &Problem, name: &str, force: bool) -> Result<Self> {
-        let name = name.strip_suffix(".in").unwrap_or(name);
-        check_name(name)?;
-        let case = Self::at(problem, name.into(), force);
-        match case.obstacle() {
-            Some(path) if !force => Err(already_exists(&path)),
-            _ => Ok(case),
-        }
+    pub fn read(path: &Path, languages: &Languages) -> Result<Self> {
+        let mut listing = Listing::of(path, |_| false)?;
+        let cases = cases::find(&mut listing, languages)
+            .into_iter()
+            .map(|case| (case.name.clone(), case))
+            .collect();
+        let files = listing.files.into_iter().filter(|file| cases::may_be_data(file, languages));
+        Ok(Self { path: path.to_owned(), files: files.map(|file| file.name).collect(), cases })
     }
 
-    /// A case that has this name already keeps its files' names, whatever its layout.
-    fn at(problem: &Problem, name: String, force: bool) -> Self {
-        let existing = problem.cases.iter().find(|case| case.name == name);
-        let file = |extension| problem.folder.join(format!("{name}.{extension}"));
-        let input = existing.map_or_else(|| file("in"), |case| case.input.clone());
-        let answer = existing
-            .and_then(|case| case.answer.clone())
-            .or(Some(file("ans")).filter(|path| is_taken(path)));
-        Self { answer: answer.unwrap_or_else(|| file("out")), input, name, force }
-    }
-
-    fn obstacle(&self) -> Option<PathBuf> {
-        [&self.input, &self.answer].into_iter().find(|path| is_taken(path)).cloned()
-    }
-
-    pub fn write(&self, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
-        create(&self.input, input, self.force)?;
-        match answer {
-            Some(answer) => create(&self.answer, answer, self.force).inspect_err(|_| {
-                if !self.force {
-                    let _ = fs::remove_file(&self.input);
-                }
-            }),
-            // It was the answer to the input that has just been replaced.
-            None if self.force && is_taken(&self.answer) => {
-                fs::remove_file(&self.answer).at(&self.answer)
+    /// An error if the name is unusable, or is in use and may not be replaced.
+    pub fn choose(&self, name: CaseName) -> Result<String> {
+        match name {
+            CaseName::Numbered(prefix) => {
+                let used = self
+                    .cases
+                    .keys()
+                    .filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok());
+                let mut names = (u64::from(used.max().unwrap_or(0)) + 1..)
+                    .map(|number| format!("{prefix}{number}"));
+                Ok(names.find(|name| self.obstacle(name).is_none()).expect("some number is free"))
             }
-            None => Ok(()),
+            CaseName::Given { name, force } => {
+                let name = name.strip_suffix(".in").unwrap_or(name);
+                check_name(name)?;
+                match self.obstacle(name) {
+                    Some(path) if !force => Err(already_exists(&path)),
+                    _ => Ok(name.into()),
+                }
+            }
         }
+    }
+
+    /// For the input and the answer. A case that has this name already keeps its files' names.
+    pub fn paths(&self, name: &str) -> (PathBuf, PathBuf) {
+        let (existing, usual) =
+            (self.cases.get(name), |extension| self.path.join(format!("{name}.{extension}")));
+        let input = existing.map_or_else(|| usual("in"), |case| case.input.clone());
+        let beside =
+            input.extension().is_some_and(|own| own == "in").then(|| input.with_extension("out"));
+        let answer = existing.and_then(|case| case.answer.clone()).or(beside);
+        (input, answer.unwrap_or_else(|| usual("out")))
+    }
+
+    /// The old files that would be taken for part of a new case, each after that case's input.
+    pub fn leftovers(&self, new: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+        let new: BTreeSet<_> = new
+            .iter()
+            .filter_map(|path| path.strip_prefix(&self.path).ok())
+            .map(path_text)
+            .filter(|name| !has_other_extension(name))
+            .collect();
+        let old = self.files.iter().filter(|name| !new.contains(*name));
+        let mut names: Vec<_> = new.iter().chain(old).map(String::as_str).collect();
+        let mut leftovers = Vec::new();
+        // Removing one answer can bring another into force.
+        while names.len() > new.len() {
+            let mut found = BTreeSet::new();
+            for pairing in layout::pair(&names) {
+                let files = match pairing {
+                    Pairing::Case { input, answer, .. } => {
+                        [input].into_iter().chain(answer).collect()
+                    }
+                    Pairing::Ambiguous { files, .. } => files,
+                    Pairing::AnswerAlone(_) => continue,
+                };
+                let Some(&own) = files.iter().find(|&&file| file < new.len()) else { continue };
+                for old in files.into_iter().filter(|&file| file >= new.len()) {
+                    found.insert(names[old]);
+                    leftovers.push((self.path.join(names[own]), self.path.join(names[old])));
+                }
+            }
+            if found.is_empty() {
+                break;
+            }
+            names.retain(|name| !found.contains(name));
+        }
+        leftovers
+    }
+
+    fn obstacle(&self, name: &str) -> Option<PathBuf> {
+        let (input, answer) = self.paths(name);
+        let taken = [&input, &answer].into_iter().find(|path| is_taken(path)).cloned();
+        taken.or_else(|| Some(self.leftovers(&[input]).pop()?.1))
     }
 }

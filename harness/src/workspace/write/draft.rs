@@ -1,15 +1,16 @@
 //! Files that enter the workspace together or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::is_taken;
-use crate::cache::{Cache, Digest};
+use crate::cache::Cache;
 use crate::compare::{Mode, Rules, compare};
+use crate::files::open_plain;
 use crate::message::{At, fault, path_text};
 use crate::process::{Interruptible, interrupted};
 use crate::sys;
@@ -18,11 +19,14 @@ use crate::sys;
 pub struct Draft {
     /// By their paths from the workspace's root.
     files: Vec<(PathBuf, Content)>,
+    /// Files that must go when those come.
+    removals: Vec<PathBuf>,
 }
 
 pub enum Content {
     Bytes(Vec<u8>),
     CopyOf(PathBuf),
+    Open(File),
 }
 
 impl Draft {
@@ -34,15 +38,21 @@ impl Draft {
         self.add(path, Content::Bytes(text.into()));
     }
 
+    pub fn remove(&mut self, path: PathBuf) {
+        self.removals.push(path);
+    }
+
     /// Everything is first written aside. Then each new folder moves into place with one rename.
     /// A file that is already there with the same content is left as it is.
     pub fn commit(mut self, cache: &Cache, force: bool) -> Result<()> {
         let _interruptible = Interruptible::begin();
         self.files.retain(|(path, content)| !content.is_in(path));
-        if let Some((path, _)) =
-            self.files.iter().find(|(path, _)| is_taken(path) && (!force || path.is_dir()))
-        {
-            let help = "nothing was written; choose another id with --as, or replace what differs with --force";
+        let mut displaced: Vec<_> =
+            self.files.iter().map(|(path, _)| path).chain(&self.removals).collect();
+        displaced.retain(|path| is_taken(path));
+        if let Some(path) = displaced.iter().find(|path| !force || path.is_dir()) {
+            let help =
+                "nothing was written; choose another name, or replace what differs with --force";
             return Err(fault(
                 format!("{} already exists, with other content", path_text(path)),
                 help,
@@ -59,31 +69,31 @@ impl Draft {
                 .last()
                 .unwrap_or(path);
             let stage = stages.for_moving_to(newcomer)?;
-            content.write(&stage.join(path)).at(path)?;
-            moves.push((stage.join(newcomer), newcomer));
+            content
+                .write(&stage.join(path))
+                .with_context(|| format!("nothing was written: {}", path_text(path)))?;
+            moves.push((stage.join(newcomer), newcomer.to_owned()));
         }
         moves.sort();
         moves.dedup();
-        move_all(&moves)
+        // All that is old goes first, so that no moment has a new input with an old answer.
+        let mut aside = Vec::new();
+        for (number, path) in displaced.into_iter().enumerate() {
+            aside.push((
+                path.clone(),
+                stages.for_moving_to(path)?.join(format!("replaced-{number}")),
+            ));
+        }
+        move_all(&[aside, moves].concat())
     }
 }
 
 /// If one fails, those before it are undone.
-fn move_all(moves: &[(PathBuf, &Path)]) -> Result<()> {
-    let mut done: Vec<(PathBuf, PathBuf)> = Vec::new();
-    for (staged, path) in moves {
-        let replaced =
-            staged.with_file_name(format!(".replaced-{}", Digest::of(&path.as_os_str())));
-        let steps = is_taken(path)
-            .then(|| (path.to_path_buf(), replaced))
-            .into_iter()
-            .chain([(staged.clone(), path.to_path_buf())]);
-        for (from, to) in steps {
-            if let Err(error) = fs::rename(&from, &to) {
-                done.iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
-                return Err(error).at(path);
-            }
-            done.push((from, to));
+fn move_all(moves: &[(PathBuf, PathBuf)]) -> Result<()> {
+    for (done, (from, to)) in moves.iter().enumerate() {
+        if let Err(error) = fs::rename(from, to) {
+            moves[..done].iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
+            return Err(error).at(if to.is_absolute() { from } else { to });
         }
     }
     Ok(())
@@ -112,28 +122,33 @@ impl Stages<'_> {
 }
 
 impl Content {
-    fn is_in(&self, path: &Path) -> bool {
+    fn open(&self) -> Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Bytes(bytes) => Box::new(&bytes[..]),
+            Self::CopyOf(original) => Box::new(open_plain(original)?.0),
+            Self::Open(file) => {
+                (&*file).rewind()?;
+                Box::new(file)
+            }
+        })
+    }
+
+    pub fn is_in(&self, path: &Path) -> bool {
         let exact = Rules { mode: Mode::Exact, ..Rules::default() };
-        let comparison = File::open(path).and_then(|existing| match self {
-            Self::Bytes(bytes) => compare(existing, &bytes[..], &exact, u64::MAX),
-            Self::CopyOf(original) => compare(existing, File::open(original)?, &exact, u64::MAX),
-        });
+        let comparison = open_plain(path)
+            .and_then(|(existing, size)| Ok(compare(existing, self.open()?, &exact, size.0)?));
         comparison.is_ok_and(|comparison| comparison.is_equal())
     }
 
-    fn write(&self, path: &Path) -> io::Result<()> {
+    fn write(&self, path: &Path) -> Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut file = File::create_new(path)?;
-        match self {
-            Self::Bytes(bytes) => io::Write::write_all(&mut file, bytes),
-            Self::CopyOf(original) => {
-                let mut original = File::open(original)?;
-                io::copy(&mut original, &mut file)?;
-                if sys::is_executable(&original.metadata()?) {
-                    sys::make_executable(&file)?;
-                }
-                Ok(())
-            }
+        io::copy(&mut self.open()?, &mut file)?;
+        if let Self::CopyOf(original) = self
+            && sys::is_executable(&original.metadata()?)
+        {
+            sys::make_executable(&file)?;
         }
+        Ok(())
     }
 }

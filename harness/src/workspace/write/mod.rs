@@ -2,6 +2,7 @@
 
 mod case;
 mod draft;
+pub mod pasted;
 pub mod scaffold;
 
 use std::fs;
@@ -13,7 +14,7 @@ use anyhow::{Error, Result};
 use crate::files::{DEEPEST_NESTING, is_litter};
 use crate::message::{At, fault, path_text};
 use crate::sys::{self, Readers};
-pub use case::NewCase;
+pub use case::{CaseFolder, CaseName, NewCase, add_case};
 pub use draft::{Content, Draft};
 
 const LONGEST_SLUG: usize = 40;
