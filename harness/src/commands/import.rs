@@ -38,6 +38,7 @@ impl Args {
         }
         let imported = import(&workspace, &path, self.id.as_deref(), self.force)?;
         imported.warnings.iter().for_each(report::warn);
+        imported.guesses.iter().for_each(report::note);
         let workspace = Workspace::scan(workspace.location)?;
         for id in &imported.ids {
             let next = report::command_line(&[

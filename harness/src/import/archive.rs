@@ -1,5 +1,6 @@
 //! Unpacks a zip file, after checking all of it.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ const LARGEST: Bytes = Bytes::gib(4);
 pub struct Archive {
     zip: ZipArchive<BufReader<File>>,
     /// Each file's path, and the index of the entry with its content.
-    files: Vec<(PathBuf, usize)>,
+    files: BTreeMap<PathBuf, usize>,
 }
 
 impl Archive {
@@ -40,7 +41,7 @@ impl Archive {
         if zip.len() > MOST_FILES {
             return Err(refusal(format!("more than {MOST_FILES} files")));
         }
-        let (mut files, mut links, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut files, mut links, mut sizes) = (BTreeMap::new(), Vec::new(), Vec::new());
         for index in 0..zip.len() {
             let mut entry = zip.by_index(index).map_err(|error| refusal(error.to_string()))?;
             let name = entry.name().map_err(|error| refusal(error.to_string()))?.into_owned();
@@ -60,15 +61,17 @@ impl Archive {
                     inner,
                 ));
             } else if !entry.is_dir() {
-                files.push((inner, index));
+                if files.insert(inner, index).is_some() {
+                    return Err(refusal(format!("there are two entries called `{name}`")));
+                }
             }
         }
         // A link becomes a copy of what it leads to, so that nothing can be written through it.
         for (target, link) in links {
-            let below = files.iter().filter_map(|(file, index)| {
+            let below = files.range(target.clone()..).map_while(|(file, index)| {
                 Some((link.join(file.strip_prefix(&target).ok()?), *index))
             });
-            let copies: Vec<_> =
+            let copies: Vec<(PathBuf, _)> =
                 below.map(|(path, index)| (path.components().collect(), index)).collect();
             if copies.is_empty() || files.len() + copies.len() > MOST_FILES {
                 return Err(refusal(format!("cannot follow the link `{}`", path_text(link))));

@@ -1,6 +1,6 @@
 //! Brings in a folder or a zip file: one problem's cases, a package, or a contest of either.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -9,46 +9,42 @@ use super::archive::Archive;
 use crate::cache::Cache;
 use crate::case::Case;
 use crate::files::{Listing, entries};
-use crate::message::{fault, fault_at, path_text};
+use crate::message::{clip, fault, fault_at, path_text};
 use crate::process::Interruptible;
 use crate::settings::Languages;
-use crate::workspace::write::{Content, Draft, check_name, is_taken, slug};
+use crate::workspace::write::{CaseFolder, Content, Draft, check_name, is_taken, slug};
 use crate::workspace::{MARKERS, PROBLEMS, Workspace, cases, has_role, layout};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[
+    "case", "data", "example", "group", "hidden", "pretest", "sample", "secret", "subtask", "test",
+    "testcase", "testdata", "testset",
+];
+/// So are these, unless they stand beside folders whose names are neither. The empty one is a number.
+const LIKELY_GROUPS: &[&str] = &[
     "",
     "batch",
-    "case",
-    "data",
-    "example",
     "extra",
     "generated",
-    "group",
     "hack",
     "hand",
-    "hidden",
     "large",
     "main",
     "manual",
     "medium",
-    "pretest",
     "private",
     "public",
     "random",
-    "sample",
-    "secret",
     "set",
     "small",
-    "subtask",
     "system",
-    "test",
-    "testcase",
-    "testdata",
-    "testset",
 ];
+/// Other tools' files, each of which describes one problem.
+const TASK_FILES: [&str; 3] = ["task.yaml", "init.yml", "info.toml"];
 
+#[derive(Default)]
 pub struct Imported {
+    pub guesses: Vec<String>,
     pub ids: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -64,6 +60,7 @@ pub fn import(
     id.map(check_name).transpose()?;
     let archive = (!path.is_dir()).then(|| Archive::open(path)).transpose()?;
     let cache = Cache::open()?;
+    let _turn = cache.take_turn("cases")?;
     let scratch = cache.scratch()?;
     let mut folder = path.to_owned();
     let mut name = name_of(path.file_stem().filter(|_| archive.is_some()).or(path.file_name()));
@@ -86,7 +83,8 @@ pub fn import(
     let mut importer = Importer {
         languages: &workspace.defaults(Path::new(PROBLEMS))?.languages,
         draft: Draft::default(),
-        imported: Imported { ids: Vec::new(), warnings: Vec::new() },
+        imported: Imported::default(),
+        homes: HashSet::new(),
     };
     let contest = id.map(String::from).or((!is_generic(&name)).then(|| slug(&name)));
     importer.add(&folder, &id.map_or_else(|| slug(&name), String::from), contest.as_deref())?;
@@ -110,6 +108,7 @@ struct Importer<'a> {
     languages: &'a Languages,
     draft: Draft,
     imported: Imported,
+    homes: HashSet<String>,
 }
 
 impl Importer<'_> {
@@ -135,9 +134,8 @@ impl Importer<'_> {
             let (label, name) = case.name.split_once('/').unwrap_or(("", &case.name));
             by_label.entry(label).or_default().push((name, case));
         }
-        if by_label.len() + self.imported.ids.len() > 1
-            && !by_label.keys().any(|label| is_group(label))
-        {
+        let labels: Vec<_> = by_label.keys().copied().collect();
+        if labels.len() + self.imported.ids.len() > 1 && self.are_problems(folder, &labels) {
             by_label.into_iter().try_for_each(|(label, cases)| {
                 self.add_cases(&folder.join(label), &id_of(label), &cases)
             })
@@ -154,16 +152,45 @@ impl Importer<'_> {
         }
     }
 
+    /// Whether the folders with these names are problems, and not groups of one. It says what it guessed.
+    fn are_problems(&mut self, folder: &Path, labels: &[&str]) -> bool {
+        let is_task = |label: &&str| {
+            !label.is_empty()
+                && TASK_FILES.iter().any(|file| folder.join(label).join(file).is_file())
+        };
+        if labels.iter().all(is_task) {
+            return true;
+        }
+        let is_sure_group =
+            |label: &&str| label.is_empty() || is_among(GROUPS, label) && !is_task(label);
+        let are_groups =
+            labels.iter().any(is_sure_group) || labels.iter().all(|label| is_group(label));
+        let named: Vec<_> = labels
+            .iter()
+            .filter(|label| !label.is_empty())
+            .map(|label| format!("{label}/"))
+            .collect();
+        if !named.is_empty() {
+            let names = clip(&named.join(", "), 80);
+            self.imported.guesses.push(match are_groups {
+true => format!("took {names} for groups of one problem; if they are problems, import each folder by itself"),
+false => format!("took {names} for separate problems; if they are groups of one, copy their folder into {PROBLEMS}/"), });
+        }
+        !are_groups
+    }
+
     fn add_package(&mut self, folder: &Path, id: &str) -> Result<()> {
         let home = self.home(id)?;
         let listing = Listing::of(folder, |_| false)?;
         self.imported.warnings.extend(listing.warnings);
+        let mut files = Vec::new();
         for file in listing.files {
             if let Some(complaint) = file.complaint() {
                 bail!(complaint);
             }
-            self.draft.add(home.join(file.path.strip_prefix(folder)?), Content::CopyOf(file.path));
+            files.push((home.join(file.path.strip_prefix(folder)?), file.path));
         }
+        self.replace(&CaseFolder::read(&home, self.languages)?, files);
         // The one hidden file that matters.
         if folder.join(".timelimit").is_file() {
             self.draft.add(home.join(".timelimit"), Content::CopyOf(folder.join(".timelimit")));
@@ -173,6 +200,7 @@ impl Importer<'_> {
 
     fn add_cases(&mut self, folder: &Path, id: &str, cases: &[(&str, &Case)]) -> Result<()> {
         let home = self.home(id)?;
+        let (existing, mut files) = (CaseFolder::read(&home, self.languages)?, Vec::new());
         for (name, case) in cases {
             // Taking the role out of a path can leave a part that is empty or hidden.
             let name = name.split('/').map(|part| {
@@ -183,11 +211,11 @@ impl Importer<'_> {
                 }
             });
             let name = name.collect::<Vec<_>>().join("/");
-            self.draft.add(home.join(format!("{name}.in")), Content::CopyOf(case.input.clone()));
-            if let Some(answer) = &case.answer {
-                self.draft.add(home.join(format!("{name}.out")), Content::CopyOf(answer.clone()));
-            }
+            let (input, answer) = existing.paths(&name);
+            files.push((input, case.input.clone()));
+            files.extend(case.answer.clone().map(|original| (answer, original)));
         }
+        self.replace(&existing, files);
         // Without its checker, a problem would be judged as something that it is not.
         for file in entries(folder).into_iter().filter(|file| file.is_file()) {
             let name = name_of(file.file_name());
@@ -201,8 +229,24 @@ impl Importer<'_> {
         Ok(())
     }
 
+    /// Takes each file's new path with its original, and removes old answers that would be in force.
+    fn replace(&mut self, existing: &CaseFolder, files: Vec<(PathBuf, PathBuf)>) {
+        let files: BTreeMap<_, _> =
+            files.into_iter().map(|(path, original)| (path, Content::CopyOf(original))).collect();
+        let paths: Vec<_> = files.keys().cloned().collect();
+        let answered = answered(&paths);
+        for (input, leftover) in existing.leftovers(&paths) {
+            // An input that comes again, unchanged and alone, keeps its answer.
+            if answered.contains(&input) || !files.get(&input).is_some_and(|new| new.is_in(&input))
+            {
+                self.draft.remove(leftover);
+            }
+        }
+        files.into_iter().for_each(|(path, content)| self.draft.add(path, content));
+    }
+
     fn home(&mut self, id: &str) -> Result<PathBuf> {
-        if self.imported.ids.iter().any(|other| other == id) {
+        if !self.homes.insert(id.into()) {
             return Err(fault(
                 format!("two problems would both be called `{id}`"),
                 "import their folders one at a time, with --as",
@@ -224,11 +268,26 @@ fn is_generic(name: &str) -> bool {
 }
 
 fn is_group(name: &str) -> bool {
+    is_among(GROUPS, name) || is_among(LIKELY_GROUPS, name)
+}
+
+fn is_among(words: &[&str], name: &str) -> bool {
     let name = name.to_lowercase();
     let word = name.trim_end_matches(|c: char| !c.is_alphabetic());
-    GROUPS.contains(&word.strip_suffix('s').filter(|singular| !singular.is_empty()).unwrap_or(word))
+    words.contains(&word.strip_suffix('s').filter(|singular| !singular.is_empty()).unwrap_or(word))
 }
 
 fn name_of(name: Option<&std::ffi::OsStr>) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The inputs among these that have an answer among them.
+fn answered(paths: &[PathBuf]) -> HashSet<&PathBuf> {
+    let names: Vec<_> = paths.iter().map(path_text).collect();
+    let pairings = layout::pair(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    let input = |pairing| match pairing {
+        layout::Pairing::Case { input, answer: Some(_), .. } => Some(&paths[input]),
+        _ => None,
+    };
+    pairings.into_iter().filter_map(input).collect()
 }

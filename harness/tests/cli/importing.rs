@@ -131,3 +131,18 @@ fn a_cph_file_brings_its_cases_and_its_source() {
     assert_eq!(workspace.read("problems/ferry/problem.toml"), "name = \"ferry\"\n");
     workspace.test("").gives("AC UNCHECKED");
 }
+
+#[test]
+fn an_import_says_where_it_took_problems_to_part() {
+    for (folders, guess, problem) in [
+        (["batch", "mul"], "took batch/, mul/ for separate problems", "c/mul/1.in"),
+        (["small", "large"], "took large/, small/ for groups", "c/small/1.in"),
+        (["sample", "tricky"], "took sample/, tricky/ for groups", "c/tricky/1.in"),
+    ] {
+        let workspace = Workspace::new();
+        folders.iter().for_each(|folder| _ = workspace.write(format!("in/{folder}/1.in"), ""));
+        workspace.judge("import in --as c").exits(0).says(guess);
+        assert!(workspace.path("problems").join(problem).exists());
+        assert_eq!(workspace.path("problems/c/problem.toml").exists(), guess.ends_with("groups"));
+    }
+}

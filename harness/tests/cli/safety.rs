@@ -89,3 +89,32 @@ fn pasted_text_is_never_dropped() {
     let kept = refused.stderr.split("is kept in ").nth(1).unwrap().lines().next().unwrap();
     assert_eq!(workspace.read(kept), "precious\n");
 }
+
+#[test]
+fn an_import_replaces_a_case_whole() {
+    for other_file in ["notes.md", "problem.toml"] {
+        let workspace = Workspace::new();
+        workspace
+            .write("solutions/p.rs", programs::ECHO)
+            .write("problems/p/1.in", "1\n")
+            .write("problems/p/1.ans", "1\n");
+        workspace.write("new/1.in", "1\n").write(format!("new/{other_file}"), "");
+
+        workspace.judge("import new --as p").exits(0);
+        workspace.test("").gives("AC");
+
+        workspace
+            .write("new/1.out", "corrected\n")
+            .judge("import new --as p")
+            .exits(2)
+            .says("1.ans");
+        workspace.judge("import new --as p --force").exits(0);
+        workspace.test("").says("expected corrected");
+        workspace
+            .remove("new/1.out")
+            .write("new/1.in", "2\n")
+            .judge("import new --as p --force")
+            .exits(0);
+        workspace.test("").gives("UNCHECKED");
+    }
+}
