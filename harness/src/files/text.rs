@@ -1,8 +1,9 @@
 //! Reads a file as if it had been saved cleanly: no byte-order mark, UTF-8 for UTF-16, LF for
-//! CRLF, and a newline at the end. Every other byte is left alone.
+//! CRLF, and a newline at the end. A CR alone ends a line only in a file that has no LF. Every other
+//! byte is left alone.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use anyhow::Result;
@@ -15,17 +16,33 @@ use crate::units::Bytes;
 const LARGEST_DOCUMENT: Bytes = Bytes::mib(16);
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 
-pub fn clean<'a>(mut file: impl Read + 'a) -> io::Result<impl Read + 'a> {
+pub fn clean<'a>(mut file: impl Read + Seek + 'a) -> io::Result<impl Read + 'a> {
+    let has_line_feed = has_line_feed(decoded(&mut file)?)?;
+    file.rewind()?;
+    Ok(Newlines { reader: decoded(file)?, has_line_feed, last: b'\n', held: None })
+}
+
+/// Mostly reads no further than the first line.
+fn has_line_feed(mut text: impl Read) -> io::Result<bool> {
+    let mut buffer = [0; 8 << 10];
+    while let length @ 1.. = text.read(&mut buffer)? {
+        if memchr::memchr(b'\n', &buffer[..length]).is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     let mut start = Vec::with_capacity(3);
     file.by_ref().take(3).read_to_end(&mut start)?;
     let is_marked = has_mark(&start);
     let whole = io::Cursor::new(start).chain(file);
-    let reader: Box<dyn Read> = if is_marked {
+    Ok(if is_marked {
         Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole))
     } else {
         Box::new(whole)
-    };
-    Ok(Newlines { reader, last: b'\n', held: None })
+    })
 }
 
 /// A settings file or the like, whole.
@@ -50,6 +67,8 @@ fn has_mark(start: &[u8]) -> bool {
 
 struct Newlines<R> {
     reader: R,
+    /// Otherwise each CR ends a line, as on old Macs and in some pasted text.
+    has_line_feed: bool,
     last: u8,
     /// A byte that was read to see what follows a CR.
     held: Option<u8>,
@@ -71,6 +90,12 @@ impl<R: Read> Read for Newlines<R> {
             }
             None => self.reader.read(buffer)?,
         };
+        if !self.has_line_feed && memchr::memchr(b'\r', &buffer[..length]).is_some() {
+            buffer[..length]
+                .iter_mut()
+                .filter(|byte| **byte == b'\r')
+                .for_each(|byte| *byte = b'\n');
+        }
         if length == 0 && self.last != b'\n' {
             (buffer[0], length) = (b'\n', 1);
         }
@@ -109,7 +134,8 @@ mod tests {
     use proptest::prelude::*;
 
     fn cleaned(bytes: &[u8], step: usize) -> Vec<u8> {
-        let (mut reader, mut buffer, mut all) = (clean(bytes).unwrap(), vec![0; step], Vec::new());
+        let (mut reader, mut buffer, mut all) =
+            (clean(io::Cursor::new(bytes)).unwrap(), vec![0; step], Vec::new());
         while let length @ 1.. = reader.read(&mut buffer).unwrap() {
             all.extend(&buffer[..length]);
         }
@@ -121,7 +147,8 @@ mod tests {
 
         #[test]
         fn every_way_of_saving_reads_the_same(text in "[a树😀\r\n ]{0,30}", step in 1..9usize) {
-            let ended = if text.is_empty() || text.ends_with('\n') { text.clone() } else { format!("{text}\n") };
+            let lines = if text.contains('\n') { text.clone() } else { text.replace('\r', "\n") };
+            let ended = if lines.is_empty() || lines.ends_with('\n') { lines } else { lines + "\n" };
             let expected = ended.replace("\r\n", "\n").into_bytes();
             let marked = format!("\u{feff}{text}");
             let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();

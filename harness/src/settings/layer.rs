@@ -1,6 +1,8 @@
 //! One settings file, and the errors that it can hold.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,6 +15,9 @@ use super::{Destination, Protocol, Snippet, judges, languages};
 use crate::compare::{Mode, Rules};
 use crate::files::text::read_document;
 use crate::message::{Diagnostic, Place, clip, fault_at, nearest};
+
+/// Each takes another reading of the file.
+const MOST_RESPELLINGS: usize = 100;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -74,7 +79,29 @@ impl Layer {
     }
 }
 
+/// A key or a word that is known in lower case is read in any case.
 pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
+    let mut text = Cow::from(text);
+    for _ in 0..MOST_RESPELLINGS {
+        match toml::from_str::<T>(&text).map_err(|error| miscased_word(&text, &error)) {
+            Ok(value) => return Ok(value),
+            Err(Some(word)) => text.to_mut()[word].make_ascii_lowercase(),
+            Err(None) => break,
+        }
+    }
+    parse_as_spelled(&text, file)
+}
+
+/// Where the word is that the error is about, if its letter case is all that is wrong with it.
+fn miscased_word(text: &str, error: &toml::de::Error) -> Option<Range<usize>> {
+    let span = error.span()?;
+    let word = text.get(span.clone())?;
+    let lower = word.to_ascii_lowercase();
+    let is_expected = error.message().contains(&format!("`{}`", lower.trim_matches(['"', '\''])));
+    (lower != word && (is_expected || lower == "true" || lower == "false")).then_some(span)
+}
+
+fn parse_as_spelled<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let (line, _) = position(text, error.span().map_or(0, |span| span.start));
         let (place, message) = (Place::line(file, line), error.message());

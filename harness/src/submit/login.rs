@@ -18,7 +18,8 @@ pub fn site_of(name: &str, instance: Option<String>) -> Result<(ClientKind, Addr
     };
     let judges = settings.judges();
     let judge = judges.iter().find(|judge| {
-        judge.name == name && matches!(judge.client, ClientKind::Dmoj | ClientKind::Cses)
+        judge.name.eq_ignore_ascii_case(name)
+            && matches!(judge.client, ClientKind::Dmoj | ClientKind::Cses)
     });
     let judge = judge.ok_or_else(|| {
         fault(

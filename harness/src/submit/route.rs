@@ -41,7 +41,10 @@ impl Route {
         let own_domjudge = parse(&variable("SUBMITBASEURL")).context("SUBMITBASEURL")?;
         let own_kattis = Kattisrc::read().ok();
 
-        let named = |name: &str| judges.iter().find(|judge| judge.name == name);
+        let named = |name: &str| {
+            let in_any_case = || judges.iter().find(|judge| judge.name.eq_ignore_ascii_case(name));
+            judges.iter().find(|judge| judge.name == name).or_else(in_any_case)
+        };
         let judge = match (&stated.judge, instance.as_ref().or(page.as_ref())) {
             (Some(name), _) => named(name).ok_or_else(|| {
                 let help = nearest(name, judges.iter().map(|judge| judge.name.as_str()))

@@ -46,3 +46,13 @@ fn one_broken_problem_stops_no_other() {
     workspace.test("").exits(2).gives("JE AC CE").says("mismatched types");
     workspace.test("typo").exits(1);
 }
+
+#[test]
+fn letter_case_does_not_matter_in_a_known_word() {
+    let workspace = Workspace::with_sum();
+    let settings = "Compare = \"Tokens\"\nIGNORE_CASE = True\nprotocol = 'TestLib'\nlanguage = 'CPP'\nname = 'Tokens'\n[Submit]\njudge = 'Codeforces'\n[languages.Rust]\nlocal = ''";
+    workspace.settings("sum", settings).case("sum/1", "2\r3\r", "\r\r5\r").test("").gives("AC");
+    workspace.judge("new sum.b").says("sum.b.cpp");
+    workspace.judge("submit sum.rs --dry-run").exits(0).says("codeforces");
+    workspace.settings("sum", "compare = 'Tokns'").judge("list").exits(2).says("`Tokns`");
+}

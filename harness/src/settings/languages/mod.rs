@@ -106,6 +106,14 @@ impl Languages {
         file: &Path,
     ) -> Result<()> {
         for (name, row) in rows {
+            // A table that is complete in itself is a new language, however it is spelled.
+            let is_complete = row.extensions.is_some() && row.run.is_some();
+            let known = self
+                .0
+                .iter()
+                .find(|language| language.name == *name)
+                .or(self.in_any_case(name).filter(|_| !is_complete));
+            let name = &known.map_or(name, |language| &language.name).clone();
             let is_new = self.0.iter().all(|language| language.name != *name);
             let language = self.add(name, row);
             let table = format!("[languages.{name}]");
@@ -158,6 +166,10 @@ impl Languages {
         self.by_extension(file.extension()?.to_str()?)
     }
 
+    fn in_any_case(&self, name: &str) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.name.eq_ignore_ascii_case(name))
+    }
+
     fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
         self.0.iter().rfind(|language| language.extensions.iter().any(|known| known == extension))
     }
@@ -168,6 +180,8 @@ impl Languages {
             .iter()
             .find(|language| language.name == name)
             .or_else(|| self.by_extension(name))
+            .or_else(|| self.in_any_case(name))
+            .or_else(|| self.by_extension(&name.to_lowercase()))
             .ok_or_else(|| {
                 fault(
                     format!("unknown language `{name}`"),
