@@ -1,7 +1,8 @@
 //! Each protocol's arguments and exit codes, for checkers, interactors and validators.
 
 use std::fmt::Display;
-use std::io::Read;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::build::Program;
@@ -28,6 +29,8 @@ pub struct Reply {
     /// Its runtime reported an uncaught exception.
     pub has_crashed: bool,
     pub wrote_score: bool,
+    /// The number that its stdout starts with, if that was kept apart.
+    pub printed_score: Option<f64>,
     pub next_input: Option<PathBuf>,
 }
 
@@ -43,27 +46,39 @@ const LONGEST_MESSAGE: usize = 2000;
 
 pub fn accepting_code(protocol: Protocol) -> i32 {
     match protocol {
-        Protocol::Testlib => 0,
+        Protocol::Testlib | Protocol::Cms => 0,
         Protocol::Kattis => 42,
     }
 }
 
 /// Otherwise a checker gets the output on stdin, and an interactor keeps no log.
 pub fn names_output(protocol: Protocol) -> bool {
-    protocol == Protocol::Testlib
+    protocol != Protocol::Kattis
+}
+
+/// Whether a checker's stdout has to be kept apart from its message.
+pub fn prints_score(protocol: Protocol) -> bool {
+    protocol == Protocol::Cms
 }
 
 pub fn arguments(protocol: Protocol, files: &CallFiles) -> [PathBuf; 3] {
     let CallFiles { input, answer, output, feedback } = files;
     match protocol {
         Protocol::Testlib => [input.clone(), output.clone(), answer.clone()],
+        Protocol::Cms => [input.clone(), answer.clone(), output.clone()],
         // With a slash at the end, because validators just append a file's name.
         Protocol::Kattis => [input.clone(), answer.clone(), feedback.join("")],
     }
 }
 
 impl Reply {
-    pub fn read(protocol: Protocol, program: &Program, run: Run, feedback: &Path) -> Self {
+    pub fn read(
+        protocol: Protocol,
+        program: &Program,
+        run: Run,
+        stdout: Option<File>,
+        feedback: &Path,
+    ) -> Self {
         let written = |name: &str| {
             (protocol == Protocol::Kattis)
                 .then(|| feedback.join(name))
@@ -82,6 +97,7 @@ impl Reply {
             message: clip(&text_of(text.trim_ascii()), LONGEST_MESSAGE),
             has_crashed: program.signs().show_crash(&run),
             wrote_score: written("score.txt").or_else(|| written("score_multiplier.txt")).is_some(),
+            printed_score: stdout.and_then(first_number),
             next_input: written("nextpass.in"),
             run,
         }
@@ -102,6 +118,12 @@ impl Reply {
             (Testlib, Exit::Code(0)) | (Kattis, Exit::Code(42)) => {
                 Ruling::new(Verdict::Accepted, Diagnostic::from_lines(message))
             }
+            (Cms, Exit::Code(0)) => match self.printed_score {
+                Some(1.0) => Ruling::new(Verdict::Accepted, Diagnostic::from_lines(message)),
+                Some(0.0) => self.rejection(),
+                Some(0.0..1.0) => self.broken("gave a partial score; scoring is not supported yet"),
+                _ => self.broken("printed no score from 0 to 1 on stdout"),
+            },
             // Some runtimes exit with 1 on a crash, which is also testlib's code for a wrong answer.
             (Testlib, Exit::Code(1)) if self.has_crashed => self.broken("crashed"),
             (Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Kattis, Exit::Code(43)) => self.rejection(),
@@ -130,6 +152,11 @@ impl Reply {
     }
 }
 
+fn first_number(mut stdout: File) -> Option<f64> {
+    let mut start = Vec::new();
+    stdout.rewind().and_then(|()| stdout.take(100).read_to_end(&mut start)).ok()?;
+    text_of(start).split_whitespace().next()?.parse().ok()
+}
 #[cfg(test)]
 mod tests {
     use super::{Protocol::*, Verdict::*, *};
@@ -142,6 +169,7 @@ mod tests {
             message: String::new(),
             has_crashed: false,
             wrote_score: false,
+            printed_score: None,
             next_input: None,
         }
     }
@@ -183,6 +211,10 @@ mod tests {
                 Reply { message: "partially correct (5)".into(), ..code(0) },
                 Some(JudgeError),
             ),
+            (Cms, Reply { printed_score: Some(1.0), ..code(0) }, Some(Accepted)),
+            (Cms, Reply { printed_score: Some(0.0), ..code(0) }, Some(WrongAnswer)),
+            (Cms, Reply { printed_score: Some(1.0), ..code(1) }, Some(JudgeError)),
+            (Cms, code(0), Some(JudgeError)),
             (Kattis, Reply { has_crashed: true, ..code(43) }, Some(WrongAnswer)),
             (Kattis, Reply { wrote_score: true, ..code(42) }, Some(JudgeError)),
             (Kattis, Reply { next_input: Some("next".into()), ..code(42) }, None),

@@ -14,9 +14,9 @@ use super::{Data, Evidence, Preview, Session, evidence};
 use crate::build::{Builder, Program};
 use crate::cache::Digest;
 use crate::files::text;
-use crate::message::{Diagnostic, fault, path_text};
+use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::{Limits, Run};
-use crate::settings::JudgingSettings;
+use crate::settings::{JudgingSettings, Protocol};
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 use crate::workspace::Problem;
 
@@ -42,6 +42,15 @@ pub struct Outcome {
 impl<'a> Referee<'a> {
     pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
         let builder = &session.builder;
+        if let Some(interactor) = &problem.interactor
+            && problem.settings.judging.protocol == Protocol::Cms
+        {
+            return Err(fault_at(
+                &interactor.path,
+                "the protocol \"cms\" has no interactors",
+                "set `protocol` to \"testlib\" or \"kattis\"",
+            ));
+        }
         Ok(Self {
             settings: &problem.settings.judging,
             builder,

@@ -106,7 +106,8 @@ impl<'a> Runner<'a> {
             protocol::accepting_code(protocol),
             &self.builder.cancel,
         )?;
-        let reply = Reply::read(protocol, interactor, dialogue.interactor.clone(), &files.feedback);
+        let reply =
+            Reply::read(protocol, interactor, dialogue.interactor.clone(), None, &files.feedback);
         Ok(DialogueRun {
             dialogue,
             reply,
@@ -122,12 +123,13 @@ impl<'a> Runner<'a> {
             (self.call_files(Data::Bytes(&[]))?, Some(output.private_copy(&self.builder.cache)?))
         };
         let job = self.call(checker, &files, Limits::for_helper(self.settings.helper_time_limit));
+        let stdout = protocol::prints_score(protocol).then(process::anonymous_file).transpose()?;
         let run = process::run(
             job,
-            Streams { stdin: stdin.as_ref(), stdout: None },
+            Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() },
             &self.builder.cancel,
         )?;
-        Ok(Reply::read(protocol, checker, run, &files.feedback))
+        Ok(Reply::read(protocol, checker, run, stdout, &files.feedback))
     }
 
     /// Copies, in a folder that holds nothing else.

@@ -68,6 +68,7 @@ pub struct JudgingSettings {
 pub enum Protocol {
     Testlib,
     Kattis,
+    Cms,
 }
 
 /// Text from a settings file, and where in that file it starts.

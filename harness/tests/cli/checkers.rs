@@ -204,3 +204,10 @@ fn tokens_ignoring_case_agrees_with_kattis() {
         groups.iter().flat_map(|(_, rows)| rows.iter().map(|row| row.2)).collect();
     workspace.test("").gives(&verdicts.join(" "));
 }
+
+#[test]
+fn a_cms_checker_prints_its_verdict() {
+    let workspace =
+        checked_by("cmp -s $2 $3 && echo 1.0 && exit; echo 0; cat $3 >&2", "protocol = 'cms'");
+    workspace.case("p/2", "", "output\n").test("").gives("WA AC").says("\"output\"");
+}
