@@ -5,6 +5,7 @@ mod data;
 mod decide;
 pub mod diagnose;
 mod evidence;
+mod nonsense;
 mod protocol;
 mod referee;
 mod result_cache;

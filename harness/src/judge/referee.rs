@@ -8,11 +8,12 @@ use anyhow::Result;
 
 use super::data::CaseData;
 use super::decide::{self, Decision};
+use super::nonsense::NonsenseTest;
 use super::protocol::{PassEnd, Reply};
 use super::runner::{BatchRun, Execution, Runner};
 use super::{Data, Evidence, Preview, Session, evidence};
 use crate::build::{Builder, Program};
-use crate::cache::Digest;
+use crate::cache::{Digest, Fingerprint};
 use crate::files::text;
 use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::{Limits, Run};
@@ -26,6 +27,7 @@ pub struct Referee<'a> {
     builder: &'a Builder,
     checkers: Vec<Program>,
     interactor: Option<Program>,
+    nonsense_test: Option<NonsenseTest<'a>>,
 }
 
 pub struct Outcome {
@@ -54,6 +56,7 @@ impl<'a> Referee<'a> {
         Ok(Self {
             settings: &problem.settings.judging,
             builder,
+            nonsense_test: NonsenseTest::for_problem(problem),
             checkers: problem
                 .checkers
                 .iter()
@@ -72,7 +75,11 @@ impl<'a> Referee<'a> {
         let ids =
             |programs: &[Program]| programs.iter().map(|program| program.id).collect::<Vec<_>>();
         let programs = (ids(&self.checkers), ids(self.interactor.as_slice()));
-        Digest::of(&(self.settings, programs))
+        let tested_on = self.nonsense_test.iter().flat_map(NonsenseTest::files);
+        let tested_on: Vec<_> = tested_on
+            .map(|file| Fingerprint::take(file, None).map(|print| print.digest).ok())
+            .collect();
+        Digest::of(&(self.settings, programs, tested_on))
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
@@ -82,6 +89,10 @@ impl<'a> Referee<'a> {
     /// For seeing what a solution prints, where there is no answer yet for a checker to use.
     pub fn without_checkers(self) -> Self {
         Self { checkers: Vec::new(), ..self }
+    }
+
+    pub fn has_checker(&self) -> bool {
+        !self.checkers.is_empty()
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -146,10 +157,20 @@ impl<'a> Referee<'a> {
             Execution::Dialogue(ran) => {
                 let ruling =
                     decide::dialogue(&ran.dialogue, self.ruling_of(&ran.reply), allowed, signs);
-                match &ran.log {
+                let log = ran.log.as_ref().filter(|_| ruling.is_accepted()).map(Data::Open);
+                let has_content = |data: Data| data.read().map(|(_, size)| size.0 > 0);
+                match (log, case.answer) {
                     // In a Polygon package, the checker goes on to read what the interactor wrote down.
-                    Some(log) if ruling.is_accepted() && !self.checkers.is_empty() => {
-                        self.check(runner, case, Data::Open(log))
+                    (Some(log), _) if self.has_checker() => self.check(runner, case, log),
+                    (Some(log), Some(answer)) if has_content(log)? && has_content(answer)? => {
+                        let mut decision = self.check(runner, case, log)?;
+                        if !decision.ruling.is_accepted() {
+                            let cause =
+                                format!("in the interactor's log, {}", decision.ruling.message);
+                            decision.ruling.message = Diagnostic::new(cause)
+                                .help("if the interactor decides alone, remove the case's answer");
+                        }
+                        Ok(decision)
                     }
                     _ => Ok(ruling.into()),
                 }
@@ -161,8 +182,15 @@ impl<'a> Referee<'a> {
     fn check(&self, runner: &Runner, case: CaseData, output: Data) -> Result<Decision> {
         let mut last = None;
         for checker in &self.checkers {
-            if !last.insert(self.ruling_of(&runner.checker(checker, output)?)).is_accepted() {
+            let reply = runner.checker(checker, output)?;
+            if !last.insert(self.ruling_of(&reply)).is_accepted() {
                 break;
+            }
+            if let Some(test) = &self.nonsense_test
+                && let Some(objection) =
+                    test.objection(self.builder, self.settings, checker, case, &reply)?
+            {
+                return Ok(Ruling::new(Verdict::Unchecked, objection).into());
             }
         }
         match last {

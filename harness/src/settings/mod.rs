@@ -57,6 +57,8 @@ pub struct JudgingSettings {
     pub helper_time_limit: Duration,
     pub rules: Rules,
     pub protocol: Protocol,
+    /// A settings file or a package chose the protocol, so a checker is known to follow it.
+    pub is_protocol_stated: bool,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub raw: bool,
@@ -92,6 +94,7 @@ impl Settings {
                 helper_time_limit: Duration::from_secs(10),
                 rules: Rules::default(),
                 protocol: Protocol::Testlib,
+                is_protocol_stated: false,
                 input_file: None,
                 output_file: None,
                 raw: false,
@@ -111,6 +114,7 @@ impl Settings {
         overlay!(self.judging, layer; time_limit, memory_limit, output_limit, helper_time_limit);
         overlay!(self.judging, layer; protocol, input_file, output_file, raw);
         self.judging.rules = layer.rules_over(self.judging.rules);
+        self.judging.is_protocol_stated |= layer.protocol.is_some();
         self.submit.apply(&layer.submit);
         if !layer.judges.is_empty() {
             self.judges.push(Arc::new(layer.judges.clone()));

@@ -82,6 +82,7 @@ impl<'a> Tester<'a> {
         case_data.answer = answer.as_ref().map(Data::Open);
         let outcome = self.referee.judge(&self.solution, case_data, &self.allowed)?;
         match outcome.verdict {
+            Verdict::Unchecked if self.referee.has_checker() => Err(outcome.message.into()),
             verdict @ (Verdict::Accepted | Verdict::Unchecked) => Ok(InputResult::Passed {
                 usage: outcome.run.usage,
                 was_checked: verdict == Verdict::Accepted,

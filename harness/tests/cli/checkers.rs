@@ -211,3 +211,26 @@ fn a_cms_checker_prints_its_verdict() {
         checked_by("cmp -s $2 $3 && echo 1.0 && exit; echo 0; cat $3 >&2", "protocol = 'cms'");
     workspace.case("p/2", "", "output\n").test("").gives("WA AC").says("\"output\"");
 }
+
+#[test]
+fn a_checker_that_accepts_nonsense_checks_nothing() {
+    for (script, hint) in [
+        ("echo 0.0", "looks like a CMS checker"),
+        ("true", "DMOJ"),
+        ("grep -qx output < $2 || crash; echo 0", "prints a score"),
+    ] {
+        let workspace = checked_by(script, "input = '1..=9'");
+        workspace.case("p/2", "", "").test("").exits(1).gives("UNCHECKED UNCHECKED").says(hint);
+        workspace.judge("stress p --runs 1").exits(2).says(hint);
+        workspace.settings("p", "protocol = 'testlib'").test("").gives("AC AC");
+    }
+}
+
+#[test]
+fn a_sound_checker_is_tried_on_nonsense_only_once() {
+    let workspace = checked_by("", "");
+    let script =
+        format!("echo >> {}; grep -qx output < $2", programs::literal(&workspace.path("calls")));
+    workspace.write("problems/p/checker.dash", script).case("p/2", "", "").test("").gives("AC AC");
+    assert_eq!(workspace.read("calls").len(), 3);
+}

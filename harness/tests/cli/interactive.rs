@@ -137,3 +137,15 @@ fn a_flush_is_blamed_only_if_both_sides_wait_to_read() {
         .never_says("flush")
         .says("had not read");
 }
+
+#[test]
+fn with_no_checker_the_log_is_compared_with_the_answer() {
+    let workspace = dialogue("read said; echo $said > $2", "echo hello");
+    workspace.settings("p", "protocol = 'testlib'").test("").gives("AC");
+    workspace
+        .case("p/1", "", "hello\n")
+        .case("p/2", "", "bye\n")
+        .test("")
+        .gives("AC WA")
+        .says("the interactor's log");
+}
