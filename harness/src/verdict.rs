@@ -101,7 +101,8 @@ impl Ruling {
     }
 }
 
-/// What a language's runtime prints on stderr when a program dies.
+/// What a language's runtime prints on stderr when a program dies. Each is a glob for a whole line,
+/// so that a traceback which only quotes such words from the source does not match.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Signs {
     /// Of an uncaught exception, whose exit code may be that of an ordinary rejection.
@@ -118,7 +119,13 @@ impl Signs {
     }
 
     pub fn show_crash(&self, run: &Run) -> bool {
-        last_words(run, &self.crash_signs)
+        last_line_with(run, &self.crash_signs).is_some()
+    }
+
+    /// An error that was survived, and so came before the report of the crash, does not count.
+    fn end_with(&self, run: &Run, signs: &[String]) -> bool {
+        last_line_with(run, signs)
+            .is_some_and(|line| Some(line) >= last_line_with(run, &self.crash_signs))
     }
 }
 
@@ -169,7 +176,7 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> 
             format!("idle: stopped after {}, having used {} of CPU time", time(wall), time(cpu)),
         ),
         None if run.succeeded() => return None,
-        None if last_words(run, &signs.memory_signs) => (
+        None if signs.end_with(run, &signs.memory_signs) => (
             MemoryLimit,
             format!("asked for more memory than it could get; the limit is {}", allowed.memory),
         ),
@@ -191,13 +198,17 @@ fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
         run.exit == Exit::Crash(Crash::InvalidMemoryAccess) || run.stopped == Some(Stop::Memory);
 
     out_of_room && run.stack.0 > allowed.memory.0 / 2
-        || run.stopped.is_none() && !run.succeeded() && last_words(run, &signs.stack_signs)
+        || run.stopped.is_none() && !run.succeeded() && signs.end_with(run, &signs.stack_signs)
 }
 
-fn last_words(run: &Run, phrases: &[String]) -> bool {
-    phrases.iter().any(|phrase| memchr::memmem::find(&run.stderr, phrase.as_bytes()).is_some())
+fn last_line_with(run: &Run, signs: &[String]) -> Option<usize> {
+    let patterns: Vec<_> = signs.iter().filter_map(|sign| glob::Pattern::new(sign).ok()).collect();
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    // Matching can take time quadratic in the line's length.
+    let matches =
+        |line: &str| line.len() < 2000 && patterns.iter().any(|pattern| pattern.matches(line));
+    stderr.lines().enumerate().filter(|(_, line)| matches(line)).map(|(number, _)| number).last()
 }
-
 #[cfg(test)]
 mod tests {
     use super::{Verdict::*, *};

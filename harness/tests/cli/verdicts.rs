@@ -216,3 +216,24 @@ fn named_files_take_the_place_of_the_streams() {
         .gives("AC WA")
         .says("did not write p.out");
 }
+
+#[test]
+fn only_the_runtimes_own_report_makes_a_crash_a_lack_of_memory() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.case("p/1", "", "");
+    for (source, verdict) in [
+        ("bytearray(1 << 60)", "MLE"),
+        ("1 // 0  # MemoryError RecursionError", "RE"),
+        ("raise ValueError('memory allocation of 1 bytes failed')", "RE"),
+        ("try: bytearray(1 << 60)\nexcept MemoryError: 1 // 0", "RE"),
+    ] {
+        workspace
+            .write("solutions/p.py", source)
+            .test("")
+            .gives(verdict)
+            .never_says("stack overflow");
+    }
+}

@@ -30,10 +30,13 @@ impl Classes {
                     open.push((depth, name));
                     public = public.or(std::mem::take(&mut is_public).then_some(name));
                 }
-                ["void", "main", "("]
-                    if main.is_none() || open.len() == 1 && Some(open[0].1) == public =>
-                {
-                    main = Some(open.iter().map(|(_, name)| *name).collect::<Vec<_>>().join("$"));
+                ["void", "main", "("] => {
+                    let name = open.iter().map(|(_, name)| *name).collect::<Vec<_>>().join("$");
+                    // Judges run the public class, or else `Main`. Any other `main` may be a library's self-test.
+                    let rank = (Some(&*name) == public, name == "Main");
+                    if main.as_ref().is_none_or(|(best, _)| rank > *best) {
+                        main = Some((rank, name));
+                    }
                 }
                 ["{", ..] => depth += 1,
                 ["}", ..] => {
@@ -43,7 +46,7 @@ impl Classes {
                 _ => {}
             }
         }
-        let main = main.filter(|name| !name.is_empty())?;
+        let main = main.map(|(_, name)| name).filter(|name| !name.is_empty())?;
         Some(Self { public: public.unwrap_or("Main").into(), main: package + &main })
     }
 }
@@ -91,6 +94,15 @@ fn tokens(mut rest: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn main_goes_before_another_class_with_a_main_method() {
+        let class = |name| format!("class {name} {{ public static void main(String[] a) {{}} }} ");
+        assert_eq!(
+            Classes::find(&[["Tree", "Main", "Heap"].map(class).concat().into()]).main,
+            "Main"
+        );
+    }
 
     #[test]
     fn comments_literals_and_helper_classes_do_not_mislead() {
