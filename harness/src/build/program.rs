@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::family;
 use super::recipe::fill;
@@ -19,6 +21,8 @@ pub struct Program {
     pub source: Source,
     /// The other files that went into it.
     pub included: Vec<PathBuf>,
+    /// It has sat idle twice in a row, so its idling is no accident of one launch.
+    pub is_known_to_idle: Arc<AtomicBool>,
     pub(super) env: BTreeMap<String, String>,
     pub(super) command: Vec<OsString>,
     pub(super) copies: Vec<(PathBuf, PathBuf)>,

@@ -143,6 +143,7 @@ impl<'a> Recipe<'a> {
             source: self.source.clone(),
             included: read.paths().map(Path::to_owned).collect(),
             copies: self.copies(folder),
+            is_known_to_idle: Arc::default(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Seek;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -107,7 +108,13 @@ impl<'a> Referee<'a> {
         allowed: &Allowance,
     ) -> Result<Outcome> {
         let runner = Runner::new(self.builder, self.settings, case)?;
-        let execution = runner.solution(solution, self.interactor.as_ref(), allowed.limits())?;
+        let run = || runner.solution(solution, self.interactor.as_ref(), allowed.limits());
+        let mut execution = run()?;
+        // A virus scanner or a slow disk can hold up a first launch.
+        if execution.may_not_have_started() && !solution.is_known_to_idle.load(Relaxed) {
+            execution = run()?;
+            solution.is_known_to_idle.fetch_or(execution.may_not_have_started(), Relaxed);
+        }
         let Decision { ruling: Ruling { verdict, message }, mismatch } =
             self.decide(&runner, &execution, case, allowed, solution.signs())?;
         let (run, output, transcript) = match execution {

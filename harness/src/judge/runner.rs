@@ -12,7 +12,7 @@ use crate::build::Program;
 use crate::cache::Scratch;
 use crate::files::{Listing, open_written};
 use crate::message::At;
-use crate::process::{self, Dialogue, Job, Limits, Run, Streams};
+use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams};
 use crate::settings::JudgingSettings;
 use crate::units::Bytes;
 
@@ -41,6 +41,17 @@ pub struct DialogueRun {
     pub reply: Reply,
     /// The interactor's, if the protocol has one.
     pub log: Option<File>,
+}
+
+impl Execution {
+    /// It was stopped for idling before it had written anything or begun to read.
+    pub fn may_not_have_started(&self) -> bool {
+        let (run, written) = match self {
+            Self::Batch(batch) => (&batch.run, batch.written),
+            Self::Dialogue(ran) => (&ran.dialogue.solution, ran.dialogue.solution_wrote),
+        };
+        run.stopped == Some(Stop::Wall) && written.0 == 0 && !run.was_reading
+    }
 }
 
 impl<'a> Runner<'a> {

@@ -1,6 +1,6 @@
 //! What the machine gets wrong is never held against a solution.
 
-use crate::support::Workspace;
+use crate::support::{Workspace, programs};
 
 #[test]
 fn a_hard_limit_below_the_problems_is_named_and_a_soft_one_is_lifted() {
@@ -37,4 +37,24 @@ fn a_compiler_that_meets_a_hard_limit_is_no_compile_error() {
         .says("ulimit -f");
     workspace.write("solutions/sum.rs", "oops");
     workspace.shell("ulimit -f 200; judge test --format json").gives("CE");
+}
+
+#[test]
+fn a_launch_that_stalls_once_is_tried_again() {
+    let workspace = Workspace::new();
+    let warm = programs::literal(&workspace.path("warm"));
+    workspace
+        .write("problems/defaults.toml", format!("time_limit = 0.2\n{}", programs::shell()))
+        .case("p/1", "", "");
+    workspace
+        .write("solutions/p.dash", format!("[ -e {warm} ] && exit; touch {warm}; sleep 600"))
+        .test("")
+        .gives("AC");
+    workspace.case("p/2", "", "").write("solutions/p.dash", format!("echo >> {warm}; sleep 600"));
+    workspace.test("-j 1").gives("TLE TLE");
+    assert_eq!(
+        workspace.read("warm").len(),
+        3,
+        "a program that always idles is tried again only once"
+    );
 }
