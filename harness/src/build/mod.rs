@@ -144,11 +144,11 @@ impl Builder {
         };
         let run = family::of(language).compile(self, recipe, &compile)?;
         let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
+        if run.succeeded() {
+            return Ok(None);
+        }
+        self.cache.check_storage(&run.stderr, folder)?;
         match run {
-            _ if run.succeeded() => Ok(None),
-            _ if text.contains("No space left on device") || self.cache.is_disk_full() => {
-                Err(fault("the disk is full", "free some space; `judge clean` empties the cache"))
-            }
             Run { stopped: None, exit: Exit::Code(_), .. } => Ok(Some(text)),
             _ => {
                 let help = format!(

@@ -19,6 +19,8 @@ pub struct Program {
     /// Equal for programs that are sure to behave alike.
     pub id: Digest,
     pub source: Source,
+    /// Holds what was built.
+    pub folder: PathBuf,
     /// The other files that went into it.
     pub included: Vec<PathBuf>,
     /// It has sat idle twice in a row, so its idling is no accident of one launch.

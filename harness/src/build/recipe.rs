@@ -141,6 +141,7 @@ impl<'a> Recipe<'a> {
             env: self.source.language.environment.clone(),
             command: self.expand(run, folder),
             source: self.source.clone(),
+            folder: folder.clone(),
             included: read.paths().map(Path::to_owned).collect(),
             copies: self.copies(folder),
             is_known_to_idle: Arc::default(),

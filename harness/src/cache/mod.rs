@@ -2,11 +2,13 @@
 //!
 //! ```text
 //! lock          shared by the harnesses at work
+//! untidy        the slots that have grown since they were last tidied
 //! run/*/        scratch space, one folder for each of them
 //! cache/SLOT/   all that is remembered about one source: builds, passes, failing outputs
 //! ```
 
 mod fingerprint;
+mod lock;
 mod scratch;
 mod slot;
 
@@ -14,13 +16,14 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::TempDir;
 
 use crate::message::{At, fault};
 use crate::sys;
 use crate::units::Bytes;
 pub use fingerprint::{Digest, Fingerprint, Tracked};
+pub use lock::clean;
 pub use scratch::Scratch;
 pub use slot::{Slot, load, save};
 
@@ -30,7 +33,7 @@ pub struct Cache {
     scratch: TempDir,
     /// Folders within it that were used before, and are free again.
     spare_folders: Mutex<Vec<PathBuf>>,
-    _lock: File,
+    lock: File,
 }
 
 impl Cache {
@@ -46,22 +49,28 @@ impl Cache {
     fn try_open() -> std::io::Result<Self> {
         let folder = std::path::absolute(FOLDER)?;
         let (runs, ignore) = (folder.join("run"), folder.join(".gitignore"));
+        let lock = lock::join(|| {
+            // What is in these gets deleted, so they must not lead elsewhere.
+            for link in
+                ["run", "cache", "headers", "crates", "submit"].map(|name| folder.join(name))
+            {
+                if link.is_symlink() {
+                    let _ = fs::remove_file(link);
+                }
+            }
+            // These were left by a harness that was killed.
+            for abandoned in fs::read_dir(&runs).into_iter().flatten().flatten() {
+                let _ = fs::remove_dir_all(abandoned.path());
+            }
+        })?;
         fs::create_dir_all(&runs)?;
         if !ignore.metadata().is_ok_and(|file| file.len() > 0) {
             fs::write(ignore, "*\n")?;
         }
-        let lock = lock_file()?;
-        if lock.try_lock().is_ok() {
-            // No other harness is at work, so these were left by one that was killed.
-            for abandoned in fs::read_dir(&runs)?.flatten() {
-                let _ = fs::remove_dir_all(abandoned.path());
-            }
-        }
-        lock.lock_shared()?;
         Ok(Self {
             scratch: TempDir::with_prefix_in("", runs)?,
             spare_folders: Mutex::default(),
-            _lock: lock,
+            lock,
         })
     }
 
@@ -76,29 +85,40 @@ impl Cache {
         File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
     }
 
-    /// Whether a failure to write may be due to the disk and not to the writer.
-    pub fn is_disk_full(&self) -> bool {
-        sys::free_space(self.scratch.path()).is_some_and(|free| free < Bytes::kib(64))
+    /// An error if a program's failure may be due to the disk, or to the loss of its own folder.
+    pub fn check_storage(&self, stderr: &[u8], own_folder: &Path) -> Result<()> {
+        const SURE_SIGNS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+        // A linker that maps its output dies of a signal, and then deletes what it had written.
+        const VAGUE_SIGNS: [&str; 3] = ["signal", "Input/output error", "output stream"];
+        let says = |signs: &[&str]| {
+            signs.iter().any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
+        };
+        let has_less_than =
+            |amount| sys::free_space(self.scratch.path()).is_some_and(|free| free < amount);
+        if !own_folder.exists() {
+            return Err(fault(
+                format!("{FOLDER}/ was removed while it was in use"),
+                "run the command again",
+            ));
+        }
+        if says(&SURE_SIGNS)
+            || has_less_than(Bytes::kib(64))
+            || says(&VAGUE_SIGNS) && has_less_than(Bytes::mib(256))
+        {
+            return Err(fault(
+                "the disk is full",
+                "free some space; `judge clean` empties the cache",
+            ));
+        }
+        Ok(())
     }
 }
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        slot::sweep();
+        // Another harness may be running an old build, so tidying is left to the last one out.
+        if slot::is_untidy() && lock::is_alone(&self.lock) {
+            slot::tidy();
+        }
     }
-}
-
-pub fn clean() -> Result<()> {
-    if !Path::new(FOLDER).exists() {
-        return Ok(());
-    }
-    let lock = lock_file().at(FOLDER)?;
-    if lock.try_lock().is_err() {
-        return Err(fault(format!("another `judge` is using {FOLDER}/"), "let it finish first"));
-    }
-    fs::remove_dir_all(FOLDER).with_context(|| format!("cannot remove {FOLDER}/"))
-}
-
-fn lock_file() -> std::io::Result<File> {
-    File::options().create(true).append(true).read(true).open(Path::new(FOLDER).join("lock"))
 }

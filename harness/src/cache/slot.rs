@@ -1,11 +1,10 @@
 //! The part of the cache that belongs to one source, and how it is kept from growing.
 
 use std::cmp::Reverse;
-use std::fs;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,8 +13,10 @@ use super::{Digest, FOLDER};
 use crate::files::entries;
 use crate::sys;
 
-/// Slots pile up only as fast as new ones are made, so only a new one calls for a sweep.
-static NEEDS_SWEEP: AtomicBool = AtomicBool::new(false);
+/// How many of each kind of entry a slot keeps, by the start of its name.
+const KEPT: [(&str, usize); 3] = [("build-", 6), ("record-", 6), ("passes-", 4)];
+/// In the list of untidy slots: a slot is new, so others may have lost their sources.
+const SWEEP: &str = "*";
 
 pub struct Slot<'a> {
     source: &'a Path,
@@ -23,8 +24,6 @@ pub struct Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    const BUILDS_KEPT: usize = 6;
-
     pub fn of(source: &'a Path) -> Self {
         let name = source.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name
@@ -42,28 +41,22 @@ impl<'a> Slot<'a> {
 
     pub fn save(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
         self.create()?;
+        if !self.path(name).exists() {
+            self.note_growth();
+        }
         save(&self.path(name), value)
     }
 
-    /// Makes a new folder for the build with this key, and removes the oldest builds.
+    /// Makes a new folder for the build with this key.
     pub fn new_build(&self, key: Digest) -> io::Result<PathBuf> {
         self.create()?;
-        self.keep_newest("build-", Self::BUILDS_KEPT - 1);
-        self.keep_newest("record-", Self::BUILDS_KEPT - 1);
+        self.note_growth();
         let folder = self.path(format!("build-{key}-{:08x}", fastrand::u32(..)));
         fs::create_dir(&folder).map(|()| folder)
     }
 
-    /// Of the entries whose names start so, removes all but the newest few.
-    pub fn keep_newest(&self, prefix: &str, count: usize) {
-        let mut paths = entries(&self.folder);
-        paths.retain(|path| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
-        });
-        paths.sort_by_cached_key(|path| {
-            Reverse(path.metadata().and_then(|file| file.modified()).ok())
-        });
-        paths.iter().skip(count).for_each(|old| remove(old));
+    fn note_growth(&self) {
+        note_untidy(&self.folder.file_name().unwrap_or_default().to_string_lossy());
     }
 
     fn create(&self) -> io::Result<()> {
@@ -71,7 +64,7 @@ impl<'a> Slot<'a> {
         if fs::read(&label).is_ok_and(|path| path == self.source.as_os_str().as_encoded_bytes()) {
             return Ok(());
         }
-        NEEDS_SWEEP.store(true, Relaxed);
+        note_untidy(SWEEP);
         for stray_file in [&slots(), &self.folder].into_iter().filter(|folder| folder.is_file()) {
             remove(stray_file);
         }
@@ -102,11 +95,43 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     file.persist(path).map(drop).map_err(|error| error.error)
 }
 
-/// Removes the slots whose source is gone.
-pub fn sweep() {
-    if !NEEDS_SWEEP.swap(false, Relaxed) {
-        return;
+fn note_untidy(name: &str) {
+    let list = File::options().create(true).append(true).open(untidy_list());
+    let _ = list.and_then(|mut list| list.write_all(format!("{name}\n").as_bytes()));
+}
+
+pub fn is_untidy() -> bool {
+    untidy_list().exists()
+}
+
+/// Only for a harness that is alone.
+pub fn tidy() {
+    let list = String::from_utf8_lossy(&fs::read(untidy_list()).unwrap_or_default()).into_owned();
+    remove(&untidy_list());
+    let names: BTreeSet<_> = list.lines().collect();
+    for name in names.iter().filter_map(|name| Path::new(name).file_name()) {
+        let mut newest_first = entries(slots().join(name));
+        newest_first.sort_by_cached_key(|path| {
+            Reverse(path.metadata().and_then(|file| file.modified()).ok())
+        });
+        for (prefix, count) in KEPT {
+            let is_of_kind = |path: &&PathBuf| {
+                path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
+            };
+            newest_first.iter().filter(is_of_kind).skip(count).for_each(|old| remove(old));
+        }
     }
+    if names.contains(SWEEP) {
+        sweep();
+    }
+}
+
+fn untidy_list() -> PathBuf {
+    Path::new(FOLDER).join("untidy")
+}
+
+/// Removes the slots whose source is gone.
+fn sweep() {
     for slot in fs::read_dir(slots()).into_iter().flatten().flatten() {
         if fs::read(slot.path().join("source"))
             .is_ok_and(|source| !sys::path_from_bytes(source).exists())

@@ -125,11 +125,8 @@ impl<'a> Referee<'a> {
         let evidence = if verdict == Verdict::Accepted {
             Evidence { stderr, ..Evidence::default() }
         } else {
-            if self.settings.output_file.is_some() && self.builder.cache.is_disk_full() {
-                return Err(fault(
-                    "the disk is full",
-                    "free some space; `judge clean` empties the cache",
-                ));
+            if verdict == Verdict::RuntimeError || self.settings.output_file.is_some() {
+                self.builder.cache.check_storage(&run.stderr, &solution.folder)?;
             }
             let input = Some(Preview::of(case.input)?);
             let output = output.as_ref().map(|file| Preview::of(Data::Open(file))).transpose()?;

@@ -20,9 +20,6 @@ static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
     Digest::of(&(env!("CARGO_PKG_VERSION"), binary.map(|file| (file.len(), file.modified().ok()))))
 });
 
-const RECORD_PREFIX: &str = "passes-";
-const RECORDS_KEPT: usize = 4;
-
 pub struct ResultCache<'a> {
     slot: Slot<'a>,
     name: String,
@@ -70,7 +67,7 @@ impl Files {
 impl<'a> ResultCache<'a> {
     /// Each allowance has a record of its own, so that a run under other limits displaces nothing.
     pub fn open(solution: &'a Path, allowed: &Allowance, conditions: &impl Serialize) -> Self {
-        let name = format!("{RECORD_PREFIX}{}", Digest::of(allowed));
+        let name = format!("passes-{}", Digest::of(allowed));
         let slot = Slot::of(solution);
         let entries = cache::load(&slot.path(&name)).unwrap_or_default();
         Self {
@@ -146,7 +143,6 @@ impl<'a> ResultCache<'a> {
             if self.slot.save(&self.name, &kept).is_err() {
                 let _ = std::fs::remove_file(self.slot.path(&self.name));
             }
-            self.slot.keep_newest(RECORD_PREFIX, RECORDS_KEPT);
         }
     }
 

@@ -122,3 +122,8 @@ pub fn open_without_waiting(path: &Path, links: Links) -> io::Result<File> {
     let refusal = if links == Links::Refused { libc::O_NOFOLLOW } else { 0 };
     File::options().read(true).custom_flags(libc::O_NONBLOCK | refusal).open(path)
 }
+
+pub fn is_same_file(file: &File, path: &Path) -> bool {
+    let identity = |file: io::Result<Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
+    identity(path.metadata()).is_some_and(|other| Some(other) == identity(file.metadata()))
+}

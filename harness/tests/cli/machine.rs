@@ -1,6 +1,6 @@
 //! What the machine gets wrong is never held against a solution.
 
-use crate::support::{Workspace, programs};
+use crate::support::{Workspace, eventually, find, programs};
 
 #[test]
 fn a_hard_limit_below_the_problems_is_named_and_a_soft_one_is_lifted() {
@@ -57,4 +57,55 @@ fn a_launch_that_stalls_once_is_tried_again() {
         3,
         "a program that always idles is tried again only once"
     );
+}
+
+#[test]
+fn a_build_that_is_running_is_not_evicted() {
+    let workspace = Workspace::new();
+    let [started, go] = ["started", "go"].map(|name| programs::literal(&workspace.path(name)));
+    workspace
+        .write("problems/defaults.toml", format!("time_limit = 100\n{}", programs::UNIX_SHELL))
+        .case("p/1", "", "")
+        .case("p/2", "", "");
+    workspace.write(
+        "solutions/p.dash",
+        format!("touch {started}; until [ -e {go} ]; do sleep 0.01; done"),
+    );
+    let first = workspace.start("test -j 1");
+    eventually("the first case", || workspace.path("started").exists().then_some(()));
+    for edit in 0..8 {
+        workspace.write("solutions/p.dash", format!("# {edit}")).test("").gives("AC AC");
+    }
+    workspace.write("go", "");
+    first.finish().exits(0);
+    assert_eq!(
+        workspace.files(".judge").iter().filter(|file| file.ends_with("main.dash")).count(),
+        6
+    );
+}
+
+#[test]
+fn clean_and_test_can_start_together() {
+    let workspace = Workspace::new();
+    workspace
+        .write("problems/defaults.toml", programs::shell())
+        .write("solutions/p.dash", "")
+        .case("p/1", "", "");
+    for _ in 0..30 {
+        (0..50).for_each(|number| _ = workspace.write(format!(".judge/cache/old/{number}"), ""));
+        let (clean, test) = (workspace.start("clean"), workspace.start("test"));
+        test.finish().exits(0);
+        clean.finish().never_says("cannot");
+    }
+}
+
+#[test]
+fn a_cache_that_is_deleted_in_mid_build_is_no_compile_error() {
+    let workspace = Workspace::with_sum();
+    let real = find("rustc").unwrap();
+    workspace.tool(
+        "rustc",
+        &format!("[ \"$1\" = -vV ] || rm -r .judge; exec '{}' \"$@\"", real.display()),
+    );
+    workspace.test("").gives("JE").says("removed while it was in use");
 }

@@ -115,7 +115,8 @@ pub fn serve_if_asked() -> Option<ExitCode> {
 }
 
 fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
-    fs::create_dir_all(FOLDER)?;
+    // If the cache has been cleaned meanwhile, it stays so.
+    let _ = fs::create_dir(FOLDER);
     let turn = File::create(Path::new(FOLDER).join("lock"))?;
     turn.try_lock()?;
     let mut others: Vec<PathBuf> =

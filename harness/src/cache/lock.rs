@@ -1,0 +1,81 @@
+//! Keeps `judge clean`, and the removal of old builds, away from harnesses that are at work.
+//!
+//! Each harness holds a shared lock on one file. `clean` deletes that file last, so whoever was
+//! waiting for the lock checks afterwards that its file is still the one at that path.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::FOLDER;
+use crate::message::{At, fault, path_text};
+use crate::sys;
+
+/// Each one means that a whole `clean` came between two steps.
+const ATTEMPTS: usize = 100;
+
+/// Calls `if_alone` first if no other harness is at work.
+pub fn join(if_alone: impl Fn()) -> io::Result<File> {
+    for _ in 0..ATTEMPTS {
+        let lock = match fs::create_dir_all(FOLDER).and_then(|()| open()) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists)
+                    && !Path::new(FOLDER).is_file() =>
+            {
+                continue;
+            }
+            lock => lock?,
+        };
+        if lock.try_lock().is_ok() && is_current(&lock) {
+            if_alone();
+        }
+        lock.lock_shared()?;
+        if is_current(&lock) {
+            return Ok(lock);
+        }
+    }
+    Err(io::Error::other("it keeps being removed"))
+}
+
+/// If so, others are kept out until the lock is dropped.
+pub fn is_alone(lock: &File) -> bool {
+    lock.unlock().is_ok() && lock.try_lock().is_ok() && is_current(lock)
+}
+
+pub fn clean() -> Result<()> {
+    let lock = match open() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        lock => lock.at(FOLDER)?,
+    };
+    if lock.try_lock().is_err() {
+        return Err(fault(format!("another `judge` is using {FOLDER}/"), "let it finish first"));
+    }
+    if !is_current(&lock) {
+        return Ok(());
+    }
+    for entry in fs::read_dir(FOLDER).at(FOLDER)?.flatten().filter(|entry| entry.path() != path()) {
+        let remove = || fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        // The process that precompiles a header takes no lock, and may add a file meanwhile.
+        remove()
+            .or_else(|_| remove())
+            .with_context(|| format!("cannot remove {}", path_text(entry.path())))?;
+    }
+    fs::remove_file(path()).at(path())?;
+    // This fails if another harness has just moved in.
+    let _ = fs::remove_dir(FOLDER);
+    Ok(())
+}
+
+fn path() -> PathBuf {
+    Path::new(FOLDER).join("lock")
+}
+
+fn open() -> io::Result<File> {
+    File::options().create(true).append(true).read(true).open(path())
+}
+
+fn is_current(lock: &File) -> bool {
+    sys::is_same_file(lock, &path())
+}
