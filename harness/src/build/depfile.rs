@@ -12,7 +12,14 @@ pub struct Dependencies {
 }
 
 pub fn read(path: &Path) -> Dependencies {
-    parse(&std::fs::read(path).unwrap_or_default())
+    let text = std::fs::read(path).unwrap_or_default();
+    // Not every compiler doubles a `$`, as Make asks.
+    let as_make = parse(&text);
+    if as_make.files.iter().all(|file| file.exists()) {
+        as_make
+    } else {
+        parse(String::from_utf8_lossy(&text).replace('$', "$$").as_bytes())
+    }
 }
 
 /// The system's headers go with the compiler's version, and are too many to check on each run.

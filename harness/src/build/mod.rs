@@ -4,6 +4,7 @@
 //! that the compiler read and the files that it made; if any has changed, the source is built again.
 
 pub mod bundle;
+mod command;
 mod depfile;
 pub mod family;
 mod program;
@@ -135,12 +136,17 @@ impl Builder {
     fn compile(&self, recipe: &Recipe, folder: &Path) -> Result<Option<String>> {
         recipe.copy_sources(folder)?;
         let language = &recipe.source.language;
-        let argv = recipe.compile_command(folder);
+        let argv = recipe.compile_command(&self.root, folder);
         if argv.is_empty() {
             return Ok(None);
         }
         let compile = |flags: &[OsString]| {
-            self.run_tool([&argv, flags].concat(), Limits::for_compiler(recipe.time_limit), None)
+            self.run_tool(
+                language,
+                [&argv, flags].concat(),
+                Limits::for_compiler(recipe.time_limit),
+                None,
+            )
         };
         let run = family::of(language).compile(self, recipe, &compile)?;
         let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
@@ -149,6 +155,16 @@ impl Builder {
         }
         self.cache.check_storage(&run.stderr, folder)?;
         match run {
+            Run { stopped: None, exit: Exit::Code(_), .. }
+                if recipe.source.path.to_str().is_none() =>
+            {
+                let cause = "it does not compile, which may be because its name is not valid UTF-8";
+                Err(Diagnostic::new(cause)
+                    .at(&recipe.source.path)
+                    .details(&text)
+                    .help("rename it")
+                    .into())
+            }
             Run { stopped: None, exit: Exit::Code(_), .. } => Ok(Some(text)),
             _ => {
                 let help = format!(
@@ -163,12 +179,15 @@ impl Builder {
     /// Tools run in the workspace's root, so that the paths in their messages are the user's.
     fn run_tool(
         &self,
+        language: &Language,
         argv: Vec<OsString>,
         limits: Limits,
         stdout: Option<&fs::File>,
     ) -> Result<Run> {
         let scratch = self.cache.scratch()?;
-        let env = vec![("TMPDIR".into(), scratch.empty_folder("tmp")?.into())];
+        let mut env: Vec<_> =
+            language.environment.iter().map(|(name, value)| (name.clone(), value.into())).collect();
+        env.push(("TMPDIR".into(), scratch.empty_folder("tmp")?.into()));
         let job = Job { argv, folder: self.root.clone().into(), env, limits };
         process::run(job, Streams { stdin: None, stdout }, &self.cancel)
     }

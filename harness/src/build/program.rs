@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::command::Placeholders;
 use super::family;
-use super::recipe::fill;
 use crate::cache::Digest;
 use crate::process::{Job, Limits, MEMORY_SLACK};
 use crate::source::Source;
@@ -26,7 +26,7 @@ pub struct Program {
     /// It has sat idle twice in a row, so its idling is no accident of one launch.
     pub is_known_to_idle: Arc<AtomicBool>,
     pub(super) env: BTreeMap<String, String>,
-    pub(super) command: Vec<OsString>,
+    pub(super) placeholders: Placeholders,
     pub(super) copies: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -57,10 +57,8 @@ impl Program {
         // A runtime can be so slow to unwind a stack that a larger one would overflow too late.
         let stack = (own_share(limits.stack) / 2).clamp(1, Self::LARGEST_STACK).to_string();
         let values = [("{memory}", memory.as_ref()), ("{stack}", stack.as_ref())];
-        let command = self
-            .command
-            .iter()
-            .map(|word| word.to_str().map_or_else(|| word.clone(), |word| fill(word, &values)));
+        let command =
+            self.placeholders.expand(&self.source.language.run, folder, &values).into_iter();
 
         let argv = command.chain(args.into_iter().map(Into::into)).collect();
         Job {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::command::Placeholders;
 use super::family::{self, EntryPoint, LinkRequest};
 use super::record::Record;
 use super::toolchain::Toolchain;
@@ -19,7 +20,6 @@ use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
 
-pub const DEPFILE: &str = "dependencies.d";
 /// Explaining a failure is optional, so it may not take as long as a real build.
 const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
 
@@ -114,13 +114,12 @@ impl<'a> Recipe<'a> {
         Ok(())
     }
 
-    pub fn compile_command(&self, folder: &Path) -> Vec<OsString> {
-        match self.compile.is_empty() {
-            true => Vec::new(),
-            false => {
-                self.expand(&[&self.compile[..], &self.source.language.track].concat(), folder)
-            }
+    pub fn compile_command(&self, root: &Path, folder: &Path) -> Vec<OsString> {
+        if self.compile.is_empty() {
+            return Vec::new();
         }
+        let template = [&self.compile[..], &self.source.language.track].concat();
+        self.placeholders(folder).expand(&template, root, &[])
     }
 
     /// `is_known` says that the key and the record describe what was really built.
@@ -139,7 +138,7 @@ impl<'a> Recipe<'a> {
                 nonce,
             )),
             env: self.source.language.environment.clone(),
-            command: self.expand(run, folder),
+            placeholders: self.placeholders(folder),
             source: self.source.clone(),
             folder: folder.clone(),
             included: read.paths().map(Path::to_owned).collect(),
@@ -148,32 +147,18 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    fn expand(&self, template: &[String], folder: &Path) -> Vec<OsString> {
+    fn placeholders(&self, folder: &Path) -> Placeholders {
         let copies = self.copies(folder);
         let sources = self.source.files.iter().enumerate();
-        let sources: Vec<_> = sources
-            .map(|(index, file)| copies.get(index).map_or(file, |(_, copy)| copy).as_os_str())
-            .collect();
-        let (program, depfile) = (folder.join("program"), folder.join(DEPFILE));
-        let values: [(_, &OsStr); 6] = [
-            ("{source}", sources[0]),
-            ("{source_folder}", self.source.folder().as_ref()),
-            ("{folder}", folder.as_ref()),
-            ("{program}", program.as_ref()),
-            // `rustc` splits the option that holds this at commas, which the root's path may have.
-            ("{depfile}", relative_to_cache(&depfile).as_ref()),
-            ("{class}", self.entry_point.as_ref().map_or("", |entry| &entry.class).as_ref()),
-        ];
-        let expand = |(index, word): (usize, &String)| match word.as_str() {
-            "{sources}" => sources.iter().map(OsString::from).collect(),
-            word => vec![
-                self.toolchain
-                    .path_of(word)
-                    .filter(|_| index == 0)
-                    .unwrap_or_else(|| fill(word, &values)),
-            ],
-        };
-        template.iter().enumerate().flat_map(expand).collect()
+        Placeholders {
+            toolchain: self.toolchain.clone(),
+            sources: sources
+                .map(|(index, file)| copies.get(index).map_or(file, |(_, copy)| copy).clone())
+                .collect(),
+            source_folder: self.source.folder().to_owned(),
+            folder: folder.to_owned(),
+            class: self.entry_point.as_ref().map(|entry| entry.class.clone()).unwrap_or_default(),
+        }
     }
 }
 
@@ -203,27 +188,6 @@ fn without_local_flags(language: &Language) -> Vec<String> {
         }
     }
     kept
-}
-
-/// Replaces the placeholders in one word. What it puts in is not looked at again.
-pub fn fill(mut word: &str, values: &[(&str, &OsStr)]) -> OsString {
-    let mut filled = OsString::new();
-    while let Some((at, name, value)) =
-        values.iter().filter_map(|(name, value)| Some((word.find(name)?, name, value))).min()
-    {
-        filled.extend([word[..at].as_ref(), *value]);
-        word = &word[at + name.len()..];
-    }
-    filled.push(word);
-    filled
-}
-
-fn relative_to_cache(path: &Path) -> &Path {
-    let root = path
-        .ancestors()
-        .find(|folder| folder.ends_with(crate::cache::FOLDER))
-        .and_then(Path::parent);
-    root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path)
 }
 
 /// Whether each header that `__has_include` asks about is there. A compiler lists only those that were.

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{depfile, recipe};
+use super::command::DEPFILE;
+use super::depfile;
 use crate::cache::Tracked;
 use crate::source::Source;
 
@@ -20,7 +21,7 @@ pub struct Record {
 
 impl Record {
     pub fn take(folder: &Path, source: &Source) -> std::io::Result<Self> {
-        let listed = depfile::read(&folder.join(recipe::DEPFILE));
+        let listed = depfile::read(&folder.join(DEPFILE));
         let read = listed
             .files
             .into_iter()
@@ -29,9 +30,8 @@ impl Record {
             .into_iter()
             .flatten()
             .filter(|entry| entry.file_type().is_file());
-        let made = made
-            .filter(|entry| entry.file_name() != recipe::DEPFILE)
-            .map(walkdir::DirEntry::into_path);
+        let made =
+            made.filter(|entry| entry.file_name() != DEPFILE).map(walkdir::DirEntry::into_path);
         let environment = listed
             .variables
             .into_iter()

@@ -38,8 +38,12 @@ impl Toolchain {
         {
             let argv =
                 [path.clone().into()].into_iter().chain(args.iter().map(OsString::from)).collect();
-            let run =
-                builder.run_tool(argv, Limits::for_compiler(language.compile_time_limit), None)?;
+            let run = builder.run_tool(
+                language,
+                argv,
+                Limits::for_compiler(language.compile_time_limit),
+                None,
+            )?;
             if !run.succeeded() {
                 let cause = format!("`{name}` {} when asked for its version", run.ending());
                 return Err(Diagnostic::new(cause)

@@ -41,10 +41,11 @@ impl Args {
         imported.guesses.iter().for_each(report::note);
         let workspace = Workspace::scan(workspace.location)?;
         for id in &imported.ids {
-            let next = report::command_line(&[
+            let next = report::command_line(
                 if workspace.has_solution(id) { "test" } else { "new" },
                 id,
-            ]);
+                &[],
+            );
             match workspace.problem(id) {
                 Ok(problem) => report::print(format!(
                     "{}: {}; next, `{next}`",

@@ -155,7 +155,7 @@ impl TestFlags {
             ),
             (None, Some(id)) => fault(
                 format!("nothing to judge: `{}` is unsolved", id),
-                format!("start it with `{}`", report::command_line(&["new", id])),
+                format!("start it with `{}`", report::command_line("new", id, &[])),
             ),
             (None, None) => fault(
                 "there are no solutions to judge",

@@ -147,10 +147,9 @@ impl Report<'_> {
         let case = result.case.filter(|_| result.usage.is_some())?;
         let flags = self.flags.iter().map(String::as_str);
         Some(command_line(
-            &["test", &judged.label, "--case", &case.name]
-                .into_iter()
-                .chain(flags)
-                .collect::<Vec<_>>(),
+            "test",
+            &judged.label,
+            &["--case", &case.name].into_iter().chain(flags).collect::<Vec<_>>(),
         ))
     }
 }

@@ -27,9 +27,14 @@ pub use progress::Progress;
 pub use streams::{ask, error, is_stdout_closed, note, print, print_bytes, warn};
 
 /// A command line to copy. The repository's Justfile has no `judge` on the path, and says so.
-pub fn command_line(words: &[&str]) -> String {
+pub fn command_line(command: &str, subject: &str, flags: &[&str]) -> String {
     let name = std::env::var("JUDGE_COMMAND").unwrap_or_else(|_| "judge".into());
-    words.iter().fold(name, |line, word| format!("{line} {}", quoted(word)))
+    let words = if subject.starts_with('-') {
+        [flags, &["--", subject]].concat()
+    } else {
+        [&[subject], flags].concat()
+    };
+    words.iter().fold(format!("{name} {command}"), |line, word| format!("{line} {}", quoted(word)))
 }
 
 /// Says what became of a problem from Competitive Companion or CPH.

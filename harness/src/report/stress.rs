@@ -55,10 +55,9 @@ pub fn failure(
     failure: &stress::FailingInput,
     has_checks: bool,
 ) -> String {
-    let words =
-        ["test", label, "--case", &case.name].into_iter().chain(has_checks.then_some("--checks"));
+    let words = ["--case", &case.name].into_iter().chain(has_checks.then_some("--checks"));
     let mut block = super::failure::Failure::of_outcome(label, &failure.outcome)
-        .again(Some(command_line(&words.collect::<Vec<_>>())));
+        .again(Some(command_line("test", label, &words.collect::<Vec<_>>())));
     (block.title, block.input) =
         (format!("{} / {}", block.title, escape(&case.name)), Some(case.input.as_path()));
     block.to_string()

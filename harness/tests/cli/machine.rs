@@ -1,6 +1,6 @@
 //! What the machine gets wrong is never held against a solution.
 
-use crate::support::{Workspace, eventually, find, programs};
+use crate::support::{Workspace, eventually, find, lacks, programs};
 
 #[test]
 fn a_hard_limit_below_the_problems_is_named_and_a_soft_one_is_lifted() {
@@ -108,4 +108,40 @@ fn a_cache_that_is_deleted_in_mid_build_is_no_compile_error() {
         &format!("[ \"$1\" = -vV ] || rm -r .judge; exec '{}' \"$@\"", real.display()),
     );
     workspace.test("").gives("JE").says("removed while it was in use");
+}
+
+#[test]
+fn an_odd_character_in_a_path_changes_no_verdict() {
+    if lacks(&["gcc", "python3", "javac"]) {
+        return;
+    }
+    let mut workspace = Workspace::new();
+    workspace.env = vec![("LC_ALL", "C".into())];
+    let root = "a:b {memory} ü $$ #%\\";
+    for (extension, source) in [
+        ("rs", "fn main() {}"),
+        ("c", "int main() {}"),
+        ("py", ""),
+        ("java", "class A { public static void main(String[] a) {} }"),
+    ] {
+        workspace.write(format!("{root}/solutions/e$$f #\\.{extension}"), source);
+    }
+    workspace
+        .write(format!("{root}/problems/e$$f #\\/1.in"), "")
+        .write(format!("{root}/problems/e$$f #\\/1.out"), "");
+    workspace.test(&format!("-C '{root}'")).gives("AC AC AC AC");
+}
+
+#[test]
+fn the_command_for_running_a_failure_again_works_for_any_name() {
+    let workspace = Workspace::new();
+    workspace
+        .write("problems/defaults.toml", programs::shell())
+        .write("solutions/-x.dash", "")
+        .case("-x/-1", "", "1\n");
+    let report = workspace.judge("test").stdout;
+    workspace
+        .judge(report.split("again   judge ").nth(1).unwrap().lines().next().unwrap())
+        .exits(1)
+        .says("WA");
 }

@@ -14,8 +14,15 @@ pub fn base(name: &str, table: &LanguageTable, known: &[Arc<Language>]) -> Langu
         (base.family, base.main_name) = (model.family, model.main_name.clone());
     }
     for other in model.map_or(known, std::slice::from_ref) {
+        // One runtime's locale is not forced on an unknown one.
         base.variables.extend(other.variables.iter().cloned());
-        base.environment.extend(other.environment.clone());
+        base.environment.extend(
+            other
+                .environment
+                .clone()
+                .into_iter()
+                .filter(|(name, _)| model.is_some() || !name.starts_with("LC_")),
+        );
         base.signs.extend(&other.signs);
     }
     // Version 1 gave every copy this name, and a table may spell it out.

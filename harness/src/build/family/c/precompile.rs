@@ -13,7 +13,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::build::recipe::{Recipe, fill};
+use crate::build::command::fill;
+use crate::build::recipe::Recipe;
 use crate::build::{Builder, Profile, Target};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::entries;

@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::build::family::LinkRequest;
-use crate::build::toolchain::{Toolchain, find_executable};
-use crate::build::{Builder, JudgeSetup, Target, depfile};
+use crate::build::toolchain::find_executable;
+use crate::build::{JudgeSetup, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::text::read_document;
 use crate::message::{At, Diagnostic, fault, text_of};
@@ -51,7 +51,7 @@ struct Library {
 
 /// Adds the edition and the crates to `compile`. Returns what identifies those crates.
 pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Digest>> {
-    let LinkRequest { builder, toolchain, spec, sources, .. } = request;
+    let LinkRequest { builder, spec, sources, .. } = request;
     let manifest = builder.manifest.get(Manifest::read)?;
     let JudgeSetup { edition, crates: offered, .. } =
         if let Target::Judge(setup) = &spec.target { setup } else { &JudgeSetup::default() };
@@ -62,7 +62,7 @@ pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<D
     if !sources.iter().any(|source| manifest.may_be_needed_by(&String::from_utf8_lossy(source))) {
         return Ok(None);
     }
-    let crates = builder.crates.get(|| Crates::build(builder, toolchain, &manifest))?;
+    let crates = builder.crates.get(|| Crates::build(request, &manifest))?;
     compile.push(format!("-Ldependency={PACKAGE}/target/release/deps"));
     for Library { package, name, file } in &crates.libraries {
         if offered.as_ref().is_none_or(|offered| offered.contains(package)) {
@@ -114,7 +114,8 @@ impl Manifest {
 }
 
 impl Crates {
-    fn build(builder: &Builder, toolchain: &Toolchain, manifest: &Manifest) -> Result<Self> {
+    fn build(request: &LinkRequest, manifest: &Manifest) -> Result<Self> {
+        let LinkRequest { builder, toolchain, .. } = request;
         let folder = Path::new(PACKAGE);
         let manifest = manifest.for_own_package()?;
         let lock =
@@ -145,11 +146,11 @@ impl Crates {
 
         let target = format!("--target-dir={PACKAGE}/target");
         let messages = cargo(
-            builder,
+            request,
             &["build", "--release", &target, "--message-format=json-render-diagnostics"],
         )?;
         let metadata =
-            cargo(builder, &["metadata", "--format-version=1"])?.pop().unwrap_or_default();
+            cargo(request, &["metadata", "--format-version=1"])?.pop().unwrap_or_default();
         let (libraries, files) = libraries(&metadata, &messages);
         let crates = Self { key, libraries, files: Tracked::take(files).at(folder)? };
         let _ = cache::save(&record, &crates);
@@ -157,7 +158,7 @@ impl Crates {
     }
 }
 
-fn cargo(builder: &Builder, args: &[&str]) -> Result<Vec<Value>> {
+fn cargo(request: &LinkRequest, args: &[&str]) -> Result<Vec<Value>> {
     let cargo = find_executable("cargo")
         .ok_or_else(|| fault("`cargo` is not installed", "install Rust from https://rustup.rs"))?;
     let manifest = format!("--manifest-path={PACKAGE}/Cargo.toml");
@@ -165,8 +166,12 @@ fn cargo(builder: &Builder, args: &[&str]) -> Result<Vec<Value>> {
         .into_iter()
         .chain(args.iter().copied().chain(["--quiet", &manifest]).map(OsString::from));
     let mut output = anonymous_file()?;
-    let run =
-        builder.run_tool(argv.collect(), Limits::for_compiler(LONGEST_BUILD), Some(&output))?;
+    let run = request.builder.run_tool(
+        request.language,
+        argv.collect(),
+        Limits::for_compiler(LONGEST_BUILD),
+        Some(&output),
+    )?;
     if !run.succeeded() {
         let error = Diagnostic::new(format!("the crates in {MANIFEST} do not build"))
             .details(&text_of(&run.stderr))
