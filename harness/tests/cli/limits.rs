@@ -22,3 +22,46 @@ fn a_pipe_or_a_device_is_never_read_as_a_file() {
         }
     }
 }
+
+#[test]
+fn deep_nesting_is_bundled_or_refused() {
+    let workspace = Workspace::new();
+    workspace.write("solutions/_m.rs", "");
+    for (open, close) in [
+        ("(", ")"),
+        ("{", "}"),
+        ("- ", ""),
+        ("1 + ", ""),
+        ("|a, b| ", ""),
+        ("f!(", ")"),
+        ("if a {} else { ", "}"),
+    ] {
+        for (depth, code) in [(1000, 0), (100_000, 2)] {
+            let body = format!("{}1{}", open.repeat(depth), close.repeat(depth));
+            workspace
+                .write("solutions/p.rs", format!("mod _m; fn main() {{ let _ = {body}; }}"))
+                .judge("bundle p")
+                .exits(code);
+        }
+    }
+    let table = format!("mod _m; const T: [i8; 50000] = [{}];", "-1, ".repeat(50_000));
+    workspace
+        .write("solutions/p.rs", table + &"fn f() {} ".repeat(5000))
+        .judge("bundle p")
+        .exits(0);
+}
+
+#[test]
+fn deep_nesting_in_a_package_or_in_settings_is_an_error() {
+    for (file, start, open) in [
+        ("problem.toml", "name = ", "["),
+        ("problem.yaml", "name: ", "["),
+        ("problem.xml", "", "<a>"),
+        ("problem.toml", "input = '", "("),
+    ] {
+        let workspace = Workspace::with_sum();
+        workspace
+            .write(format!("problems/sum/{file}"), format!("{start}{}'", open.repeat(200_000)));
+        workspace.judge("verify sum").exits(2).says(file);
+    }
+}

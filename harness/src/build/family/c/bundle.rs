@@ -9,6 +9,8 @@ use crate::build::bundle::Trail;
 use crate::message::Place;
 use crate::settings::Language;
 
+const LONGEST_RAW_TAG: usize = 16;
+
 pub fn bundle(path: &Path, content: &[u8], language: &Language) -> Result<Vec<u8>> {
     let flags: Vec<_> = language.compile.iter().chain(&language.local).collect();
     let search_folders = flags.iter().enumerate().filter_map(|(index, flag)| {
@@ -154,7 +156,8 @@ fn lines(content: &[u8]) -> Vec<Line<'_>> {
                     2
                 }
                 (None, [b'R', b'"', after @ ..])
-                    if let Some(length) = memchr::memchr(b'(', after) =>
+                    if let Some(length) =
+                        after.iter().take(LONGEST_RAW_TAG + 1).position(|&byte| byte == b'(') =>
                 {
                     closer = Some([b")", &after[..length], b"\""].concat());
                     code.push(b'R');

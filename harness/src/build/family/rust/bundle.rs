@@ -10,6 +10,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, ExprLit, ItemMacro, ItemMod, Lit, LitStr, Macro, Meta};
 
+use super::nesting::with_stack_for;
 use crate::build::bundle::Trail;
 use crate::message::{Place, fault_at, path_text};
 
@@ -36,6 +37,10 @@ fn may_pull_in(text: &str) -> bool {
 
 /// `modules` is the folder in which this file's `mod x;` looks.
 fn inline(path: &Path, text: &str, modules: &Path, trail: &mut Trail) -> Result<String> {
+    with_stack_for(path, text, || splice(path, text, modules, trail))
+}
+
+fn splice(path: &Path, text: &str, modules: &Path, trail: &mut Trail) -> Result<String> {
     let mut finder =
         Finder { path, modules: modules.to_owned(), is_nested: false, trail, edits: Vec::new() };
     // As a comment, a `#!` line keeps every offset as it is.
@@ -52,11 +57,12 @@ fn inline(path: &Path, text: &str, modules: &Path, trail: &mut Trail) -> Result<
     }
     let mut edits = finder.edits.into_iter().collect::<Result<Vec<_>>>()?;
     edits.sort_by_key(|(range, _)| range.start);
-    let mut text = text.to_owned();
-    for (range, replacement) in edits.into_iter().rev() {
-        text.replace_range(range, &replacement);
+    let (mut spliced, mut done) = (String::new(), 0);
+    for (range, replacement) in edits {
+        spliced.extend([&text[done..range.start.max(done)], &replacement]);
+        done = range.end;
     }
-    Ok(text)
+    Ok(spliced + &text[done..])
 }
 
 struct Finder<'a> {

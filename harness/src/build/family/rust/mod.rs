@@ -2,6 +2,7 @@
 
 mod bundle;
 pub mod crates;
+mod nesting;
 
 use std::path::Path;
 
