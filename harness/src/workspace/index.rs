@@ -1,7 +1,9 @@
 //! Which problems there are. Looks at names only, so that it stays cheap among thousands.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::Result;
 
@@ -119,24 +121,40 @@ pub fn id_of(folder: &Path) -> Option<&str> {
     folder.to_str()?.strip_prefix(PROBLEMS)?.strip_prefix('/')
 }
 
-/// Points out a folder whose name differs from the solution's only in case or punctuation.
-pub fn near_miss(entry: &Entry) -> Option<String> {
-    let plain =
-        |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase().replace(['-', '_', ' '], "");
-    let mut candidates = vec![PathBuf::from(PROBLEMS)];
-    for part in Path::new(&entry.id) {
-        let inside = candidates.iter().flat_map(entries);
-        candidates = inside
-            .filter(|path| path.file_name().is_some_and(|name| plain(name) == plain(part)))
-            .collect();
+/// For each folder that has been looked at, what is in it, by its name less case and punctuation.
+#[derive(Default)]
+pub struct Spellings(Mutex<HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>>);
+
+impl Spellings {
+    /// Points out a folder whose name differs from the solution's only in case or punctuation.
+    pub fn near_miss(&self, entry: &Entry) -> Option<String> {
+        let mut candidates = vec![PathBuf::from(PROBLEMS)];
+        for part in Path::new(&entry.id) {
+            candidates =
+                candidates.iter().flat_map(|folder| self.spelled_like(part, folder)).collect();
+        }
+        let folder =
+            candidates.into_iter().find(|folder| *folder != entry.folder() && folder.is_dir())?;
+        let solution = path_text(entry.solutions.first()?);
+        Some(format!(
+            "{solution} nearly matches {}; rename one of them so that they are spelled alike",
+            path_text(folder)
+        ))
     }
-    let folder =
-        candidates.into_iter().find(|folder| *folder != entry.folder() && folder.is_dir())?;
-    let solution = path_text(entry.solutions.first()?);
-    Some(format!(
-        "{solution} nearly matches {}; rename one of them so that they are spelled alike",
-        path_text(folder)
-    ))
+
+    fn spelled_like(&self, name: &OsStr, folder: &Path) -> Vec<PathBuf> {
+        let plain =
+            |name: &OsStr| name.to_string_lossy().to_lowercase().replace(['-', '_', ' '], "");
+        let mut folders = self.0.lock().expect("no thread panics");
+        let inside = folders.entry(folder.to_owned()).or_insert_with(|| {
+            let mut inside = HashMap::<_, Vec<_>>::new();
+            for path in entries(folder) {
+                inside.entry(plain(path.file_name().unwrap_or_default())).or_default().push(path);
+            }
+            inside
+        });
+        inside.get(&plain(name)).cloned().unwrap_or_default()
+    }
 }
 
 /// Says how to keep shared code from being taken for a solution.

@@ -3,6 +3,7 @@
 //! The harness works from the workspace's root, so every path here is relative to that.
 
 pub mod cases;
+mod catalogue;
 mod index;
 pub mod layout;
 mod problem;
@@ -12,14 +13,15 @@ pub mod write;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result};
 
 use crate::message::{At, fault, path_text};
 use crate::settings::{Layer, Settings};
+use catalogue::Catalogue;
 pub use index::Entry;
-use index::Index;
+use index::{Index, Spellings};
 pub use problem::{Problem, has_role};
 pub use shard::Shard;
 
@@ -57,6 +59,8 @@ impl Location {
 pub struct Workspace {
     pub location: Location,
     index: Index,
+    catalogue: OnceLock<Catalogue>,
+    spellings: Spellings,
     defaults: Mutex<HashMap<PathBuf, Settings>>,
 }
 
@@ -66,13 +70,21 @@ impl Workspace {
     }
 
     pub fn scan(location: Location) -> Result<Self> {
-        Ok(Self { location, index: Index::scan()?, defaults: Mutex::default() })
+        Ok(Self {
+            location,
+            index: Index::scan()?,
+            catalogue: OnceLock::new(),
+            spellings: Spellings::default(),
+            defaults: Mutex::default(),
+        })
     }
 
     pub fn load(&self, entry: &Entry) -> Result<Problem> {
         let mut problem = Problem::load(self, entry)?;
         if problem.cases.is_empty() {
-            problem.warnings.extend(index::near_miss(entry).or_else(|| index::stray(entry)));
+            problem
+                .warnings
+                .extend(self.spellings.near_miss(entry).or_else(|| index::stray(entry)));
         }
         Ok(problem)
     }

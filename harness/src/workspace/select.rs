@@ -1,25 +1,24 @@
 //! Turns what the user typed into problems and solutions.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Entry, Problem, SOLUTIONS, Workspace};
+use super::catalogue::Catalogue;
+use super::{Entry, Problem, Workspace};
 use crate::files::natural;
 use crate::message::{fault, nearest};
-
-/// One way to read a filter. It is asked about a solution, or about a problem as a whole.
-type Reading<'a> = &'a dyn Fn(&Entry, Option<&Path>) -> bool;
 
 impl Workspace {
     /// Every problem, and warnings about files that belong to none.
     pub fn all(&self) -> (Vec<Entry>, Vec<String>) {
-        let (unsolved, mut warnings) = self.index.unsolved();
-        warnings.extend(self.index.warnings.iter().cloned());
-        let solved =
-            self.index.solved.iter().map(|(id, solutions)| Entry::new(id, solutions.clone()));
-        (in_order(solved.chain(unsolved.iter().map(|id| Entry::new(id, Vec::new())))), warnings)
+        let catalogue = self.catalogue();
+        (in_order(catalogue.entries.values().cloned()), catalogue.warnings.clone())
+    }
+
+    fn catalogue(&self) -> &Catalogue {
+        self.catalogue.get_or_init(|| Catalogue::of(&self.index))
     }
 
     /// What any of the filters matches, or everything if there are none. A filter that matches
@@ -28,17 +27,9 @@ impl Workspace {
         if filters.is_empty() {
             return Ok(self.all());
         }
-        let mut selected = BTreeMap::new();
-        for filter in filters {
-            for entry in self.matching(filter)? {
-                let solutions =
-                    &mut selected.entry(entry.id.clone()).or_insert(entry.clone()).solutions;
-                solutions.extend(entry.solutions);
-                solutions.sort();
-                solutions.dedup();
-            }
-        }
-        Ok((in_order(selected.into_values()), Vec::new()))
+        let found =
+            filters.iter().map(|filter| self.matching(filter)).collect::<Result<Vec<_>>>()?;
+        Ok((merged(found.concat()), Vec::new()))
     }
 
     pub fn select_one(&self, filter: &str) -> Result<Entry> {
@@ -60,53 +51,24 @@ impl Workspace {
         if let Some(solutions) = self.index.solved.get(filter) {
             return Ok(vec![Entry::new(filter, solutions.clone())]);
         }
-        let (all, _) = self.all();
-        let paths = self.paths_meant_by(filter);
-        let glob = glob::Pattern::new(filter).ok();
-        let part = filter.to_lowercase();
-        let solution_name = Path::new(SOLUTIONS).join(filter);
-        let is_inside = |path: &PathBuf, entry: &Entry| path.starts_with(entry.folder());
-        let owner = |path| {
-            all.iter().filter(|entry| is_inside(path, entry)).max_by_key(|entry| entry.id.len())
-        };
-        let owners: Vec<_> = paths.iter().filter_map(owner).map(|entry| &entry.id).collect();
-
-        let readings: [Reading; 5] = [
-            &|entry, _| entry.id == filter,
-            &|entry, solution| {
-                let is_below = |path: &PathBuf| {
-                    entry.folder().starts_with(path)
-                        || solution.is_some_and(|s| s.starts_with(path))
-                };
-                owners.contains(&&entry.id) || paths.iter().any(is_below)
+        let catalogue = self.catalogue();
+        let readings: [&dyn Fn() -> Vec<Entry>; 5] = [
+            &|| catalogue.by_id(filter),
+            &|| {
+                self.paths_meant_by(filter)
+                    .iter()
+                    .flat_map(|path| catalogue.by_path(path))
+                    .collect()
             },
-            &|_, solution| {
-                solution
-                    .is_some_and(|s| s == solution_name || s.with_extension("") == solution_name)
-            },
-            &|entry, solution| {
-                let paths =
-                    solution.into_iter().flat_map(|s| [s, s.strip_prefix(SOLUTIONS).unwrap_or(s)]);
-                let folder = entry.folder();
-                glob.as_ref().is_some_and(|glob| {
-                    paths.chain([entry.id.as_ref(), &*folder]).any(|path| glob.matches_path(path))
-                })
-            },
-            &|entry, _| entry.id.to_lowercase().contains(&part),
+            &|| catalogue.by_solution_name(filter),
+            &|| catalogue.by_glob(filter),
+            &|| catalogue.by_part_of_id(filter),
         ];
-        for matches in readings {
-            let narrowed = all.iter().filter_map(|entry| {
-                let solutions: Vec<_> =
-                    entry.solutions.iter().filter(|s| matches(entry, Some(s))).cloned().collect();
-                (!solutions.is_empty() || matches(entry, None))
-                    .then(|| Entry { solutions, ..entry.clone() })
-            });
-            let narrowed: Vec<_> = narrowed.collect();
-            if !narrowed.is_empty() {
-                return Ok(narrowed);
-            }
+        if let Some(found) = readings.iter().map(|read| read()).find(|found| !found.is_empty()) {
+            return Ok(merged(found));
         }
-        let help = match nearest(filter, all.iter().map(|entry| entry.id.as_str())) {
+        let help = match nearest(filter, catalogue.entries.values().map(|entry| entry.id.as_str()))
+        {
             Some(id) => format!("did you mean `{}`?", id),
             None => "`judge list` shows the problems, and `judge new ID` starts one".into(),
         };
@@ -132,4 +94,20 @@ fn in_order(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by(|a, b| natural(&a.id, &b.id));
     entries
+}
+
+/// One entry for each problem, in order.
+fn merged(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut by_id = BTreeMap::<_, Entry>::new();
+    for entry in entries {
+        by_id
+            .entry(entry.id.clone())
+            .and_modify(|known| known.solutions.extend(entry.solutions.clone()))
+            .or_insert(entry);
+    }
+    for entry in by_id.values_mut() {
+        entry.solutions.sort();
+        entry.solutions.dedup();
+    }
+    in_order(by_id.into_values())
 }
