@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::archive::Archive;
 use crate::cache::Cache;
 use crate::case::Case;
 use crate::files::{Listing, entries};
 use crate::message::{clip, fault, fault_at, path_text};
-use crate::process::Interruptible;
+use crate::process::{Interruptible, interrupted};
 use crate::settings::Languages;
 use crate::workspace::write::{CaseFolder, Content, Draft, check_name, is_taken, slug};
 use crate::workspace::{MARKERS, PROBLEMS, Workspace, cases, has_role, layout};
@@ -96,6 +96,7 @@ pub fn import(
             "cases are pairs of files such as 1.in and 1.out",
         ));
     }
+    ensure!(!interrupted(), "interrupted");
     draft.commit(&cache, force)?;
     imported
         .warnings

@@ -104,7 +104,7 @@ fn an_answer_can_come_from_a_program_that_succeeds() {
     workspace
         .shell("echo 0 | judge add p b --from-solution")
         .exits(0)
-        .says("nothing has checked:\nown");
+        .says("nothing has checked:\n          │ own");
     workspace.shell("echo 3 | judge add p c").exits(2).says("brute.dash exited with code 3");
     workspace.shell("echo 3 | judge add p d --from-solution").exits(1).says("nothing was added");
     assert_eq!(

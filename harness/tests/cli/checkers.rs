@@ -96,7 +96,8 @@ fn files_beside_a_checker_are_found_and_count_for_the_cache() {
     let workspace = checked_by("", "");
     workspace
         .remove("problems/p/checker.dash")
-        .write("problems/p/checker.cpp", "#include <testlib.h>\nint main() { return CODE; }");
+        .write("problems/p/checker.cpp", "#include <testlib.h>\nint main() { return CODE; }")
+        .settings("p", "protocol = 'testlib'");
     workspace.write("problems/p/testlib.h", "#define CODE 0").test("").gives("AC");
     workspace.write("problems/p/testlib.h", "#define CODE 1").test("").gives("WA");
 

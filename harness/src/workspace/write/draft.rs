@@ -45,7 +45,8 @@ impl Draft {
     /// Everything is first written aside. Then each new folder moves into place with one rename.
     /// A file that is already there with the same content is left as it is.
     pub fn commit(mut self, cache: &Cache, force: bool) -> Result<()> {
-        let _interruptible = Interruptible::begin();
+        // After a Ctrl-C, a command may still save what it has found.
+        let (_interruptible, was_interrupted) = (Interruptible::begin(), interrupted());
         self.files.retain(|(path, content)| !content.is_in(path));
         let mut displaced: Vec<_> =
             self.files.iter().map(|(path, _)| path).chain(&self.removals).collect();
@@ -62,7 +63,7 @@ impl Draft {
         let mut stages = Stages { cache, folders: Vec::new() };
         let mut moves = Vec::new();
         for (path, content) in &self.files {
-            ensure!(!interrupted(), "interrupted");
+            ensure!(was_interrupted || !interrupted(), "interrupted");
             let newcomer = path
                 .ancestors()
                 .take_while(|above| !above.as_os_str().is_empty() && !is_taken(above))
