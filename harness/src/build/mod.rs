@@ -23,7 +23,7 @@ use anyhow::Result;
 
 use crate::cache::{self, Cache, Digest, Slot};
 use crate::message::{At, Diagnostic, fault, path_text, text_of};
-use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams};
+use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams, environment};
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
@@ -185,10 +185,11 @@ impl Builder {
         stdout: Option<&fs::File>,
     ) -> Result<Run> {
         let scratch = self.cache.scratch()?;
-        let mut env: Vec<_> =
-            language.environment.iter().map(|(name, value)| (name.clone(), value.into())).collect();
-        env.push(("TMPDIR".into(), scratch.empty_folder("tmp")?.into()));
-        let job = Job { argv, folder: self.root.clone().into(), env, limits };
+        let mut env = environment::session().clone();
+        env.extend(language.environment.iter().map(|(name, value)| (name.into(), value.into())));
+        env.insert("TMPDIR".into(), scratch.empty_folder("tmp")?.into());
+        let job =
+            Job { argv, folder: self.root.clone().into(), env: env.into_iter().collect(), limits };
         process::run(job, Streams { stdin: None, stdout }, &self.cancel)
     }
 
@@ -196,6 +197,7 @@ impl Builder {
         let key = Digest::of(&(
             &language.version,
             &language.variables,
+            &language.environment,
             language.compile.first(),
             language.run.first(),
         ));

@@ -64,7 +64,7 @@ impl Program {
         Job {
             argv,
             folder: folder.into(),
-            env: self.env.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
+            env: self.env.iter().map(|(name, value)| (name.into(), value.into())).collect(),
             limits,
         }
     }

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::Builder;
 use crate::cache::Digest;
+use crate::files::open_plain;
 use crate::message::{Diagnostic, fault, text_of};
-use crate::process::Limits;
+use crate::process::{Limits, environment};
 use crate::settings::Language;
-use crate::sys::Stamp;
+use crate::sys::{self, Stamp};
 
 pub struct Toolchain {
     pub identity: Digest,
@@ -59,9 +61,21 @@ impl Toolchain {
                 *path = real;
             }
         }
-        let variables: Vec<_> = language.variables.iter().map(std::env::var_os).collect();
-        let stamps: Vec<_> = paths.values().map(|path| Stamp::of(path).ok()).collect();
-        Ok(Self { identity: Digest::of(&(version, stamps, variables)), paths })
+        // What a wrapper script or an unknown tool reads is unknown.
+        let reads_any = language.variables.is_empty() || paths.values().any(|tool| is_script(tool));
+        let is_read = |name| {
+            reads_any || environment::is_among(language.variables.iter().map(String::as_str), name)
+        };
+        let variables: Vec<_> =
+            environment::inherited().iter().filter(|(name, _)| is_read(name)).collect();
+        // The system's headers and libraries change when a package is installed.
+        let installed =
+            paths.values().map(PathBuf::as_path).chain(sys::PACKAGE_DATABASES.map(Path::new));
+        let stamps: Vec<_> = installed.map(|path| Stamp::of(path).ok()).collect();
+        Ok(Self {
+            identity: Digest::of(&(version, stamps, variables, &language.environment)),
+            paths,
+        })
     }
 
     pub fn path_of(&self, name: &str) -> Option<OsString> {
@@ -78,4 +92,10 @@ pub fn is_installed(language: &Language) -> bool {
     let tools =
         [&language.compile, &language.run].into_iter().filter_map(|command| command.first());
     tools.filter(|name| !name.contains('{')).all(|name| find_executable(name).is_some())
+}
+
+pub fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    open_plain(path)
+        .is_ok_and(|(mut file, _)| file.read_exact(&mut start).is_ok() && start == *b"#!")
 }

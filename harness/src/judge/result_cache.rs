@@ -10,14 +10,15 @@ use super::CaseResult;
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
 use crate::message::Diagnostic;
-use crate::process::{Usage, own_executable};
+use crate::process::{Usage, environment, own_executable};
 use crate::sys::Stamp;
 use crate::verdict::{Allowance, Verdict};
 
-/// Two builds of one version can differ too.
+/// Two builds of one version can differ too, and any program can read any variable.
 static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
     let binary = own_executable().and_then(|path| path.metadata()).ok();
-    Digest::of(&(env!("CARGO_PKG_VERSION"), binary.map(|file| (file.len(), file.modified().ok()))))
+    let binary = binary.map(|file| (file.len(), file.modified().ok()));
+    Digest::of(&(env!("CARGO_PKG_VERSION"), binary, environment::inherited()))
 });
 
 pub struct ResultCache<'a> {

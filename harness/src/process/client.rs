@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, Request};
-use super::{Cancel, Dialogue, Job, Run, Streams, launcher, machine, own_executable};
+use super::{Cancel, Dialogue, Job, Run, Streams, environment, launcher, machine, own_executable};
 use crate::message::path_text;
 use crate::units::Bytes;
 
@@ -79,6 +79,8 @@ impl Launcher {
         // In a group of its own, it outlives a signal to ours for long enough to clean up.
         let process = Command::new(own_executable()?)
             .arg(launcher::ARGUMENT)
+            .env_clear()
+            .envs(environment::inherited())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -21,6 +21,7 @@ mod cancel;
 mod child;
 mod client;
 mod dialogue;
+pub mod environment;
 mod exit;
 mod launcher;
 mod limits;
@@ -58,8 +59,8 @@ pub struct Job {
     /// Starts with the program's absolute path.
     pub argv: Vec<OsString>,
     pub folder: OsString,
-    /// Set on top of the harness's own environment.
-    pub env: Vec<(String, OsString)>,
+    /// Set on top of [`environment::inherited`].
+    pub env: Vec<(OsString, OsString)>,
     pub limits: Limits,
 }
 

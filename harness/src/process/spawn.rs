@@ -88,13 +88,10 @@ pub fn prepare_launcher() -> io::Result<()> {
 pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
     let argv: Vec<_> =
         job.argv.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
-    let own_env: Vec<_> = job
-        .env
-        .iter()
-        .map(|(name, value)| assignment(name.as_ref(), value))
-        .collect::<io::Result<_>>()?;
+    let own_env: Vec<_> =
+        job.env.iter().map(|(name, value)| assignment(name, value)).collect::<io::Result<_>>()?;
     let inherited = INHERITED_ENV.iter().filter(|entry| {
-        let value = |name: &String| entry.as_bytes().strip_prefix(name.as_bytes());
+        let value = |name: &OsString| entry.as_bytes().strip_prefix(name.as_bytes());
         !job.env.iter().any(|(name, _)| value(name).is_some_and(|rest| rest.starts_with(b"=")))
     });
     let launch = Launch {

@@ -16,6 +16,12 @@ use crate::units::Bytes;
 pub const EMPTY_FILE: &str = "/dev/null";
 /// Where the package manager puts headers and libraries.
 pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
+pub const PACKAGE_DATABASES: [&str; 4] = [
+    "/var/lib/dpkg/status",
+    "/var/lib/rpm/rpmdb.sqlite",
+    "/var/lib/pacman/local",
+    "/lib/apk/db/installed",
+];
 /// Where Kattis's own client looks for settings that all users share.
 pub const SHARED_KATTISRC: &str = "/usr/local/etc/kattisrc";
 

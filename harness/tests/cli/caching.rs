@@ -222,3 +222,15 @@ fn the_big_cpp_header_is_precompiled_after_the_first_verdict() {
     assert!(workspace.read("headers").starts_with("! .judge/headers/"));
     assert_eq!(workspace.read("commands").matches("c++-header").count(), 1);
 }
+
+#[test]
+fn a_program_sees_only_variables_that_its_results_are_kept_under() {
+    let mut workspace = Workspace::new();
+    workspace.write("solutions/p.rs", programs::rust(r#"for name in ["MODE", "TMUX_PANE"] { print!("{}", std::env::var(name).unwrap_or_default()); } println!();"#)).case("p/1", "", "a\n");
+    workspace.env = vec![("MODE", "a".into()), ("TMUX_PANE", "%1".into())];
+    workspace.test("").gives("AC");
+    workspace.env[1].1 = "%2".into();
+    assert_eq!(cached(&workspace, ""), [true]);
+    workspace.env[0].1 = "b".into();
+    workspace.test("").gives("WA");
+}

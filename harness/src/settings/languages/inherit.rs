@@ -12,10 +12,11 @@ pub fn base(name: &str, table: &LanguageTable, known: &[Arc<Language>]) -> Langu
     let model = model_for(table, known);
     if let Some(model) = model {
         (base.family, base.main_name) = (model.family, model.main_name.clone());
+        base.variables.clone_from(&model.variables);
     }
     for other in model.map_or(known, std::slice::from_ref) {
         // One runtime's locale is not forced on an unknown one.
-        base.variables.extend(other.variables.iter().cloned());
+
         base.environment.extend(
             other
                 .environment

@@ -1,0 +1,37 @@
+//! The environment that programs get: the harness's own, less what only describes one terminal.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::sync::LazyLock;
+
+/// These differ from one terminal or command to the next. A program that could see them could
+/// never have its results reused.
+const SESSION: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES TERM TERM_* TERMINAL_* COLORTERM TTY GPG_TTY \
+    TMUX* STY WINDOW* ZELLIJ* SSH_* XDG_SESSION_* XDG_ACTIVATION_TOKEN DBUS_* DESKTOP_STARTUP_ID \
+    INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID SESSION_MANAGER SECURITYSESSIONID \
+    GNOME_TERMINAL_* KONSOLE_* KITTY_* ALACRITTY_* WEZTERM_* GHOSTTY_* ITERM_* TILIX_* WT_* WSL_INTEROP \
+    VSCODE_* NVIM* VIM_* ATUIN_* STARSHIP_* POSH_* MCFLY_* DIRENV_* P9K_* _P9K_* __MISE_* JUDGE_COMMAND";
+
+static SPLIT: LazyLock<(Variables, Variables)> = LazyLock::new(|| {
+    std::env::vars_os().partition(|(name, _)| is_among(SESSION.split_whitespace(), name))
+});
+
+pub type Variables = BTreeMap<OsString, OsString>;
+
+/// What every job starts from.
+pub fn inherited() -> &'static Variables {
+    &SPLIT.1
+}
+
+/// What is left out of that. A compiler may need some of it, such as an SSH agent's address.
+pub fn session() -> &'static Variables {
+    &SPLIT.0
+}
+
+/// A pattern is a name, or the start of one and `*`.
+pub fn is_among<'a>(patterns: impl IntoIterator<Item = &'a str>, name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    patterns.into_iter().any(|pattern| {
+        pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
+    })
+}
