@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::files::read_whole;
 use crate::sys;
 
 #[derive(Default)]
@@ -11,14 +12,15 @@ pub struct Dependencies {
     pub variables: Vec<String>,
 }
 
-pub fn read(path: &Path) -> Dependencies {
-    let text = std::fs::read(path).unwrap_or_default();
+/// `None` if the compiler wrote none.
+pub fn read(path: &Path) -> Option<Dependencies> {
+    let text = read_whole(path).ok()?;
     // Not every compiler doubles a `$`, as Make asks.
     let as_make = parse(&text);
     if as_make.files.iter().all(|file| file.exists()) {
-        as_make
+        Some(as_make)
     } else {
-        parse(String::from_utf8_lossy(&text).replace('$', "$$").as_bytes())
+        Some(parse(String::from_utf8_lossy(&text).replace('$', "$$").as_bytes()))
     }
 }
 

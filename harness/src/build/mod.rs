@@ -1,12 +1,13 @@
 //! Turns a source into a program, and remembers the result.
 //!
-//! A build's key covers the source, the command and the compiler. Its record lists the other files
-//! that the compiler read and the files that it made; if any has changed, the source is built again.
+//! A build's key covers the source, the commands, the compiler and its environment. Its record lists
+//! the other [`inputs`] and the files that it made; if any has changed, the source is built again.
 
 pub mod bundle;
 mod command;
 mod depfile;
 pub mod family;
+mod inputs;
 mod program;
 mod recipe;
 mod record;
@@ -103,25 +104,24 @@ impl Builder {
             if before.as_ref() != Some(&record) {
                 let _ = slot.save(&name, &record);
             }
-            return Ok(Built::Ready(recipe.program(&self.root, &record, true)));
+            return Ok(Built::Ready(recipe.program(&self.root, record)));
         }
 
         let folder = slot.new_build(recipe.key).at(slot.path(""))?;
         let started = Stamp::of(&folder).at(&folder)?;
         let compiled = self.compile(&recipe, &self.root.join(&folder));
-        if !matches!(compiled, Ok(None)) {
+        let has_failed = !matches!(compiled, Ok(None));
+        let record = Record::take(self, &recipe, &folder, &started, has_failed);
+        if has_failed {
             let _ = fs::remove_dir_all(&folder);
         }
         if let Some(complaint) = compiled? {
             return Ok(Built::Rejected(complaint));
         }
-        let record = Record::take(&folder, source).at(&source.path)?;
-        // After a save in mid-build, nobody knows which version the compiler read.
-        let is_known = recipe.is_unchanged_since(&started) && !record.read.changed_after(&started);
-        if is_known {
+        if record.is_complete {
             let _ = slot.save(&name, &record);
         }
-        Ok(Built::Ready(recipe.program(&self.root, &record, is_known)))
+        Ok(Built::Ready(recipe.program(&self.root, record)))
     }
 
     /// For a problem's own programs, whose failure to build is never a solution's fault.

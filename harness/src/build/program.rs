@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::command::Placeholders;
 use super::family;
-use crate::cache::Digest;
+use crate::cache::{Digest, Tracked};
 use crate::process::{Job, Limits, MEMORY_SLACK};
 use crate::source::Source;
 use crate::units::Bytes;
@@ -19,6 +19,8 @@ pub struct Program {
     /// Equal for programs that are sure to behave alike.
     pub id: Digest,
     pub source: Source,
+    /// All that it was made from or may read, besides its source.
+    pub inputs: Arc<[Tracked]>,
     /// Holds what was built.
     pub folder: PathBuf,
     /// The other files that went into it.

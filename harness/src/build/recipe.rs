@@ -13,7 +13,7 @@ use super::family::{self, EntryPoint, LinkRequest};
 use super::record::Record;
 use super::toolchain::Toolchain;
 use super::{BuildSpec, Builder, Linking, Profile, Program, Target};
-use crate::cache::Digest;
+use crate::cache::{Digest, Tracked};
 use crate::files::read_whole;
 use crate::message::At;
 use crate::settings::Language;
@@ -33,6 +33,8 @@ pub struct Recipe<'a> {
     pub compile: Vec<String>,
     /// The source's files, then its companions.
     pub contents: Vec<Vec<u8>>,
+    /// What the family linked it against.
+    pub libraries: Option<Tracked>,
     entry_point: Option<EntryPoint>,
 }
 
@@ -56,12 +58,14 @@ impl<'a> Recipe<'a> {
         let key = Digest::of(&(
             &compile,
             &language.track,
+            language.self_contained,
+            language.family,
             toolchain.identity,
-            libraries,
+            libraries.as_ref().map(Tracked::digest),
             &language.main_name,
             &contents,
             names(source),
-            optional_headers(source, &contents[0]),
+            &language.run,
         ));
 
         let entry_point = family.entry_point(&contents[..source.files.len()]);
@@ -76,6 +80,7 @@ impl<'a> Recipe<'a> {
             toolchain,
             compile,
             contents,
+            libraries,
             entry_point,
         })
     }
@@ -122,28 +127,26 @@ impl<'a> Recipe<'a> {
         self.placeholders(folder).expand(&template, root, &[])
     }
 
-    /// `is_known` says that the key and the record describe what was really built.
-    pub fn program(&self, root: &Path, record: &Record, is_known: bool) -> Program {
-        let (folder, Record { read, environment, .. }) = (&root.join(&record.folder), record);
-        let run = &self.source.language.run;
-        let nonce = if is_known { 0 } else { fastrand::u64(1..) };
+    pub fn program(&self, root: &Path, record: Record) -> Program {
+        let (folder, language) = (root.join(&record.folder), &self.source.language);
+        let inputs = [record.read, Tracked::take(record.read_at_run)];
+        let id = Digest::of(&(
+            self.key,
+            inputs.each_ref().map(Tracked::digest),
+            record.environment,
+            &language.signs,
+            language.memory_overhead,
+        ));
         Program {
-            id: Digest::of(&(
-                self.key,
-                read.digest(),
-                environment,
-                run,
-                &self.source.language.environment,
-                &self.source.language.signs,
-                nonce,
-            )),
-            env: self.source.language.environment.clone(),
-            placeholders: self.placeholders(folder),
+            id: if record.is_complete { id } else { Digest::unique() },
+            inputs: inputs.into_iter().chain(self.libraries.clone()).collect(),
+            env: language.environment.clone(),
+            placeholders: self.placeholders(&folder),
             source: self.source.clone(),
-            folder: folder.clone(),
-            included: read.paths().map(Path::to_owned).collect(),
-            copies: self.copies(folder),
+            included: record.included.into_iter().map(Into::into).collect(),
+            copies: self.copies(&folder),
             is_known_to_idle: Arc::default(),
+            folder,
         }
     }
 
@@ -188,15 +191,6 @@ fn without_local_flags(language: &Language) -> Vec<String> {
         }
     }
     kept
-}
-
-/// Whether each header that `__has_include` asks about is there. A compiler lists only those that were.
-fn optional_headers(source: &Source, content: &[u8]) -> Vec<bool> {
-    let questions = memchr::memmem::find_iter(content, "__has_include");
-    let names = questions.filter_map(|at| {
-        str::from_utf8(content[at..].split(|byte| b"\"<>".contains(byte)).nth(1)?).ok()
-    });
-    names.map(|name| source.folder().join(name).exists()).collect()
 }
 
 fn names(source: &Source) -> Vec<&OsStr> {

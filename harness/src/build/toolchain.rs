@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 
@@ -18,6 +19,8 @@ use crate::sys::{self, Stamp};
 pub struct Toolchain {
     pub identity: Digest,
     paths: BTreeMap<String, PathBuf>,
+    /// Where it looks for modules, once it has been asked.
+    pub module_folders: OnceLock<Vec<PathBuf>>,
 }
 
 impl Toolchain {
@@ -74,6 +77,7 @@ impl Toolchain {
         let stamps: Vec<_> = installed.map(|path| Stamp::of(path).ok()).collect();
         Ok(Self {
             identity: Digest::of(&(version, stamps, variables, &language.environment)),
+            module_folders: OnceLock::new(),
             paths,
         })
     }

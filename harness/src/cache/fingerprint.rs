@@ -1,12 +1,12 @@
 //! Tells whether a file has changed, mostly without reading it.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::entries;
 use crate::sys::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -19,6 +19,10 @@ impl Digest {
 
     pub fn of_bytes(bytes: &[u8]) -> Self {
         blake3::hash(bytes).into()
+    }
+
+    pub fn unique() -> Self {
+        Self(fastrand::u128(..).to_le_bytes())
     }
 
     pub fn number(self) -> u64 {
@@ -40,7 +44,7 @@ impl std::fmt::Display for Digest {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fingerprint {
-    /// Equal digests mean equal content.
+    /// Equal digests mean equal content. A folder's content is the names in it.
     pub digest: Digest,
     pub stamp: Stamp,
     settled: bool,
@@ -65,48 +69,24 @@ impl Fingerprint {
             size if size > Self::HUGE || size > Self::LARGE && settled && previous.is_none() => {
                 Digest::of(&stamp)
             }
+            _ if path.as_ref().is_dir() => Digest::of(
+                &entries(&path).iter().map(|entry| entry.file_name()).collect::<Vec<_>>(),
+            ),
             _ if !path.as_ref().is_file() => return Err(io::ErrorKind::InvalidInput.into()),
             _ => blake3::Hasher::new().update_reader(File::open(&path)?)?.finalize().into(),
         };
         // Content that changed while it was read must match nothing later.
-        let digest =
-            if Stamp::of(&path)? == stamp { digest } else { Digest::of(&fastrand::u128(..)) };
+        let digest = if Stamp::of(&path)? == stamp { digest } else { Digest::unique() };
         Ok(Self { digest, stamp, settled })
     }
-}
 
-/// Files that something was made from, or made into.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tracked(Vec<(OsString, Fingerprint)>);
-
-impl Tracked {
-    pub fn take(paths: impl IntoIterator<Item = impl Into<OsString>>) -> io::Result<Self> {
-        let paths = paths.into_iter().map(Into::into);
-        paths
-            .map(|path| Fingerprint::take(&path, None).map(|print| (path, print)))
-            .collect::<Result<_, _>>()
-            .map(Self)
+    pub fn by_stamp(stamp: Stamp) -> Self {
+        Self { digest: Digest::of(&stamp), stamp, settled: false }
     }
 
-    /// The same files with today's stamps, or `None` if any has changed.
-    pub fn recheck(&self) -> Option<Self> {
-        let unchanged = |(path, before): &(OsString, Fingerprint)| {
-            let now = Fingerprint::take(path, Some(before)).ok()?;
-            (now.digest == before.digest).then(|| (path.clone(), now))
-        };
-        self.0.iter().map(unchanged).collect::<Option<_>>().map(Self)
-    }
-
-    pub fn changed_after(&self, moment: &Stamp) -> bool {
-        self.0.iter().any(|(_, print)| print.stamp.changed_after(moment))
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(path, _)| path.as_ref())
-    }
-
-    pub fn digest(&self) -> Digest {
-        Digest::of(&self.0.iter().map(|(_, print)| print.digest).collect::<Vec<_>>())
+    /// Equal to no other, not even to a later one of the same file.
+    pub fn unknown(stamp: Stamp) -> Self {
+        Self { digest: Digest::unique(), stamp, settled: false }
     }
 }
 

@@ -11,6 +11,7 @@ mod fingerprint;
 mod lock;
 mod scratch;
 mod slot;
+mod tracked;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -22,10 +23,11 @@ use tempfile::TempDir;
 use crate::message::{At, fault};
 use crate::sys;
 use crate::units::Bytes;
-pub use fingerprint::{Digest, Fingerprint, Tracked};
+pub use fingerprint::{Digest, Fingerprint};
 pub use lock::clean;
 pub use scratch::Scratch;
 pub use slot::{Slot, load, save};
+pub use tracked::Tracked;
 
 pub const FOLDER: &str = ".judge";
 

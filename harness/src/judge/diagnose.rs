@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::{CaseData, Referee, Results, Session, SolutionResult};
 use crate::build::{BuildSpec, Built, Profile, Program, family};
-use crate::cache::{self, Digest, Fingerprint, Slot};
+use crate::cache::{self, Digest, Slot, Tracked};
 use crate::case::Case;
 use crate::message::{clip, path_text};
+use crate::process::environment;
 use crate::source::Source;
 use crate::verdict::Allowance;
 use crate::workspace::Problem;
@@ -53,7 +54,8 @@ pub fn likely_cause(
         program.id,
         referee.identity(),
         allowed,
-        Fingerprint::take(&case.input, None).ok()?.digest,
+        Tracked::take(case.answer.iter().chain([&case.input])).digest(),
+        environment::inherited(),
         &*case.options,
     ));
     if let Some((_, cause)) =

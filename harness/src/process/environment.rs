@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 /// These differ from one terminal or command to the next. A program that could see them could
@@ -34,4 +35,12 @@ pub fn is_among<'a>(patterns: impl IntoIterator<Item = &'a str>, name: &OsStr) -
     patterns.into_iter().any(|pattern| {
         pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
     })
+}
+
+/// The folders or files in a variable such as `PATH`.
+pub fn paths_in(name: impl AsRef<OsStr>) -> Vec<PathBuf> {
+    let value = inherited().get(name.as_ref());
+    // An empty entry is the current folder.
+    let paths = value.into_iter().flat_map(std::env::split_paths);
+    paths.map(|path| if path.as_os_str().is_empty() { ".".into() } else { path }).collect()
 }

@@ -16,6 +16,11 @@ use crate::units::Bytes;
 pub const EMPTY_FILE: &str = "/dev/null";
 /// Where the package manager puts headers and libraries.
 pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
+/// Where compilers look first, and users install by hand.
+pub const LOCAL_HEADERS: &str = "/usr/local/include";
+pub const LOCAL_LIBRARIES: &str = "/usr/local/lib";
+/// What is in these is not stored anywhere.
+pub const VIRTUAL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
 pub const PACKAGE_DATABASES: [&str; 4] = [
     "/var/lib/dpkg/status",
     "/var/lib/rpm/rpmdb.sqlite",

@@ -3,16 +3,21 @@
 
 mod c;
 mod jvm;
+mod python;
 mod rust;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::family::libraries::ModuleSearch;
+use super::inputs::{Clues, Inputs, libraries};
 use super::toolchain::Toolchain;
 use super::{BuildSpec, Builder, JudgeSetup, Recipe};
-use crate::cache::Digest;
-use crate::process::Run;
+use crate::cache::Tracked;
+use crate::process::{Run, environment};
 use crate::settings::{FamilyName, Language};
 use crate::source::Source;
 pub use c::precompile;
@@ -35,9 +40,34 @@ pub trait Family {
         &[]
     }
 
-    /// Adds the libraries that the sources need to `compile`, and returns what identifies them.
-    fn link(&self, _request: &LinkRequest, _compile: &mut Vec<String>) -> Result<Option<Digest>> {
+    /// Adds the libraries that the sources need to `compile`, and returns their files.
+    fn link(&self, _request: &LinkRequest, _compile: &mut Vec<String>) -> Result<Option<Tracked>> {
         Ok(None)
+    }
+
+    /// Adds what the commands do not name and the compiler does not list. `run_folders` are the
+    /// folders that the `run` command names.
+    fn find_inputs(&self, clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
+        let language = &clues.recipe.source.language;
+        let is_search_path = |name: &&OsString| {
+            let name = name.to_string_lossy();
+            (name.ends_with("PATH") || name.ends_with("LIB"))
+                && !["PATH", "LD_LIBRARY_PATH", "MANPATH", "INFOPATH"].contains(&&*name)
+        };
+        let variables =
+            environment::inherited().keys().filter(is_search_path).flat_map(environment::paths_in);
+        let folders = clues.command.folders.iter().chain(run_folders).cloned().chain(variables);
+        let search = ModuleSearch {
+            language,
+            folders: folders.filter(|folder| folder.parent().is_some()).collect(),
+            compiled: None,
+            names: libraries::words,
+            hides_imports: |_| false,
+            is_managed: |_| false,
+        };
+        if clues.listed.is_empty() {
+            search.run(&clues.recipe.contents, inputs);
+        }
     }
 
     fn entry_point(&self, _sources: &[Vec<u8>]) -> Option<EntryPoint> {
@@ -95,6 +125,7 @@ pub fn of(language: &Language) -> &'static dyn Family {
         Some(FamilyName::Rust) => &rust::Rust,
         Some(FamilyName::C) => &c::C,
         Some(FamilyName::Jvm) => &jvm::Jvm,
-        Some(FamilyName::Python) | None => &Plain,
+        Some(FamilyName::Python) => &python::Python,
+        None => &Plain,
     }
 }

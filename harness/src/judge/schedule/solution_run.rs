@@ -1,5 +1,6 @@
 //! One solution on its way through its cases.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -8,6 +9,7 @@ use anyhow::Result;
 use super::Options;
 use super::outputs::KeptOutputs;
 use crate::build::{Built, Program};
+use crate::cache::Tracked;
 use crate::case::Case;
 use crate::judge::result_cache::{Files, ResultCache};
 use crate::judge::{CaseData, CaseResult, Referee, Session, SolutionResult};
@@ -192,14 +194,22 @@ impl<'a> SolutionRun<'a> {
 
     pub fn finish(self) -> SolutionResult<'a> {
         let Self { mut judged, ready, case_runs, problem, .. } = self;
-        let Some(Ready { mut result_cache, .. }) = ready else { return judged };
+        let Some(Ready { mut result_cache, program, referee, .. }) = ready else { return judged };
+        // An interpreter reads its modules anew for each case.
+        let is_unchanged = LazyCell::new(|| {
+            referee
+                .programs()
+                .chain([&program])
+                .flat_map(|program| &*program.inputs)
+                .all(Tracked::is_untouched)
+        });
         for CaseRun { case, files, result } in case_runs {
             let Some((result, is_untouched)) = result.into_inner() else {
                 judged.not_run += 1;
                 continue;
             };
             if !result.cached {
-                result_cache.record(case, files.filter(|_| is_untouched), &result);
+                result_cache.record(case, files.filter(|_| is_untouched && *is_unchanged), &result);
             }
             judged.results.push(result);
         }

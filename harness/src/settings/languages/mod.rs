@@ -37,6 +37,7 @@ pub struct Language {
     pub compile_time_limit: Duration,
     pub time_factor: f64,
     pub memory_overhead: Bytes,
+    pub self_contained: bool,
     pub variables: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub signs: Signs,
@@ -72,6 +73,7 @@ pub struct LanguageTable {
     compile_time_limit: Option<Seconds>,
     time_factor: Option<f64>,
     memory_overhead: Option<SizeSetting>,
+    self_contained: Option<bool>,
     variables: Option<Vec<String>>,
     #[serde(default)]
     environment: BTreeMap<String, String>,
@@ -206,7 +208,7 @@ impl Language {
     fn with(mut self, row: &LanguageTable) -> Self {
         overlay!(self, row; family, extensions, folder_markers, main_name, version, install);
         overlay!(self, row; compile, run, track, search, local, checks, quick_start, precompile);
-        overlay!(self, row; compile_time_limit, time_factor, memory_overhead, variables);
+        overlay!(self, row; compile_time_limit, time_factor, memory_overhead, variables, self_contained);
         overlay!(self.signs, row; crash_signs, memory_signs, stack_signs);
         self.environment.extend(row.environment.clone());
         for extension in &mut self.extensions {

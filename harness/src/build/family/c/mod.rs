@@ -1,13 +1,17 @@
 //! C and C++.
 
 mod bundle;
+mod headers;
 pub mod precompile;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::{Family, ReportReader};
+use crate::build::inputs::{Clues, Inputs};
 use crate::build::{Builder, Recipe};
 use crate::process::Run;
 use crate::source::Source;
@@ -30,6 +34,11 @@ impl Family for C {
             Some(run) if !precompile::is_to_blame(&run) => Ok(run),
             _ => compile(&[]),
         }
+    }
+
+    fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
+        headers::find(&clues.recipe.source.files, &clues.command, clues.listed, inputs);
+        inputs.of_build.extend(precompile::inputs_of_header(clues.recipe));
     }
 
     fn bundle(&self, source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {

@@ -11,14 +11,19 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use crate::build::command::fill;
+use super::headers;
+use crate::build::command::{DEPFILE, fill};
+use crate::build::inputs::Inputs;
+use crate::build::inputs::mentions::Mentions;
 use crate::build::recipe::Recipe;
-use crate::build::{Builder, Profile, Target};
+use crate::build::{Builder, Profile, Target, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::entries;
 use crate::process::{self, Cancel, Job, Limits, Run, Streams};
+use crate::sys::Stamp;
 
 const COMMAND: &str = "__precompile";
 const FOLDER: &str = ".judge/headers";
@@ -29,6 +34,12 @@ const LONGEST_BUILD: Duration = Duration::from_secs(120);
 /// The arguments for each [`COMMAND`] that is to be started.
 #[derive(Default)]
 pub struct Wanted(Mutex<HashSet<Vec<OsString>>>);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    read: Tracked,
+    made: Tracked,
+}
 
 impl Wanted {
     /// The flag that makes the compiler use the header, if it is ready. Otherwise it is ordered.
@@ -42,10 +53,9 @@ impl Wanted {
         {
             return None;
         }
-        let folder = Path::new(FOLDER)
-            .join(Digest::of(&(&recipe.compile, recipe.toolchain.identity)).to_string());
-        if cache::load::<Tracked>(&folder.join("record"))
-            .is_some_and(|made| made.recheck().is_some())
+        let folder = folder_for(recipe);
+        if cache::load::<Record>(&folder.join("record"))
+            .is_some_and(|record| record.read.recheck().and(record.made.recheck()).is_some())
         {
             return Some(format!("-I{}", folder.display()).into());
         }
@@ -78,6 +88,21 @@ impl Wanted {
             let _ = process::detach(&command);
         }
     }
+}
+
+/// A compiler lists nothing of what went into a precompiled header.
+pub fn inputs_of_header(recipe: &Recipe) -> Vec<PathBuf> {
+    let record = recipe
+        .source
+        .language
+        .precompile
+        .as_ref()
+        .and_then(|_| cache::load::<Record>(&folder_for(recipe).join("record")));
+    record.iter().flat_map(|record| record.read.paths().map(Path::to_owned)).collect()
+}
+
+fn folder_for(recipe: &Recipe) -> PathBuf {
+    Path::new(FOLDER).join(Digest::of(&(&recipe.compile, recipe.toolchain.identity)).to_string())
 }
 
 /// Whether a build that used the header should be tried again without it.
@@ -115,7 +140,7 @@ pub fn serve_if_asked() -> Option<ExitCode> {
     })
 }
 
-fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
+fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
     // If the cache has been cleaned meanwhile, it stays so.
     let _ = fs::create_dir(FOLDER);
     let turn = File::create(Path::new(FOLDER).join("lock"))?;
@@ -131,6 +156,10 @@ fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
     let wrapper = folder.join(header);
     fs::create_dir_all(wrapper.parent().unwrap_or(folder))?;
     fs::write(&wrapper, format!("#include_next <{header}>\n"))?;
+    let (started, list) = (Stamp::of(&wrapper)?, folder.join(DEPFILE));
+    let command =
+        Mentions::in_words(argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    argv.extend(["-MD".into(), "-MF".into(), list.clone().into()]);
     let job = Job {
         argv,
         folder: std::env::current_dir()?.into(),
@@ -143,6 +172,12 @@ fn build(folder: &Path, header: &str, argv: Vec<OsString>) -> Result<()> {
     );
     // Until its stamp has settled, every check of the header would have to read all of it.
     std::thread::sleep(Duration::from_millis(100));
-    let made = Tracked::take([folder.join(format!("{header}.gch")), wrapper])?;
-    Ok(cache::save(&folder.join("record"), &made)?)
+    let mut inputs = Inputs::default();
+    let listed = depfile::read(&list).context("the compiler listed nothing")?.files;
+    inputs.of_build.extend(command.files.iter().cloned());
+    headers::find(&[], &command, &listed, &mut inputs);
+    inputs.of_build.retain(|path| !path.starts_with(FOLDER) && *path != wrapper);
+    let read = Tracked::take_as_of(inputs.of_build, &started);
+    let made = Tracked::take([folder.join(format!("{header}.gch")), wrapper]);
+    Ok(cache::save(&folder.join("record"), &Record { read, made })?)
 }

@@ -2,17 +2,24 @@
 
 mod classes;
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use anyhow::Result;
 
+use super::libraries::ModuleSearch;
 use super::{EntryPoint, Family, LinkRequest};
-use crate::cache::Digest;
+use crate::build::inputs::{Clues, Inputs, libraries};
+use crate::cache::Tracked;
+use crate::files::entries;
 use crate::message::fault_at;
+use crate::process::environment;
 use classes::Classes;
 
 pub struct Jvm;
 
 impl Family for Jvm {
-    fn link(&self, request: &LinkRequest, _: &mut Vec<String>) -> Result<Option<Digest>> {
+    fn link(&self, request: &LinkRequest, _: &mut Vec<String>) -> Result<Option<Tracked>> {
         let root = &request.builder.root;
         root.to_str().map(|_| None).ok_or_else(|| {
             fault_at(
@@ -21,6 +28,31 @@ impl Family for Jvm {
                 "rename it",
             )
         })
+    }
+
+    fn find_inputs(&self, clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
+        let language = &clues.recipe.source.language;
+        // With no class path, a compiler looks in the folder that it runs in.
+        let mut folders = vec![PathBuf::from(".")];
+        folders.extend(clues.command.folders.iter().chain(run_folders).cloned());
+        for entry in environment::paths_in("CLASSPATH") {
+            match entry.parent().filter(|_| entry.ends_with("*")) {
+                Some(jars) => {
+                    inputs.of_build.extend(entries(jars).into_iter().chain([jars.into()]))
+                }
+                None if entry.is_dir() => folders.push(entry),
+                None => _ = inputs.of_build.insert(entry),
+            }
+        }
+        let search = ModuleSearch {
+            language,
+            folders,
+            compiled: Some("class"),
+            names: libraries::words,
+            hides_imports: |_| false,
+            is_managed: |_| false,
+        };
+        search.run(&clues.recipe.contents, inputs);
     }
 
     fn entry_point(&self, sources: &[Vec<u8>]) -> Option<EntryPoint> {

@@ -50,7 +50,7 @@ struct Library {
 }
 
 /// Adds the edition and the crates to `compile`. Returns what identifies those crates.
-pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Digest>> {
+pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Tracked>> {
     let LinkRequest { builder, spec, sources, .. } = request;
     let manifest = builder.manifest.get(Manifest::read)?;
     let JudgeSetup { edition, crates: offered, .. } =
@@ -69,7 +69,7 @@ pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<D
             compile.push(format!("--extern={name}={file}"));
         }
     }
-    Ok(Some(crates.files.digest()))
+    Ok(Some(crates.files.clone()))
 }
 
 impl Manifest {
@@ -152,7 +152,7 @@ impl Crates {
         let metadata =
             cargo(request, &["metadata", "--format-version=1"])?.pop().unwrap_or_default();
         let (libraries, files) = libraries(&metadata, &messages);
-        let crates = Self { key, libraries, files: Tracked::take(files).at(folder)? };
+        let crates = Self { key, libraries, files: Tracked::take(files) };
         let _ = cache::save(&record, &crates);
         Ok(crates)
     }
@@ -211,8 +211,13 @@ fn libraries(metadata: &Value, messages: &[Value]) -> (Vec<Library>, Vec<PathBuf
             let stem = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
             let listing = Path::new(&file)
                 .with_file_name(format!("{}.d", stem.strip_prefix("lib").unwrap_or(&stem)));
-            files
-                .extend(depfile::read(&listing).files.into_iter().filter(|source| source.exists()));
+            files.extend(
+                depfile::read(&listing)
+                    .unwrap_or_default()
+                    .files
+                    .into_iter()
+                    .filter(|source| source.exists()),
+            );
             files.push(text(&artifact["manifest_path"]).into());
         }
         if let Some(name) = direct

@@ -2,15 +2,18 @@
 
 mod bundle;
 pub mod crates;
+mod modules;
 mod nesting;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::{Family, LinkRequest, ReportReader};
 use crate::build::JudgeSetup;
-use crate::cache::Digest;
+use crate::build::inputs::{Clues, Inputs};
+use crate::cache::Tracked;
 use crate::source::Source;
 
 pub struct Rust;
@@ -20,7 +23,7 @@ impl Family for Rust {
         &["--cfg", "--edition"]
     }
 
-    fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Digest>> {
+    fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Tracked>> {
         // A table of the user's may hand `.rs` files to a tool that takes none of rustc's flags.
         let is_rustc =
             |word: &String| Path::new(word).file_stem().is_some_and(|stem| stem == "rustc");
@@ -28,6 +31,22 @@ impl Family for Rust {
             return Ok(None);
         }
         crates::link(request, compile)
+    }
+
+    fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
+        // A module may be `NAME.rs` or `NAME/mod.rs`, and both together are an error.
+        for file in clues.listed.iter().filter(|file| {
+            file.extension().is_some_and(|own| own == "rs")
+                && !clues.recipe.source.files.contains(file)
+        }) {
+            inputs.of_build.insert(match file.parent().filter(|_| file.ends_with("mod.rs")) {
+                Some(folder) => folder.with_extension("rs"),
+                None => file.with_extension("").join("mod.rs"),
+            });
+        }
+        if clues.listed.is_empty() || clues.has_failed {
+            modules::guess(&clues.recipe.source.files, inputs);
+        }
     }
 
     fn bundle(&self, source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {

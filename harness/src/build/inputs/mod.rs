@@ -1,0 +1,147 @@
+//! Finds what a build and its program depend on, besides the source and the commands.
+//!
+//! It errs towards too much. A path that was looked for and absent counts too, since a file that
+//! appears there changes the result. Where there is no telling, nothing is cached.
+
+pub mod libraries;
+pub mod mentions;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Builder, Recipe, depfile, family};
+use crate::files::{entries, is_litter, read_whole};
+use crate::process::environment;
+use crate::{cache, sys};
+use mentions::Mentions;
+
+/// A tree with more files than this is not gone through on every run.
+const LARGEST_TREE: usize = 5000;
+
+#[derive(Default)]
+pub struct Inputs {
+    pub of_build: BTreeSet<PathBuf>,
+    /// A change to one of these needs no new build.
+    pub of_run: BTreeSet<PathBuf>,
+    /// There may be others.
+    pub is_incomplete: bool,
+}
+
+/// What there is to go by.
+pub struct Clues<'a> {
+    pub builder: &'a Builder,
+    pub recipe: &'a Recipe<'a>,
+    /// What the compile command mentions, and the scripts that it mentions.
+    pub command: Mentions,
+    /// What the compiler says that it read.
+    pub listed: &'a [PathBuf],
+    pub has_failed: bool,
+}
+
+/// `listed` is absent if the compiler made no list.
+pub fn find(
+    builder: &Builder,
+    recipe: &Recipe,
+    listed: Option<&[PathBuf]>,
+    has_failed: bool,
+) -> Inputs {
+    let (source, language) = (recipe.source, &recipe.source.language);
+    let mut inputs = Inputs::default();
+    let mentions = |command| Mentions::in_command(command, &recipe.toolchain, source.folder());
+    let clues = Clues {
+        builder,
+        recipe,
+        command: mentions(&recipe.compile),
+        listed: listed.unwrap_or_default(),
+        has_failed,
+    };
+    let is_unknown_compiler =
+        language.family.is_none() && !recipe.compile.is_empty() && !language.self_contained;
+    inputs.is_incomplete = match listed {
+        Some(listed) => !listed.iter().all(|file| file.exists()),
+        None => is_unknown_compiler || !language.track.is_empty() && !recipe.compile.is_empty(),
+    };
+    inputs
+        .of_build
+        .extend(clues.listed.iter().filter(|file| !depfile::is_the_systems(file)).cloned());
+    inputs.add_command(&clues.command);
+    let run = mentions(&language.run);
+    inputs
+        .of_run
+        .extend(run.files.iter().chain(&run.absent).filter(|path| path.is_absolute()).cloned());
+    family::of(language).find_inputs(&clues, &run.folders, &mut inputs);
+
+    let included: Vec<_> = inputs
+        .of_build
+        .iter()
+        .filter(|file| libraries::is_source(file, language) || clues.listed.contains(file))
+        .filter(|file| !depfile::is_the_systems(file))
+        .filter_map(|file| read_whole(file).ok())
+        .collect();
+    for path in
+        recipe.contents.iter().chain(&included).flat_map(|text| mentions::absolute_paths(text))
+    {
+        match tree(&path, |_| true) {
+            Some(paths) => inputs.of_run.extend(paths),
+            None => inputs.is_incomplete = true,
+        }
+    }
+    for paths in [&mut inputs.of_build, &mut inputs.of_run] {
+        paths.retain(|path| {
+            !source.files.contains(path)
+                && !path.strip_prefix(&builder.root).unwrap_or(path).starts_with(cache::FOLDER)
+        });
+    }
+    inputs
+}
+
+impl Inputs {
+    /// The files that a command names, and the libraries that its flags may lead a linker to.
+    pub fn add_command(&mut self, command: &Mentions) {
+        self.of_build.extend(command.files.iter().chain(&command.absent).cloned());
+        for folder in command
+            .values_of("-L")
+            .map(|value| Path::new(value.rsplit('=').next().unwrap_or(value)))
+        {
+            let is_library = |path: &PathBuf| {
+                path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("lib"))
+            };
+            self.of_build
+                .extend(entries(folder).into_iter().filter(is_library).chain([folder.into()]));
+        }
+        let folders = [
+            environment::paths_in("LIBRARY_PATH"),
+            environment::paths_in("LD_LIBRARY_PATH"),
+            vec![sys::LOCAL_LIBRARIES.into()],
+        ]
+        .concat();
+        for name in command.values_of("-l").map(|value| value.rsplit('=').next().unwrap_or(value)) {
+            for file in
+                [format!("lib{name}.a"), format!("lib{name}{}", std::env::consts::DLL_SUFFIX)]
+            {
+                self.of_build.extend(folders.iter().map(|folder| folder.join(&file)));
+            }
+        }
+    }
+}
+
+/// A path, the folders below it, and the files there that `is_wanted`. `None` if they are too many.
+pub fn tree(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf>> {
+    if !top.is_dir() {
+        return Some(vec![top.to_owned()]);
+    }
+    let is_kept = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !is_litter(&entry.file_name().to_string_lossy()) && !is_build_output(entry.path())
+    };
+    let walk = walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(is_kept);
+    let mut all: Vec<_> = walk.flatten().take(LARGEST_TREE + 1).collect();
+    (all.len() <= LARGEST_TREE).then(|| {
+        all.retain(|entry| entry.file_type().is_dir() || is_wanted(entry.path()));
+        all.into_iter().map(walkdir::DirEntry::into_path).collect()
+    })
+}
+
+fn is_build_output(folder: &Path) -> bool {
+    folder.join("CACHEDIR.TAG").exists()
+}
