@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 
-use crate::cache::{self, Cache, Digest, Slot};
+use crate::cache::{self, Cache, Digest, Slot, Tracked};
 use crate::message::{At, Diagnostic, fault, path_text, text_of};
 use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams, environment};
 use crate::settings::Language;
@@ -66,7 +66,10 @@ pub struct Builder {
     toolchains: Mutex<HashMap<Digest, Arc<Once<Toolchain>>>>,
     manifest: Once<crates::Manifest>,
     crates: Once<crates::Crates>,
+    manifest_file: OnceLock<Arc<[Tracked]>>,
     headers: precompile::Wanted,
+    /// For each source that was asked for, whether or not it could be built.
+    inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
 }
 
 impl Builder {
@@ -78,7 +81,9 @@ impl Builder {
             toolchains: Mutex::default(),
             manifest: Once::default(),
             crates: Once::default(),
+            manifest_file: OnceLock::new(),
             headers: precompile::Wanted::default(),
+            inputs: Mutex::default(),
         })
     }
 
@@ -116,6 +121,12 @@ impl Builder {
             let _ = fs::remove_dir_all(&folder);
         }
         if let Some(complaint) = compiled? {
+            if recipe.libraries.as_ref().is_some_and(|libraries| !libraries.is_untouched()) {
+                return Err(fault(
+                    "its libraries changed while it was being built",
+                    "run the command again",
+                ));
+            }
             return Ok(Built::Rejected(complaint));
         }
         if record.is_complete {
@@ -204,6 +215,15 @@ impl Builder {
         let once =
             self.toolchains.lock().expect("no thread panics").entry(key).or_default().clone();
         once.get(|| Toolchain::find(self, language))
+    }
+
+    fn note_inputs(&self, source: &Source, inputs: Arc<[Tracked]>) {
+        self.inputs
+            .lock()
+            .expect("no thread panics")
+            .entry(source.path.clone())
+            .or_default()
+            .push(inputs);
     }
 
     /// Asks the compiler for its version now, so that a later build need not wait for the answer.

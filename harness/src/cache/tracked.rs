@@ -58,6 +58,10 @@ impl Tracked {
         })
     }
 
+    pub fn joined(&self, other: &Self) -> Self {
+        Self([&self.0[..], &other.0].concat())
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().map(|(path, _)| path.as_ref())
     }

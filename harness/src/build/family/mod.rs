@@ -111,6 +111,7 @@ pub trait Family {
 pub struct LinkRequest<'a> {
     pub builder: &'a Builder,
     pub toolchain: &'a Toolchain,
+    pub source: &'a Source,
     pub language: &'a Language,
     pub spec: &'a BuildSpec,
     pub sources: &'a [Vec<u8>],

@@ -3,29 +3,28 @@
 //! Cargo builds the crates once, in a package of our own making, so that the user's files are not
 //! touched. Each solution is still compiled by `rustc` alone, and linked against the results.
 
-use std::ffi::OsString;
 use std::fs;
-use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::cargo::{self, Library};
 use crate::build::family::LinkRequest;
-use crate::build::toolchain::find_executable;
-use crate::build::{JudgeSetup, Target, depfile};
+use crate::build::inputs::Inputs;
+use crate::build::{JudgeSetup, Target};
 use crate::cache::{self, Digest, Tracked};
+use crate::files::read_whole;
 use crate::files::text::read_document;
-use crate::message::{At, Diagnostic, fault, text_of};
-use crate::process::{Limits, anonymous_file};
+use crate::message::{At, Diagnostic};
+use crate::process::environment;
 use crate::settings::parse_toml;
+use crate::sys::Stamp;
 use crate::workspace::SOLUTIONS;
 
-const MANIFEST: &str = "solutions/Cargo.toml";
-const PACKAGE: &str = ".judge/crates";
-const LONGEST_BUILD: Duration = Duration::from_secs(900);
+pub(super) const MANIFEST: &str = "solutions/Cargo.toml";
+const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
+pub(super) const PACKAGE: &str = ".judge/crates";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -38,20 +37,19 @@ pub struct Manifest {
 pub struct Crates {
     key: Digest,
     libraries: Vec<Library>,
-    files: Tracked,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Library {
-    package: String,
-    /// What `use` calls it.
-    name: String,
-    file: String,
+    /// All that went into them, and what came out.
+    read: Tracked,
+    made: Tracked,
+    failure: Option<Diagnostic>,
 }
 
 /// Adds the edition and the crates to `compile`. Returns what identifies those crates.
 pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Tracked>> {
     let LinkRequest { builder, spec, sources, .. } = request;
+    builder.note_inputs(
+        request.source,
+        builder.manifest_file.get_or_init(|| [Tracked::take([MANIFEST])].into()).clone(),
+    );
     let manifest = builder.manifest.get(Manifest::read)?;
     let JudgeSetup { edition, crates: offered, .. } =
         if let Target::Judge(setup) = &spec.target { setup } else { &JudgeSetup::default() };
@@ -63,13 +61,17 @@ pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<T
         return Ok(None);
     }
     let crates = builder.crates.get(|| Crates::build(request, &manifest))?;
+    builder.note_inputs(request.source, [crates.read.clone()].into());
+    if let Some(failure) = &crates.failure {
+        return Err(failure.clone().into());
+    }
     compile.push(format!("-Ldependency={PACKAGE}/target/release/deps"));
     for Library { package, name, file } in &crates.libraries {
         if offered.as_ref().is_none_or(|offered| offered.contains(package)) {
             compile.push(format!("--extern={name}={file}"));
         }
     }
-    Ok(Some(crates.files.clone()))
+    Ok(Some(crates.read.joined(&crates.made)))
 }
 
 impl Manifest {
@@ -98,6 +100,13 @@ impl Manifest {
                     .any(is_foreign))
     }
 
+    /// Of the dependencies that are given by a path.
+    fn folders(&self) -> Vec<PathBuf> {
+        let paths =
+            self.dependencies.values().filter_map(|dependency| dependency.get("path")?.as_str());
+        paths.map(|path| Path::new(SOLUTIONS).join(path)).collect()
+    }
+
     fn for_own_package(&self) -> Result<String> {
         let mut dependencies = self.dependencies.clone();
         for path in dependencies.iter_mut().filter_map(|(_, dependency)| dependency.get_mut("path"))
@@ -116,121 +125,51 @@ impl Manifest {
 impl Crates {
     fn build(request: &LinkRequest, manifest: &Manifest) -> Result<Self> {
         let LinkRequest { builder, toolchain, .. } = request;
-        let folder = Path::new(PACKAGE);
-        let manifest = manifest.for_own_package()?;
-        let lock =
-            ["solutions/Cargo.lock", "Cargo.lock"].iter().find_map(|file| fs::read(file).ok());
-        let key = Digest::of(&(&manifest, &lock, toolchain.identity, builder.root.as_os_str()));
-        fs::create_dir_all(folder).at(folder)?;
-        let turn = fs::File::create(folder.join("lock")).at(folder)?;
-        turn.lock().at(folder)?;
+        let (folder, record) = (Path::new(PACKAGE), Path::new(PACKAGE).join("record"));
+        let own_manifest = manifest.for_own_package()?;
+        let key = Digest::of(&(
+            &own_manifest,
+            toolchain.identity,
+            builder.root.as_os_str(),
+            environment::inherited(),
+        ));
+        let _turn = builder.cache.take_turn("crates")?;
 
-        let record = folder.join("record");
-        if let Some(crates) = cache::load::<Self>(&record).filter(|crates| crates.key == key) {
-            if let Some(files) = crates.files.recheck() {
-                let is_refreshed = files != crates.files;
-                let crates = Self { files, ..crates };
-                if is_refreshed {
-                    let _ = cache::save(&record, &crates);
+        if let Some(before) = cache::load::<Self>(&record) {
+            match (before.read.recheck().filter(|_| before.key == key), before.made.recheck()) {
+                (Some(read), Some(made)) => {
+                    let is_refreshed = read != before.read || made != before.made;
+                    let crates = Self { read, made, ..before };
+                    if is_refreshed {
+                        let _ = cache::save(&record, &crates);
+                    }
+                    return Ok(crates);
                 }
-                return Ok(crates);
+                // Cargo would not notice the damage.
+                (_, None) => _ = fs::remove_dir_all(folder.join("target")),
+                (None, Some(_)) => {}
             }
-            // Cargo goes by modification times, and would miss a damaged or backdated file.
-            let _ = fs::remove_dir_all(folder.join("target"));
         }
-        fs::write(folder.join("Cargo.toml"), manifest)
+        let _ = fs::remove_file(&record);
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::write(folder.join("Cargo.toml"), own_manifest))
+            .at(folder)?;
+        let started = Stamp::of(folder.join("Cargo.toml")).at(folder)?;
+        let lock = LOCK_FILES.iter().find_map(|file| read_whole(file.as_ref()).ok());
+        fs::write(folder.join("Cargo.lock"), lock.unwrap_or_else(|| "version = 4\n".into()))
             .and_then(|()| fs::write(folder.join("lib.rs"), ""))
             .at(folder)?;
-        fs::write(folder.join("Cargo.lock"), lock.unwrap_or_else(|| "version = 4\n".into()))
-            .at(folder)?;
 
-        let target = format!("--target-dir={PACKAGE}/target");
-        let messages = cargo(
-            request,
-            &["build", "--release", &target, "--message-format=json-render-diagnostics"],
-        )?;
-        let metadata =
-            cargo(request, &["metadata", "--format-version=1"])?.pop().unwrap_or_default();
-        let (libraries, files) = libraries(&metadata, &messages);
-        let crates = Self { key, libraries, files: Tracked::take(files) };
-        let _ = cache::save(&record, &crates);
+        let mut inputs = Inputs::default();
+        inputs.of_build.extend(LOCK_FILES.map(PathBuf::from));
+        let built = cargo::build(request, &manifest.folders(), &mut inputs);
+        let failure = built.as_ref().err().map(Diagnostic::from);
+        let (libraries, made) = built.unwrap_or_default();
+        let read = Tracked::take_as_of(inputs.of_build, &started);
+        let crates = Self { key, libraries, read, made: Tracked::take(made), failure };
+        if crates.failure.is_none() && !inputs.is_incomplete {
+            let _ = cache::save(&record, &crates);
+        }
         Ok(crates)
     }
-}
-
-fn cargo(request: &LinkRequest, args: &[&str]) -> Result<Vec<Value>> {
-    let cargo = find_executable("cargo")
-        .ok_or_else(|| fault("`cargo` is not installed", "install Rust from https://rustup.rs"))?;
-    let manifest = format!("--manifest-path={PACKAGE}/Cargo.toml");
-    let argv = [cargo.into()]
-        .into_iter()
-        .chain(args.iter().copied().chain(["--quiet", &manifest]).map(OsString::from));
-    let mut output = anonymous_file()?;
-    let run = request.builder.run_tool(
-        request.language,
-        argv.collect(),
-        Limits::for_compiler(LONGEST_BUILD),
-        Some(&output),
-    )?;
-    if !run.succeeded() {
-        let error = Diagnostic::new(format!("the crates in {MANIFEST} do not build"))
-            .details(&text_of(&run.stderr))
-            .help("fix its [dependencies]; the first build needs the network");
-        return Err(error.into());
-    }
-    output.rewind()?;
-    let documents = serde_json::Deserializer::from_reader(BufReader::new(output)).into_iter();
-    documents.collect::<Result<_, _>>().context("cannot read Cargo's output")
-}
-
-/// The direct dependencies, and the files whose change calls for a rebuild.
-fn libraries(metadata: &Value, messages: &[Value]) -> (Vec<Library>, Vec<PathBuf>) {
-    fn items(list: &Value) -> impl Iterator<Item = &Value> {
-        list.as_array().into_iter().flatten()
-    }
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let root = &metadata["resolve"]["root"];
-    let nodes = items(&metadata["resolve"]["nodes"]).filter(|node| node["id"] == *root);
-    let direct: Vec<_> = nodes.flat_map(|node| items(&node["deps"])).collect();
-
-    let (mut libraries, mut files) = (Vec::<Library>::new(), Vec::new());
-    let is_library = |message: &&Value| {
-        message["reason"] == "compiler-artifact" && message["target"]["kind"][0] != "custom-build"
-    };
-    let mut artifacts: Vec<_> = messages
-        .iter()
-        .filter(is_library)
-        .filter(|message| message["package_id"] != *root)
-        .collect();
-    // A crate that a macro also uses is built twice; solutions need the optimised one.
-    artifacts.sort_by_key(|artifact| artifact["profile"]["opt_level"] == "0");
-    for artifact in artifacts {
-        let (id, file) = (&artifact["package_id"], text(&artifact["filenames"][0]));
-        files.push(PathBuf::from(&file));
-        if text(id).starts_with("path+") {
-            let stem = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
-            let listing = Path::new(&file)
-                .with_file_name(format!("{}.d", stem.strip_prefix("lib").unwrap_or(&stem)));
-            files.extend(
-                depfile::read(&listing)
-                    .unwrap_or_default()
-                    .files
-                    .into_iter()
-                    .filter(|source| source.exists()),
-            );
-            files.push(text(&artifact["manifest_path"]).into());
-        }
-        if let Some(name) = direct
-            .iter()
-            .find(|dependency| dependency["pkg"] == *id)
-            .map(|dependency| text(&dependency["name"]))
-            && libraries.iter().all(|library| library.name != name)
-        {
-            let package = items(&metadata["packages"])
-                .find(|package| package["id"] == *id)
-                .map(|package| text(&package["name"]));
-            libraries.push(Library { package: package.unwrap_or_default(), name, file });
-        }
-    }
-    (libraries, files)
 }

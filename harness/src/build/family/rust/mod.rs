@@ -1,6 +1,7 @@
 //! Rust.
 
 mod bundle;
+mod cargo;
 pub mod crates;
 mod modules;
 mod nesting;
