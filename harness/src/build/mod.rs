@@ -109,7 +109,7 @@ impl Builder {
             if before.as_ref() != Some(&record) {
                 let _ = slot.save(&name, &record);
             }
-            return Ok(Built::Ready(recipe.program(&self.root, record)));
+            return Ok(self.ready(&recipe, record));
         }
 
         let folder = slot.new_build(recipe.key).at(slot.path(""))?;
@@ -119,6 +119,7 @@ impl Builder {
         let record = Record::take(self, &recipe, &folder, &started, has_failed);
         if has_failed {
             let _ = fs::remove_dir_all(&folder);
+            self.note_inputs(source, [record.read.clone()].into());
         }
         if let Some(complaint) = compiled? {
             if recipe.libraries.as_ref().is_some_and(|libraries| !libraries.is_untouched()) {
@@ -132,7 +133,20 @@ impl Builder {
         if record.is_complete {
             let _ = slot.save(&name, &record);
         }
-        Ok(Built::Ready(recipe.program(&self.root, record)))
+        Ok(self.ready(&recipe, record))
+    }
+
+    fn ready(&self, recipe: &Recipe, record: Record) -> Built {
+        let program = recipe.program(&self.root, record);
+        self.note_inputs(recipe.source, program.inputs.clone());
+        Built::Ready(program)
+    }
+
+    /// What the builds of a source have depended on so far, also those that failed.
+    pub fn inputs_of(&self, source: &Source) -> Tracked {
+        let inputs = self.inputs.lock().expect("no thread panics");
+        let parts = inputs.get(&source.path).into_iter().flatten().flat_map(|parts| &**parts);
+        parts.fold(Tracked::default(), |all, part| all.joined(part))
     }
 
     /// For a problem's own programs, whose failure to build is never a solution's fault.

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,18 @@ impl Tracked {
             is_same
                 || Path::new(path).is_dir() && digest(&fingerprint(path, None)) == digest(before)
         })
+    }
+
+    /// Takes the paths afresh, and returns those that have changed.
+    pub fn update(&mut self) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+        for (path, print) in &mut self.0 {
+            let now = fingerprint(path, print.as_ref());
+            if digest(&std::mem::replace(print, now)) != digest(&now) {
+                changed.push(PathBuf::from(&*path));
+            }
+        }
+        changed
     }
 
     pub fn joined(&self, other: &Self) -> Self {

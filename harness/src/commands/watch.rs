@@ -6,6 +6,7 @@ use colored::Colorize;
 use super::test::TestFlags;
 use crate::judge::Session;
 use crate::judge::schedule::{self, Event, Options};
+use crate::message::path_text;
 use crate::process::{Cancel, interrupted};
 use crate::report::{self, Progress, escape};
 use crate::verdict::{Status, Verdict};
@@ -26,12 +27,18 @@ impl Args {
         let mut watcher = Watcher::start(location.clone(), &self.flags.filters)?;
         let keeps_going = || !interrupted() && !report::is_stdout_closed();
         while keeps_going() {
-            if let Err(error) =
-                watcher.test_what_is_due(|entries, cancel| self.test(&location, entries, cancel))
-            {
+            if let Err(error) = watcher.test_what_is_due(|entries, gone, cancel| {
+                self.test(&location, entries, &gone, cancel)
+            }) {
                 report::error(&error);
             }
             if watcher.is_idle() && keeps_going() {
+                for path in watcher.restless_inputs() {
+                    report::warn(format!(
+                        "{} changes during every run, so its last change was not tested",
+                        path_text(path)
+                    ));
+                }
                 report::print("watching for changes; Ctrl-C ends".dimmed())?;
             }
             while watcher.is_idle() && keeps_going() {
@@ -46,12 +53,16 @@ impl Args {
         &self,
         location: &Location,
         entries: Vec<Entry>,
+        gone: &[String],
         cancel: &Cancel,
     ) -> Result<Option<Finished>> {
+        let clear = if std::io::stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "\n" };
         if entries.is_empty() {
+            if !gone.is_empty() {
+                report::print(format!("{clear}{}: no solution any more", escape(gone.join(", "))))?;
+            }
             return Ok(Some(Finished::default()));
         }
-        let clear = if std::io::stdout().is_terminal() { "\x1b[H\x1b[2J" } else { "\n" };
         let subject = if let [entry] = &entries[..] {
             escape(&entry.id)
         } else {
@@ -87,6 +98,6 @@ impl Args {
             return Ok(None);
         }
         self.flags.print(&session, &results)?;
-        Ok(Some(Finished::from(&results)))
+        Ok(Some(Finished::of(&session, &problems)))
     }
 }

@@ -17,8 +17,6 @@ pub struct Results<'a> {
     pub unsolved: Vec<&'a str>,
     pub warnings: Vec<String>,
     pub elapsed: Duration,
-    /// The files besides the sources that went into each problem's programs.
-    pub included: Vec<(&'a str, PathBuf)>,
 }
 
 /// One solution's results, or the failure of a problem that could not be read.

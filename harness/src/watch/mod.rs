@@ -1,123 +1,195 @@
 //! Tells `judge watch` what to test next.
+//!
+//! It compares what the verdicts depend on with how that was when they were given. The system's
+//! notices of saves only say when to look, since they stop at links and at folders that are replaced.
 
-mod changes;
+mod alarm;
+mod state;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
-use crate::judge::{CaseResult, Results};
+use crate::cache::Tracked;
+use crate::judge::Session;
+use crate::judge::schedule::Loaded;
 use crate::process::Cancel;
-use crate::verdict::Verdict;
 use crate::workspace::{Entry, Location, Workspace};
-use changes::Changes;
+use alarm::Alarm;
+use state::ProblemState;
 
 /// How often a run in progress is checked on.
 const POLL_PERIOD: Duration = Duration::from_millis(20);
+/// Between two looks that nothing has called for, in a small workspace.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
+/// Looking may take up to one part in this many of the time.
+const PAUSE_FOR_EACH_LOOK: u32 = 30;
+/// A file that changes during this many runs in a row is being written by them.
+const MOST_RUNS_IN_A_ROW: u32 = 4;
 
 pub struct Watcher<'a> {
     location: Location,
     filters: &'a [String],
-    changes: Changes,
-    due: Vec<Entry>,
-    unbuilt: BTreeSet<String>,
+    alarm: Alarm,
+    next_look: Instant,
+    states: BTreeMap<String, ProblemState>,
+    /// For each solution, what its program and its problem's programs were made from.
+    inputs: BTreeMap<PathBuf, Tracked>,
+    due: BTreeMap<String, Entry>,
+    /// The problems whose last solution has gone.
+    gone: Vec<String>,
+    /// How often each input has called for a run since the watcher was last idle.
+    reruns: BTreeMap<PathBuf, u32>,
 }
 
 /// What a run that was not cancelled has learned.
 #[derive(Default)]
-pub struct Finished {
-    included: Vec<(String, PathBuf)>,
-    /// The problems with a program that did not build, and so may include any file.
-    unbuilt: Vec<String>,
-}
+pub struct Finished(Vec<(PathBuf, Tracked)>);
 
-impl From<&Results<'_>> for Finished {
-    fn from(results: &Results) -> Self {
-        let is_unbuilt =
-            |result: &CaseResult| result.case.is_none() && result.verdict != Verdict::Unchecked;
-        let unbuilt =
-            results.solutions.iter().filter(|solution| solution.failures().any(is_unbuilt));
-        Self {
-            included: results
-                .included
-                .iter()
-                .map(|(problem, file)| (problem.to_string(), file.clone()))
-                .collect(),
-            unbuilt: unbuilt.map(|solution| solution.problem.into()).collect(),
+impl Finished {
+    pub fn of(session: &Session, problems: &[Loaded]) -> Self {
+        let mut inputs = Vec::new();
+        for problem in problems.iter().filter_map(|loaded| loaded.problem.as_ref().ok()) {
+            let helpers = problem.checkers.iter().chain(&problem.interactor);
+            let shared = helpers.fold(Tracked::default(), |all, helper| {
+                all.joined(&session.builder.inputs_of(helper))
+            });
+            inputs.extend(problem.solutions.iter().map(|solution| {
+                (solution.path.clone(), shared.joined(&session.builder.inputs_of(solution)))
+            }));
         }
+        Self(inputs)
     }
 }
 
 impl<'a> Watcher<'a> {
     pub fn start(location: Location, filters: &'a [String]) -> Result<Self> {
-        let changes = Changes::watch(&location.root)?;
-        let due = Workspace::scan(location.clone())?.select(filters)?.0;
-        Ok(Self { location, filters, changes, due, unbuilt: BTreeSet::new() })
+        Workspace::scan(location.clone())?.select(filters)?;
+        let mut watcher = Self {
+            alarm: Alarm::set(&location.root),
+            location,
+            filters,
+            next_look: Instant::now(),
+            states: BTreeMap::new(),
+            inputs: BTreeMap::new(),
+            due: BTreeMap::new(),
+            gone: Vec::new(),
+            reruns: BTreeMap::new(),
+        };
+        watcher.look();
+        Ok(watcher)
     }
 
     pub fn is_idle(&self) -> bool {
-        self.due.is_empty()
+        self.due.is_empty() && self.gone.is_empty()
     }
 
-    /// Returns after the next save, whether or not it affects anything.
+    /// Inputs that the runs themselves seem to write, and whose last change was passed over.
+    pub fn restless_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.reruns.iter().filter(|(_, runs)| **runs > MOST_RUNS_IN_A_ROW).map(|(path, _)| path)
+    }
+
+    /// Returns after a short while, whether or not anything has changed.
     pub fn wait(&mut self) {
-        self.due = self.affected(&self.changes.next(Duration::MAX));
+        self.reruns.clear();
+        self.look_if_called_for(SHORTEST_PAUSE);
     }
 
-    /// Cancels `test` if a save makes it pointless. It then returns `None`.
+    /// `test` gets what is due and the problems that have gone. It is cancelled if a save makes it
+    /// pointless, and then returns `None`.
     pub fn test_what_is_due(
         &mut self,
-        test: impl FnOnce(Vec<Entry>, &Cancel) -> Result<Option<Finished>> + Send,
+        test: impl FnOnce(Vec<Entry>, Vec<String>, &Cancel) -> Result<Option<Finished>> + Send,
     ) -> Result<()> {
-        let (cancel, due) = (Cancel::default(), self.due.clone());
-        let mut changed = BTreeSet::new();
+        let (cancel, due, gone) =
+            (Cancel::default(), std::mem::take(&mut self.due), std::mem::take(&mut self.gone));
         let finished = std::thread::scope(|scope| {
-            let run = scope.spawn(|| test(due, &cancel));
+            let run = scope.spawn(|| test(due.values().cloned().collect(), gone, &cancel));
             while !run.is_finished() {
-                let saved = self.changes.next(POLL_PERIOD);
-                if !self.affected(&saved).is_empty() {
+                if cancel.is_set() {
+                    std::thread::sleep(POLL_PERIOD);
+                    continue;
+                }
+                self.look_if_called_for(POLL_PERIOD);
+                if !self.is_idle() {
                     cancel.set();
                 }
-                changed.extend(saved);
             }
             run.join().expect("no thread panics")
         });
-        match &finished {
-            Ok(Some(finished)) => {
-                for (problem, file) in &finished.included {
-                    self.changes.include(problem, file);
-                }
-                self.unbuilt.retain(|id| self.due.iter().all(|entry| entry.id != *id));
-                self.unbuilt.extend(finished.unbuilt.iter().cloned());
-            }
-            Ok(None) => {
-                let solutions = self.due.iter().flat_map(|entry| &entry.solutions);
-                changed.extend(solutions.map(|path| self.location.root.join(path)));
-            }
-            Err(_) => {}
-        }
-        self.due = self.affected(&changed);
-        finished.map(drop)
+        let outcome = finished.map(|finished| match finished {
+            Some(Finished(inputs)) => self.inputs.extend(inputs),
+            None => due.values().for_each(|entry| self.add_due(entry, entry.solutions.clone())),
+        });
+        self.look();
+        outcome
     }
 
-    fn affected(&self, changed: &BTreeSet<PathBuf>) -> Vec<Entry> {
-        if changed.is_empty() {
-            return Vec::new();
+    fn look_if_called_for(&mut self, time: Duration) {
+        if self.alarm.wait(time) || Instant::now() >= self.next_look {
+            self.look();
         }
-        // A filter can match nothing for a moment, while an editor replaces the file that it names.
-        let selected = Workspace::scan(self.location.clone())
-            .and_then(|workspace| workspace.select(self.filters));
-        let entries: Vec<_> = selected.map(|(entries, _)| entries).unwrap_or_default();
-        let solved = || entries.iter().filter(|entry| !entry.solutions.is_empty());
-        let affected: Vec<_> =
-            solved().filter_map(|entry| self.changes.affected(entry, changed)).collect();
-        // A file that nothing is known to use may be the one that a failed build was missing.
-        if affected.is_empty() {
-            solved().filter(|entry| self.unbuilt.contains(&entry.id)).cloned().collect()
-        } else {
-            affected
+    }
+
+    fn look(&mut self) {
+        let started = Instant::now();
+        let entries = self.selected();
+        let states: Vec<_> = entries.par_iter().map(ProblemState::of).collect();
+        let mut before = std::mem::take(&mut self.states);
+        let mut changed_inputs = BTreeSet::new();
+        for (entry, state) in entries.iter().zip(states) {
+            let mut affected = state.affected_since(before.remove(&entry.id).as_ref());
+            for solution in &entry.solutions {
+                let mut changed =
+                    self.inputs.get_mut(solution).map(Tracked::update).unwrap_or_default();
+                for path in changed.iter().filter(|&path| changed_inputs.insert(path.clone())) {
+                    *self.reruns.entry(path.clone()).or_default() += 1;
+                }
+                changed.retain(|path| self.reruns[path] <= MOST_RUNS_IN_A_ROW);
+                affected.extend((!changed.is_empty()).then(|| solution.clone()));
+            }
+            self.add_due(entry, affected);
+            self.states.insert(entry.id.clone(), state);
+        }
+        self.due.retain(|id, _| self.states.contains_key(id));
+        self.gone.retain(|id| !self.states.contains_key(id));
+        self.gone.extend(before.into_keys());
+        self.next_look =
+            Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FOR_EACH_LOOK);
+    }
+
+    /// The problems that have a solution. A filter that matches nothing now may match again later.
+    fn selected(&self) -> Vec<Entry> {
+        // The root itself may have been replaced.
+        let _ = std::env::set_current_dir(&self.location.root);
+        let Ok(workspace) = Workspace::scan(self.location.clone()) else { return Vec::new() };
+        let matching: Vec<_> = self
+            .filters
+            .iter()
+            .filter(|filter| workspace.select(std::slice::from_ref(filter)).is_ok())
+            .cloned()
+            .collect();
+        let selected = workspace
+            .select(&matching)
+            .ok()
+            .filter(|_| self.filters.is_empty() || !matching.is_empty());
+        selected
+            .into_iter()
+            .flat_map(|(entries, _)| entries)
+            .filter(|entry| !entry.solutions.is_empty())
+            .collect()
+    }
+
+    fn add_due(&mut self, entry: &Entry, mut solutions: Vec<PathBuf>) {
+        solutions.extend(self.due.remove(&entry.id).into_iter().flat_map(|due| due.solutions));
+        solutions.retain(|solution| solution.symlink_metadata().is_ok());
+        solutions.sort();
+        solutions.dedup();
+        if !solutions.is_empty() {
+            self.due.insert(entry.id.clone(), Entry { solutions, ..entry.clone() });
         }
     }
 }

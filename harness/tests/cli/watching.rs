@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Background, Workspace, eventually, is_alive, programs};
+use crate::support::{Background, Workspace, eventually, is_alive, lacks, programs};
 
 const IDLE: &str = "watching for changes";
 
@@ -72,4 +72,52 @@ fn new_solutions_and_the_files_that_they_include_are_seen() {
     watch.wait_for(IDLE);
     save(&workspace, "lib/text", "2\n");
     watch.wait_for("expected 1, got 2");
+}
+
+#[test]
+fn folders_that_are_replaced_linked_or_oddly_named_are_still_watched() {
+    let (workspace, mut watch) = watched();
+    std::fs::rename(workspace.path("solutions"), workspace.path("old")).unwrap();
+    watch.wait_for("no solution any more");
+    workspace.write("../outside/1.in", "1\n").write("../outside/1.out", "1\n");
+    workspace.shell("ln -s ../../outside problems/target").exits(0);
+    workspace.write("solutions/target.dash", "cat");
+    watch.wait_for("AC  target");
+    save(&workspace, "../outside/1.out", "2\n");
+    watch.wait_for("expected 2, got 1");
+    save(&workspace, "solutions/target.dash", "echo 3");
+    watch.wait_for("expected 2, got 3");
+}
+
+#[test]
+fn what_a_failed_build_was_missing_is_watched() {
+    for (extension, source, fixed) in [
+        ("rs", "#[path = \"../lib/v.rs\"] mod v;\nfn main() { v::f() }", "pub fn f() {}"),
+        ("c", "#include \"../lib/v.c\"\nint main() { f(); }", "void f() {}"),
+    ] {
+        if extension == "c" && lacks(&["gcc"]) {
+            return;
+        }
+        let workspace = Workspace::new();
+        workspace.write(format!("solutions/p.{extension}"), source).case("p/1", "", "");
+        let mut watch = workspace.start("watch");
+        watch.wait_for("CE");
+        workspace.write("lib/.keep", "");
+        save(&workspace, &format!("lib/v.{extension}"), "broken ? (");
+        watch.wait_for("broken ?");
+        save(&workspace, &format!("lib/v.{extension}"), fixed);
+        watch.wait_for("AC  p");
+    }
+}
+
+#[test]
+fn a_solution_that_writes_a_log_does_not_keep_it_running_for_ever() {
+    let (workspace, mut watch) = watched();
+    save(
+        &workspace,
+        "solutions/one.dash",
+        &format!("cat; echo x >> {}", programs::literal(&workspace.path("log"))),
+    );
+    watch.wait_for(IDLE);
+    watch.wait_for_error("changes during every run");
 }

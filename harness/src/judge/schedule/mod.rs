@@ -90,7 +90,6 @@ pub fn test<'a>(
     let solutions: Vec<_> =
         schedule.solutions.into_iter().flatten().filter_map(OnceLock::into_inner).collect();
 
-    results.included = solutions.iter().flat_map(SolutionRun::included).collect();
     let judged: Vec<_> =
         session.pool.install(|| solutions.into_par_iter().map(SolutionRun::finish).collect());
     results.solutions =

@@ -1,7 +1,6 @@
 //! One solution on its way through its cases.
 
 use std::cell::LazyCell;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
@@ -26,7 +25,7 @@ pub struct SolutionRun<'a> {
     judged: SolutionResult<'a>,
     /// Absent if it could not be built, or has no case.
     ready: Option<Ready<'a>>,
-    included: Vec<PathBuf>,
+
     case_runs: Vec<CaseRun<'a>>,
 }
 
@@ -66,8 +65,7 @@ impl<'a> SolutionRun<'a> {
             allow_unchecked: problem.settings.allow_unchecked,
             likely_cause: None,
         };
-        let mut solution_run =
-            Self { problem, judged, ready: None, included: Vec::new(), case_runs: Vec::new() };
+        let mut solution_run = Self { problem, judged, ready: None, case_runs: Vec::new() };
         let spec = options.spec.clone();
         let spec = if problem.cases.len() >= MANY_CASES { spec.started_often() } else { spec };
         let failure = match (session.builder.build(solution, &spec), referee()) {
@@ -121,20 +119,12 @@ impl<'a> SolutionRun<'a> {
         if self.pending().next().is_some() && options.case.is_none() {
             KeptOutputs::clear(&solution.path);
         }
-        self.included = referee
-            .programs()
-            .chain([&program])
-            .flat_map(|program| program.included.clone())
-            .collect();
+
         self.ready = Some(Ready { program, referee, allowed, result_cache });
     }
 
     pub fn label(&self) -> &str {
         &self.judged.label
-    }
-
-    pub fn included(&self) -> Vec<(&'a str, PathBuf)> {
-        self.included.iter().map(|file| (self.judged.problem, file.clone())).collect()
     }
 
     pub fn has_failed(&self) -> bool {
