@@ -156,7 +156,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
         self.require(vertices <= 10 * super::MOST_VALUES, || {
             format!("{vertices} vertices are too many to check")
         })?;
-        let mut graph = Graph::new(vertices);
+        let mut graph = Graph::new(vertices, count);
         for _ in 0..count {
             self.line(|reader| {
                 let (a, b) = (reader.number(&edges.vertices)?, reader.number(&edges.vertices)?);

@@ -11,9 +11,16 @@ use super::{
     Array, Block, Edges, Expr, Item, Leaf, List, MOST_VALUES, Mistake, Node, Number, Position,
     Role, Sample, Shape, Statement, edges,
 };
+use crate::units::Bytes;
 
 /// Earlier values can leave no room for later ones, as in `l: 1..=n, r: l+1..=n`.
 const ATTEMPTS: usize = 1000;
+
+const LARGEST_TEXT: Bytes = Bytes::mib(256);
+/// Beyond this many choices, they are not kept: they would take gigabytes, and be too many to shrink.
+const MOST_CHOICES: usize = 3_000_000;
+/// Statements can be repeated without writing anything.
+const MOST_STEPS: usize = 10 * MOST_VALUES;
 
 type Drawn<T> = Result<T, Mistake>;
 type Hint<'a> = Option<&'a Node>;
@@ -32,7 +39,7 @@ impl Shape {
             match pen.block(&self.body, None) {
                 Ok(choices) => return Ok(Sample { text: pen.text, choices }),
                 Err(mistake) => {
-                    wasted += pen.values;
+                    wasted += pen.values.max(pen.steps).max(pen.text.len() / 8);
                     let is_hopeless =
                         size == Scale::MAXIMUM && pen.values > MOST_VALUES && attempt >= 2;
                     if attempt == ATTEMPTS || wasted > 10 * MOST_VALUES || is_hopeless {
@@ -67,6 +74,8 @@ struct Pen<'a> {
     leaf_of: Vec<u32>,
     /// Counted before they are made, so that too many are refused at once.
     values: usize,
+    /// The statements and values so far.
+    steps: usize,
     /// How many more passes the loops that are open have to make.
     later: usize,
 }
@@ -85,6 +94,7 @@ impl<'a> Pen<'a> {
             leaves: 0,
             leaf_of: vec![0; shape.names.len()],
             values: 0,
+            steps: 0,
             later: 0,
         }
     }
@@ -107,10 +117,15 @@ impl<'a> Pen<'a> {
             chance.room = room;
         }
         self.scope.leave(entered)?;
-        Ok(Node::list(nodes, Vec::new()))
+        Ok(if self.keeps_choices() {
+            Node::list(nodes, Vec::new())
+        } else {
+            Node::Leaf(self.leaf(0, 0, None))
+        })
     }
 
     fn statement(&mut self, statement: &'a Statement, hint: Hint) -> Drawn<Node> {
+        self.steps += 1;
         match statement {
             Statement::Line(items) => {
                 let nodes = items
@@ -124,7 +139,10 @@ impl<'a> Pen<'a> {
             Statement::Repeat { count, body, place } => {
                 let passes = self.reserve(self.scope.length(count, *place)?, *place)?;
                 Ok(Node::list(
-                    self.passes(passes, |pen, index| pen.block(body, child(hint, index)))?,
+                    self.passes(passes, |pen, index| {
+                        pen.reserve(0, *place)?;
+                        pen.block(body, child(hint, index))
+                    })?,
                     self.leaves_in(count),
                 ))
             }
@@ -260,7 +278,9 @@ impl<'a> Pen<'a> {
             }
             leaves.iter().for_each(|leaf| self.write(leaf.value));
             self.text.push(b'\n');
-            items.push(Node::list(leaves.into_iter().map(Node::Leaf).collect(), Vec::new()));
+            if self.keeps_choices() {
+                items.push(Node::list(leaves.into_iter().map(Node::Leaf).collect(), Vec::new()));
+            }
         }
         let vertices = Some((first, self.leaves_in(&shape.vertices.high)));
         Ok(Node::List(Box::new(List { items, counted_by: self.leaves_in(&shape.count), vertices })))
@@ -313,6 +333,7 @@ impl<'a> Pen<'a> {
 
     fn leaf(&mut self, value: i64, goal: i64, bounded_by: Option<u32>) -> Leaf {
         self.leaves += 1;
+        self.steps += 1;
         Leaf { id: self.leaves - 1, value, goal, bounded_by }
     }
 
@@ -336,13 +357,19 @@ impl<'a> Pen<'a> {
 
     fn reserve(&mut self, count: usize, place: Position) -> Drawn<usize> {
         self.values += count.min(MOST_VALUES + 1);
-        if self.values > MOST_VALUES {
-            return Err(place.mistake(
-                format!("it would hold more than {MOST_VALUES} values"),
-                "bound the lengths, or their total with a line such as `sum n <= 2e5`",
-            ));
-        }
-        Ok(count)
+        let cause = if self.values > MOST_VALUES || self.steps > MOST_STEPS {
+            format!("it would hold more than {MOST_VALUES} values")
+        } else if self.text.len() as u64 > LARGEST_TEXT.0 {
+            format!("it would be larger than {LARGEST_TEXT}")
+        } else {
+            return Ok(count);
+        };
+        Err(place
+            .mistake(cause, "bound the lengths, or their total with a line such as `sum n <= 2e5`"))
+    }
+
+    fn keeps_choices(&self) -> bool {
+        self.steps <= MOST_CHOICES
     }
 
     fn write(&mut self, token: impl std::fmt::Display) {

@@ -4,23 +4,49 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use super::MOST_VALUES;
+
+const LARGE: usize = 10_000;
+
 pub type Edge = (usize, usize);
 
 /// A simple graph that is being put together.
 pub struct Graph {
-    edges: HashSet<Edge>,
+    edges: EdgeSet,
     leaders: Vec<usize>,
     pub components: usize,
 }
 
+enum EdgeSet {
+    Sparse(HashSet<Edge>),
+    /// A bit for each pair of vertices.
+    Dense(Vec<u64>),
+}
+
 impl Graph {
-    pub fn new(vertices: usize) -> Self {
-        Self { edges: HashSet::new(), leaders: (0..vertices).collect(), components: vertices }
+    /// `count` is about how many edges it will have.
+    pub fn new(vertices: usize, count: usize) -> Self {
+        let words = vertices.saturating_mul(vertices).div_ceil(64);
+        let edges = if words <= count.min(MOST_VALUES) {
+            EdgeSet::Dense(vec![0; words])
+        } else {
+            EdgeSet::Sparse(HashSet::new())
+        };
+        Self { edges, leaders: (0..vertices).collect(), components: vertices }
     }
 
     /// Says whether the edge is new, and no loop.
     pub fn add(&mut self, (a, b): Edge) -> bool {
-        if a == b || !self.edges.insert((a.min(b), a.max(b))) {
+        let (low, high) = (a.min(b), a.max(b));
+        let is_new = match &mut self.edges {
+            EdgeSet::Sparse(edges) => edges.insert((low, high)),
+            EdgeSet::Dense(words) => {
+                let pair = low * self.leaders.len() + high;
+                let (word, bit) = (&mut words[pair / 64], 1 << (pair % 64));
+                std::mem::replace(word, *word | bit) & bit == 0
+            }
+        };
+        if a == b || !is_new {
             return false;
         }
         let (a, b) = (self.leader(a), self.leader(b));
@@ -57,7 +83,7 @@ pub fn fix(
 ) -> Vec<(Edge, Option<usize>)> {
     let wished = wishes.iter().enumerate().map(|(index, &edge)| (edge, Some(index)));
     let others = (0..vertices).flat_map(|a| (a + 1..vertices).map(move |b| ((a, b), None)));
-    let (mut graph, mut edges) = (Graph::new(vertices), Vec::new());
+    let (mut graph, mut edges) = (Graph::new(vertices, count), Vec::new());
     for (edge, wish) in wished.filter(|((a, b), _)| *a.max(b) < vertices).chain(others) {
         if edges.len() == count {
             break;
@@ -96,6 +122,17 @@ pub fn random(rng: &mut Rng, vertices: usize, count: usize, is_connected: bool) 
     }
     if !is_tidy {
         rng.shuffle(&mut edges);
+    }
+    // Chance would take very long to hit the last free pairs of a large, nearly complete graph.
+    if count > LARGE && count * 4 > vertices * vertices {
+        let tree = edges.len();
+        edges.extend(
+            (0..vertices)
+                .flat_map(|a| labels[..a].iter().map(move |&b| (a, b)))
+                .map(|(a, b)| (labels[a], b)),
+        );
+        rng.shuffle(&mut edges[tree..]);
+        return edges;
     }
     // Some will be loops or repeats.
     let spares = if count > edges.len() { 2 * count } else { 0 };

@@ -65,3 +65,20 @@ fn deep_nesting_in_a_package_or_in_settings_is_an_error() {
         workspace.judge("verify sum").exits(2).says(file);
     }
 }
+
+#[test]
+fn a_shape_that_asks_for_gigabytes_is_refused() {
+    let workspace = Workspace::with_sum();
+    workspace.settings("sum", &format!("input = 'repeat 1e7 {{ \"{}\" }}'", "a".repeat(20_000)));
+    workspace.judge("stress sum --max --runs 1").exits(2).says("larger than 256 MiB");
+}
+
+#[test]
+fn a_large_complete_graph_is_made_and_is_valid() {
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/p.rs", "fn main() { std::process::exit(1) }")
+        .settings("p", "diagnose = false\ninput = 'connected(400, 79800)'");
+    workspace.judge("stress p --max --runs 1").exits(1).says("saved as a case");
+    workspace.judge("verify p").exits(0);
+}
