@@ -23,6 +23,7 @@ mod repository;
 mod safety;
 mod settings;
 mod shapes;
+mod staleness;
 mod stressing;
 mod submit;
 mod support;
