@@ -9,12 +9,16 @@ use crate::files::read_whole;
 use crate::message::{At, Diagnostic, Place, fault_at, path_text};
 use crate::source::Source;
 use crate::units::Bytes;
+use crate::workspace::sandbox;
 
 const DEEPEST_NESTING: usize = 64;
 const LARGEST: Bytes = Bytes::mib(64);
 
 /// A solution that pulls nothing in comes back byte for byte.
 pub fn bundle(source: &Source) -> Result<Vec<u8>> {
+    if source.language.is_confined {
+        sandbox::check_source(source)?;
+    }
     let content = read_whole(&source.path)?;
     family::of(&source.language).bundle(source, content)
 }
@@ -24,11 +28,29 @@ pub fn bundle(source: &Source) -> Result<Vec<u8>> {
 pub(super) struct Trail {
     pub open: Vec<PathBuf>,
     total: Bytes,
+    /// In the sandbox, only what the compiler could read is inlined.
+    readable: Option<Vec<PathBuf>>,
 }
 
 impl Trail {
+    pub fn new(source: &Source) -> Self {
+        Self {
+            readable: source.language.is_confined.then(|| sandbox::for_compiling(source, [])),
+            ..Self::default()
+        }
+    }
+
     /// For a file that includes no others.
     pub fn read(&mut self, file: &Path, place: &Place) -> Result<Vec<u8>> {
+        if let Some((readable, real)) = self.readable.as_ref().zip(file.canonicalize().ok())
+            && !readable.iter().any(|allowed| real.starts_with(allowed))
+        {
+            return Err(fault_at(
+                place.clone(),
+                format!("the sandbox does not let it read {}", path_text(file)),
+                "move that file to solutions/_lib/",
+            ));
+        }
         let content = read_whole(file).map_err(|error| {
             let cause = format!("cannot read {}", Diagnostic::from(&error).summary());
             fault_at(place.clone(), cause, "fix the path, or restore the file")

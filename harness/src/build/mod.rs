@@ -12,6 +12,7 @@ mod program;
 mod recipe;
 mod record;
 mod spec;
+mod tool;
 mod toolchain;
 
 use std::collections::HashMap;
@@ -24,15 +25,18 @@ use anyhow::Result;
 
 use crate::cache::{self, Cache, Digest, Slot, Tracked};
 use crate::message::{At, Diagnostic, fault, path_text, text_of};
-use crate::process::{self, Cancel, Exit, Job, Limits, Run, Streams, environment};
+use crate::process::{self, Cancel, Exit, Run};
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
+use crate::workspace::sandbox;
 use family::{crates, precompile};
+use inputs::mentions::Mentions;
 pub use program::Program;
 use recipe::Recipe;
 use record::Record;
 pub use spec::{BuildSpec, JudgeSetup, Linking, Profile, Target};
+use tool::Tool;
 use toolchain::Toolchain;
 pub use toolchain::{find_executable, is_installed};
 
@@ -65,7 +69,8 @@ pub struct Builder {
     root: PathBuf,
     toolchains: Mutex<HashMap<Digest, Arc<Once<Toolchain>>>>,
     manifest: Once<crates::Manifest>,
-    crates: Once<crates::Crates>,
+    /// Outside the sandbox, and in it.
+    crates: [Once<crates::Crates>; 2],
     manifest_file: OnceLock<Arc<[Tracked]>>,
     headers: precompile::Wanted,
     /// For each source that was asked for, whether or not it could be built.
@@ -80,7 +85,7 @@ impl Builder {
             root: std::env::current_dir()?,
             toolchains: Mutex::default(),
             manifest: Once::default(),
-            crates: Once::default(),
+            crates: Default::default(),
             manifest_file: OnceLock::new(),
             headers: precompile::Wanted::default(),
             inputs: Mutex::default(),
@@ -165,13 +170,25 @@ impl Builder {
         if argv.is_empty() {
             return Ok(None);
         }
+        let readable = || {
+            let named =
+                Mentions::in_command(&recipe.compile, &recipe.toolchain, recipe.source.folder());
+            let libraries =
+                recipe.libraries.iter().map(|_| crates::package_folder(language).into());
+            sandbox::for_compiling(recipe.source, named.files.iter().chain(&named.folders))
+                .into_iter()
+                .chain(libraries)
+                .collect()
+        };
         let compile = |flags: &[OsString]| {
-            self.run_tool(
-                language,
-                [&argv, flags].concat(),
-                Limits::for_compiler(recipe.time_limit),
-                None,
-            )
+            let tool = Tool::new(language, [&argv, flags].concat());
+            Tool {
+                time_limit: recipe.time_limit,
+                readable: &readable,
+                writable: Some(folder),
+                ..tool
+            }
+            .run(self)
         };
         let run = family::of(language).compile(self, recipe, &compile)?;
         let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
@@ -201,28 +218,12 @@ impl Builder {
         }
     }
 
-    /// Tools run in the workspace's root, so that the paths in their messages are the user's.
-    fn run_tool(
-        &self,
-        language: &Language,
-        argv: Vec<OsString>,
-        limits: Limits,
-        stdout: Option<&fs::File>,
-    ) -> Result<Run> {
-        let scratch = self.cache.scratch()?;
-        let mut env = environment::session().clone();
-        env.extend(language.environment.iter().map(|(name, value)| (name.into(), value.into())));
-        env.insert("TMPDIR".into(), scratch.empty_folder("tmp")?.into());
-        let job =
-            Job { argv, folder: self.root.clone().into(), env: env.into_iter().collect(), limits };
-        process::run(job, Streams { stdin: None, stdout }, &self.cancel)
-    }
-
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let key = Digest::of(&(
             &language.version,
             &language.variables,
             &language.environment,
+            language.is_confined,
             language.compile.first(),
             language.run.first(),
         ));

@@ -13,6 +13,7 @@ use crate::process::{Job, Limits, MEMORY_SLACK};
 use crate::source::Source;
 use crate::units::Bytes;
 use crate::verdict::Signs;
+use crate::workspace::sandbox;
 
 #[derive(Clone)]
 pub struct Program {
@@ -62,13 +63,14 @@ impl Program {
         let command =
             self.placeholders.expand(&self.source.language.run, folder, &values).into_iter();
 
+        let mut env: Vec<_> =
+            self.env.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let access = self.source.language.is_confined.then(|| {
+            env.push(("TMPDIR".into(), folder.into()));
+            sandbox::access(vec![self.folder.clone()], vec![folder.to_owned()])
+        });
         let argv = command.chain(args.into_iter().map(Into::into)).collect();
-        Job {
-            argv,
-            folder: folder.into(),
-            env: self.env.iter().map(|(name, value)| (name.into(), value.into())).collect(),
-            limits,
-        }
+        Job { argv, folder: folder.into(), env, access, limits }
     }
 
     /// Its stderr, naming the user's files in place of their copies, and without boilerplate.

@@ -19,6 +19,7 @@ use crate::message::At;
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
+use crate::workspace::sandbox;
 
 /// Explaining a failure is optional, so it may not take as long as a real build.
 const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
@@ -41,6 +42,9 @@ pub struct Recipe<'a> {
 impl<'a> Recipe<'a> {
     pub fn new(builder: &Builder, source: &'a Source, spec: &'a BuildSpec) -> Result<Self> {
         let language = &source.language;
+        if language.is_confined {
+            sandbox::check_source(source)?;
+        }
         let toolchain = builder.toolchain(language)?;
         let contents = read(source)?;
         let mut compile = flags(source, spec);

@@ -9,10 +9,11 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use super::Builder;
+use super::tool::Tool;
 use crate::cache::Digest;
 use crate::files::open_plain;
 use crate::message::{Diagnostic, fault, text_of};
-use crate::process::{Limits, environment};
+use crate::process::environment;
 use crate::settings::Language;
 use crate::sys::{self, Stamp};
 
@@ -43,12 +44,7 @@ impl Toolchain {
         {
             let argv =
                 [path.clone().into()].into_iter().chain(args.iter().map(OsString::from)).collect();
-            let run = builder.run_tool(
-                language,
-                argv,
-                Limits::for_compiler(language.compile_time_limit),
-                None,
-            )?;
+            let run = Tool::new(language, argv).run(builder)?;
             if !run.succeeded() {
                 let cause = format!("`{name}` {} when asked for its version", run.ending());
                 return Err(Diagnostic::new(cause)
@@ -76,7 +72,13 @@ impl Toolchain {
             paths.values().map(PathBuf::as_path).chain(sys::PACKAGE_DATABASES.map(Path::new));
         let stamps: Vec<_> = installed.map(|path| Stamp::of(path).ok()).collect();
         Ok(Self {
-            identity: Digest::of(&(version, stamps, variables, &language.environment)),
+            identity: Digest::of(&(
+                version,
+                stamps,
+                variables,
+                &language.environment,
+                language.is_confined,
+            )),
             module_folders: OnceLock::new(),
             paths,
         })

@@ -44,6 +44,9 @@ pub struct Cli {
         help_heading = "Global options"
     )]
     color: ColorChoice,
+    /// Confine every program and compiler: no answers, secrets or network
+    #[arg(long, global = true, help_heading = "Global options")]
+    sandbox: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -90,6 +93,9 @@ impl Cli {
     pub fn run(self) -> Result<Status> {
         process::catch_signals()?;
         process::lift_soft_limits();
+        if self.sandbox {
+            crate::settings::require_sandbox();
+        }
         if self.color != ColorChoice::Auto {
             colored::control::set_override(self.color == ColorChoice::Always);
         }

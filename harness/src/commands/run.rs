@@ -1,9 +1,9 @@
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{build_or_report, profile};
 use crate::build::BuildSpec;
 use crate::judge::Session;
-use crate::message::At;
+use crate::message::path_text;
 use crate::process::{self, Cancel, Exit};
 use crate::report::{self, shown};
 use crate::verdict::Status;
@@ -31,8 +31,14 @@ impl Args {
             return Ok(Status::Failed);
         };
         let limits = problem.settings.allowance(&solution.language).limits();
-        let job = program.job(&workspace.location.start, Vec::<String>::new(), limits);
-        match process::run_on_terminal(&job).at(&solution.path)? {
+        let scratch = session.builder.cache.scratch()?;
+        let folder = if problem.settings.sandbox {
+            scratch.empty_folder("work")?
+        } else {
+            workspace.location.start.clone()
+        };
+        let job = program.job(&folder, Vec::<String>::new(), limits);
+        match process::run_on_terminal(&job).with_context(|| path_text(&solution.path))? {
             Exit::Code(0) => Ok(Status::Passed),
             exit => {
                 report::note(format!("{} {exit}", shown(&solution.path)));

@@ -161,7 +161,11 @@ impl<'a> Runner<'a> {
     fn call(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {
         let paths = protocol::arguments(self.settings.protocol, files).map(OsString::from);
         let flags = self.case.options.checker_args.iter().map(OsString::from);
-        program.job(&files.feedback, paths.into_iter().chain(flags), limits)
+        let mut job = program.job(&files.feedback, paths.into_iter().chain(flags), limits);
+        if let Some((access, copies)) = job.access.as_mut().zip(files.feedback.parent()) {
+            access.writable.push(copies.into());
+        }
+        job
     }
 
     fn working_folder(&self) -> Result<PathBuf> {

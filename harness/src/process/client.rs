@@ -14,14 +14,18 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, Request};
-use super::{Cancel, Dialogue, Job, Run, Streams, environment, launcher, machine, own_executable};
+use super::{
+    Cancel, Confinement, Dialogue, Job, Run, Streams, environment, launcher, machine,
+    own_executable, sandbox,
+};
 use crate::message::path_text;
 use crate::units::Bytes;
 
 const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 
 thread_local! {
-    static LAUNCHER: Cell<Option<Launcher>> = const { Cell::new(None) };
+    /// One for each kind of confinement.
+    static LAUNCHERS: [Cell<Option<Launcher>>; 3] = Default::default();
 }
 
 /// Runs a program to its end. `Err` means that it could not be run, or that `cancel` was set.
@@ -56,7 +60,10 @@ pub fn converse(
 fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Cancel) -> Result<T> {
     ensure!(!cancel.is_set(), "cancelled");
     // Each early return drops the launcher, which ends its program.
-    let launcher = LAUNCHER.take().map_or_else(Launcher::start, Ok)?;
+    let (Request::Batch { job, .. } | Request::Dialogue { solution: job, .. }) = request;
+    let kind = job.confinement();
+    let launcher = LAUNCHERS.with(|launchers| launchers[kind as usize].take());
+    let launcher = launcher.map_or_else(|| Launcher::start(kind), Ok)?;
     wire::send(&launcher.socket, request, files).context("the launcher process is gone")?;
     let waiting = &mut [PollFd::new(&launcher.socket, PollFlags::IN)];
     while !matches!(poll(waiting, Some(&CANCEL_LATENCY)), Ok(1)) {
@@ -64,7 +71,7 @@ fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Ca
     }
     let (reply, _) = wire::receive::<Result<T, String>>(&launcher.socket)
         .context("the launcher process was killed")?;
-    LAUNCHER.set(Some(launcher));
+    LAUNCHERS.with(|launchers| launchers[kind as usize].set(Some(launcher)));
     reply.map_err(|message| anyhow!(message))
 }
 
@@ -74,13 +81,17 @@ struct Launcher {
 }
 
 impl Launcher {
-    fn start() -> Result<Self> {
+    fn start(confinement: Confinement) -> Result<Self> {
+        let env = match confinement {
+            Confinement::None => environment::inherited().clone(),
+            _ => sandbox::check_available().map(|()| environment::confined())?,
+        };
         let (socket, theirs) = UnixStream::pair()?;
         // In a group of its own, it outlives a signal to ours for long enough to clean up.
         let process = Command::new(own_executable()?)
-            .arg(launcher::ARGUMENT)
+            .arg(launcher::argument(confinement))
             .env_clear()
-            .envs(environment::inherited())
+            .envs(env)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())

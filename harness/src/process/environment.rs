@@ -13,6 +13,11 @@ const SESSION: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES TERM TERM_* TERMINAL_* C
     GNOME_TERMINAL_* KONSOLE_* KITTY_* ALACRITTY_* WEZTERM_* GHOSTTY_* ITERM_* TILIX_* WT_* WSL_INTEROP \
     VSCODE_* NVIM* VIM_* ATUIN_* STARSHIP_* POSH_* MCFLY_* DIRENV_* P9K_* _P9K_* __MISE_* JUDGE_COMMAND";
 
+/// All that a program in the sandbox sees. Any other variable may hold a secret.
+const CONFINED: &str = "PATH HOME USER LANG LC_* TZ LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH \
+    CPLUS_INCLUDE_PATH RUSTUP_HOME RUSTUP_TOOLCHAIN CARGO_HOME PYENV_ROOT PYENV_VERSION PYTHONPATH \
+    PYTHONHASHSEED JAVA_HOME CLASSPATH GOROOT DOTNET_ROOT NODE_PATH OMP_* OPENBLAS_*";
+
 static SPLIT: LazyLock<(Variables, Variables)> = LazyLock::new(|| {
     std::env::vars_os().partition(|(name, _)| is_among(SESSION.split_whitespace(), name))
 });
@@ -27,6 +32,11 @@ pub fn inherited() -> &'static Variables {
 /// What is left out of that. A compiler may need some of it, such as an SSH agent's address.
 pub fn session() -> &'static Variables {
     &SPLIT.0
+}
+
+pub fn confined() -> Variables {
+    let kept = inherited().iter().filter(|(name, _)| is_among(CONFINED.split_whitespace(), name));
+    kept.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
 /// A pattern is a name, or the start of one and `*`.

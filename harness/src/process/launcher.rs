@@ -11,22 +11,31 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::child::{Child, SAMPLE_PERIOD};
 use super::wire::{self, Request};
-use super::{Job, Run, Stop, dialogue, os, spawn};
+use super::{Confinement, Job, Run, Stop, dialogue, os, spawn};
 
-pub const ARGUMENT: &str = "__launcher";
+const KINDS: [(Confinement, &str); 3] = [
+    (Confinement::None, "__launcher"),
+    (Confinement::Compiler, "__launcher_for_compilers"),
+    (Confinement::Program, "__launcher_for_programs"),
+];
+
+pub fn argument(confinement: Confinement) -> &'static str {
+    KINDS[confinement as usize].1
+}
 
 /// To be called first in `main`. Returns `None` at once in any process but a launcher.
 pub fn serve_if_launcher() -> Option<ExitCode> {
-    (std::env::args_os().nth(1)? == ARGUMENT).then(|| {
+    let argument = std::env::args_os().nth(1)?;
+    KINDS.iter().find(|(_, known)| argument == *known).map(|&(confinement, _)| {
         // Serving ends only with an error: the socket's closing.
-        let _ = serve();
+        let _ = serve(confinement);
         ExitCode::SUCCESS
     })
 }
 
-fn serve() -> io::Result<()> {
+fn serve(confinement: Confinement) -> io::Result<()> {
     let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    spawn::prepare_launcher()?;
+    spawn::prepare_launcher(confinement)?;
     loop {
         let (request, files) = wire::receive(&control)?;
         match request {

@@ -14,6 +14,8 @@
 //! - Waiting for a core counts against no limit. Time in which the program has no runnable thread
 //!   is *idle*, and CPU time plus idle time is what the wall limit bounds. In a dialogue, every byte
 //!   that moves starts that limit afresh.
+//! - A job with an [`Access`] goes to a launcher of another kind, which has given up the network and
+//!   most of its environment for good. `sandbox` has the details.
 //!
 //! This module measures; `verdict` judges.
 
@@ -33,6 +35,11 @@ mod os;
 #[path = "posix.rs"]
 mod os;
 mod relay;
+#[cfg(target_os = "linux")]
+mod sandbox;
+#[cfg(not(target_os = "linux"))]
+#[path = "no_sandbox.rs"]
+mod sandbox;
 mod spawn;
 mod wire;
 
@@ -62,6 +69,35 @@ pub struct Job {
     /// Set on top of [`environment::inherited`].
     pub env: Vec<(OsString, OsString)>,
     pub limits: Limits,
+    /// If present, the program runs in a sandbox, and can reach nothing else.
+    pub access: Option<Access>,
+}
+
+/// Files, and folders with all that is in them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    pub readable: Vec<OsString>,
+    pub writable: Vec<OsString>,
+    /// Only the names in these can be read.
+    pub listable: Vec<OsString>,
+}
+
+/// What all of one launcher's programs are kept from doing, which it sets up once.
+#[derive(Clone, Copy, PartialEq)]
+enum Confinement {
+    None,
+    Compiler,
+    Program,
+}
+
+impl Job {
+    fn confinement(&self) -> Confinement {
+        match (&self.access, self.limits.role) {
+            (None, _) => Confinement::None,
+            (Some(_), Role::Compiler) => Confinement::Compiler,
+            (Some(_), Role::Solution | Role::Helper) => Confinement::Program,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]

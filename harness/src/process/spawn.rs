@@ -3,18 +3,24 @@
 //! `std::process::Command` can neither report what a child used, nor start it without copying the
 //! whole environment each time.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::ffi::{CString, OsStr, OsString, c_char};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus, Stdio};
+use std::rc::Rc;
 use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
+use anyhow::Result;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Exit, Job, machine, os, own_executable};
+use super::sandbox::{self, Filter, Rules};
+use super::{Access, Confinement, Exit, Job, Role, environment, machine, os, own_executable};
 use crate::units::Bytes;
 
 static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
@@ -30,6 +36,7 @@ struct Launch<'a> {
     folder: &'a CString,
     streams: [RawFd; 3],
     limits: [(Resource, u64); 3],
+    rules: Option<&'a Rules>,
 }
 
 impl Launch<'_> {
@@ -60,6 +67,9 @@ impl Launch<'_> {
                 return error.raw_os_error().unwrap_or(libc::EINVAL);
             }
         }
+        if let Some(Err(error)) = self.rules.map(Rules::enforce) {
+            return error.raw_os_error().unwrap_or(libc::EINVAL);
+        }
         // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated data.
         unsafe {
             // We ignore these two, and the program would inherit that.
@@ -76,7 +86,10 @@ impl Launch<'_> {
     }
 }
 
-pub fn prepare_launcher() -> io::Result<()> {
+pub fn prepare_launcher(confinement: Confinement) -> io::Result<()> {
+    if confinement != Confinement::None {
+        Filter::new(confinement)?.enforce()?;
+    }
     limit(Resource::Core, 0)?;
     // SAFETY: this installs no handler. If SIGCHLD were left ignored, no child could be waited for.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
@@ -94,7 +107,9 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
         let value = |name: &OsString| entry.as_bytes().strip_prefix(name.as_bytes());
         !job.env.iter().any(|(name, _)| value(name).is_some_and(|rest| rest.starts_with(b"=")))
     });
+    let rules = job.access.as_ref().map(|access| rules_for(access, job.limits.role)).transpose()?;
     let launch = Launch {
+        rules: rules.as_deref(),
         argv: &pointers(argv.iter()),
         env: &pointers(inherited.chain(&own_env)),
         folder: &CString::new(job.folder.as_bytes())?,
@@ -107,6 +122,28 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
         ],
     };
     launch.fork()
+}
+
+/// Making rules costs a tenth as much as a tiny case, so the last few are kept.
+fn rules_for(access: &Access, role: Role) -> io::Result<Rc<Rules>> {
+    const KEPT: usize = 8;
+    type Known = (Access, Vec<Option<(u64, u64)>>, Rc<Rules>);
+    thread_local!(static KNOWN: RefCell<VecDeque<Known>> = RefCell::default());
+    // A rule holds on to a file, not to its path: it misses a folder that is made anew, or a source that is saved.
+    let identity = |path| std::fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    let folders: Vec<_> = access.writable.iter().map(identity).collect();
+    KNOWN.with_borrow_mut(|known| {
+        if role != Role::Compiler
+            && let Some((.., rules)) =
+                known.iter().find(|(its, its_folders, _)| *its_folders == folders && its == access)
+        {
+            return Ok(rules.clone());
+        }
+        let rules = Rc::new(Rules::new(access)?);
+        known.truncate(KEPT - 1);
+        known.push_front((access.clone(), folders, rules.clone()));
+        Ok(rules)
+    })
 }
 
 /// Carries the number of the error from a child that could not execute its program.
@@ -142,17 +179,26 @@ pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
 }
 
 /// Runs a program on the harness's own streams, with a judge's stack but no other limit.
-pub fn run_on_terminal(job: &Job) -> io::Result<Exit> {
+pub fn run_on_terminal(job: &Job) -> Result<Exit> {
     let stack = job.limits.stack.0;
     let mut command = Command::new(&job.argv[0]);
     command.args(&job.argv[1..]).current_dir(&job.folder);
+    let mut sandbox = None;
+    if let Some(access) = &job.access {
+        sandbox::check_available()?;
+        sandbox = Some((Filter::new(job.confinement())?, Rules::new(access)?));
+        command.env_clear().envs(environment::confined());
+    }
+    command.envs(job.env.iter().cloned());
     // SAFETY: the hook only makes system calls.
     unsafe {
         command.pre_exec(move || {
             limit(Resource::Stack, stack)?;
             limit(Resource::Core, 0)?;
             os::die_with_parent();
-            Ok(())
+            sandbox
+                .iter()
+                .try_for_each(|(filter, rules)| filter.enforce().and_then(|()| rules.enforce()))
         })
     };
     let mut child = command.spawn()?;

@@ -36,6 +36,7 @@ pub struct Layer {
     pub output_file: Option<FileName>,
     pub raw: Option<bool>,
     pub allow_unchecked: Option<bool>,
+    pub sandbox: Option<bool>,
     pub diagnose: Option<bool>,
     pub input: Option<Spanned<String>>,
     pub language: Option<String>,

@@ -18,6 +18,8 @@ mod values;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -38,6 +40,7 @@ pub struct Settings {
     pub judging: JudgingSettings,
     pub allow_unchecked: bool,
     pub diagnose: bool,
+    pub sandbox: bool,
     pub shape: Option<Snippet>,
     /// The language of new solutions.
     pub language: String,
@@ -82,9 +85,17 @@ pub struct Snippet {
     pub column: usize,
 }
 
+static IS_SANDBOX_REQUIRED: AtomicBool = AtomicBool::new(false);
+
+/// As if the outermost settings said `sandbox = true`.
+pub fn require_sandbox() {
+    IS_SANDBOX_REQUIRED.store(true, Relaxed);
+}
+
 impl Settings {
     pub fn built_in() -> Self {
-        Self {
+        let mut settings = Self {
+            sandbox: false,
             name: None,
             url: None,
             judging: JudgingSettings {
@@ -106,7 +117,9 @@ impl Settings {
             languages: Languages::built_in(),
             submit: Destination::default(),
             judges: Vec::new(),
-        }
+        };
+        settings.confine_if(IS_SANDBOX_REQUIRED.load(Relaxed));
+        settings
     }
 
     pub fn apply(&mut self, layer: &Layer) -> Result<()> {
@@ -119,7 +132,17 @@ impl Settings {
         if !layer.judges.is_empty() {
             self.judges.push(Arc::new(layer.judges.clone()));
         }
-        self.languages.apply(&layer.languages, &layer.file)
+        self.languages.apply(&layer.languages, &layer.file)?;
+        self.confine_if(layer.sandbox == Some(true));
+        Ok(())
+    }
+
+    /// Nothing turns the sandbox off again, or a stranger's settings could.
+    fn confine_if(&mut self, is_asked: bool) {
+        self.sandbox |= is_asked;
+        if self.sandbox {
+            self.languages.confine();
+        }
     }
 
     pub fn allowance(&self, language: &Language) -> Allowance {

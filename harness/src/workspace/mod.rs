@@ -7,6 +7,7 @@ mod catalogue;
 mod index;
 pub mod layout;
 mod problem;
+pub mod sandbox;
 mod select;
 mod shard;
 pub mod write;

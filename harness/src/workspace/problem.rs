@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Entry, MARKERS, Workspace, cases, layout};
+use super::{Entry, MARKERS, Workspace, cases, layout, sandbox};
 use crate::case::{Case, CaseOptions};
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, path_text};
@@ -58,6 +58,9 @@ impl Problem {
         );
         let loose = cases::find(&mut listing, &settings.languages).into_iter();
         cases.extend(loose.map(|case| Case { options: default_options.clone(), ..case }));
+        if settings.sandbox {
+            sandbox::check_cases(&cases)?;
+        }
         let programs = listing.files.into_iter().filter(|Listed { name, path, .. }| {
             let is_data = || {
                 has_other_extension(name) || layout::looks_like_case(name) || name.ends_with(".txt")

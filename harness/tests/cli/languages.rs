@@ -181,7 +181,7 @@ fn declared_crates_are_built_once_and_linked() {
         .test("")
         .gives("AC AC AC");
     workspace.test("--rerun").gives("AC AC AC");
-    assert_eq!(workspace.read("cargo.log"), "build\nmetadata\n");
+    assert_eq!(workspace.read("cargo.log"), "metadata\nbuild\n");
     workspace.write("lib/src/lib.rs", "pub const N: u8 = 2;").test("").gives("WA WA AC");
     workspace
         .write("lib/src/lib.rs", "oops")

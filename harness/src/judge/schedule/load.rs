@@ -60,7 +60,12 @@ pub fn load(
 ) -> Vec<Loaded> {
     // A compiler takes longer to say its version than most problems take to read.
     let first_language = entries.first().and_then(|entry| {
-        workspace.defaults(&entry.folder()).ok()?.languages.of(entry.solutions.first()?).cloned()
+        workspace
+            .own_settings(&entry.folder())
+            .ok()?
+            .languages
+            .of(entry.solutions.first()?)
+            .cloned()
     });
     let warm_up = || first_language.inspect(|language| session.builder.warm_up(language));
     let read = || {

@@ -41,6 +41,8 @@ pub struct Language {
     pub variables: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub signs: Signs,
+    /// Its commands and its programs run in the sandbox.
+    pub is_confined: bool,
 }
 
 /// Each has a folder in `build/family`.
@@ -148,6 +150,12 @@ impl Languages {
                 self.0.push(language.clone());
                 language
             }
+        }
+    }
+
+    pub(super) fn confine(&mut self) {
+        for language in self.0.iter_mut().filter(|language| !language.is_confined) {
+            Arc::make_mut(language).is_confined = true;
         }
     }
 

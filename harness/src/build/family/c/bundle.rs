@@ -7,17 +7,22 @@ use anyhow::Result;
 
 use crate::build::bundle::Trail;
 use crate::message::Place;
-use crate::settings::Language;
+use crate::source::Source;
 
 const LONGEST_RAW_TAG: usize = 16;
 
-pub fn bundle(path: &Path, content: &[u8], language: &Language) -> Result<Vec<u8>> {
+pub fn bundle(source: &Source, content: &[u8]) -> Result<Vec<u8>> {
+    let Source { path, language, .. } = source;
     let flags: Vec<_> = language.compile.iter().chain(&language.local).collect();
     let search_folders = flags.iter().enumerate().filter_map(|(index, flag)| {
         let attached = flag.strip_prefix("-I").or(flag.strip_prefix("-iquote"))?;
         Some(PathBuf::from(if attached.is_empty() { flags.get(index + 1)? } else { attached }))
     });
-    let mut inliner = Inliner { search_folders: search_folders.collect(), ..Inliner::default() };
+    let mut inliner = Inliner {
+        search_folders: search_folders.collect(),
+        trail: Trail::new(source),
+        ..Inliner::default()
+    };
     inliner.inline(path, content, false, false)?;
     Ok(inliner.output)
 }

@@ -42,7 +42,7 @@ impl Family for C {
     }
 
     fn bundle(&self, source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {
-        bundle::bundle(&source.path, &content, &source.language)
+        bundle::bundle(source, &content)
     }
 
     /// An abort is also reported by the address sanitizer, so that comes last.

@@ -48,7 +48,9 @@ impl Wanted {
         // Only the build that follows each edit is worth a header of its own.
         let follows_each_edit = matches!(recipe.spec.target, Target::Local)
             && recipe.spec.profile == Profile::Optimised;
+        // The header is made outside the sandbox.
         if !follows_each_edit
+            || recipe.source.language.is_confined
             || !starts_by_including(&String::from_utf8_lossy(&recipe.contents[0]), header)
         {
             return None;
@@ -164,6 +166,7 @@ fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
         argv,
         folder: std::env::current_dir()?.into(),
         env: Vec::new(),
+        access: None,
         limits: Limits::for_compiler(LONGEST_BUILD),
     };
     ensure!(

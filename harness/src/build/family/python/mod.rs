@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::Family;
 use super::libraries::ModuleSearch;
 use crate::build::inputs::{Clues, Inputs, libraries};
-use crate::process::{Limits, environment};
+use crate::build::tool::Tool;
+use crate::process::environment;
 
 /// Prints where modules are looked for, apart from the standard library. An editable install may
 /// add its folder through a table, and not to the path.
@@ -56,10 +57,7 @@ fn interpreters_folders(clues: &Clues) -> Vec<PathBuf> {
         let name =
             language.run.first().filter(|name| name.contains("python") || name.contains("pypy"))?;
         let argv = vec![toolchain.path_of(name)?, "-Bc".into(), FOLDERS_QUERY.into()];
-        let run = clues
-            .builder
-            .run_tool(language, argv, Limits::for_compiler(language.compile_time_limit), None)
-            .ok()?;
+        let run = Tool::new(language, argv).run(clues.builder).ok()?;
         Some(String::from_utf8_lossy(&run.stderr).lines().map(PathBuf::from).collect())
     };
     toolchain.module_folders.get_or_init(|| ask().unwrap_or_default()).clone()

@@ -13,15 +13,17 @@ use syn::{Expr, ExprLit, ItemMacro, ItemMod, Lit, LitStr, Macro, Meta};
 use super::nesting::with_stack_for;
 use crate::build::bundle::Trail;
 use crate::message::{Place, fault_at, path_text};
+use crate::source::Source;
 
-pub fn bundle(path: &Path, content: Vec<u8>) -> Result<Vec<u8>> {
+pub fn bundle(source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {
+    let path = &source.path;
     let text = String::from_utf8_lossy(&content);
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     if !may_pull_in(text) {
         return Ok(content);
     }
     let folder = path.parent().unwrap_or(path);
-    let inlined = inline(path, text, folder, &mut Trail::default())?;
+    let inlined = inline(path, text, folder, &mut Trail::new(source))?;
     Ok(if inlined == text { content } else { inlined.into_bytes() })
 }
 

@@ -9,14 +9,17 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::crates::{MANIFEST, PACKAGE};
+use super::crates::MANIFEST;
+use crate::build::crates::package_folder;
 use crate::build::family::LinkRequest;
 use crate::build::inputs::{self, Inputs, mentions};
+use crate::build::tool::Tool;
 use crate::build::{depfile, find_executable};
 use crate::files::text::read_document;
 use crate::files::{entries, read_whole};
 use crate::message::{Diagnostic, fault, text_of};
-use crate::process::{Limits, anonymous_file};
+use crate::process::anonymous_file;
+use crate::workspace::sandbox;
 
 const LONGEST_BUILD: Duration = Duration::from_secs(900);
 
@@ -35,16 +38,7 @@ pub fn build(
     direct_folders: &[PathBuf],
     inputs: &mut Inputs,
 ) -> Result<(Vec<Library>, Vec<PathBuf>)> {
-    let homes = request
-        .builder
-        .root
-        .ancestors()
-        .map(|folder| folder.join(".cargo"))
-        .chain(std::env::var_os("CARGO_HOME").map(PathBuf::from))
-        .chain(std::env::home_dir().map(|home| home.join(".cargo")));
-    inputs
-        .of_build
-        .extend(homes.flat_map(|home| ["config", "config.toml"].map(|name| home.join(name))));
+    inputs.of_build.extend(settings_files(&request.builder.root));
     let metadata = cargo(request, &["metadata", "--format-version=1"])
         .inspect_err(|_| direct_folders.iter().for_each(|folder| add_tree(folder, inputs)))?
         .pop()
@@ -55,8 +49,9 @@ pub fn build(
     let local: Vec<_> = items(&metadata["packages"]).filter(is_local).collect();
 
     // Cargo goes by modification times, and would miss a file that was backdated or saved in mid-build.
-    let target = format!("--target-dir={PACKAGE}/target");
-    if !local.is_empty() && Path::new(PACKAGE).join("target").exists() {
+    let package = package_folder(request.language);
+    let target = format!("--target-dir={package}/target");
+    if !local.is_empty() && Path::new(package).join("target").exists() {
         let names: Vec<_> =
             local.iter().map(|package| format!("--package={}", text(&package["name"]))).collect();
         cargo(
@@ -124,8 +119,9 @@ fn add_package(package: &Value, messages: Option<&[Value]>, inputs: &mut Inputs)
                 .flat_map(|list| list.files)
                 .collect();
             inputs.is_incomplete |= listed.is_empty();
-            let is_generated =
-                |file: &PathBuf| file.ancestors().any(|above| above.ends_with(PACKAGE));
+            let is_generated = |file: &PathBuf| {
+                file.ancestors().any(|above| above.ends_with(crate::cache::FOLDER))
+            };
             inputs.of_build.extend(listed.into_iter().filter(|file| !is_generated(file)));
         }
     }
@@ -169,19 +165,42 @@ fn libraries(metadata: &Value, messages: &[Value]) -> (Vec<Library>, Vec<PathBuf
 fn cargo(request: &LinkRequest, args: &[&str]) -> Result<Vec<Value>> {
     let cargo = find_executable("cargo")
         .ok_or_else(|| fault("`cargo` is not installed", "install Rust from https://rustup.rs"))?;
-    let manifest = format!("--manifest-path={PACKAGE}/Cargo.toml");
-    let args = args.iter().copied().chain(["--quiet", &manifest]).map(OsString::from);
+    let (language, package) = (request.language, package_folder(request.language));
+    let manifest = format!("--manifest-path={package}/Cargo.toml");
+    let args = args
+        .iter()
+        .copied()
+        .chain(["--quiet", &manifest])
+        .chain(language.is_confined.then_some("--offline"))
+        .map(OsString::from);
     let (argv, mut output) = ([cargo.into()].into_iter().chain(args).collect(), anonymous_file()?);
-    let run = request.builder.run_tool(
-        request.language,
-        argv,
-        Limits::for_compiler(LONGEST_BUILD),
-        Some(&output),
-    )?;
+    let readable = || {
+        let downloads = home().into_iter().flat_map(|home| {
+            ["registry", "git", ".package-cache", ".package-cache-mutate"]
+                .map(|name| home.join(name))
+        });
+        let settings = settings_files(&request.builder.root).filter(|file| {
+            file.canonicalize().is_ok_and(|real| real == *file)
+                || !file.starts_with(&request.builder.root)
+        });
+        sandbox::for_compiling(request.source, [])
+            .into_iter()
+            .chain(downloads)
+            .chain(settings)
+            .collect()
+    };
+    let tool = Tool {
+        time_limit: LONGEST_BUILD,
+        stdout: Some(&output),
+        readable: &readable,
+        writable: Some(package.as_ref()),
+        ..Tool::new(language, argv)
+    };
+    let run = tool.run(request.builder)?;
     if !run.succeeded() {
         let error = Diagnostic::new(format!("the crates in {MANIFEST} do not build"))
             .details(&text_of(&run.stderr))
-            .help("fix its [dependencies]; the first build needs the network");
+            .help(if language.is_confined { "fix its [dependencies]; the sandbox has no network, so download them first with `cargo fetch`" } else { "fix its [dependencies]; the first build needs the network" });
         return Err(error.into());
     }
     output.rewind()?;
@@ -195,4 +214,15 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+fn home() -> Option<PathBuf> {
+    std::env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
+}
+
+fn settings_files(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let folders = root.ancestors().map(|folder| folder.join(".cargo")).chain(home());
+    folders.flat_map(|folder| ["config", "config.toml"].map(|name| folder.join(name)))
 }

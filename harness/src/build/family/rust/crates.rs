@@ -18,13 +18,12 @@ use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::{At, Diagnostic};
 use crate::process::environment;
-use crate::settings::parse_toml;
+use crate::settings::{Language, parse_toml};
 use crate::sys::Stamp;
 use crate::workspace::SOLUTIONS;
 
 pub(super) const MANIFEST: &str = "solutions/Cargo.toml";
 const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
-pub(super) const PACKAGE: &str = ".judge/crates";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,6 +40,11 @@ pub struct Crates {
     read: Tracked,
     made: Tracked,
     failure: Option<Diagnostic>,
+}
+
+/// A build script in the sandbox can write there, so what it leaves is never used outside.
+pub fn package_folder(language: &Language) -> &'static str {
+    if language.is_confined { ".judge/crates/confined" } else { ".judge/crates/plain" }
 }
 
 /// Adds the edition and the crates to `compile`. Returns what identifies those crates.
@@ -60,12 +64,13 @@ pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<T
     if !sources.iter().any(|source| manifest.may_be_needed_by(&String::from_utf8_lossy(source))) {
         return Ok(None);
     }
-    let crates = builder.crates.get(|| Crates::build(request, &manifest))?;
+    let crates = builder.crates[usize::from(request.language.is_confined)]
+        .get(|| Crates::build(request, &manifest))?;
     builder.note_inputs(request.source, [crates.read.clone()].into());
     if let Some(failure) = &crates.failure {
         return Err(failure.clone().into());
     }
-    compile.push(format!("-Ldependency={PACKAGE}/target/release/deps"));
+    compile.push(format!("-Ldependency={}/target/release/deps", package_folder(request.language)));
     for Library { package, name, file } in &crates.libraries {
         if offered.as_ref().is_none_or(|offered| offered.contains(package)) {
             compile.push(format!("--extern={name}={file}"));
@@ -125,7 +130,8 @@ impl Manifest {
 impl Crates {
     fn build(request: &LinkRequest, manifest: &Manifest) -> Result<Self> {
         let LinkRequest { builder, toolchain, .. } = request;
-        let (folder, record) = (Path::new(PACKAGE), Path::new(PACKAGE).join("record"));
+        let folder = Path::new(package_folder(request.language));
+        let record = folder.with_extension("record");
         let own_manifest = manifest.for_own_package()?;
         let key = Digest::of(&(
             &own_manifest,
@@ -151,11 +157,18 @@ impl Crates {
             }
         }
         let _ = fs::remove_file(&record);
+        // A build script may have left links under these names.
+        for name in ["Cargo.toml", "Cargo.lock", "lib.rs"] {
+            let _ = fs::remove_file(folder.join(name));
+        }
         fs::create_dir_all(folder)
             .and_then(|()| fs::write(folder.join("Cargo.toml"), own_manifest))
             .at(folder)?;
         let started = Stamp::of(folder.join("Cargo.toml")).at(folder)?;
-        let lock = LOCK_FILES.iter().find_map(|file| read_whole(file.as_ref()).ok());
+        let is_allowed =
+            |file: &&&str| !request.language.is_confined || !Path::new(file).is_symlink();
+        let lock =
+            LOCK_FILES.iter().filter(is_allowed).find_map(|file| read_whole(file.as_ref()).ok());
         fs::write(folder.join("Cargo.lock"), lock.unwrap_or_else(|| "version = 4\n".into()))
             .and_then(|()| fs::write(folder.join("lib.rs"), ""))
             .at(folder)?;

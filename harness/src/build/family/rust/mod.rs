@@ -51,7 +51,7 @@ impl Family for Rust {
     }
 
     fn bundle(&self, source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {
-        bundle::bundle(&source.path, content)
+        bundle::bundle(source, content)
     }
 
     fn describe(&self, setup: &JudgeSetup) -> Option<String> {
