@@ -21,6 +21,7 @@ mod released;
 mod reports;
 mod repository;
 mod safety;
+mod sandbox;
 mod settings;
 mod shapes;
 mod staleness;

@@ -42,9 +42,13 @@ pub fn find(tool: &str) -> Option<PathBuf> {
 pub fn lacks(tools: &[&str]) -> bool {
     let Some(tool) = tools.iter().find(|tool| find(tool).is_none()) else { return false };
     assert!(std::env::var_os("JUDGE_SKIP_NO_TEST").is_none(), "{tool} is not installed");
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    let _ = writeln!(std::io::stderr(), "skipped {test}: {tool} is not installed");
+    skips(&format!("{tool} is not installed"));
     true
+}
+
+pub fn skips(reason: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: {reason}");
 }
 
 pub struct Workspace {
