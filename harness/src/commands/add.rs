@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::build_or_report;
+use super::{build_or_report, choose};
 use crate::build::BuildSpec;
 use crate::cache::Cache;
 use crate::judge::schedule::load_one;
@@ -15,9 +15,9 @@ use crate::report::failure::Failure;
 use crate::report::{self, escape, shown};
 use crate::sys;
 use crate::verdict::{Status, Verdict};
-use crate::workspace::Workspace;
 use crate::workspace::write::pasted::{self, Pasted};
 use crate::workspace::write::{CaseFolder, CaseName, Content, NewCase, add_case};
+use crate::workspace::{Entry, Workspace};
 
 /// Add a case, from files or pasted
 #[derive(clap::Args)]
@@ -29,8 +29,8 @@ Examples:
 
 If no answer is given, it comes from the problem's brute.* where there is one.")]
 pub struct Args {
-    /// The problem
-    id: String,
+    /// The problem [default: the one you are in, or saved last]
+    id: Option<String>,
     /// The case's name [default: the next free number]
     name: Option<String>,
     /// The input [default: stdin]
@@ -66,7 +66,8 @@ impl Args {
     }
 
     fn add(&self, workspace: &Workspace, pasted: &mut Pasted) -> Result<Status> {
-        let (problem, cache) = (workspace.problem(&self.id)?, Cache::open()?);
+        let (problem, cache) =
+            (workspace.load(&choose(workspace, self.id.as_deref())?)?, Cache::open()?);
         let name = self
             .name
             .as_deref()
@@ -102,7 +103,7 @@ impl Args {
         }
 
         let answer = if self.from_solution {
-            let Some(output) = solution_output(workspace, &self.id, &input)? else {
+            let Some(output) = solution_output(workspace, &problem.entry, &input)? else {
                 return Ok(Status::Failed);
             };
             Some(output)
@@ -138,9 +139,9 @@ impl Args {
 }
 
 /// `None` if the run failed, which has then been reported.
-fn solution_output(workspace: &Workspace, id: &str, input: &File) -> Result<Option<File>> {
+fn solution_output(workspace: &Workspace, entry: &Entry, input: &File) -> Result<Option<File>> {
     let session = Session::new(None, Cancel::default())?;
-    let problem = &load_one(&session, workspace, id)?;
+    let problem = &load_one(&session, workspace, entry)?;
     let solution = problem.only_solution()?;
     let Some(program) = build_or_report(&session, solution, &BuildSpec::default())? else {
         return Ok(None);

@@ -8,7 +8,7 @@ use crate::message::At;
 use crate::report::{self, escape};
 use crate::units::count;
 use crate::verdict::Status;
-use crate::workspace::Workspace;
+use crate::workspace::{Entry, Workspace};
 
 /// Bring in a folder or zip of cases, a package, a contest's samples, or a CPH file
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ impl Args {
                 id,
                 &[],
             );
-            match workspace.problem(id) {
+            match workspace.load(&Entry::new(id, Vec::new())) {
                 Ok(problem) => report::print(format!(
                     "{}: {}; next, `{next}`",
                     escape(id),

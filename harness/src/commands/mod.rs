@@ -25,7 +25,7 @@ use crate::judge::Session;
 use crate::report::{self, Progress, shown};
 use crate::source::Source;
 use crate::verdict::Status;
-use crate::workspace::Location;
+use crate::workspace::{Entry, Location, Workspace};
 use crate::{cache, process};
 
 /// Test, stress and submit single-file competitive-programming solutions.
@@ -151,4 +151,17 @@ fn build_or_report(
             Ok(None)
         }
     }
+}
+
+/// The one problem that a command works on. If that took any guessing, it says which it took.
+fn choose(workspace: &Workspace, id: Option<&str>) -> Result<Entry> {
+    let choice = workspace.choose(id)?;
+    if let Some(reason) = choice.reason {
+        let only = choice.entry.solutions.first().filter(|_| choice.entry.solutions.len() == 1);
+        report::note(format!(
+            "using {}, {reason}",
+            choice.entry.label_of(only.map(PathBuf::as_path))
+        ));
+    }
+    Ok(choice.entry)
 }

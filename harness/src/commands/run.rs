@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 
-use super::{build_or_report, profile};
+use super::{build_or_report, choose, profile};
 use crate::build::BuildSpec;
 use crate::judge::Session;
 use crate::message::path_text;
@@ -13,8 +13,8 @@ use crate::workspace::Workspace;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge run ferry\n  judge run ferry --checks < big.in")]
 pub struct Args {
-    /// A problem, or one of its solutions
-    id: String,
+    /// A problem, or one of its solutions [default: the one you are in, or saved last]
+    id: Option<String>,
     /// Build with overflow checks or sanitizers
     #[arg(long)]
     checks: bool,
@@ -23,7 +23,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let workspace = Workspace::open()?;
-        let problem = workspace.problem(&self.id)?;
+        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
         let session = Session::new(None, Cancel::default())?;
         let spec = BuildSpec::local(profile(self.checks));

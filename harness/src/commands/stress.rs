@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{build_or_report, profile};
+use super::{build_or_report, choose, profile};
 use crate::build::BuildSpec;
 use crate::judge::schedule::load_one;
 use crate::judge::{Session, diagnose};
@@ -31,8 +31,8 @@ Inputs come from a generator.*, or from a shape in problem.toml:
   [-1e9..=1e9; n]
   \"\"\"")]
 pub struct Args {
-    /// A problem, or one of its solutions
-    id: String,
+    /// A problem, or one of its solutions [default: the one you are in, or saved last]
+    id: Option<String>,
     /// Repeats an earlier search [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -59,7 +59,7 @@ impl Args {
         // Times are truest with the machine to oneself.
         let session =
             Session::new(self.jobs.or(self.max.then_some(NonZeroU16::MIN)), Cancel::default())?;
-        let problem = load_one(&session, &workspace, &self.id)?;
+        let problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
 
         let spec = BuildSpec::local(profile(self.checks)).started_often();

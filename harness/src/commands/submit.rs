@@ -2,6 +2,7 @@ use std::io::IsTerminal;
 
 use anyhow::Result;
 
+use super::choose;
 use super::test::print_report;
 use crate::judge::Session;
 use crate::judge::schedule::{Event, load_one};
@@ -24,8 +25,8 @@ Examples:
 Exit codes:
   0 accepted, or handed to the browser   1 failed here, or rejected   2 not sent, or fate unknown")]
 pub struct Args {
-    /// A problem, or one of its solutions
-    id: String,
+    /// A problem, or one of its solutions [default: the one you are in, or saved last]
+    id: Option<String>,
     /// Send without asking
     #[arg(short, long)]
     yes: bool,
@@ -41,7 +42,7 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let workspace = Workspace::open()?;
         let session = Session::new(None, Cancel::default())?;
-        let problem = load_one(&session, &workspace, &self.id)?;
+        let problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
         let route = Route::of(&problem, &problem.only_solution()?.language)?;
         let (check, status) = check_locally(session, &problem, &route)?;
         if interrupted() || status != Status::Passed && !self.force {

@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use super::choose;
 use crate::judge::schedule::{Event, load_one};
 use crate::judge::{Session, verify};
 use crate::process::Cancel;
@@ -13,8 +14,8 @@ use crate::workspace::Workspace;
     after_help = "Examples:\n  judge verify ferry\n\nInputs are checked against the `input` shape and by the validators."
 )]
 pub struct Args {
-    /// The problem
-    id: String,
+    /// The problem [default: the one you are in, or saved last]
+    id: Option<String>,
 }
 
 impl Args {
@@ -23,7 +24,7 @@ impl Args {
         let session = Session::new(None, Cancel::default())?;
         let progress = Progress::start();
         progress.say(|| "checking the inputs".into());
-        let problem = load_one(&session, &workspace, &self.id)?;
+        let problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
         let checks = verify::verify(&session, &problem, &|event: Event| progress.follow(event))?;
         drop(progress);
         problem.warnings.iter().for_each(report::warn);

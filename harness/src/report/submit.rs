@@ -3,7 +3,7 @@
 use colored::{ColoredString, Colorize};
 
 use super::failure::field;
-use super::{escape, escape_lines, shown};
+use super::{escape, escape_lines, path_text, shown};
 use crate::submit::browser::Handover;
 use crate::submit::clients::Standing;
 use crate::submit::{Route, SubmitCheck};
@@ -20,6 +20,7 @@ pub fn summary(route: &Route, check: &SubmitCheck) -> String {
         Bytes(check.content.len() as u64)
     );
     let rows = [
+        ("source", path_text(&check.original)),
         ("judge", format!("{}{site}", route.judge.name)),
         ("problem", format!("{}{contest}", route.problem)),
         ("file", file),

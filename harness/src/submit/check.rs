@@ -32,6 +32,8 @@ pub struct SubmitCheck {
     problem: [Loaded; 1],
     /// How reports name the user's own file.
     label: String,
+    /// The user's own file.
+    pub original: PathBuf,
 }
 
 impl SubmitCheck {
@@ -53,6 +55,7 @@ impl SubmitCheck {
         let detail = family.describe(&strict).map(|detail| format!(" ({detail})"));
         let mut check = Self {
             problem: [problem.with_solutions(vec![source.clone()]).into()],
+            original: solution.path.clone(),
             label: problem.entry.label_of(Some(&solution.path)),
             source,
             content,

@@ -92,6 +92,33 @@ impl Catalogue {
         matching.map(|(_, folder)| self.entries[folder].clone()).collect()
     }
 
+    /// Such as `118d.py` or `118d.slow`, for `codeforces/118d.slow.py`.
+    pub fn by_short_solution_name(&self, name: &str) -> Vec<Entry> {
+        let Some((part, ending)) = name.split_once('.') else { return Vec::new() };
+        let mut found = Vec::new();
+        for entry in self.by_part_of_id(part) {
+            let rest = |solution: &Path| {
+                Some(solution.to_str()?.get(SOLUTIONS.len() + entry.id.len() + 2..)?.to_owned())
+            };
+            let tests: [&dyn Fn(&str) -> bool; 2] = [
+                &|rest| {
+                    rest == ending || rest.rsplit_once('.').is_some_and(|(tag, _)| tag == ending)
+                },
+                &|rest| rest.rsplit('.').next() == Some(ending),
+            ];
+            let passing = |test: &&dyn Fn(&str) -> bool| {
+                entry
+                    .solutions
+                    .iter()
+                    .filter(|solution| rest(solution).is_some_and(|rest| test(&rest)))
+                    .collect::<Vec<_>>()
+            };
+            let best = tests.iter().map(passing).find(|solutions| !solutions.is_empty());
+            found.extend(best.into_iter().flatten().map(|solution| self.only(solution)));
+        }
+        found
+    }
+
     /// The solution's problem, without its other solutions.
     fn only(&self, solution: &Path) -> Entry {
         let Entry { id, has_other_solutions, .. } = &self.entries[&self.solutions[solution]];

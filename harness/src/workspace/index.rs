@@ -42,6 +42,8 @@ impl Entry {
 
 pub struct Index {
     pub solved: BTreeMap<String, Vec<PathBuf>>,
+    /// Files that are solutions only if a language of the user's has their extension, with their ids.
+    pub doubtful: Vec<(String, PathBuf)>,
     pub warnings: Vec<String>,
 }
 
@@ -54,20 +56,22 @@ impl Index {
         };
         let listing = Listing::of(Path::new(SOLUTIONS), skips)?;
         let mut solved = BTreeMap::<_, Vec<_>>::new();
+        let mut doubtful = Vec::new();
         for file in listing.files {
             let file_name = file.name.rsplit('/').next().unwrap_or_default();
             let Some((stem, extension)) = file_name.rsplit_once('.') else { continue };
-            if is_private(stem)
-                || has_other_extension(file_name)
-                || matches!(extension, "txt" | "o" | "out")
-            {
+            if is_private(stem) {
                 continue;
             }
             let id = id_in(&file.name[..file.name.len() - extension.len() - 1]);
-            solved.entry(id.to_owned()).or_default().push(file.path);
+            if has_other_extension(file_name) || matches!(extension, "txt" | "o" | "out") {
+                doubtful.push((id.to_owned(), file.path));
+            } else {
+                solved.entry(id.to_owned()).or_default().push(file.path);
+            }
         }
         solved.values_mut().for_each(|solutions| solutions.sort());
-        Ok(Self { solved, warnings: listing.warnings })
+        Ok(Self { solved, doubtful, warnings: listing.warnings })
     }
 
     /// The problems that no solution names, and warnings about cases that belong to no problem.

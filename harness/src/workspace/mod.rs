@@ -4,6 +4,7 @@
 
 pub mod cases;
 mod catalogue;
+mod current;
 mod index;
 pub mod layout;
 mod problem;
@@ -71,13 +72,22 @@ impl Workspace {
     }
 
     pub fn scan(location: Location) -> Result<Self> {
-        Ok(Self {
+        let mut workspace = Self {
             location,
             index: Index::scan()?,
             catalogue: OnceLock::new(),
             spellings: Spellings::default(),
             defaults: Mutex::default(),
-        })
+        };
+        for (id, file) in std::mem::take(&mut workspace.index.doubtful) {
+            let settings = workspace.own_settings(&Path::new(PROBLEMS).join(&id));
+            if settings.is_ok_and(|settings| settings.languages.of(&file).is_some()) {
+                let solutions = workspace.index.solved.entry(id).or_default();
+                solutions.push(file);
+                solutions.sort();
+            }
+        }
+        Ok(workspace)
     }
 
     pub fn load(&self, entry: &Entry) -> Result<Problem> {

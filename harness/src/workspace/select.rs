@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::catalogue::Catalogue;
-use super::{Entry, Problem, Workspace};
+use super::{Entry, Workspace};
 use crate::files::natural;
 use crate::message::{fault, nearest};
 
@@ -17,7 +17,7 @@ impl Workspace {
         (in_order(catalogue.entries.values().cloned()), catalogue.warnings.clone())
     }
 
-    fn catalogue(&self) -> &Catalogue {
+    pub(super) fn catalogue(&self) -> &Catalogue {
         self.catalogue.get_or_init(|| Catalogue::of(&self.index))
     }
 
@@ -32,27 +32,14 @@ impl Workspace {
         Ok((merged(found.concat()), Vec::new()))
     }
 
-    pub fn select_one(&self, filter: &str) -> Result<Entry> {
-        <[Entry; 1]>::try_from(self.matching(filter)?).map(|[entry]| entry).map_err(|several| {
-            let ids: Vec<_> = several.iter().take(8).map(|entry| entry.id.as_str()).collect();
-            fault(
-                format!("`{}` matches {} problems", filter, several.len()),
-                format!("name one, such as: {}", ids.join(", ")),
-            )
-        })
-    }
-
-    pub fn problem(&self, filter: &str) -> Result<Problem> {
-        self.load(&self.select_one(filter)?)
-    }
-
-    /// The first reading that matches anything: an id, a path, a file's name, a glob, part of an id.
-    fn matching(&self, filter: &str) -> Result<Vec<Entry>> {
+    /// The first reading that matches anything: an id, a path, a file's name, a glob, part of an
+    /// id, or that with a tag or an extension.
+    pub(super) fn matching(&self, filter: &str) -> Result<Vec<Entry>> {
         if let Some(solutions) = self.index.solved.get(filter) {
             return Ok(vec![Entry::new(filter, solutions.clone())]);
         }
         let catalogue = self.catalogue();
-        let readings: [&dyn Fn() -> Vec<Entry>; 5] = [
+        let readings: [&dyn Fn() -> Vec<Entry>; 6] = [
             &|| catalogue.by_id(filter),
             &|| {
                 self.paths_meant_by(filter)
@@ -63,6 +50,7 @@ impl Workspace {
             &|| catalogue.by_solution_name(filter),
             &|| catalogue.by_glob(filter),
             &|| catalogue.by_part_of_id(filter),
+            &|| catalogue.by_short_solution_name(filter),
         ];
         if let Some(found) = readings.iter().map(|read| read()).find(|found| !found.is_empty()) {
             return Ok(merged(found));

@@ -4,6 +4,7 @@ mod adding;
 mod bundling;
 mod caching;
 mod checkers;
+mod current;
 mod diagnosing;
 mod discovery;
 mod files;

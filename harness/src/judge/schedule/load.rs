@@ -87,8 +87,8 @@ pub fn load(
 }
 
 /// For the commands that judge on one problem.
-pub fn load_one(session: &Session, workspace: &Workspace, filter: &str) -> Result<Problem> {
-    let mut problem = workspace.problem(filter)?;
+pub fn load_one(session: &Session, workspace: &Workspace, entry: &Entry) -> Result<Problem> {
+    let mut problem = workspace.load(entry)?;
     settle_time_limit(session, &mut problem);
     Ok(problem)
 }

@@ -73,7 +73,14 @@ impl NewSolution {
     /// `name` is `ID[.TAG][.EXT]`.
     pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
         check_name(name)?;
-        let id = index::id_in(name).to_owned();
+        let (short, ending) = name.split_at(index::id_in(name).len());
+        let has_tag = ending.matches('.').count()
+            > usize::from(
+                workspace.defaults(PROBLEMS.as_ref())?.languages.of(name.as_ref()).is_some(),
+            );
+        // A further solution is for a problem that exists, so a short name will do.
+        let id = workspace.full_id(short).filter(|_| has_tag).unwrap_or_else(|| short.to_owned());
+        let name = &*format!("{id}{ending}");
         let folder = Path::new(PROBLEMS).join(&id);
         let settings = workspace.own_settings(&folder)?;
         let (file_name, language) =
