@@ -26,6 +26,8 @@ pub struct CaseOptions {
     pub group: Option<String>,
     /// In place of the problem's.
     pub rules: Option<Rules>,
+    /// It is there to be timed, so any output passes for as long as it has no answer.
+    pub is_for_timing: bool,
     pub solution_args: Vec<String>,
     pub checker_args: Vec<String>,
     /// By validator's name; those under the empty name go to all.
@@ -36,3 +38,6 @@ pub struct CaseOptions {
 }
 
 pub const LARGEST_CASE: Bytes = Bytes::gib(4);
+
+/// An empty file with this extension, beside an input, marks a case that is for timing.
+pub const TIMING_MARK: &str = "timing";

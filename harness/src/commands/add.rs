@@ -126,7 +126,11 @@ impl Args {
                 (given, _) => given,
             }
         };
-        let new = NewCase { input: Content::Open(input), answer: answer.map(Content::Open) };
+        let new = NewCase {
+            input: Content::Open(input),
+            answer: answer.map(Content::Open),
+            is_for_timing: false,
+        };
         let case = add_case(&cache, &problem, name, new)?;
         let answer = case.answer.map_or("no answer".into(), shown);
         report::print(format!(

@@ -80,7 +80,7 @@ impl Args {
             report::print(report::stress::all_passed(&findings, &plan, &tester.allowed))?;
             return Ok(findings.status(&plan, problem.settings.allow_unchecked));
         };
-        let case = save(&session, &problem, failure)?;
+        let case = save(&session, &problem, &plan, failure)?;
         let label = problem.entry.label_of(Some(&solution.path));
         report::print(report::stress::failure(&label, &case, failure, self.checks))?;
         if failure.outcome.verdict.may_have_cause()

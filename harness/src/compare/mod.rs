@@ -8,6 +8,7 @@ mod excerpt;
 mod model;
 mod number;
 mod scanner;
+pub mod unordered;
 
 use std::io::{self, Read};
 
@@ -26,6 +27,10 @@ pub enum Mode {
     Lines,
     Tokens,
     Exact,
+    /// As `Lines`, in any order. [`unordered`] compares these; to [`compare`] they are `Lines`.
+    Unordered,
+    /// Any output passes.
+    None,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

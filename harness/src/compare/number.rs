@@ -23,6 +23,6 @@ impl Tolerance {
 }
 
 /// Rust's grammar is the judges', once `inf`, `nan` and overflow are ruled out.
-fn number(token: &[u8]) -> Option<f64> {
+pub fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }

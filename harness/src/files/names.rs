@@ -29,6 +29,7 @@ const OTHER_EXTENSIONS: &[&str] = &[
     "svg",
     "swp",
     "tex",
+    "timing",
     "tmp",
     "toml",
     "xml",

@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::Data;
 use super::data::compare_data;
 use super::evidence::Mismatch;
-use crate::compare::{Comparison, Rules};
+use crate::compare::unordered::{self, Surplus};
+use crate::compare::{Comparison, Mode, Rules};
+use crate::message::{clip, fault, text_of};
 use crate::process::{Dialogue, Stop};
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
@@ -23,9 +25,15 @@ impl From<Ruling> for Decision {
 }
 
 pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Result<Decision> {
+    if rules.mode == Mode::None {
+        return Ok(Ruling::new(Verdict::Accepted, "its output is not compared").into());
+    }
     let Some(answer) = answer else {
         return Ok(Ruling::new(Verdict::Unchecked, "there is no answer to compare with").into());
     };
+    if rules.mode == Mode::Unordered {
+        return as_unordered(answer, output, rules).map(Into::into);
+    }
     Ok(match compare_data(answer, output, rules)? {
         Comparison::Equal { ignored_trailing_blanks } => {
             let remark = if ignored_trailing_blanks {
@@ -41,6 +49,26 @@ pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Resul
             Decision { ruling, mismatch: Some(mismatch) }
         }
     })
+}
+
+fn as_unordered(answer: Data, output: Data, rules: &Rules) -> Result<Ruling> {
+    const LARGEST: Bytes = Bytes::mib(256);
+    if answer.read()?.1.max(output.read()?.1) > LARGEST {
+        return Err(fault(
+            format!("lines can be put in order only in up to {LARGEST}"),
+            "write a checker",
+        ));
+    }
+    let (expected, got) = (answer.to_vec()?, output.to_vec()?);
+    let (line, fault) = match unordered::surplus(&expected, &got, rules) {
+        None => return Ok(Ruling::new(Verdict::Accepted, "")),
+        Some(Surplus::Expected(line)) => (line, "is missing, or printed too seldom"),
+        Some(Surplus::Got(line)) => (line, "is not expected, or printed too often"),
+    };
+    Ok(Ruling::new(
+        Verdict::WrongAnswer,
+        format!("the line `{}` {fault}", clip(&text_of(&line[..line.len().min(400)]), 60)),
+    ))
 }
 
 /// Kattis's order. How an interactor takes the end of a solution that we killed says nothing about

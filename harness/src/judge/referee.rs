@@ -184,6 +184,13 @@ impl<'a> Referee<'a> {
 
     /// Every checker must accept the output. With none, it is compared with the answer.
     fn check(&self, runner: &Runner, case: CaseData, output: Data) -> Result<Decision> {
+        if case.options.is_for_timing {
+            return Ok(Ruling::new(
+                Verdict::Accepted,
+                "within the limits; it has no answer, and is only for timing",
+            )
+            .into());
+        }
         let mut last = None;
         for checker in &self.checkers {
             let reply = runner.checker(checker, output)?;

@@ -47,6 +47,8 @@ fn columns(problem: &Problem) -> [String; 6] {
         Mode::Lines => "lines",
         Mode::Tokens => "tokens",
         Mode::Exact => "exact",
+        Mode::Unordered => "unordered",
+        Mode::None => "none",
     };
     let solutions: Vec<_> =
         problem.solutions.iter().map(|solution| shown(&solution.path)).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Entry, MARKERS, Workspace, cases, layout, sandbox};
-use crate::case::{Case, CaseOptions};
+use crate::case::{Case, CaseOptions, TIMING_MARK};
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, path_text};
 use crate::package::{self, Package};
@@ -57,7 +57,14 @@ impl Problem {
             package.as_ref().map(|package| package.default_options.clone()).unwrap_or_default(),
         );
         let loose = cases::find(&mut listing, &settings.languages).into_iter();
-        cases.extend(loose.map(|case| Case { options: default_options.clone(), ..case }));
+        let for_timing =
+            Arc::new(CaseOptions { is_for_timing: true, ..(*default_options).clone() });
+        let is_for_timing =
+            |case: &Case| case.answer.is_none() && case.input.with_extension(TIMING_MARK).exists();
+        cases.extend(loose.map(|case| Case {
+            options: if is_for_timing(&case) { &for_timing } else { &default_options }.clone(),
+            ..case
+        }));
         if settings.sandbox {
             sandbox::check_cases(&cases)?;
         }

@@ -235,3 +235,14 @@ fn a_sound_checker_is_tried_on_nonsense_only_once() {
     workspace.write("problems/p/checker.dash", script).case("p/2", "", "").test("").gives("AC AC");
     assert_eq!(workspace.read("calls").len(), 3);
 }
+
+#[test]
+fn lines_can_be_compared_in_any_order() {
+    let workspace = Workspace::new();
+    workspace.write("solutions/p.rs", programs::ECHO).settings("p", "compare = 'unordered'");
+    workspace
+        .case("p/1", "b \na\na\n", "a\nb\na\n")
+        .case("p/2", "a\nb\nb\n", "a\nb\na\n")
+        .case("p/3", "a b\n", "b a\n");
+    workspace.test("").gives("AC WA WA").says("the line `a` is missing");
+}

@@ -213,3 +213,12 @@ fn maximum_inputs_give_the_worst_time_and_memory() {
         .exits(1)
         .says("RE p / stress-1");
 }
+
+#[test]
+fn a_case_that_was_saved_for_timing_passes_once_it_is_in_time() {
+    let workspace = scripted("spin", &[]);
+    workspace.judge("stress p --max").exits(1);
+    workspace.test("").gives("TLE");
+    workspace.write("solutions/p.dash", "echo 1").test("").exits(0).gives("AC");
+    workspace.write("problems/p/stress-1.out", "2\n").test("").gives("WA");
+}

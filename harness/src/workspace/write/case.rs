@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Content, Draft, already_exists, check_name, is_taken};
 use crate::cache::Cache;
-use crate::case::Case;
+use crate::case::{Case, TIMING_MARK};
 use crate::files::{Listing, has_other_extension};
 use crate::settings::Languages;
 use crate::workspace::layout::{self, Pairing};
@@ -16,6 +16,7 @@ use crate::workspace::{Problem, cases, path_text};
 pub struct NewCase {
     pub input: Content,
     pub answer: Option<Content>,
+    pub is_for_timing: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +45,12 @@ pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) 
     let written: Vec<_> = answer.iter().chain([&input]).cloned().collect();
     for (_, leftover) in folder.leftovers(&written) {
         draft.remove(leftover);
+    }
+    let mark = input.with_extension(TIMING_MARK);
+    if new.is_for_timing {
+        draft.add_text(mark, "");
+    } else if force {
+        draft.remove(mark);
     }
     draft.commit(cache, force)?;
     Ok(Case { name, input, answer, fault: None, options: problem.default_options.clone() })
