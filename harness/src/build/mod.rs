@@ -120,21 +120,24 @@ impl Builder {
         let folder = slot.new_build(recipe.key).at(slot.path(""))?;
         let started = Stamp::of(&folder).at(&folder)?;
         let compiled = self.compile(&recipe, &self.root.join(&folder));
-        let has_failed = !matches!(compiled, Ok(None));
-        let record = Record::take(self, &recipe, &folder, &started, has_failed);
+        let has_failed = !matches!(compiled, Ok(Ok(_)));
+        let mut record = Record::take(self, &recipe, &folder, &started, has_failed);
         if has_failed {
             let _ = fs::remove_dir_all(&folder);
             self.note_inputs(source, [record.read.clone()].into());
         }
-        if let Some(complaint) = compiled? {
-            if recipe.libraries.as_ref().is_some_and(|libraries| !libraries.is_untouched()) {
+        record.warnings = match compiled? {
+            Ok(warnings) => warnings,
+            Err(_)
+                if recipe.libraries.as_ref().is_some_and(|libraries| !libraries.is_untouched()) =>
+            {
                 return Err(fault(
                     "its libraries changed while it was being built",
                     "run the command again",
                 ));
             }
-            return Ok(Built::Rejected(complaint));
-        }
+            Err(complaint) => return Ok(Built::Rejected(complaint)),
+        };
         if record.is_complete {
             let _ = slot.save(&name, &record);
         }
@@ -162,13 +165,13 @@ impl Builder {
         }
     }
 
-    /// Returns the compiler's complaint, if it has one.
-    fn compile(&self, recipe: &Recipe, folder: &Path) -> Result<Option<String>> {
+    /// Returns the compiler's words: its warnings if it succeeded, or else its complaint.
+    fn compile(&self, recipe: &Recipe, folder: &Path) -> Result<Result<String, String>> {
         recipe.copy_sources(folder)?;
         let language = &recipe.source.language;
         let argv = recipe.compile_command(&self.root, folder);
         if argv.is_empty() {
-            return Ok(None);
+            return Ok(Ok(String::new()));
         }
         let readable = || {
             let named =
@@ -193,7 +196,7 @@ impl Builder {
         let run = family::of(language).compile(self, recipe, &compile)?;
         let text = text_of(program::with_source_paths(&run.stderr, &recipe.copies(folder)));
         if run.succeeded() {
-            return Ok(None);
+            return Ok(Ok(text));
         }
         self.cache.check_storage(&run.stderr, folder)?;
         match run {
@@ -207,7 +210,7 @@ impl Builder {
                     .help("rename it")
                     .into())
             }
-            Run { stopped: None, exit: Exit::Code(_), .. } => Ok(Some(text)),
+            Run { stopped: None, exit: Exit::Code(_), .. } => Ok(Err(text)),
             _ => {
                 let help = format!(
                     "if it needs longer, set `compile_time_limit` in [languages.{}]",

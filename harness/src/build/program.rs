@@ -20,6 +20,7 @@ pub struct Program {
     /// Equal for programs that are sure to behave alike.
     pub id: Digest,
     pub source: Source,
+    pub warnings: String,
     /// All that it was made from or may read, besides its source.
     pub inputs: Arc<[Tracked]>,
     /// Holds what was built.
@@ -70,7 +71,7 @@ impl Program {
             sandbox::access(vec![self.folder.clone()], vec![folder.to_owned()])
         });
         let argv = command.chain(args.into_iter().map(Into::into)).collect();
-        Job { argv, folder: folder.into(), env, access, limits }
+        Job { argv, folder: folder.into(), env, access, limits, stderr_file: None }
     }
 
     /// Its stderr, naming the user's files in place of their copies, and without boilerplate.

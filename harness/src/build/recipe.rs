@@ -153,6 +153,7 @@ impl<'a> Recipe<'a> {
             env: language.environment.clone(),
             placeholders: self.placeholders(&folder),
             source: self.source.clone(),
+            warnings: record.warnings,
             included: record.included.into_iter().map(Into::into).collect(),
             copies: self.copies(&folder),
             is_known_to_idle: Arc::default(),

@@ -19,6 +19,7 @@ pub struct Record {
     /// What the program may read when it runs.
     pub read_at_run: Vec<OsString>,
     made: Tracked,
+    pub warnings: String,
     /// The variables that the compiler listed.
     pub environment: Vec<(String, Option<OsString>)>,
     /// Nothing else can have gone into the build.
@@ -48,6 +49,7 @@ impl Record {
         let made = made.filter(|entry| entry.file_type().is_file() && entry.file_name() != DEPFILE);
         Self {
             folder: folder.into(),
+            warnings: String::new(),
             included: listed.files.into_iter().filter(is_included).map(Into::into).collect(),
             read: Tracked::take_as_of(inputs.of_build, started),
             read_at_run: inputs.of_run.into_iter().map(Into::into).collect(),

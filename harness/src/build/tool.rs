@@ -59,6 +59,7 @@ impl<'a> Tool<'a> {
             env: env.into_iter().collect(),
             limits: Limits::for_compiler(self.time_limit),
             access,
+            stderr_file: None,
         };
         process::run(job, Streams { stdin: None, stdout: self.stdout }, &builder.cancel)
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::choose;
 use super::test::print_report;
 use crate::judge::Session;
-use crate::judge::schedule::{Event, load_one};
+use crate::judge::schedule::{Detail, Event, load_one};
 use crate::message::fault;
 use crate::process::{Cancel, interrupted};
 use crate::report::human::Report;
@@ -92,7 +92,7 @@ fn check_locally(
     let check = SubmitCheck::run(&session, problem, &route.judge)?;
     let results = check.test(&session, &|event: Event| progress.follow(event));
     drop(progress);
-    print_report(&Report { verbose: false, flags: &[] }, &results, None)?;
+    print_report(&Report { detail: Detail::Brief, flags: &[] }, &results, None)?;
     check.errors.iter().for_each(report::error);
     let status = check.status(&results);
     Ok((check, status))

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::profile;
 use crate::build::BuildSpec;
-use crate::judge::schedule::{self, Event, Options};
+use crate::judge::schedule::{self, Detail, Event, Options};
 use crate::judge::{Results, Session, diagnose};
 use crate::message::fault;
 use crate::process::Cancel;
@@ -65,6 +65,9 @@ pub struct TestFlags {
     /// List every case, with the end of its stderr
     #[arg(short, long)]
     verbose: bool,
+    /// Show the input, output, stderr and dialogue of every case, uncut
+    #[arg(long)]
+    pub full: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -124,13 +127,23 @@ impl Args {
 }
 
 impl TestFlags {
+    fn detail(&self) -> Detail {
+        if self.full {
+            Detail::Full
+        } else if self.verbose {
+            Detail::Verbose
+        } else {
+            Detail::Brief
+        }
+    }
+
     pub fn options(&self) -> Options {
         let spec = BuildSpec::local(profile(self.checks));
         Options {
             case: self.case.clone(),
             fail_fast: self.fail_fast,
             rerun: self.rerun,
-            wants_stderr: self.verbose,
+            detail: self.detail(),
             spec,
             ..Options::default()
         }
@@ -143,7 +156,7 @@ impl TestFlags {
                 .into_iter()
                 .flat_map(|limit| ["--time-limit".into(), format!("{}s", limit.0.as_secs_f64())]),
         );
-        let report = Report { verbose: self.verbose, flags: &flags };
+        let report = Report { detail: self.detail(), flags: &flags };
         print_report(&report, results, Some(session).filter(|_| !self.no_diagnose))
     }
 

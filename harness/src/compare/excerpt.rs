@@ -14,6 +14,7 @@ pub struct Difference {
     pub expected: Excerpt,
     pub got: Excerpt,
     pub rules: Rules,
+    pub has_as_many_lines: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! What is kept of a failure for a report to show. All of it is small, whatever the output's size.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,8 +11,8 @@ use crate::compare::{Difference, Excerpt, Mode, Rules, Tolerance};
 use crate::process::Turn;
 use crate::units::Bytes;
 
-const PREVIEW: u64 = 512;
-const STDERR: usize = 2048;
+const PREVIEW: u64 = 4096;
+const STDERR: usize = 4096;
 
 #[derive(Clone, Default)]
 pub struct Evidence {
@@ -21,8 +21,15 @@ pub struct Evidence {
     pub mismatch: Option<Mismatch>,
     pub stderr: Vec<u8>,
     pub transcript: Vec<Turn>,
-    /// The file that holds the whole output.
-    pub kept_output: Option<PathBuf>,
+    pub kept: Kept,
+}
+
+/// The files that hold all of it.
+#[derive(Clone, Default)]
+pub struct Kept {
+    pub output: Option<PathBuf>,
+    pub stderr: Option<PathBuf>,
+    pub dialogue: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -57,8 +64,13 @@ impl Mismatch {
     pub(super) fn find(answer: (Data, u64), output: (Data, u64), rules: &Rules) -> Result<Self> {
         let excerpt =
             |(data, offset): (Data, u64)| anyhow::Ok(Excerpt::around(data.read()?.0, offset)?);
-        let difference =
-            Difference { expected: excerpt(answer)?, got: excerpt(output)?, rules: *rules };
+        let has_as_many_lines = count_lines(answer.0)? == count_lines(output.0)?;
+        let difference = Difference {
+            has_as_many_lines,
+            expected: excerpt(answer)?,
+            got: excerpt(output)?,
+            rules: *rules,
+        };
         let passes = |rules: &Rules| {
             compare_data(answer.0, output.0, rules).is_ok_and(|result| result.is_equal())
         };
@@ -112,4 +124,12 @@ fn lenient_settings(
             .map(|tolerance| format!("tolerance = {:e}", tolerance.absolute)),
     ];
     lines.into_iter().flatten().collect()
+}
+
+fn count_lines(data: Data) -> Result<usize> {
+    let (mut text, mut count) = (BufReader::with_capacity(64 << 10, data.read()?.0), 0);
+    while text.skip_until(b'\n')? > 0 {
+        count += 1;
+    }
+    Ok(count)
 }

@@ -22,12 +22,9 @@ use rayon::ThreadPool;
 
 use crate::build::Builder;
 use crate::process::{Cancel, Interruptible};
-pub use data::CaseData;
-pub use data::Data;
-
-pub use evidence::{Evidence, Preview};
+pub use data::{CaseData, Data};
+pub use evidence::{Evidence, Kept, Preview};
 pub use referee::{Outcome, Referee};
-
 pub use results::{CaseResult, Results, SolutionResult};
 pub use validate::Validators;
 

@@ -12,9 +12,10 @@ use super::decide::{self, Decision};
 use super::nonsense::NonsenseTest;
 use super::protocol::{PassEnd, Reply};
 use super::runner::{BatchRun, Execution, Runner};
-use super::{Data, Evidence, Preview, Session, evidence};
+use super::{Data, Evidence, Kept, Preview, Session, evidence};
 use crate::build::{Builder, Program};
 use crate::cache::{Digest, Fingerprint};
+use crate::compare::{Mode, Rules};
 use crate::files::text;
 use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::{Limits, Run};
@@ -40,6 +41,11 @@ pub struct Outcome {
     pub evidence: Evidence,
     /// Absent after a dialogue, or if the file that the problem names was not written.
     pub output: Option<File>,
+    /// Present if the run holds only its ends.
+    pub stderr: Option<File>,
+    pub dialogue: Option<File>,
+    /// It passed with any output, so the user has to look at that.
+    pub is_unjudged: bool,
 }
 
 impl<'a> Referee<'a> {
@@ -122,19 +128,36 @@ impl<'a> Referee<'a> {
             Execution::Dialogue(ran) => (ran.dialogue.solution, None, ran.dialogue.transcript),
         };
         let stderr = evidence::last_part(&solution.readable(&run.stderr));
-        let evidence = if verdict == Verdict::Accepted {
-            Evidence { stderr, ..Evidence::default() }
+        let (whole_stderr, dialogue) =
+            (runner.whole_stderr(&run), runner.whole_dialogue(&transcript));
+        let is_unjudged = verdict == Verdict::Accepted
+            && output.is_some()
+            && !self.has_checker()
+            && !case.options.is_for_timing
+            && self.rules(case).mode == Mode::None;
+        let evidence = if verdict == Verdict::Accepted && !is_unjudged {
+            Evidence { stderr, transcript, ..Evidence::default() }
         } else {
             if verdict == Verdict::RuntimeError || self.settings.output_file.is_some() {
                 self.builder.cache.check_storage(&run.stderr, &solution.folder)?;
             }
             let input = Some(Preview::of(case.input)?);
             let output = output.as_ref().map(|file| Preview::of(Data::Open(file))).transpose()?;
-            Evidence { input, output, mismatch, stderr, transcript, kept_output: None }
+            Evidence { input, output, mismatch, stderr, transcript, kept: Kept::default() }
         };
         let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
         let needs_rerun_alone = is_slow && verdict::may_be_due_to_load(&run, allowed);
-        Ok(Outcome { verdict, message, run, needs_rerun_alone, evidence, output })
+        Ok(Outcome {
+            verdict,
+            message,
+            run,
+            needs_rerun_alone,
+            evidence,
+            output,
+            stderr: whole_stderr,
+            dialogue,
+            is_unjudged,
+        })
     }
 
     fn decide(
@@ -206,12 +229,12 @@ impl<'a> Referee<'a> {
         }
         match last {
             Some(ruling) => Ok(ruling.into()),
-            None => decide::by_comparison(
-                case.answer,
-                output,
-                &case.options.rules.unwrap_or(self.settings.rules),
-            ),
+            None => decide::by_comparison(case.answer, output, &self.rules(case)),
         }
+    }
+
+    pub fn rules(&self, case: CaseData) -> Rules {
+        case.options.rules.unwrap_or(self.settings.rules)
     }
 
     fn ruling_of(&self, reply: &Reply) -> Ruling {

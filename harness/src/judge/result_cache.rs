@@ -94,7 +94,7 @@ impl<'a> ResultCache<'a> {
         Some(Files { input: input.ok()?, answer: answer.transpose().ok()? })
     }
 
-    /// Stderr is not kept, so a case that wrote some has to run again if it is wanted.
+    /// Stderr and dialogues are not kept, so a case that had either has to run again if it is wanted.
     pub fn reuse<'c>(
         &mut self,
         case: &'c Case,
@@ -121,12 +121,15 @@ impl<'a> ResultCache<'a> {
     }
 
     pub fn record(&mut self, case: &Case, files: Option<Files>, result: &CaseResult) {
-        let usage = result.usage.filter(|_| result.verdict == Verdict::Accepted);
+        let usage =
+            result.usage.filter(|_| result.verdict == Verdict::Accepted && !result.is_unjudged);
         let pass = usage.map(|usage| Pass {
             conditions: self.conditions_of(case),
             usage,
             message: result.message.clone(),
-            wrote_stderr: result.evidence.is_some(),
+            wrote_stderr: result.evidence.as_ref().is_some_and(|evidence| {
+                !evidence.stderr.is_empty() || !evidence.transcript.is_empty()
+            }),
         });
         match files {
             Some(files) => self.entries.insert(case.name.clone(), Entry { files, pass }),

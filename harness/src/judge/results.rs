@@ -32,6 +32,8 @@ pub struct SolutionResult<'a> {
     pub not_run: usize,
     pub allow_unchecked: bool,
     pub likely_cause: Option<String>,
+    /// What the compiler said about a build that succeeded.
+    pub compiler_warnings: String,
 }
 
 pub struct CaseResult<'a> {
@@ -41,6 +43,8 @@ pub struct CaseResult<'a> {
     pub message: Diagnostic,
     pub usage: Option<Usage>,
     pub cached: bool,
+    /// It passed with any output, so the user has to look at that.
+    pub is_unjudged: bool,
     pub evidence: Option<Box<Evidence>>,
 }
 
@@ -50,7 +54,15 @@ impl<'a> CaseResult<'a> {
         verdict: Verdict,
         message: impl Into<Diagnostic>,
     ) -> Self {
-        Self { case, verdict, message: message.into(), usage: None, cached: false, evidence: None }
+        Self {
+            case,
+            verdict,
+            message: message.into(),
+            usage: None,
+            is_unjudged: false,
+            cached: false,
+            evidence: None,
+        }
     }
 
     pub fn broken(case: Option<&'a Case>, error: &anyhow::Error) -> Self {
@@ -58,10 +70,21 @@ impl<'a> CaseResult<'a> {
     }
 
     pub fn of(case: &'a Case, outcome: Outcome) -> Self {
-        let Outcome { verdict, message, run, evidence, .. } = outcome;
-        let evidence = (verdict != Verdict::Accepted || !evidence.stderr.is_empty())
-            .then(|| Box::new(evidence));
-        Self { case: Some(case), verdict, message, usage: Some(run.usage), cached: false, evidence }
+        let Outcome { verdict, message, run, evidence, is_unjudged, .. } = outcome;
+        let has_any = !evidence.stderr.is_empty()
+            || !evidence.transcript.is_empty()
+            || evidence.input.is_some()
+            || evidence.kept.output.is_some();
+        let evidence = has_any.then(|| Box::new(evidence));
+        Self {
+            case: Some(case),
+            verdict,
+            message,
+            usage: Some(run.usage),
+            is_unjudged,
+            cached: false,
+            evidence,
+        }
     }
 }
 

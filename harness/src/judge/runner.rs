@@ -12,9 +12,12 @@ use crate::build::Program;
 use crate::cache::Scratch;
 use crate::files::{Listing, open_written};
 use crate::message::At;
-use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams};
+use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams, Turn};
 use crate::settings::JudgingSettings;
 use crate::units::Bytes;
+
+const STDERR: &str = "stderr";
+const DIALOGUE: &str = "dialogue";
 
 pub struct Runner<'a> {
     builder: &'a Builder,
@@ -85,7 +88,7 @@ impl<'a> Runner<'a> {
             None => Some(self.case.input.private_copy(&self.builder.cache)?),
         };
         let stdout = process::anonymous_file()?;
-        let job = program.job(&folder, &self.case.options.solution_args, limits);
+        let job = self.solution_job(program, &folder, limits);
         let run = process::run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
@@ -112,9 +115,10 @@ impl<'a> Runner<'a> {
         let files = self.call_files(Data::Bytes(&[]))?;
         let own_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
         let dialogue = process::converse(
-            solution.job(&self.working_folder()?, &self.case.options.solution_args, limits),
+            self.solution_job(solution, &self.working_folder()?, limits),
             self.call(interactor, &files, own_limits),
             protocol::accepting_code(protocol),
+            self.scratch.path(DIALOGUE).into(),
             &self.builder.cancel,
         )?;
         let reply =
@@ -156,6 +160,21 @@ impl<'a> Runner<'a> {
             output: copy(output, "output")?,
             feedback,
         })
+    }
+
+    fn solution_job(&self, program: &Program, folder: &Path, limits: Limits) -> Job {
+        let job = program.job(folder, &self.case.options.solution_args, limits);
+        Job { stderr_file: Some(self.scratch.path(STDERR).into()), ..job }
+    }
+
+    /// Of the last run, if that was cut in memory.
+    pub fn whole_stderr(&self, run: &Run) -> Option<File> {
+        run.is_stderr_cut.then(|| open_written(&self.scratch.path(STDERR))).flatten()
+    }
+
+    /// Of the last dialogue, if anything was said.
+    pub fn whole_dialogue(&self, turns: &[Turn]) -> Option<File> {
+        turns.first().and_then(|_| open_written(&self.scratch.path(DIALOGUE)))
     }
 
     fn call(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {

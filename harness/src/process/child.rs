@@ -1,7 +1,6 @@
 //! One running program, as its launcher sees it.
 
-use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -10,6 +9,7 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 
+use super::capture::{Capture, Log};
 use super::{Crash, Exit, Job, Limits, Run, Snapshot, Stop, Usage, machine, os, spawn};
 use crate::units::Bytes;
 
@@ -27,7 +27,7 @@ pub struct Child {
     stderr: PipeReader,
     /// Kept open so that the pipe's closing does not wake us just before the exit does.
     _stderr_writer: PipeWriter,
-    stderr_text: Ends,
+    stderr_text: Capture,
     started: Instant,
     sampled: Instant,
     sample: Snapshot,
@@ -66,7 +66,7 @@ impl Child {
             exit_event: os::exit_event(pid),
             stderr,
             _stderr_writer: writer,
-            stderr_text: Ends::default(),
+            stderr_text: Capture::new(Log::at(job.stderr_file.as_ref())),
             started,
             sampled: started,
             sample: Snapshot::default(),
@@ -185,11 +185,12 @@ impl Child {
         // The samples include descendants that were killed before anyone waited for them.
         let usage =
             Usage { cpu: cpu.max(self.sample.cpu), wall, memory: memory.max(self.peak_resident) };
-        let stderr = std::mem::take(&mut self.stderr_text).join();
+        let stderr = self.stderr_text.ends();
         Ok(Run {
             exit,
             stopped: self.stopped,
             was_reading: self.was_reading,
+            is_stderr_cut: self.stderr_text.is_cut,
             usage,
             stack: self.peak_stack,
             stderr,
@@ -209,39 +210,5 @@ impl Drop for Child {
             self.kill();
             let _ = spawn::reap(self.pid);
         }
-    }
-}
-
-/// The two ends of a stream: a compiler's first errors, and a program's last words.
-#[derive(Default)]
-struct Ends {
-    head: Vec<u8>,
-    tail: VecDeque<u8>,
-    cut: bool,
-}
-
-impl Ends {
-    const EACH: usize = 16 << 10;
-
-    /// Takes up to a full pipe's worth, so that a ceaseless writer cannot keep us from sampling.
-    fn drain(&mut self, mut pipe: &PipeReader) {
-        let mut buffer = [0; 8 << 10];
-        for _ in 0..16 {
-            let Ok(length @ 1..) = pipe.read(&mut buffer) else { return };
-            let (head, tail) = buffer[..length].split_at(length.min(Self::EACH - self.head.len()));
-            self.head.extend(head);
-            self.tail.extend(tail);
-            let excess = self.tail.len().saturating_sub(Self::EACH);
-            self.cut |= excess > 0;
-            self.tail.drain(..excess);
-        }
-    }
-
-    fn join(mut self) -> Vec<u8> {
-        if self.cut {
-            self.head.extend("\n…\n".bytes());
-        }
-        self.head.extend(self.tail);
-        self.head
     }
 }

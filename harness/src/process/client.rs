@@ -1,6 +1,7 @@
 //! The harness's side: hands jobs to the calling thread's launcher.
 
 use std::cell::Cell;
+use std::ffi::OsString;
 use std::fs::File;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -42,16 +43,17 @@ pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
 }
 
 /// Runs two programs against each other. If the interactor ends first with anything but
-/// `accepting_code`, the solution is dismissed.
+/// `accepting_code`, the solution is dismissed. All that they say is written to `transcript`.
 pub fn converse(
     solution: Job,
     interactor: Job,
     accepting_code: i32,
+    transcript: OsString,
     cancel: &Cancel,
 ) -> Result<Dialogue> {
     let limits = (solution.limits, interactor.limits);
     let dialogue: Dialogue =
-        ask(&Request::Dialogue { solution, interactor, accepting_code }, &[], cancel)?;
+        ask(&Request::Dialogue { solution, interactor, accepting_code, transcript }, &[], cancel)?;
     machine::check(&dialogue.solution, &limits.0, Bytes(0)).context("the solution")?;
     machine::check(&dialogue.interactor, &limits.1, Bytes(0)).context("the interactor")?;
     Ok(dialogue)

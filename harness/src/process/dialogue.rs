@@ -5,6 +5,7 @@
 //! interactor for as long as that is busy with what was already said, so the order of the two ends
 //! never depends on the scheduler.
 
+use std::ffi::OsString;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::PollFd;
 
+use super::capture::Log;
 use super::child::{Child, Orphans, SAMPLE_PERIOD};
 use super::relay::{Relay, Transcript};
 use super::{Dialogue, Exit, Job, Run, Stop, launcher};
@@ -26,8 +28,9 @@ pub fn run(
     solution: &Job,
     interactor: &Job,
     accepting_code: i32,
+    transcript: &OsString,
 ) -> io::Result<Dialogue> {
-    let mut talk = Talk::start(solution, interactor)?;
+    let mut talk = Talk::start(solution, interactor, Transcript::new(Log::at(Some(transcript))))?;
     loop {
         talk.wait(control)?;
         talk.notice_ends(accepting_code)?;
@@ -38,7 +41,7 @@ pub fn run(
                 solution: solution.clone(),
                 interactor: interactor.clone(),
                 interactor_first: talk.interactor_first,
-                transcript: talk.transcript.0.into(),
+                transcript: talk.transcript.last_turns.into(),
                 solution_wrote: talk.to_interactor.total,
                 left_unread: talk.left_unread,
             });
@@ -61,7 +64,7 @@ struct Talk {
 }
 
 impl Talk {
-    fn start(solution: &Job, interactor: &Job) -> io::Result<Self> {
+    fn start(solution: &Job, interactor: &Job, transcript: Transcript) -> io::Result<Self> {
         let (to_solution, interactor_output) = Relay::new(false)?;
         let (to_interactor, solution_output) = Relay::new(true)?;
         let mut interactor = Child::start(
@@ -81,7 +84,7 @@ impl Talk {
             interactor: Side::Running(Box::new(interactor)),
             to_solution,
             to_interactor,
-            transcript: Transcript::default(),
+            transcript,
             interactor_first: false,
             has_told_of_end: false,
             left_unread: Bytes(0),

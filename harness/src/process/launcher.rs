@@ -45,8 +45,11 @@ fn serve(confinement: Confinement) -> io::Result<()> {
                 let stdout = has_stdout.then(|| files.next()).flatten();
                 reply(&control, batch(&control, &job, stdin, stdout))?;
             }
-            Request::Dialogue { solution, interactor, accepting_code } => {
-                reply(&control, dialogue::run(&control, &solution, &interactor, accepting_code))?;
+            Request::Dialogue { solution, interactor, accepting_code, transcript } => {
+                reply(
+                    &control,
+                    dialogue::run(&control, &solution, &interactor, accepting_code, &transcript),
+                )?;
             }
         }
     }

@@ -20,6 +20,7 @@
 //! This module measures; `verdict` judges.
 
 mod cancel;
+mod capture;
 mod child;
 mod client;
 mod dialogue;
@@ -71,6 +72,8 @@ pub struct Job {
     pub limits: Limits,
     /// If present, the program runs in a sandbox, and can reach nothing else.
     pub access: Option<Access>,
+    /// Gets all of stderr, if that is too long for [`Run::stderr`].
+    pub stderr_file: Option<OsString>,
 }
 
 /// Files, and folders with all that is in them.
@@ -120,6 +123,7 @@ pub struct Run {
     pub stack: Bytes,
     /// The beginning and the end, if there was much.
     pub stderr: Vec<u8>,
+    pub is_stderr_cut: bool,
 }
 
 impl Run {
@@ -212,6 +216,7 @@ impl Run {
             exit,
             stopped,
             was_reading: false,
+            is_stderr_cut: false,
             usage: Usage::default(),
             stack: Bytes(0),
             stderr: Vec::new(),

@@ -6,6 +6,7 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use rustix::event::{PollFd, PollFlags};
 
 use super::Turn;
+use super::capture::Log;
 use crate::units::Bytes;
 
 pub struct Relay {
@@ -108,23 +109,42 @@ fn waiting_in(pipe: &PipeReader) -> u64 {
     rustix::io::ioctl_fionread(pipe).unwrap_or(0)
 }
 
-#[derive(Default)]
-pub struct Transcript(pub VecDeque<Turn>);
+/// The last turns for a screen, and every line in a file: `>` marks the solution's and `<` the
+/// interactor's, as in the samples of a Kattis package.
+pub struct Transcript {
+    pub last_turns: VecDeque<Turn>,
+    whole: Log,
+    is_in_line: bool,
+}
 
 impl Transcript {
-    const TURNS: usize = 12;
+    const TURNS: usize = 40;
     const BYTES_EACH: usize = 512;
 
+    pub fn new(whole: Log) -> Self {
+        Self { last_turns: VecDeque::new(), whole, is_in_line: false }
+    }
+
     pub fn record(&mut self, by_solution: bool, text: &[u8]) {
-        match self.0.back_mut() {
-            Some(last) if last.by_solution == by_solution => last.text.extend(text),
-            _ => self.0.push_back(Turn { by_solution, text: text.to_vec() }),
+        if self.last_turns.back().is_none_or(|last| last.by_solution != by_solution) {
+            self.last_turns.push_back(Turn { by_solution, text: Vec::new() });
+            if std::mem::take(&mut self.is_in_line) {
+                self.whole.write(b"\n");
+            }
         }
-        if let Some(last) = self.0.back_mut() {
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            if !self.is_in_line {
+                self.whole.write(if by_solution { b">" } else { b"<" });
+            }
+            self.whole.write(line);
+            self.is_in_line = !line.ends_with(b"\n");
+        }
+        if let Some(last) = self.last_turns.back_mut() {
+            last.text.extend(text);
             last.text.drain(..last.text.len().saturating_sub(Self::BYTES_EACH));
         }
-        if self.0.len() > Self::TURNS {
-            self.0.pop_front();
+        if self.last_turns.len() > Self::TURNS {
+            self.last_turns.pop_front();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Messages between a thread and its launcher: a length, a body, and open files alongside.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -27,6 +28,7 @@ pub enum Request {
         solution: Job,
         interactor: Job,
         accepting_code: i32,
+        transcript: OsString,
     },
 }
 

@@ -1,5 +1,7 @@
 //! Draws the few lines round the first difference.
 
+use std::ops::Range;
+
 use colored::{Color, Colorize};
 use similar::{DiffTag, TextDiff};
 
@@ -13,7 +15,7 @@ const LINES_COMPARED: usize = 10;
 const ROWS_AFTER: usize = 6;
 
 pub fn render(difference: &Difference, width: usize) -> Vec<String> {
-    let Difference { expected, got, rules } = difference;
+    let Difference { expected, got, rules, has_as_many_lines } = difference;
     let old = lines_from_difference(expected, width);
     let mut new = lines_from_difference(got, width);
     // Later lines that differ only in a way that is allowed are no part of the failure.
@@ -33,8 +35,10 @@ pub fn render(difference: &Difference, width: usize) -> Vec<String> {
     let mut rows = Vec::new();
     let (old, new): (Vec<_>, Vec<_>) =
         (old.iter().map(String::as_str).collect(), new.iter().map(String::as_str).collect());
+    // Among answers such as YES and NO, a diff would see a shift where there is none.
+    let repeats = (1..old.len()).any(|index| old[..index].contains(&old[index]));
     for (tag, removed, added) in
-        TextDiff::from_slices(&old, &new).ops().iter().map(|op| op.as_tag_tuple())
+        if *has_as_many_lines || repeats { line_by_line(&old, &new) } else { aligned(&old, &new) }
     {
         // Each expected line is followed by the one that took its place.
         for step in 0..removed.len().max(added.len()) {
@@ -59,6 +63,21 @@ pub fn render(difference: &Difference, width: usize) -> Vec<String> {
         rows.insert(0, pen.context(got.line - back, &clip(&escape(line), width)));
     }
     rows
+}
+
+/// Whether a run of lines is equal, and where it is in each text.
+type Step = (DiffTag, Range<usize>, Range<usize>);
+
+fn aligned(old: &[&str], new: &[&str]) -> Vec<Step> {
+    TextDiff::from_slices(old, new).ops().iter().map(|op| op.as_tag_tuple()).collect()
+}
+
+fn line_by_line(old: &[&str], new: &[&str]) -> Vec<Step> {
+    let step = |index: usize| {
+        let tag = if old.get(index) == new.get(index) { DiffTag::Equal } else { DiffTag::Replace };
+        (tag, index..old.len().min(index + 1), index..new.len().min(index + 1))
+    };
+    (0..old.len().max(new.len())).map(step).collect()
 }
 
 /// The line that holds the difference, cut to show it, and the lines after.

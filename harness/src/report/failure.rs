@@ -5,15 +5,13 @@ use std::path::Path;
 
 use colored::Colorize;
 
+use super::excerpts::{Room, file_line};
 use super::{diff, escape, escape_diagnostic, escape_lines, shown, text_width};
-use crate::judge::{CaseResult, Evidence, Outcome, Preview};
+use crate::judge::{CaseResult, Evidence, Outcome};
 use crate::message::{Diagnostic, clip};
-use crate::process::Turn;
 use crate::verdict::Verdict;
 
-const PREVIEW_LINES: usize = 8;
 const MESSAGE_LINES: usize = 40;
-const DIALOGUE_LINES: usize = 10;
 
 pub struct Failure<'a> {
     pub title: String,
@@ -23,6 +21,8 @@ pub struct Failure<'a> {
     pub input: Option<&'a Path>,
     evidence: Option<&'a Evidence>,
     again: Option<String>,
+    answer: Option<&'a Path>,
+    room: Room,
 }
 
 impl<'a> Failure<'a> {
@@ -34,6 +34,8 @@ impl<'a> Failure<'a> {
             is_compilers: result.verdict == Verdict::CompileError,
             input,
             evidence: result.evidence.as_deref(),
+            answer: result.case.and_then(|case| case.answer.as_deref()),
+            room: Room::on_screen(),
             again: None,
         }
     }
@@ -46,6 +48,8 @@ impl<'a> Failure<'a> {
             is_compilers: false,
             input: None,
             evidence: Some(&outcome.evidence),
+            answer: None,
+            room: Room::on_screen(),
             again: None,
         }
     }
@@ -54,30 +58,46 @@ impl<'a> Failure<'a> {
         Self { again, ..self }
     }
 
+    pub fn with_room(self, room: Room) -> Self {
+        Self { room, ..self }
+    }
+
+    /// Under `--full`, each file whole.
+    fn whole_files(&self, evidence: &Evidence) -> Vec<String> {
+        let files = [
+            ("input", self.input),
+            ("answer", self.answer),
+            ("output", evidence.kept.output.as_deref()),
+        ];
+        let section = |(label, file): (_, Option<&Path>)| {
+            let text = self.room.whole(file)?;
+            Some(field(
+                label,
+                file.map(file_line).into_iter().chain(self.room.start_of(&text, true)),
+            ))
+        };
+        files.into_iter().filter_map(section).flatten().collect()
+    }
+
     fn evidence_lines(&self, evidence: &Evidence) -> Vec<String> {
-        let mut lines = Vec::new();
-        if let Some(input) = &evidence.input {
-            let place = self.input.map(|path| format!("{} ({})", shown(path), input.size));
-            let is_short = input.is_whole()
-                && input.start.trim_ascii_end().split(|&byte| byte == b'\n').count()
-                    <= PREVIEW_LINES;
-            let text = if is_short && input.size.0 > 0 || place.is_none() {
-                preview(input)
+        let (room, mut lines) = (self.room, self.whole_files(evidence));
+        let is_cut = lines.is_empty();
+        if let Some(input) = evidence.input.as_ref().filter(|_| is_cut) {
+            let text = if input.size.0 > 0 || self.input.is_none() {
+                room.preview(input)
             } else {
                 Vec::new()
             };
-            lines.extend(field("input", place.into_iter().chain(text)));
+            lines.extend(field("input", self.input.map(file_line).into_iter().chain(text)));
         }
         match (&evidence.mismatch, &evidence.output) {
             (Some(mismatch), _) => lines.extend(diff::render(&mismatch.difference, text_width())),
-            (None, Some(output)) => lines.extend(field("printed", preview(output))),
-            (None, None) => {}
+            (None, Some(output)) if is_cut => lines.extend(field("printed", room.preview(output))),
+            (None, _) => {}
         }
-        lines.extend(field("talk", dialogue(&evidence.transcript)));
-        lines.extend(stderr_lines(&evidence.stderr));
-        let has_output = evidence.output.as_ref().is_some_and(|output| output.size.0 > 0);
-        lines
-            .extend(field("output", evidence.kept_output.iter().filter(|_| has_output).map(shown)));
+        lines.extend(room.dialogue(evidence));
+        lines.extend(room.stderr(evidence));
+        lines.extend(field("output", evidence.kept.output.iter().filter(|_| is_cut).map(shown)));
         if let Some(mismatch) = &evidence.mismatch
             && !mismatch.lenient_settings.is_empty()
         {
@@ -104,16 +124,26 @@ impl fmt::Display for Failure<'_> {
             escape_diagnostic(&message)
         };
         let mut message = text.lines().map(|line| clip(line, 400));
-        let lead = if self.is_compilers { Some("does not compile".into()) } else { message.next() };
-        let mut lines = vec![format!("{}: {}", self.title.bold(), lead.unwrap_or_default())];
-        lines.extend(message.by_ref().take(MESSAGE_LINES).map(|line| format!("  {line}")));
+        let lead = if self.is_compilers {
+            Some("does not compile".into())
+        } else {
+            message.next().filter(|line| !line.is_empty())
+        };
+        let mut lines =
+            vec![format!("{}: {}", self.title.bold(), lead.unwrap_or("accepted".into()))];
+        lines.extend(
+            message
+                .by_ref()
+                .take(if self.room == Room::Unlimited { usize::MAX } else { MESSAGE_LINES })
+                .map(|line| format!("  {line}")),
+        );
         lines.extend(
             Some(message.count())
                 .filter(|&more| more > 0)
                 .map(|more| format!("  … {more} more lines")),
         );
         lines.extend(help.map(|help| format!("  help: {}", escape_lines(help))));
-        lines.extend(self.evidence.into_iter().flat_map(|evidence| self.evidence_lines(evidence)));
+        lines.extend(self.evidence_lines(self.evidence.unwrap_or(&Evidence::default())));
         lines.extend(field("again", self.again.clone()));
         f.write_str(&lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n"))
     }
@@ -129,16 +159,6 @@ pub fn likely_cause(cause: &str) -> String {
     format!("  {} {}", "likely cause:".yellow().bold(), escape(cause))
 }
 
-pub(super) fn stderr_lines(stderr: &[u8]) -> Vec<String> {
-    let text = escape_lines(stderr);
-    let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
-    let cut = lines.len().saturating_sub(PREVIEW_LINES);
-    field(
-        "stderr",
-        (cut > 0).then_some("…").into_iter().chain(lines[cut..].iter().copied()).map(quote),
-    )
-}
-
 /// Lines under a label in the margin.
 pub fn field(label: &str, lines: impl IntoIterator<Item = String>) -> Vec<String> {
     let labels = [label].into_iter().chain(std::iter::repeat(""));
@@ -148,27 +168,8 @@ pub fn field(label: &str, lines: impl IntoIterator<Item = String>) -> Vec<String
         .collect()
 }
 
-pub fn preview(preview: &Preview) -> Vec<String> {
-    if preview.start.is_empty() {
-        return vec!["nothing".dimmed().to_string()];
-    }
-    let text = escape_lines(&preview.start);
-    let is_cut = !preview.is_whole() || text.lines().count() > PREVIEW_LINES;
-    text.split('\n').take(PREVIEW_LINES).chain(is_cut.then_some("…")).map(quote).collect()
-}
-
-/// A bar sets a program's words apart from ours.
-fn quote(line: &str) -> String {
-    format!("{} {}", "│".dimmed(), clip(line, text_width()))
-}
-
-fn dialogue(transcript: &[Turn]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for Turn { by_solution, text } in transcript {
-        let speaker = if *by_solution { "  solution".normal() } else { "interactor".cyan() };
-        lines.extend(
-            escape_lines(text).split('\n').map(|line| format!("{speaker} {}", quote(line))),
-        );
-    }
-    lines.split_off(lines.len().saturating_sub(DIALOGUE_LINES))
+pub fn compiler_warnings(label: &str, warnings: &str, room: Room) -> Option<String> {
+    let lines = (!warnings.trim().is_empty())
+        .then(|| field("", room.start_of(warnings.as_bytes(), true)))?;
+    Some(format!("{}: the compiler warned\n{}", escape(label).bold(), lines.join("\n")))
 }

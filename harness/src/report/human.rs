@@ -5,8 +5,10 @@ use std::collections::HashSet;
 use colored::Colorize;
 use unicode_width::UnicodeWidthStr;
 
+use super::excerpts::Room;
 use super::failure::{self, Failure};
 use super::{command_line, escape, padded, painted, text_width};
+use crate::judge::schedule::Detail;
 use crate::judge::{CaseResult, Results, SolutionResult};
 use crate::message::clip;
 use crate::units::{count, time};
@@ -18,7 +20,7 @@ const BUILDS_SHOWN: usize = 10;
 const LISTED: usize = 10;
 
 pub struct Report<'a> {
-    pub verbose: bool,
+    pub detail: Detail,
     /// Flags that the command for running a failure again has to repeat.
     pub flags: &'a [String],
 }
@@ -35,9 +37,52 @@ impl Report<'_> {
     pub fn parts<'r>(&self, results: &'r Results) -> Vec<Part<'r>> {
         let table = self.table(results);
         let mut parts = Vec::from_iter((!table.is_empty()).then(|| Part::Text(table.join("\n"))));
+        parts.extend(self.warnings(results));
+        parts.extend(self.passes(results));
         parts.extend(self.failures(results));
         parts.push(Part::Text(format!("\n{}", summary(results))));
         parts
+    }
+
+    /// Of the solutions that failed or, when more is asked for, of all.
+    fn warnings(&self, results: &Results) -> Vec<Part<'static>> {
+        let is_brief = self.detail == Detail::Brief;
+        let has_failed = |solution: &&SolutionResult| {
+            solution.failures().any(|result| result.verdict != Verdict::Unchecked)
+        };
+        let solutions =
+            results.solutions.iter().filter(|solution| !is_brief || has_failed(solution));
+        let room = if is_brief { Room::SMALL } else { Room::Unlimited };
+        let blocks = solutions.filter_map(|solution| {
+            failure::compiler_warnings(&solution.label, &solution.compiler_warnings, room)
+        });
+        blocks
+            .take(if is_brief { CASES_SHOWN } else { usize::MAX })
+            .map(|block| Part::Text(format!("\n{block}")))
+            .collect()
+    }
+
+    /// All under `--full`, and otherwise the first few whose output nothing has judged.
+    fn passes(&self, results: &Results) -> Vec<Part<'static>> {
+        let is_full = self.detail == Detail::Full;
+        let all = results
+            .solutions
+            .iter()
+            .flat_map(|solution| solution.results.iter().map(move |result| (solution, result)));
+        let shown = all.filter(|(_, result)| {
+            result.verdict == Verdict::Accepted && (is_full || result.is_unjudged)
+        });
+        let block = |(solution, result): (&SolutionResult, _)| {
+            Part::Text(format!(
+                "\n{}",
+                Failure::of(&solution.label, result).with_room(if is_full {
+                    Room::Unlimited
+                } else {
+                    Room::SMALL
+                })
+            ))
+        };
+        shown.take(if is_full { usize::MAX } else { LISTED }).map(block).collect()
     }
 
     fn table(&self, results: &Results) -> Vec<String> {
@@ -61,7 +106,10 @@ impl Report<'_> {
                     ));
                 }
                 rows.extend(
-                    group.iter().filter(|_| self.verbose).filter_map(|result| Row::of_case(result)),
+                    group
+                        .iter()
+                        .filter(|_| self.detail == Detail::Verbose)
+                        .filter_map(|result| Row::of_case(result)),
                 );
             }
         }
@@ -112,7 +160,7 @@ impl Report<'_> {
             let is_shown = match result.case {
                 Some(_) => {
                     cases_shown += 1;
-                    cases_shown <= CASES_SHOWN
+                    cases_shown <= CASES_SHOWN || self.detail == Detail::Full
                 }
                 None => builds_shown.len() < BUILDS_SHOWN && builds_shown.insert(&result.message),
             };
@@ -120,7 +168,14 @@ impl Report<'_> {
                 rest.push((judged, result));
                 continue;
             }
-            let failure = Failure::of(&judged.label, result).again(self.again(judged, result));
+            let room = match self.detail {
+                Detail::Full => Room::Unlimited,
+                _ if cases_shown <= 1 => Room::on_screen(),
+                _ => Room::SMALL,
+            };
+            let failure = Failure::of(&judged.label, result)
+                .with_room(room)
+                .again(self.again(judged, result));
             parts.push(Part::Text(format!("\n{failure}")));
             let is_first =
                 judged.first_suspect().is_some_and(|suspect| std::ptr::eq(suspect, result));
@@ -205,9 +260,8 @@ impl Row {
             row.remarks += &format!("  {}", escape(result.message.summary()));
         }
         if let Some(evidence) = &result.evidence {
-            row.remarks.extend(
-                failure::stderr_lines(&evidence.stderr).iter().map(|line| format!("\n{line}")),
-            );
+            let lines = [Room::SMALL.dialogue(evidence), Room::SMALL.stderr(evidence)].concat();
+            row.remarks.extend(lines.iter().map(|line| format!("\n{line}")));
         }
         Some(row)
     }

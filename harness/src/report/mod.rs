@@ -2,6 +2,7 @@
 
 mod diff;
 mod escape;
+mod excerpts;
 pub mod failure;
 pub mod human;
 pub mod json;
@@ -23,6 +24,7 @@ use crate::units::count;
 use crate::verdict::Verdict;
 use crate::workspace::write::pasted::Rescued;
 pub use escape::{escape, escape_diagnostic, escape_lines, quoted, shown};
+use excerpts::Room;
 pub use progress::Progress;
 pub use streams::{ask, error, is_stdout_closed, note, print, print_bytes, warn};
 
@@ -52,7 +54,7 @@ pub fn arrival(arrival: &Arrival) -> anyhow::Result<()> {
 
 /// The start of an output that is about to become an answer.
 pub fn unchecked_output(output: &Preview) -> String {
-    let lines = failure::field("", failure::preview(output));
+    let lines = failure::field("", Room::on_screen().preview(output));
     format!("the solution printed this, which nothing has checked:\n{}", lines.join("\n"))
 }
 

@@ -25,6 +25,7 @@ mod safety;
 mod sandbox;
 mod settings;
 mod shapes;
+mod showing;
 mod staleness;
 mod stressing;
 mod submit;

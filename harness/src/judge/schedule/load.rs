@@ -47,6 +47,7 @@ impl Loaded {
             not_run: 0,
             allow_unchecked: false,
             likely_cause: None,
+            compiler_warnings: String::new(),
         };
         solutions.map(failure).collect()
     }

@@ -31,9 +31,20 @@ pub struct Options {
     pub case: Option<String>,
     pub fail_fast: bool,
     pub rerun: bool,
-    pub wants_stderr: bool,
+    pub detail: Detail,
     pub last_failure_first: bool,
     pub spec: BuildSpec,
+}
+
+/// How much is wanted about the cases that pass.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Detail {
+    #[default]
+    Brief,
+    /// The ends of stderr and of the dialogue.
+    Verbose,
+    /// Everything, uncut.
+    Full,
 }
 
 impl Options {
@@ -193,7 +204,9 @@ impl<'a> Schedule<'a, '_> {
         if self.session.is_cancelled() || self.options.fail_fast && self.has_failed.load(Relaxed) {
             return;
         }
-        if let Some(result) = solution.run(self.session, case, is_alone, &self.kept_outputs) {
+        if let Some(result) =
+            solution.run(self.session, case, is_alone, self.options.detail, &self.kept_outputs)
+        {
             self.has_failed.fetch_or(solution.status_of(result) != Status::Passed, Relaxed);
             (self.observer)(Event::Judged { label: solution.label(), result });
         }

@@ -1,13 +1,14 @@
-//! Keeps failing outputs on disk, until the solution is next run.
+//! Keeps outputs, stderr and dialogues on disk, until the solution is next run.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::build::Program;
 use crate::cache::Slot;
 use crate::case::Case;
-use crate::judge::Data;
+use crate::judge::{Data, Kept, Outcome};
 use crate::units::Bytes;
 
 /// Once a run has kept this much, it keeps no more. Cases run in order, so the first failures,
@@ -25,16 +26,36 @@ impl KeptOutputs {
         let _ = fs::remove_dir_all(folder(solution));
     }
 
-    pub fn keep(&self, solution: &Path, case: &Case, output: &File) -> Option<PathBuf> {
-        let cost = output.metadata().ok()?.len().max(LEAST_COST.0);
-        if self.spent.fetch_add(cost, Relaxed) >= BUDGET.0 {
-            return None;
+    /// With `is_asked_for`, the budget does not apply.
+    pub fn keep(
+        &self,
+        program: &Program,
+        case: &Case,
+        outcome: &Outcome,
+        is_asked_for: bool,
+    ) -> Kept {
+        let ends = program.readable(&outcome.run.stderr);
+        let stderr = outcome.stderr.as_ref().map_or(Data::Bytes(&ends), Data::Open);
+        let parts = [
+            ("out", outcome.output.as_ref().map(Data::Open)),
+            ("err", Some(stderr)),
+            ("dialogue", outcome.dialogue.as_ref().map(Data::Open)),
+        ];
+        let size = |data: Data| data.read().map_or(0, |(_, size)| size.0);
+        let cost: u64 = parts.iter().filter_map(|(_, data)| data.map(size)).sum();
+        if self.spent.fetch_add(cost.max(LEAST_COST.0), Relaxed) >= BUDGET.0 && !is_asked_for {
+            return Kept::default();
         }
-        let path = folder(solution)
-            .join(format!("{}.out", case.name.replace("..", "_").trim_start_matches('/')));
-        fs::create_dir_all(path.parent()?).ok()?;
-        Data::Open(output).copy_to(&path).inspect_err(|_| _ = fs::remove_file(&path)).ok()?;
-        Some(path)
+        let name = case.name.replace("..", "_");
+        let [output, stderr, dialogue] = parts.map(|(extension, data)| {
+            let data = data.filter(|&data| size(data) > 0)?;
+            let path = folder(&program.source.path)
+                .join(format!("{}.{extension}", name.trim_start_matches('/')));
+            fs::create_dir_all(path.parent()?).ok()?;
+            data.copy_to(&path).inspect_err(|_| _ = fs::remove_file(&path)).ok()?;
+            Some(path)
+        });
+        Kept { output, stderr, dialogue }
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::Options;
 use super::outputs::KeptOutputs;
+use super::{Detail, Options};
 use crate::build::{Built, Program};
 use crate::cache::Tracked;
 use crate::case::Case;
@@ -64,6 +64,7 @@ impl<'a> SolutionRun<'a> {
             not_run: 0,
             allow_unchecked: problem.settings.allow_unchecked,
             likely_cause: None,
+            compiler_warnings: String::new(),
         };
         let mut solution_run = Self { problem, judged, ready: None, case_runs: Vec::new() };
         let spec = options.spec.clone();
@@ -110,9 +111,10 @@ impl<'a> SolutionRun<'a> {
             ResultCache::open(&solution.path, &allowed, &(program.id, referee.identity()));
         for &case in cases {
             let files = if session.is_cancelled() { None } else { result_cache.files(case) };
-            let reused = files
-                .filter(|_| !options.rerun)
-                .and_then(|files| result_cache.reuse(case, files, options.wants_stderr));
+            let reused =
+                files.filter(|_| !options.rerun && options.detail != Detail::Full).and_then(
+                    |files| result_cache.reuse(case, files, options.detail == Detail::Verbose),
+                );
             let result = reused.map_or_else(OnceLock::new, |result| (result, true).into());
             self.case_runs.push(CaseRun { case, files, result });
         }
@@ -120,6 +122,7 @@ impl<'a> SolutionRun<'a> {
             KeptOutputs::clear(&solution.path);
         }
 
+        self.judged.compiler_warnings.clone_from(&program.warnings);
         self.ready = Some(Ready { program, referee, allowed, result_cache });
     }
 
@@ -155,6 +158,7 @@ impl<'a> SolutionRun<'a> {
         session: &Session,
         index: usize,
         is_alone: bool,
+        detail: Detail,
         kept_outputs: &KeptOutputs,
     ) -> Option<&CaseResult<'a>> {
         let Ready { program, referee, allowed, .. } = self.ready.as_ref()?;
@@ -168,11 +172,14 @@ impl<'a> SolutionRun<'a> {
             Err(error) => CaseResult::broken(Some(case), &error),
             Ok(outcome) if outcome.needs_rerun_alone && !is_alone => return None,
             Ok(mut outcome) => {
-                if outcome.verdict != Verdict::Accepted {
-                    outcome.evidence.kept_output = outcome
-                        .output
-                        .as_ref()
-                        .and_then(|output| kept_outputs.keep(&program.source.path, case, output));
+                let has_said_more = !outcome.run.stderr.is_empty() || outcome.dialogue.is_some();
+                if outcome.verdict != Verdict::Accepted
+                    || outcome.is_unjudged
+                    || detail == Detail::Full
+                    || detail == Detail::Verbose && has_said_more
+                {
+                    outcome.evidence.kept =
+                        kept_outputs.keep(program, case, &outcome, detail == Detail::Full);
                 }
                 CaseResult::of(case, outcome)
             }

@@ -167,6 +167,7 @@ fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
         folder: std::env::current_dir()?.into(),
         env: Vec::new(),
         access: None,
+        stderr_file: None,
         limits: Limits::for_compiler(LONGEST_BUILD),
     };
     ensure!(
