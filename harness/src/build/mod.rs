@@ -41,7 +41,7 @@ use toolchain::Toolchain;
 pub use toolchain::{find_executable, is_installed};
 
 pub enum Built {
-    Ready(Program),
+    Ready(Box<Program>),
     /// With the compiler's own words.
     Rejected(String),
 }
@@ -147,7 +147,7 @@ impl Builder {
     fn ready(&self, recipe: &Recipe, record: Record) -> Built {
         let program = recipe.program(&self.root, record);
         self.note_inputs(recipe.source, program.inputs.clone());
-        Built::Ready(program)
+        Built::Ready(Box::new(program))
     }
 
     /// What the builds of a source have depended on so far, also those that failed.
@@ -160,7 +160,7 @@ impl Builder {
     /// For a problem's own programs, whose failure to build is never a solution's fault.
     pub fn build_helper(&self, source: &Source) -> Result<Program> {
         match self.build(source, &BuildSpec::helper())? {
-            Built::Ready(program) => Ok(program),
+            Built::Ready(program) => Ok(*program),
             Built::Rejected(complaint) => Err(does_not_compile(source, &complaint).into()),
         }
     }

@@ -144,7 +144,7 @@ fn build_or_report(
     let progress = Progress::start();
     progress.say(|| "building".into());
     match session.builder.build(solution, spec)? {
-        Built::Ready(program) => Ok(Some(program)),
+        Built::Ready(program) => Ok(Some(*program)),
         Built::Rejected(complaint) => {
             drop(progress);
             report::error(does_not_compile(solution, &complaint));

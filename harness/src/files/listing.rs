@@ -98,11 +98,7 @@ impl Listing {
             self.push(root, path.to_owned(), Some("is a link to nothing"));
         } else if path.symlink_metadata().is_ok() {
             let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
-            return Err(fault_at(
-                path,
-                format!("{cause}"),
-                "make it a readable folder, or move it away",
-            ));
+            return Err(fault_at(path, cause, "make it a readable folder, or move it away"));
         }
         Ok(())
     }

@@ -25,11 +25,7 @@ pub struct Archive {
 impl Archive {
     pub fn open(path: &Path) -> Result<Self> {
         let refusal = |cause: String| {
-            fault_at(
-                path,
-                format!("{cause}"),
-                "nothing was written; unpack it yourself, and import the folder",
-            )
+            fault_at(path, cause, "nothing was written; unpack it yourself, and import the folder")
         };
         let mut zip = ZipArchive::new(BufReader::new(open_plain(path)?.0)).map_err(|error| {
             fault_at(
@@ -60,10 +56,8 @@ impl Archive {
                     resolve(inner.parent().unwrap_or(&inner), &target).ok_or_else(outside)?,
                     inner,
                 ));
-            } else if !entry.is_dir() {
-                if files.insert(inner, index).is_some() {
-                    return Err(refusal(format!("there are two entries called `{name}`")));
-                }
+            } else if !entry.is_dir() && files.insert(inner, index).is_some() {
+                return Err(refusal(format!("there are two entries called `{name}`")));
             }
         }
         // A link becomes a copy of what it leads to, so that nothing can be written through it.

@@ -16,7 +16,7 @@ const LONGEST_QUOTED_LINE: usize = 200;
 pub struct Diagnostic {
     /// What was being done, outermost first.
     context: Vec<String>,
-    place: Option<Place>,
+    place: Option<Box<Place>>,
     /// One line.
     cause: String,
     details: Vec<Detail>,
@@ -60,7 +60,7 @@ impl Diagnostic {
     }
 
     pub fn at(self, place: impl Into<Place>) -> Self {
-        Self { place: Some(place.into()), ..self }
+        Self { place: Some(Box::new(place.into())), ..self }
     }
 
     pub fn details(self, lines: &str) -> Self {
@@ -89,7 +89,7 @@ impl Diagnostic {
 
     /// The first line.
     pub fn summary(&self) -> String {
-        let place = self.place.as_ref().map(Place::to_string);
+        let place = self.place.as_deref().map(Place::to_string);
         let parts = self.context.iter().chain(&place).chain([&self.cause]);
         parts.map(String::as_str).collect::<Vec<_>>().join(": ")
     }

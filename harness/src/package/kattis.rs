@@ -267,7 +267,7 @@ pub(super) fn read_yaml(file: &Path) -> Result<Value> {
             .trim_start_matches("error: ")
             .to_owned(),
     };
-    Err(fault_at(file, format!("{cause}"), "fix the YAML"))
+    Err(fault_at(file, cause, "fix the YAML"))
 }
 
 fn scalar(value: &Value) -> Option<String> {

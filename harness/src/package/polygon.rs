@@ -20,9 +20,8 @@ const FOLDERS: &[&str] =
 
 pub fn read(folder: &Path, languages: &Languages) -> Result<Package> {
     let file = folder.join("problem.xml");
-    let broken = |cause: String| {
-        fault_at(&file, format!("{cause}"), "download the full package from Polygon again")
-    };
+    let broken =
+        |cause: String| fault_at(&file, cause, "download the full package from Polygon again");
     let text = read_document(&file)?;
     let document = Document::parse(&text).map_err(|error| broken(error.to_string()))?;
     let root = document.root_element();

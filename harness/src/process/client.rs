@@ -52,6 +52,7 @@ pub fn converse(
     cancel: &Cancel,
 ) -> Result<Dialogue> {
     let limits = (solution.limits, interactor.limits);
+    let interactor = Box::new(interactor);
     let dialogue: Dialogue =
         ask(&Request::Dialogue { solution, interactor, accepting_code, transcript }, &[], cancel)?;
     machine::check(&dialogue.solution, &limits.0, Bytes(0)).context("the solution")?;

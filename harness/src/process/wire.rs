@@ -26,7 +26,7 @@ pub enum Request {
     },
     Dialogue {
         solution: Job,
-        interactor: Job,
+        interactor: Box<Job>,
         accepting_code: i32,
         transcript: OsString,
     },

@@ -261,5 +261,5 @@ impl<'a, R: BufRead> Reader<'a, R> {
 }
 
 fn short(text: &str) -> String {
-    clip(&text.trim_end(), 30)
+    clip(text.trim_end(), 30)
 }

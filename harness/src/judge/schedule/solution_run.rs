@@ -88,7 +88,7 @@ impl<'a> SolutionRun<'a> {
                 CaseResult::unmeasured(None, Verdict::Unchecked, message)
             }
             (Ok(Built::Ready(program)), Ok(referee)) => {
-                solution_run.enter(session, solution, program, referee.clone(), cases, options);
+                solution_run.enter(session, solution, *program, referee.clone(), cases, options);
                 return solution_run;
             }
         };
