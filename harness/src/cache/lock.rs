@@ -9,15 +9,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::FOLDER;
+use super::{Digest, FOLDER};
+use crate::files::read_whole;
 use crate::message::{At, fault, path_text};
-use crate::sys;
+use crate::sys::{self, Stamp};
 
 /// Each one means that a whole `clean` came between two steps.
 const ATTEMPTS: usize = 100;
 
 /// Calls `if_alone` first if no other harness is at work.
 pub fn join(if_alone: impl Fn()) -> io::Result<File> {
+    check_link()?;
     for _ in 0..ATTEMPTS {
         let lock = match fs::create_dir_all(FOLDER).and_then(|()| open()) {
             Err(error)
@@ -45,6 +47,9 @@ pub fn is_alone(lock: &File) -> bool {
 }
 
 pub fn clean() -> Result<()> {
+    if check_link().is_err() {
+        return fs::remove_file(FOLDER).at(FOLDER);
+    }
     let lock = match open() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
         lock => lock.at(FOLDER)?,
@@ -55,6 +60,41 @@ pub fn clean() -> Result<()> {
     if !is_current(&lock) {
         return Ok(());
     }
+    empty()?;
+    fs::remove_file(path()).at(path())?;
+    // This fails if another harness has just moved in.
+    let _ = fs::remove_dir(FOLDER);
+    Ok(())
+}
+
+/// A cache that came with the workspace, as in a stranger's zip file, may hold links to anywhere.
+/// Nobody can forge the mark of one made here, since that has its lock's change time in it.
+pub fn empty_if_foreign() {
+    let (file, mark) =
+        (Path::new(FOLDER).join("mark"), Digest::of(&Stamp::of(path()).ok()).to_string());
+    if !read_whole(&file).is_ok_and(|found| found == mark.as_bytes()) && empty().is_ok() {
+        let _ = fs::write(file, mark);
+    }
+}
+
+/// A link may put the cache on another disk, but must not make some other folder the cache.
+fn check_link() -> io::Result<()> {
+    let folder = Path::new(FOLDER);
+    let is_cache = || {
+        folder.read_dir().is_ok_and(|mut inside| inside.next().is_none())
+            || path().is_file()
+                && read_whole(&folder.join(".gitignore")).is_ok_and(|text| text == b"*\n")
+    };
+    if folder.is_symlink() && !is_cache() {
+        return Err(io::Error::other(
+            "it is a link to something that is no cache; `judge clean` removes the link",
+        ));
+    }
+    if path().is_symlink() { fs::remove_file(path()) } else { Ok(()) }
+}
+
+/// Of all but the lock.
+fn empty() -> Result<()> {
     for entry in fs::read_dir(FOLDER).at(FOLDER)?.flatten().filter(|entry| entry.path() != path()) {
         let remove = || fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         // The process that precompiles a header takes no lock, and may add a file meanwhile.
@@ -62,9 +102,6 @@ pub fn clean() -> Result<()> {
             .or_else(|_| remove())
             .with_context(|| format!("cannot remove {}", path_text(entry.path())))?;
     }
-    fs::remove_file(path()).at(path())?;
-    // This fails if another harness has just moved in.
-    let _ = fs::remove_dir(FOLDER);
     Ok(())
 }
 

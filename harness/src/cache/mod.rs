@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! lock          shared by the harnesses at work
+//! mark          shows that the folder was made here
 //! untidy        the slots that have grown since they were last tidied
 //! run/*/        scratch space, one folder for each of them
 //! cache/SLOT/   all that is remembered about one source: builds, passes, failing outputs
@@ -52,14 +53,7 @@ impl Cache {
         let folder = std::path::absolute(FOLDER)?;
         let (runs, ignore) = (folder.join("run"), folder.join(".gitignore"));
         let lock = lock::join(|| {
-            // What is in these gets deleted, so they must not lead elsewhere.
-            for link in
-                ["run", "cache", "headers", "crates", "submit"].map(|name| folder.join(name))
-            {
-                if link.is_symlink() {
-                    let _ = fs::remove_file(link);
-                }
-            }
+            lock::empty_if_foreign();
             // These were left by a harness that was killed.
             for abandoned in fs::read_dir(&runs).into_iter().flatten().flatten() {
                 let _ = fs::remove_dir_all(abandoned.path());

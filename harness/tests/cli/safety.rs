@@ -118,3 +118,22 @@ fn an_import_replaces_a_case_whole() {
         workspace.test("").gives("UNCHECKED");
     }
 }
+
+#[test]
+fn links_that_come_in_place_of_the_cache_lead_nowhere() {
+    for link in
+        ["../victim .judge", "../../victim .judge/run", "../../victim/run/x/file .judge/untidy"]
+    {
+        let workspace = Workspace::with_sum();
+        workspace.write("../victim/run/x/file", "precious");
+        let make = if link.ends_with(".judge") { "" } else { "mkdir .judge;" };
+        workspace.shell(&format!("{make} ln -s {link}")).exits(0);
+        workspace.judge("test");
+        workspace.judge("clean").exits(0);
+        assert_eq!(
+            (workspace.files("../victim").len(), workspace.read("../victim/run/x/file")),
+            (1, "precious".into())
+        );
+        workspace.test("").gives("AC");
+    }
+}
