@@ -21,6 +21,7 @@ use anyhow::{Context, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::build::{BuildSpec, Built, Profile, Program, does_not_compile};
+use crate::files::distrust_workspace;
 use crate::judge::Session;
 use crate::report::{self, Progress, shown};
 use crate::source::Source;
@@ -94,7 +95,7 @@ impl Cli {
         process::catch_signals()?;
         process::lift_soft_limits();
         if self.sandbox {
-            crate::settings::require_sandbox();
+            distrust_workspace();
         }
         if self.color != ColorChoice::Auto {
             colored::control::set_override(self.color == ColorChoice::Always);

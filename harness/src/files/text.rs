@@ -47,6 +47,7 @@ fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
 
 /// A settings file or the like, whole.
 pub fn read_document(path: &Path) -> Result<String> {
+    super::trust::check_document(path)?;
     let metadata = path.metadata().at(path)?;
     if !metadata.is_file() || metadata.len() > LARGEST_DOCUMENT.0 {
         let cause = format!("not a plain file of at most {LARGEST_DOCUMENT}");

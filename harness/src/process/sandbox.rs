@@ -55,8 +55,9 @@ const DENIED_ON_OTHERS: &[libc::c_long] = &[
     libc::SYS_sched_setparam,
     libc::SYS_sched_setattr,
 ];
-/// A compiler needs these for its output.
-const DENIED_TO_PROGRAMS: &[libc::c_long] = &[
+/// A compiler needs these for its output. For any other program they seem to succeed and do nothing,
+/// since copying a file in its own folder calls them.
+const IGNORED: &[libc::c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
     FCHMODAT2,
@@ -74,7 +75,7 @@ const DENIED_TO_PROGRAMS: &[libc::c_long] = &[
     FILE_SETATTR,
 ];
 #[cfg(target_arch = "x86_64")]
-const OLDER_DENIED_TO_PROGRAMS: &[libc::c_long] = &[
+const OLDER_IGNORED: &[libc::c_long] = &[
     libc::SYS_chmod,
     libc::SYS_chown,
     libc::SYS_lchown,
@@ -83,7 +84,7 @@ const OLDER_DENIED_TO_PROGRAMS: &[libc::c_long] = &[
     libc::SYS_futimesat,
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const OLDER_DENIED_TO_PROGRAMS: &[libc::c_long] = &[];
+const OLDER_IGNORED: &[libc::c_long] = &[];
 // Recent calls, which have these numbers on every architecture.
 const FCHMODAT2: libc::c_long = 452;
 const SETXATTRAT: libc::c_long = 463;
@@ -140,14 +141,14 @@ impl Rules {
 }
 
 /// Which system calls are refused.
-pub struct Filter(BpfProgram);
+pub struct Filter(Vec<BpfProgram>);
 
 impl Filter {
     pub fn new(confinement: Confinement) -> io::Result<Self> {
-        Self::program(confinement).map(Self).map_err(io::Error::other)
+        Self::programs(confinement).map(Self).map_err(io::Error::other)
     }
 
-    fn program(confinement: Confinement) -> Result<BpfProgram, seccompiler::BackendError> {
+    fn programs(confinement: Confinement) -> Result<Vec<BpfProgram>, seccompiler::BackendError> {
         let only_if = |argument, test, value| {
             SeccompRule::new(vec![SeccompCondition::new(
                 argument,
@@ -156,13 +157,8 @@ impl Filter {
                 value,
             )?])
         };
-        let more = if confinement == Confinement::Program {
-            [DENIED_TO_PROGRAMS, OLDER_DENIED_TO_PROGRAMS].concat()
-        } else {
-            Vec::new()
-        };
-        let mut denied: BTreeMap<_, _> =
-            DENIED.iter().chain(&more).map(|&call| (call, Vec::new())).collect();
+
+        let mut denied: BTreeMap<_, _> = DENIED.iter().map(|&call| (call, Vec::new())).collect();
         for &call in DENIED_ON_OTHERS {
             denied.insert(call, vec![only_if(0, SeccompCmpOp::Ne, 0)?]);
         }
@@ -172,12 +168,25 @@ impl Filter {
         denied.insert(libc::SYS_socketpair, kinds.into_iter().collect::<Result<_, _>>()?);
         // This one types into the user's terminal.
         denied.insert(libc::SYS_ioctl, vec![only_if(1, SeccompCmpOp::Eq, libc::TIOCSTI as _)?]);
-        denied.extend(denied.clone().into_iter().map(|(call, rules)| (call | X32, rules)));
-        let refusal = SeccompAction::Errno(libc::EACCES as u32);
+        let mut programs = vec![Self::failing_with(libc::EACCES, denied)?];
+        if confinement == Confinement::Program {
+            programs.push(Self::failing_with(
+                0,
+                IGNORED.iter().chain(OLDER_IGNORED).map(|&call| (call, Vec::new())).collect(),
+            )?);
+        }
+        Ok(programs)
+    }
+
+    fn failing_with(
+        error: i32,
+        mut calls: BTreeMap<i64, Vec<SeccompRule>>,
+    ) -> Result<BpfProgram, seccompiler::BackendError> {
+        calls.extend(calls.clone().into_iter().map(|(call, rules)| (call | X32, rules)));
         SeccompFilter::new(
-            denied,
+            calls,
             SeccompAction::Allow,
-            refusal,
+            SeccompAction::Errno(error as u32),
             std::env::consts::ARCH.try_into()?,
         )?
         .try_into()
@@ -197,6 +206,9 @@ impl Filter {
         {
             return Err(io::Error::last_os_error());
         }
-        seccompiler::apply_filter(&self.0).map_err(|_| io::Error::last_os_error())
+        self.0
+            .iter()
+            .try_for_each(|program| seccompiler::apply_filter(program))
+            .map_err(|_| io::Error::last_os_error())
     }
 }

@@ -11,6 +11,7 @@ use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::rc::Rc;
 use std::sync::{LazyLock, OnceLock};
@@ -186,7 +187,18 @@ pub fn run_on_terminal(job: &Job) -> Result<Exit> {
     let mut sandbox = None;
     if let Some(access) = &job.access {
         sandbox::check_available()?;
-        sandbox = Some((Filter::new(job.confinement())?, Rules::new(access)?));
+        // The user has handed it these streams, and it may open them again by name.
+        let mut access = access.clone();
+        let files = |names: &[&str]| {
+            names
+                .iter()
+                .filter(|name| Path::new(name).is_file())
+                .map(OsString::from)
+                .collect::<Vec<_>>()
+        };
+        access.readable.extend(files(&["/dev/stdin"]));
+        access.writable.extend(files(&["/dev/stdout", "/dev/stderr"]));
+        sandbox = Some((Filter::new(job.confinement())?, Rules::new(&access)?));
         command.env_clear().envs(environment::confined());
     }
     command.envs(job.env.iter().cloned());

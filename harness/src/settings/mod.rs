@@ -18,14 +18,13 @@ mod values;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::Rules;
+use crate::files::is_workspace_distrusted;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
 pub use judges::{ClientKind, Destination, OnlineJudge};
@@ -85,13 +84,6 @@ pub struct Snippet {
     pub column: usize,
 }
 
-static IS_SANDBOX_REQUIRED: AtomicBool = AtomicBool::new(false);
-
-/// As if the outermost settings said `sandbox = true`.
-pub fn require_sandbox() {
-    IS_SANDBOX_REQUIRED.store(true, Relaxed);
-}
-
 impl Settings {
     pub fn built_in() -> Self {
         let mut settings = Self {
@@ -118,7 +110,7 @@ impl Settings {
             submit: Destination::default(),
             judges: Vec::new(),
         };
-        settings.confine_if(IS_SANDBOX_REQUIRED.load(Relaxed));
+        settings.confine_if(is_workspace_distrusted());
         settings
     }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Error, Result};
 
-use super::{PROBLEMS, SOLUTIONS};
+use super::{PROBLEMS, SOLUTIONS, index, layout, path_text};
 use crate::case::Case;
 use crate::files::{Listing, entries, has_other_extension};
 use crate::message::fault_at;
@@ -79,7 +79,7 @@ pub fn for_compiling<'a>(
             found.extend(
                 files.iter().filter_map(|file| inside(&file.path)).filter(|file| is_header(file)),
             );
-        } else {
+        } else if may_be_named(source, &path) {
             found.push(path);
         }
     }
@@ -105,12 +105,21 @@ pub fn check_source(source: &Source) -> Result<()> {
         file.canonicalize()
             .is_ok_and(|real| real.starts_with(ROOT.join(cache::FOLDER).join("submit")))
     };
-    let stray = source
-        .files
-        .iter()
-        .chain(&source.companions)
-        .find(|file| file.exists() && inside(file).is_none() && !is_ours(file));
-    stray.map_or(Ok(()), |file| Err(refusal(file, "the workspace")))
+    for file in
+        source.files.iter().chain(&source.companions).filter(|file| file.exists() && !is_ours(file))
+    {
+        let real = inside(file).ok_or_else(|| refusal(file, "the workspace"))?;
+        let is_others = real != ROOT.join(file)
+            && (is_case(&real) || file.starts_with(SOLUTIONS) && !is_shared_code(&real));
+        if is_others {
+            return Err(fault_at(
+                file,
+                "the sandbox refuses a link to a case or to another program",
+                "put a copy in its place",
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Elsewhere, a case could be a secret, or be where programs can read it.
@@ -157,6 +166,34 @@ fn inside(path: &Path) -> Option<PathBuf> {
         && !within.starts_with(PROBLEMS)
         && !within.starts_with(SOLUTIONS);
     (!is_hidden && !is_private).then_some(real)
+}
+
+/// A command can name shared files, and those of its own problem that are not cases.
+fn may_be_named(source: &Source, real: &Path) -> bool {
+    let Ok(within) = real.strip_prefix(&*ROOT) else { return false };
+    let submitted = source
+        .path
+        .strip_prefix(Path::new(cache::FOLDER).join("submit"))
+        .ok()
+        .and_then(Path::parent);
+    let home = match source.path.strip_prefix(SOLUTIONS).ok().or(submitted) {
+        Some(name) => {
+            Path::new(PROBLEMS).join(index::id_in(&name.with_extension("").to_string_lossy()))
+        }
+        None => source.folder().to_owned(),
+    };
+    let is_own =
+        within.starts_with(&home) || within.parent().is_some_and(|folder| home.starts_with(folder));
+    if within.starts_with(PROBLEMS) {
+        is_own && !is_case(real)
+    } else {
+        !within.starts_with(SOLUTIONS) || is_shared_code(real)
+    }
+}
+
+fn is_case(real: &Path) -> bool {
+    real.strip_prefix(ROOT.join(PROBLEMS))
+        .is_ok_and(|name| !is_header(real) && layout::looks_like_case(&path_text(name)))
 }
 
 fn is_header(path: &Path) -> bool {

@@ -53,7 +53,7 @@ fn a_solution_reaches_nothing_but_its_own_folder() {
         for (number, attempt) in attempts.iter().enumerate() {
             workspace.case(&format!("p/{number}"), attempt, answer);
         }
-        workspace.case("p/own", "write file", "reached").case(
+        workspace.case("p/own", "copy file", "reached").case(
             "p/stdin",
             "read /dev/stdin",
             "reached",
@@ -97,7 +97,11 @@ fn a_crate_in_the_workspace_builds() {
 #[test]
 fn a_compiler_reads_no_answer_secret_or_other_solution() {
     let Some(workspace) = workspace() else { return };
-    workspace.write("solutions/other.rs", "5").settings("sum", "url = 'https://judge.example/sum'");
+    // Naming a file in a flag does not open it either.
+    let flags = "languages.rust.local = '--remap-path-prefix=problems/sum/1.out=a --remap-path-prefix=solutions/other.rs=b'";
+    workspace
+        .write("solutions/other.rs", "5")
+        .settings("sum", &format!("url = 'https://judge.example/sum'\n{flags}"));
     for file in ["problems/sum/1.out", "../home/.secret", "solutions/other.rs"] {
         workspace.write(
             "solutions/sum.rs",
@@ -155,7 +159,12 @@ fn the_harness_follows_no_link_on_a_programs_behalf() {
         .write("solutions/sum.rs", programs::rust(&link))
         .test("--sandbox")
         .gives("WA");
-    for file in ["solutions/sum.py", "problems/sum/2.in"] {
+    workspace
+        .shell(
+            "ln -s ../problems/sum/1.out solutions/sum.c; judge test --sandbox; rm solutions/sum.c",
+        )
+        .says("a link to a case");
+    for file in ["solutions/sum.py", "problems/sum/2.in", "problems/defaults.toml"] {
         std::os::unix::fs::symlink(workspace.path("../home/.secret"), workspace.path(file))
             .unwrap();
         workspace.test("--sandbox").exits(2).says("refuses a link").never_says("hunter2");

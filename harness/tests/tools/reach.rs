@@ -16,7 +16,13 @@ fn main() {
         "read" => fs::read(target).is_ok(),
         "list" => fs::read_dir(target).is_ok(),
         "write" => fs::write(target, "written").is_ok(),
-        "chmod" => fs::set_permissions(target, fs::Permissions::from_mode(0o644)).is_ok(),
+        "chmod" => {
+            let mode = || fs::metadata(target).unwrap().permissions().mode();
+            let before = mode();
+            fs::set_permissions(target, fs::Permissions::from_mode(before ^ 1)).is_ok()
+                && mode() != before
+        }
+        "copy" => fs::write("original", "").and_then(|()| fs::copy("original", target)).is_ok(),
         "link" => {
             std::os::unix::fs::symlink(target, "link").and_then(|()| fs::read("link")).is_ok()
         }
