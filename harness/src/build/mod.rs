@@ -15,7 +15,7 @@ mod spec;
 mod tool;
 mod toolchain;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -75,6 +75,8 @@ pub struct Builder {
     headers: precompile::Wanted,
     /// For each source that was asked for, whether or not it could be built.
     inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
+    /// The sources that may have further inputs.
+    untraceable: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Builder {
@@ -89,6 +91,7 @@ impl Builder {
             manifest_file: OnceLock::new(),
             headers: precompile::Wanted::default(),
             inputs: Mutex::default(),
+            untraceable: Mutex::default(),
         })
     }
 
@@ -145,9 +148,16 @@ impl Builder {
     }
 
     fn ready(&self, recipe: &Recipe, record: Record) -> Built {
+        if !record.is_complete {
+            self.untraceable.lock().expect("no thread panics").insert(recipe.source.path.clone());
+        }
         let program = recipe.program(&self.root, record);
         self.note_inputs(recipe.source, program.inputs.clone());
         Built::Ready(Box::new(program))
+    }
+
+    pub fn untraceable(&self) -> BTreeSet<PathBuf> {
+        self.untraceable.lock().expect("no thread panics").clone()
     }
 
     /// What the builds of a source have depended on so far, also those that failed.

@@ -98,6 +98,12 @@ impl Args {
             return Ok(None);
         }
         self.flags.print(&session, &results)?;
+        for source in session.builder.untraceable() {
+            report::warn(format!(
+                "{} may read files outside the workspace, and those are not watched",
+                path_text(source)
+            ));
+        }
         Ok(Some(Finished::of(&session, &problems)))
     }
 }

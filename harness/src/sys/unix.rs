@@ -19,6 +19,8 @@ pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
 /// Where compilers look first, and users install by hand.
 pub const LOCAL_HEADERS: &str = "/usr/local/include";
 pub const LOCAL_LIBRARIES: &str = "/usr/local/lib";
+/// Programs here come from a package manager.
+pub const INSTALLED_FOLDERS: [&str; 5] = ["/usr", "/bin", "/opt", "/nix/store", "/snap"];
 /// What is in these is not stored anywhere.
 pub const VIRTUAL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
 pub const PACKAGE_DATABASES: [&str; 4] = [

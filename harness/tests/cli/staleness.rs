@@ -197,6 +197,11 @@ fn what_cannot_be_known_is_not_cached() {
     let workspace = Workspace::new();
     workspace.settings("p", "[languages.odd]\nextensions = ['odd']\ncompile = 'cp {source} {program}'\nrun = 'sh {program}'");
     workspace.write("solutions/p.odd", "").case("p/1", "", "");
+    workspace
+        .write("wrap.sh", ". \"$(dirname \"$0\")/flags\"; cp \"$@\"")
+        .write("flags", "")
+        .write("solutions/p.wrapped", "");
+    workspace.write("problems/defaults.toml", "[languages.wrapped]\nextensions = ['wrapped']\ncompile = 'sh wrap.sh {source} {program}'\nrun = 'sh {program}'\nself_contained = true");
     if !lacks(&["python3"]) {
         workspace.write("solutions/p.py", "import sys; sys.path.append('somewhere')");
     }

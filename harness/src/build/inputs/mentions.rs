@@ -11,6 +11,7 @@ use crate::sys;
 use crate::units::Bytes;
 
 const LARGEST_SCRIPT: Bytes = Bytes::kib(256);
+const COMPUTED_PATHS: [&str; 6] = ["$0", "${0", "BASH_SOURCE", "$(", "__file__", "\ncd "];
 const MOST_SCRIPTS: usize = 20;
 const LONGEST_PATH: usize = 1024;
 
@@ -22,6 +23,8 @@ pub struct Mentions {
     pub files: BTreeSet<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
     pub absent: BTreeSet<PathBuf>,
+    /// One of the scripts works out paths as it runs.
+    pub is_incomplete: bool,
     scripts_read: usize,
 }
 
@@ -116,6 +119,10 @@ impl Mentions {
             && self.scripts_read <= MOST_SCRIPTS
             && let Ok(text) = read_document(path)
         {
+            let is_installed = sys::INSTALLED_FOLDERS.iter().any(|folder| path.starts_with(folder))
+                || path.iter().any(|part| part == "shims");
+            self.is_incomplete |=
+                !is_installed && COMPUTED_PATHS.iter().any(|sign| text.contains(sign));
             for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
                 let words = shlex::split(line)
                     .unwrap_or_else(|| line.split_whitespace().map(String::from).collect());

@@ -7,11 +7,13 @@ pub mod libraries;
 pub mod mentions;
 
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Builder, Recipe, depfile, family};
-use crate::files::{entries, is_litter, read_whole};
+use crate::files::{entries, is_litter, open_plain, read_whole};
 use crate::process::environment;
+use crate::workspace::sandbox;
 use crate::{cache, sys};
 use mentions::Mentions;
 
@@ -66,6 +68,7 @@ pub fn find(
         .extend(clues.listed.iter().filter(|file| !depfile::is_the_systems(file)).cloned());
     inputs.add_command(&clues.command);
     let run = mentions(&language.run);
+    inputs.is_incomplete |= clues.command.is_incomplete || run.is_incomplete;
     inputs
         .of_run
         .extend(run.files.iter().chain(&run.absent).filter(|path| path.is_absolute()).cloned());
@@ -85,6 +88,14 @@ pub fn find(
             Some(paths) => inputs.of_run.extend(paths),
             None => inputs.is_incomplete = true,
         }
+    }
+    inputs.is_incomplete |= inputs.of_build.iter().any(|file| is_thin_archive(file));
+    // Nothing will be cached, but `watch` can still look where a library is likely to be.
+    if inputs.is_incomplete {
+        let folders = sandbox::shared_code()
+            .into_iter()
+            .filter(|path| path.is_dir() && !is_build_output(path));
+        inputs.of_run.extend(folders.filter_map(|folder| tree(&folder, |_| true)).flatten());
     }
     for paths in [&mut inputs.of_build, &mut inputs.of_run] {
         paths.retain(|path| {
@@ -144,4 +155,12 @@ pub fn tree(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf
 
 fn is_build_output(folder: &Path) -> bool {
     folder.join("CACHEDIR.TAG").exists()
+}
+
+/// It holds only the names of its members.
+fn is_thin_archive(file: &Path) -> bool {
+    let mut start = [0; 7];
+    file.extension().is_some_and(|extension| extension == "a")
+        && open_plain(file)
+            .is_ok_and(|(mut file, _)| file.read_exact(&mut start).is_ok() && start == *b"!<thin>")
 }
