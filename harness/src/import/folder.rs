@@ -240,6 +240,10 @@ false => format!("took {names} for separate problems; if they are groups of one,
             // An input that comes again, unchanged and alone, keeps its answer.
             if answered.contains(&input) || !files.get(&input).is_some_and(|new| new.is_in(&input))
             {
+                self.imported.warnings.push(format!(
+                    "removed {}, which belonged to the case that was replaced",
+                    path_text(&leftover)
+                ));
                 self.draft.remove(leftover);
             }
         }

@@ -26,3 +26,18 @@ fn memory_is_the_sum_over_all_processes_with_shared_pages_counted_once() {
         );
     }
 }
+
+#[test]
+fn one_java_array_can_take_most_of_the_limit() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let source = "class Main { public static void main(String[] x) { System.out.println((new int[55_000_000])[5]); } }";
+    workspace
+        .write("solutions/p.java", source)
+        .case("p/1", "", "0\n")
+        .settings("p", "time_limit = 20")
+        .test("")
+        .gives("AC");
+}

@@ -122,10 +122,8 @@ impl Languages {
             let language = self.add(name, row);
             let table = format!("[languages.{name}]");
             if language.run.is_empty() || is_new && language.extensions.is_empty() {
-                let help = format!(
-                    "a new language needs both; the others are {}",
-                    self.names_besides(name)
-                );
+                let help =
+                    format!("a language needs both; the others are {}", self.names_besides(name));
                 return Err(fault_at(file, format!("{table} lacks `extensions` or `run`"), help));
             }
             if !(0.1..=100.0).contains(&language.time_factor) {

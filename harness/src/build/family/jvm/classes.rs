@@ -1,5 +1,7 @@
 //! Finds the class names in Java source, since a solution's file can be called anything.
 
+use std::collections::HashMap;
+
 pub struct Classes {
     /// What the file must be called.
     pub public: String,
@@ -16,7 +18,8 @@ impl Classes {
 
     fn in_source(source: &str) -> Option<Self> {
         let tokens = tokens(source);
-        let (mut package, mut public, mut main) = (String::new(), None, None);
+        let (mut package, mut public, mut with_main, mut parents) =
+            (String::new(), None, Vec::new(), HashMap::new());
         let (mut depth, mut is_public) = (0, false);
         // The classes that are open, each with the depth of braces that it was declared at.
         let mut open: Vec<(i32, &str)> = Vec::new();
@@ -28,15 +31,13 @@ impl Classes {
                     if is_declaration(&tokens[index..]) =>
                 {
                     open.push((depth, name));
+                    if let [_, _, "extends", parent, ..] = tokens[index..] {
+                        parents.insert(name, parent);
+                    }
                     public = public.or(std::mem::take(&mut is_public).then_some(name));
                 }
                 ["void", "main", "("] => {
-                    let name = open.iter().map(|(_, name)| *name).collect::<Vec<_>>().join("$");
-                    // Judges run the public class, or else `Main`. Any other `main` may be a library's self-test.
-                    let rank = (Some(&*name) == public, name == "Main");
-                    if main.as_ref().is_none_or(|(best, _)| rank > *best) {
-                        main = Some((rank, name));
-                    }
+                    with_main.push(open.iter().map(|(_, name)| *name).collect::<Vec<_>>().join("$"))
                 }
                 ["{", ..] => depth += 1,
                 ["}", ..] => {
@@ -46,8 +47,15 @@ impl Classes {
                 _ => {}
             }
         }
-        let main = main.map(|(_, name)| name).filter(|name| !name.is_empty())?;
-        Some(Self { public: public.unwrap_or("Main").into(), main: package + &main })
+        let has_main = |class: &&str| {
+            let lineage = std::iter::successors(Some(*class), |class| parents.get(class).copied());
+            lineage.take(parents.len() + 1).any(|class| with_main.iter().any(|name| name == class))
+        };
+        // Judges run the public class, or else `Main`. Any other `main` may be a library's self-test.
+        let chosen = public.into_iter().chain(["Main"]).find(has_main);
+        let main =
+            chosen.or(with_main.first().map(String::as_str)).filter(|name| !name.is_empty())?;
+        Some(Self { public: public.unwrap_or("Main").into(), main: package + main })
     }
 }
 
@@ -102,6 +110,8 @@ mod tests {
             Classes::find(&[["Tree", "Main", "Heap"].map(class).concat().into()]).main,
             "Main"
         );
+        let inherited = class("Tree") + "public class Mine extends Base {} " + &class("Base");
+        assert_eq!(Classes::find(&[inherited.into()]).main, "Mine");
     }
 
     #[test]
