@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::{build_or_report, choose};
 use crate::build::BuildSpec;
 use crate::cache::Cache;
-use crate::judge::schedule::load_one;
+use crate::judge::schedule::{KeptOutputs, load_one};
 use crate::judge::{Data, Preview, Session, answer};
 use crate::message::{fault, path_text};
 use crate::process::Cancel;
@@ -17,7 +17,7 @@ use crate::sys;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::write::pasted::{self, Pasted};
 use crate::workspace::write::{CaseFolder, CaseName, Content, NewCase, add_case};
-use crate::workspace::{Entry, Workspace};
+use crate::workspace::{Entry, Problem, Workspace};
 
 /// Add a case, from files or pasted
 #[derive(clap::Args)]
@@ -48,15 +48,20 @@ pub struct Args {
     /// Add the input alone
     #[arg(long, group = "answer")]
     no_answer: bool,
+    /// Take the test that failed within that case, as the last report named it
+    #[arg(long, value_name = "CASE", conflicts_with = "input", allow_hyphen_values = true)]
+    failing_test: Option<String>,
     /// Replace a case of that name
     #[arg(long)]
     force: bool,
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(mut self) -> Result<Status> {
         let (workspace, mut pasted) = (Workspace::open()?, Pasted::default());
-        let status = self.add(&workspace, &mut pasted);
+        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
+        self.find_failing_test(&workspace, &problem)?;
+        let status = self.add(&workspace, &problem, &mut pasted);
         if !matches!(status, Ok(Status::Passed)) {
             for (what, rescued) in pasted.rescue() {
                 report::note(report::rescued(what, &rescued));
@@ -65,15 +70,34 @@ impl Args {
         status
     }
 
-    fn add(&self, workspace: &Workspace, pasted: &mut Pasted) -> Result<Status> {
-        let (problem, cache) =
-            (workspace.load(&choose(workspace, self.id.as_deref())?)?, Cache::open()?);
+    /// Turns `--failing-test` into the files that hold it.
+    fn find_failing_test(&mut self, workspace: &Workspace, problem: &Problem) -> Result<()> {
+        let Some(case) = &self.failing_test else { return Ok(()) };
+        let found = problem
+            .solutions
+            .iter()
+            .find_map(|solution| KeptOutputs::subtest(&solution.path, case));
+        let (input, answer) = found.ok_or_else(|| {
+            fault(
+                format!("no failing test is known within the case `{case}`"),
+                "run `judge test` first",
+            )
+        })?;
+        self.input = Some(workspace.location.root.join(input));
+        if self.output.is_none() && !self.brute && !self.from_solution && !self.no_answer {
+            self.output = answer.map(|answer| workspace.location.root.join(answer));
+        }
+        Ok(())
+    }
+
+    fn add(&self, workspace: &Workspace, problem: &Problem, pasted: &mut Pasted) -> Result<Status> {
+        let cache = Cache::open()?;
         let name = self
             .name
             .as_deref()
             .map_or(CaseName::Numbered(""), |name| CaseName::Given { name, force: self.force });
         // A mistake should come out before the user has pasted anything.
-        CaseFolder::of(&problem)?.choose(name)?;
+        CaseFolder::of(problem)?.choose(name)?;
         let brute = problem.helper("brute")?;
         if self.brute && brute.is_none() {
             return Err(fault(
@@ -119,7 +143,7 @@ impl Args {
                 (None, Some(brute)) => {
                     let session = Session::new(None, Cancel::default())?;
                     Some(
-                        answer::from_brute(&session, &problem, brute, &input)
+                        answer::from_brute(&session, problem, brute, &input)
                             .context("nothing was added")?,
                     )
                 }
@@ -131,7 +155,7 @@ impl Args {
             answer: answer.map(Content::Open),
             is_for_timing: false,
         };
-        let case = add_case(&cache, &problem, name, new)?;
+        let case = add_case(&cache, problem, name, new)?;
         let answer = case.answer.map_or("no answer".into(), shown);
         report::print(format!(
             "added case {}: {}, {answer}",

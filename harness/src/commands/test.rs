@@ -10,11 +10,13 @@ use crate::judge::schedule::{self, Detail, Event, Options};
 use crate::judge::{Results, Session, diagnose};
 use crate::message::fault;
 use crate::process::Cancel;
-use crate::report::human::{Part, Report};
+use crate::report::human::{self, Part, Report};
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
 use crate::verdict::Status;
 use crate::workspace::{Shard, Workspace};
+
+const SUBTESTS_FOR_SCRIPTS: usize = 20;
 
 /// Build solutions and judge them on their cases
 #[derive(clap::Args)]
@@ -99,9 +101,13 @@ impl Args {
         let progress = Progress::start();
         let problems =
             schedule::load(&session, &workspace, entries, flags.time_limit.map(Into::into));
-        let mut results = schedule::test(&session, &problems, &flags.options(), &|event: Event| {
-            progress.follow(event)
-        });
+        let options = if self.format == Format::Json {
+            Options { subtests: SUBTESTS_FOR_SCRIPTS, ..flags.options() }
+        } else {
+            flags.options()
+        };
+        let mut results =
+            schedule::test(&session, &problems, &options, &|event: Event| progress.follow(event));
         drop(progress);
         results.warnings.splice(..0, warnings);
         results.elapsed = started.elapsed();
@@ -144,6 +150,7 @@ impl TestFlags {
             fail_fast: self.fail_fast,
             rerun: self.rerun,
             detail: self.detail(),
+            subtests: if self.full { SUBTESTS_FOR_SCRIPTS } else { human::CASES_SHOWN },
             spec,
             ..Options::default()
         }

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::Data;
 use super::data::compare_data;
+use super::subtest::Subtest;
 use crate::compare::{Difference, Excerpt, Mode, Rules, Tolerance};
 use crate::process::Turn;
 use crate::units::Bytes;
@@ -22,6 +23,8 @@ pub struct Evidence {
     pub stderr: Vec<u8>,
     pub transcript: Vec<Turn>,
     pub kept: Kept,
+    /// The failing test within the input.
+    pub subtest: Option<Subtest>,
 }
 
 /// The files that hold all of it.
@@ -55,6 +58,7 @@ impl Preview {
 #[derive(Clone)]
 pub struct Mismatch {
     pub difference: Difference,
+    pub offset_in_output: u64,
     /// The lines of settings with which the case would pass.
     pub lenient_settings: Vec<String>,
 }
@@ -74,7 +78,11 @@ impl Mismatch {
         let passes = |rules: &Rules| {
             compare_data(answer.0, output.0, rules).is_ok_and(|result| result.is_equal())
         };
-        Ok(Self { lenient_settings: lenient_settings(rules, &difference, passes), difference })
+        Ok(Self {
+            lenient_settings: lenient_settings(rules, &difference, passes),
+            difference,
+            offset_in_output: output.1,
+        })
     }
 }
 

@@ -12,6 +12,7 @@ mod result_cache;
 mod results;
 mod runner;
 pub mod schedule;
+pub mod subtest;
 mod validate;
 pub mod verify;
 

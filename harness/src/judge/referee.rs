@@ -143,7 +143,15 @@ impl<'a> Referee<'a> {
             }
             let input = Some(Preview::of(case.input)?);
             let output = output.as_ref().map(|file| Preview::of(Data::Open(file))).transpose()?;
-            Evidence { input, output, mismatch, stderr, transcript, kept: Kept::default() }
+            Evidence {
+                input,
+                output,
+                mismatch,
+                stderr,
+                transcript,
+                kept: Kept::default(),
+                subtest: None,
+            }
         };
         let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
         let needs_rerun_alone = is_slow && verdict::may_be_due_to_load(&run, allowed);
@@ -169,7 +177,7 @@ impl<'a> Referee<'a> {
         signs: &Signs,
     ) -> Result<Decision> {
         match execution {
-            Execution::Batch(BatchRun { run, output, written }) => {
+            Execution::Batch(BatchRun { run, output, written, .. }) => {
                 match (verdict::failure(run, *written, allowed, signs), output) {
                     (Some(failure), _) => Ok(failure.into()),
                     (None, Some(output)) => self.check(runner, case, Data::Open(output)),

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -37,6 +38,8 @@ pub struct BatchRun {
     /// Absent if the file that the problem names was not written.
     pub output: Option<File>,
     pub written: Bytes,
+    /// How far it got in its stdin, if it had one.
+    pub read: Option<Bytes>,
 }
 
 pub struct DialogueRun {
@@ -102,7 +105,8 @@ impl<'a> Runner<'a> {
         if let Some(file) = &output {
             written = written.max(Bytes(file.metadata()?.len()));
         }
-        Ok(BatchRun { run, output, written })
+        let read = stdin.map(|mut stdin| stdin.stream_position().map(Bytes)).transpose()?;
+        Ok(BatchRun { run, output, written, read })
     }
 
     fn dialogue(

@@ -6,7 +6,8 @@ use std::path::Path;
 use colored::Colorize;
 
 use super::excerpts::{Room, file_line};
-use super::{diff, escape, escape_diagnostic, escape_lines, shown, text_width};
+use super::{command_line, diff, escape, escape_diagnostic, escape_lines, shown, text_width};
+use crate::judge::subtest::Subtest;
 use crate::judge::{CaseResult, Evidence, Outcome};
 use crate::message::{Diagnostic, clip};
 use crate::verdict::Verdict;
@@ -21,6 +22,8 @@ pub struct Failure<'a> {
     pub input: Option<&'a Path>,
     evidence: Option<&'a Evidence>,
     again: Option<String>,
+    /// The command that makes a case of the failing test.
+    save: Option<String>,
     answer: Option<&'a Path>,
     room: Room,
 }
@@ -34,6 +37,9 @@ impl<'a> Failure<'a> {
             is_compilers: result.verdict == Verdict::CompileError,
             input,
             evidence: result.evidence.as_deref(),
+            save: result
+                .case
+                .map(|case| command_line("add", label, &["--failing-test", &case.name])),
             answer: result.case.and_then(|case| case.answer.as_deref()),
             room: Room::on_screen(),
             again: None,
@@ -48,6 +54,7 @@ impl<'a> Failure<'a> {
             is_compilers: false,
             input: None,
             evidence: Some(&outcome.evidence),
+            save: None,
             answer: None,
             room: Room::on_screen(),
             again: None,
@@ -60,6 +67,31 @@ impl<'a> Failure<'a> {
 
     pub fn with_room(self, room: Room) -> Self {
         Self { room, ..self }
+    }
+
+    fn fits(&self, subtest: &Subtest) -> bool {
+        let is_small = |text: &[u8]| {
+            text.len() < text_width() && memchr::memchr_iter(b'\n', text).count() <= 4
+        };
+        subtest.expected.as_deref().is_some_and(is_small)
+            && is_small(&subtest.got)
+            && subtest.expected.as_deref().map(<[u8]>::trim_ascii) != Some(subtest.got.trim_ascii())
+    }
+
+    fn subtest_lines(&self, subtest: &Subtest) -> Vec<String> {
+        let text = |text: &[u8]| {
+            self.room.start_of(&text[..text.len().min(64 << 10)], text.len() <= 64 << 10)
+        };
+        let extent = if subtest.has_known_end { "" } else { ", with the tests after it" };
+        let place = self.input.map(|file| {
+            format!("test {} is at {}:{}{extent}", subtest.number, shown(file), subtest.line)
+        });
+        let mut lines = field("input", place.into_iter().chain(text(&subtest.input)));
+        lines.extend(field("answer", subtest.expected.iter().flat_map(|expected| text(expected))));
+        lines.extend(field("printed", text(&subtest.got)));
+        let leak = "this test passes alone, so state is leaking from the tests before it: reset it, and read each test's input whole";
+        lines.extend(field("hint", subtest.passes_alone.then(|| leak.yellow().to_string())));
+        lines
     }
 
     /// Under `--full`, each file whole.
@@ -82,7 +114,12 @@ impl<'a> Failure<'a> {
     fn evidence_lines(&self, evidence: &Evidence) -> Vec<String> {
         let (room, mut lines) = (self.room, self.whole_files(evidence));
         let is_cut = lines.is_empty();
-        if let Some(input) = evidence.input.as_ref().filter(|_| is_cut) {
+        if let Some(subtest) = &evidence.subtest {
+            lines.extend(self.subtest_lines(subtest));
+        }
+        if let Some(input) =
+            evidence.input.as_ref().filter(|_| is_cut && evidence.subtest.is_none())
+        {
             let text = if input.size.0 > 0 || self.input.is_none() {
                 room.preview(input)
             } else {
@@ -91,12 +128,23 @@ impl<'a> Failure<'a> {
             lines.extend(field("input", self.input.map(file_line).into_iter().chain(text)));
         }
         match (&evidence.mismatch, &evidence.output) {
+            // The test's own lines are enough, unless they are too many or too long to show the difference.
+            _ if evidence
+                .subtest
+                .as_ref()
+                .is_some_and(|subtest| evidence.mismatch.is_none() || self.fits(subtest)) => {}
             (Some(mismatch), _) => lines.extend(diff::render(&mismatch.difference, text_width())),
             (None, Some(output)) if is_cut => lines.extend(field("printed", room.preview(output))),
             (None, _) => {}
         }
         lines.extend(room.dialogue(evidence));
         lines.extend(room.stderr(evidence));
+        lines.extend(field(
+            "save",
+            self.save
+                .clone()
+                .filter(|_| evidence.subtest.as_ref().is_some_and(|subtest| !subtest.passes_alone)),
+        ));
         lines.extend(field("output", evidence.kept.output.iter().filter(|_| is_cut).map(shown)));
         if let Some(mismatch) = &evidence.mismatch
             && !mismatch.lenient_settings.is_empty()
@@ -150,9 +198,10 @@ impl fmt::Display for Failure<'_> {
 }
 
 pub fn title(label: &str, result: &CaseResult) -> String {
-    result
-        .case
-        .map_or_else(|| escape(label), |case| format!("{} / {}", escape(label), escape(&case.name)))
+    let case = result.case.map(|case| format!(" / {}", escape(&case.name)));
+    let subtest = result.evidence.as_ref().and_then(|evidence| evidence.subtest.as_ref());
+    let subtest = subtest.map(|subtest| format!(", test {} of {}", subtest.number, subtest.total));
+    escape(label) + &case.unwrap_or_default() + &subtest.unwrap_or_default()
 }
 
 pub fn likely_cause(cause: &str) -> String {

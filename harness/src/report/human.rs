@@ -15,7 +15,7 @@ use crate::units::{count, time};
 use crate::verdict::{Status, Verdict};
 
 /// Failing cases shown in full, failing builds shown in full, and further failures listed.
-const CASES_SHOWN: usize = 3;
+pub const CASES_SHOWN: usize = 3;
 const BUILDS_SHOWN: usize = 10;
 const LISTED: usize = 10;
 

@@ -35,6 +35,7 @@ struct Row<'a> {
     message: String,
     group: Option<&'a str>,
     likely_cause: Option<&'a str>,
+    subtest: Option<usize>,
 }
 
 pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
@@ -54,6 +55,10 @@ pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
                 memory_kib: usage.memory.as_kib(),
                 cached: result.cached,
                 message: result.message.to_string(),
+                subtest: result
+                    .evidence
+                    .as_ref()
+                    .and_then(|evidence| Some(evidence.subtest.as_ref()?.number)),
                 group: result.case.and_then(|case| case.options.group.as_deref()),
                 likely_cause: likely_cause.take_if(|_| result.verdict.may_have_cause()),
             });

@@ -29,6 +29,7 @@ mod showing;
 mod staleness;
 mod stressing;
 mod submit;
+mod subtests;
 mod support;
 mod verdicts;
 mod watching;

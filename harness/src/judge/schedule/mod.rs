@@ -22,7 +22,7 @@ use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::Problem;
 pub use load::{Loaded, load, load_one};
-use outputs::KeptOutputs;
+pub use outputs::KeptOutputs;
 use queue::Queue;
 use solution_run::SolutionRun;
 
@@ -34,6 +34,8 @@ pub struct Options {
     pub detail: Detail,
     pub last_failure_first: bool,
     pub spec: BuildSpec,
+    /// For how many failing cases to look for the failing test within the input.
+    pub subtests: usize,
 }
 
 /// How much is wanted about the cases that pass.
@@ -98,9 +100,17 @@ pub fn test<'a>(
         has_failed: problems.iter().any(|loaded| loaded.problem.is_err()).into(),
     };
     schedule.run();
-    let solutions: Vec<_> =
+    let mut solutions: Vec<_> =
         schedule.solutions.into_iter().flatten().filter_map(OnceLock::into_inner).collect();
 
+    // As in the report, every solution's first failure goes before any solution's second.
+    let failing =
+        solutions.iter_mut().filter(|solution| solution.suspects() > 0).take(options.subtests);
+    let failing: Vec<_> = failing.collect();
+    let each = options.subtests.div_ceil(failing.len().max(1));
+    session.pool.install(|| {
+        failing.into_par_iter().for_each(|solution| solution.locate_subtests(session, each))
+    });
     let judged: Vec<_> =
         session.pool.install(|| solutions.into_par_iter().map(SolutionRun::finish).collect());
     results.solutions =

@@ -8,12 +8,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::build::Program;
 use crate::cache::Slot;
 use crate::case::Case;
+use crate::judge::subtest::Subtest;
 use crate::judge::{Data, Kept, Outcome};
 use crate::units::Bytes;
 
 /// Once a run has kept this much, it keeps no more. Cases run in order, so the first failures,
 /// which are those shown, come within it.
 const BUDGET: Bytes = Bytes::mib(256);
+const SUBTEST_EXTENSIONS: [&str; 2] = ["test.in", "test.ans"];
 const LEAST_COST: Bytes = Bytes::kib(256);
 
 #[derive(Default)]
@@ -24,6 +26,23 @@ pub struct KeptOutputs {
 impl KeptOutputs {
     pub fn clear(solution: &Path) {
         let _ = fs::remove_dir_all(folder(solution));
+    }
+
+    /// As a case of its own, for [`Self::subtest`] to find.
+    pub fn keep_subtest(solution: &Path, case: &Case, subtest: &Subtest) {
+        let [input, answer] =
+            SUBTEST_EXTENSIONS.map(|extension| file(solution, &case.name, extension));
+        let _ = fs::remove_file(&answer);
+        let _ = input.parent().map(fs::create_dir_all);
+        let _ = subtest.expected.as_ref().map(|expected| fs::write(answer, expected));
+        let _ = fs::write(input, [b"1\n", &subtest.input[..]].concat());
+    }
+
+    /// The input of the test that last failed within a case, and its answer if that is known.
+    pub fn subtest(solution: &Path, case: &str) -> Option<(PathBuf, Option<PathBuf>)> {
+        let [input, answer] = SUBTEST_EXTENSIONS
+            .map(|extension| Some(file(solution, case, extension)).filter(|file| file.exists()));
+        Some((input?, answer))
     }
 
     /// With `is_asked_for`, the budget does not apply.
@@ -46,11 +65,10 @@ impl KeptOutputs {
         if self.spent.fetch_add(cost.max(LEAST_COST.0), Relaxed) >= BUDGET.0 && !is_asked_for {
             return Kept::default();
         }
-        let name = case.name.replace("..", "_");
+
         let [output, stderr, dialogue] = parts.map(|(extension, data)| {
             let data = data.filter(|&data| size(data) > 0)?;
-            let path = folder(&program.source.path)
-                .join(format!("{}.{extension}", name.trim_start_matches('/')));
+            let path = file(&program.source.path, &case.name, extension);
             fs::create_dir_all(path.parent()?).ok()?;
             data.copy_to(&path).inspect_err(|_| _ = fs::remove_file(&path)).ok()?;
             Some(path)
@@ -61,4 +79,9 @@ impl KeptOutputs {
 
 fn folder(solution: &Path) -> PathBuf {
     Slot::of(solution).path("output")
+}
+
+fn file(solution: &Path, case: &str, extension: &str) -> PathBuf {
+    folder(solution)
+        .join(format!("{}.{extension}", case.replace("..", "_").trim_start_matches('/')))
 }

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::outputs::KeptOutputs;
 use super::{Detail, Options};
@@ -11,7 +12,7 @@ use crate::build::{Built, Program};
 use crate::cache::Tracked;
 use crate::case::Case;
 use crate::judge::result_cache::{Files, ResultCache};
-use crate::judge::{CaseData, CaseResult, Referee, Session, SolutionResult};
+use crate::judge::{CaseData, CaseResult, Referee, Session, SolutionResult, subtest};
 use crate::message::{Diagnostic, path_text};
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
@@ -187,6 +188,44 @@ impl<'a> SolutionRun<'a> {
         Some(
             &result.get_or_init(|| (found, files.is_some_and(|files| files.are_untouched(case)))).0,
         )
+    }
+
+    pub fn suspects(&self) -> usize {
+        self.case_runs
+            .iter()
+            .filter_map(|run| run.result.get())
+            .filter(|(result, _)| result.verdict.may_have_cause())
+            .count()
+    }
+
+    /// For the first `count` cases that could have one.
+    pub fn locate_subtests(&mut self, session: &Session, count: usize) {
+        let Some(Ready { program, referee, allowed, .. }) =
+            self.ready.as_ref().filter(|ready| !ready.referee.is_interactive())
+        else {
+            return;
+        };
+        let results = self
+            .case_runs
+            .iter_mut()
+            .filter_map(|run| Some((run.case, &mut run.result.get_mut()?.0)));
+        let suspects: Vec<_> =
+            results.filter(|(_, result)| result.verdict.may_have_cause()).take(count).collect();
+        let locate = |(case, result): (&Case, &mut CaseResult)| {
+            let evidence = result.evidence.as_mut()?;
+            let differs_at = if result.verdict == Verdict::WrongAnswer {
+                Some(evidence.mismatch.as_ref()?.offset_in_output)
+            } else {
+                None
+            };
+            evidence.subtest =
+                subtest::locate(&session.builder, referee, program, case, allowed, differs_at);
+            evidence
+                .subtest
+                .as_ref()
+                .map(|found| KeptOutputs::keep_subtest(&program.source.path, case, found))
+        };
+        suspects.into_par_iter().for_each(|suspect| _ = locate(suspect));
     }
 
     pub fn finish(self) -> SolutionResult<'a> {

@@ -1,0 +1,59 @@
+//! Finds one test's share of an answer.
+
+use crate::compare::{Comparison, Mode, Rules, compare, is_space};
+
+/// What follows the part that an output matches.
+pub fn after<'a>(answer: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
+    Some(
+        &answer[if tokens(output).count() == 0 {
+            0
+        } else {
+            start_like(answer, output, rules)?.len()
+        }..],
+    )
+}
+
+/// The lines at the start of `text` that `output` matches.
+pub fn start_like<'a>(text: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
+    let start = &text[..line_end_after(text, tokens(output).count().checked_sub(1)?)?];
+    are_equal(start, output, rules).then_some(start)
+}
+
+/// The lines before those at the end of `text` that `output` matches.
+pub fn before_end_like<'a>(text: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
+    let own = tokens(text).count().checked_sub(tokens(output).count() + 1)?;
+    let (start, end) = text.split_at(line_end_after(text, own)?);
+    are_equal(end, output, rules).then_some(start)
+}
+
+/// The first lines of `rest`, if each test seems to have as many. `rest` holds the last `left` tests.
+pub fn even_share<'a>(
+    answer: &[u8],
+    tests: usize,
+    rest: &'a [u8],
+    left: usize,
+    got: &[u8],
+) -> Option<&'a [u8]> {
+    let count = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+    let each = count(answer) / tests;
+    let is_even = count(answer) == each * tests
+        && count(rest) == each * left
+        && (each == 1 || count(got) == each);
+    Some(&rest[..=memchr::memchr_iter(b'\n', rest).nth(each.checked_sub(1)?).filter(|_| is_even)?])
+}
+
+/// Spacing is left out, since a test's share has none of its own at either end.
+fn are_equal(expected: &[u8], got: &[u8], rules: &Rules) -> bool {
+    let rules = Rules { mode: Mode::Tokens, ..*rules };
+    compare(expected, got, &rules, expected.len() as u64).is_ok_and(Comparison::is_equal)
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+}
+
+/// Just past the line that has the token with this index.
+fn line_end_after(text: &[u8], index: usize) -> Option<usize> {
+    let offset = tokens(text).nth(index)?.as_ptr().addr() - text.as_ptr().addr();
+    Some(memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |newline| offset + newline + 1))
+}

@@ -1,0 +1,326 @@
+//! Names the failing test inside an input that starts with the number of its tests.
+//!
+//! The solution itself shows where the tests part: with that number lowered, it prints only the
+//! first tests' output, and reads only their input. Nothing is claimed unless a later test, run
+//! alone, then behaves as a test of its own.
+
+mod answer;
+mod input;
+mod layout;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::runner::{BatchRun, Runner};
+use super::{Builder, CaseData, Data, Referee};
+use crate::build::Program;
+use crate::case::Case;
+use crate::compare::Rules;
+use crate::units::Bytes;
+use crate::verdict::Allowance;
+use input::{MultiInput, Reading};
+
+const LARGEST_INPUT: Bytes = Bytes::mib(64);
+const LONGEST_SEARCH: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Subtest {
+    /// From 1.
+    pub number: usize,
+    pub total: usize,
+    /// The line of the case's input that it starts on.
+    pub line: usize,
+    /// Runs on to the end of the case if `has_known_end` is not set.
+    pub input: Vec<u8>,
+    pub has_known_end: bool,
+    /// Absent if there is no telling where in the answer it ends.
+    pub expected: Option<Vec<u8>>,
+    pub got: Vec<u8>,
+    pub passes_alone: bool,
+}
+
+/// `differs_at` is the offset in the output of its first difference. It is absent after a crash.
+pub fn locate(
+    builder: &Builder,
+    referee: &Referee,
+    program: &Program,
+    case: &Case,
+    allowed: &Allowance,
+    differs_at: Option<u64>,
+) -> Option<Subtest> {
+    let data = CaseData::of(case, referee.settings);
+    let small = |data: Data| {
+        data.read().is_ok_and(|(_, size)| size <= LARGEST_INPUT).then(|| data.to_vec().ok())?
+    };
+    let input = MultiInput::parse(small(data.input)?)?;
+    let search = Search {
+        input,
+        answer: data.answer.filter(|_| !referee.has_checker()).and_then(small),
+        rules: referee.rules(data),
+        deadline: Instant::now() + LONGEST_SEARCH,
+        prefixes: RefCell::default(),
+        run: &|text| {
+            let runner = Runner::new(
+                builder,
+                referee.settings,
+                CaseData { input: Data::Bytes(text), ..data },
+            );
+            runner.and_then(|runner| runner.batch(program, allowed.limits())).ok()
+        },
+    };
+    search.find(differs_at.map(|offset| offset as usize))
+}
+
+/// Every method gives `None` if the input turns out not to be of this form, or time is up.
+struct Search<'a> {
+    input: MultiInput,
+    answer: Option<Vec<u8>>,
+    rules: Rules,
+    deadline: Instant,
+    /// By the number of tests.
+    prefixes: RefCell<BTreeMap<usize, Rc<Ran>>>,
+    run: &'a dyn Fn(&[u8]) -> Option<BatchRun>,
+}
+
+struct Ran {
+    succeeded: bool,
+    output: Vec<u8>,
+    has_read_all: bool,
+}
+
+impl Search<'_> {
+    fn find(&self, differs_at: Option<usize>) -> Option<Subtest> {
+        let total = self.input.total;
+        let number = match differs_at {
+            Some(offset) => self.test_that_prints(offset)?,
+            None => {
+                first_where(1..=total, total / 2, |count| Some(!self.prefix(count)?.succeeded))?
+            }
+        };
+        let (before, through) = (self.prefix(number - 1)?, self.prefix(number)?);
+        if !before.succeeded || through.succeeded != differs_at.is_some() {
+            return None;
+        }
+        let got = through.output.get(before.output.len()..).unwrap_or_default().to_vec();
+        let start = self.end_of(number - 1, None)?;
+        let end = if through.succeeded {
+            Some(self.end_of(number, Some(start))?)
+        } else {
+            self.input.likely_end(number, start)
+        };
+        let lines = start..end.unwrap_or(self.input.line_count());
+
+        let rest = self
+            .answer
+            .as_deref()
+            .and_then(|answer| answer::after(answer, &before.output, &self.rules));
+        let alone = self.ran(&self.input.with(1, lines.clone(), Reading::Plain))?;
+        let matched = rest
+            .filter(|_| alone.succeeded)
+            .and_then(|rest| answer::start_like(rest, &alone.output, &self.rules));
+        let is_alike =
+            alone.succeeded == through.succeeded && (!alone.succeeded || alone.output == got);
+        let passes_alone = !is_alike && matched.is_some();
+        // After a crash, the answer may be no help, so an earlier test has to show the form.
+        let shows_form = number > 1 && (passes_alone || is_alike && alone.succeeded);
+        if !shows_form && !self.has_independent_tests(number, end) {
+            return None;
+        }
+        if !is_alike && !passes_alone && through.succeeded {
+            return None;
+        }
+        let expected =
+            matched.filter(|_| passes_alone).or_else(|| self.expected(number, rest?, end, &got));
+        Some(Subtest {
+            number,
+            total,
+            line: start + 2,
+            input: self.input.lines(lines).to_vec(),
+            has_known_end: end.is_some(),
+            expected: expected.map(<[u8]>::to_vec),
+            got,
+            passes_alone: passes_alone
+                || self.answer.is_none() && alone.succeeded && !through.succeeded,
+        })
+    }
+
+    fn test_that_prints(&self, offset: usize) -> Option<usize> {
+        let (total, whole) =
+            (self.input.total, self.prefix(self.input.total).filter(|ran| ran.succeeded)?);
+        let length = |count| {
+            let ran = self
+                .prefix(count)
+                .filter(|ran| ran.succeeded && whole.output.starts_with(&ran.output))?;
+            Some(ran.output.len())
+        };
+        // A solution that ignores the number shows nothing.
+        if length(1)? == whole.output.len()
+            && self.ran(&self.input.with(0, 0..self.input.line_count(), Reading::Plain))?.output
+                == whole.output
+        {
+            return None;
+        }
+        let guess =
+            (offset as u128 * total as u128 / whole.output.len().max(1) as u128) as usize + 1;
+        if offset < whole.output.len() {
+            return first_where(1..=total, guess, |count| Some(length(count)? > offset));
+        }
+        // The output stops short, so the test after the last that printed is the one that fails.
+        first_where(0..=total, total - 1, |count| Some(length(count)? == whole.output.len()))
+            .map(|last| total.min(last + 1))
+    }
+
+    /// How many lines, after the first, the first `count` tests take. `previous` is that for one fewer.
+    fn end_of(&self, count: usize, previous: Option<usize>) -> Option<usize> {
+        let lines = self.input.line_count();
+        if count == 0 || count == self.input.total {
+            return Some(if count == 0 { 0 } else { lines });
+        }
+        let wanted = self.prefix(count)?;
+        let padded = |end| self.ran(&self.input.with(count, 0..end, Reading::Padded));
+        // Reading on past the cut shows that it wanted more, unless it always reads everything.
+        let reads_all = padded(lines)?.has_read_all;
+        let is_enough = |end| {
+            padded(end).map(|ran| {
+                ran.succeeded && ran.output == wanted.output && (reads_all || !ran.has_read_all)
+            })
+        };
+        for end in self.input.possible_ends(count) {
+            if is_enough(end)? && (reads_all || !is_enough(end - 1)?) {
+                return Some(end);
+            }
+        }
+        let guess = previous.map_or(lines * count / self.input.total, |previous| previous + 1);
+        first_where(previous.map_or(count, |previous| previous + 1)..=lines, guess, is_enough)
+            .filter(|&end| end < lines)
+    }
+
+    /// Whether some test other than the first, and other than the failing one, stands on its own.
+    fn has_independent_tests(&self, failing: usize, end: Option<usize>) -> bool {
+        let earlier = || {
+            let (start, end) = (self.end_of(1, None)?, self.end_of(2, None)?);
+            let alone = self.ran(&self.input.with(1, start..end, Reading::Plain))?;
+            Some(
+                alone.succeeded
+                    && [&self.prefix(1)?.output[..], &alone.output].concat()
+                        == self.prefix(2)?.output,
+            )
+        };
+        // The last tests, without those before them, give the end of the answer or of the output.
+        let later = || {
+            let rest = self.rest_after(failing, end?)?;
+            let ends_in_it =
+                |text: &[u8]| answer::before_end_like(text, &rest.output, &self.rules).is_some();
+            Some(
+                !rest.output.is_empty()
+                    && (self.answer.as_deref().is_some_and(ends_in_it)
+                        || ends_in_it(&self.prefix(self.input.total)?.output)),
+            )
+        };
+        // With only two tests, and a crash in the second, the first has to do.
+        let only_two = || {
+            let first = self.prefix(1)?;
+            Some(
+                !first.output.is_empty()
+                    && answer::start_like(self.answer.as_deref()?, &first.output, &self.rules)
+                        .is_some(),
+            )
+        };
+        failing > 2 && earlier() == Some(true)
+            || later() == Some(true)
+            || failing == 2 && end.is_some() && only_two() == Some(true)
+    }
+
+    /// The part of the answer's `rest` that belongs to the failing test.
+    fn expected<'t>(
+        &self,
+        number: usize,
+        rest: &'t [u8],
+        end: Option<usize>,
+        got: &[u8],
+    ) -> Option<&'t [u8]> {
+        let left = self.input.total - number + 1;
+        if left == 1 {
+            return Some(rest);
+        }
+        let by_later_tests = || {
+            answer::before_end_like(
+                rest,
+                &self.rest_after(number, end?).filter(|later| !later.output.is_empty())?.output,
+                &self.rules,
+            )
+        };
+        by_later_tests().or_else(|| {
+            answer::even_share(self.answer.as_deref()?, self.input.total, rest, left, got)
+        })
+    }
+
+    fn rest_after(&self, number: usize, end: usize) -> Option<Ran> {
+        let count = Some(self.input.total - number).filter(|&count| count > 0)?;
+        self.ran(&self.input.with(count, end..self.input.line_count(), Reading::Plain))
+            .filter(|ran| ran.succeeded)
+    }
+
+    /// With the number lowered, and the rest left as it is.
+    fn prefix(&self, count: usize) -> Option<Rc<Ran>> {
+        if let Some(known) = self.prefixes.borrow().get(&count) {
+            return Some(known.clone());
+        }
+        let ran = match count {
+            0 => Ran { succeeded: true, output: Vec::new(), has_read_all: false },
+            _ => self.ran(&self.input.with(count, 0..self.input.line_count(), Reading::Plain))?,
+        };
+        Some(self.prefixes.borrow_mut().entry(count).or_insert(Rc::new(ran)).clone())
+    }
+
+    fn ran(&self, input: &[u8]) -> Option<Ran> {
+        let ran = (Instant::now() < self.deadline).then(|| (self.run)(input))??;
+        let output =
+            ran.output.as_ref().map_or(Ok(Vec::new()), |file| Data::Open(file).to_vec()).ok()?;
+        Some(Ran {
+            succeeded: ran.run.succeeded(),
+            output,
+            has_read_all: ran.read.is_none_or(|read| read.0 >= input.len() as u64),
+        })
+    }
+}
+
+/// The least number for which `holds`, which also holds for every greater one. It searches outwards
+/// from a guess, since each question is a run.
+fn first_where(
+    range: RangeInclusive<usize>,
+    guess: usize,
+    holds: impl Fn(usize) -> Option<bool>,
+) -> Option<usize> {
+    let (mut low, mut high) = (*range.start(), range.end() + 1);
+    let (mut next, mut step) = (guess, 1);
+    while low < high {
+        let asked = if (low..high).contains(&next) { next } else { low.midpoint(high - 1) };
+        if holds(asked)? {
+            (high, next) = (asked, asked.wrapping_sub(step));
+        } else {
+            (low, next) = (asked + 1, asked.saturating_add(step));
+        }
+        step = step.saturating_mul(4);
+    }
+    range.contains(&low).then_some(low)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn the_search_finds_the_first_from_any_guess(start in 0..9usize, end in 0..99usize, first in 0..110usize, guess in 0..110usize) {
+            let found = first_where(start..=end, guess, |number| Some(number >= first));
+            prop_assert_eq!(found, (start..=end).find(|&number| number >= first));
+        }
+    }
+}

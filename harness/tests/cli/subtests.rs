@@ -1,0 +1,155 @@
+//! Naming the failing test inside an input.
+
+use crate::support::{Workspace, lacks};
+
+/// A test is `n`, then `n` lines; its answer is their sum, then each negative one on a line.
+fn solution(reads_all: bool, flaw: &str) -> String {
+    let lines = if reads_all {
+        "std::io::read_to_string(std::io::stdin()).unwrap().lines().map(String::from).collect::<Vec<_>>().into_iter()"
+    } else {
+        "std::io::stdin().lines().map(Result::unwrap)"
+    };
+    format!(
+        r#"#![allow(unused)] fn main() {{
+        let (mut lines, mut carried) = ({lines}, 0);
+        let mut next = || lines.next().unwrap_or_default().trim().parse::<i64>().unwrap_or(0);
+        for _ in 0..next() {{
+            let v: Vec<_> = (0..next()).map(|_| next()).collect();
+            let mut sum: i64 = v.iter().sum();
+            {flaw}
+            println!("{{sum}}");
+            v.iter().filter(|&&x| x < 0).for_each(|x| println!("{{x}}"));
+        }}
+    }}"#
+    )
+}
+
+fn with_tests(tests: &[Vec<i64>]) -> Workspace {
+    let (mut input, mut answer) = (format!("{}\n", tests.len()), String::new());
+    for test in tests {
+        input += &format!("{}\n", test.len());
+        input.extend(test.iter().map(|value| format!("{value}\n")));
+        answer += &format!("{}\n", test.iter().sum::<i64>());
+        answer.extend(test.iter().filter(|&&value| value < 0).map(|value| format!("{value}\n")));
+    }
+    let workspace = Workspace::new();
+    workspace.case("p/1", input, answer);
+    workspace
+}
+
+fn subtest(workspace: &Workspace) -> Option<u64> {
+    workspace.test("--case 1").json()["results"][0]["subtest"].as_u64()
+}
+
+const WRONG: &str = "if v.contains(&77) { sum += 1 }";
+const CRASH: &str = "assert!(!v.contains(&77));";
+
+#[test]
+fn the_failing_test_is_named_and_can_be_saved() {
+    for (reads_all, flaw, verdict) in
+        [(false, WRONG, "WA"), (true, WRONG, "WA"), (false, CRASH, "RE"), (true, CRASH, "RE")]
+    {
+        for position in 0..4 {
+            let mut tests = vec![vec![1, -2, -3], vec![4], vec![-5, 6]];
+            tests.insert(position, vec![77, -1]);
+            let workspace = with_tests(&tests);
+            workspace.write("solutions/p.rs", solution(reads_all, flaw));
+            let report = workspace
+                .judge("test --no-diagnose")
+                .says(&format!("p / 1, test {} of 4", position + 1))
+                .never_says("passes alone")
+                .stdout;
+            workspace
+                .judge(report.split("save    judge ").nth(1).unwrap().lines().next().unwrap())
+                .exits(0);
+            assert_eq!(
+                [workspace.read("problems/p/2.in"), workspace.read("problems/p/2.out")],
+                ["1\n2\n77\n-1\n", "76\n-1\n"]
+            );
+            workspace.test("--case 2").gives(verdict);
+        }
+    }
+}
+
+#[test]
+fn the_report_shows_just_that_test() {
+    let workspace = with_tests(&[vec![1, -2], vec![4], vec![77, -1], vec![5]]);
+    workspace
+        .write("solutions/p.rs", solution(false, WRONG))
+        .judge("test --no-diagnose")
+        .snapshot("subtest");
+}
+
+#[test]
+fn one_among_ten_thousand_is_found() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut tests: Vec<Vec<_>> =
+        (0..10_000).map(|_| (0..rng.u8(1..9)).map(|_| rng.i64(-9..9)).collect()).collect();
+    tests[7776].push(77);
+    let workspace = with_tests(&tests);
+    for flaw in [WRONG, CRASH] {
+        assert_eq!(subtest(workspace.write("solutions/p.rs", solution(false, flaw))), Some(7777));
+    }
+}
+
+#[test]
+fn a_test_that_passes_alone_shows_that_state_leaks() {
+    let workspace = with_tests(&[vec![1], vec![77], vec![2, -3], vec![4]]);
+    for flaw in [
+        "sum += carried; carried = i64::from(v[0] == 77);",
+        "assert!(carried != 77); carried = v[0];",
+    ] {
+        workspace
+            .write("solutions/p.rs", solution(false, flaw))
+            .judge("test --no-diagnose")
+            .says("test 3 of 4")
+            .says("passes alone");
+    }
+}
+
+#[test]
+fn tests_with_no_usual_layout_are_found_by_how_far_the_solution_reads() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let source = "#include <iostream>\nint main() { std::ios::sync_with_stdio(0); int t; std::cin >> t; while (t--) { int x, any = 0; while (std::cin >> x && x) any |= x == 7; std::cout << (any ? \"YES\\n\" : \"NO\\n\"); } }";
+    workspace.write("solutions/p.cpp", source).case(
+        "p/1",
+        "3\n91\n92\n0\n93\n94\n95\n96\n0\n7\n0\n",
+        "NO\nYES\nYES\n",
+    );
+    workspace
+        .judge("test --no-diagnose")
+        .says("test 2 of 3")
+        .says("│ 93\n")
+        .says("│ 96\n          │ 0\n  answer  │ YES");
+}
+
+#[test]
+fn an_input_of_another_form_gets_no_claim() {
+    for (body, input, answer) in [
+        // One total.
+        ("println!(\"{}\", v[1..=v[0] as usize].iter().sum::<i64>() + 1);", "3\n1\n2\n3\n", "6\n"),
+        // Running totals, wrong from the third.
+        (
+            "let mut s = 0; for i in 1..=v[0] as usize { s += v[i] + i64::from(i == 3); println!(\"{s}\"); }",
+            "4\n1\n2\n3\n4\n",
+            "1\n3\n6\n10\n",
+        ),
+        // The number is ignored.
+        ("for x in &v[1..] { println!(\"{}\", x % 3); }", "3\n1\n2\n3\n", "1\n2\n3\n"),
+        // A crash that needs the whole input.
+        (
+            "assert!(v[0] < 3); println!(\"{}\", v[1..=v[0] as usize].iter().sum::<i64>());",
+            "3\n1\n2\n3\n",
+            "6\n",
+        ),
+    ] {
+        let workspace = Workspace::new();
+        workspace
+            .write("solutions/p.rs", crate::support::programs::rust(body))
+            .case("p/1", input, answer);
+        assert_eq!(subtest(&workspace), None, "{body}");
+    }
+}
