@@ -1,8 +1,9 @@
 use anyhow::Result;
 
+use super::choose;
 use crate::report::{self, shown};
 use crate::verdict::Status;
-use crate::workspace::write::scaffold::NewSolution;
+use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::{PROBLEMS, Workspace};
 
 /// Start a problem: a solution from the template, and a folder for its cases
@@ -12,16 +13,29 @@ Examples:
   judge new ferry
   judge new abc300/a abc300/b --lang cpp
   judge new ferry.greedy      a second solution for `ferry`
+  judge new ferry --checker --lang py
 
 To use a template of your own, save it as problems/template.rs (or .cpp, ...).")]
 pub struct Args {
     /// ID, or ID.TAG for a further solution
-    #[arg(required = true, value_name = "ID")]
+    #[arg(required_unless_present_any = ["brute", "checker", "interactor", "generator"], value_name = "ID")]
     names: Vec<String>,
     /// A language's name or extension [default: the `language` setting]
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
-    /// Replace a solution that exists
+    /// Start the problem's brute force, in place of a solution
+    #[arg(long)]
+    brute: bool,
+    /// Start its checker
+    #[arg(long)]
+    checker: bool,
+    /// Start its interactor
+    #[arg(long)]
+    interactor: bool,
+    /// Start its generator
+    #[arg(long)]
+    generator: bool,
+    /// Replace a file that exists
     #[arg(long)]
     force: bool,
 }
@@ -29,8 +43,19 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let workspace = Workspace::open()?;
+        let roles = [
+            ("brute", self.brute),
+            ("checker", self.checker),
+            ("interactor", self.interactor),
+            ("generator", self.generator),
+        ];
+        let roles: Vec<_> =
+            roles.into_iter().filter_map(|(role, is_wanted)| is_wanted.then_some(role)).collect();
+        if !roles.is_empty() {
+            return self.start_helpers(&workspace, &roles);
+        }
         let plans =
-            self.names.iter().map(|name| NewSolution::plan(&workspace, name, self.lang.as_deref()));
+            self.names.iter().map(|name| NewFile::plan(&workspace, name, self.lang.as_deref()));
         for solution in plans.collect::<Result<Vec<_>>>()? {
             solution.write(self.force)?;
             report::print(format!(
@@ -38,6 +63,24 @@ impl Args {
                 shown(&solution.path),
                 shown(&solution.id)
             ))?;
+        }
+        Ok(Status::Passed)
+    }
+
+    fn start_helpers(&self, workspace: &Workspace, roles: &[&str]) -> Result<Status> {
+        let names = if self.names.is_empty() {
+            vec![choose(workspace, None)?.id]
+        } else {
+            self.names.clone()
+        };
+        let plans = names.iter().flat_map(|name| {
+            roles
+                .iter()
+                .map(move |role| NewFile::plan_helper(workspace, name, role, self.lang.as_deref()))
+        });
+        for helper in plans.collect::<Result<Vec<_>>>()? {
+            helper.write(self.force)?;
+            report::print(format!("created {}", shown(&helper.path)))?;
         }
         Ok(Status::Passed)
     }

@@ -28,6 +28,7 @@ mod shapes;
 mod showing;
 mod staleness;
 mod stressing;
+mod stubs;
 mod submit;
 mod subtests;
 mod support;

@@ -12,7 +12,8 @@ use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::fault_at;
 use crate::settings::OnlineJudge;
-use crate::workspace::write::scaffold::NewSolution;
+use crate::workspace::write::scaffold::NewFile;
+use crate::workspace::write::template::Facts;
 use crate::workspace::write::{Draft, check_name, slug};
 use crate::workspace::{Entry, PROBLEMS, Workspace};
 pub use task::Task;
@@ -90,14 +91,18 @@ pub fn receive(
     }
     if !workspace.has_solution(&arrival.id) {
         let new = match solution {
-            Solution::Template(language) => NewSolution::plan(workspace, &arrival.id, language)?,
+            Solution::Template(language) => {
+                let new = NewFile::plan(workspace, &arrival.id, language)?;
+                let facts = Facts { id: &arrival.id, name: Some(task.title()), url: task.url() };
+                NewFile { content: new.template.filled(&facts), ..new }
+            }
             Solution::CopyOf(source) => {
-                let new = NewSolution::plan(
+                let new = NewFile::plan(
                     workspace,
                     &arrival.id,
                     source.extension().and_then(|extension| extension.to_str()),
                 )?;
-                NewSolution { content: read_whole(source)?, ..new }
+                NewFile { content: read_whole(source)?, ..new }
             }
         };
         draft.add_text(new.path.clone(), new.content);

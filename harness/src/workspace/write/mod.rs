@@ -4,6 +4,7 @@ mod case;
 mod draft;
 pub mod pasted;
 pub mod scaffold;
+pub mod template;
 
 use std::fs;
 use std::io::{ErrorKind, Write};

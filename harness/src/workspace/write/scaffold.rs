@@ -5,19 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::template::{Facts, Template};
 use super::{check_name, create, is_taken};
 use crate::files::read_whole;
-use crate::message::{At, fault};
-use crate::settings::Language;
-use crate::workspace::{PROBLEMS, SOLUTIONS, Workspace, index};
-
-const TEMPLATES: [(&str, &str); 5] = [
-    ("rs", include_str!("../../../assets/templates/template.rs")),
-    ("cpp", include_str!("../../../assets/templates/template.cpp")),
-    ("c", include_str!("../../../assets/templates/template.c")),
-    ("py", include_str!("../../../assets/templates/template.py")),
-    ("java", include_str!("../../../assets/templates/template.java")),
-];
+use crate::message::{At, fault, fault_at};
+use crate::settings::Protocol;
+use crate::workspace::{Entry, PROBLEMS, SOLUTIONS, Settings, Workspace, index};
 
 const WORKSPACE: [(&str, &str); 6] = [
     ("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = [\"solutions\"]\n"),
@@ -63,13 +56,14 @@ fn justfile(program: &str, commands: &[(String, String)]) -> String {
     text
 }
 
-pub struct NewSolution {
+pub struct NewFile {
     pub id: String,
     pub path: PathBuf,
     pub content: Vec<u8>,
+    pub template: Template,
 }
 
-impl NewSolution {
+impl NewFile {
     /// `name` is `ID[.TAG][.EXT]`.
     pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
         check_name(name)?;
@@ -101,11 +95,58 @@ impl NewSolution {
                     )
                 }
             };
-        Ok(Self {
-            content: template(&folder, language)?,
-            path: Path::new(SOLUTIONS).join(file_name),
-            id,
-        })
+        let template = Template::for_solution(&folder, language)?;
+        Ok(Self::from_template(id, Path::new(SOLUTIONS).join(file_name), template, &settings))
+    }
+
+    /// One of a problem's own programs: `role` is `brute`, `checker`, `interactor` or `generator`.
+    pub fn plan_helper(
+        workspace: &Workspace,
+        name: &str,
+        role: &str,
+        language: Option<&str>,
+    ) -> Result<Self> {
+        check_name(name)?;
+        let id = workspace.full_id(name).unwrap_or_else(|| name.to_owned());
+        let problem = workspace.load(&Entry::new(&id, Vec::new()))?;
+        let (settings, folder) = (&problem.settings, &problem.folder);
+        let language = settings.languages.named(language.unwrap_or(&settings.language))?;
+        let path =
+            folder.join(role).with_extension(language.extensions.first().unwrap_or(&language.name));
+        if let Some(other) = problem.helper(role)?.filter(|other| other.path != path) {
+            return Err(fault_at(
+                &other.path,
+                format!("the problem has a {role} already"),
+                "remove it first",
+            ));
+        }
+        if matches!(role, "checker" | "interactor")
+            && settings.judging.protocol != Protocol::Testlib
+        {
+            return Err(fault(
+                format!("the {role} would follow the protocol \"testlib\", and `{id}` has another"),
+                "set `protocol = \"testlib\"` in its problem.toml",
+            ));
+        }
+        let template = match role {
+            "brute" => Template::for_solution(folder, language)?,
+            _ => Template::built_in(role, language).ok_or_else(|| {
+                fault(
+                    format!("there is no {role} to start from in {}", language.name),
+                    "choose a built-in language with --lang",
+                )
+            })?,
+        };
+        Ok(Self::from_template(id, path, template, settings))
+    }
+
+    fn from_template(id: String, path: PathBuf, template: Template, settings: &Settings) -> Self {
+        let content = template.filled(&Facts {
+            id: &id,
+            name: settings.name.as_deref(),
+            url: settings.url.as_deref(),
+        });
+        Self { id, path, content, template }
     }
 
     pub fn write(&self, force: bool) -> Result<()> {
@@ -113,22 +154,4 @@ impl NewSolution {
         let folder = Path::new(PROBLEMS).join(&self.id);
         fs::create_dir_all(&folder).at(&folder)
     }
-}
-
-/// The nearest `template.EXT` above the problem's folder, or else ours.
-fn template(folder: &Path, language: &Language) -> Result<Vec<u8>> {
-    let names = |folder: &Path| {
-        language
-            .extensions
-            .iter()
-            .map(|extension| folder.join(format!("template.{extension}")))
-            .collect::<Vec<_>>()
-    };
-    if let Some(own) = folder.ancestors().flat_map(names).find(|path| is_taken(path)) {
-        return read_whole(&own);
-    }
-    let ours = TEMPLATES
-        .iter()
-        .find(|(extension, _)| language.extensions.iter().any(|other| other == extension));
-    Ok(ours.map(|(_, text)| text.as_bytes().to_vec()).unwrap_or_default())
 }
