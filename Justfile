@@ -23,6 +23,10 @@ watch *args:
 run *args:
     @{{ judge }} run "$@"
 
+# Open a solution in a debugger
+debug *args:
+    @{{ judge }} debug "$@"
+
 # Show the problems
 list *args:
     @{{ judge }} list "$@"

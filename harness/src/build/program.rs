@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use anyhow::Result;
+
 use super::command::Placeholders;
-use super::family;
+use super::{family, find_executable};
 use crate::cache::{Digest, Tracked};
+use crate::message::fault;
 use crate::process::{Job, Limits, MEMORY_SLACK};
 use crate::source::Source;
 use crate::units::Bytes;
@@ -72,6 +75,56 @@ impl Program {
         });
         let argv = command.chain(args.into_iter().map(Into::into)).collect();
         Job { argv, folder: folder.into(), env, access, limits, stderr_file: None }
+    }
+
+    /// What a debugger opens: the compiler's output, or else the source.
+    pub fn path(&self) -> PathBuf {
+        let built = self.folder.join("program");
+        if built.exists() {
+            built
+        } else {
+            std::path::absolute(&self.source.path).unwrap_or_default()
+        }
+    }
+
+    /// The first of the language's debuggers that is installed. `input` is a file in `folder`.
+    pub fn debugger_job(&self, folder: &Path, input: &str, limits: Limits) -> Result<Job> {
+        let language = &self.source.language;
+        // A wrapper such as `rust-gdb` is there even when the debugger that it starts is not.
+        let find = |name: &str| {
+            let wrapped = name.split_once('-').map(|(_, rest)| rest).filter(|rest| {
+                language
+                    .debuggers
+                    .iter()
+                    .any(|other| other.first().is_some_and(|first| first == rest))
+            });
+            find_executable(wrapped.unwrap_or(name)).and(find_executable(name))
+        };
+        let found =
+            language.debuggers.iter().find_map(|command| Some((find(command.first()?)?, command)));
+        let Some((debugger, command)) = found else {
+            let names: Vec<_> = language
+                .debuggers
+                .iter()
+                .filter_map(|command| command.first())
+                .map(String::as_str)
+                .collect();
+            let help = match names.is_empty() {
+                true => format!("set `debuggers` in [languages.{}], or use --print", language.name),
+                false => format!("install one of: {}", names.join(", ")),
+            };
+            return Err(fault(format!("there is no debugger for {}", language.name), help));
+        };
+        let original = std::path::absolute(&self.source.path)?;
+        let mut argv = self.placeholders.expand(
+            command,
+            folder,
+            &[("{input}", input.as_ref()), ("{original}", original.as_ref())],
+        );
+        argv[0] = debugger.into();
+        let mut job = Job { argv, ..self.job(folder, Vec::<String>::new(), limits) };
+        job.access.iter_mut().for_each(|access| access.readable.push(original.clone().into()));
+        Ok(job)
     }
 
     /// Its stderr, naming the user's files in place of their copies, and without boilerplate.

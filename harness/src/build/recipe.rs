@@ -177,14 +177,18 @@ impl<'a> Recipe<'a> {
 }
 
 fn flags(source: &Source, spec: &BuildSpec) -> Vec<String> {
-    let Language { compile, local, checks, .. } = &*source.language;
-    let checks = if spec.profile == Profile::Checked { &checks[..] } else { &[] };
+    let Language { compile, local, checks, debug, .. } = &*source.language;
+    let of_profile: &[_] = match spec.profile {
+        Profile::Optimised => &[],
+        Profile::Checked => checks,
+        Profile::Debug => debug,
+    };
     match &spec.target {
         _ if compile.is_empty() => Vec::new(),
-        Target::Local => [compile, local, checks].concat(),
-        Target::Helper => [compile, checks].concat(),
+        Target::Local => [compile, local, of_profile].concat(),
+        Target::Helper => [compile, of_profile].concat(),
         Target::Judge(setup) => {
-            [&without_local_flags(&source.language), &setup.flags, checks].concat()
+            [&without_local_flags(&source.language), &setup.flags, of_profile].concat()
         }
     }
 }

@@ -38,6 +38,8 @@ pub enum Profile {
     Optimised,
     /// With overflow checks or sanitizers.
     Checked,
+    /// Unoptimised, with symbols.
+    Debug,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -65,7 +67,7 @@ impl BuildSpec {
     /// judge's build must stay the judge's.
     pub fn started_often(self) -> Self {
         match (&self.target, self.profile) {
-            (Target::Judge(_), _) | (_, Profile::Checked) => self,
+            (Target::Judge(_), _) | (_, Profile::Checked | Profile::Debug) => self,
             _ => Self { linking: Linking::QuickStart, ..self },
         }
     }
@@ -75,7 +77,7 @@ impl Profile {
     /// Sanitizers slow a program down, and the address sanitizer holds on to freed memory.
     pub fn adjust(self, allowed: Allowance) -> Allowance {
         match self {
-            Self::Optimised => allowed,
+            Self::Optimised | Self::Debug => allowed,
             Self::Checked => Allowance {
                 time: allowed.time * 10,
                 memory: Bytes(allowed.memory.0 * 2) + Bytes::mib(256),

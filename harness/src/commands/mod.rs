@@ -2,6 +2,7 @@
 
 mod add;
 mod bundle;
+mod debug;
 mod import;
 mod init;
 mod list;
@@ -67,6 +68,7 @@ Exit codes:
 enum Command {
     Test(test::Args),
     Run(run::Args),
+    Debug(debug::Args),
     Watch(watch::Args),
     List(list::Args),
     Init(init::Args),
@@ -107,6 +109,7 @@ impl Cli {
         match self.command {
             Command::Test(args) => args.run(),
             Command::Run(args) => args.run(),
+            Command::Debug(args) => args.run(),
             Command::Watch(args) => args.run(),
             Command::List(args) => args.run(),
             Command::Init(args) => args.run(),

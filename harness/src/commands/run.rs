@@ -1,20 +1,28 @@
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::test::print_report;
 use super::{build_or_report, choose, profile};
 use crate::build::BuildSpec;
-use crate::judge::Session;
-use crate::message::path_text;
-use crate::process::{self, Cancel, Exit};
+use crate::case::Case;
+use crate::judge::schedule::{self, Detail, Options};
+use crate::judge::{Data, Session, terminal};
+use crate::process::{Cancel, Exit};
+use crate::report::human::Report;
 use crate::report::{self, shown};
 use crate::verdict::Status;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 
 /// Build a solution, and run it on this terminal's stdin and stdout
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge run ferry\n  judge run ferry --checks < big.in")]
+#[command(
+    after_help = "Examples:\n  judge run ferry\n  judge run --case sample-1\n  judge run ferry --checks < big.in"
+)]
 pub struct Args {
     /// A problem, or one of its solutions [default: the one you are in, or saved last]
     id: Option<String>,
+    /// Run it on this case's input, with all of its output shown
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    case: Option<String>,
     /// Build with overflow checks or sanitizers
     #[arg(long)]
     checks: bool,
@@ -27,18 +35,18 @@ impl Args {
         let solution = problem.only_solution()?;
         let session = Session::new(None, Cancel::default())?;
         let spec = BuildSpec::local(profile(self.checks));
+        let case = self.case.as_deref().map(|name| problem.only_case(name)).transpose()?;
+        if let Some(case) = case.filter(|_| problem.interactor.is_some()) {
+            return show_dialogue(&session, &problem, case, spec);
+        }
         let Some(program) = build_or_report(&session, solution, &spec)? else {
             return Ok(Status::Failed);
         };
-        let limits = problem.settings.allowance(&solution.language).limits();
-        let scratch = session.builder.cache.scratch()?;
-        let folder = if problem.settings.sandbox {
-            scratch.empty_folder("work")?
-        } else {
-            workspace.location.start.clone()
-        };
-        let job = program.job(&folder, Vec::<String>::new(), limits);
-        match process::run_on_terminal(&job).with_context(|| path_text(&solution.path))? {
+        let ended = terminal::run(&session, &problem, &program, case, &workspace.location.start)?;
+        if let Some(file) = &ended.output_file {
+            report::print_bytes(&Data::Open(file).to_vec()?)?;
+        }
+        match ended.exit {
             Exit::Code(0) => Ok(Status::Passed),
             exit => {
                 report::note(format!("{} {exit}", shown(&solution.path)));
@@ -46,4 +54,19 @@ impl Args {
             }
         }
     }
+}
+
+/// An interactive case's input is for the interactor, so the two have to run together.
+fn show_dialogue(
+    session: &Session,
+    problem: &Problem,
+    case: &Case,
+    spec: BuildSpec,
+) -> Result<Status> {
+    let options =
+        Options { case: Some(case.name.clone()), detail: Detail::Full, spec, ..Options::default() };
+    let problems = [problem.clone().into()];
+    let results = schedule::test(session, &problems, &options, &|_| {});
+    print_report(&Report { detail: Detail::Full, flags: &[] }, &results, None)?;
+    Ok(results.status())
 }

@@ -13,6 +13,7 @@ mod results;
 mod runner;
 pub mod schedule;
 pub mod subtest;
+pub mod terminal;
 mod validate;
 pub mod verify;
 

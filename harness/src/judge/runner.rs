@@ -11,6 +11,7 @@ use super::protocol::{self, CallFiles, Reply};
 use super::{Builder, CaseData, Data};
 use crate::build::Program;
 use crate::cache::Scratch;
+use crate::case::CaseOptions;
 use crate::files::{Listing, open_written};
 use crate::message::At;
 use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams, Turn};
@@ -85,7 +86,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn batch(&self, program: &Program, limits: Limits) -> Result<BatchRun> {
-        let folder = self.working_folder()?;
+        let folder = prepare_folder(&self.scratch, self.case.options)?;
         let stdin = match &self.settings.input_file {
             Some(name) => self.case.input.copy_to(&folder.join(name)).map(|()| None)?,
             None => Some(self.case.input.private_copy(&self.builder.cache)?),
@@ -119,7 +120,7 @@ impl<'a> Runner<'a> {
         let files = self.call_files(Data::Bytes(&[]))?;
         let own_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
         let dialogue = process::converse(
-            self.solution_job(solution, &self.working_folder()?, limits),
+            self.solution_job(solution, &prepare_folder(&self.scratch, self.case.options)?, limits),
             self.call(interactor, &files, own_limits),
             protocol::accepting_code(protocol),
             self.scratch.path(DIALOGUE).into(),
@@ -190,14 +191,15 @@ impl<'a> Runner<'a> {
         }
         job
     }
+}
 
-    fn working_folder(&self) -> Result<PathBuf> {
-        let folder = self.scratch.empty_folder("work")?;
-        if let Some(files) = &self.case.options.files {
-            copy_folder(files, &folder)?;
-        }
-        Ok(folder)
+/// A working folder that holds only the files that come with the case.
+pub fn prepare_folder(scratch: &Scratch, options: &CaseOptions) -> Result<PathBuf> {
+    let folder = scratch.empty_folder("work")?;
+    if let Some(files) = &options.files {
+        copy_folder(files, &folder)?;
     }
+    Ok(folder)
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {

@@ -23,6 +23,13 @@ pub fn interrupted() -> bool {
     INTERRUPTED.load(SeqCst)
 }
 
+/// Within an [`Interruptible`], after a Ctrl-C that was meant for another program.
+pub fn forget_interrupt() {
+    if INTERRUPTED.swap(false, SeqCst) {
+        EXIT_ON_SIGNAL.store(false, SeqCst);
+    }
+}
+
 /// While this lives, Ctrl-C only sets [`interrupted`], so that work can be wound up.
 pub struct Interruptible {
     exited_before: bool,

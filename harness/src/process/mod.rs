@@ -53,14 +53,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::{Diagnostic, path_text, text_of};
 use crate::units::Bytes;
-pub use cancel::{Cancel, Interruptible, catch_signals, interrupted};
+pub use cancel::{Cancel, Interruptible, catch_signals, forget_interrupt, interrupted};
 pub use client::{converse, run};
 pub use exit::{Crash, Exit};
 pub use launcher::serve_if_launcher;
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use machine::lift_soft_limits;
 pub use os::{anonymous_file, own_executable};
-pub use spawn::{detach, run_on_terminal};
+pub use spawn::{OnInterrupt, detach, run_on_terminal};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {

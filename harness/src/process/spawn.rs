@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ffi::{CString, OsStr, OsString, c_char};
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
@@ -179,8 +180,15 @@ pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
     Ok((exit, cpu, memory))
 }
 
+#[derive(Clone, Copy)]
+pub enum OnInterrupt {
+    Kill,
+    /// For a debugger, to which Ctrl-C means "pause".
+    LeaveToProgram,
+}
+
 /// Runs a program on the harness's own streams, with a judge's stack but no other limit.
-pub fn run_on_terminal(job: &Job) -> Result<Exit> {
+pub fn run_on_terminal(job: &Job, stdin: Option<File>, on_interrupt: OnInterrupt) -> Result<Exit> {
     let stack = job.limits.stack.0;
     let mut command = Command::new(&job.argv[0]);
     command.args(&job.argv[1..]).current_dir(&job.folder);
@@ -201,6 +209,9 @@ pub fn run_on_terminal(job: &Job) -> Result<Exit> {
         sandbox = Some((Filter::new(job.confinement())?, Rules::new(&access)?));
         command.env_clear().envs(environment::confined());
     }
+    if let Some(stdin) = stdin {
+        command.stdin(stdin);
+    }
     command.envs(job.env.iter().cloned());
     // SAFETY: the hook only makes system calls.
     unsafe {
@@ -216,8 +227,10 @@ pub fn run_on_terminal(job: &Job) -> Result<Exit> {
     let mut child = command.spawn()?;
     // A signal to the harness alone has to end the program too.
     loop {
-        if super::interrupted() {
-            let _ = child.kill();
+        match on_interrupt {
+            OnInterrupt::Kill if super::interrupted() => _ = child.kill(),
+            OnInterrupt::Kill => {}
+            OnInterrupt::LeaveToProgram => super::forget_interrupt(),
         }
         match child.try_wait()? {
             Some(status) => return Ok(Exit::from(status)),

@@ -12,6 +12,7 @@ use crate::message::{fault, path_text};
 use crate::package::{self, Package};
 use crate::settings::{Layer, Settings};
 use crate::source::Source;
+use crate::units::count;
 
 #[derive(Clone)]
 pub struct Problem {
@@ -142,6 +143,41 @@ impl Problem {
     pub fn validators(&self) -> Result<Vec<Source>> {
         let packaged = self.package.iter().flat_map(|package| package.validators.clone());
         Ok(self.helper("validator")?.into_iter().chain(packaged).collect())
+    }
+
+    /// A case's whole name, or else a glob for it or for its last part.
+    pub fn select_cases(&self, filter: Option<&str>) -> Vec<&Case> {
+        let Some(filter) = filter else { return self.cases.iter().collect() };
+        if let Some(case) = self.cases.iter().find(|case| case.name == filter) {
+            return vec![case];
+        }
+        let Ok(glob) = glob::Pattern::new(filter) else { return Vec::new() };
+        let matches = |case: &&Case| {
+            glob.matches(&case.name)
+                || case.name.rsplit('/').next().is_some_and(|last| glob.matches(last))
+        };
+        self.cases.iter().filter(matches).collect()
+    }
+
+    pub fn only_case(&self, filter: &str) -> Result<&Case> {
+        match self.select_cases(Some(filter))[..] {
+            [case] => Ok(case),
+            ref several => {
+                let choices =
+                    if several.is_empty() { self.select_cases(None) } else { several.to_vec() };
+                let names: Vec<_> =
+                    choices.iter().take(12).map(|case| case.name.as_str()).collect();
+                let help = if names.is_empty() {
+                    "add one with `judge add`".into()
+                } else {
+                    format!("name one, such as: {}", names.join(", "))
+                };
+                Err(fault(
+                    format!("`{filter}` matches {} of `{}`", count(several.len(), "case"), self.id),
+                    help,
+                ))
+            }
+        }
     }
 
     /// For the commands that work on one solution.

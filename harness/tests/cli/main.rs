@@ -5,6 +5,7 @@ mod bundling;
 mod caching;
 mod checkers;
 mod current;
+mod debugging;
 mod diagnosing;
 mod discovery;
 mod files;

@@ -78,7 +78,7 @@ pub fn test<'a>(
     for loaded in problems {
         let Ok(problem) = &loaded.problem else { continue };
         results.warnings.extend(problem.warnings.iter().cloned());
-        let cases = select_cases(problem, options.case.as_deref());
+        let cases = problem.select_cases(options.case.as_deref());
         if problem.solutions.is_empty() {
             results.unsolved.extend(problem.folder.exists().then_some(problem.id.as_str()));
         } else if options.case.is_none() || !cases.is_empty() {
@@ -221,18 +221,4 @@ impl<'a> Schedule<'a, '_> {
             (self.observer)(Event::Judged { label: solution.label(), result });
         }
     }
-}
-
-/// A case's whole name, or else a glob for it or for its last part.
-fn select_cases<'a>(problem: &'a Problem, filter: Option<&str>) -> Vec<&'a Case> {
-    let Some(filter) = filter else { return problem.cases.iter().collect() };
-    if let Some(case) = problem.cases.iter().find(|case| case.name == filter) {
-        return vec![case];
-    }
-    let Ok(glob) = glob::Pattern::new(filter) else { return Vec::new() };
-    let matches = |case: &&Case| {
-        glob.matches(&case.name)
-            || case.name.rsplit('/').next().is_some_and(|last| glob.matches(last))
-    };
-    problem.cases.iter().filter(matches).collect()
 }

@@ -32,6 +32,8 @@ pub struct Language {
     pub search: Vec<String>,
     pub local: Vec<String>,
     pub checks: Vec<String>,
+    pub debug: Vec<String>,
+    pub debuggers: Vec<Vec<String>>,
     pub quick_start: Vec<String>,
     pub precompile: Option<String>,
     pub compile_time_limit: Duration,
@@ -70,6 +72,8 @@ pub struct LanguageTable {
     search: Option<Words>,
     local: Option<Words>,
     checks: Option<Words>,
+    debug: Option<Words>,
+    debuggers: Option<Vec<Words>>,
     quick_start: Option<Words>,
     precompile: Option<String>,
     compile_time_limit: Option<Seconds>,
@@ -213,7 +217,10 @@ impl Language {
 
     fn with(mut self, row: &LanguageTable) -> Self {
         overlay!(self, row; family, extensions, folder_markers, main_name, version, install);
-        overlay!(self, row; compile, run, track, search, local, checks, quick_start, precompile);
+        overlay!(self, row; compile, run, track, search, local, checks, quick_start, precompile, debug);
+        if let Some(commands) = &row.debuggers {
+            self.debuggers = commands.iter().map(|command| command.0.clone()).collect();
+        }
         overlay!(self, row; compile_time_limit, time_factor, memory_overhead, variables, self_contained);
         overlay!(self.signs, row; crash_signs, memory_signs, stack_signs);
         self.environment.extend(row.environment.clone());

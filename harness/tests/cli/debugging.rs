@@ -1,0 +1,75 @@
+//! Running one case by hand, and in a debugger.
+
+use crate::support::{Workspace, lacks, programs};
+
+#[test]
+fn run_takes_a_case_and_shows_all_that_is_printed() {
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/p.rs", programs::rust(r#"eprintln!("note"); println!("{}", v[0]);"#))
+        .case("p/big", "7\r\n", "8\n");
+    let output = workspace.judge("run p --case big").exits(0);
+    assert_eq!((&*output.stdout, &*output.stderr), ("7\n", "note\n"));
+    workspace.judge("run p --case other").exits(2).says("such as: big");
+    workspace
+        .write("problems/p/interactor.rs", r#"fn main() { println!("41"); }"#)
+        .judge("run p --case big")
+        .says("solution │ 41");
+}
+
+#[test]
+fn run_gives_a_solution_its_named_files() {
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/p.rs", r#"fn main() { std::fs::copy("in", "out").unwrap(); }"#)
+        .case("p/1", "1\n", "")
+        .settings("p", "input_file = 'in'\noutput_file = 'out'");
+    assert_eq!(workspace.shell("echo 7 | judge run p").exits(0).stdout, "7\n");
+    assert_eq!(workspace.judge("run p --case 1").stdout, "1\n");
+    assert!(!workspace.path("out").exists());
+    workspace.write("in", "mine\n").judge("run p").exits(0);
+    assert_eq!(workspace.read("out"), "mine\n");
+}
+
+#[test]
+fn a_debugger_sees_the_variables_on_the_case_that_failed() {
+    if lacks(&["gdb", "g++", "python3"]) {
+        return;
+    }
+    let gdb = "break 3\ncontinue\nprint n\n";
+    for (extension, source, commands, shown) in [
+        (
+            "rs",
+            "fn main() {\nlet n: i32 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();\nprintln!(\"{}\", n % 2);\n}",
+            gdb,
+            "$1 = 41",
+        ),
+        (
+            "cpp",
+            "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n);\nprintf(\"%d\\n\", n % 2);\n}",
+            gdb,
+            "$1 = 41",
+        ),
+        (
+            "py",
+            "import sys\nn = int(sys.stdin.read())\nprint(n % 2)\n",
+            "break 3\ncontinue\np -n\nquit\n",
+            "-41",
+        ),
+    ] {
+        let workspace = Workspace::new();
+        workspace
+            .write(format!("solutions/p.{extension}"), source)
+            .case("p/1", "2\n", "0\n")
+            .case("p/2", "41\n", "0\n")
+            .test("")
+            .gives("AC WA");
+        workspace
+            .write("commands", commands)
+            .shell("judge debug < commands")
+            .says("stdin is the case 2")
+            .says(shown);
+        let path = workspace.judge("debug --print").exits(0).stdout;
+        assert!(std::path::Path::new(path.trim_end()).is_file());
+    }
+}
