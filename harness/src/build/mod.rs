@@ -7,7 +7,7 @@ pub mod bundle;
 mod command;
 mod depfile;
 pub mod family;
-mod inputs;
+pub mod inputs;
 mod program;
 mod recipe;
 mod record;
@@ -269,5 +269,7 @@ impl Drop for Builder {
 }
 
 pub fn does_not_compile(source: &Source, complaint: &str) -> Diagnostic {
-    Diagnostic::new(format!("{} does not compile", path_text(&source.path))).details(complaint)
+    let error =
+        Diagnostic::new(format!("{} does not compile", path_text(&source.path))).details(complaint);
+    family::of(&source.language).advice(source, complaint).into_iter().fold(error, Diagnostic::help)
 }

@@ -14,6 +14,7 @@ mod runner;
 pub mod schedule;
 pub mod subtest;
 pub mod terminal;
+mod traps;
 mod validate;
 pub mod verify;
 

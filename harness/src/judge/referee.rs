@@ -12,11 +12,11 @@ use super::decide::{self, Decision};
 use super::nonsense::NonsenseTest;
 use super::protocol::{PassEnd, Reply};
 use super::runner::{BatchRun, Execution, Runner};
-use super::{Data, Evidence, Kept, Preview, Session, evidence};
+use super::{Data, Evidence, Kept, Preview, Session, evidence, traps};
 use crate::build::{Builder, Program};
 use crate::cache::{Digest, Fingerprint};
 use crate::compare::{Mode, Rules};
-use crate::files::text;
+use crate::files::{entries, text};
 use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::{Limits, Run};
 use crate::settings::{JudgingSettings, Protocol};
@@ -123,6 +123,15 @@ impl<'a> Referee<'a> {
         }
         let Decision { ruling: Ruling { verdict, message }, mismatch } =
             self.decide(&runner, &execution, case, allowed, solution.signs())?;
+        let trap = match &execution {
+            Execution::Batch(ran)
+                if verdict != Verdict::Accepted && (!ran.has_printed || ran.output.is_none()) =>
+            {
+                traps::explain(self.settings, solution, &entries(&ran.folder), ran.has_printed)
+            }
+            _ => None,
+        };
+        let message = trap.into_iter().fold(message, Diagnostic::help);
         let (run, output, transcript) = match execution {
             Execution::Batch(BatchRun { run, output, .. }) => (run, output, Vec::new()),
             Execution::Dialogue(ran) => (ran.dialogue.solution, None, ran.dialogue.transcript),

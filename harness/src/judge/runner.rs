@@ -41,6 +41,8 @@ pub struct BatchRun {
     pub written: Bytes,
     /// How far it got in its stdin, if it had one.
     pub read: Option<Bytes>,
+    pub has_printed: bool,
+    pub folder: PathBuf,
 }
 
 pub struct DialogueRun {
@@ -99,6 +101,7 @@ impl<'a> Runner<'a> {
             &self.builder.cancel,
         )?;
         let mut written = Bytes(stdout.metadata()?.len());
+        let has_printed = written.0 > 0;
         let output = match self.settings.output_file.as_ref().map(|name| folder.join(name)) {
             None => Some(stdout),
             Some(path) => open_written(&path),
@@ -107,7 +110,7 @@ impl<'a> Runner<'a> {
             written = written.max(Bytes(file.metadata()?.len()));
         }
         let read = stdin.map(|mut stdin| stdin.stream_position().map(Bytes)).transpose()?;
-        Ok(BatchRun { run, output, written, read })
+        Ok(BatchRun { run, output, written, read, has_printed, folder })
     }
 
     fn dialogue(

@@ -33,5 +33,6 @@ mod stubs;
 mod submit;
 mod subtests;
 mod support;
+mod traps;
 mod verdicts;
 mod watching;

@@ -94,6 +94,11 @@ pub trait Family {
         None
     }
 
+    /// The way out of a compile error that is not the source's own.
+    fn advice(&self, _source: &Source, _complaint: &str) -> Option<String> {
+        None
+    }
+
     /// In the order in which to try them.
     fn report_readers(&self) -> Vec<ReportReader> {
         [rust::Rust.report_readers(), c::C.report_readers()].concat()

@@ -13,6 +13,7 @@ use anyhow::Result;
 use super::{Family, ReportReader};
 use crate::build::inputs::{Clues, Inputs};
 use crate::build::{Builder, Recipe};
+use crate::message::path_text;
 use crate::process::Run;
 use crate::source::Source;
 
@@ -43,6 +44,18 @@ impl Family for C {
 
     fn bundle(&self, source: &Source, content: Vec<u8>) -> Result<Vec<u8>> {
         bundle::bundle(source, &content)
+    }
+
+    fn advice(&self, source: &Source, complaint: &str) -> Option<String> {
+        let is_missing = ["testlib.h: No such file", "'testlib.h' file not found"]
+            .iter()
+            .any(|sign| complaint.contains(sign));
+        is_missing.then(|| {
+            format!(
+                "download it from https://github.com/MikeMirzayanov/testlib, and save it as {}",
+                path_text(source.folder().join("testlib.h"))
+            )
+        })
     }
 
     /// An abort is also reported by the address sanitizer, so that comes last.
