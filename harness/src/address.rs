@@ -17,6 +17,8 @@ pub struct Address {
     port: Option<u16>,
     path: String,
     query: Option<String>,
+    /// Some sites keep the rest of the path there.
+    fragment: Option<String>,
 }
 
 impl Address {
@@ -32,6 +34,7 @@ impl Address {
                 port,
                 path: uri.path().into(),
                 query: uri.query().map(String::from),
+                fragment: url.trim().split_once('#').map(|(_, fragment)| fragment.into()),
             })
         });
         let without_password = url.rsplit('@').next().unwrap_or_default();
@@ -55,7 +58,7 @@ impl Address {
     }
 
     pub fn root(&self) -> Self {
-        Self { path: "/".into(), query: None, ..self.clone() }
+        Self { path: "/".into(), query: None, fragment: None, ..self.clone() }
     }
 
     pub fn is_loopback(&self) -> bool {
@@ -76,6 +79,24 @@ impl Address {
 
     pub fn segments(&self) -> Vec<&str> {
         self.path.split('/').filter(|segment| !segment.is_empty()).collect()
+    }
+
+    /// With those of a fragment that is a path.
+    pub fn all_segments(&self) -> Vec<&str> {
+        let more = self
+            .fragment
+            .iter()
+            .filter(|fragment| fragment.contains('/'))
+            .flat_map(|fragment| fragment.split('/'));
+        self.segments().into_iter().chain(more.filter(|segment| !segment.is_empty())).collect()
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        let pairs = self.query.as_deref()?.split('&').filter_map(|pair| pair.split_once('='));
+        pairs
+            .filter(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_empty())
+            .map(|(_, value)| value)
+            .next()
     }
 
     /// The judge that has this host or, most closely, a domain above it.

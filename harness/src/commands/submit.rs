@@ -1,4 +1,5 @@
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -6,12 +7,14 @@ use super::choose;
 use super::test::print_report;
 use crate::judge::Session;
 use crate::judge::schedule::{Detail, Event, load_one};
-use crate::message::fault;
+use crate::message::{fault, path_text};
 use crate::process::{Cancel, interrupted};
+use crate::report::failure::Failure;
 use crate::report::human::Report;
-use crate::report::{self, Progress, escape};
+use crate::report::{self, Progress, escape, shown};
+use crate::settings::ClientKind;
 use crate::submit::clients::{self, Client};
-use crate::submit::{Route, SubmitCheck, browser};
+use crate::submit::{Route, SubmitCheck, browser, output};
 use crate::verdict::Status;
 use crate::workspace::{Problem, Workspace};
 
@@ -33,6 +36,9 @@ pub struct Args {
     /// Do everything but send; uses no network
     #[arg(long)]
     dry_run: bool,
+    /// For Hacker Cup: the input that you downloaded [default: the newest]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
     /// Go on even if the checks fail
     #[arg(long)]
     force: bool,
@@ -51,6 +57,9 @@ impl Args {
         }
         report::print(format!("\n{}", report::submit::summary(&route, &check)))?;
         route.warnings.iter().for_each(report::warn);
+        if route.judge.client == ClientKind::Output {
+            return self.make_upload(&workspace, &problem, &route, &check);
+        }
         if self.dry_run {
             report::note("a dry run, so nothing was sent");
             return Ok(Status::Passed);
@@ -76,6 +85,34 @@ impl Args {
                 let handover = browser::hand_over(&route, &check.source.path)?;
                 report::print(format!("\n{}", report::submit::handover(&handover)))?;
                 Ok(Status::Passed)
+            }
+        }
+    }
+
+    /// Nothing is sent, so nothing is asked.
+    fn make_upload(
+        &self,
+        workspace: &Workspace,
+        problem: &Problem,
+        route: &Route,
+        check: &SubmitCheck,
+    ) -> Result<Status> {
+        let start = &workspace.location.start;
+        let input = self
+            .input
+            .as_ref()
+            .map_or_else(|| output::find_download(problem, start), |file| Ok(start.join(file)))?;
+        let (session, progress) = (Session::new(None, Cancel::default())?, Progress::start());
+        progress.say(|| format!("running on {}", shown(&input)));
+        let upload = output::make(&session, problem, check, input.clone())?;
+        drop(progress);
+        match upload {
+            Ok(upload) => {
+                report::print(report::submit::upload(&upload, route)).map(|()| Status::Passed)
+            }
+            Err(outcome) => {
+                report::print(format!("\n{}", Failure::of_outcome(&path_text(input), &outcome)))
+                    .map(|()| Status::Failed)
             }
         }
     }

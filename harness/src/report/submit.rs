@@ -2,12 +2,14 @@
 
 use colored::{ColoredString, Colorize};
 
+use super::excerpts::file_line;
 use super::failure::field;
 use super::{escape, escape_lines, path_text, shown};
 use crate::submit::browser::Handover;
 use crate::submit::clients::Standing;
+use crate::submit::output::Upload;
 use crate::submit::{Route, SubmitCheck};
-use crate::units::Bytes;
+use crate::units::{Bytes, time};
 
 pub fn summary(route: &Route, check: &SubmitCheck) -> String {
     let site = route.site.as_ref().map(|site| format!(" at {}", site.origin())).unwrap_or_default();
@@ -52,4 +54,17 @@ pub fn handover(handover: &Handover) -> String {
     let reminder =
         "Not submitted yet: paste it, choose the problem and the language, and press the button.";
     format!("{}\n{}", lines.concat().join("\n"), reminder.bold())
+}
+
+pub fn upload(upload: &Upload, route: &Route) -> String {
+    let lines = [
+        field("input", [file_line(&upload.input)]),
+        field("output", [format!("{}, made in {}", file_line(&upload.output), time(upload.time))]),
+        field("page", route.site.iter().map(|page| escape(page.to_string()))),
+    ];
+    format!(
+        "{}\n{}",
+        lines.concat().join("\n"),
+        "Not submitted yet: upload the output and the file on that page.".bold()
+    )
 }

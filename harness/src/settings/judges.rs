@@ -35,6 +35,8 @@ pub enum ClientKind {
     Domjudge,
     Dmoj,
     Cses,
+    /// The judge gives an input to download, and takes the output.
+    Output,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -63,11 +65,13 @@ pub struct Destination {
     pub problem: Option<String>,
     pub language: Option<String>,
     pub wait: Option<Seconds>,
+    /// A glob for the name of the input that the judge gives.
+    pub download: Option<String>,
 }
 
 impl Destination {
     pub(super) fn apply(&mut self, layer: &Self) {
-        overlay!(self, layer; judge, instance, contest, problem, language, wait);
+        overlay!(self, layer; judge, instance, contest, problem, language, wait, download);
     }
 }
 

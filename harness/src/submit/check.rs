@@ -23,7 +23,7 @@ pub struct SubmitCheck {
     pub content: Vec<u8>,
     main_class: Option<String>,
     /// The build to run the cases on.
-    spec: BuildSpec,
+    pub spec: BuildSpec,
     /// Why the judge would not take the file.
     pub errors: Vec<String>,
     /// Why it might not.

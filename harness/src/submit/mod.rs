@@ -6,6 +6,7 @@ pub mod clients;
 pub mod credentials;
 mod http;
 pub mod login;
+pub mod output;
 mod route;
 
 pub use check::SubmitCheck;

@@ -87,7 +87,7 @@ impl Route {
         let mut warnings = Vec::new();
         let home = || Address::parse(&format!("https://{}", judge.hosts.first()?)).ok();
         let site = match judge.client {
-            ClientKind::Browser => page.clone().or(instance).or_else(home),
+            ClientKind::Browser | ClientKind::Output => page.clone().or(instance).or_else(home),
             ClientKind::Domjudge => instance.or(own_domjudge.clone()),
             ClientKind::Dmoj | ClientKind::Cses => {
                 instance.or(page.as_ref().map(Address::root)).or_else(home)
@@ -114,7 +114,7 @@ impl Route {
         }
         warnings.extend(
             site.as_ref()
-                .filter(|_| judge.client != ClientKind::Browser)
+                .filter(|_| !matches!(judge.client, ClientKind::Browser | ClientKind::Output))
                 .and_then(Address::exposure),
         );
 

@@ -182,3 +182,60 @@ fn a_busy_port_is_explained() {
         .says("is in use")
         .says("--port");
 }
+
+fn import(workspace: &Workspace, task: Value) -> String {
+    workspace.write("task.prob", task.to_string()).judge("import task.prob").exits(0).stdout
+}
+
+#[test]
+fn any_address_with_a_code_gives_the_id() {
+    let workspace = Workspace::new();
+    for (url, id) in [
+        ("usaco.org/index.php?page=viewproblem2&cpid=1044", "usaco/1044"),
+        ("www.codechef.com/START1B/problems/FERRY", "codechef/ferry"),
+        ("www.spoj.com/problems/FERRY/", "spoj/ferry"),
+        ("acm.timus.ru/problem.aspx?space=1&num=1009", "timus/1009"),
+        ("acm.timus.ru/problem.aspx?space=340&num=2", "timus/340-2"),
+        ("cses.fi/241/task/A", "cses/241-a"),
+        ("vjudge.net/contest/480#problem/B", "vjudge/480-b"),
+        ("oj.example.edu.cn/statements/ferry.html", "ferry"),
+    ] {
+        let task = json!({"name": "Ferry", "url": format!("https://{url}")});
+        assert!(import(&workspace, task.clone()).starts_with(&format!("{id}: 0 samples")), "{url}");
+        assert!(import(&workspace, task).starts_with(&format!("{id}: already here")));
+    }
+}
+
+#[test]
+fn a_problem_that_was_received_under_its_title_keeps_that_id() {
+    let workspace = Workspace::new();
+    workspace.write("problems/ferry/.origin", "8026609f971e7a67\n").settings("ferry", "");
+    assert!(
+        import(&workspace, json!({"name": "Ferry", "url": "https://www.spoj.com/problems/FERRY/"}))
+            .starts_with("ferry: already here")
+    );
+}
+
+#[test]
+fn hacker_cup_takes_the_streams_and_submit_makes_the_file_to_upload() {
+    let workspace = Workspace::new();
+    let url = "https://www.facebook.com/codingcompetitions/hacker-cup/2026/round-1/problems/A";
+    let streams = (
+        json!({"type": "regex", "pattern": "ferry_.*input[.]txt"}),
+        json!({"type": "file", "fileName": "ferry_output.txt"}),
+    );
+    import(
+        &workspace,
+        json!({"name": "A: Ferry", "url": url, "input": streams.0, "output": streams.1, "tests": [{"input": "2 3\n", "output": "5\n"}]}),
+    );
+    workspace
+        .write("solutions/hacker-cup/2026-round-1-a.rs", crate::support::programs::sum())
+        .test("")
+        .gives("AC");
+    workspace.judge("submit").exits(2).says("there is no ferry_*input.txt");
+    workspace
+        .write("../home/Downloads/ferry_validation_input.txt", "4 4\r\n")
+        .write("../home/Downloads/other_input.txt", "");
+    workspace.judge("submit").exits(0).says("upload the output");
+    assert_eq!(workspace.read("../home/Downloads/ferry_validation_output.txt"), "8\n");
+}

@@ -1,5 +1,7 @@
 //! Makes problems out of what Competitive Companion sends, and out of CPH's copies of that.
 
+mod identity;
+mod site;
 mod task;
 
 use std::path::{Path, PathBuf};
@@ -11,15 +13,12 @@ use crate::cache::{Cache, Digest};
 use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::fault_at;
-use crate::settings::OnlineJudge;
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Facts;
 use crate::workspace::write::{Draft, check_name, slug};
 use crate::workspace::{Entry, PROBLEMS, Workspace};
+use identity::{Identity, ORIGIN};
 pub use task::Task;
-
-/// Holds what a problem is recognised by, so that its settings are the user's to edit.
-const ORIGIN: &str = ".origin";
 
 pub struct Arrival {
     pub id: String,
@@ -77,7 +76,7 @@ pub fn receive(
     let identity = Identity::of(task, &judges);
     let id = id.map_or_else(|| identity.place(workspace, &judges), String::from);
     let folder = Path::new(PROBLEMS).join(&id);
-    let is_known = origin_of(&folder).is_some_and(|origin| origin == identity.origin);
+    let is_known = identity.is_received_in(workspace, &folder, &judges);
     let mut arrival = Arrival { id, is_known, samples: 0, solution: None, notes: Vec::new() };
     let mut draft = Draft::default();
     if !is_known {
@@ -161,83 +160,4 @@ fn add_samples(
         arrival.notes.push("it came with no samples; add cases with `judge add`".into());
     }
     Ok(())
-}
-
-struct Identity {
-    /// Equal for two sendings of one problem.
-    origin: String,
-    id: String,
-    /// The id comes from the address, so a folder of that name is this problem.
-    is_certain: bool,
-}
-
-impl Identity {
-    fn of(task: &Task, judges: &[OnlineJudge]) -> Self {
-        task.url().and_then(|url| Self::of_url(url, judges)).unwrap_or_else(|| {
-            // One page can hold several problems, and with no address only the samples tell two apart.
-            let samples: Vec<_> = task
-                .tests
-                .iter()
-                .flatten()
-                .filter(|_| task.url.as_ref().is_none_or(String::is_empty))
-                .map(|sample| &sample.input)
-                .collect();
-            let group = task.group.as_ref().filter(|_| task.url().is_none());
-            let origin = Digest::of(&(&task.url, &task.name, group, samples)).to_string();
-            Self { origin, id: slug(task.title()), is_certain: false }
-        })
-    }
-
-    fn of_url(url: &str, judges: &[OnlineJudge]) -> Option<Self> {
-        let address = Address::parse(url).ok()?;
-        let judge = address.judge(judges)?;
-        let code = address.problem_code(judge)?.to_lowercase();
-        // Codeforces's hosts are mirrors, but each of Kattis's has problems of its own; and CSES
-        // uses letters within a contest.
-        let scope = match judge.name.as_str() {
-            "kattis" => address.host.clone(),
-            "cses" if !crate::address::is_number(&code) => address.segments().join("/"),
-            name => name.into(),
-        };
-        Some(Self {
-            id: format!("{}/{}", slug(&judge.name), slug(&code)),
-            origin: format!("{scope} {code}"),
-            is_certain: true,
-        })
-    }
-
-    /// Where the problem already is, even if it has been renamed, or else a free id.
-    fn place(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> String {
-        let known_as = |folder: &Path| {
-            origin_of(folder).or_else(|| {
-                Some(Self::of_url(&workspace.own_settings(folder).ok()?.url?, judges)?.origin)
-            })
-        };
-        if let Some(entry) = workspace
-            .all()
-            .0
-            .into_iter()
-            .find(|entry| known_as(&entry.folder()).as_ref() == Some(&self.origin))
-        {
-            return entry.id;
-        }
-        let mut candidates = [self.id.clone()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{}-{number}", self.id)));
-        let is_free = |id: &String| {
-            let folder = Path::new(PROBLEMS).join(id);
-            match known_as(&folder) {
-                Some(origin) => origin == self.origin,
-                None => {
-                    self.is_certain && *id == self.id
-                        || !folder.exists() && !workspace.has_solution(id)
-                }
-            }
-        };
-        candidates.find(is_free).expect("some number is free")
-    }
-}
-
-fn origin_of(folder: &Path) -> Option<String> {
-    Some(read_document(&folder.join(ORIGIN)).ok()?.trim().to_owned())
 }

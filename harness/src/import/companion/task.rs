@@ -42,6 +42,7 @@ pub struct SampleCase {
 struct Stream {
     r#type: Option<String>,
     file_name: Option<String>,
+    pattern: Option<String>,
 }
 
 impl Task {
@@ -64,16 +65,27 @@ impl Task {
             lines.push(("compare", toml::Value::try_from::<Mode>(mode)?));
         }
         lines.extend(judge.filter(|judge| judge.ignore_case).map(|_| ("ignore_case", true.into())));
-        for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
-            match stream.as_ref().map(|stream| (stream.r#type.as_deref(), &stream.file_name)) {
-                Some((Some("file"), Some(name))) => {
-                    FileName::try_from(name.clone())
-                        .with_context(|| format!("refused the problem's {key}"))?;
-                    lines.push((key, name.as_str().into()));
-                }
-                Some((Some("regex"), _)) => notes
-                    .push("the judge's input is a file to download; here it comes on stdin".into()),
-                _ => {}
+        // The output of a downloaded input is a file to upload, which `judge submit` makes from stdout.
+        let download = self.input.as_ref().filter(|input| input.r#type.as_deref() == Some("regex"));
+        if let Some(input) = download {
+            notes.push("read stdin and write stdout; `judge submit` turns the judge's input into the file to upload".into());
+            lines.extend(input.pattern.as_ref().map(|pattern| {
+                (
+                    "submit.download",
+                    pattern.replace(".*", "*").replace("[.]", ".").replace("\\.", ".").into(),
+                )
+            }));
+        }
+        for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)]
+            .into_iter()
+            .filter(|_| download.is_none())
+        {
+            if let Some((Some("file"), Some(name))) =
+                stream.as_ref().map(|stream| (stream.r#type.as_deref(), &stream.file_name))
+            {
+                FileName::try_from(name.clone())
+                    .with_context(|| format!("refused the problem's {key}"))?;
+                lines.push((key, name.as_str().into()));
             }
         }
         if self.custom_checker_path.as_ref().is_some_and(|path| !path.is_empty()) {

@@ -63,7 +63,7 @@ pub trait Client {
 /// Finds the credentials, but does not yet use the network. `None` where only a browser will do.
 pub fn for_route(route: &Route) -> Result<Option<Box<dyn Client + '_>>> {
     Ok(Some(match route.judge.client {
-        settings::ClientKind::Browser => return Ok(None),
+        settings::ClientKind::Browser | settings::ClientKind::Output => return Ok(None),
         settings::ClientKind::Kattis => Box::new(kattis::Kattis::new(route)?),
         settings::ClientKind::Domjudge => Box::new(domjudge::Domjudge::new(route)?),
         settings::ClientKind::Dmoj => Box::new(dmoj::Dmoj::new(route)?),

@@ -11,6 +11,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Error, Result};
+use unicode_width::UnicodeWidthChar;
 
 use crate::files::{DEEPEST_NESTING, is_litter};
 use crate::message::{At, fault, path_text};
@@ -69,17 +70,28 @@ pub fn check_name(name: &str) -> Result<()> {
 /// A short, safe part of an id, from any text. It keeps the letters of every script.
 pub fn slug(text: &str) -> String {
     let text = text.to_lowercase();
-    let words =
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').map(|word| word.trim_matches('_'));
+    let words = text
+        .split(|c: char| !c.is_alphanumeric() && c != '_' && !is_combining_mark(c))
+        .map(|word| word.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches('_'));
     let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     let short: String = joined.chars().take(LONGEST_SLUG).collect();
     if short.is_empty() { "problem".into() } else { short.trim_end_matches('-').into() }
 }
 
+/// It takes no room of its own, and is no invisible sign such as a joiner or a variation selector.
+fn is_combining_mark(c: char) -> bool {
+    c.width() == Some(0)
+        && !matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{2000}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0000}'..)
+}
 #[cfg(test)]
 mod tests {
     use super::*;
     use proptest::prelude::*;
+
+    #[test]
+    fn letters_keep_their_combining_marks() {
+        assert_eq!(slug("Cafe\u{301} नमस्ते\u{200b}ไม้"), "cafe\u{301}-नमस्ते-ไม้");
+    }
 
     proptest! {
         #![proptest_config(crate::seeded(1000))]
