@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use crate::import::companion::{self, Solution};
+use crate::import::companion;
 use crate::import::listener::Listener;
 use crate::report;
 use crate::verdict::Status;
@@ -31,14 +31,8 @@ impl Args {
         ))?;
 
         for task in listener.tasks() {
-            let solution = Solution::Template(self.lang.as_deref());
             match task.and_then(|task| {
-                companion::receive(
-                    &Workspace::scan(workspace.location.clone())?,
-                    &task,
-                    None,
-                    solution,
-                )
+                companion::receive_new(&workspace.location, &task, self.lang.as_deref())
             }) {
                 Ok(arrival) => report::arrival(&arrival)?,
                 Err(error) => report::error(&error),

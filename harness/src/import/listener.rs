@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -44,7 +44,7 @@ impl Listener {
     }
 
     /// The problems as they come, and the reasons for which requests were refused.
-    pub fn tasks(self) -> impl Iterator<Item = Result<Task>> {
+    pub fn tasks(self) -> Receiver<Result<Task>> {
         let (sender, receiver) = channel();
         for socket in self.sockets {
             let sender = sender.clone();
@@ -61,7 +61,7 @@ impl Listener {
                 }
             });
         }
-        receiver.into_iter()
+        receiver
     }
 }
 

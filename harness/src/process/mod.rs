@@ -60,7 +60,7 @@ pub use launcher::serve_if_launcher;
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use machine::lift_soft_limits;
 pub use os::{anonymous_file, own_executable};
-pub use spawn::{OnInterrupt, detach, run_on_terminal};
+pub use spawn::{OnInterrupt, detach, run_on_terminal, run_own_command};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {

@@ -265,3 +265,14 @@ fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {
 fn pointers<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const c_char> {
     strings.map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
 }
+
+/// Runs one of the harness's own commands on this terminal. A Ctrl-C ends only that.
+pub fn run_own_command(arguments: &[&OsStr]) -> io::Result<()> {
+    let mut child = Command::new(own_executable()?).args(arguments).spawn()?;
+    while child.try_wait()?.is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+        super::forget_interrupt();
+    }
+    super::forget_interrupt();
+    Ok(())
+}

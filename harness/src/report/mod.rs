@@ -13,6 +13,7 @@ mod streams;
 pub mod stress;
 pub mod submit;
 pub mod verify;
+pub mod watch;
 
 use colored::{ColoredString, Colorize};
 use unicode_width::UnicodeWidthStr;

@@ -6,3 +6,8 @@ mod unix;
 
 #[cfg(unix)]
 pub use unix::*;
+
+#[cfg(unix)]
+mod keyboard;
+#[cfg(unix)]
+pub use keyboard::Keyboard;

@@ -4,6 +4,7 @@
 //! notices of saves only say when to look, since they stop at links and at folders that are replaced.
 
 mod alarm;
+pub mod focus;
 mod state;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,6 +44,12 @@ pub struct Watcher<'a> {
     gone: Vec<String>,
     /// How often each input has called for a run since the watcher was last idle.
     reruns: BTreeMap<PathBuf, u32>,
+    /// It tests only what the user is working on.
+    follows_saves: bool,
+    /// The solutions that were saved since the last run began.
+    saved: BTreeSet<PathBuf>,
+    /// What was tested last.
+    current: Vec<Entry>,
 }
 
 /// What a run that was not cancelled has learned.
@@ -66,8 +73,9 @@ impl Finished {
 }
 
 impl<'a> Watcher<'a> {
-    pub fn start(location: Location, filters: &'a [String]) -> Result<Self> {
-        Workspace::scan(location.clone())?.select(filters)?;
+    pub fn start(location: Location, filters: &'a [String], follows_saves: bool) -> Result<Self> {
+        let workspace = Workspace::scan(location.clone())?;
+        workspace.select(filters)?;
         let mut watcher = Self {
             alarm: Alarm::set(&location.root),
             location,
@@ -78,9 +86,45 @@ impl<'a> Watcher<'a> {
             due: BTreeMap::new(),
             gone: Vec::new(),
             reruns: BTreeMap::new(),
+            follows_saves: false,
+            saved: BTreeSet::new(),
+            current: Vec::new(),
         };
         watcher.look();
+        watcher.saved.clear();
+        if follows_saves {
+            watcher.follows_saves = true;
+            watcher.current.extend(workspace.choose(None).map(|choice| choice.entry));
+            watcher.due.clear();
+            watcher.test_again();
+            watcher.narrow();
+        }
         Ok(watcher)
+    }
+
+    pub fn current(&self) -> &[Entry] {
+        &self.current
+    }
+
+    pub fn test_again(&mut self) {
+        for entry in self.current.clone() {
+            self.add_due(&entry, entry.solutions.clone());
+        }
+    }
+
+    fn narrow(&mut self) {
+        if self.follows_saves
+            && !self.due.is_empty()
+            && let Ok(workspace) = Workspace::scan(self.location.clone())
+        {
+            let due = focus::narrow(
+                &workspace,
+                std::mem::take(&mut self.due).into_values().collect(),
+                &self.saved,
+                &self.current,
+            );
+            self.due = due.into_iter().map(|entry| (entry.id.clone(), entry)).collect();
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -95,17 +139,22 @@ impl<'a> Watcher<'a> {
     /// Returns after a short while, whether or not anything has changed.
     pub fn wait(&mut self) {
         self.reruns.clear();
-        self.look_if_called_for(SHORTEST_PAUSE);
+        self.look_if_called_for(2 * POLL_PERIOD);
     }
 
     /// `test` gets what is due and the problems that have gone. It is cancelled if a save makes it
-    /// pointless, and then returns `None`.
+    /// pointless or `should_stop` says so, and then returns `None`.
     pub fn test_what_is_due(
         &mut self,
+        mut should_stop: impl FnMut() -> bool,
         test: impl FnOnce(Vec<Entry>, Vec<String>, &Cancel) -> Result<Option<Finished>> + Send,
     ) -> Result<()> {
         let (cancel, due, gone) =
             (Cancel::default(), std::mem::take(&mut self.due), std::mem::take(&mut self.gone));
+        self.saved.clear();
+        if !due.is_empty() {
+            self.current = due.values().cloned().collect();
+        }
         let finished = std::thread::scope(|scope| {
             let run = scope.spawn(|| test(due.values().cloned().collect(), gone, &cancel));
             while !run.is_finished() {
@@ -114,7 +163,7 @@ impl<'a> Watcher<'a> {
                     continue;
                 }
                 self.look_if_called_for(POLL_PERIOD);
-                if !self.is_idle() {
+                if !self.is_idle() || should_stop() {
                     cancel.set();
                 }
             }
@@ -141,7 +190,9 @@ impl<'a> Watcher<'a> {
         let mut before = std::mem::take(&mut self.states);
         let mut changed_inputs = BTreeSet::new();
         for (entry, state) in entries.iter().zip(states) {
-            let mut affected = state.affected_since(before.remove(&entry.id).as_ref());
+            let before = before.remove(&entry.id);
+            let mut affected = state.affected_since(before.as_ref());
+            self.saved.extend(state.saved_since(before.as_ref()));
             for solution in &entry.solutions {
                 let mut changed =
                     self.inputs.get_mut(solution).map(Tracked::update).unwrap_or_default();
@@ -156,7 +207,12 @@ impl<'a> Watcher<'a> {
         }
         self.due.retain(|id, _| self.states.contains_key(id));
         self.gone.retain(|id| !self.states.contains_key(id));
-        self.gone.extend(before.into_keys());
+        self.gone.extend(
+            before.into_keys().filter(|id| {
+                !self.follows_saves || self.current.iter().any(|entry| entry.id == *id)
+            }),
+        );
+        self.narrow();
         self.next_look =
             Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FOR_EACH_LOOK);
     }

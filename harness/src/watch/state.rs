@@ -45,6 +45,10 @@ impl ProblemState {
             before.shared == self.shared
                 && before.solutions.keys().all(|path| self.solutions.contains_key(path))
         });
+        self.saved_since(before)
+    }
+
+    pub fn saved_since(&self, before: Option<&Self>) -> Vec<PathBuf> {
         let has_changed = |(path, stamp): &(&PathBuf, &Option<Stamp>)| {
             before.is_none_or(|before| before.solutions.get(*path) != Some(stamp))
         };

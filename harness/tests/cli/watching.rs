@@ -121,3 +121,111 @@ fn a_solution_that_writes_a_log_does_not_keep_it_running_for_ever() {
     watch.wait_for(IDLE);
     watch.wait_for_error("changes during every run");
 }
+
+/// A terminal of its own, on a tmux server of its own.
+struct Terminal<'a>(&'a Workspace);
+
+impl Terminal<'_> {
+    fn tmux(&self, arguments: &[&str]) -> String {
+        let output = self
+            .0
+            .command("tmux")
+            .args(["-u", "-f", "/dev/null", "-S", "../tmux"])
+            .args(arguments)
+            .env_remove("TMUX")
+            .output()
+            .unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn shows(&self, text: &str) -> String {
+        eventually(text, || {
+            Some(self.tmux(&["capture-pane", "-p"]))
+                .filter(|screen| screen.contains(text) && screen.trim_end().ends_with("q quit"))
+        })
+    }
+}
+
+impl Drop for Terminal<'_> {
+    fn drop(&mut self) {
+        self.tmux(&["kill-server"]);
+    }
+}
+
+#[test]
+fn on_a_terminal_it_follows_the_saves_and_takes_keys() {
+    if lacks(&["tmux"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace
+        .write("problems/defaults.toml", format!("language = 'shell'\n{}", programs::shell()))
+        .write("problems/template.dash", "# {{judge.id}}\n");
+    workspace
+        .write("solutions/old.dash", "echo wrong")
+        .case("old/1", "", "1\n")
+        .case("a/1", "1\n", "1\n")
+        .case("b/1", "2\n", "2\n");
+    std::fs::File::open(workspace.path("solutions/old.dash"))
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    workspace.judge("new a").exits(0);
+    let terminal = Terminal(&workspace);
+    terminal.tmux(&[
+        "new-session",
+        "-d",
+        "-x",
+        "100",
+        "-y",
+        "50",
+        &format!("'{}' watch; echo ended with $?; sleep 600", crate::support::JUDGE),
+    ]);
+    assert!(!terminal.shows("a is not started yet").contains("WA"));
+
+    workspace.judge("new b").exits(0);
+    save(&workspace, "solutions/a.dash", "cat; echo hidden >&2");
+    assert!(!terminal.shows("1 of 1 solution passed").contains("hidden"));
+    terminal.tmux(&["send-keys", "f"]);
+    terminal.shows("│ hidden");
+    terminal.tmux(&["send-keys", "a"]);
+    for (prompt, text) in [("paste the input", "5"), ("paste the answer", "6")] {
+        eventually(prompt, || {
+            terminal.tmux(&["capture-pane", "-p"]).contains(prompt).then_some(())
+        });
+        terminal.tmux(&["send-keys", text, "Enter", "C-d"]);
+    }
+    terminal.shows("expected 6, got 5");
+    save(&workspace, "solutions/b.dash", "cat");
+    terminal.shows("AC  b");
+    terminal.tmux(&["send-keys", "q"]);
+    eventually("the end", || {
+        terminal.tmux(&["capture-pane", "-p"]).contains("ended with 0").then_some(())
+    });
+}
+
+#[test]
+fn it_can_receive_problems_too() {
+    let workspace = Workspace::new();
+    let mut watch = workspace.start("watch --listen --port 0");
+    let port: u16 = watch
+        .wait_for("on port")
+        .split("on port ")
+        .nth(1)
+        .unwrap()
+        .split(';')
+        .next()
+        .unwrap()
+        .parse()
+        .unwrap();
+    let body = r#"{"name": "Ferry", "tests": [{"input": "1\n", "output": "1\n"}]}"#;
+    let mut stream = std::net::TcpStream::connect(("127.0.0.1", port)).unwrap();
+    std::io::Write::write_all(
+        &mut stream,
+        format!("POST / HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes(),
+    )
+    .unwrap();
+    watch.wait_for("ferry: 1 sample");
+    watch.wait_for("AC  ferry");
+}

@@ -16,7 +16,7 @@ use crate::message::fault_at;
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Facts;
 use crate::workspace::write::{Draft, check_name, slug};
-use crate::workspace::{Entry, PROBLEMS, Workspace};
+use crate::workspace::{Entry, Location, PROBLEMS, Workspace};
 use identity::{Identity, ORIGIN};
 pub use task::Task;
 
@@ -31,7 +31,7 @@ pub struct Arrival {
 
 /// What to start the problem's solution from, if it has none.
 #[derive(Clone, Copy)]
-pub enum Solution<'a> {
+enum Solution<'a> {
     Template(Option<&'a str>),
     CopyOf(&'a Path),
 }
@@ -53,7 +53,12 @@ pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Resul
     )
 }
 
-pub fn receive(
+/// In the workspace as it is now, with a solution from the template.
+pub fn receive_new(location: &Location, task: &Task, language: Option<&str>) -> Result<Arrival> {
+    receive(&Workspace::scan(location.clone())?, task, None, Solution::Template(language))
+}
+
+fn receive(
     workspace: &Workspace,
     task: &Task,
     id: Option<&str>,

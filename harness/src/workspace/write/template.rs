@@ -82,7 +82,6 @@ impl Template {
     }
 
     /// Whether a file is this template, with anything on the line in place of each placeholder.
-    #[cfg(test)]
     pub fn is_origin_of(&self, mut content: &[u8]) -> bool {
         let mut may_skip = false;
         for (text, placeholder) in self.pieces() {
