@@ -80,12 +80,17 @@ impl Args {
         let (input, answer) = found.ok_or_else(|| {
             fault(
                 format!("no failing test is known within the case `{case}`"),
-                "run `judge test` first",
+                "use this after a report that says \"test K of T\", or paste the test",
             )
         })?;
         self.input = Some(workspace.location.root.join(input));
         if self.output.is_none() && !self.brute && !self.from_solution && !self.no_answer {
             self.output = answer.map(|answer| workspace.location.root.join(answer));
+            if self.output.is_some() {
+                report::note(
+                    "the answer is cut from the case's, so it holds only if the tests are independent",
+                );
+            }
         }
         Ok(())
     }

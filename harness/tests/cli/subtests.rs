@@ -137,6 +137,12 @@ fn an_input_of_another_form_gets_no_claim() {
             "4\n1\n2\n3\n4\n",
             "1\n3\n6\n10\n",
         ),
+        // Queries, of which 0 asks for the greatest so far.
+        (
+            "let mut most = 0; for &x in &v[1..=v[0] as usize] { most = most.max(x); println!(\"{}\", if x < 0 { 0 } else { most }); }",
+            "5\n3\n4\n0\n9\n-1\n",
+            "3\n4\n4\n9\n9\n",
+        ),
         // The number is ignored.
         ("for x in &v[1..] { println!(\"{}\", x % 3); }", "3\n1\n2\n3\n", "1\n2\n3\n"),
         // A crash that needs the whole input.
@@ -151,5 +157,35 @@ fn an_input_of_another_form_gets_no_claim() {
             .write("solutions/p.rs", crate::support::programs::rust(body))
             .case("p/1", input, answer);
         assert_eq!(subtest(&workspace), None, "{body}");
+    }
+}
+
+#[test]
+fn a_test_that_prints_too_much_or_too_little_is_not_mistaken_for_the_next() {
+    let each = |body: &str| {
+        crate::support::programs::rust(&format!("for &x in &v[1..=v[0] as usize] {{ {body} }}"))
+    };
+    for (body, answer, blamed) in [
+        (r#"if x != 2 { println!("{}", x != 3) }"#, "true\nfalse\nfalse\ntrue\n", Some(2)),
+        (r#"if x == 2 { println!("0") } println!("{}", x % 2)"#, "1\n0\n1\n0\n", Some(2)),
+        (
+            r#"if x == 2 { println!("2") } else { println!("{x} 9") }"#,
+            "1 9\n2 9\n3 9\n4 9\n",
+            Some(2),
+        ),
+        (r#"println!("{x}"); if x != 3 { println!("9") }"#, "1\n9\n2\n9\n3\n9\n4\n9\n", None),
+        (
+            r#"if x == 3 { println!("no") } else { println!("yes\n{x}") }"#,
+            "yes\n1\nyes\n2\nyes\n3\nyes\n4\n",
+            Some(3),
+        ),
+    ] {
+        let workspace = Workspace::new();
+        workspace.settings("p", "compare = 'tokens'").write("solutions/p.rs", each(body)).case(
+            "p/1",
+            "4\n1\n2\n3\n4\n",
+            answer,
+        );
+        assert_eq!(subtest(&workspace), blamed, "{body}");
     }
 }

@@ -2,15 +2,36 @@
 
 use crate::compare::{Comparison, Mode, Rules, compare, is_space};
 
+/// In lines.
+const FARTHEST_SHIFT: usize = 3;
+
 /// What follows the part that an output matches.
 pub fn after<'a>(answer: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
-    Some(
-        &answer[if tokens(output).count() == 0 {
-            0
-        } else {
-            start_like(answer, output, rules)?.len()
-        }..],
-    )
+    let matched = if is_blank(output) { 0 } else { start_like(answer, output, rules)?.len() };
+    let rest = &answer[matched..];
+    let own_blank_lines = lines(output).rev().take_while(|line| is_blank(line)).count();
+    let skipped = lines(rest).take(own_blank_lines).take_while(|line| is_blank(line));
+    Some(&rest[skipped.map(<[u8]>::len).sum::<usize>()..])
+}
+
+/// Blank lines do not count.
+pub fn line_count(text: &[u8]) -> usize {
+    lines(text).filter(|line| !is_blank(line)).count()
+}
+
+/// Whether `output` matches exactly the first `count` lines.
+pub fn is_first_lines(answer: &[u8], count: usize, output: &[u8], rules: &Rules) -> bool {
+    start_like(answer, output, rules).is_some_and(|start| line_count(start) == count)
+}
+
+/// Whether `output` would be right, had it begun a few lines before or after the start of `rest`.
+pub fn fits_if_shifted(answer: &[u8], rest: &[u8], output: &[u8], rules: &Rules) -> bool {
+    let at = answer.len() - rest.len();
+    let back = (1..=FARTHEST_SHIFT)
+        .map(|shift| at - lines(&answer[..at]).rev().take(shift).map(<[u8]>::len).sum::<usize>());
+    let on = (1..=FARTHEST_SHIFT)
+        .map(|shift| at + lines(rest).take(shift).map(<[u8]>::len).sum::<usize>());
+    back.chain(on).any(|start| start_like(&answer[start..], output, rules).is_some())
 }
 
 /// The lines at the start of `text` that `output` matches.
@@ -46,6 +67,14 @@ pub fn even_share<'a>(
 fn are_equal(expected: &[u8], got: &[u8], rules: &Rules) -> bool {
     let rules = Rules { mode: Mode::Tokens, ..*rules };
     compare(expected, got, &rules, expected.len() as u64).is_ok_and(Comparison::is_equal)
+}
+
+fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+}
+
+fn is_blank(text: &[u8]) -> bool {
+    tokens(text).next().is_none()
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -95,7 +95,7 @@ impl Search<'_> {
     fn find(&self, differs_at: Option<usize>) -> Option<Subtest> {
         let total = self.input.total;
         let number = match differs_at {
-            Some(offset) => self.test_that_prints(offset)?,
+            Some(offset) => self.culprit(self.test_that_prints(offset)?)?,
             None => {
                 first_where(1..=total, total / 2, |count| Some(!self.prefix(count)?.succeeded))?
             }
@@ -129,7 +129,7 @@ impl Search<'_> {
         if !shows_form && !self.has_independent_tests(number, end) {
             return None;
         }
-        if !is_alike && !passes_alone && through.succeeded {
+        if !is_alike && !passes_alone && through.succeeded || self.needs_earlier_lines(number) {
             return None;
         }
         let expected =
@@ -173,6 +173,60 @@ impl Search<'_> {
             .map(|last| total.min(last + 1))
     }
 
+    /// A test that prints too much or too little shifts what follows, so the first difference can
+    /// show in a later test's output.
+    fn culprit(&self, shown: usize) -> Option<usize> {
+        let (total, rules) = (self.input.total, &self.rules);
+        let (answer, whole) = (self.answer.as_deref()?, self.prefix(total)?);
+        let first_wrong = |is_right: &dyn Fn(usize, &[u8]) -> bool| {
+            first_where(1..=shown, shown, |count| {
+                Some(count == shown || !is_right(count, &self.prefix(count)?.output))
+            })
+        };
+        if answer::line_count(answer) == answer::line_count(&whole.output) {
+            return first_wrong(&|_, output| answer::after(answer, output, rules).is_some());
+        }
+        if answer::line_count(answer) == total {
+            return first_wrong(&|count, output| {
+                answer::is_first_lines(answer, count, output, rules)
+            });
+        }
+
+        // Nothing says where the answer's tests part, so this test must be wrong wherever it starts.
+        let start = self.prefix(shown - 1)?.output.len();
+        let rest = answer::after(answer, whole.output.get(..start)?, rules)?;
+        let ends_answer = |from| {
+            whole
+                .output
+                .get(from..)
+                .is_some_and(|end| answer::before_end_like(answer, end, rules).is_some())
+        };
+        let may_be_right = if shown == total || ends_answer(self.prefix(shown)?.output.len()) {
+            ends_answer(start)
+        } else {
+            answer::fits_if_shifted(
+                answer,
+                rest,
+                self.prefix(shown + 1)?.output.get(start..)?,
+                rules,
+            )
+        };
+        (shown == 1 || !may_be_right).then_some(shown)
+    }
+
+    /// Whether one of the first few tests, which pass, prints something else alone, as a query would.
+    fn needs_earlier_lines(&self, failing: usize) -> bool {
+        (2..failing.min(5)).any(|number| self.stands_alone(number) == Some(false))
+    }
+
+    fn stands_alone(&self, number: usize) -> Option<bool> {
+        let start = self.end_of(number - 1, None)?;
+        let end = self.end_of(number, Some(start))?;
+        let alone = self.ran(&self.input.with(1, start..end, Reading::Plain))?;
+        let (before, through) = (self.prefix(number - 1)?, self.prefix(number)?);
+        Some(alone.succeeded && [&before.output[..], &alone.output].concat() == through.output)
+    }
+
     /// How many lines, after the first, the first `count` tests take. `previous` is that for one fewer.
     fn end_of(&self, count: usize, previous: Option<usize>) -> Option<usize> {
         let lines = self.input.line_count();
@@ -200,15 +254,6 @@ impl Search<'_> {
 
     /// Whether some test other than the first, and other than the failing one, stands on its own.
     fn has_independent_tests(&self, failing: usize, end: Option<usize>) -> bool {
-        let earlier = || {
-            let (start, end) = (self.end_of(1, None)?, self.end_of(2, None)?);
-            let alone = self.ran(&self.input.with(1, start..end, Reading::Plain))?;
-            Some(
-                alone.succeeded
-                    && [&self.prefix(1)?.output[..], &alone.output].concat()
-                        == self.prefix(2)?.output,
-            )
-        };
         // The last tests, without those before them, give the end of the answer or of the output.
         let later = || {
             let rest = self.rest_after(failing, end?)?;
@@ -229,7 +274,7 @@ impl Search<'_> {
                         .is_some(),
             )
         };
-        failing > 2 && earlier() == Some(true)
+        failing > 2 && self.stands_alone(2) == Some(true)
             || later() == Some(true)
             || failing == 2 && end.is_some() && only_two() == Some(true)
     }
