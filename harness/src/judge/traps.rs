@@ -34,8 +34,10 @@ pub fn explain(
     let written =
         left.iter().filter_map(|file| file.file_name()).map(path_text).find(|name| !is_input(name));
     let input = spelled([".in", "input.txt"]).filter(|_| settings.input_file.is_none());
-    let lacks_input =
-        input.is_some() && written.is_none() && !mentions("ONLINE_JUDGE") && !mentions("LOCAL");
+    let is_defined = program.source.language.local.iter().any(|flag| flag.contains("ONLINE_JUDGE"));
+    let is_guarded = mentions("ONLINE_JUDGE") || mentions("LOCAL");
+    let is_opened = !is_guarded || mentions("ifndef ONLINE_JUDGE") && !is_defined;
+    let lacks_input = input.is_some() && written.is_none() && is_opened;
     if has_printed || written.is_none() && !lacks_input {
         return None;
     }

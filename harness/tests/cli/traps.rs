@@ -33,7 +33,12 @@ fn freopen_under_online_judge_and_a_missing_testlib_are_explained() {
     }
     let workspace = Workspace::new();
     let source = "#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin); freopen(\"output.txt\", \"w\", stdout);\n#endif\nputs(\"1\"); }";
-    workspace.write("solutions/p.cpp", source).case("p/1", "", "1\n");
+    let only_reads = source
+        .replace("freopen(\"output.txt\", \"w\", stdout);", "")
+        .replace("puts", "if (getchar() > 0) puts");
+    workspace.write("solutions/p.cpp", only_reads).case("p/1", "1\n", "1\n");
+    workspace.test("").gives("WA").says("it seems to read input.txt, as ONLINE_JUDGE");
+    workspace.write("solutions/p.cpp", source);
     follow_help(&workspace, "problems/defaults.toml");
     workspace
         .write("problems/p/checker.cpp", "#include \"testlib.h\"")
