@@ -5,7 +5,9 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use super::write::template::Template;
 use super::{Entry, PROBLEMS, Workspace, fault};
+use crate::files::read_whole;
 
 pub struct Choice {
     pub entry: Entry,
@@ -17,14 +19,20 @@ impl Workspace {
     pub fn choose(&self, filter: Option<&str>) -> Result<Choice> {
         let Some(filter) = filter else { return self.current() };
         let several = match <[Entry; 1]>::try_from(self.matching(filter)?) {
-            Ok([entry]) => return Ok(Choice { entry, reason: None }),
+            Ok([entry]) => {
+                return Ok(Choice { entry: self.without_templates(entry), reason: None });
+            }
             Err(several) => several,
         };
+        // A tag or an extension must not lead back to an earlier contest.
+        let index = filter.split('.').next().unwrap_or(filter);
+        let namesakes = self.matching(index).unwrap_or_default();
+        let latest = self.in_latest_contest(index, &namesakes);
         if let Some(entry) =
-            self.in_latest_contest(filter.split('.').next().unwrap_or(filter), &several)
+            several.iter().find(|entry| latest.is_some_and(|latest| latest.id == entry.id))
         {
             return Ok(Choice {
-                entry: entry.clone(),
+                entry: self.without_templates(entry.clone()),
                 reason: Some("of the contest that was saved last"),
             });
         }
@@ -41,6 +49,28 @@ impl Workspace {
         let exists = !catalogue.by_id(name).is_empty() || Path::new(PROBLEMS).join(name).is_dir();
         let candidates = if exists { Vec::new() } else { catalogue.by_part_of_id(name) };
         Some(self.in_latest_contest(name, &candidates)?.id.clone())
+    }
+
+    /// Whether a solution is still the template that it was made from.
+    pub fn is_untouched(&self, entry: &Entry, solution: &Path) -> bool {
+        let check = || {
+            let settings = self.own_settings(&entry.folder()).ok()?;
+            let template =
+                Template::for_solution(&entry.folder(), settings.languages.of(solution)?).ok()?;
+            Some(template.is_origin_of(&read_whole(solution).ok()?))
+        };
+        check() == Some(true)
+    }
+
+    /// Unless there is nothing else.
+    fn without_templates(&self, entry: Entry) -> Entry {
+        let started: Vec<_> = entry
+            .solutions
+            .iter()
+            .filter(|solution| !self.is_untouched(&entry, solution))
+            .cloned()
+            .collect();
+        if started.is_empty() { entry } else { Entry { solutions: started, ..entry } }
     }
 
     fn current(&self) -> Result<Choice> {

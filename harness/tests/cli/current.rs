@@ -70,3 +70,19 @@ fn a_language_can_claim_an_extension_that_is_usually_ignored() {
     workspace.judge("new p --lang sh").exits(0);
     workspace.case("p/1", "", "").test("").gives("AC");
 }
+
+#[test]
+fn an_untouched_template_is_passed_over_and_an_extension_keeps_to_the_latest_contest() {
+    let workspace = Workspace::new();
+    workspace.write("problems/defaults.toml", crate::support::programs::shell());
+    for file in ["solutions/1c.dash", "solutions/2c.dash"] {
+        workspace.write(file, "echo old");
+        std::fs::File::open(workspace.path(file))
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap();
+    }
+    workspace.judge("new 3c").exits(0);
+    workspace.judge("run c.dash").exits(2).says("matches 2 problems");
+    workspace.write("solutions/3c.dash", "echo new").judge("run c").exits(0).says("new\n");
+}
