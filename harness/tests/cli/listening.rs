@@ -105,9 +105,9 @@ fn titles_give_safe_and_unique_ids() {
     let mut listening = Listening::start();
     let awkward = "A/B: \"树\"?\n[languages.x]";
     for (changes, id) in [
-        (json!({"url": "https://one.example/1"}), "a-sum"),
-        (json!({"url": "https://one.example/2"}), "a-sum-2"),
-        (json!({"url": "https://one.example/2"}), "a-sum-2"),
+        (json!({"url": "https://one.example/first.html"}), "a-sum"),
+        (json!({"url": "https://one.example/second.html"}), "a-sum-2"),
+        (json!({"url": "https://one.example/second.html"}), "a-sum-2"),
         (json!({"url": "", "name": awkward}), "a-b-树-languages-x"),
         (json!({"url": "", "name": "../.."}), "problem"),
         (json!({"url": "", "name": "Лес"}), "лес"),
@@ -209,6 +209,9 @@ fn any_address_with_a_code_gives_the_id() {
 #[test]
 fn a_problem_that_was_received_under_its_title_keeps_that_id() {
     let workspace = Workspace::new();
+    workspace
+        .write("problems/a-twin/.origin", "0123456789abcdef\n")
+        .settings("a-twin", "name = 'Ferry'\nurl = 'https://www.spoj.com/problems/FERRY'");
     workspace.write("problems/ferry/.origin", "8026609f971e7a67\n").settings("ferry", "");
     assert!(
         import(&workspace, json!({"name": "Ferry", "url": "https://www.spoj.com/problems/FERRY/"}))

@@ -106,8 +106,11 @@ impl Identity {
     /// Where the problem already is, even if it has been renamed, or else a free id.
     pub fn place(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> String {
         let is_in = |folder: &Path| self.is_in(workspace, folder, judges);
+        // Version 1 kept two spellings of one address apart, and each keeps its own folder.
+        let held =
+            workspace.all().0.into_iter().filter(|entry| is_in(&entry.folder()) == Some(true));
         if let Some(entry) =
-            workspace.all().0.into_iter().find(|entry| is_in(&entry.folder()) == Some(true))
+            held.min_by_key(|entry| origin_of(&entry.folder()).as_ref() != Some(&self.by_content))
         {
             return entry.id;
         }
