@@ -94,6 +94,8 @@ def tiny_cases(workspace: Workspace) -> None:
         [loop, static, *inputs],
     )
     compare("`oj test` / 1,000 tiny cases", "≥ 12", oj, rerun, pairs=3)
+    confined = workspace.judge("test", "sum", "--rerun", "-j2", "--sandbox")
+    compare("1,000 tiny cases with `--sandbox` / without", "≤ 1.1", confined, rerun, pairs=41)
     compare("nothing changed / the bare loop", "≤ 0.1", workspace.judge("test", "sum"), bare)
     more = workspace.judge("test", "more", "--rerun", "-j2")
     compare("10,000 cases / 1,000", "≤ 11", more, rerun, pairs=3)
