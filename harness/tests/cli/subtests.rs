@@ -189,3 +189,24 @@ fn a_test_that_prints_too_much_or_too_little_is_not_mistaken_for_the_next() {
         assert_eq!(subtest(&workspace), blamed, "{body}");
     }
 }
+
+#[test]
+fn numbered_output_is_saved_as_the_first_test() {
+    let workspace = Workspace::new();
+    let body = r#"for i in 1..=v[0] as usize { println!("Case #{i}: {}", v[i] % 11); }"#;
+    let input: String =
+        (1..=12).map(|number| format!("{}\n", if number == 12 { 1 } else { number })).collect();
+    let answer: String = input
+        .lines()
+        .zip(1..)
+        .map(|(value, number)| format!("Case #{number}: {value}\n"))
+        .collect();
+    workspace.write("solutions/p.rs", crate::support::programs::rust(body)).case(
+        "p/1",
+        format!("12\n{input}"),
+        answer,
+    );
+    assert_eq!(subtest(&workspace), Some(11));
+    workspace.judge("add --failing-test 1").exits(0);
+    assert_eq!(workspace.read("problems/p/2.out"), "Case #1: 11\n");
+}

@@ -14,6 +14,21 @@ pub fn after<'a>(answer: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [
     Some(&rest[skipped.map(<[u8]>::len).sum::<usize>()..])
 }
 
+/// With each `Case #7:` as `Case #1:`, so that a test prints the same wherever it stands.
+pub fn unnumbered(text: &[u8]) -> Vec<u8> {
+    let pieces = lines(text).flat_map(|line| {
+        let label = [&b"Case #"[..], b"Case "].into_iter().find(|label| line.starts_with(label));
+        let (label, rest) = line.split_at(label.map_or(0, <[u8]>::len));
+        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if label.is_empty() || digits == 0 {
+            [line, b"", b""]
+        } else {
+            [label, b"1", &rest[digits..]]
+        }
+    });
+    pieces.collect::<Vec<_>>().concat()
+}
+
 /// Blank lines do not count.
 pub fn line_count(text: &[u8]) -> usize {
     lines(text).filter(|line| !is_blank(line)).count()

@@ -58,7 +58,11 @@ pub fn locate(
     let input = MultiInput::parse(small(data.input)?)?;
     let search = Search {
         input,
-        answer: data.answer.filter(|_| !referee.has_checker()).and_then(small),
+        answer: data
+            .answer
+            .filter(|_| !referee.has_checker())
+            .and_then(small)
+            .map(|answer| answer::unnumbered(&answer)),
         rules: referee.rules(data),
         deadline: Instant::now() + LONGEST_SEARCH,
         prefixes: RefCell::default(),
@@ -88,6 +92,8 @@ struct Search<'a> {
 struct Ran {
     succeeded: bool,
     output: Vec<u8>,
+    /// Its length before the numbers of the tests were taken out.
+    printed: usize,
     has_read_all: bool,
 }
 
@@ -154,22 +160,21 @@ impl Search<'_> {
             let ran = self
                 .prefix(count)
                 .filter(|ran| ran.succeeded && whole.output.starts_with(&ran.output))?;
-            Some(ran.output.len())
+            Some(ran.printed)
         };
         // A solution that ignores the number shows nothing.
-        if length(1)? == whole.output.len()
+        if length(1)? == whole.printed
             && self.ran(&self.input.with(0, 0..self.input.line_count(), Reading::Plain))?.output
                 == whole.output
         {
             return None;
         }
-        let guess =
-            (offset as u128 * total as u128 / whole.output.len().max(1) as u128) as usize + 1;
-        if offset < whole.output.len() {
+        let guess = (offset as u128 * total as u128 / whole.printed.max(1) as u128) as usize + 1;
+        if offset < whole.printed {
             return first_where(1..=total, guess, |count| Some(length(count)? > offset));
         }
         // The output stops short, so the test after the last that printed is the one that fails.
-        first_where(0..=total, total - 1, |count| Some(length(count)? == whole.output.len()))
+        first_where(0..=total, total - 1, |count| Some(length(count)? == whole.printed))
             .map(|last| total.min(last + 1))
     }
 
@@ -315,7 +320,7 @@ impl Search<'_> {
             return Some(known.clone());
         }
         let ran = match count {
-            0 => Ran { succeeded: true, output: Vec::new(), has_read_all: false },
+            0 => Ran { succeeded: true, output: Vec::new(), printed: 0, has_read_all: false },
             _ => self.ran(&self.input.with(count, 0..self.input.line_count(), Reading::Plain))?,
         };
         Some(self.prefixes.borrow_mut().entry(count).or_insert(Rc::new(ran)).clone())
@@ -327,7 +332,8 @@ impl Search<'_> {
             ran.output.as_ref().map_or(Ok(Vec::new()), |file| Data::Open(file).to_vec()).ok()?;
         Some(Ran {
             succeeded: ran.run.succeeded(),
-            output,
+            output: answer::unnumbered(&output),
+            printed: output.len(),
             has_read_all: ran.read.is_none_or(|read| read.0 >= input.len() as u64),
         })
     }
