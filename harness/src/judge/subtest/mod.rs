@@ -8,7 +8,7 @@ mod answer;
 mod input;
 mod layout;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -66,6 +66,8 @@ pub fn locate(
         rules: referee.rules(data),
         deadline: Instant::now() + LONGEST_SEARCH,
         prefixes: RefCell::default(),
+        ends: RefCell::default(),
+        reads_all: OnceCell::new(),
         run: &|text| {
             let runner = Runner::new(
                 builder,
@@ -86,6 +88,8 @@ struct Search<'a> {
     deadline: Instant,
     /// By the number of tests.
     prefixes: RefCell<BTreeMap<usize, Rc<Ran>>>,
+    ends: RefCell<BTreeMap<usize, usize>>,
+    reads_all: OnceCell<Option<bool>>,
     run: &'a dyn Fn(&[u8]) -> Option<BatchRun>,
 }
 
@@ -102,9 +106,9 @@ impl Search<'_> {
         let total = self.input.total;
         let number = match differs_at {
             Some(offset) => self.culprit(self.test_that_prints(offset)?)?,
-            None => {
-                first_where(1..=total, total / 2, |count| Some(!self.prefix(count)?.succeeded))?
-            }
+            None => first_where(1..=total, self.guess_at_crash()?, |count| {
+                Some(!self.prefix(count)?.succeeded)
+            })?,
         };
         let (before, through) = (self.prefix(number - 1)?, self.prefix(number)?);
         if !before.succeeded || through.succeeded != differs_at.is_some() {
@@ -153,6 +157,17 @@ impl Search<'_> {
         })
     }
 
+    /// From how much was printed before it. 0, for no guess, if the output was lost with the crash.
+    fn guess_at_crash(&self) -> Option<usize> {
+        let printed = answer::line_count(&self.prefix(self.input.total)?.output);
+        let expected = self.answer.as_deref().map_or(0, answer::line_count);
+        Some(if printed == 0 || expected == 0 {
+            0
+        } else {
+            printed * self.input.total / expected + 1
+        })
+    }
+
     fn test_that_prints(&self, offset: usize) -> Option<usize> {
         let (total, whole) =
             (self.input.total, self.prefix(self.input.total).filter(|ran| ran.succeeded)?);
@@ -169,7 +184,9 @@ impl Search<'_> {
         {
             return None;
         }
-        let guess = (offset as u128 * total as u128 / whole.printed.max(1) as u128) as usize + 1;
+        let before = &whole.output[..offset.min(whole.output.len())];
+        let guess =
+            answer::line_count(before) * total / answer::line_count(&whole.output).max(1) + 1;
         if offset < whole.printed {
             return first_where(1..=total, guess, |count| Some(length(count)? > offset));
         }
@@ -234,6 +251,13 @@ impl Search<'_> {
 
     /// How many lines, after the first, the first `count` tests take. `previous` is that for one fewer.
     fn end_of(&self, count: usize, previous: Option<usize>) -> Option<usize> {
+        let known = self.ends.borrow().get(&count).copied();
+        let end = known.or_else(|| self.search_for_end(count, previous))?;
+        self.ends.borrow_mut().insert(count, end);
+        Some(end)
+    }
+
+    fn search_for_end(&self, count: usize, previous: Option<usize>) -> Option<usize> {
         let lines = self.input.line_count();
         if count == 0 || count == self.input.total {
             return Some(if count == 0 { 0 } else { lines });
@@ -241,7 +265,7 @@ impl Search<'_> {
         let wanted = self.prefix(count)?;
         let padded = |end| self.ran(&self.input.with(count, 0..end, Reading::Padded));
         // Reading on past the cut shows that it wanted more, unless it always reads everything.
-        let reads_all = padded(lines)?.has_read_all;
+        let reads_all = (*self.reads_all.get_or_init(|| Some(padded(lines)?.has_read_all)))?;
         let is_enough = |end| {
             padded(end).map(|ran| {
                 ran.succeeded && ran.output == wanted.output && (reads_all || !ran.has_read_all)
@@ -347,7 +371,7 @@ fn first_where(
     holds: impl Fn(usize) -> Option<bool>,
 ) -> Option<usize> {
     let (mut low, mut high) = (*range.start(), range.end() + 1);
-    let (mut next, mut step) = (guess, 1);
+    let (mut next, mut step) = (guess, if range.contains(&guess) { 1 } else { high });
     while low < high {
         let asked = if (low..high).contains(&next) { next } else { low.midpoint(high - 1) };
         if holds(asked)? {
