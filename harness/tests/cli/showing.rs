@@ -36,7 +36,7 @@ fn a_dialogue_is_kept_whole_and_can_be_seen_after_a_pass() {
     workspace.write("problems/defaults.toml", programs::shell()).write("problems/p/1.in", "");
     workspace
         .write("problems/p/interactor.dash", "seq 100; read reply")
-        .write("solutions/p.dash", "read n; echo got $n");
+        .write("solutions/p.dash", format!("read n; {}echo got $n", "read rest; ".repeat(99)));
     workspace.judge("test").exits(0).never_says("got 1");
     let report = workspace.judge("test -v").says("solution │ got 1").stdout;
     assert!(file_after(&workspace, &report, "talk").starts_with("<1\n"));
