@@ -136,6 +136,20 @@ impl Chance {
         }
     }
 
+    /// A value in units of a decimal place. Often a rounder one, since those tie and are easy to read.
+    pub fn decimal(&mut self, site: usize, low: i64, high: i64, places: u32) -> i64 {
+        if places == 0 {
+            return self.value(site, low, high);
+        }
+        let dropped = self.for_kind(!site, |rng| [0, places, rng.u32(..=places)][rng.usize(..3)]);
+        let step = 10i64.pow(dropped);
+        let least = low.div_euclid(step) + i64::from(low.rem_euclid(step) > 0);
+        match high.div_euclid(step) {
+            most if least <= most => self.value(site, least, most) * step,
+            _ => self.value(site, low, high),
+        }
+    }
+
     /// Work often grows with a value, such as a capacity, so full inputs mostly have its greatest.
     pub fn wants_greatest(&mut self, site: usize) -> bool {
         self.size.is_full() && self.for_kind(!site, |rng| rng.u8(..4)) > 0
@@ -176,7 +190,7 @@ impl Style {
 }
 
 /// Up to `most`, with every number of digits as likely as any other.
-fn any_magnitude(rng: &mut Rng, most: u64) -> u64 {
+pub fn any_magnitude(rng: &mut Rng, most: u64) -> u64 {
     let shift = rng.u32(..=most.checked_ilog2().unwrap_or(0));
     rng.u64(..=most >> shift)
 }

@@ -1,22 +1,26 @@
 //! Integer expressions over the names read so far.
 
+use super::span::{Operator, Span};
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Integer(i128),
     Name(usize),
+    /// Of the array with this name.
+    Element(usize, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Power,
-    Min,
-    Max,
+/// Why an expression has no value.
+#[derive(Debug)]
+pub enum Undefined {
+    Arithmetic,
+    Index { index: i128, length: usize },
+}
+
+pub trait Values {
+    fn value(&self, name: usize) -> Span;
+    fn element(&self, name: usize, index: Span) -> Result<Span, Undefined>;
 }
 
 impl Expr {
@@ -24,32 +28,46 @@ impl Expr {
         Self::Binary(operator, Box::new(self), Box::new(other))
     }
 
-    /// `None` on overflow or division by zero.
-    pub fn evaluate(&self, value_of: &impl Fn(usize) -> i64) -> Option<i128> {
+    pub fn evaluate(&self, values: &impl Values) -> Result<Span, Undefined> {
         match self {
-            Self::Integer(value) => Some(*value),
-            Self::Name(name) => Some(value_of(*name).into()),
+            Self::Integer(value) => Ok(Span::of(*value)),
+            Self::Name(name) => Ok(values.value(*name)),
+            Self::Element(name, index) => values.element(*name, index.evaluate(values)?),
             Self::Binary(operator, left, right) => {
-                let (a, b) = (left.evaluate(value_of)?, right.evaluate(value_of)?);
-                match operator {
-                    Operator::Add => a.checked_add(b),
-                    Operator::Subtract => a.checked_sub(b),
-                    Operator::Multiply => a.checked_mul(b),
-                    Operator::Divide => a.checked_div(b),
-                    Operator::Remainder => a.checked_rem(b),
-                    Operator::Power => a.checked_pow(b.try_into().ok()?),
-                    Operator::Min => Some(a.min(b)),
-                    Operator::Max => Some(a.max(b)),
+                let left = left.evaluate(values)?;
+                // The left side may guard an index on the right.
+                if let (Operator::And, Some(0)) | (Operator::Or, Some(1)) = (operator, left.exact())
+                {
+                    return Ok(left);
                 }
+                left.apply(*operator, right.evaluate(values)?).ok_or(Undefined::Arithmetic)
             }
         }
+    }
+
+    /// `None` if it has names in it.
+    pub fn constant(&self) -> Option<Result<i128, Undefined>> {
+        self.names().is_empty().then(|| self.evaluate(&NoValues).map(|span| span.low))
     }
 
     pub fn names(&self) -> Vec<usize> {
         match self {
             Self::Integer(_) => Vec::new(),
             Self::Name(name) => vec![*name],
+            Self::Element(name, index) => [vec![*name], index.names()].concat(),
             Self::Binary(_, left, right) => [left.names(), right.names()].concat(),
         }
+    }
+}
+
+struct NoValues;
+
+impl Values for NoValues {
+    fn value(&self, _: usize) -> Span {
+        Span::ANY
+    }
+
+    fn element(&self, _: usize, _: Span) -> Result<Span, Undefined> {
+        Ok(Span::ANY)
     }
 }

@@ -7,7 +7,7 @@ use super::chance::{Chance, Scale};
 use super::draw::Pen;
 use super::{MOST_VALUES, Mistake, Node, Sample, Shape};
 
-/// Earlier values can leave no room for later ones, as in `l: 1..=n, r: l+1..=n`.
+/// Earlier values can leave no room for later ones, as n = 1 does for `l: 1..n`.
 const ATTEMPTS: usize = 1000;
 
 impl Shape {
@@ -28,7 +28,8 @@ impl Shape {
                 Err(mistake) => {
                     wasted += pen.effort();
                     let is_hopeless = size.is_full() && pen.values > MOST_VALUES && attempt >= 2;
-                    if attempt == ATTEMPTS || wasted > 10 * MOST_VALUES || is_hopeless {
+                    let most_waste = if attempt < 10 { 10 * MOST_VALUES } else { MOST_VALUES / 2 };
+                    if attempt == ATTEMPTS || wasted > most_waste || is_hopeless {
                         return Err(Mistake {
                             cause: format!("cannot make an input: {}", mistake.cause),
                             ..mistake

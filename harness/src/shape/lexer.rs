@@ -1,16 +1,17 @@
 //! Splits a shape into tokens.
 
+use super::decimal::Decimal;
 use super::{Mistake, Position};
 use crate::settings::Snippet;
 
-const SIGNS: [&str; 20] = [
-    "..=", "..", "<=", ",", ":", ";", "(", ")", "[", "]", "{", "}", "+", "-", "*", "/", "%", "^",
-    "|", "\n",
+const SIGNS: [&str; 27] = [
+    "..=", "..", "<=", ">=", "==", "!=", "&&", "||", "<", ">", ",", ":", ";", "(", ")", "[", "]",
+    "{", "}", "+", "-", "*", "/", "%", "^", "|", "\n",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    Integer(i128),
+    Number(Decimal),
     Name,
     Quoted,
     Sign,
@@ -25,7 +26,7 @@ pub struct Token<'a> {
     pub place: Position,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
     pub fn description(&self) -> String {
         match self.text {
             "" => "the end".into(),
@@ -34,7 +35,7 @@ impl Token<'_> {
         }
     }
 
-    pub fn unquoted(&self) -> &str {
+    pub fn unquoted(&self) -> &'a str {
         &self.text[1..self.text.len() - 1]
     }
 }
@@ -60,11 +61,11 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
                 }
                 let invalid = || {
                     place.mistake(
-                        format!("`{}` is not an integer", &rest[..length]),
+                        format!("`{}` is not a number", &rest[..length]),
                         "write one such as 42, 1_000 or 2e5",
                     )
                 };
-                (Some(Kind::Integer(integer(&rest[..length]).ok_or_else(invalid)?)), length)
+                (Some(Kind::Number(number(&rest[..length]).ok_or_else(invalid)?)), length)
             }
             '"' | '\'' => {
                 let end =
@@ -81,7 +82,7 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
                 let unknown = || {
                     place.mistake(
                         format!("unexpected `{}`", first),
-                        "ranges look like 1..=n, and sums like `sum n <= 2e5`",
+                        "ranges look like 1..=n, sums like `sum n <= 2e5`, and conditions like `where u != v`",
                     )
                 };
                 (
@@ -103,10 +104,12 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
 }
 
 /// Exactly, which parsing it as a float would not be.
-fn integer(text: &str) -> Option<i128> {
+fn number(text: &str) -> Option<Decimal> {
     let text = text.replace('_', "");
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let exponent = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
-    format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(10i128.checked_pow(exponent)?)
+    let (exponent, places) = (exponent.parse::<u32>().ok()?, fraction.len() as u32);
+    let factor = 10i128.checked_pow(exponent.saturating_sub(places))?;
+    let units = format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(factor)?;
+    Some(Decimal::new(units, places.saturating_sub(exponent)))
 }

@@ -3,18 +3,22 @@
 
 mod chance;
 mod check;
+mod decimal;
 mod draw;
 mod edges;
 mod expr;
 mod generate;
 mod guess;
 mod lexer;
+mod order;
 mod parse;
 #[cfg(test)]
 mod properties;
 mod sample;
 mod scope;
 pub mod shrink;
+mod span;
+mod spelling;
 
 use std::path::PathBuf;
 
@@ -26,6 +30,7 @@ pub use chance::Scale;
 use expr::Expr;
 pub use guess::guess;
 pub use sample::{Leaf, List, Longest, Node, Sample};
+use spelling::Spelling;
 
 /// The most numbers and characters in a generated input.
 const MOST_VALUES: usize = 10_000_000;
@@ -33,7 +38,7 @@ const MOST_VALUES: usize = 10_000_000;
 pub struct Shape {
     body: Block,
     names: Vec<Name>,
-    /// How many [`Number`]s there are.
+    /// How many places there are at which something is chosen.
     sites: usize,
     file: PathBuf,
 }
@@ -45,53 +50,95 @@ struct Block {
 }
 
 enum Statement {
-    Line(Vec<Item>),
-    Repeat { count: Expr, body: Block, place: Position },
+    Line(Line),
+    /// Values that are chosen, and not printed.
+    Hidden(Line),
+    Repeat(Box<Passes>, Block),
     Choose(Vec<Block>),
     Edges(Box<Edges>),
 }
 
+/// Also an array's element, and what follows the ends of an edge.
+#[derive(Default)]
+struct Line {
+    items: Vec<Item>,
+    condition: Option<Condition>,
+}
+
+struct Condition {
+    test: Expr,
+    place: Position,
+    text: String,
+}
+
 enum Item {
     Number(Number),
-    /// One of these words.
-    Word(Vec<String>),
-    Array(Array),
-    String {
-        alphabet: Vec<char>,
-        length: Number,
-    },
+    Word(String),
+    Text(Spelling, Number),
+    Array(Box<Array>),
+    Either { alternatives: Vec<Item>, site: usize, text: String },
 }
 
 /// Any integer from `low` to `high`, both included.
 struct Number {
-    name: Option<usize>,
+    /// Its own, and those of the arrays that it is in.
+    names: Vec<usize>,
     low: Expr,
     high: Expr,
+    /// It was written with two bounds.
+    is_range: bool,
+    /// More than 0 for a real, which is then counted in units of its last place.
+    places: u32,
+    /// What it is where it stands. Its names may make it more.
+    role: Role,
     site: usize,
     place: Position,
     /// As it was written.
     text: String,
 }
 
-struct Array {
-    element: Number,
-    length: Expr,
+/// How often an element or a block occurs, and how the occurrences relate.
+struct Passes {
+    count: Number,
+    /// The name that numbers the passes, and its first value.
+    index: Option<(usize, Expr)>,
+    order: Order,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Order {
     is_sorted: bool,
     is_distinct: bool,
 }
 
-/// A simple graph. A tree is a connected one with an edge fewer than it has vertices.
+struct Array {
+    element: Line,
+    passes: Passes,
+    names: Option<ArrayNames>,
+}
+
+#[derive(Clone, Copy)]
+struct ArrayNames {
+    elements: usize,
+    total: usize,
+}
+
+/// A graph with no loop and no repeated edge. A tree is a connected one with the fewest edges.
 struct Edges {
+    kind: edges::Kind,
     vertices: Number,
-    count: Expr,
-    is_connected: bool,
-    weight: Option<Number>,
+    passes: Passes,
+    /// Each edge has its smaller end first.
+    is_sorted: bool,
+    label: Line,
 }
 
 /// Bounds the total of `term` within one pass through a block.
 struct Sum {
     term: Expr,
     limit: Expr,
+    is_exact: bool,
+    places: u32,
     /// The name that is read last, and so completes a term.
     trigger: usize,
     place: Position,
@@ -103,7 +150,7 @@ struct Name {
     role: Role,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Value,
     /// It sets how long something is.
@@ -125,6 +172,16 @@ struct Mistake {
     place: Position,
     cause: String,
     help: String,
+}
+
+impl Array {
+    /// The element, if all are drawn alike and so can change places.
+    fn plain(&self) -> Option<&Number> {
+        match (&self.element.items[..], &self.element.condition, &self.passes.index) {
+            ([Item::Number(number)], None, None) => Some(number),
+            _ => None,
+        }
+    }
 }
 
 impl Position {
@@ -150,5 +207,9 @@ impl Shape {
 
     pub fn name_of(&self, longest: Longest) -> &str {
         longest.name.map_or("length", |name| &self.names[name].text)
+    }
+
+    fn role_of(&self, number: &Number) -> Role {
+        number.names.iter().map(|&name| self.names[name].role).fold(number.role, Role::max)
     }
 }

@@ -130,9 +130,9 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
         };
         let mut starts = [last].into_iter().chain((0..last).step_by(stride));
         starts.any(|start| {
-            kinds
-                .iter()
-                .any(|&kind| self.attempt(|node| cut(node, counter, &(start..start + size), kind)))
+            kinds.iter().any(|&kind| {
+                self.attempt(|node| cut(node, (counter, length), &(start..start + size), kind))
+            })
         })
     }
 
@@ -205,7 +205,7 @@ fn complexity(leaves: &[Leaf]) -> (usize, u128) {
 }
 
 /// Lowers a count, and takes the same part out of every list that it counts.
-fn cut(node: &mut Node, counter: u32, part: &Range<usize>, kind: Cut) {
+fn cut(node: &mut Node, (counter, count): (u32, usize), part: &Range<usize>, kind: Cut) {
     let size = part.len() as i64;
     match node {
         Node::Leaf(leaf) if leaf.id == counter => leaf.value -= size,
@@ -223,6 +223,13 @@ fn cut(node: &mut Node, counter: u32, part: &Range<usize>, kind: Cut) {
             }
             _ if list.counted_by.contains(&counter) => {
                 let length = list.items.len();
+                let part = match length.checked_div(count) {
+                    // As in `brackets(2 * n)`.
+                    Some(each @ 2..) => each * part.start..each * part.end,
+                    // As in a list of parents, which has none for the root.
+                    _ if length + 1 == count && part.start > 0 => part.start - 1..part.end - 1,
+                    _ => part.clone(),
+                };
                 let removed = list
                     .items
                     .drain(part.start.min(length)..part.end.min(length))
@@ -241,8 +248,10 @@ fn cut(node: &mut Node, counter: u32, part: &Range<usize>, kind: Cut) {
 /// Drops the edges at these vertices, and closes the gap in the labels.
 fn cut_vertices(edges: &mut Vec<Node>, first: i64, count: i64) {
     edges.retain(|edge| {
-        !edge.items()[..2]
+        !edge
+            .items()
             .iter()
+            .take(2)
             .filter_map(Node::value)
             .any(|end| (first..first + count).contains(&end))
     });

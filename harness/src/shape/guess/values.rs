@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::outline::integer;
-use crate::shape::edges::Graph;
+use crate::shape::edges::{Graph, Kind};
 
 /// Fewer values than this can share a property by chance.
 pub const ENOUGH: usize = 3;
@@ -95,7 +95,7 @@ pub fn edges(first: i64, vertices: i64, pairs: &[(i64, i64)]) -> Option<Edges> {
     let vertices = usize::try_from(vertices).ok().filter(|&count| count <= 100_000)?;
     let vertex =
         |label: i64| usize::try_from(label.checked_sub(first)?).ok().filter(|&v| v < vertices);
-    let mut graph = Graph::new(vertices, pairs.len());
+    let mut graph = Graph::new(Kind::Undirected, vertices, pairs.len());
     for &(a, b) in pairs {
         graph.add((vertex(a)?, vertex(b)?)).then_some(())?;
     }

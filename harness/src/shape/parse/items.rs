@@ -1,107 +1,182 @@
 //! The items of a line.
 
+use super::names::{Label, Use};
 use super::{Kind, Parsed, Parser};
-use crate::shape::expr::{Expr, Operator};
-use crate::shape::{Array, Item, Number, Role};
+use crate::shape::{Array, ArrayNames, Condition, Item, Line, Number, Order, Passes, Spelling};
 
-impl Parser<'_> {
-    pub(super) fn item(&mut self) -> Parsed<Item> {
-        let name = (self.peek().kind == Kind::Name && self.peek_at(1).text == ":")
-            .then(|| [self.advance(), self.advance()][0]);
-        let is_call = self.peek_at(1).text == "(";
-        let mut item = match self.peek() {
-            token if token.kind == Kind::Quoted => self.words()?,
-            _ if is_call && self.eat("string") => self.string()?,
-            _ if is_call && self.eat("permutation") => self.permutation()?,
-            token if ["[", "sorted", "distinct"].contains(&token.text) => self.array()?,
-            _ => Item::Number(self.number()?),
+impl<'a> Parser<'a> {
+    pub(super) fn line(&mut self) -> Parsed<Line> {
+        Ok(Line { items: self.items()?, condition: self.where_clause()? })
+    }
+
+    fn items(&mut self) -> Parsed<Vec<Item>> {
+        let mut items = vec![self.item()?];
+        while self.eat(",") {
+            items.push(self.item()?);
+        }
+        Ok(items)
+    }
+
+    fn where_clause(&mut self) -> Parsed<Option<Condition>> {
+        let start = self.peek();
+        if !self.eat("where") {
+            return Ok(None);
+        }
+        let test = self.condition()?;
+        Ok(Some(Condition { test, place: start.place, text: self.text_since(start) }))
+    }
+
+    fn item(&mut self) -> Parsed<Item> {
+        let (label, start) = (self.label()?, self.peek());
+        let mut alternatives = vec![self.alternative(label)?];
+        while self.eat("|") {
+            alternatives.push(self.alternative(None)?);
+        }
+        let has_array = alternatives.iter().any(|item| matches!(item, Item::Array(_)));
+        let mut item = match <[Item; 1]>::try_from(alternatives) {
+            Ok([array @ Item::Array(_)]) => return Ok(array),
+            Ok([item]) => item,
+            Err(_) if has_array && label.is_some() => {
+                return Err(start.place.mistake(
+                    "alternatives with an array among them cannot have a name",
+                    "leave the name out, or use `choose`",
+                ));
+            }
+            Err(alternatives) => {
+                Item::Either { alternatives, site: self.site(), text: self.text_since(start) }
+            }
         };
-        let Some(name) = name else { return Ok(item) };
-        // In a sum, an array's name stands for each element, and a string's for its length.
-        let (number, is_number) = match &mut item {
-            Item::Number(number) => (number, true),
-            Item::Array(Array { element: number, is_distinct: false, .. })
-            | Item::String { length: number, .. } => (number, false),
-            Item::Array(_) | Item::Word(_) => return Ok(item),
-        };
-        number.name = Some(self.names.declare(name, &number.low, is_number)?);
-        number.text = format!("{}: {}", name.text, number.text);
+        if let Some(label) = label {
+            self.name_numbers(label, Use::Value, std::slice::from_mut(&mut item));
+            if let Item::Text(_, length) = &mut item {
+                self.name_length(label, length);
+            }
+        }
         Ok(item)
     }
 
-    /// A range, or one value.
-    pub(super) fn number(&mut self) -> Parsed<Number> {
-        let start = self.peek();
-        let low = self.expression()?;
-        let high = if self.eat("..=") {
-            self.expression()?
-        } else if self.eat("..") {
-            self.expression()?.combine(Operator::Subtract, Expr::Integer(1))
-        } else {
-            low.clone()
+    fn label(&mut self) -> Parsed<Option<Label<'a>>> {
+        if self.peek().kind != Kind::Name || self.peek_at(1).text != ":" {
+            return Ok(None);
+        }
+        let token = self.advance();
+        self.advance();
+        let is_weak = self.peek().kind == Kind::Quoted
+            || matches!(
+                [self.peek().text, self.peek_at(1).text],
+                ["permutation", "("] | ["distinct", _] | ["sorted", "distinct"]
+            );
+        let label = Label { token, is_weak };
+        self.names.require_free(label).map(|()| Some(label))
+    }
+
+    /// The name stands for the number in the item. In a string, that is its length.
+    fn name_numbers(
+        &mut self,
+        label: Label,
+        usage: Use,
+        items: &mut [Item],
+    ) -> Option<(usize, u32)> {
+        let is_text = items.iter().any(Item::has_length);
+        let numbers = if let [item] = items { item.numbers() } else { None };
+        let Some(numbers) = numbers.filter(|all| all.iter().all(|one| one.places == all[0].places))
+        else {
+            self.names.declare(label, Use::Nothing, 0, Vec::new());
+            return None;
         };
-        let constant = |expr: &Expr| expr.names().is_empty().then(|| expr.evaluate(&|_| 0));
-        let (text, bounds) = (self.text_since(start), [constant(&low), constant(&high)]);
-        if bounds
-            .iter()
-            .flatten()
-            .any(|bound| bound.is_none_or(|bound| i64::try_from(bound).is_err()))
-        {
-            return Err(start.place.mistake(
-                format!("`{text}` is not within 64-bit signed integers"),
-                "for larger numbers, use string(\"0-9\"; n)",
-            ));
+        let (places, usage) = (numbers[0].places, if is_text { Use::InSum } else { usage });
+        let lows = numbers.iter().map(|number| number.low.clone()).collect();
+        let name = self.names.declare(label, usage, places, lows);
+        for number in numbers {
+            number.names.push(name);
+            number.text = format!("{}: {}", label.token.text, number.text);
         }
-        if let [Some(low), Some(high)] = bounds
-            && low > high
-        {
-            return Err(start.place.mistake(
-                format!("`{text}` is empty"),
-                "`a..b` leaves b out, and `a..=b` includes it",
-            ));
-        }
-        self.sites += 1;
-        Ok(Number { name: None, low, high, site: self.sites - 1, place: start.place, text })
+        Some((name, places))
     }
 
-    /// The labels `1..=n` from `n`, or any other range; and how many there are.
-    pub(super) fn labels(&mut self) -> Parsed<(Number, Expr)> {
-        let mut labels = self.number()?;
-        if !labels.text.contains("..") {
-            (labels.low, labels.text) = (Expr::Integer(1), format!("1..={}", labels.text));
-        }
-        let count = labels
-            .high
-            .clone()
-            .combine(Operator::Subtract, labels.low.clone())
-            .combine(Operator::Add, Expr::Integer(1));
-        self.names.promote(&count, Role::Length);
-        Ok((labels, count))
+    fn name_length(&mut self, label: Label, length: &mut Number) {
+        length.names.push(self.names.declare(label, Use::Length, 0, vec![length.low.clone()]));
     }
 
-    fn array(&mut self) -> Parsed<Item> {
-        const EXAMPLE: &str = "[1..=100; n] or sorted distinct [1..=100; n]";
+    fn alternative(&mut self, label: Option<Label>) -> Parsed<Item> {
+        Ok(match self.peek() {
+            token if token.kind == Kind::Quoted => self.word()?,
+            _ if self.eat_call("string") => self.string()?,
+            _ if self.eat_call("number") => self.text(Spelling::Digits, "number(1..=1000)")?,
+            _ if self.eat_call("brackets") => self.text(Spelling::Brackets, "brackets(2 * n)")?,
+            _ if self.eat_call("real") => Item::Number(self.real()?),
+            _ if self.eat_call("permutation") => self.permutation(label)?,
+            token if ["[", "sorted", "distinct"].contains(&token.text) => {
+                self.nested(|parser| parser.array(label))?
+            }
+            _ => Item::Number(self.number(0)?),
+        })
+    }
+
+    pub(super) fn order(&mut self) -> Order {
         let (is_sorted, is_distinct) = (self.eat("sorted"), self.eat("distinct"));
-        let is_sorted = is_sorted || self.eat("sorted");
-        self.expect("[", EXAMPLE)?;
-        let element = self.number()?;
-        self.expect(";", EXAMPLE)?;
-        let length = self.expression()?;
-        self.expect("]", EXAMPLE)?;
-        self.names.promote(&length, Role::Length);
-        Ok(Item::Array(Array { element, length, is_sorted, is_distinct }))
+        Order { is_sorted: is_sorted || self.eat("sorted"), is_distinct }
     }
 
-    fn permutation(&mut self) -> Parsed<Item> {
-        self.expect("(", "permutation(n)")?;
-        let (element, length) = self.labels()?;
+    fn array(&mut self, label: Option<Label>) -> Parsed<Item> {
+        const EXAMPLE: &str = "[1..=100; n], sorted distinct [1..=100; n] or [1..i; i in 2..=n]";
+        let order = self.order();
+        self.expect("[", EXAMPLE)?;
+        let (mark, start) = (self.names.mark(), self.position);
+        // An index is used before it is declared, so it is read first.
+        let mut indexed = None;
+        if let Some(position) = self.after_semicolon().filter(|&at| self.is_index_at(at)) {
+            self.position = position;
+            indexed = Some((self.passes(order)?, std::mem::replace(&mut self.position, start)));
+        }
+        let mut items = self.items()?;
+        let inner = mark..self.names.mark();
+        // From here on, so that a condition can look at the elements before this one.
+        let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
+        let element = Line { items, condition: self.where_clause()? };
+        self.names.close(inner);
+        self.expect(";", EXAMPLE)?;
+        let passes = match indexed {
+            Some((passes, end)) => {
+                self.position = end;
+                passes
+            }
+            None => self.passes(order)?,
+        };
+        self.expect("]", EXAMPLE)?;
+        Ok(self.finish_array(label, elements, element, passes))
+    }
+
+    fn permutation(&mut self, label: Option<Label>) -> Parsed<Item> {
+        let (element, count) = self.labels()?;
         self.expect(")", "permutation(n)")?;
-        Ok(Item::Array(Array { element, length, is_sorted: false, is_distinct: true }))
+        let mut items = vec![Item::Number(element)];
+        let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
+        let order = Order { is_sorted: false, is_distinct: true };
+        let passes = Passes { count, index: None, order };
+        Ok(self.finish_array(label, elements, Line { items, condition: None }, passes))
+    }
+
+    fn finish_array(
+        &mut self,
+        label: Option<Label>,
+        elements: Option<(usize, u32)>,
+        element: Line,
+        mut passes: Passes,
+    ) -> Item {
+        self.make_length(&mut passes.count, element.has_lengths());
+        if let Some(label) = label {
+            self.name_length(label, &mut passes.count);
+        }
+        let names = label.zip(elements).map(|(label, (elements, places))| ArrayNames {
+            elements,
+            total: self.names.declare(label, Use::Total, places, Vec::new()),
+        });
+        Item::Array(Box::new(Array { element, passes, names }))
     }
 
     fn string(&mut self) -> Parsed<Item> {
         const EXAMPLE: &str = "string(\"a-z\"; n) or string(\".#\"; 1..=50)";
-        self.expect("(", EXAMPLE)?;
         if self.peek().kind != Kind::Quoted {
             return Err(self.unexpected("an alphabet in quotes", EXAMPLE));
         }
@@ -114,27 +189,51 @@ impl Parser<'_> {
         };
         let alphabet = alphabet(quoted.unquoted()).ok_or_else(invalid)?;
         self.expect(";", EXAMPLE)?;
-        let length = self.number()?;
-        self.expect(")", EXAMPLE)?;
-        self.names.promote(&length.low, Role::Length);
-        Ok(Item::String { alphabet, length })
+        self.text(Spelling::Letters(alphabet), EXAMPLE)
     }
 
-    fn words(&mut self) -> Parsed<Item> {
-        let mut words = Vec::new();
-        loop {
-            let word = self.peek();
-            if word.kind != Kind::Quoted
-                || word.unquoted().is_empty()
-                || word.unquoted().contains(char::is_whitespace)
-            {
-                return Err(self.unexpected("one word in quotes", "\"left\" | \"right\""));
-            }
-            words.push(self.advance().unquoted().to_owned());
-            if !self.eat("|") {
-                return Ok(Item::Word(words));
-            }
+    fn text(&mut self, spelling: Spelling, example: &str) -> Parsed<Item> {
+        let mut length = self.number(0)?;
+        self.expect(")", example)?;
+        self.make_length(&mut length, false);
+        Ok(Item::Text(spelling, length))
+    }
+
+    fn word(&mut self) -> Parsed<Item> {
+        let word = self.peek().unquoted();
+        if word.is_empty() || word.contains(char::is_whitespace) {
+            return Err(self.unexpected("one word in quotes", "\"left\" | \"right\""));
         }
+        self.advance();
+        Ok(Item::Word(word.into()))
+    }
+}
+
+impl Item {
+    /// Those of which one is chosen each time. `None` if there may be none.
+    fn numbers(&mut self) -> Option<Vec<&mut Number>> {
+        match self {
+            Self::Number(number) | Self::Text(_, number) => Some(vec![number]),
+            Self::Either { alternatives, .. } => {
+                let each: Option<Vec<_>> = alternatives.iter_mut().map(Self::numbers).collect();
+                Some(each?.into_iter().flatten().collect())
+            }
+            Self::Word(_) | Self::Array(_) => None,
+        }
+    }
+
+    fn has_length(&self) -> bool {
+        match self {
+            Self::Number(_) | Self::Word(_) => false,
+            Self::Text(..) | Self::Array(_) => true,
+            Self::Either { alternatives, .. } => alternatives.iter().any(Self::has_length),
+        }
+    }
+}
+
+impl Line {
+    pub(super) fn has_lengths(&self) -> bool {
+        self.items.iter().any(Item::has_length)
     }
 }
 

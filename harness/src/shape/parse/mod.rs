@@ -3,16 +3,27 @@
 mod expressions;
 mod items;
 mod names;
+mod ranges;
 
+use super::edges;
 use super::expr::Expr;
 use super::lexer::{Kind, Token, tokens};
-use super::{Block, Edges, Item, Mistake, Role, Shape, Statement, Sum};
+use super::span::Operator;
+use super::{Block, Edges, Line, Mistake, Order, Passes, Shape, Statement, Sum};
 use crate::settings::Snippet;
 use names::Names;
 
 const DEEPEST_NESTING: usize = 32;
 /// Also bounds the depth of an expression such as `1+1+1+…`.
 const MOST_TOKENS: usize = 5000;
+
+const GRAPHS: [(&str, edges::Kind); 5] = [
+    ("tree", edges::Kind::Connected),
+    ("connected", edges::Kind::Connected),
+    ("graph", edges::Kind::Undirected),
+    ("digraph", edges::Kind::Directed),
+    ("dag", edges::Kind::Acyclic),
+];
 
 type Parsed<T> = Result<T, Mistake>;
 
@@ -75,6 +86,16 @@ impl<'a> Parser<'a> {
         is_there
     }
 
+    /// A word is a function only before a bracket, so it can also be a name.
+    fn eat_call(&mut self, word: &str) -> bool {
+        self.peek_at(1).text == "(" && self.eat(word) && self.eat("(")
+    }
+
+    fn site(&mut self) -> usize {
+        self.sites += 1;
+        self.sites - 1
+    }
+
     fn expect(&mut self, text: &str, example: &str) -> Parsed<()> {
         if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"), example)) }
     }
@@ -87,12 +108,8 @@ impl<'a> Parser<'a> {
     }
 
     fn text_since(&self, start: Token) -> String {
-        self.source[start.offset..self.peek().offset]
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .to_owned()
+        let last = self.tokens[self.position - 1];
+        self.source[start.offset..last.offset + last.text.len()].to_owned()
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -149,31 +166,38 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
-        let start = self.peek();
+        let (start, order) = (self.position, self.order());
         if self.eat("repeat") {
-            let count = self.expression()?;
-            self.expect("{", "repeat n { 1..=9 }")?;
-            let body = self.block("}")?;
-            self.names
-                .promote(&count, if has_lengths(&body) { Role::OuterLength } else { Role::Length });
-            return Ok(Statement::Repeat { count, body, place: start.place });
+            return self.repeat(order);
         }
+        let keyword = self.peek();
+        if !order.is_distinct
+            && let Some(&(_, kind)) = GRAPHS.iter().find(|(word, _)| self.eat_call(word))
+        {
+            return self.edges(keyword, kind, order.is_sorted).map(Box::new).map(Statement::Edges);
+        }
+        self.position = start;
         if self.eat("choose") {
             self.expect("{", "choose { \"add\", 1..=9 … }")?;
             let mut choices = Vec::new();
             self.lines("}", |parser| parser.choice().map(|choice| choices.push(choice)))?;
             return Ok(Statement::Choose(choices));
         }
-        if self.peek_at(1).text == "("
-            && ["tree", "graph", "connected"].iter().any(|keyword| self.eat(keyword))
-        {
-            return self.edges(start.text).map(Box::new).map(Statement::Edges);
+        let is_named = self.peek_at(1).kind == Kind::Name && self.peek_at(2).text == ":";
+        if is_named && self.eat("let") {
+            return self.line().map(Statement::Hidden);
         }
-        let mut items = vec![self.item()?];
-        while self.eat(",") {
-            items.push(self.item()?);
-        }
-        Ok(Statement::Line(items))
+        self.line().map(Statement::Line)
+    }
+
+    fn repeat(&mut self, order: Order) -> Parsed<Statement> {
+        let mark = self.names.mark();
+        let mut passes = self.passes(order)?;
+        self.expect("{", "repeat n { 1..=9 }")?;
+        let body = self.block("}")?;
+        self.names.close_scope(mark);
+        self.make_length(&mut passes.count, has_lengths(&body));
+        Ok(Statement::Repeat(Box::new(passes), body))
     }
 
     fn choice(&mut self) -> Parsed<Block> {
@@ -186,52 +210,57 @@ impl<'a> Parser<'a> {
         Ok(Block { statements: vec![statement], sums: Vec::new() })
     }
 
-    fn edges(&mut self, keyword: &str) -> Parsed<Edges> {
-        const EXAMPLE: &str = "tree(n), graph(n, m) or connected(n, m; 1..=1e9)";
-        self.expect("(", EXAMPLE)?;
-        let (vertices, vertex_count) = self.labels()?;
-        let count = if keyword == "tree" {
-            vertex_count.combine(super::expr::Operator::Subtract, Expr::Integer(1))
+    fn edges(&mut self, keyword: Token, kind: edges::Kind, is_sorted: bool) -> Parsed<Edges> {
+        const EXAMPLE: &str = "tree(n), dag(n, m) or connected(n, m; 1..=1e9)";
+        let (vertices, mut vertex_count) = self.labels()?;
+        self.make_length(&mut vertex_count, false);
+        let count = if keyword.text == "tree" {
+            vertex_count.low.combine(Operator::Subtract, Expr::Integer(1))
         } else {
             self.expect(",", EXAMPLE)?;
-            self.expression()?
+            self.expression(0)?
         };
-        self.names.promote(&count, Role::Length);
-        let weight = self.eat(";").then(|| self.number()).transpose()?;
+        let (mut count, mark) = (self.exactly(count, keyword), self.names.mark());
+        let label = if self.eat(";") { self.line()? } else { Line::default() };
+        self.names.close_scope(mark);
         self.expect(")", EXAMPLE)?;
-        Ok(Edges { vertices, count, is_connected: keyword != "graph", weight })
+        self.make_length(&mut count, false);
+        // Rising edges make no cycle, and no two of them are opposite.
+        let kind = if is_sorted && kind.is_directed() { edges::Kind::Undirected } else { kind };
+        let passes = Passes { count, index: None, order: Order::default() };
+        Ok(Edges { kind, vertices, passes, is_sorted, label })
     }
 
     /// `mark` is where the block that holds it starts.
     fn sum(&mut self, mark: usize) -> Parsed<Sum> {
-        const EXAMPLE: &str = "sum n <= 2e5";
+        const EXAMPLE: &str = "sum n <= 2e5, or sum a == s";
         let start = self.peek();
         self.names.in_sum = Some(mark);
-        let term = self.expression();
+        let term = self.term();
         self.names.in_sum = None;
-        let term = term?;
-        self.expect("<=", EXAMPLE)?;
-        let limit = self.expression()?;
+        let (term, is_exact) = (term?, self.eat("=="));
+        if !is_exact && !self.eat("<=") {
+            return Err(self.unexpected("`<=` or `==`", EXAMPLE));
+        }
+        let limit = self.term()?;
+        let places = term.places.max(limit.places);
+        let (term, limit) = (term.with_places(places), limit.with_places(places));
         let trigger = self
             .names
             .trigger(&term, &limit, mark)
             .map_err(|cause| start.place.mistake(cause, format!("for example: {EXAMPLE}")))?;
-        Ok(Sum {
-            term,
-            limit,
-            trigger,
-            place: start.place,
-            text: format!("sum {}", self.text_since(start)),
-        })
+        if is_exact {
+            self.names.exact_sums.push((trigger, limit.clone()));
+        }
+        let text = format!("sum {}", self.text_since(start));
+        Ok(Sum { term, limit, is_exact, places, trigger, place: start.place, text })
     }
 }
 
 fn has_lengths(block: &Block) -> bool {
     block.statements.iter().any(|statement| match statement {
-        Statement::Line(items) => {
-            items.iter().any(|item| matches!(item, Item::Array(_) | Item::String { .. }))
-        }
+        Statement::Line(line) | Statement::Hidden(line) => line.has_lengths(),
         Statement::Choose(choices) => choices.iter().any(has_lengths),
-        Statement::Repeat { .. } | Statement::Edges(_) => true,
+        Statement::Repeat(..) | Statement::Edges(_) => true,
     })
 }

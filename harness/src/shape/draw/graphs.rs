@@ -1,0 +1,58 @@
+//! Draws the lines of a graph.
+
+use super::{Drawn, Hint, Pen, child};
+use crate::shape::edges::Request;
+use crate::shape::scope::length;
+use crate::shape::{Edges, List, Node};
+
+impl Pen<'_> {
+    pub(super) fn edges(&mut self, shape: &Edges, hint: Hint) -> Drawn<Node> {
+        let (place, (first, last)) = (shape.vertices.place, self.scope.bounds(&shape.vertices)?);
+        let vertices = usize::try_from(last.saturating_sub(first).saturating_add(1)).unwrap_or(0);
+        let count = length(self.scope.bounds(&shape.passes.count)?.0, place)?;
+        let request = Request {
+            kind: shape.kind,
+            vertices: self.reserve(vertices, place)?,
+            count: self.reserve(count, place)?,
+        };
+        if !request.is_possible() {
+            return Err(place.mistake(
+                format!("no such graph has {vertices} vertices and {count} edges"),
+                "bound the edges, as in `m: n-1..=min(2e5, n*(n-1)/2)`",
+            ));
+        }
+        let end = |edge, index| {
+            child(Some(edge), index)
+                .and_then(Node::value)
+                .and_then(|label| label.checked_sub(first)?.try_into().ok())
+                .unwrap_or(usize::MAX)
+        };
+        let wishes = match &mut self.chance {
+            Some(chance) => chance.for_kind(shape.vertices.site, |rng| request.random(rng)),
+            None => {
+                let hints = hint.iter().flat_map(|hint| hint.items());
+                hints.map(|edge| (end(edge, 0), end(edge, 1))).collect()
+            }
+        };
+        let edges = request.fix(&wishes);
+        let items = self.each(&shape.passes, count, |pen, index| {
+            let ((a, b), wish) = edges[index];
+            let ends = if shape.is_sorted { [a.min(b), a.max(b)] } else { [a, b] };
+            let mut nodes = Vec::new();
+            for end in ends.map(|end| first + end as i64) {
+                nodes.push(Node::Leaf(pen.leaf(end, first, None)));
+                pen.write_number(end, 0);
+            }
+            if !shape.label.items.is_empty() {
+                nodes.push(
+                    pen.line(&shape.label, wish.and_then(|wish| child(child(hint, wish), 2)))?,
+                );
+            }
+            pen.text.push(b'\n');
+            Ok(pen.kept(nodes))
+        })?;
+        let counted_by = self.leaves_in(&shape.passes.count.low);
+        let vertices = Some((first, self.leaves_in(&shape.vertices.high)));
+        Ok(Node::List(Box::new(List { items, counted_by, vertices })))
+    }
+}

@@ -1,0 +1,128 @@
+//! Draws a line, and the items on it.
+
+use super::retry::Checkpoint;
+use super::sums::greatest;
+use super::{Drawn, Hint, Pen, child};
+use crate::shape::order::Key;
+use crate::shape::{Item, Leaf, Line, Node, Number, Role, Spelling};
+
+impl<'a> Pen<'a> {
+    pub(super) fn line(&mut self, line: &Line, hint: Hint) -> Drawn<Node> {
+        if !self.has_full_lengths_to_fit(line) {
+            return self.retry(0, |pen| pen.line_once(line, hint));
+        }
+        let start = self.checkpoint();
+        let wished = self.items(line, hint);
+        self.rewind(&start);
+        let valid = self.retry(0, |pen| pen.line_once(line, hint))?;
+        let Ok(wished) = wished else { return Ok(valid) };
+        self.without_chance(|pen| pen.raise(line, &start, valid.leaves(), &wished.leaves()))
+    }
+
+    /// As in `h: 1..=2e5, w: 1..=2e5 where h * w <= 2e5`, where chance finds only small grids.
+    fn has_full_lengths_to_fit(&self, line: &Line) -> bool {
+        let role = |item: &Item| match item {
+            Item::Number(number) => Some(self.shape.role_of(number)),
+            _ => None,
+        };
+        line.condition.is_some()
+            && self.chance.as_ref().is_some_and(|chance| chance.size.is_full())
+            && line.items.iter().all(|item| role(item).is_some())
+            && line.items.iter().any(|item| role(item) > Some(Role::Value))
+    }
+
+    /// Takes each number of a valid line as near to its wish as the condition allows.
+    fn raise(
+        &mut self,
+        line: &Line,
+        start: &Checkpoint<'a>,
+        mut leaves: Vec<Leaf>,
+        wished: &[Leaf],
+    ) -> Drawn<Node> {
+        let mut draw = |leaves: &[Leaf]| {
+            self.rewind(start);
+            let hint = Node::list(leaves.iter().copied().map(Node::Leaf).collect(), Vec::new());
+            self.line_once(line, Some(&hint))
+        };
+        for (column, wish) in wished.iter().enumerate() {
+            let valid = leaves[column].value;
+            leaves[column].value = greatest(valid, wish.value.max(valid), |value| {
+                leaves[column].value = value;
+                draw(&leaves).is_ok()
+            });
+        }
+        draw(&leaves)
+    }
+
+    fn line_once(&mut self, line: &Line, hint: Hint) -> Drawn<Node> {
+        let node = self.items(line, hint)?;
+        match &line.condition {
+            Some(condition) if self.scope.span(&condition.test, condition.place)?.0 == 0 => {
+                Err(condition.place.mistake(
+                    format!("`{}` is hardly ever met", condition.text),
+                    "say it with bounds, as in `a: 1..n, n - a`, or with a hidden value, as in \
+                     `let k: 1..=9` and `1000 * k`",
+                ))
+            }
+            _ => Ok(node),
+        }
+    }
+
+    fn items(&mut self, line: &Line, hint: Hint) -> Drawn<Node> {
+        let items = line.items.iter().enumerate();
+        let nodes = items.map(|(index, item)| self.item(item, child(hint, index)));
+        Ok(Node::list(nodes.collect::<Drawn<_>>()?, Vec::new()))
+    }
+
+    fn item(&mut self, item: &Item, hint: Hint) -> Drawn<Node> {
+        match item {
+            Item::Number(number) => {
+                let leaf = self.number(number, hint)?;
+                self.write_number(leaf.value, number.places);
+                Ok(Node::Leaf(leaf))
+            }
+            Item::Word(word) => {
+                self.scope.recorder.push(|| Key::Text(word.clone()));
+                self.write(word);
+                Ok(Node::list(Vec::new(), Vec::new()))
+            }
+            Item::Text(spelling, length) => self
+                .counted(length, hint, |pen, count, hint| pen.text(spelling, length, count, hint)),
+            Item::Array(array) => self.array(array, hint),
+            Item::Either { alternatives, site, .. } => {
+                let choice = self.pick(Some(*site), alternatives.len(), child(hint, 0));
+                let chosen = self.item(&alternatives[choice.value as usize], child(hint, 1))?;
+                Ok(Node::list(vec![Node::Leaf(choice), chosen], Vec::new()))
+            }
+        }
+    }
+
+    fn text(
+        &mut self,
+        spelling: &Spelling,
+        length: &Number,
+        count: usize,
+        hint: Hint,
+    ) -> Drawn<Vec<Node>> {
+        if !spelling.allows_length(count) {
+            let cause = format!("{count} brackets cannot be balanced");
+            return Err(length.place.mistake(cause, "make the length even, as in brackets(2 * n)"));
+        }
+        let alphabet = spelling.alphabet();
+        let leaves: Vec<_> = (0..count)
+            .map(|index| self.pick(Some(length.site), alphabet.len(), child(hint, index)))
+            .collect();
+        let mut letters: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
+        spelling.correct(&mut letters);
+        let word: String = letters.iter().map(|&letter| alphabet[letter as usize]).collect();
+        self.scope.recorder.push(|| spelling.key(&word));
+        if count > 0 {
+            self.write(word);
+        }
+        Ok(with_values(leaves, letters))
+    }
+}
+
+pub fn with_values(leaves: Vec<Leaf>, values: Vec<i64>) -> Vec<Node> {
+    leaves.into_iter().zip(values).map(|(leaf, value)| Node::Leaf(Leaf { value, ..leaf })).collect()
+}
