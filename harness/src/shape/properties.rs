@@ -27,6 +27,33 @@ fn shapes() -> impl Strategy<Value = String> {
             "repeat k { choose {\n 1, i: 1..=n\n 2, 1..=n, -9..0\n { 3, c: 0..3\n [1..=c; c] }\n } }",
             "repeat 2 { a: [1..=99; n]\n sum a <= 3 * n }",
             "-2^63..2^63, n * k % 7",
+            "[1..i; i in 2..=n]",
+            "repeat i in 2..=n { 1..i, -1 | 1..=i }",
+            "repeat 1 { a: [1..=99; n]\n [1..=a[i]; i in 0..n], 0..=sum(a) }",
+            "repeat 1 { a: sorted [0..=3; k]\n repeat i in 0..k { [1..=9; a[i]] } }",
+            "repeat 1 { s: string(\"ab\"; 1..=n)\n [0..len(s); k], string(\"?\"; len(s)) }",
+            "repeat k { u: 0..=n, v: 0..=n where u != v && (u + v) % 3 != 2 }",
+            "repeat 1 { a: [1..=3 where i == 0 || a[i] != a[i - 1]; i in 0..n] }",
+            "repeat 1 { h: 1..=50, w: 1..=50 where h * w <= 60\n repeat h { [0..=1; w] } }",
+            "repeat 1 { let h: 1..=9, g: 1..=1e9\n 2 * h, [0..=g; h]\n repeat h { h * g } }",
+            "repeat 1 { let p: permutation(n)\n repeat i in 0..n { p[i], 0..=9 } }",
+            "repeat 1 { let v: 1..=n\n tree(v)\n \"end\" }",
+            "[-1 | 1..=n; n], [string(\"a-z\"; 1..=5); k], [l: 1..=n, l..=n; 2]",
+            "distinct repeat k { 1..=n, 1..=n }",
+            "distinct repeat n * k % 20 { 1..=n, 1..=k }",
+            "sorted repeat n { string(\"ab\"; 1..=3), 0..=k }",
+            "sorted distinct [number(1..=30); k], sorted [0..=i; i in 0..n]",
+            "repeat 0..=20 { 1..=9, 1..=9 }\n0, 0",
+            "[1..=9; 0..=n]",
+            "repeat 1 { x: real(-1.5..=1; 6), real(x..2; 6), sorted distinct [real(0..=1; 2); k] }",
+            "brackets(2 * n), brackets(1..=9), 0 | number(1..=100)",
+            "repeat 1 { m: 0..=min(30, n*(n-1)/2)\n dag(n, m)\n sorted graph(n, m) }",
+            "repeat 1 { m: 0..=min(30, n*(n-1))\n digraph(n, m; -9..=9) }",
+            "tree(n; x: 1..=9, y: 1..=9, string(\"a-z\"; 1) where x < y)",
+            "repeat 1 { s: n..=9 * n\n a: [1..=9; n]\n sum a == s }",
+            "repeat 1 { repeat k { a: [-5..=5; n] }\n sum a == 0 }",
+            "repeat 1 { repeat k { c: 1..=n, [0..=1; c] }\n sum c == n }",
+            "repeat 1 { p: [real(0..=1; 3); n]\n sum p == 1 }",
         ][..],
     );
     let sum = prop::sample::select(&["", "sum n <= 30", "sum n * k <= 50"][..]);
@@ -40,7 +67,7 @@ fn sizes() -> impl Strategy<Value = Scale> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(300))]
+    #![proptest_config(crate::seeded(500))]
 
     #[test]
     fn a_shape_accepts_what_it_generates(text in shapes(), seed: u64, size in sizes()) {
@@ -54,7 +81,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_parses_or_gets_a_place(text in r#"(repeat|choose|sum|tree|string|sorted|min|n|n:|1|2e5|1\.5|\.\.=?|<=|"a"|[-+*^/,;|(){}\[\]#"é\n ]){0,14}"#) {
+    fn any_text_parses_or_gets_a_place(text in r#"(repeat|choose|sum|tree|dag|string|real|len|let|where|in|sorted|distinct|min|n|n:|1|2e5|1\.5|\.\.=?|<=|==|"a"|[-+*^/,;|(){}\[\]#"é\n ]){0,14}"#) {
         match parse(&text).and_then(|shape| shape.generate(0, Scale::new(2, 2)).map(|sample| (shape, sample))) {
             Ok((shape, sample)) => prop_assert_eq!(shape.check(&sample.text[..])?, None),
             Err(error) => prop_assert!(error.to_string().starts_with("p.toml:") && error.to_string().contains("help:")),
@@ -62,14 +89,14 @@ proptest! {
     }
 
     #[test]
-    fn checking_any_input_ends_in_an_answer(text in shapes(), input in "((-?[0-3]|L|ab|99999999999999999999)[ \n]){0,20}") {
+    fn checking_any_input_ends_in_an_answer(text in shapes(), input in "((-?[0-3]|L|ab|0\\.5|[()]{2}|99999999999999999999)[ \n]){0,20}") {
         let complaint = parse(&text).unwrap().check(input.as_bytes())?;
         prop_assert!(complaint.is_none_or(|complaint| complaint.starts_with("line ")));
     }
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(60))]
+    #![proptest_config(crate::seeded(120))]
 
     #[test]
     fn a_shape_accepts_every_step_of_shrinking(text in shapes(), seed: u64) {
