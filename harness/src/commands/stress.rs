@@ -70,6 +70,13 @@ impl Args {
             Some(name) => Some(set_aside(&workspace, &mut problem, name)?),
             None => problem.helper("brute")?,
         };
+        if let (None, [first, second]) = (&reference, &problem.solutions[..]) {
+            let [first, second] = [first, second].map(|solution| path_text(&solution.path));
+            return Err(fault(
+                format!("`{}` has several solutions", path_text(&problem.id)),
+                format!("name one, or compare them: judge stress {first} --against {second}"),
+            ));
+        }
         let solution = problem.only_solution()?;
 
         let spec = BuildSpec::local(profile(self.checks)).started_often();

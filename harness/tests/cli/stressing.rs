@@ -297,3 +297,36 @@ fn a_guess_is_saved_beside_the_other_settings_and_never_over_a_shape() {
     assert_eq!(workspace.read("problems/p/problem.toml"), saved);
     workspace.write("problems/p/2.in", "a b c d e f g").judge("shape p").exits(2).says("no shape");
 }
+
+#[test]
+fn the_newer_forms_shrink_to_their_smallest_failures() {
+    let workspace = Workspace::new();
+    let is_deep = "(2..v.len()).any(|i| v[i] > 1 && v[v[i] as usize - 1] > 1)";
+    for (shape, fails, smallest) in [
+        ("n: 2..=99\n[1..i; i in 2..=n]", is_deep, "4\n1 2 3\n"),
+        ("n: 1..=99\nbrackets(2 * n)", "text.contains(\")((\")", "3\n()(())\n"),
+        (
+            "repeat 1..=99 { u: 1..=50, v: 1..=50 where u > v }",
+            "v.chunks(2).any(|p| p[1] > 6)",
+            "8 7\n",
+        ),
+        ("n: 1..=99\ndistinct repeat n { 1..=n, 1 }", "v[0] > 1 && v[1] > v[3]", "2\n2 1\n1 1\n"),
+        ("let k: 1..=99\nn: 2 * k\n[-1 | 1..=n; n]", "v[1] > 4", "6\n5 -1 -1 -1 -1 -1\n"),
+        ("n: 1..=9, s: n..=9*n\na: [1..=9; n]\nsum a == s", "v[0] > 1 && v[2] > 3", "2 5\n4 1\n"),
+        ("number(1..=99)", "text.contains(\"00\")", "100\n"),
+    ] {
+        workspace.write("solutions/p.rs", programs::rust(&format!("assert!(!({fails}));")));
+        workspace.settings("p", &format!("diagnose = false\ninput = '''\n{shape}\n'''"));
+        workspace.judge("stress p --seed 1 --runs 5000").exits(1);
+        assert_eq!(workspace.read("problems/p/stress-1.in"), smallest, "{shape}");
+        workspace.remove("problems/p");
+    }
+}
+
+#[test]
+fn two_solutions_and_no_brute_force_get_the_command_that_compares_them() {
+    let workspace = Workspace::with_sum();
+    workspace.write("solutions/sum.fast.rs", programs::wrong_sum());
+    let error = workspace.judge("stress sum").exits(2).stderr;
+    workspace.judge(error.split("compare them: judge ").nth(1).unwrap()).exits(1).says("WA");
+}
