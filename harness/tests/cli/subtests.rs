@@ -1,6 +1,6 @@
 //! Naming the failing test inside an input.
 
-use crate::support::{Workspace, lacks};
+use crate::support::{Workspace, lacks, programs};
 
 /// A test is `n`, then `n` lines; its answer is their sum, then each negative one on a line.
 fn solution(reads_all: bool, flaw: &str) -> String {
@@ -209,4 +209,21 @@ fn numbered_output_is_saved_as_the_first_test() {
     assert_eq!(subtest(&workspace), Some(11));
     workspace.judge("add --failing-test 1").exits(0);
     assert_eq!(workspace.read("problems/p/2.out"), "Case #1: 11\n");
+}
+
+#[test]
+fn a_shape_says_where_the_crashing_test_ends() {
+    let workspace = Workspace::new();
+    let ends_at_zero = "for test in v[1..].split(|&x| x == 0).take(v[0] as usize) { \
+        assert!(!test.contains(&77)); println!(\"{}\", test.len()) }";
+    workspace.write("solutions/p.rs", programs::rust(ends_at_zero));
+    workspace.case("p/1", "4\n50\n0\n60\n61\n62\n0\n77\n80\n0\n90\n0\n", "1\n3\n2\n1\n");
+    workspace.judge("test --no-diagnose").exits(1).never_says("test 3 of 4");
+
+    workspace.settings("p", "input = '''\nt: 1..=9\nrepeat t {\nrepeat 1..=9 { 1..=99 }\n0\n}'''");
+    let report = workspace.judge("test --no-diagnose").says("test 3 of 4").stdout;
+    workspace
+        .judge(report.split("save    judge ").nth(1).unwrap().lines().next().unwrap())
+        .exits(0);
+    assert_eq!(workspace.read("problems/p/2.in"), "1\n77\n80\n0\n");
 }

@@ -18,6 +18,7 @@ use crate::judge::{
 };
 use crate::message::{Diagnostic, fault_at, path_text};
 use crate::scoring::{self, Grade, Mark};
+use crate::shape::Shape;
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
 use crate::workspace::Problem;
@@ -231,6 +232,8 @@ impl<'a> SolutionRun<'a> {
             .filter_map(|run| Some((run.case, &mut run.result.get_mut()?.0)));
         let suspects: Vec<_> =
             results.filter(|(_, result)| result.verdict.may_have_cause()).take(count).collect();
+        // Only the commands that need a shape report its mistakes.
+        let shape = self.problem.settings.shape.as_ref().and_then(|text| Shape::parse(text).ok());
         let locate = |(case, result): (&Case, &mut CaseResult)| {
             let evidence = result.evidence.as_mut()?;
             let differs_at = if result.verdict == Verdict::WrongAnswer {
@@ -238,8 +241,15 @@ impl<'a> SolutionRun<'a> {
             } else {
                 None
             };
-            evidence.subtest =
-                subtest::locate(&session.builder, referee, program, case, allowed, differs_at);
+            evidence.subtest = subtest::locate(
+                &session.builder,
+                referee,
+                program,
+                case,
+                shape.as_ref(),
+                allowed,
+                differs_at,
+            );
             evidence
                 .subtest
                 .as_ref()

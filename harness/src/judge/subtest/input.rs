@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::layout;
+use crate::shape::Shape;
 
 /// More than a buffered reader takes at once.
 const PADDING: usize = 256 << 10;
@@ -39,6 +40,13 @@ impl MultiInput {
             total,
             layouts: OnceCell::new(),
         })
+    }
+
+    /// After how many lines each test ends, after a 0, if the shape reads the input as these tests.
+    pub fn follow(&mut self, shape: &Shape) -> Option<&[usize]> {
+        let lines = shape.ends_of_tests(&self.text[..]).filter(|ends| ends.len() == self.total)?;
+        let ends = [1].into_iter().chain(lines).map(|line| line - 1).collect();
+        Some(&self.layouts.get_or_init(|| vec![ends])[0])
     }
 
     pub fn line_count(&self) -> usize {

@@ -2,15 +2,15 @@
 //!
 //! The solution itself shows where the tests part: with that number lowered, it prints only the
 //! first tests' output, and reads only their input. Nothing is claimed unless a later test, run
-//! alone, then behaves as a test of its own.
+//! alone, then behaves as a test of its own. A shape, if there is one, says where the tests part.
 
 mod answer;
+mod bisect;
 mod input;
 mod layout;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -19,8 +19,10 @@ use super::{Builder, CaseData, Data, Referee};
 use crate::build::Program;
 use crate::case::Case;
 use crate::compare::Rules;
+use crate::shape::Shape;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
+use bisect::first_where;
 use input::{MultiInput, Reading};
 
 const LARGEST_INPUT: Bytes = Bytes::mib(64);
@@ -48,6 +50,7 @@ pub fn locate(
     referee: &Referee,
     program: &Program,
     case: &Case,
+    shape: Option<&Shape>,
     allowed: &Allowance,
     differs_at: Option<u64>,
 ) -> Option<Subtest> {
@@ -55,7 +58,9 @@ pub fn locate(
     let small = |data: Data| {
         data.read().is_ok_and(|(_, size)| size <= LARGEST_INPUT).then(|| data.to_vec().ok())?
     };
-    let input = MultiInput::parse(small(data.input)?)?;
+    let mut input = MultiInput::parse(small(data.input)?)?;
+    let ends = shape.and_then(|shape| input.follow(shape)).unwrap_or_default();
+    let ends = RefCell::new(ends.iter().copied().enumerate().collect());
     let search = Search {
         input,
         answer: data
@@ -66,7 +71,7 @@ pub fn locate(
         rules: referee.rules(data),
         deadline: Instant::now() + LONGEST_SEARCH,
         prefixes: RefCell::default(),
-        ends: RefCell::default(),
+        ends,
         reads_all: OnceCell::new(),
         run: &|text| {
             let runner = Runner::new(
@@ -360,42 +365,5 @@ impl Search<'_> {
             printed: output.len(),
             has_read_all: ran.read.is_none_or(|read| read.0 >= input.len() as u64),
         })
-    }
-}
-
-/// The least number for which `holds`, which also holds for every greater one. It searches outwards
-/// from a guess, since each question is a run.
-fn first_where(
-    range: RangeInclusive<usize>,
-    guess: usize,
-    holds: impl Fn(usize) -> Option<bool>,
-) -> Option<usize> {
-    let (mut low, mut high) = (*range.start(), range.end() + 1);
-    let (mut next, mut step) = (guess, if range.contains(&guess) { 1 } else { high });
-    while low < high {
-        let asked = if (low..high).contains(&next) { next } else { low.midpoint(high - 1) };
-        if holds(asked)? {
-            (high, next) = (asked, asked.wrapping_sub(step));
-        } else {
-            (low, next) = (asked + 1, asked.saturating_add(step));
-        }
-        step = step.saturating_mul(4);
-    }
-    range.contains(&low).then_some(low)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::seeded(1000))]
-
-        #[test]
-        fn the_search_finds_the_first_from_any_guess(start in 0..9usize, end in 0..99usize, first in 0..110usize, guess in 0..110usize) {
-            let found = first_where(start..=end, guess, |number| Some(number >= first));
-            prop_assert_eq!(found, (start..=end).find(|&number| number >= first));
-        }
     }
 }
