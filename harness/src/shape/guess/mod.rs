@@ -27,7 +27,7 @@ mod tests {
 
     #[test]
     fn usual_inputs_are_recognised() {
-        let samples: [&[&str]; 9] = [
+        let samples: [&[&str]; 18] = [
             &["3\n5 -2 9", "1\n40"],
             &["3\n4 2\n3 1 4 2\n1 1\n1\n5 5\n2 5 4 1 3"],
             &["2 3\n.#.\n##.", "1 4\n#..."],
@@ -37,6 +37,15 @@ mod tests {
             &["2\n4\n0110\n7\n1011101"],
             &["3\nadd 5 70\nask 4\nadd 90 2"],
             &["2\n3 70 20 90\n1 50"],
+            &["6\n1 1 3 2 3"],
+            &["15 70\n20 35\n90 41\n0 0"],
+            &["2\nab\ncd\n1\nxy\n3\nba\naa\nyx"],
+            &["3\n1\n3\n1 2\n3 1\n2\n2 1"],
+            &["2\n0.5 -1.25\n3 2.0"],
+            &["3\nred green blue", "2\nblack white"],
+            &["123456789012345678901234567890\n(()())", "42\n()"],
+            &["3 4\n1 2\n2 1\n2 3\n3 1"],
+            &["5\n-1 5 -1 2 -1"],
         ];
         let guesses = samples.map(|inputs| {
             let inputs: Vec<_> = inputs.iter().map(|&input| input.to_owned()).collect();

@@ -6,7 +6,15 @@ pub type Line<'a> = Vec<&'a str>;
 pub struct Outline {
     pub steps: Vec<Step>,
     /// The steps from this one on are a test, and are repeated.
-    pub tests: Option<(usize, Count)>,
+    pub tests: Option<(usize, Tests)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tests {
+    Counted(Count),
+    UntilEnd,
+    /// Up to a last line such as `0 0`.
+    UntilClosed,
 }
 
 /// One line or, with `rows`, that many.
@@ -77,6 +85,11 @@ impl Step {
 }
 
 impl Outline {
+    /// The field that counts the tests.
+    pub fn test_count(&self) -> Option<Field> {
+        if let Some((_, Tests::Counted(count))) = self.tests { Some(count.field) } else { None }
+    }
+
     /// Those of the steps before this one that are read once, and so can count or bound it.
     pub fn fields(&self, before: usize) -> impl Iterator<Item = Field> {
         self.steps[..before].iter().enumerate().flat_map(|(step, Step { form, rows })| {
@@ -100,11 +113,21 @@ impl Outline {
                 })
             };
             pass(&mut cursor, 0..start)?;
-            let tests = self.tests.map_or(Some(0), |(_, count)| cursor.count(count))?;
-            for _ in 0..Some(tests).filter(|&tests| tests <= sample.len())? {
-                pass(&mut cursor, start..self.steps.len())?;
+            let tests = self.tests.map(|(_, tests)| tests);
+            let count = match tests {
+                None => Some(0),
+                Some(Tests::Counted(count)) => {
+                    Some(cursor.count(count).filter(|&count| count <= sample.len())?)
+                }
+                Some(Tests::UntilEnd | Tests::UntilClosed) => None,
+            };
+            let closing_lines = usize::from(tests == Some(Tests::UntilClosed));
+            for _ in 0..count.unwrap_or(sample.len()) {
+                if count.is_some() || cursor.rest.len() > closing_lines {
+                    pass(&mut cursor, start..self.steps.len())?;
+                }
             }
-            cursor.rest.is_empty().then_some(())?;
+            (cursor.rest.len() == closing_lines).then_some(())?;
         }
         Some(seen)
     }

@@ -1,8 +1,10 @@
 //! Finds the simplest outline that reads every sample. Outlines grow a step at a time, cheapest first.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem::discriminant;
 
-use super::outline::{Count, Cursor, Form, Line, Outline, Seen, Step, integer};
+use super::outline::{Count, Cursor, Form, Line, Outline, Seen, Step, Tests, integer};
+use crate::shape::decimal::Decimal;
 
 const MOST_TRIES: usize = 1500;
 /// Of the outlines that get equally far, only the cheapest are followed.
@@ -13,6 +15,7 @@ const MOST_FIELDS: usize = 10;
 const MOST_PLAIN_LINES: usize = 4;
 const MOST_WORDS: usize = 3;
 const MOST_QUERY_KINDS: usize = 5;
+const CLOSING_WORDS: [&str; 6] = ["0", "-1", "#", "*", "END", "end"];
 
 /// An outline's start, with where it leaves each sample's first test.
 struct Draft<'a> {
@@ -29,18 +32,18 @@ pub fn simplest<'a>(samples: &'a [Vec<Line<'a>>]) -> Option<(Outline, Seen<'a>)>
     for _ in 0..MOST_TRIES {
         let ((cost, ..), draft) = queue.pop_first()?;
         if let Some(seen) =
-            draft.outline.read(samples).filter(|seen| is_borne_out(&draft.outline, seen))
+            draft.outline.read(samples).filter(|seen| is_borne_out(&draft.outline, samples, seen))
         {
             return Some((draft.outline, seen));
         }
         let reached: Vec<_> = draft.cursors.iter().map(|cursor| cursor.rest.len()).collect();
-        let rivals =
-            alike.entry((reached, draft.outline.tests.map(|(start, _)| start))).or_insert(0);
+        let tests = draft.outline.tests.map(|(start, tests)| (start, discriminant(&tests)));
+        let rivals = alike.entry((reached, tests)).or_insert(0);
         *rivals += 1;
         if *rivals > MOST_ALIKE {
             continue;
         }
-        for (extra, next) in draft.with_tests().chain(draft.with_step()) {
+        for (extra, next) in draft.with_tests().into_iter().chain(draft.with_step()) {
             made += 1;
             queue.insert((cost + extra, next.outline.tests.is_none(), made), next);
         }
@@ -50,7 +53,7 @@ pub fn simplest<'a>(samples: &'a [Vec<Line<'a>>]) -> Option<(Outline, Seen<'a>)>
 
 impl<'a> Draft<'a> {
     fn counts(&self) -> impl Iterator<Item = Count> {
-        let tests = self.outline.tests.map(|(_, count)| count.field);
+        let tests = self.outline.test_count();
         let fields = self.outline.fields(self.outline.steps.len());
         let fields = fields.filter(move |&field| Some(field) != tests);
         let usable =
@@ -60,15 +63,27 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn with_tests(&self) -> impl Iterator<Item = (usize, Self)> {
-        let Outline { steps, tests } = &self.outline;
+    fn with_tests(&self) -> Vec<(usize, Self)> {
+        let Outline { steps, tests: None } = &self.outline else { return Vec::new() };
         let is_alone = matches!(steps[..], [Step { form: Form::Fields(1), .. }]);
-        self.counts().filter(move |&count| tests.is_none() && cost_of(count) == 0).map(
-            move |count| {
-                let outline = Outline { steps: steps.clone(), tests: Some((steps.len(), count)) };
-                (if is_alone { 0 } else { 15 }, Self { outline, cursors: self.cursors.clone() })
-            },
-        )
+        let counts = self.counts().filter(|&count| cost_of(count) == 0);
+        let mut kinds: Vec<_> =
+            counts.map(|count| (if is_alone { 0 } else { 15 }, Tests::Counted(count))).collect();
+        if steps.is_empty() {
+            kinds.push((40, Tests::UntilEnd));
+            kinds.extend(self.is_closed().then_some((25, Tests::UntilClosed)));
+        }
+        let draft = |tests| Self {
+            outline: Outline { steps: steps.clone(), tests: Some((steps.len(), tests)) },
+            cursors: self.cursors.clone(),
+        };
+        kinds.into_iter().map(|(cost, tests)| (cost, draft(tests))).collect()
+    }
+
+    fn is_closed(&self) -> bool {
+        let lasts: HashSet<_> = self.cursors.iter().map(|cursor| cursor.rest.last()).collect();
+        let is_closing = |line: &Line| line.iter().all(|word| CLOSING_WORDS.contains(word));
+        lasts.len() == 1 && lasts.into_iter().all(|last| last.is_some_and(is_closing))
     }
 
     /// Of two fields that are equal by chance, the one that counts nothing yet is the likelier count.
@@ -80,7 +95,9 @@ impl<'a> Draft<'a> {
     fn with_step(&self) -> Vec<(usize, Self)> {
         let width = self.cursors.iter().find_map(|cursor| cursor.rest.first()).map(Vec::len);
         let fields = width.filter(|&width| width <= MOST_FIELDS).map(Form::Fields);
-        let forms = fields.into_iter().chain(self.counts().map(Form::Array));
+        // A first test with one vertex shows no edge.
+        let pairs = (width != Some(2)).then_some(Form::Fields(2));
+        let forms = fields.into_iter().chain(pairs).chain(self.counts().map(Form::Array));
         let mut drafts = Vec::new();
         for form in forms.chain([Form::Counted, Form::Query]) {
             let once = (form != Form::Query).then_some(None);
@@ -124,14 +141,25 @@ fn cost_of(count: Count) -> usize {
     }
 }
 
-fn is_borne_out(outline: &Outline, seen: &Seen) -> bool {
-    let test = outline.tests.map(|(start, _)| &outline.steps[start..]);
-    let is_just_rows = matches!(test, Some([] | [Step { rows: None, .. }]));
+fn is_borne_out(outline: &Outline, samples: &[Vec<Line>], seen: &Seen) -> bool {
+    let is_idle = match outline.tests {
+        None => false,
+        Some((start, Tests::Counted(_))) => {
+            matches!(outline.steps[start..], [] | [Step { rows: None, .. }])
+        }
+        // Samples that all have as many lines more likely have a fixed number of them.
+        Some((_, tests)) => {
+            let is_fixed = tests == Tests::UntilEnd
+                && samples.len() > 1
+                && samples.iter().all(|sample| sample.len() == samples[0].len());
+            is_fixed || seen.first().is_none_or(|tests| tests.len() <= samples.len())
+        }
+    };
     let is_spelled_out = outline.steps.len() > MOST_PLAIN_LINES
         && outline.steps.iter().all(|step| step.counts().next().is_none());
     let mut steps = outline.steps.iter().zip(seen);
     !outline.steps.is_empty()
-        && !is_just_rows
+        && !is_idle
         && !is_spelled_out
         && steps.all(|(&step, readings)| is_shown(outline, step, readings))
 }
@@ -145,7 +173,10 @@ fn is_shown(outline: &Outline, step: Step, readings: &[Cursor]) -> bool {
         return false;
     }
     match step.form {
-        Form::Fields(_) => !widths.is_empty() && !lines().any(is_prose),
+        Form::Fields(width) => {
+            let is_mixed = |column| mixes_counts_and_words(lines().map(|line| line[column]));
+            !widths.is_empty() && !lines().any(is_prose) && !(0..width).any(is_mixed)
+        }
         Form::Array(_) if step.rows.is_none() => is_wider(1),
         // Short rows of one width are a matrix only if a field has no other job than to give it.
         Form::Array(width) => {
@@ -156,6 +187,14 @@ fn is_shown(outline: &Outline, step: Step, readings: &[Cursor]) -> bool {
         Form::Counted => is_wider(4),
         Form::Query => widths.len() > 1 && are_queries(lines()),
     }
+}
+
+/// Then the numbers count something, and the lines are not all of one kind.
+fn mixes_counts_and_words<'a>(column: impl Iterator<Item = &'a str>) -> bool {
+    let (numbers, words): (Vec<_>, Vec<_>) =
+        column.partition(|word| Decimal::parse(word).is_some());
+    let has_digits = |word: &&str| word.contains(|letter| matches!(letter, '2'..='9'));
+    numbers.iter().any(has_digits) && words.len() > 1 && !words.iter().any(has_digits)
 }
 
 fn is_prose(line: &Line) -> bool {

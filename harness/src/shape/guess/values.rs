@@ -3,16 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::outline::integer;
+use crate::shape::Spelling;
+use crate::shape::decimal::Decimal;
 use crate::shape::edges::{Graph, Kind};
 
 /// Fewer values than this can share a property by chance.
 pub const ENOUGH: usize = 3;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Edges {
-    Simple,
-    Connected,
-}
 
 /// `None` unless all are integers. Long runs of 0 and 1 are taken for strings.
 pub fn integers<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<i64>> {
@@ -30,19 +26,42 @@ pub fn range(low: impl ToString, high: impl ToString) -> String {
     if low == high { low } else { format!("{low}..={high}") }
 }
 
-/// The words themselves, where they are commands, or numbers that a shape cannot make.
+/// The words themselves, where they are commands.
 pub fn vocabulary(words: &[&str]) -> Option<String> {
     let distinct: BTreeSet<_> = words.iter().copied().collect();
     let are_commands = distinct.len() <= 4
         && words.len() >= 2 * distinct.len()
         && distinct.iter().all(|word| word.chars().all(char::is_alphabetic));
-    let are_reals = distinct.iter().all(|word| word.parse::<f64>().is_ok_and(f64::is_finite))
-        && distinct.iter().any(|word| word.contains(['.', '-']));
-    let quoted: Vec<_> = distinct.into_iter().map(quoted).collect();
-    (are_commands || are_reals).then(|| quoted.join(" | "))
+    are_commands.then(|| distinct.into_iter().map(quoted).collect::<Vec<_>>().join(" | "))
 }
 
-pub fn quoted(word: &str) -> String {
+pub fn real(words: &[&str]) -> Option<String> {
+    let reals: Vec<_> = words.iter().map(|word| Decimal::parse(word)).collect::<Option<_>>()?;
+    let places = reals.iter().map(|real| real.places).max().filter(|&places| places > 0)?;
+    let units = reals.iter().map(|real| i64::try_from(real.with_places(places)?.units).ok());
+    let (low, high) = span(units.collect::<Option<Vec<_>>>()?.into_iter());
+    let [low, high] = [low, high].map(|bound| Decimal::new(bound, places).trimmed());
+    Some(format!("real({}; {places})", range(low, high)))
+}
+
+/// Words of this length, as brackets or long numbers if they all are that.
+pub fn text(words: &[&str], length: &str) -> String {
+    let all_are = |spelling: Spelling| words.iter().all(|word| spelling.objection(word).is_none());
+    if all_are(Spelling::Brackets) {
+        format!("brackets({length})")
+    } else if all_are(Spelling::Digits) && words.iter().any(|word| word.contains(|c| c > '1')) {
+        format!("number({length})")
+    } else {
+        format!("string({}; {length})", alphabet(words))
+    }
+}
+
+/// An item that is exactly this word.
+pub fn literal(word: &str) -> String {
+    integer(word).map_or_else(|| quoted(word), |value| value.to_string())
+}
+
+fn quoted(word: &str) -> String {
     if word.contains('"') { format!("'{word}'") } else { format!("\"{word}\"") }
 }
 
@@ -91,13 +110,17 @@ pub fn are_distinct(arrays: &[Vec<i64>]) -> bool {
 }
 
 /// What graph these pairs make on the vertices from `first` on, if any.
-pub fn edges(first: i64, vertices: i64, pairs: &[(i64, i64)]) -> Option<Edges> {
+pub fn edges(first: i64, vertices: i64, pairs: &[(i64, i64)]) -> Option<Kind> {
     let vertices = usize::try_from(vertices).ok().filter(|&count| count <= 100_000)?;
     let vertex =
         |label: i64| usize::try_from(label.checked_sub(first)?).ok().filter(|&v| v < vertices);
-    let mut graph = Graph::new(Kind::Undirected, vertices, pairs.len());
-    for &(a, b) in pairs {
-        graph.add((vertex(a)?, vertex(b)?)).then_some(())?;
-    }
-    Some(if graph.components <= 1 { Edges::Connected } else { Edges::Simple })
+    let edges: Vec<_> =
+        pairs.iter().map(|&(a, b)| vertex(a).zip(vertex(b))).collect::<Option<_>>()?;
+    [Kind::Undirected, Kind::Directed].into_iter().find_map(|kind| {
+        let mut graph = Graph::new(kind, vertices, edges.len());
+        edges.iter().all(|&edge| graph.add(edge)).then_some(match kind {
+            Kind::Undirected if graph.components <= 1 => Kind::Connected,
+            _ => kind,
+        })
+    })
 }

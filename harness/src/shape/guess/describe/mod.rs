@@ -2,10 +2,13 @@
 //!
 //! Steps are written from the last to the first, so a field knows by then whether it is needed.
 
+mod graphs;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::outline::{Count, Cursor, Field, Form, Line, Outline, Seen, Step, integer};
-use super::values::{self, ENOUGH, Edges, range, span};
+use super::outline::{Count, Cursor, Field, Form, Line, Outline, Seen, Step, Tests, integer};
+use super::values::{self, ENOUGH, range, span};
+use crate::shape::edges::Kind;
 
 const NAMES: [&str; 12] = ["n", "m", "k", "p", "q", "s", "u", "v", "w", "x", "y", "z"];
 /// Samples are tiny, so counts may go this far past them.
@@ -19,7 +22,7 @@ struct Writer<'s> {
     /// The fields that count or bound something, and so get a name.
     sizes: HashSet<Field>,
     /// The counts of edges, each with the count of its vertices.
-    graphs: HashMap<Field, (Field, Edges)>,
+    graphs: HashMap<Field, (Field, Kind)>,
 }
 
 pub fn shape<'s>(outline: &'s Outline, seen: &'s Seen<'s>) -> String {
@@ -28,9 +31,17 @@ pub fn shape<'s>(outline: &'s Outline, seen: &'s Seen<'s>) -> String {
     let mut text = String::new();
     for (index, readings) in seen.iter().enumerate().rev() {
         text = format!("{}\n{text}", writer.step(index, readings));
-        if let Some((_, count)) = outline.tests.filter(|&(start, _)| start == index) {
-            text = block(&format!("repeat {}", writer.count(count)), &text) + "\n";
+        if let Some((_, tests)) = outline.tests.filter(|&(start, _)| start == index) {
+            let count = match tests {
+                Tests::Counted(count) => writer.count(count),
+                _ => range(1, (readings.len() as i64).max(LEAST_LONGEST)),
+            };
+            text = block(&format!("repeat {count}"), &text) + "\n";
         }
+    }
+    if let Some((_, Tests::UntilClosed)) = outline.tests {
+        let words = seen[0][0].rest.last().into_iter().flatten();
+        text += &(words.map(|word| values::literal(word)).collect::<Vec<_>>().join(", ") + "\n");
     }
     text
 }
@@ -60,7 +71,7 @@ fn least_gap(lines: &[Found<&Line>], column: usize) -> Option<i64> {
 
 impl<'s> Writer<'s> {
     fn name(&self, field: Field) -> String {
-        let tests = self.outline.tests.map(|(_, count)| count.field);
+        let tests = self.outline.test_count();
         let mut others = self.outline.fields(field.step + 1).filter(|&other| Some(other) != tests);
         match others.position(|other| other == field) {
             None => "t".into(),
@@ -83,6 +94,13 @@ impl<'s> Writer<'s> {
             readings.iter().flat_map(|at| at.lines().iter().map(move |line| (line, at))).collect();
         if let Some(graph) = rows.and_then(|count| self.graph(index, count, readings, &lines)) {
             return graph;
+        }
+        if let Some(count) = rows.filter(|_| form == Form::Fields(1)) {
+            let list = |at: &Cursor| at.lines().iter().map(|line| integer(line[0])).collect();
+            let lists: Option<Vec<_>> = readings.iter().map(list).collect();
+            if let Some((parent, index)) = lists.and_then(|lists| self.parents(count, &lists)) {
+                return block(&format!("repeat {index}"), parent);
+            }
         }
         let line = match form {
             Form::Fields(0) => "[0; 0]".into(),
@@ -108,8 +126,7 @@ impl<'s> Writer<'s> {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         lines.iter().for_each(|&found| kinds.entry(found.0[0]).or_default().push(found));
         let choices = kinds.into_iter().map(|(kind, lines)| {
-            let kind = integer(kind).map_or(values::quoted(kind), |kind| kind.to_string());
-            [vec![kind], self.fields(step, &lines, 1)].concat().join(", ")
+            [vec![values::literal(kind)], self.fields(step, &lines, 1)].concat().join(", ")
         });
         block("choose", &choices.collect::<Vec<_>>().join("\n"))
     }
@@ -159,7 +176,7 @@ impl<'s> Writer<'s> {
 
     fn size(&self, field: Field, found: &[Found<i64>]) -> String {
         let (low, high) = span(found.iter().map(|&(value, _)| value));
-        let is_tests = self.outline.tests.is_some_and(|(_, count)| count.field == field)
+        let is_tests = self.outline.test_count() == Some(field)
             || matches!(
                 self.outline.steps[..],
                 [
@@ -170,15 +187,16 @@ impl<'s> Writer<'s> {
         let (low, high) = (low.min(if is_tests { 1 } else { 2 }), high.max(LEAST_LONGEST));
         let Some(&(vertices, kind)) = self.graphs.get(&field) else { return range(low, high) };
         let n = self.name(vertices);
-        let low = if kind == Edges::Connected { format!("{n}-1") } else { low.min(1).to_string() };
-        range(low, format!("min({}, {n}*({n}-1)/2)", high.saturating_mul(2)))
+        let low = if kind == Kind::Connected { format!("{n}-1") } else { low.min(1).to_string() };
+        let half = if kind == Kind::Directed { "" } else { "/2" };
+        range(low, format!("min({}, {n}*({n}-1){half})", high.saturating_mul(2)))
     }
 
     /// The least, the greatest, and whether that is a size which is read before this field.
     fn bounds(&mut self, before: Field, found: &[Found<i64>]) -> (String, String, bool) {
         let (low, high) = span(found.iter().map(|&(value, _)| value));
         let earlier = self.outline.fields(before.step + 1).filter(|field| {
-            let is_tests = self.outline.tests.is_some_and(|(_, count)| count.field == *field);
+            let is_tests = self.outline.test_count() == Some(*field);
             let is_before = field.step < before.step || field.column < before.column;
             is_before && !is_tests && self.sizes.contains(field)
         });
@@ -215,17 +233,15 @@ impl<'s> Writer<'s> {
             high > 1 && found.iter().all(|&(word, at)| at.value(field) == Some(length(word)))
         };
         // In a grid that happens to be square, the field that counts no rows is the width.
-        let tests = self.outline.tests.map(|(_, count)| count.field);
+        let tests = self.outline.test_count();
         let lengths =
             self.outline.fields(step).filter(|&field| Some(field) != tests).filter(is_length);
-        let length = match lengths.min_by_key(|field| self.sizes.contains(field)) {
-            Some(field) => self.count(Count::of(field)),
-            None => match values::vocabulary(&words) {
-                Some(words) => return words,
-                None => range(low, high),
-            },
+        let Some(field) = lengths.min_by_key(|field| self.sizes.contains(field)) else {
+            return values::real(&words)
+                .or_else(|| values::vocabulary(&words))
+                .unwrap_or_else(|| values::text(&words, &range(low, high)));
         };
-        format!("string({}; {length})", values::alphabet(&words))
+        format!("string({}; {})", values::alphabet(&words), self.count(Count::of(field)))
     }
 
     fn array(
@@ -244,64 +260,26 @@ impl<'s> Writer<'s> {
         let integers =
             |line: &Line| line[first..].iter().filter_map(|word| integer(word)).collect();
         let arrays: Vec<Vec<_>> = lines.iter().map(|(line, _)| integers(line)).collect();
+        if let Step { form: Form::Array(count), rows: None } = self.outline.steps[step]
+            && let Some((parent, index)) = self.parents(count, &arrays)
+        {
+            return format!("[{parent}; {index}]");
+        }
         let is_sorted = values::are_sorted(&arrays);
         match values::permutation_start(&arrays).filter(|_| !is_sorted) {
             Some(1) => return format!("permutation({length})"),
             Some(_) => return format!("permutation(0..{length})"),
             None => {}
         }
+        // A -1 among positive numbers stands for none.
+        let (marks, others): (Vec<_>, Vec<_>) = found.iter().partition(|&&(value, _)| value == -1);
+        if marks.len() > 1 && span(others.iter().map(|&(value, _)| value)).0 > 0 {
+            let (low, high, _) = self.bounds(Field { step, column: 0 }, &others);
+            return format!("[-1 | {}; {length}]", range(low, high));
+        }
         let (low, high, _) = self.bounds(Field { step, column: 0 }, &found);
         let sorted = if is_sorted { "sorted " } else { "" };
         let distinct = if values::are_distinct(&arrays) { "distinct " } else { "" };
         format!("{sorted}{distinct}[{}; {length}]", range(low, high))
-    }
-
-    /// Rows of two vertices and perhaps a weight.
-    fn graph(
-        &mut self,
-        step: usize,
-        count: Count,
-        readings: &[Cursor],
-        lines: &[Found<'s, &'s Line<'s>>],
-    ) -> Option<String> {
-        let Form::Fields(width @ (2 | 3)) = self.outline.steps[step].form else { return None };
-        let is_tree = count.plus == -1;
-        let vertices = match is_tree {
-            true => count.field,
-            false => Field { column: 0, ..count.field },
-        };
-        let is_edge_count = count == Count::of(Field { column: 1, ..count.field });
-        (is_tree || is_edge_count).then_some(())?;
-        let pair = |line: &Line| integer(line[0]).zip(integer(line[1]));
-        let kinds = |first: i64| {
-            let kind = |at: &Cursor| {
-                let pairs: Vec<_> = at.lines().iter().map(pair).collect::<Option<_>>()?;
-                values::edges(first, at.value(vertices)?, &pairs)
-            };
-            readings.iter().map(kind).collect::<Option<Vec<_>>>().map(|kinds| (first, kinds))
-        };
-        let (first, kinds) = kinds(1).or_else(|| kinds(0))?;
-        let is_connected = kinds.iter().all(|&kind| kind == Edges::Connected);
-        // Rising pairs after an array or a string are more often ranges in it.
-        let are_ranges = step > count.field.step + 1
-            && lines.iter().all(|(line, _)| pair(line).is_some_and(|(a, b)| a < b));
-        (if is_tree { is_connected } else { !are_ranges }).then_some(())?;
-
-        let weight = match width {
-            2 => String::new(),
-            _ => {
-                let (low, high) = span(numbers(&column(lines, 2))?.iter().map(|&(value, _)| value));
-                format!("; {}", range(low, high))
-            }
-        };
-        let n = self.count(Count::of(vertices));
-        let labels = if first == 0 { format!("0..{n}") } else { n };
-        if is_tree {
-            return Some(format!("tree({labels}{weight})"));
-        }
-        let (word, kind) =
-            if is_connected { ("connected", Edges::Connected) } else { ("graph", Edges::Simple) };
-        self.graphs.insert(count.field, (vertices, kind));
-        Some(format!("{word}({labels}, {}{weight})", self.count(count)))
     }
 }
