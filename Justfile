@@ -7,9 +7,7 @@ export JUDGE_COMMAND := "just"
 here := invocation_directory()
 from := if replace(here, justfile_directory(), '') == here { '.' } else { here }
 
-# The first build is long enough to want its progress shown.
-quiet := if path_exists("target/release/judge") == "true" { "--quiet" } else { "" }
-judge := "cargo run --release " + quiet + " -- -C " + quote(from)
+judge := "sh harness/scripts/judge.sh -C " + quote(from)
 
 # Build solutions and judge them: `just test`, or `just test ID --case GLOB`
 test *args:
