@@ -87,6 +87,10 @@ impl Child {
         exit.chain([PollFd::new(&self.stderr, PollFlags::IN)])
     }
 
+    pub fn has_exit_event(&self) -> bool {
+        self.exit_event.is_some()
+    }
+
     /// Returns the run once it is over.
     pub fn poll(&mut self) -> io::Result<Option<Run>> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;

@@ -32,8 +32,9 @@ pub fn run(
 ) -> io::Result<Dialogue> {
     let mut talk = Talk::start(solution, interactor, Transcript::new(Log::at(Some(transcript))))?;
     loop {
-        talk.wait(control)?;
-        talk.notice_ends(accepting_code)?;
+        if talk.wait(control)? == Wakening::AnyReason {
+            talk.notice_ends(accepting_code)?;
+        }
         talk.move_bytes();
         talk.enforce_limits(solution.limits.file_size);
         if let (Some(solution), Some(interactor)) = (talk.solution.run(), talk.interactor.run()) {
@@ -47,6 +48,13 @@ pub fn run(
             });
         }
     }
+}
+
+#[derive(PartialEq)]
+enum Wakening {
+    /// Both sides run on, with their streams open.
+    OnlyBytes,
+    AnyReason,
 }
 
 struct Talk {
@@ -92,17 +100,22 @@ impl Talk {
         })
     }
 
-    fn wait(&self, control: &UnixStream) -> io::Result<()> {
+    fn wait(&self, control: &UnixStream) -> io::Result<Wakening> {
         let is_settling = self.solution.run().is_some() && !self.has_told_of_end
             || self.to_solution.awaits_closing()
             || self.to_interactor.awaits_closing();
-        let events = self.solution.events().chain(self.interactor.events());
-        let events = events.chain(self.to_solution.events()).chain(self.to_interactor.events());
-        launcher::wait(
-            control,
-            events.collect(),
-            if is_settling { SETTLING_PERIOD } else { SAMPLE_PERIOD },
-        )
+        let mut events: Vec<_> = self.solution.events().chain(self.interactor.events()).collect();
+        let of_programs = events.len();
+        events.extend(self.to_solution.events().chain(self.to_interactor.events()));
+        let period = if is_settling { SETTLING_PERIOD } else { SAMPLE_PERIOD };
+        let first = launcher::wait(control, events, period)?;
+        let is_watched = |side: &Side| side.child().is_some_and(Child::has_exit_event);
+        let is_calm = !is_settling && is_watched(&self.solution) && is_watched(&self.interactor);
+        Ok(if is_calm && first >= Some(of_programs) {
+            Wakening::OnlyBytes
+        } else {
+            Wakening::AnyReason
+        })
     }
 
     /// Whether a side is blocked is asked before whether it has ended. Then one that is blocked and

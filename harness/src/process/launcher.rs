@@ -86,17 +86,18 @@ fn batch(
     }
 }
 
-/// Sleeps until an event or the timeout. Fails if the harness has hung up.
+/// Sleeps until an event or the timeout, and says which of the events has come first in the list.
+/// Fails if the harness has hung up.
 pub fn wait<'a>(
     control: &'a UnixStream,
     mut events: Vec<PollFd<'a>>,
     timeout: Duration,
-) -> io::Result<()> {
+) -> io::Result<Option<usize>> {
     events.insert(0, PollFd::new(control, PollFlags::IN));
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
     if events[0].revents().is_empty() {
-        Ok(())
+        Ok(events[1..].iter().position(|event| !event.revents().is_empty()))
     } else {
         Err(io::ErrorKind::ConnectionAborted.into())
     }
