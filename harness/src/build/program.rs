@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::command::Placeholders;
 use super::{family, find_executable};
 use crate::cache::{Digest, Tracked};
 use crate::message::fault;
-use crate::process::{Job, Limits, MEMORY_SLACK};
+use crate::process::{self, Cancel, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
 use crate::source::Source;
 use crate::units::Bytes;
 use crate::verdict::Signs;
@@ -32,6 +32,8 @@ pub struct Program {
     pub included: Vec<PathBuf>,
     /// It has sat idle twice in a row, so its idling is no accident of one launch.
     pub is_known_to_idle: Arc<AtomicBool>,
+    /// Present if its runs need not be measured, and are confirmed when they matter.
+    pub(super) fork_server: Option<Arc<ForkServer>>,
     pub(super) env: BTreeMap<String, String>,
     pub(super) placeholders: Placeholders,
     pub(super) copies: Vec<(PathBuf, PathBuf)>,
@@ -45,6 +47,26 @@ impl Program {
         let extra = family::of(&self.source.language).backtrace_environment();
         self.env.extend(extra.iter().map(|&(name, value)| (name.into(), value.into())));
         self
+    }
+
+    /// `None` if its language has no such server.
+    pub fn with_fork_server(&self) -> Option<Self> {
+        let language = &self.source.language;
+        let source_at = language.run.len() - 1;
+        let words = family::of(language).fork_server(language)?.map(OsString::from);
+        let server = ForkServer::new(words.into(), source_at);
+        (language.run[source_at] == "{source}" && !language.is_confined)
+            .then(|| Self { fork_server: Some(Arc::new(server)), ..self.clone() })
+    }
+
+    /// `Err` if its fork server gave no run. It may have read or written some of its streams.
+    pub fn run(&self, job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
+        match &self.fork_server {
+            Some(server) => {
+                server.run(&job, streams, cancel).context("it has to be started afresh")
+            }
+            None => process::run(job, streams, cancel),
+        }
     }
 
     pub fn signs(&self) -> &Signs {

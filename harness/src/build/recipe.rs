@@ -188,6 +188,7 @@ impl<'a> Recipe<'a> {
             included: record.included.into_iter().map(Into::into).collect(),
             copies: self.copies(&folder),
             is_known_to_idle: Arc::default(),
+            fork_server: None,
             folder,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Seek;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -25,12 +26,13 @@ use crate::verdict::{self, Allowance, Ruling, Verdict};
 use crate::workspace::Problem;
 
 /// A problem's way of deciding, with its checkers and interactor built.
+#[derive(Clone)]
 pub struct Referee<'a> {
     pub settings: &'a JudgingSettings,
     pub(super) builder: &'a Builder,
     pub(super) checkers: Vec<Program>,
     interactor: Option<Program>,
-    pub(super) nonsense_test: Option<NonsenseTest<'a>>,
+    pub(super) nonsense_test: Option<Arc<NonsenseTest<'a>>>,
 }
 
 pub struct Outcome {
@@ -65,7 +67,7 @@ impl<'a> Referee<'a> {
         Ok(Self {
             settings: &problem.settings.judging,
             builder,
-            nonsense_test: NonsenseTest::for_problem(problem),
+            nonsense_test: NonsenseTest::for_problem(problem).map(Arc::new),
             checkers: problem
                 .checkers
                 .iter()
@@ -84,7 +86,7 @@ impl<'a> Referee<'a> {
         let ids =
             |programs: &[Program]| programs.iter().map(|program| program.id).collect::<Vec<_>>();
         let programs = (ids(&self.checkers), ids(self.interactor.as_slice()));
-        let tested_on = self.nonsense_test.iter().flat_map(NonsenseTest::files);
+        let tested_on = self.nonsense_test.iter().flat_map(|test| test.files());
         let tested_on: Vec<_> = tested_on
             .map(|file| Fingerprint::take(file, None).map(|print| print.digest).ok())
             .collect();
@@ -98,6 +100,19 @@ impl<'a> Referee<'a> {
     /// For seeing what a solution prints, where there is no answer yet for a checker to use.
     pub fn without_checkers(self) -> Self {
         Self { checkers: Vec::new(), ..self }
+    }
+
+    /// `None` if no checker can have a fork server.
+    pub fn with_fork_servers(&self) -> Option<Self> {
+        let forked: Vec<_> = self.checkers.iter().map(Program::with_fork_server).collect();
+        forked.iter().any(Option::is_some).then(|| Self {
+            checkers: forked
+                .into_iter()
+                .zip(&self.checkers)
+                .map(|(forked, own)| forked.unwrap_or(own.clone()))
+                .collect(),
+            ..self.clone()
+        })
     }
 
     pub fn has_checker(&self) -> bool {

@@ -114,7 +114,7 @@ impl<'a> Runner<'a> {
         };
         let stdout = process::anonymous_file()?;
         let job = self.solution_job(program, &folder, limits);
-        let run = process::run(
+        let run = program.run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
             &self.builder.cancel,
@@ -171,7 +171,7 @@ impl<'a> Runner<'a> {
         };
         let job = self.call(checker, &files, Limits::for_helper(self.settings.helper_time_limit));
         let stdout = protocol::prints_score(protocol).then(process::anonymous_file).transpose()?;
-        let run = process::run(
+        let run = checker.run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() },
             &self.builder.cancel,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{BufWriter, PipeReader, Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::PathBuf;
 
 use crate::units::Bytes;
@@ -58,10 +58,11 @@ impl Capture {
     }
 
     /// Takes up to a full pipe's worth, so that a ceaseless writer cannot keep us from sampling.
-    pub fn drain(&mut self, mut pipe: &PipeReader) {
+    /// Says whether there may be more.
+    pub fn drain(&mut self, mut pipe: impl Read) -> bool {
         let mut buffer = [0; 8 << 10];
         for _ in 0..16 {
-            let Ok(length @ 1..) = pipe.read(&mut buffer) else { return };
+            let Ok(length @ 1..) = pipe.read(&mut buffer) else { return false };
             if !self.is_cut && self.head.len() + self.tail.len() + length > 2 * Self::EACH {
                 self.is_cut = true;
                 self.whole.write(&self.head);
@@ -75,6 +76,7 @@ impl Capture {
             self.tail.extend(tail);
             self.tail.drain(..self.tail.len().saturating_sub(Self::EACH));
         }
+        true
     }
 
     pub fn ends(&mut self) -> Vec<u8> {

@@ -104,7 +104,7 @@ impl Child {
     /// Takes a sample if one is due, and says whether it did. [`Self::enforce_limits`] must follow.
     pub fn sample(&mut self) -> bool {
         // Adding up the memory of a compiler's processes this often would take half a core.
-        let rarity = if self.limits.role == Role::Compiler { 25 } else { 1 };
+        let rarity = if matches!(self.limits.role, Role::Compiler | Role::Server) { 25 } else { 1 };
         if self.sampled.elapsed() < SAMPLE_PERIOD * rarity {
             return false;
         }

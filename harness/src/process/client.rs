@@ -68,14 +68,21 @@ fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Ca
     let launcher = LAUNCHERS.with(|launchers| launchers[kind as usize].take());
     let launcher = launcher.map_or_else(|| Launcher::start(kind), Ok)?;
     wire::send(&launcher.socket, request, files).context("the launcher process is gone")?;
-    let waiting = &mut [PollFd::new(&launcher.socket, PollFlags::IN)];
-    while !matches!(poll(waiting, Some(&CANCEL_LATENCY)), Ok(1)) {
-        ensure!(!cancel.is_set(), "cancelled");
-    }
+    ensure!(wait_for_reply(&launcher.socket, || cancel.is_set()), "cancelled");
     let (reply, _) = wire::receive::<Result<T, String>>(&launcher.socket)
         .context("the launcher process was killed")?;
     LAUNCHERS.with(|launchers| launchers[kind as usize].set(Some(launcher)));
     reply.map_err(|message| anyhow!(message))
+}
+
+/// Says whether one came.
+pub fn wait_for_reply(socket: &UnixStream, gives_up: impl Fn() -> bool) -> bool {
+    while !matches!(poll(&mut [PollFd::new(socket, PollFlags::IN)], Some(&CANCEL_LATENCY)), Ok(1)) {
+        if gives_up() {
+            return false;
+        }
+    }
+    true
 }
 
 struct Launcher {

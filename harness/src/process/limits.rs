@@ -25,6 +25,8 @@ pub enum Role {
     /// One of a problem's own programs.
     Helper,
     Compiler,
+    /// It runs a helper many times.
+    Server,
 }
 
 /// How far past its allowance a solution may grow before it is stopped.

@@ -113,7 +113,7 @@ impl HardLimits {
             Role::Solution => {
                 says(MEMORY_WORDS) || hard < limits.memory + limits.stack + ADDRESS_SPACE_SLACK
             }
-            Role::Helper | Role::Compiler => says(MEMORY_WORDS) || crash.is_some(),
+            _ => says(MEMORY_WORDS) || crash.is_some(),
         };
         let has_used_cpu =
             run.usage.cpu.mul_f64(1.1) >= self.cpu && (crash.is_some() || says(CPU_WORDS));

@@ -26,6 +26,7 @@ mod client;
 mod dialogue;
 pub mod environment;
 mod exit;
+mod fork_server;
 mod launcher;
 mod limits;
 mod machine;
@@ -56,6 +57,7 @@ use crate::units::Bytes;
 pub use cancel::{Cancel, Interruptible, catch_signals, forget_interrupt, interrupted};
 pub use client::{converse, run};
 pub use exit::{Crash, Exit};
+pub use fork_server::ForkServer;
 pub use launcher::serve_if_launcher;
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use machine::lift_soft_limits;
@@ -98,7 +100,7 @@ impl Job {
         match (&self.access, self.limits.role) {
             (None, _) => Confinement::None,
             (Some(_), Role::Compiler) => Confinement::Compiler,
-            (Some(_), Role::Solution | Role::Helper) => Confinement::Program,
+            (Some(_), _) => Confinement::Program,
         }
     }
 }

@@ -32,23 +32,22 @@ pub enum Request {
     },
 }
 
-const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub fn send(
-    mut socket: &UnixStream,
-    message: &impl Serialize,
-    files: &[BorrowedFd],
-) -> io::Result<()> {
+pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
     let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
     let length = frame.len() as u32 - 4;
     frame[..4].copy_from_slice(&length.to_le_bytes());
+    send_bytes(socket, &frame, files)
+}
 
+pub fn send_bytes(mut socket: &UnixStream, frame: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); FILE_SPACE];
     let mut ancillary = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         ancillary.push(SendAncillaryMessage::ScmRights(files));
     }
-    let sent = sendmsg(socket, &[IoSlice::new(&frame)], &mut ancillary, SendFlags::empty())?;
+    let sent = sendmsg(socket, &[IoSlice::new(frame)], &mut ancillary, SendFlags::empty())?;
     socket.write_all(&frame[sent..])
 }
 

@@ -20,7 +20,10 @@ const LARGEST_INPUT: Bytes = Bytes::mib(256);
 pub struct Inputs<'a> {
     builder: &'a Builder,
     /// Goes before the shape, since it was written to say what a shape cannot.
-    generator: Option<(Program, Limits)>,
+    generator: Option<Program>,
+    /// Tried first, since it is much quicker to start.
+    forked_generator: Option<Program>,
+    limits: Limits,
     pub shape: Option<Shape>,
     /// Where the shape came from, if the problem has neither.
     pub guess: Option<Guess>,
@@ -59,12 +62,13 @@ impl<'a> Inputs<'a> {
         }
         let limits =
             Limits::for_data_maker(problem.settings.judging.helper_time_limit, LARGEST_INPUT);
-        Ok(Self { builder, generator: generator.map(|program| (program, limits)), shape, guess })
+        let forked_generator = generator.as_ref().and_then(Program::with_fork_server);
+        Ok(Self { builder, generator, forked_generator, limits, shape, guess })
     }
 
     pub fn make(&self, seed: u64, run: u64, size: Scale) -> Result<Input> {
         let seed = Digest::of(&("input", seed, run)).number();
-        let (program, limits) = match (&self.generator, &self.shape) {
+        let generator = match (&self.generator, &self.shape) {
             (Some(generator), _) => generator,
             (None, Some(shape)) => return shape.generate(seed, size).map(Input::Shaped),
             (None, None) => unreachable!("`new` wants one of them"),
@@ -72,12 +76,18 @@ impl<'a> Inputs<'a> {
         // The seed fits a C `int`.
         let args = [seed >> 33, size.length.min(size.cap).clamp(1, LONGEST)]
             .map(|number| number.to_string());
+        let forked =
+            self.forked_generator.as_ref().and_then(|forked| self.generate(forked, &args).ok());
+        forked.map_or_else(|| self.generate(generator, &args), Ok).map(Input::Generated)
+    }
+
+    fn generate(&self, program: &Program, args: &[String]) -> Result<Vec<u8>> {
         let scratch = self.builder.cache.scratch()?;
         let (job, output) = (
-            program.job(&scratch.empty_folder("work")?, &args, *limits),
+            program.job(&scratch.empty_folder("work")?, args, self.limits),
             process::anonymous_file()?,
         );
-        let run = process::run(
+        let run = program.run(
             job,
             Streams { stdin: None, stdout: Some(&output) },
             &self.builder.cancel,
@@ -91,7 +101,7 @@ impl<'a> Inputs<'a> {
             return Err(fault("it printed nothing", "a generator writes the input to stdout")
                 .context(context()));
         }
-        Ok(Input::Generated(text))
+        Ok(text)
     }
 }
 

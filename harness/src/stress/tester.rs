@@ -19,10 +19,27 @@ pub struct Tester<'a> {
     pub inputs: Inputs<'a>,
     pub allowed: Allowance,
     solution: Program,
-    brute: Option<Program>,
-    referee: Referee<'a>,
+    fresh: Judges<'a>,
+    /// Much quicker to start, and believed only when the solution passes.
+    forked: Option<Judges<'a>>,
     validators: Validators<'a>,
     options: &'a CaseOptions,
+}
+
+struct Judges<'a> {
+    brute: Option<Program>,
+    referee: Referee<'a>,
+}
+
+impl Judges<'_> {
+    fn with_fork_servers(&self) -> Option<Self> {
+        let brute = self.brute.as_ref().and_then(Program::with_fork_server);
+        let referee = self.referee.with_fork_servers();
+        (brute.is_some() || referee.is_some()).then(|| Self {
+            brute: brute.or_else(|| self.brute.clone()),
+            referee: referee.unwrap_or_else(|| self.referee.clone()),
+        })
+    }
 }
 
 pub(super) enum InputResult {
@@ -51,10 +68,14 @@ impl<'a> Tester<'a> {
         let inputs = Inputs::new(&session.builder, problem, is_maximum)?;
         let referee = Referee::new(session, problem)?;
         let brute = brute.filter(|_| !is_maximum && !referee.is_interactive());
-
-        Ok(Self {
+        let fresh = Judges {
             brute: brute.map(|source| session.builder.build_helper(&source)).transpose()?,
             referee: if is_maximum { referee.without_checkers() } else { referee },
+        };
+
+        Ok(Self {
+            forked: fresh.with_fork_servers(),
+            fresh,
             validators: Validators::new(session, problem)?,
             options: &problem.default_options,
             session,
@@ -66,11 +87,18 @@ impl<'a> Tester<'a> {
 
     /// `Err` is never the solution's fault.
     pub(super) fn run(&self, text: &[u8]) -> Result<InputResult> {
+        match self.forked.as_ref().map(|forked| self.run_with(forked, text)) {
+            Some(Ok(passed @ InputResult::Passed { .. })) => Ok(passed),
+            _ => self.run_with(&self.fresh, text),
+        }
+    }
+
+    fn run_with(&self, Judges { brute, referee }: &Judges, text: &[u8]) -> Result<InputResult> {
         let mut case_data =
             CaseData { input: Data::Bytes(text), answer: None, options: self.options };
-        let answer = match &self.brute {
+        let answer = match brute {
             None => None,
-            Some(brute) => match self.referee.answer_from(brute, case_data, self.brute_time())? {
+            Some(brute) => match referee.answer_from(brute, case_data, self.brute_time())? {
                 Ok(answer) => Some(answer),
                 Err(run) if run.ran_out_of_time() => return Ok(InputResult::BruteTooSlow),
                 Err(run) => {
@@ -80,11 +108,11 @@ impl<'a> Tester<'a> {
                 }
             },
         };
-        let answer = answer.map(|answer| self.referee.as_stored(&answer)).transpose()?;
+        let answer = answer.map(|answer| referee.as_stored(&answer)).transpose()?;
         case_data.answer = answer.as_ref().map(Data::Open);
-        let outcome = self.referee.judge(&self.solution, case_data, &self.allowed)?;
+        let outcome = referee.judge(&self.solution, case_data, &self.allowed)?;
         match outcome.verdict {
-            Verdict::Unchecked if self.referee.has_checker() => Err(outcome.message.into()),
+            Verdict::Unchecked if referee.has_checker() => Err(outcome.message.into()),
             verdict @ (Verdict::Accepted | Verdict::Unchecked) => Ok(InputResult::Passed {
                 usage: outcome.run.usage,
                 was_checked: verdict == Verdict::Accepted,
@@ -105,11 +133,8 @@ impl<'a> Tester<'a> {
 
     /// Waiting longer would leave no time for other inputs.
     pub(super) fn brute_time(&self) -> Duration {
-        self.referee
-            .settings
-            .time_limit
-            .max(Duration::from_secs(1))
-            .min(self.referee.settings.helper_time_limit)
+        let settings = self.fresh.referee.settings;
+        settings.time_limit.max(Duration::from_secs(1)).min(settings.helper_time_limit)
     }
 }
 

@@ -10,7 +10,7 @@ mod rust;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -23,7 +23,10 @@ use crate::process::{Run, environment};
 use crate::settings::{FamilyName, Language};
 use crate::source::Source;
 pub use c::precompile;
-pub use rust::crates;
+pub use rust::{crates, incremental};
+
+/// Runs the compiler with its output in this folder, and with these further flags.
+pub type Compile<'a> = &'a dyn Fn(&Path, &[OsString]) -> Result<Run>;
 
 /// How a checked build's report starts, and how to put what follows into words.
 pub type ReportReader = (&'static str, fn(&str) -> Option<String>);
@@ -104,9 +107,22 @@ pub trait Family {
         &self,
         _builder: &Builder,
         _recipe: &Recipe,
-        compile: &dyn Fn(&[OsString]) -> Result<Run>,
+        folder: &Path,
+        compile: Compile,
     ) -> Result<Run> {
-        compile(&[])
+        compile(folder, &[])
+    }
+
+    /// All that decides which version this tool is, if that is known. It is then asked only once.
+    fn files_behind_version(&self, _tool: &Path) -> Option<Vec<PathBuf>> {
+        None
+    }
+
+    /// What takes the source's place in the `run` command, to make a [`ForkServer`] of it.
+    ///
+    /// [`ForkServer`]: crate::process::ForkServer
+    fn fork_server(&self, _language: &Language) -> Option<[&'static str; 2]> {
+        None
     }
 
     /// Makes one file of a solution and the local code that it uses. `None` if it stands alone.

@@ -30,11 +30,7 @@ impl Interpreter {
     pub fn ask(builder: &Builder, language: &Language) -> Self {
         let answer = builder.toolchain(language).map(|toolchain| {
             let ask = || {
-                let name = language
-                    .run
-                    .first()
-                    .filter(|name| name.contains("python") || name.contains("pypy"))?;
-                let argv = vec![toolchain.path_of(name)?, "-Bc".into(), QUERY.into()];
+                let argv = vec![toolchain.path_of(name(language)?)?, "-Bc".into(), QUERY.into()];
                 Some(text_of(Tool::new(language, argv).run(builder).ok()?.stderr))
             };
             toolchain.about_modules.get_or_init(|| ask().unwrap_or_default()).clone()
@@ -49,6 +45,12 @@ impl Interpreter {
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         self.answer.lines().skip(1).map(PathBuf::from)
     }
+}
+
+/// `None` if the language runs through something else.
+pub fn name(language: &Language) -> Option<&str> {
+    let name = language.run.first()?;
+    (name.contains("python") || name.contains("pypy")).then_some(name)
 }
 
 /// A package manager owns it.

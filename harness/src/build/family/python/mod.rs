@@ -15,6 +15,7 @@ use super::{Family, LinkRequest, Module};
 use crate::build::bundle::{BundleRequest, Draft};
 use crate::build::inputs::{Clues, Inputs, libraries};
 use crate::process::environment;
+use crate::settings::Language;
 use interpreter::Interpreter;
 
 const DYNAMIC_IMPORTS: [&str; 6] =
@@ -50,6 +51,11 @@ impl Family for Python {
 
     fn bundle(&self, request: &BundleRequest) -> Result<Option<Draft>> {
         bundle::draft(request)
+    }
+
+    fn fork_server(&self, language: &Language) -> Option<[&'static str; 2]> {
+        interpreter::name(language)?;
+        Some(["-c", include_str!("../../../../assets/fork_server.py")])
     }
 
     fn judge_environment(&self) -> &'static [(&'static str, &'static str)] {
