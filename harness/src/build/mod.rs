@@ -32,7 +32,7 @@ use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
 use crate::workspace::sandbox;
-use family::{crates, precompile};
+use family::{crates, incremental, precompile};
 use inputs::mentions::Mentions;
 use once::{Once, OnceEach};
 pub use program::Program;
@@ -59,6 +59,7 @@ pub struct Builder {
     crates: OnceEach<PathBuf, crates::Crates>,
     manifest_file: OnceLock<Arc<[Tracked]>>,
     headers: precompile::Wanted,
+    incremental: incremental::Started,
     /// For each source that was asked for, whether or not it could be built.
     inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
     /// The sources that may have further inputs.
@@ -76,6 +77,7 @@ impl Builder {
             crates: OnceEach::default(),
             manifest_file: OnceLock::new(),
             headers: precompile::Wanted::default(),
+            incremental: incremental::Started::default(),
             inputs: Mutex::default(),
             untraceable: Mutex::default(),
         })
@@ -179,7 +181,8 @@ impl Builder {
                 .chain(libraries)
                 .collect()
         };
-        let compile = |flags: &[OsString]| {
+        let compile = |folder: &Path, flags: &[OsString]| {
+            let argv = recipe.compile_command(&self.root, folder);
             let tool = Tool::new(language, [&argv, flags].concat());
             Tool {
                 time_limit: recipe.time_limit,
@@ -189,7 +192,7 @@ impl Builder {
             }
             .run(self)
         };
-        let run = family::of(language).compile(self, recipe, &compile)?;
+        let run = family::of(language).compile(self, recipe, folder, &compile)?;
         // Some compilers shorten a path to one from the folder that they run in.
         let from_root = folder.strip_prefix(&self.root).unwrap_or(folder);
         let copies = [recipe.copies(folder), recipe.copies(from_root)].concat();
@@ -254,6 +257,18 @@ impl Builder {
     /// Asks the compiler for its version now, so that a later build need not wait for the answer.
     pub fn warm_up(&self, language: &Language) {
         let _ = self.toolchain(language);
+    }
+}
+
+/// Starts in the background what the first build in this language would otherwise go without.
+pub fn prepare(language: &Language) {
+    if language.precompile.is_some()
+        && !language.is_confined
+        && let Ok(builder) = Builder::new(Cancel::default())
+        && let Ok(toolchain) = builder.toolchain(language)
+    {
+        let compile = [&language.compile[..], &language.local].concat();
+        builder.headers.order(&builder, language, &compile, &toolchain);
     }
 }
 

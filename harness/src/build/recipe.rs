@@ -113,6 +113,18 @@ impl<'a> Recipe<'a> {
         })
     }
 
+    /// Whether it is the build that the user waits for after a save, and so worth a cache of its
+    /// own. Those caches are out of the sandbox's reach.
+    pub fn follows_each_edit(&self) -> bool {
+        matches!(self.spec.target, Target::Local)
+            && self.spec.profile == Profile::Optimised
+            && !self.source.language.is_confined
+    }
+
+    pub fn is_copied(&self) -> bool {
+        is_copied(self.source)
+    }
+
     /// Of the source's files, its companions and its modules.
     pub fn texts(&self) -> Vec<Vec<u8>> {
         self.contents

@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::Builder;
 use super::tool::Tool;
-use crate::cache::Digest;
+use super::{Builder, family};
+use crate::cache::{self, Digest};
 use crate::files::open_plain;
 use crate::message::{Diagnostic, fault, text_of};
 use crate::process::environment;
@@ -27,7 +27,6 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    /// The version is asked for on every run: behind a shim, it changes while no file here does.
     pub fn find(builder: &Builder, language: &Language) -> Result<Self> {
         let help = language
             .install
@@ -44,17 +43,16 @@ impl Toolchain {
         if let Some((name, args)) = language.version.split_first()
             && let Some(path) = paths.get_mut(name)
         {
-            let argv =
-                [path.clone().into()].into_iter().chain(args.iter().map(OsString::from)).collect();
-            let run = Tool::new(language, argv).run(builder)?;
-            if !run.succeeded() {
+            version = remembered(language, path, || {
+                let args = args.iter().map(OsString::from);
+                let argv = [path.clone().into()].into_iter().chain(args).collect();
+                let run = Tool::new(language, argv).run(builder)?;
+                if run.succeeded() {
+                    return Ok(run.stderr);
+                }
                 let cause = format!("`{name}` {} when asked for its version", run.ending());
-                return Err(Diagnostic::new(cause)
-                    .details(&text_of(&run.stderr))
-                    .help(help)
-                    .into());
-            }
-            version = run.stderr;
+                Err(Diagnostic::new(cause).details(&text_of(&run.stderr)).help(help).into())
+            })?;
             let text = String::from_utf8_lossy(&version);
             if let Some(real) =
                 text.lines().next().filter(|line| line.starts_with('/')).and_then(find_executable)
@@ -90,6 +88,31 @@ impl Toolchain {
     pub fn path_of(&self, name: &str) -> Option<OsString> {
         self.paths.get(name).map(OsString::from)
     }
+}
+
+/// Most tools are asked on every run: behind a shim, a version changes while no known file does.
+fn remembered(
+    language: &Language,
+    tool: &Path,
+    ask: impl FnOnce() -> Result<Vec<u8>>,
+) -> Result<Vec<u8>> {
+    let files = family::of(language).files_behind_version(tool).filter(|_| !is_script(tool));
+    let Some(files) = files else { return ask() };
+    let stamps: Vec<_> =
+        files.iter().map(PathBuf::as_path).chain([tool]).map(|file| Stamp::of(file).ok()).collect();
+    let question = Digest::of(&(&language.version, &language.environment, language.is_confined));
+    let conditions = Digest::of(&(&stamps, environment::inherited()));
+    let record = Path::new(cache::FOLDER).join(format!("version-{question}"));
+    if let Some((_, version)) =
+        cache::load::<(Digest, _)>(&record).filter(|known| known.0 == conditions)
+    {
+        return Ok(version);
+    }
+    let version = ask()?;
+    if stamps.iter().flatten().all(Stamp::is_settled) {
+        let _ = cache::save(&record, &(conditions, &version));
+    }
+    Ok(version)
 }
 
 pub fn find_executable(name: &str) -> Option<PathBuf> {

@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use crate::build;
 use crate::import::companion;
 use crate::import::listener::Listener;
 use crate::report;
@@ -22,8 +23,10 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let workspace = Workspace::open()?;
         let defaults = workspace.defaults(PROBLEMS.as_ref())?;
-        defaults.languages.named(self.lang.as_ref().unwrap_or(&defaults.language))?;
+        let language =
+            defaults.languages.named(self.lang.as_ref().unwrap_or(&defaults.language))?;
         let listener = Listener::bind(self.port)?;
+        build::prepare(language);
         listener.notes.iter().for_each(report::note);
         report::print(format!(
             "listening on port {}; click Competitive Companion on a problem or a contest. Ctrl-C ends.",

@@ -1,6 +1,9 @@
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::choose;
+use crate::build;
 use crate::report::{self, shown};
 use crate::verdict::Status;
 use crate::workspace::write::scaffold::NewFile;
@@ -63,6 +66,8 @@ impl Args {
                 shown(&solution.path),
                 shown(&solution.id)
             ))?;
+            let settings = workspace.own_settings(&Path::new(PROBLEMS).join(&solution.id))?;
+            settings.languages.of(&solution.path).inspect(|language| build::prepare(language));
         }
         Ok(Status::Passed)
     }

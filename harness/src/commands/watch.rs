@@ -7,6 +7,7 @@ use colored::Colorize;
 
 use super::test::TestFlags;
 use crate::Status;
+use crate::build;
 use crate::files::is_workspace_distrusted;
 use crate::import::companion::{self, Task};
 use crate::import::listener::Listener;
@@ -18,7 +19,7 @@ use crate::report::{self, Progress};
 use crate::sys::Keyboard;
 use crate::verdict::Verdict;
 use crate::watch::{Finished, Watcher};
-use crate::workspace::{Entry, Location, Workspace};
+use crate::workspace::{Entry, Location, PROBLEMS, Workspace};
 
 /// Test again on every save
 #[derive(clap::Args)]
@@ -51,6 +52,8 @@ impl Args {
         let is_on_terminal = io::stdout().is_terminal();
         let mut watcher =
             Watcher::start(location.clone(), &filters, is_on_terminal && filters.is_empty())?;
+        // A mistake in the settings is reported by the first test.
+        let _ = self.prepare_language(&location);
         if let ([entry], true) = (watcher.current(), watcher.is_idle()) {
             report::print(report::watch::heading(&format!(
                 "{} is not started yet; save it to test it",
@@ -107,6 +110,12 @@ impl Args {
             }
         }
         Ok(Status::Interrupted)
+    }
+
+    fn prepare_language(&self, location: &Location) -> Result<()> {
+        let defaults = Workspace::scan(location.clone())?.defaults(PROBLEMS.as_ref())?;
+        let name = self.lang.as_ref().unwrap_or(&defaults.language);
+        defaults.languages.named(name).map(|language| build::prepare(language))
     }
 
     /// Says whether anything came.

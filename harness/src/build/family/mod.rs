@@ -102,7 +102,7 @@ pub trait Family {
         None
     }
 
-    /// Calls `compile` with flags that only make it faster.
+    /// Builds into `folder`, with flags that only make that faster.
     fn compile(
         &self,
         _builder: &Builder,

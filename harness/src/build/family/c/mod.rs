@@ -5,12 +5,11 @@ mod headers;
 pub mod precompile;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Family, ReportReader};
+use super::{Compile, Family, ReportReader};
 use crate::build::bundle::{BundleRequest, Draft};
 use crate::build::inputs::{Clues, Inputs};
 use crate::build::{Builder, Recipe};
@@ -29,12 +28,14 @@ impl Family for C {
         &self,
         builder: &Builder,
         recipe: &Recipe,
-        compile: &dyn Fn(&[OsString]) -> Result<Run>,
+        folder: &Path,
+        compile: Compile,
     ) -> Result<Run> {
-        let with_header = builder.headers.search_flag(builder, recipe).map(|flag| compile(&[flag]));
+        let with_header =
+            builder.headers.search_flag(builder, recipe).map(|flag| compile(folder, &[flag]));
         match with_header.transpose()? {
             Some(run) if !precompile::is_to_blame(&run) => Ok(run),
-            _ => compile(&[]),
+            _ => compile(folder, &[]),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Precompiles `bits/stdc++.h`, which is most of the cost of building a C++ solution.
 //!
-//! The first build goes without. When the command is over, a detached process makes the header at
-//! low priority, and later builds with the same compiler and flags find it.
+//! A detached process makes the header at low priority, when a contest starts or after a build that
+//! went without. Later builds with the same compiler and flags find it.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -19,10 +19,11 @@ use crate::build::command::{DEPFILE, fill};
 use crate::build::inputs::Inputs;
 use crate::build::inputs::mentions::Mentions;
 use crate::build::recipe::Recipe;
-use crate::build::{Builder, Profile, Target, depfile};
+use crate::build::{Builder, Toolchain, depfile};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::entries;
 use crate::process::{self, Cancel, Job, Limits, Run, Streams};
+use crate::settings::Language;
 use crate::sys::Stamp;
 
 const COMMAND: &str = "__precompile";
@@ -45,30 +46,35 @@ impl Wanted {
     /// The flag that makes the compiler use the header, if it is ready. Otherwise it is ordered.
     pub fn search_flag(&self, builder: &Builder, recipe: &Recipe) -> Option<OsString> {
         let header = recipe.source.language.precompile.as_deref()?;
-        // Only the build that follows each edit is worth a header of its own.
-        let follows_each_edit = matches!(recipe.spec.target, Target::Local)
-            && recipe.spec.profile == Profile::Optimised;
-        // The header is made outside the sandbox.
-        if !follows_each_edit
-            || recipe.source.language.is_confined
-            || !starts_by_including(&String::from_utf8_lossy(&recipe.contents[0]), header)
-        {
-            return None;
-        }
-        let folder = folder_for(recipe);
+        let source = String::from_utf8_lossy(&recipe.contents[0]);
+        (recipe.follows_each_edit() && starts_by_including(&source, header)).then_some(())?;
+        let folder =
+            self.order(builder, &recipe.source.language, &recipe.compile, &recipe.toolchain)?;
+        Some(format!("-I{}", folder.display()).into())
+    }
+
+    /// Returns the header's folder instead, if it is ready.
+    pub fn order(
+        &self,
+        builder: &Builder,
+        language: &Language,
+        compile: &[String],
+        toolchain: &Toolchain,
+    ) -> Option<PathBuf> {
+        let (header, folder) = (language.precompile.as_deref()?, folder_for(compile, toolchain));
         if cache::load::<Record>(&folder.join("record"))
             .is_some_and(|record| record.read.recheck().and(record.made.recheck()).is_some())
         {
-            return Some(format!("-I{}", folder.display()).into());
+            return Some(folder);
         }
         let (wrapper, output) = (folder.join(header), folder.join(format!("{header}.gch")));
         let mut command = vec![
             COMMAND.into(),
             folder.into(),
             header.into(),
-            recipe.toolchain.path_of(&recipe.compile[0])?,
+            toolchain.path_of(compile.first()?)?,
         ];
-        for word in &recipe.compile[1..] {
+        for word in &compile[1..] {
             match word.as_str() {
                 "{source}" | "{sources}" => command.extend(
                     ["-c", "-x", "c++-header"]
@@ -94,17 +100,14 @@ impl Wanted {
 
 /// A compiler lists nothing of what went into a precompiled header.
 pub fn inputs_of_header(recipe: &Recipe) -> Vec<PathBuf> {
-    let record = recipe
-        .source
-        .language
-        .precompile
-        .as_ref()
-        .and_then(|_| cache::load::<Record>(&folder_for(recipe).join("record")));
+    let record = recipe.source.language.precompile.as_ref().and_then(|_| {
+        cache::load::<Record>(&folder_for(&recipe.compile, &recipe.toolchain).join("record"))
+    });
     record.iter().flat_map(|record| record.read.paths().map(Path::to_owned)).collect()
 }
 
-fn folder_for(recipe: &Recipe) -> PathBuf {
-    Path::new(FOLDER).join(Digest::of(&(&recipe.compile, recipe.toolchain.identity)).to_string())
+fn folder_for(compile: &[String], toolchain: &Toolchain) -> PathBuf {
+    Path::new(FOLDER).join(Digest::of(&(compile, toolchain.identity)).to_string())
 }
 
 /// Whether a build that used the header should be tried again without it.

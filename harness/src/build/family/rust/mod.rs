@@ -4,17 +4,20 @@ mod bundle;
 mod cargo;
 pub mod crates;
 mod graph;
+pub mod incremental;
 mod modules;
+mod rustup;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Family, Libraries, LinkRequest, ReportReader};
-use crate::build::JudgeSetup;
+use super::{Compile, Family, Libraries, LinkRequest, ReportReader};
 use crate::build::bundle::{BundleRequest, Draft};
 use crate::build::inputs::{Clues, Inputs};
+use crate::build::{Builder, JudgeSetup, Recipe};
+use crate::process::Run;
 use crate::settings::Language;
 
 pub struct Rust;
@@ -25,13 +28,33 @@ impl Family for Rust {
     }
 
     fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
-        // A table of the user's may hand `.rs` files to a tool that takes none of rustc's flags.
-        let is_rustc =
-            |word: &String| Path::new(word).file_stem().is_some_and(|stem| stem == "rustc");
         if request.language.name != "rust" && !compile.iter().any(is_rustc) {
             return Ok(None);
         }
         crates::link(request, compile)
+    }
+
+    fn files_behind_version(&self, tool: &Path) -> Option<Vec<PathBuf>> {
+        is_rustc(tool).then(|| rustup::deciding_files(tool))?
+    }
+
+    fn compile(
+        &self,
+        builder: &Builder,
+        recipe: &Recipe,
+        folder: &Path,
+        compile: Compile,
+    ) -> Result<Run> {
+        if is_rustc(&recipe.compile[0])
+            && !recipe.compile.iter().any(|word| word.contains("incremental"))
+            && let Some(state) = incremental::State::take(&builder.incremental, recipe)
+        {
+            let run = compile(&builder.root.join(state.output()), &[state.flag()])?;
+            if state.finish(&run, folder).is_ok() {
+                return Ok(run);
+            }
+        }
+        compile(folder, &[])
     }
 
     fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
@@ -88,6 +111,11 @@ impl Family for Rust {
             .copied()
             .collect()
     }
+}
+
+/// A table of the user's may hand `.rs` files to a tool that takes none of rustc's flags.
+fn is_rustc(word: impl AsRef<Path>) -> bool {
+    word.as_ref().file_stem().is_some_and(|stem| stem == "rustc")
 }
 
 fn panic_in_words(message: &str) -> String {
