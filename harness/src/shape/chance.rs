@@ -155,6 +155,11 @@ impl Chance {
         self.size.is_full() && self.for_kind(!site, |rng| rng.u8(..4)) > 0
     }
 
+    /// Where only a product of lengths is bounded, the first would otherwise always take it all.
+    pub fn wants_square(&mut self) -> bool {
+        self.size.is_full() && self.for_kind(usize::MAX / 2, |rng| rng.u8(..3)) == 0
+    }
+
     /// At full size, the same choice for a site whatever was drawn before it.
     pub fn for_kind<T>(&mut self, site: usize, choose: impl FnOnce(&mut Rng) -> T) -> T {
         match self.size.is_full() {

@@ -8,6 +8,8 @@ pub enum Expr {
     Name(usize),
     /// Of the array with this name.
     Element(usize, Box<Expr>),
+    /// How many of its elements have this value.
+    Count(usize, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
@@ -21,6 +23,7 @@ pub enum Undefined {
 pub trait Values {
     fn value(&self, name: usize) -> Span;
     fn element(&self, name: usize, index: Span) -> Result<Span, Undefined>;
+    fn count(&self, name: usize, value: Span) -> Span;
 }
 
 impl Expr {
@@ -33,6 +36,7 @@ impl Expr {
             Self::Integer(value) => Ok(Span::of(*value)),
             Self::Name(name) => Ok(values.value(*name)),
             Self::Element(name, index) => values.element(*name, index.evaluate(values)?),
+            Self::Count(name, value) => Ok(values.count(*name, value.evaluate(values)?)),
             Self::Binary(operator, left, right) => {
                 let left = left.evaluate(values)?;
                 // The left side may guard an index on the right.
@@ -54,7 +58,9 @@ impl Expr {
         match self {
             Self::Integer(_) => Vec::new(),
             Self::Name(name) => vec![*name],
-            Self::Element(name, index) => [vec![*name], index.names()].concat(),
+            Self::Element(name, inner) | Self::Count(name, inner) => {
+                [vec![*name], inner.names()].concat()
+            }
             Self::Binary(_, left, right) => [left.names(), right.names()].concat(),
         }
     }
@@ -69,5 +75,9 @@ impl Values for NoValues {
 
     fn element(&self, _: usize, _: Span) -> Result<Span, Undefined> {
         Ok(Span::ANY)
+    }
+
+    fn count(&self, _: usize, _: Span) -> Span {
+        Span::ANY
     }
 }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use super::chance::{Chance, Scale};
 use super::draw::Pen;
 use super::{MOST_VALUES, Mistake, Node, Sample, Shape};
+use crate::process::interrupted;
 
 /// Earlier values can leave no room for later ones, as n = 1 does for `l: 1..n`.
 const ATTEMPTS: usize = 1000;
@@ -29,7 +30,7 @@ impl Shape {
                     wasted += pen.effort();
                     let is_hopeless = size.is_full() && pen.values > MOST_VALUES && attempt >= 2;
                     let most_waste = if attempt < 10 { 10 * MOST_VALUES } else { MOST_VALUES / 2 };
-                    if attempt == ATTEMPTS || wasted > most_waste || is_hopeless {
+                    if attempt == ATTEMPTS || wasted > most_waste || is_hopeless || interrupted() {
                         return Err(Mistake {
                             cause: format!("cannot make an input: {}", mistake.cause),
                             ..mistake

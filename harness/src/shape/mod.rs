@@ -65,8 +65,17 @@ struct Line {
     condition: Option<Condition>,
 }
 
+struct Text {
+    spelling: Spelling,
+    length: Number,
+    /// The name of its characters, which are an array of their codes.
+    letters: Option<usize>,
+}
+
 struct Condition {
     test: Expr,
+    /// It has a name from its own line, so drawing that again may meet it.
+    is_about_line: bool,
     place: Position,
     text: String,
 }
@@ -74,7 +83,7 @@ struct Condition {
 enum Item {
     Number(Number),
     Word(String),
-    Text(Spelling, Number),
+    Text(Text),
     Array(Box<Array>),
     Either { alternatives: Vec<Item>, site: usize, text: String },
 }
@@ -148,6 +157,8 @@ struct Sum {
 struct Name {
     text: String,
     role: Role,
+    /// The most that its product with another length may be.
+    area: Option<i128>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

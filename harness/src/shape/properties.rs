@@ -45,6 +45,7 @@ fn shapes() -> impl Strategy<Value = String> {
             "sorted distinct [number(1..=30); k], sorted [0..=i; i in 0..n]",
             "repeat 0..=20 { 1..=9, 1..=9 }\n0, 0",
             "[1..=9; 0..=n]",
+            "repeat 1 { s: string('01>'; n + 1) where count(s, '1') > 0 && s[0] != '>' }",
             "repeat 1 { x: real(-1.5..=1; 6), real(x..2; 6), sorted distinct [real(0..=1; 2); k] }",
             "brackets(2 * n), brackets(1..=9), 0 | number(1..=100)",
             "repeat 1 { m: 0..=min(30, n*(n-1)/2)\n dag(n, m)\n sorted graph(n, m) }",

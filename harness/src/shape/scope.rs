@@ -135,6 +135,14 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub fn spell(&mut self, letters: Option<usize>, word: &str) {
+        if let Some(name) = letters {
+            self.arrays[name] =
+                Some(Elements::Known(word.chars().map(|letter| letter as i64).collect()));
+            self.set(name, Span::of(0));
+        }
+    }
+
     /// The latest values of this number have changed places.
     pub fn rearrange(&mut self, number: &Number, values: &[i64]) {
         for &name in &number.names {
@@ -165,9 +173,8 @@ impl<'a> Scope<'a> {
     }
 
     /// Its element has been supposed.
-    pub fn suppose_array(&mut self, names: ArrayNames) {
-        self.arrays[names.elements] = Some(Elements::Hidden(self.value(names.elements)));
-        self.suppose(names.total, Span { low: i64::MIN.into(), high: i64::MAX.into() });
+    pub fn suppose_elements(&mut self, name: usize) {
+        self.arrays[name] = Some(Elements::Hidden(self.value(name)));
     }
 
     pub fn has_hidden(&self) -> bool {
@@ -237,6 +244,15 @@ impl Values for Scope<'_> {
         let element = usize::try_from(index).ok().and_then(|index| elements.get(index));
         element.copied().map(Span::of).ok_or(Undefined::Index { index, length: elements.len() })
     }
+
+    fn count(&self, name: usize, value: Span) -> Span {
+        match (&self.arrays[name], value.exact()) {
+            (Some(Elements::Known(elements)), Some(value)) => Span::of(
+                elements.iter().filter(|&&element| i128::from(element) == value).count() as u64,
+            ),
+            _ => Span { low: 0, high: i64::MAX.into() },
+        }
+    }
 }
 
 struct Supposing<'a> {
@@ -252,6 +268,10 @@ impl Values for Supposing<'_> {
 
     fn element(&self, name: usize, index: Span) -> Result<Span, Undefined> {
         self.scope.element(name, index)
+    }
+
+    fn count(&self, name: usize, value: Span) -> Span {
+        self.scope.count(name, value)
     }
 }
 

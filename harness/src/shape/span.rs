@@ -30,6 +30,8 @@ pub enum Operator {
 impl Span {
     pub const ANY: Self = Self { low: i128::MIN, high: i128::MAX };
 
+    pub const ANY_VALUE: Self = Self { low: i64::MIN as i128, high: i64::MAX as i128 };
+
     pub fn of(value: impl Into<i128>) -> Self {
         let value = value.into();
         Self { low: value, high: value }

@@ -99,7 +99,9 @@ fn shaped(shape: &str) -> Workspace {
 }
 
 /// Each shape with an input that it accepts, and some that it does not.
-const FORMS: [(&str, &str, &[&str]); 21] = [
+const FORMS: [(&str, &str, &[&str]); 23] = [
+    ("s: string('a-c'; 3) where s[0] == 'a' && count(s, 'c') > 0", "abc", &["cba", "abb"]),
+    ("let v: [1..=1+i; i in 0..2]\nv[1]", "2", &["9"]),
     ("n: 2..=9\n[1..i; i in 2..=n]", "4\n1 2 1", &["4\n1 3 1"]),
     ("a: [1..=9; 2]\nrepeat i in 0..2 { 1..=a[i] }", "3 7\n3\n7", &["3 7\n7\n3"]),
     ("s: string('a-z'; 1..=9), 1..=len(s)", "abc 3", &["abc 4"]),
@@ -207,6 +209,16 @@ fn the_largest_inputs_include_the_hard_ones() {
         assert!(grid[0] * grid[1] > 1000, "{:?}", &grid[..2]);
     }
     assert!(largest("n: 1..=1000 where n % 2 == 1\n[0; n]").iter().all(|odd| odd[0] > 900));
+
+    for shape in [
+        "h: 1..=900, w: 1..=900/h\n[0; h], [0; w]",
+        "h: 1..=900, w: 1..=900\n[0; h], [0; w]\nsum h * w <= 900",
+    ] {
+        let grids = largest(shape);
+        assert!(
+            [[30, 30], [900, 1]].iter().all(|sides| grids.iter().any(|grid| grid[..2] == *sides))
+        );
+    }
 
     let parts = largest("a: [0..=1000; 10]\nsum a == 1000");
     let greatest: Vec<_> = parts.iter().map(|parts| *parts.iter().max().unwrap()).collect();

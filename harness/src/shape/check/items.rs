@@ -6,7 +6,7 @@ use super::{Checked, Reader, short};
 use crate::shape::decimal::Decimal;
 use crate::shape::order::Key;
 use crate::shape::span::Span;
-use crate::shape::{Array, Expr, Item, Line, Number, Spelling};
+use crate::shape::{Array, Expr, Item, Line, Number, Text};
 
 impl<R: BufRead> Reader<'_, R> {
     pub(super) fn line(&mut self, line: &Line) -> Checked {
@@ -36,7 +36,7 @@ impl<R: BufRead> Reader<'_, R> {
                 self.scope.recorder.push(|| Key::Text(word));
                 Ok(())
             }
-            Item::Text(spelling, length) => self.text(spelling, length),
+            Item::Text(text) => self.text(text),
             Item::Array(array) => self.array(array),
             Item::Either { alternatives, text, .. } => {
                 self.first_that_fits(alternatives, Self::item).map_err(|violation| {
@@ -51,7 +51,7 @@ impl<R: BufRead> Reader<'_, R> {
         }
     }
 
-    fn text(&mut self, spelling: &Spelling, length: &Number) -> Checked {
+    fn text(&mut self, Text { spelling, length, letters }: &Text) -> Checked {
         let (low, high) = self.bounds(length)?;
         let is_absent = high == 0 || low == 0 && self.lines.rest().is_empty();
         let word = if is_absent { String::new() } else { self.word(|| "a string".into())? };
@@ -59,7 +59,9 @@ impl<R: BufRead> Reader<'_, R> {
             return Err(self.violation(objection));
         }
         self.scope.recorder.push(|| spelling.key(&word));
-        self.within(length, word.chars().count() as i128, "the length ").map(drop)
+        self.within(length, word.chars().count() as i128, "the length ")?;
+        self.scope.spell(*letters, &word);
+        Ok(())
     }
 
     fn array(&mut self, array: &Array) -> Checked {
@@ -123,16 +125,27 @@ impl<R: BufRead> Reader<'_, R> {
         for item in items {
             match item {
                 Item::Word(_) => {}
-                Item::Number(number) | Item::Text(_, number) => self.suppose_number(number),
+                Item::Number(number) => self.suppose_number(number),
+                Item::Text(text) => {
+                    self.suppose_number(&text.length);
+                    if let Some(letters) = text.letters {
+                        self.scope.suppose(letters, Span::ANY_VALUE);
+                        self.scope.suppose_elements(letters);
+                    }
+                }
                 Item::Either { alternatives, .. } => self.suppose(alternatives),
                 Item::Array(array) => {
                     self.suppose_number(&array.passes.count);
                     if let Some((index, first)) = &array.passes.index {
-                        let low = self.widest(first).low;
-                        self.scope.suppose(*index, Span { low, high: i64::MAX.into() });
+                        let Span { low, high } = self.widest(first);
+                        let later = (self.widest(&array.passes.count.high).high - 1).max(0);
+                        self.scope.suppose(*index, Span { low, high: high + later });
                     }
                     self.suppose(&array.element.items);
-                    array.names.into_iter().for_each(|names| self.scope.suppose_array(names));
+                    if let Some(names) = array.names {
+                        self.scope.suppose_elements(names.elements);
+                        self.scope.suppose(names.total, Span::ANY_VALUE);
+                    }
                 }
             }
         }

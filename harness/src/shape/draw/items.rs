@@ -4,10 +4,13 @@ use super::retry::Checkpoint;
 use super::sums::greatest;
 use super::{Drawn, Hint, Pen, child};
 use crate::shape::order::Key;
-use crate::shape::{Item, Leaf, Line, Node, Number, Role, Spelling};
+use crate::shape::{Item, Leaf, Line, Node, Role, Text};
 
 impl<'a> Pen<'a> {
     pub(super) fn line(&mut self, line: &Line, hint: Hint) -> Drawn<Node> {
+        if line.condition.as_ref().is_some_and(|condition| !condition.is_about_line) {
+            self.require(line)?;
+        }
         if !self.has_full_lengths_to_fit(line) {
             return self.retry(0, |pen| pen.line_once(line, hint));
         }
@@ -56,6 +59,10 @@ impl<'a> Pen<'a> {
 
     fn line_once(&mut self, line: &Line, hint: Hint) -> Drawn<Node> {
         let node = self.items(line, hint)?;
+        self.require(line).map(|()| node)
+    }
+
+    fn require(&self, line: &Line) -> Drawn<()> {
         match &line.condition {
             Some(condition) if self.scope.span(&condition.test, condition.place)?.0 == 0 => {
                 Err(condition.place.mistake(
@@ -64,7 +71,7 @@ impl<'a> Pen<'a> {
                      `let k: 1..=9` and `1000 * k`",
                 ))
             }
-            _ => Ok(node),
+            _ => Ok(()),
         }
     }
 
@@ -86,8 +93,9 @@ impl<'a> Pen<'a> {
                 self.write(word);
                 Ok(Node::list(Vec::new(), Vec::new()))
             }
-            Item::Text(spelling, length) => self
-                .counted(length, hint, |pen, count, hint| pen.text(spelling, length, count, hint)),
+            Item::Text(text) => {
+                self.counted(&text.length, hint, |pen, count, hint| pen.text(text, count, hint))
+            }
             Item::Array(array) => self.array(array, hint),
             Item::Either { alternatives, site, .. } => {
                 let choice = self.pick(Some(*site), alternatives.len(), child(hint, 0));
@@ -99,8 +107,7 @@ impl<'a> Pen<'a> {
 
     fn text(
         &mut self,
-        spelling: &Spelling,
-        length: &Number,
+        Text { spelling, length, letters: name }: &Text,
         count: usize,
         hint: Hint,
     ) -> Drawn<Vec<Node>> {
@@ -116,6 +123,7 @@ impl<'a> Pen<'a> {
         spelling.correct(&mut letters);
         let word: String = letters.iter().map(|&letter| alphabet[letter as usize]).collect();
         self.scope.recorder.push(|| spelling.key(&word));
+        self.scope.spell(*name, &word);
         if count > 0 {
             self.write(word);
         }

@@ -16,6 +16,7 @@ use super::scope::Scope;
 use super::{
     Block, Expr, Leaf, Longest, MOST_VALUES, Mistake, Node, Position, Sample, Shape, Statement,
 };
+use crate::process::interrupted;
 use crate::units::Bytes;
 
 const LARGEST_TEXT: Bytes = Bytes::mib(256);
@@ -151,6 +152,9 @@ impl<'a> Pen<'a> {
     }
 
     fn excess(&self) -> Option<String> {
+        if interrupted() {
+            return Some("interrupted".into());
+        }
         if self.values > MOST_VALUES || self.steps > MOST_STEPS {
             return Some(format!("it would hold more than {MOST_VALUES} values"));
         }

@@ -37,6 +37,11 @@ impl Pen<'_> {
     fn wish(&mut self, number: &Number, role: Role, (low, high): (i64, i64), hint: Hint) -> i64 {
         let Some(chance) = &mut self.chance else { return hinted(hint, (low, high)) };
         if role != Role::Value {
+            let area = number.names.iter().find_map(|&name| self.shape.names[name].area);
+            let side = area
+                .filter(|_| chance.wants_square())
+                .and_then(|area| area.checked_isqrt()?.try_into().ok());
+            let high = side.unwrap_or(high).clamp(low, high);
             return chance.length(low, high, role, !self.scope.totals.is_empty());
         }
         let is_alone = self.loops.iter().all(|open| open.count == 1);

@@ -168,7 +168,14 @@ impl Parser<'_> {
             let term = self.name(usage)?;
             return self.expect(")", "len(s) or sum(a)").map(|()| term);
         }
+        if self.eat_call("count") {
+            return self.count();
+        }
         match token.kind {
+            Kind::Quoted if let [letter] = token.unquoted().chars().collect::<Vec<_>>()[..] => {
+                self.advance();
+                Ok(Term::integer(Expr::Integer(letter as i128)))
+            }
             Kind::Number(number) if number.places <= MOST_PLACES => {
                 self.advance();
                 Ok(Term { expr: Expr::Integer(number.units), places: number.places })
@@ -187,6 +194,18 @@ impl Parser<'_> {
         let token = self.advance();
         let (name, places) = self.names.resolve(token, usage)?;
         Ok(Term { expr: Expr::Name(name), places })
+    }
+
+    fn count(&mut self) -> Parsed<Term> {
+        const EXAMPLE: &str = "count(s, \"#\") or count(a, 0)";
+        if self.peek().kind != Kind::Name {
+            return Err(self.unexpected("a name", EXAMPLE));
+        }
+        let token = self.advance();
+        let (name, places) = self.names.resolve(token, Use::Element)?;
+        self.expect(",", EXAMPLE)?;
+        let value = self.expression(places)?;
+        self.expect(")", EXAMPLE).map(|()| Term::integer(Expr::Count(name, Box::new(value))))
     }
 
     fn element(&mut self) -> Parsed<Term> {

@@ -2,11 +2,14 @@
 
 use super::names::{Label, Use};
 use super::{Kind, Parsed, Parser};
-use crate::shape::{Array, ArrayNames, Condition, Item, Line, Number, Order, Passes, Spelling};
+use crate::shape::{
+    Array, ArrayNames, Condition, Item, Line, Number, Order, Passes, Spelling, Text,
+};
 
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Parsed<Line> {
-        Ok(Line { items: self.items()?, condition: self.where_clause()? })
+        let mark = self.names.mark();
+        Ok(Line { items: self.items()?, condition: self.where_clause(mark)? })
     }
 
     fn items(&mut self) -> Parsed<Vec<Item>> {
@@ -17,13 +20,19 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn where_clause(&mut self) -> Parsed<Option<Condition>> {
+    /// `mark` is where the names of its line start.
+    fn where_clause(&mut self, mark: usize) -> Parsed<Option<Condition>> {
         let start = self.peek();
         if !self.eat("where") {
             return Ok(None);
         }
         let test = self.condition()?;
-        Ok(Some(Condition { test, place: start.place, text: self.text_since(start) }))
+        Ok(Some(Condition {
+            is_about_line: self.names.are_any_since(mark, &test),
+            test,
+            place: start.place,
+            text: self.text_since(start),
+        }))
     }
 
     fn item(&mut self) -> Parsed<Item> {
@@ -48,8 +57,9 @@ impl<'a> Parser<'a> {
         };
         if let Some(label) = label {
             self.name_numbers(label, Use::Value, std::slice::from_mut(&mut item));
-            if let Item::Text(_, length) = &mut item {
-                self.name_length(label, length);
+            if let Item::Text(text) = &mut item {
+                self.name_length(label, &mut text.length);
+                text.letters = Some(self.names.declare(label, Use::Letter, 0, Vec::new()));
             }
         }
         Ok(item)
@@ -129,11 +139,12 @@ impl<'a> Parser<'a> {
             self.position = position;
             indexed = Some((self.passes(order)?, std::mem::replace(&mut self.position, start)));
         }
+        let own = self.names.mark();
         let mut items = self.items()?;
         let inner = mark..self.names.mark();
         // From here on, so that a condition can look at the elements before this one.
         let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
-        let element = Line { items, condition: self.where_clause()? };
+        let element = Line { items, condition: self.where_clause(own)? };
         self.names.close(inner);
         self.expect(";", EXAMPLE)?;
         let passes = match indexed {
@@ -196,7 +207,7 @@ impl<'a> Parser<'a> {
         let mut length = self.number(0)?;
         self.expect(")", example)?;
         self.make_length(&mut length, false);
-        Ok(Item::Text(spelling, length))
+        Ok(Item::Text(Text { spelling, length, letters: None }))
     }
 
     fn word(&mut self) -> Parsed<Item> {
@@ -213,7 +224,7 @@ impl Item {
     /// Those of which one is chosen each time. `None` if there may be none.
     fn numbers(&mut self) -> Option<Vec<&mut Number>> {
         match self {
-            Self::Number(number) | Self::Text(_, number) => Some(vec![number]),
+            Self::Number(number) | Self::Text(Text { length: number, .. }) => Some(vec![number]),
             Self::Either { alternatives, .. } => {
                 let each: Option<Vec<_>> = alternatives.iter_mut().map(Self::numbers).collect();
                 Some(each?.into_iter().flatten().collect())

@@ -249,6 +249,11 @@ impl<'a> Parser<'a> {
             .names
             .trigger(&term, &limit, mark)
             .map_err(|cause| start.place.mistake(cause, format!("for example: {EXAMPLE}")))?;
+        if matches!(&term, Expr::Binary(Operator::Multiply, ..))
+            && matches!(term.names()[..], [a, b] if a != b)
+        {
+            self.names.note_area(&term, &limit);
+        }
         if is_exact {
             self.names.exact_sums.push((trigger, limit.clone()));
         }

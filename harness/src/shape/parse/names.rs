@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Parsed, Token};
 use crate::message::nearest;
 use crate::shape::expr::Expr;
+use crate::shape::span::Operator;
 use crate::shape::{Name, Role};
 
 const KEYWORDS: [&str; 18] = [
@@ -53,6 +54,8 @@ pub struct Label<'a> {
 pub enum Use {
     Value,
     Element,
+    /// An element of a string.
+    Letter,
     Length,
     Total,
     /// A string's length, where a sum has its bare name.
@@ -102,13 +105,14 @@ impl Names {
         let (spelling, is_weak) = (label.token.text.to_owned(), label.is_weak);
         let text = match usage {
             Use::Length => format!("len({spelling})"),
+            Use::Letter => format!("{spelling}[]"),
             Use::Total => format!("sum({spelling})"),
             _ => spelling.clone(),
         };
         let mut shared = self.declarations.iter().filter(|other| !is_weak && !other.is_weak);
         let alike = shared.find(|other| self.names[other.name].text == text);
         let name = alike.map(|other| other.name).unwrap_or_else(|| {
-            self.names.push(Name { text, role: Role::Value });
+            self.names.push(Name { text, role: Role::Value, area: None });
             self.names.len() - 1
         });
         let declaration =
@@ -128,7 +132,9 @@ impl Names {
         let usable = spelled().filter(|(index, declaration)| {
             let is_each =
                 usage == Use::Value && matches!(declaration.usage, Use::Element | Use::InSum);
-            declaration.usage == usage || is_each && is_summed(*index)
+            declaration.usage == usage
+                || (usage, declaration.usage) == (Use::Element, Use::Letter)
+                || is_each && is_summed(*index)
         });
         if let Some((_, found)) = usable.max_by_key(|(_, declaration)| !declaration.is_weak) {
             return Ok((found.name, found.places));
@@ -178,6 +184,27 @@ impl Names {
             return Err("a sum's limit must be known before what it sums");
         }
         Ok(self.declarations[trigger].name)
+    }
+
+    pub fn are_any_since(&self, mark: usize, expr: &Expr) -> bool {
+        self.declarations[mark..].iter().any(|declaration| expr.names().contains(&declaration.name))
+    }
+
+    /// Looks for a bound such as `4e5 / n`.
+    pub fn note_quotients(&mut self, bound: &Expr) {
+        match bound {
+            Expr::Binary(Operator::Divide, area, side) => self.note_area(side, area),
+            Expr::Binary(Operator::Min, left, right) => {
+                [left, right].into_iter().for_each(|part| self.note_quotients(part))
+            }
+            _ => {}
+        }
+    }
+
+    pub fn note_area(&mut self, sides: &Expr, area: &Expr) {
+        for name in sides.names() {
+            self.names[name].area = area.constant().and_then(Result::ok);
+        }
     }
 
     pub fn promote(&mut self, expr: &Expr, role: Role) {

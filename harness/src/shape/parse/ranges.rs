@@ -21,6 +21,7 @@ impl Parser<'_> {
         };
         let mut number = Number { places, ..self.exactly(low, start) };
         if let Some(high) = high {
+            self.names.note_quotients(&high);
             (number.high, number.is_range) = (high, true);
         }
         let fitted = |bound: &Expr| bound.constant().map(|bound| i64::try_from(bound.ok()?).ok());
