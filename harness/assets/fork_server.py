@@ -5,6 +5,7 @@ for the standard streams. The reply is the status that `wait` gave.
 """
 
 import _socket
+import atexit
 import gc
 import os
 import sys
@@ -59,8 +60,36 @@ def serve(source: str) -> CodeType:
         control.send(status.to_bytes(4, "little"))
 
 
-program = serve(sys.argv[1])
-server, main = sys.modules["__main__"], type(sys)("__main__")
-main.__file__ = sys.argv[0]
-sys.modules["__main__"] = main
-exec(program, vars(main))  # noqa: S102
+def run(program: CodeType) -> None:
+    """Ends as the interpreter would, but leaves the server's modules alone: that takes longest."""
+    servers_modules = set(sys.modules) - {"__main__"}
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    main.__file__ = sys.argv[0]
+    code = 0
+    try:
+        exec(program, vars(main))  # noqa: S102
+    except SystemExit as ending:
+        if not isinstance(ending.code, (int, type(None))):
+            raise
+        code = ending.code or 0
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush()
+    # The files that the program has left open are written out as they are collected.
+    for name in set(sys.modules) - servers_modules:
+        del sys.modules[name]
+    vars(main).clear()
+    gc.collect()
+    flush()
+    os._exit(code & 0xFF)
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        if stream and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+server = sys.modules["__main__"]
+run(serve(sys.argv[1]))
