@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result};
 
-use super::command::Placeholders;
-use super::{family, find_executable};
+use super::command::{PROGRAM, Placeholders};
+use super::{BuildSpec, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::fault;
 use crate::process::{self, Cancel, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
@@ -32,8 +32,12 @@ pub struct Program {
     pub included: Vec<PathBuf>,
     /// It has sat idle twice in a row, so its idling is no accident of one launch.
     pub is_known_to_idle: Arc<AtomicBool>,
+    /// How to build it as a judge would, if it may have been built incrementally.
+    pub from_scratch: Option<BuildSpec>,
     /// Present if its runs need not be measured, and are confirmed when they matter.
     pub(super) fork_server: Option<Arc<ForkServer>>,
+    /// Of its source.
+    pub(super) text: Digest,
     pub(super) env: BTreeMap<String, String>,
     pub(super) placeholders: Placeholders,
     pub(super) copies: Vec<(PathBuf, PathBuf)>,
@@ -67,6 +71,11 @@ impl Program {
             }
             None => process::run(job, streams, cancel),
         }
+    }
+
+    /// False if something was saved between the two builds.
+    pub fn has_same_source_as(&self, other: &Self) -> bool {
+        self.text == other.text && self.inputs.iter().all(Tracked::is_untouched)
     }
 
     pub fn signs(&self) -> &Signs {

@@ -193,6 +193,7 @@ impl<'a> Recipe<'a> {
         Program {
             id: if record.is_complete { id } else { Digest::unique() },
             inputs: inputs.into_iter().chain(libraries).collect(),
+            text: Digest::of(&self.contents),
             env: language.environment.clone(),
             placeholders: self.placeholders(&folder),
             source: self.source.clone(),
@@ -201,6 +202,9 @@ impl<'a> Recipe<'a> {
             copies: self.copies(&folder),
             is_known_to_idle: Arc::default(),
             fork_server: None,
+            from_scratch: family::of(language)
+                .may_be_incremental(self)
+                .then(|| BuildSpec { is_from_scratch: true, ..self.spec.clone() }),
             folder,
         }
     }

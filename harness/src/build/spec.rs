@@ -8,6 +8,8 @@ pub struct BuildSpec {
     pub target: Target,
     pub profile: Profile,
     pub linking: Linking,
+    /// An incremental build is optimised too, but some programs run a little slower for it.
+    pub is_from_scratch: bool,
 }
 
 /// Where the program is meant to run.

@@ -79,7 +79,9 @@ impl Args {
         }
         let solution = problem.only_solution()?;
 
-        let spec = BuildSpec::local(profile(self.checks)).started_often();
+        let spec =
+            BuildSpec { is_from_scratch: self.max, ..BuildSpec::local(profile(self.checks)) }
+                .started_often();
         let allowed = spec.profile.adjust(problem.settings.allowance(&solution.language));
         let Some(program) = build_or_report(&session, solution, &spec)? else {
             return Ok(Status::Failed);

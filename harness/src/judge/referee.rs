@@ -14,7 +14,7 @@ use super::decide::Decision;
 use super::nonsense::NonsenseTest;
 use super::runner::{BatchRun, Execution, Runner};
 use super::{Data, Evidence, Kept, Preview, Session, evidence, traps};
-use crate::build::{Builder, Program};
+use crate::build::{Builder, Built, Program};
 use crate::cache::{Digest, Fingerprint};
 use crate::compare::{Mode, Rules};
 use crate::files::{entries, text};
@@ -125,6 +125,23 @@ impl<'a> Referee<'a> {
 
     /// `Err` means that no verdict could be reached.
     pub fn judge(
+        &self,
+        solution: &Program,
+        case: CaseData,
+        allowed: &Allowance,
+    ) -> Result<Outcome> {
+        let outcome = self.judge_once(solution, case, allowed)?;
+        let is_near_miss = outcome.verdict == Verdict::TimeLimit && outcome.run.stopped.is_none();
+        if let Some(spec) = solution.from_scratch.as_ref().filter(|_| is_near_miss)
+            && let Built::Ready(plain) = self.builder.build(&solution.source, spec)?
+            && solution.has_same_source_as(&plain)
+        {
+            return self.judge_once(&plain, case, allowed);
+        }
+        Ok(outcome)
+    }
+
+    fn judge_once(
         &self,
         solution: &Program,
         case: CaseData,

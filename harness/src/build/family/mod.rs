@@ -102,6 +102,10 @@ pub trait Family {
         None
     }
 
+    fn may_be_incremental(&self, _recipe: &Recipe) -> bool {
+        false
+    }
+
     /// Builds into `folder`, with flags that only make that faster.
     fn compile(
         &self,

@@ -30,10 +30,7 @@ pub struct State {
 
 impl State {
     pub fn take(started: &Started, recipe: &Recipe) -> Option<Self> {
-        if !recipe.follows_each_edit()
-            || recipe.is_copied()
-            || started.0.fetch_add(1, Relaxed) >= KEPT
-        {
+        if started.0.fetch_add(1, Relaxed) >= KEPT {
             return None;
         }
         let key =
@@ -57,6 +54,10 @@ impl State {
         let lock = File::create(folder.join("lock"))?;
         lock.try_lock()?;
         Ok(Self { folder, _lock: lock })
+    }
+
+    fn into_folder(self) -> PathBuf {
+        self.folder
     }
 
     /// rustc starts over whenever the path of its output changes.
@@ -94,6 +95,8 @@ fn remove_oldest() {
     let mut folders = entries(FOLDER);
     folders.sort_by_cached_key(|folder| folder.metadata().and_then(|found| found.modified()).ok());
     for unused in folders.into_iter().rev().skip(KEPT).flat_map(State::lock) {
-        let _ = fs::remove_dir_all(&unused.folder);
+        // On Windows, a folder cannot be removed round an open file.
+        let _ = fs::remove_dir_all(unused.folder.join("state"));
+        let _ = fs::remove_dir_all(unused.into_folder());
     }
 }

@@ -38,6 +38,14 @@ impl Family for Rust {
         is_rustc(tool).then(|| rustup::deciding_files(tool))?
     }
 
+    fn may_be_incremental(&self, recipe: &Recipe) -> bool {
+        recipe.follows_each_edit()
+            && !recipe.spec.is_from_scratch
+            && !recipe.is_copied()
+            && recipe.compile.first().is_some_and(is_rustc)
+            && !recipe.compile.iter().any(|word| word.contains("incremental"))
+    }
+
     fn compile(
         &self,
         builder: &Builder,
@@ -45,8 +53,7 @@ impl Family for Rust {
         folder: &Path,
         compile: Compile,
     ) -> Result<Run> {
-        if is_rustc(&recipe.compile[0])
-            && !recipe.compile.iter().any(|word| word.contains("incremental"))
+        if self.may_be_incremental(recipe)
             && let Some(state) = incremental::State::take(&builder.incremental, recipe)
         {
             let run = compile(&builder.root.join(state.output()), &[state.flag()])?;
