@@ -208,7 +208,8 @@ fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
     let out_of_room =
         run.exit == Exit::Crash(Crash::InvalidMemoryAccess) || run.stopped == Some(Stop::Memory);
 
-    out_of_room && run.stack.0 > allowed.memory.0 / 2
+    run.exit == Exit::Crash(Crash::StackOverflow)
+        || out_of_room && run.stack.0 > allowed.memory.0 / 2
         || run.stopped.is_none() && !run.succeeded() && signs.end_with(run, &signs.stack_signs)
 }
 

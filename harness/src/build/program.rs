@@ -58,7 +58,7 @@ impl Program {
         let language = &self.source.language;
         let source_at = language.run.len() - 1;
         let words = family::of(language).fork_server(language)?.map(OsString::from);
-        let server = ForkServer::new(words.into(), source_at);
+        let server = ForkServer::new(words.into(), source_at)?;
         (language.run[source_at] == "{source}" && !language.is_confined)
             .then(|| Self { fork_server: Some(Arc::new(server)), ..self.clone() })
     }

@@ -98,8 +98,7 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result<Status> {
-        process::catch_signals()?;
-        process::lift_soft_limits();
+        process::prepare_harness()?;
         if self.sandbox {
             distrust_workspace();
         }

@@ -3,21 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
-
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static EXIT_ON_SIGNAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-
-/// Makes Ctrl-C exit with 130 at once, except for the first one within an [`Interruptible`].
-pub fn catch_signals() -> std::io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, 130, EXIT_ON_SIGNAL.clone())?;
-        flag::register(signal, EXIT_ON_SIGNAL.clone())?;
-        flag::register(signal, INTERRUPTED.clone())?;
-    }
-    Ok(())
-}
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Ctrl-C exits with [`INTERRUPTED_CODE`] at once, except for the first one within an [`Interruptible`].
+pub static EXIT_ON_SIGNAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+pub const INTERRUPTED_CODE: i32 = 130;
 
 pub fn interrupted() -> bool {
     INTERRUPTED.load(SeqCst)

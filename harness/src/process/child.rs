@@ -1,16 +1,11 @@
-//! One running program, as its launcher sees it.
+//! One running program, and the limits that it is held to.
 
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
-};
-
 use super::capture::{Capture, Log};
-use super::{Crash, Exit, Job, Limits, Role, Run, Snapshot, Stop, Usage, machine, os, spawn};
+use super::system::{self, AsStream, Process};
+use super::{Event, Job, Limits, Role, Run, Snapshot, Stop, Usage};
 use crate::units::Bytes;
 
 pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
@@ -19,11 +14,8 @@ pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 const PATIENCE: u32 = 10;
 
 pub struct Child {
-    pid: Pid,
-    pub orphans: Orphans,
-    reaped: bool,
+    pub process: Process,
     limits: Limits,
-    exit_event: Option<OwnedFd>,
     stderr: PipeReader,
     /// Kept open so that the pipe's closing does not wake us just before the exit does.
     _stderr_writer: PipeWriter,
@@ -44,31 +36,22 @@ pub struct Child {
     stopped: Option<Stop>,
 }
 
-/// Which of the processes that have lost their parent count as this program's.
-#[derive(Clone, Copy)]
-pub enum Orphans {
-    All,
-    InOwnGroup,
-    OutsideGroup(Pid),
-}
-
 impl Child {
-    pub fn start(job: &Job, stdin: BorrowedFd, stdout: Option<BorrowedFd>) -> io::Result<Self> {
-        let (stderr, writer) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&stderr, true)?;
+    pub fn start(
+        job: &Job,
+        stdin: &dyn AsStream,
+        stdout: Option<&dyn AsStream>,
+    ) -> io::Result<Self> {
+        let (stderr, writer) = system::pipe_from_program()?;
         let started = Instant::now();
-        let pid = spawn::start(job, [stdin, stdout.unwrap_or(writer.as_fd()), writer.as_fd()])?;
         Ok(Self {
-            pid,
-            orphans: Orphans::All,
-            reaped: false,
+            process: Process::start(job, [stdin, stdout.unwrap_or(&writer), &writer])?,
             limits: job.limits,
-            exit_event: os::exit_event(pid),
             stderr,
             _stderr_writer: writer,
             stderr_text: Capture::new(Log::at(job.stderr_file.as_ref())),
             started,
-            sampled: started,
+            sampled: Instant::now(),
             sample: Snapshot::default(),
             unworked: Duration::ZERO,
             progress: (started, Duration::ZERO),
@@ -82,22 +65,16 @@ impl Child {
     }
 
     /// What to wait for before the next call of [`Self::poll`].
-    pub fn events(&self) -> impl Iterator<Item = PollFd<'_>> {
-        let exit = self.exit_event.iter().map(|event| PollFd::new(event, PollFlags::IN));
-        exit.chain([PollFd::new(&self.stderr, PollFlags::IN)])
-    }
-
-    pub fn has_exit_event(&self) -> bool {
-        self.exit_event.is_some()
+    pub fn events(&self) -> [Event<'_>; 2] {
+        [Event::Exit(&self.process), Event::Readable(&self.stderr)]
     }
 
     /// Returns the run once it is over.
     pub fn poll(&mut self) -> io::Result<Option<Run>> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        if waitid(WaitId::Pid(self.pid), options)?.is_some() {
+        if self.process.has_ended()? {
             return self.finish().map(Some);
         }
-        self.stderr_text.drain(&self.stderr);
+        self.stderr_text.drain(system::ready_part(&self.stderr));
         Ok(None)
     }
 
@@ -108,7 +85,7 @@ impl Child {
         if self.sampled.elapsed() < SAMPLE_PERIOD * rarity {
             return false;
         }
-        let (sample, now) = (self.look(), Instant::now());
+        let (sample, now) = (self.process.sample(), Instant::now());
         self.unworked =
             (now - self.sampled).saturating_sub(sample.cpu.saturating_sub(self.sample.cpu));
         self.peak_resident = self.peak_resident.max(sample.resident);
@@ -137,27 +114,15 @@ impl Child {
         self.sample.runnable
     }
 
-    pub fn is_runnable(&self) -> bool {
-        self.look().runnable
+    pub fn is_runnable(&mut self) -> bool {
+        self.process.sample().runnable
     }
 
     pub fn stop(&mut self, reason: Stop) {
         if self.stopped.is_none() {
-            (self.stopped, self.was_reading) = (Some(reason), os::may_be_reading_stdin(self.pid));
+            (self.stopped, self.was_reading) = (Some(reason), self.process.may_be_reading_stdin());
         }
-        self.kill();
-    }
-
-    pub fn pid(&self) -> Pid {
-        self.pid
-    }
-
-    fn look(&self) -> Snapshot {
-        os::sample(self.pid, |group| match self.orphans {
-            Orphans::All => true,
-            Orphans::InOwnGroup => group == self.pid,
-            Orphans::OutsideGroup(other) => group != other,
-        })
+        self.process.kill();
     }
 
     fn reason_to_stop(&self) -> Option<Stop> {
@@ -178,20 +143,15 @@ impl Child {
 
     fn finish(&mut self) -> io::Result<Run> {
         let wall = self.started.elapsed();
-        self.kill();
-        self.reaped = true;
-        let (exit, cpu, memory) = spawn::reap(self.pid)?;
-        if self.stopped.is_none()
-            && exit == Exit::Crash(Crash::Other(libc::SIGKILL))
-            && machine::has_killed_for_memory()
-        {
+        let (exit, cpu, memory) = self.process.reap()?;
+        if self.stopped.is_none() && Process::fell_to_machine_memory(exit) {
             self.stopped = Some(Stop::MachineMemory);
         }
-        self.stderr_text.drain(&self.stderr);
+        self.stderr_text.drain(system::ready_part(&self.stderr));
         // The samples include descendants that were killed before anyone waited for them.
         let usage =
             Usage { cpu: cpu.max(self.sample.cpu), wall, memory: memory.max(self.peak_resident) };
-        let stderr = self.stderr_text.ends();
+        let stderr = system::plain_lines(&self.stderr_text.ends()).into_owned();
         Ok(Run {
             exit,
             stopped: self.stopped,
@@ -201,20 +161,5 @@ impl Child {
             stack: self.peak_stack,
             stderr,
         })
-    }
-
-    fn kill(&self) {
-        let _ = kill_process_group(self.pid, Signal::KILL);
-        // It may have moved itself to another group.
-        let _ = kill_process(self.pid, Signal::KILL);
-    }
-}
-
-impl Drop for Child {
-    fn drop(&mut self) {
-        if !self.reaped {
-            self.kill();
-            let _ = spawn::reap(self.pid);
-        }
     }
 }

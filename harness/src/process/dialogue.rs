@@ -1,4 +1,4 @@
-//! Two programs talking through the launcher, which records what they say and who ended first.
+//! Two programs talking through us, so that we can record what they say and who ended first.
 //!
 //! Neither takes the other's death for the end of its input before that death is on record, and
 //! neither ever writes to a closed pipe. When the solution fails, its end is kept from the
@@ -7,16 +7,13 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use rustix::event::PollFd;
-
 use super::capture::Log;
-use super::child::{Child, Orphans, SAMPLE_PERIOD};
+use super::child::{Child, SAMPLE_PERIOD};
 use super::relay::{Relay, Transcript};
-use super::{Dialogue, Exit, Job, Run, Stop, launcher};
+use super::system::{Process, Waiter};
+use super::{Dialogue, Event, Exit, Job, Run, Stop};
 use crate::units::Bytes;
 
 const SETTLING_PERIOD: Duration = Duration::from_millis(1);
@@ -24,7 +21,7 @@ const SETTLING_PERIOD: Duration = Duration::from_millis(1);
 const GRACE: Duration = Duration::from_secs(2);
 
 pub fn run(
-    control: &UnixStream,
+    waiter: &Waiter,
     solution: &Job,
     interactor: &Job,
     accepting_code: i32,
@@ -32,7 +29,7 @@ pub fn run(
 ) -> io::Result<Dialogue> {
     let mut talk = Talk::start(solution, interactor, Transcript::new(Log::at(Some(transcript))))?;
     loop {
-        if talk.wait(control)? == Wakening::AnyReason {
+        if talk.wait(waiter)? == Wakening::AnyReason {
             talk.notice_ends(accepting_code)?;
         }
         talk.move_bytes();
@@ -75,18 +72,11 @@ impl Talk {
     fn start(solution: &Job, interactor: &Job, transcript: Transcript) -> io::Result<Self> {
         let (to_solution, interactor_output) = Relay::new(false)?;
         let (to_interactor, solution_output) = Relay::new(true)?;
-        let mut interactor = Child::start(
-            interactor,
-            to_interactor.listener_end.as_fd(),
-            Some(interactor_output.as_fd()),
-        )?;
-        let mut solution = Child::start(
-            solution,
-            to_solution.listener_end.as_fd(),
-            Some(solution_output.as_fd()),
-        )?;
-        interactor.orphans = Orphans::InOwnGroup;
-        solution.orphans = Orphans::OutsideGroup(interactor.pid());
+        let mut interactor =
+            Child::start(interactor, &to_interactor.listener_end, Some(&interactor_output))?;
+        let mut solution =
+            Child::start(solution, &to_solution.listener_end, Some(&solution_output))?;
+        Process::tell_apart(&mut solution.process, &mut interactor.process);
         Ok(Self {
             solution: Side::Running(Box::new(solution)),
             interactor: Side::Running(Box::new(interactor)),
@@ -100,7 +90,7 @@ impl Talk {
         })
     }
 
-    fn wait(&self, control: &UnixStream) -> io::Result<Wakening> {
+    fn wait(&self, waiter: &Waiter) -> io::Result<Wakening> {
         let is_settling = self.solution.run().is_some() && !self.has_told_of_end
             || self.to_solution.awaits_closing()
             || self.to_interactor.awaits_closing();
@@ -108,8 +98,9 @@ impl Talk {
         let of_programs = events.len();
         events.extend(self.to_solution.events().chain(self.to_interactor.events()));
         let period = if is_settling { SETTLING_PERIOD } else { SAMPLE_PERIOD };
-        let first = launcher::wait(control, events, period)?;
-        let is_watched = |side: &Side| side.child().is_some_and(Child::has_exit_event);
+        let first = waiter.wait(&events, period)?;
+        let is_watched =
+            |side: &Side| side.child().is_some_and(|child| child.process.has_exit_event());
         let is_calm = !is_settling && is_watched(&self.solution) && is_watched(&self.interactor);
         Ok(if is_calm && first >= Some(of_programs) {
             Wakening::OnlyBytes
@@ -208,12 +199,12 @@ impl Side {
         if let Self::Ended(run) = self { Some(run) } else { None }
     }
 
-    fn events(&self) -> impl Iterator<Item = PollFd<'_>> {
+    fn events(&self) -> impl Iterator<Item = Event<'_>> {
         self.child().into_iter().flat_map(Child::events)
     }
 
-    fn is_runnable(&self) -> bool {
-        self.child().is_some_and(Child::is_runnable)
+    fn is_runnable(&mut self) -> bool {
+        self.child_mut().is_some_and(Child::is_runnable)
     }
 
     fn was_runnable(&self) -> bool {

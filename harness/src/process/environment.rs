@@ -11,15 +11,16 @@ const SESSION: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES TERM TERM_* TERMINAL_* C
     TMUX* STY WINDOW* ZELLIJ* SSH_* XDG_SESSION_* XDG_ACTIVATION_TOKEN DBUS_* DESKTOP_STARTUP_ID \
     INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID SESSION_MANAGER SECURITYSESSIONID \
     GNOME_TERMINAL_* KONSOLE_* KITTY_* ALACRITTY_* WEZTERM_* GHOSTTY_* ITERM_* TILIX_* WT_* WSL_INTEROP \
-    VSCODE_* NVIM* VIM_* ATUIN_* STARSHIP_* POSH_* MCFLY_* DIRENV_* P9K_* _P9K_* __MISE_* JUDGE_COMMAND";
-
-/// All that a program in the sandbox sees. Any other variable may hold a secret.
-const CONFINED: &str = "PATH HOME USER LANG LC_* TZ LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH \
-    CPLUS_INCLUDE_PATH RUSTUP_HOME RUSTUP_TOOLCHAIN CARGO_HOME PYENV_ROOT PYENV_VERSION PYTHONPATH \
-    PYTHONHASHSEED JAVA_HOME CLASSPATH GOROOT DOTNET_ROOT NODE_PATH OMP_* OPENBLAS_*";
+    VSCODE_* NVIM* VIM_* ATUIN_* STARSHIP_* POSH_* MCFLY_* DIRENV_* P9K_* _P9K_* __MISE_* PROMPT SESSIONNAME =* JUDGE_COMMAND";
 
 static SPLIT: LazyLock<(Variables, Variables)> = LazyLock::new(|| {
-    std::env::vars_os().partition(|(name, _)| is_among(SESSION.split_whitespace(), name))
+    // Windows ignores their case, and spells one of them `Path`.
+    let spelled = |(name, value): (OsString, _)| {
+        (if cfg!(windows) { name.to_ascii_uppercase() } else { name }, value)
+    };
+    std::env::vars_os()
+        .map(spelled)
+        .partition(|(name, _)| is_among(SESSION.split_whitespace(), name))
 });
 
 pub type Variables = BTreeMap<OsString, OsString>;
@@ -34,7 +35,12 @@ pub fn session() -> &'static Variables {
     &SPLIT.0
 }
 
+#[cfg(unix)]
 pub fn confined() -> Variables {
+    // All that a program in the sandbox sees. Any other variable may hold a secret.
+    const CONFINED: &str = "PATH HOME USER LANG LC_* TZ LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH \
+    CPLUS_INCLUDE_PATH RUSTUP_HOME RUSTUP_TOOLCHAIN CARGO_HOME PYENV_ROOT PYENV_VERSION PYTHONPATH \
+    PYTHONHASHSEED JAVA_HOME CLASSPATH GOROOT DOTNET_ROOT NODE_PATH OMP_* OPENBLAS_*";
     let kept = inherited().iter().filter(|(name, _)| is_among(CONFINED.split_whitespace(), name));
     kept.map(|(name, value)| (name.clone(), value.clone())).collect()
 }

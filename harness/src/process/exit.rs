@@ -1,10 +1,11 @@
 //! How a program ended, in terms that hold on every system.
 
 use std::fmt;
-use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 use serde::{Deserialize, Serialize};
+
+use super::system;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
@@ -15,6 +16,8 @@ pub enum Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Crash {
     InvalidMemoryAccess,
+    /// Only Windows tells this from an invalid access.
+    StackOverflow,
     Abort,
     DivisionByZero,
     FileTooLarge,
@@ -24,15 +27,7 @@ pub enum Crash {
 
 impl From<ExitStatus> for Exit {
     fn from(status: ExitStatus) -> Self {
-        let crash = match status.signal() {
-            None => return Self::Code(status.code().unwrap_or_default()),
-            Some(libc::SIGSEGV) => Crash::InvalidMemoryAccess,
-            Some(libc::SIGABRT) => Crash::Abort,
-            Some(libc::SIGFPE) => Crash::DivisionByZero,
-            Some(libc::SIGXFSZ) => Crash::FileTooLarge,
-            Some(signal) => Crash::Other(signal),
-        };
-        Self::Crash(crash)
+        system::exit_of(status)
     }
 }
 
@@ -41,22 +36,7 @@ impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Code(code) => write!(f, "exited with code {code}"),
-            Self::Crash(crash) => write!(f, "was killed by {crash}"),
-        }
-    }
-}
-
-impl fmt::Display for Crash {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::InvalidMemoryAccess => f.write_str("SIGSEGV (segmentation fault)"),
-            Self::Abort => f.write_str("SIGABRT (aborted)"),
-            Self::DivisionByZero => f.write_str("SIGFPE (division by zero)"),
-            Self::FileTooLarge => f.write_str("SIGXFSZ"),
-            Self::Other(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => f.write_str(name),
-                None => write!(f, "signal {signal}"),
-            },
+            Self::Crash(crash) => write!(f, "was killed by {}", system::crash_name(*crash)),
         }
     }
 }

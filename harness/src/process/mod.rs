@@ -2,71 +2,60 @@
 //!
 //! # Theory of operation
 //!
-//! The kernel counts a parent's memory into the peak of each child that it starts, so the harness
-//! starts no program itself. Each thread owns a *launcher*: this binary, re-executed, which stays
-//! small. The thread sends it a [`Job`] and open files over a socket, and gets back a [`Run`].
+//! A program is started, and then sampled until it ends or passes a limit. Then it is killed with all
+//! that it has started. The code here does that on every system; `unix` and `windows` have the calls,
+//! and say how they keep a program from outliving the harness.
 //!
-//! - The launcher starts the program in a process group of its own, and samples it until it ends
-//!   or passes a limit. Then it kills the group and any process that left it, and only then reaps
-//!   the program, so that the id cannot have been reused.
-//! - When the socket closes, the launcher does the same and exits. That is how a run is cancelled,
-//!   and why a harness that is killed outright leaves nothing running.
-//! - Waiting for a core counts against no limit. Time in which the program has no runnable thread
-//!   is *idle*, and CPU time plus idle time is what the wall limit bounds. In a dialogue, every byte
-//!   that moves starts that limit afresh.
-//! - A job with an [`Access`] goes to a launcher of another kind, which has given up the network and
-//!   most of its environment for good. `sandbox` has the details.
+//! Waiting for a core counts against no limit. Time in which the program has no runnable thread is
+//! *idle*, and CPU time plus idle time is what the wall limit bounds. In a dialogue, every byte that
+//! moves starts that limit afresh.
 //!
 //! This module measures; `verdict` judges.
 
+mod batch;
 mod cancel;
 mod capture;
 mod child;
-mod client;
 mod dialogue;
 pub mod environment;
 mod exit;
-mod fork_server;
-mod launcher;
 mod limits;
-mod machine;
-#[cfg(target_os = "linux")]
-#[path = "linux.rs"]
-mod os;
-#[cfg(not(target_os = "linux"))]
-#[path = "posix.rs"]
-mod os;
 mod relay;
-#[cfg(target_os = "linux")]
-mod sandbox;
-#[cfg(not(target_os = "linux"))]
-#[path = "no_sandbox.rs"]
-mod sandbox;
-mod spawn;
-mod wire;
+#[cfg(any(test, not(target_os = "linux")))]
+mod tally;
+mod terminal;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::io::{PipeReader, PipeWriter};
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::message::{Diagnostic, path_text, text_of};
 use crate::units::Bytes;
-pub use cancel::{Cancel, Interruptible, catch_signals, forget_interrupt, interrupted};
-pub use client::{converse, run};
+pub use cancel::{Cancel, Interruptible, forget_interrupt, interrupted};
 pub use exit::{Crash, Exit};
-pub use fork_server::ForkServer;
-pub use launcher::serve_if_launcher;
 pub use limits::{Limits, MEMORY_SLACK, Role};
-pub use machine::lift_soft_limits;
-pub use os::{anonymous_file, own_executable};
-pub use spawn::{OnInterrupt, detach, run_on_terminal, run_own_command};
+pub use system::{
+    ForkServer, anonymous_file, converse, detach, own_executable, prepare_harness, run,
+    serve_if_launcher, with_plain_line_ends,
+};
+pub use terminal::{OnInterrupt, run_on_terminal, run_own_command};
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
-    /// Starts with the program's absolute path.
+    /// Starts with the program's path, which is absolute or else from `folder`.
     pub argv: Vec<OsString>,
     pub folder: OsString,
     /// Set on top of [`environment::inherited`].
@@ -78,6 +67,15 @@ pub struct Job {
     pub stderr_file: Option<OsString>,
 }
 
+impl Job {
+    /// With its program, arguments and folder.
+    fn command(&self) -> Command {
+        let mut command = Command::new(Path::new(&self.folder).join(&self.argv[0]));
+        command.args(&self.argv[1..]).current_dir(&self.folder);
+        command
+    }
+}
+
 /// Files, and folders with all that is in them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Access {
@@ -85,24 +83,6 @@ pub struct Access {
     pub writable: Vec<OsString>,
     /// Only the names in these can be read.
     pub listable: Vec<OsString>,
-}
-
-/// What all of one launcher's programs are kept from doing, which it sets up once.
-#[derive(Clone, Copy, PartialEq)]
-enum Confinement {
-    None,
-    Compiler,
-    Program,
-}
-
-impl Job {
-    fn confinement(&self) -> Confinement {
-        match (&self.access, self.limits.role) {
-            (None, _) => Confinement::None,
-            (Some(_), Role::Compiler) => Confinement::Compiler,
-            (Some(_), _) => Confinement::Program,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -116,7 +96,7 @@ pub struct Streams<'a> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub exit: Exit,
-    /// Why the launcher killed it, if it did.
+    /// Why it was killed, if it was.
     pub stopped: Option<Stop>,
     /// When it was stopped, it may have been waiting for input.
     pub was_reading: bool,
@@ -199,6 +179,14 @@ pub struct Dialogue {
 pub struct Turn {
     pub by_solution: bool,
     pub text: Vec<u8>,
+}
+
+/// Something to wait for.
+#[derive(Clone, Copy)]
+enum Event<'a> {
+    Exit(&'a system::Process),
+    Readable(&'a PipeReader),
+    Writable(&'a PipeWriter),
 }
 
 /// What a program and its descendants are doing at one moment.

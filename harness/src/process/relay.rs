@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 
-use rustix::event::{PollFd, PollFlags};
-
-use super::Turn;
 use super::capture::Log;
+use super::system::{self, waiting_in};
+use super::{Event, Turn};
 use crate::units::Bytes;
 
 pub struct Relay {
@@ -26,10 +25,8 @@ impl Relay {
 
     /// With the speaker's end.
     pub fn new(from_solution: bool) -> io::Result<(Self, PipeWriter)> {
-        let (source, speaker_end) = io::pipe()?;
-        let (listener_end, sink) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&source, true)?;
-        rustix::io::ioctl_fionbio(&sink, true)?;
+        let (source, speaker_end) = system::pipe_from_program()?;
+        let (listener_end, sink) = system::pipe_to_program()?;
         let (source, sink, pending) = (Some(source), Some(sink), VecDeque::new());
         Ok((
             Self { from_solution, source, sink, listener_end, pending, total: Bytes(0) },
@@ -37,12 +34,10 @@ impl Relay {
         ))
     }
 
-    pub fn events(&self) -> impl Iterator<Item = PollFd<'_>> {
+    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let source = self.source.iter().filter(|_| self.has_room());
         let sink = self.sink.iter().filter(|_| !self.pending.is_empty());
-        source
-            .map(|source| PollFd::new(source, PollFlags::IN))
-            .chain(sink.map(|sink| PollFd::new(sink, PollFlags::OUT)))
+        source.map(Event::Readable).chain(sink.map(Event::Writable))
     }
 
     /// Says whether any byte moved.
@@ -51,13 +46,13 @@ impl Relay {
         let mut buffer = [0; 16 << 10];
         while self.has_room()
             && let Some(Ok(length)) =
-                self.source.as_ref().map(|mut source| source.read(&mut buffer))
+                self.source.as_ref().map(|source| system::ready_part(source).read(&mut buffer))
         {
             if length == 0 {
                 self.source = None;
                 break;
             }
-            transcript.record(self.from_solution, &buffer[..length]);
+            transcript.record(self.from_solution, &system::plain_lines(&buffer[..length]));
             self.pending.extend(&buffer[..length]);
             self.total.0 += length as u64;
             if length < buffer.len() {
@@ -66,8 +61,9 @@ impl Relay {
         }
         match &mut self.sink {
             Some(sink) if has_listener => {
-                while !self.pending.is_empty()
-                    && let Ok(length) = sink.write(self.pending.as_slices().0)
+                while let Some(part) =
+                    self.pending.as_slices().0.chunks(system::LARGEST_WRITE).next()
+                    && let Ok(length @ 1..) = sink.write(part)
                 {
                     self.pending.drain(..length);
                 }
@@ -103,10 +99,6 @@ impl Relay {
     fn has_room(&self) -> bool {
         self.pending.len() < Self::CAPACITY
     }
-}
-
-fn waiting_in(pipe: &PipeReader) -> u64 {
-    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
 }
 
 /// The last turns for a screen, and every line in a file: `>` marks the solution's and `<` the

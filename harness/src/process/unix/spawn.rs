@@ -6,14 +6,13 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ffi::{CString, OsStr, OsString, c_char};
-use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::rc::Rc;
 use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
@@ -22,7 +21,8 @@ use anyhow::Result;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::sandbox::{self, Filter, Rules};
-use super::{Access, Confinement, Exit, Job, Role, environment, machine, os, own_executable};
+use super::{Confinement, machine, os, own_executable};
+use crate::process::{Access, Exit, Job, Role, environment};
 use crate::units::Bytes;
 
 static INHERITED_ENV: LazyLock<Vec<CString>> = LazyLock::new(|| {
@@ -180,18 +180,9 @@ pub fn reap(pid: Pid) -> io::Result<(Exit, Duration, Bytes)> {
     Ok((exit, cpu, memory))
 }
 
-#[derive(Clone, Copy)]
-pub enum OnInterrupt {
-    Kill,
-    /// For a debugger, to which Ctrl-C means "pause".
-    LeaveToProgram,
-}
-
-/// Runs a program on the harness's own streams, with a judge's stack but no other limit.
-pub fn run_on_terminal(job: &Job, stdin: Option<File>, on_interrupt: OnInterrupt) -> Result<Exit> {
+/// `command` gets a judge's stack, and the sandbox if the job has one. It dies with the harness.
+pub fn start_on_terminal(job: &Job, mut command: Command) -> Result<(Child, ())> {
     let stack = job.limits.stack.0;
-    let mut command = Command::new(&job.argv[0]);
-    command.args(&job.argv[1..]).current_dir(&job.folder);
     let mut sandbox = None;
     if let Some(access) = &job.access {
         sandbox::check_available()?;
@@ -209,9 +200,6 @@ pub fn run_on_terminal(job: &Job, stdin: Option<File>, on_interrupt: OnInterrupt
         sandbox = Some((Filter::new(job.confinement())?, Rules::new(&access)?));
         command.env_clear().envs(environment::confined());
     }
-    if let Some(stdin) = stdin {
-        command.stdin(stdin);
-    }
     command.envs(job.env.iter().cloned());
     // SAFETY: the hook only makes system calls.
     unsafe {
@@ -224,19 +212,7 @@ pub fn run_on_terminal(job: &Job, stdin: Option<File>, on_interrupt: OnInterrupt
                 .try_for_each(|(filter, rules)| filter.enforce().and_then(|()| rules.enforce()))
         })
     };
-    let mut child = command.spawn()?;
-    // A signal to the harness alone has to end the program too.
-    loop {
-        match on_interrupt {
-            OnInterrupt::Kill if super::interrupted() => _ = child.kill(),
-            OnInterrupt::Kill => {}
-            OnInterrupt::LeaveToProgram => super::forget_interrupt(),
-        }
-        match child.try_wait()? {
-            Some(status) => return Ok(Exit::from(status)),
-            None => std::thread::sleep(Duration::from_millis(5)),
-        }
-    }
+    Ok((command.spawn()?, ()))
 }
 
 /// Starts this binary again at the lowest priority, and does not wait for it.
@@ -253,6 +229,12 @@ pub fn detach(arguments: &[OsString]) -> io::Result<()> {
 
 /// Sets a soft limit, as far as the hard one allows.
 fn limit(resource: Resource, amount: u64) -> io::Result<()> {
+    // There the hard limit is small, and the call fails in some programs.
+    if resource == Resource::Stack && os::LINKER_SETS_STACK {
+        let maximum = getrlimit(resource).maximum;
+        let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
+        return Ok(());
+    }
     let maximum = getrlimit(resource).maximum;
     let current = Some(maximum.map_or(amount, |maximum| maximum.min(amount)));
     Ok(setrlimit(resource, Rlimit { current, maximum })?)
@@ -264,15 +246,4 @@ fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {
 
 fn pointers<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const c_char> {
     strings.map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
-}
-
-/// Runs one of the harness's own commands on this terminal. A Ctrl-C ends only that.
-pub fn run_own_command(arguments: &[&OsStr]) -> io::Result<()> {
-    let mut child = Command::new(own_executable()?).args(arguments).spawn()?;
-    while child.try_wait()?.is_none() {
-        std::thread::sleep(Duration::from_millis(10));
-        super::forget_interrupt();
-    }
-    super::forget_interrupt();
-    Ok(())
 }

@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::child::{Child, SAMPLE_PERIOD};
 use super::wire::{self, Request};
-use super::{Confinement, Job, Run, Stop, dialogue, os, spawn};
+use super::{Confinement, os, spawn};
+use crate::process::{Event, Streams, batch, dialogue};
 
 const KINDS: [(Confinement, &str); 3] = [
     (Confinement::None, "__launcher"),
@@ -40,15 +40,22 @@ fn serve(confinement: Confinement) -> io::Result<()> {
         let (request, files) = wire::receive(&control)?;
         match request {
             Request::Batch { job, has_stdin, has_stdout } => {
-                let mut files = files.into_iter();
+                let mut files = files.into_iter().map(File::from);
                 let stdin = has_stdin.then(|| files.next()).flatten();
                 let stdout = has_stdout.then(|| files.next()).flatten();
-                reply(&control, batch(&control, &job, stdin, stdout))?;
+                let streams = Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() };
+                reply(&control, batch::run(&Waiter(&control), &job, streams))?;
             }
             Request::Dialogue { solution, interactor, accepting_code, transcript } => {
                 reply(
                     &control,
-                    dialogue::run(&control, &solution, &interactor, accepting_code, &transcript),
+                    dialogue::run(
+                        &Waiter(&control),
+                        &solution,
+                        &interactor,
+                        accepting_code,
+                        &transcript,
+                    ),
                 )?;
             }
         }
@@ -60,45 +67,31 @@ fn reply(control: &UnixStream, result: io::Result<impl serde::Serialize>) -> io:
     wire::send(control, &result.map_err(|error| error.to_string()), &[])
 }
 
-fn batch(
-    control: &UnixStream,
-    job: &Job,
-    stdin: Option<OwnedFd>,
-    stdout: Option<OwnedFd>,
-) -> io::Result<Run> {
-    let stdin = stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
-    let stdout = stdout.map(File::from);
-    let mut child = Child::start(job, stdin.as_fd(), stdout.as_ref().map(AsFd::as_fd))?;
-    loop {
-        wait(control, child.events().collect(), SAMPLE_PERIOD)?;
-        if let Some(run) = child.poll()? {
-            return Ok(run);
-        }
-        if child.sample() {
-            child.enforce_limits(false);
-        }
-        // A program that ignores its failing writes would otherwise go on until its time is up.
-        if let Some(stdout) = &stdout
-            && stdout.metadata()?.len() >= job.limits.file_size.0
-        {
-            child.stop(Stop::Output);
-        }
-    }
-}
+/// Its waits fail once the harness has hung up.
+pub struct Waiter<'a>(&'a UnixStream);
 
-/// Sleeps until an event or the timeout, and says which of the events has come first in the list.
-/// Fails if the harness has hung up.
-pub fn wait<'a>(
-    control: &'a UnixStream,
-    mut events: Vec<PollFd<'a>>,
-    timeout: Duration,
-) -> io::Result<Option<usize>> {
-    events.insert(0, PollFd::new(control, PollFlags::IN));
-    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-    rustix::io::retry_on_intr(|| poll(&mut events, Some(&timeout)))?;
-    if events[0].revents().is_empty() {
-        Ok(events[1..].iter().position(|event| !event.revents().is_empty()))
-    } else {
-        Err(io::ErrorKind::ConnectionAborted.into())
+impl Waiter<'_> {
+    /// Sleeps until an event or the timeout, and says which is the first in the list to have come.
+    pub(in crate::process) fn wait(
+        &self,
+        events: &[Event],
+        timeout: Duration,
+    ) -> io::Result<Option<usize>> {
+        let control = PollFd::new(self.0, PollFlags::IN);
+        let each = events.iter().map(|event| match *event {
+            Event::Exit(process) => process
+                .exit_event
+                .as_ref()
+                .map_or(control.clone(), |exit| PollFd::new(exit, PollFlags::IN)),
+            Event::Readable(pipe) => PollFd::new(pipe, PollFlags::IN),
+            Event::Writable(pipe) => PollFd::new(pipe, PollFlags::OUT),
+        });
+        let mut files: Vec<_> = [control.clone()].into_iter().chain(each).collect();
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        rustix::io::retry_on_intr(|| poll(&mut files, Some(&timeout)))?;
+        match files.iter().position(|file| !file.revents().is_empty()) {
+            Some(0) => Err(io::ErrorKind::ConnectionAborted.into()),
+            first => Ok(first.map(|index| index - 1)),
+        }
     }
 }

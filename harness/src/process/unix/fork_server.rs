@@ -17,8 +17,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::capture::{Capture, Log};
-use super::{Cancel, Exit, Job, Limits, Role, Run, Streams, Usage, anonymous_file, client, wire};
+use super::{anonymous_file, client, wire};
+use crate::process::capture::{Capture, Log};
+use crate::process::{Cancel, Exit, Job, Limits, Role, Run, Streams, Usage};
 use crate::units::Bytes;
 
 const FOR_EVER: Duration = Duration::from_secs(1 << 24);
@@ -39,8 +40,8 @@ struct Server {
 
 impl ForkServer {
     /// `words` go before the word of a job's command at `source_at`. Those after it are arguments.
-    pub fn new(words: Vec<OsString>, source_at: usize) -> Self {
-        Self { words, source_at, idle: Mutex::default(), is_broken: false.into() }
+    pub fn new(words: Vec<OsString>, source_at: usize) -> Option<Self> {
+        Some(Self { words, source_at, idle: Mutex::default(), is_broken: false.into() })
     }
 
     pub fn run(&self, job: &Job, streams: Streams, cancel: &Cancel) -> Option<Run> {

@@ -1,4 +1,4 @@
-//! What only Linux offers. `posix.rs` has the same items for other systems.
+//! What only Linux offers. `macos.rs` has the same items.
 
 use std::fs::{self, File};
 use std::io;
@@ -9,10 +9,11 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
-use super::Snapshot;
+use crate::process::Snapshot;
 use crate::units::Bytes;
 
 pub const MAX_RSS_UNIT: u64 = 1024;
+pub const LINKER_SETS_STACK: bool = false;
 /// `/proc` counts CPU time in this unit on every architecture that Rust supports.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
@@ -54,8 +55,26 @@ pub fn kill_orphans() {
     }
 }
 
+/// The usual limit is enough here.
+pub fn allow_open_files() {}
+
+pub struct Sampler(Pid);
+
+impl Sampler {
+    pub fn of(root: Pid) -> Self {
+        Self(root)
+    }
+
+    pub(in crate::process) fn sample(&mut self, owns: impl Fn(Pid) -> bool) -> Snapshot {
+        sample(self.0, owns)
+    }
+
+    /// They become our orphans, which [`kill_orphans`] finds.
+    pub fn kill_strays(&self) {}
+}
+
 /// Looks at a program, its descendants, and the orphans whose process group `owns` accepts.
-pub fn sample(root: Pid, owns: impl Fn(Pid) -> bool) -> Snapshot {
+fn sample(root: Pid, owns: impl Fn(Pid) -> bool) -> Snapshot {
     let is_own = |&orphan: &Pid| orphan != root && process::getpgid(Some(orphan)).is_ok_and(&owns);
     let orphans = children("/proc/thread-self").into_iter().filter(is_own);
     let mut unvisited: Vec<_> = orphans.chain([root]).map(|pid| (pid, None)).collect();

@@ -8,8 +8,9 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Crash, Diagnostic, Exit, Limits, Role, Run, Stop, os};
-use crate::message::fault;
+use super::os;
+use crate::message::{Diagnostic, fault};
+use crate::process::{Crash, Exit, Limits, Role, Run, Stop};
 use crate::units::Bytes;
 
 /// What a program may need beyond its resident memory, since it also reserves some.
@@ -43,6 +44,7 @@ pub fn lift_soft_limits() {
         let maximum = getrlimit(resource).maximum;
         let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
     }
+    os::allow_open_files();
     // SAFETY: this installs no handler. A write past the limit now fails, and does not kill us.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
@@ -93,7 +95,7 @@ impl HardLimits {
             address_space: Bytes(address_space),
             data: Bytes(data),
             tasks,
-            stack: Bytes(stack),
+            stack: Bytes(if os::LINKER_SETS_STACK { u64::MAX } else { stack }),
             open_files: hard(Resource::Nofile),
         }
     }

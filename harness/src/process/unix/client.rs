@@ -15,11 +15,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, Request};
-use super::{
-    Cancel, Confinement, Dialogue, Job, Run, Streams, environment, launcher, machine,
-    own_executable, sandbox,
-};
+use super::{Confinement, launcher, machine, own_executable, sandbox};
 use crate::message::path_text;
+use crate::process::{Cancel, Dialogue, Job, Run, Streams, environment};
 use crate::units::Bytes;
 
 const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
