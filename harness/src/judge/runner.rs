@@ -125,6 +125,11 @@ impl<'a> Runner<'a> {
             None => Some(stdout),
             Some(path) => open_written(&path),
         };
+        let output = if self.settings.raw {
+            output
+        } else {
+            output.map(process::with_plain_line_ends).transpose()?
+        };
         if let Some(file) = &output {
             written = written.max(Bytes(file.metadata()?.len()));
         }

@@ -92,7 +92,7 @@ impl<'a> Inputs<'a> {
             Streams { stdin: None, stdout: Some(&output) },
             &self.builder.cancel,
         )?;
-        let text = Data::Open(&output).to_vec()?;
+        let text = Data::Open(&process::with_plain_line_ends(output)?).to_vec()?;
         let context = || format!("the generator failed with the arguments {}", args.join(" "));
         if !run.succeeded() {
             return Err(run.failure_of(&program.source.path).context(context()));
