@@ -33,6 +33,8 @@ pub fn join(if_alone: impl Fn()) -> io::Result<File> {
         if lock.try_lock().is_ok() && is_current(&lock) {
             if_alone();
         }
+        // Not every system turns an exclusive lock into a shared one.
+        let _ = lock.unlock();
         lock.lock_shared()?;
         if is_current(&lock) {
             return Ok(lock);
@@ -62,6 +64,7 @@ pub fn clean() -> Result<()> {
     }
     empty()?;
     fs::remove_file(path()).at(path())?;
+    drop(lock);
     // This fails if another harness has just moved in.
     let _ = fs::remove_dir(FOLDER);
     Ok(())

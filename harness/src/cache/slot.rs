@@ -31,7 +31,7 @@ impl<'a> Slot<'a> {
             .filter(|&c| c.is_ascii_alphanumeric() || "-.".contains(c))
             .take(40)
             .collect();
-        let digest = Digest::of_bytes(source.as_os_str().as_encoded_bytes()).to_string();
+        let digest = Digest::of_bytes(&sys::path_bytes(source)).to_string();
         Self { source, folder: slots().join(format!("{name}-{}", &digest[..10])) }
     }
 

@@ -118,7 +118,7 @@ fn resolve(folder: &Path, name: &str) -> Option<PathBuf> {
         match part {
             "" | "." => {}
             ".." => path.pop().then_some(())?,
-            _ => path.push(part),
+            _ => sys::is_usable_name(part).then(|| path.push(part))?,
         }
     }
     (path.iter().count() <= DEEPEST_NESTING).then_some(path)

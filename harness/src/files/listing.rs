@@ -7,7 +7,7 @@ use anyhow::Result;
 use walkdir::WalkDir;
 
 use super::is_litter;
-use crate::message::{fault, fault_at, path_text, text_of};
+use crate::message::{fault, fault_at, path_text};
 
 pub const DEEPEST_NESTING: usize = 32;
 pub const MOST_FILES: usize = 500_000;
@@ -78,9 +78,7 @@ impl Listing {
     }
 
     fn push(&mut self, root: &Path, path: PathBuf, fault: Option<&'static str>) {
-        let within = &path.as_os_str().as_encoded_bytes()[root.as_os_str().len()..];
-        let within = within.strip_prefix(b"/").unwrap_or(within);
-        let name = text_of(within);
+        let name = path_text(path.strip_prefix(root).unwrap_or(&path));
         self.files.push(Listed { path, name, fault });
     }
 

@@ -41,5 +41,5 @@ pub fn read_whole(path: &Path) -> Result<Vec<u8>> {
 /// something on the program's behalf.
 pub fn open_written(path: &Path) -> Option<File> {
     let file = sys::open_without_waiting(path, Links::Refused).ok()?;
-    file.metadata().ok()?.is_file().then_some(file)
+    file.metadata().ok()?.is_file().then(|| sys::detached(file).ok())?
 }

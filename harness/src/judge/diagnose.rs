@@ -8,7 +8,7 @@ use crate::build::inputs::libraries::is_source;
 use crate::build::{BuildSpec, Built, Profile, Program, family};
 use crate::cache::{self, Digest, Slot, Tracked};
 use crate::case::Case;
-use crate::message::{clip, path_text};
+use crate::message::{clip, lossy_path, path_text};
 use crate::process::environment;
 use crate::source::Source;
 use crate::verdict::Allowance;
@@ -98,7 +98,8 @@ fn explain(stderr: &str, program: &Program) -> Option<String> {
 
 /// Where the report first says `FILE:LINE`, and that line.
 fn first_mention(report: &str, file: &Path) -> Option<(usize, u32)> {
-    let name = format!("{}:", file.to_string_lossy());
+    // On Windows, a report may spell a path with either slash.
+    let (report, name) = (lossy_path(report.as_ref()), format!("{}:", lossy_path(file)));
     report.match_indices(&name).find_map(|(at, _)| {
         let line = report[at + name.len()..].split(|c: char| !c.is_ascii_digit()).next()?;
         Some((at, line.parse().ok()?))

@@ -42,6 +42,11 @@ pub fn text_of(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// For JSON, and for matching against other text.
+pub fn lossy_path(path: &Path) -> String {
+    String::from_utf8_lossy(&crate::sys::path_bytes(path)).into_owned()
+}
+
 pub fn path_text(path: impl AsRef<Path>) -> String {
-    text_of(path.as_ref().as_os_str().as_encoded_bytes())
+    text_of(crate::sys::path_bytes(path.as_ref()))
 }

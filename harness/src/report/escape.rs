@@ -39,7 +39,7 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
 }
 
 pub fn shown(path: impl AsRef<Path>) -> String {
-    escape(path.as_ref().as_os_str().as_encoded_bytes())
+    escape(crate::sys::path_bytes(path.as_ref()))
 }
 
 /// A word as it must be typed in a shell, safe to print.

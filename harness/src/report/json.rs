@@ -1,6 +1,5 @@
 //! The report for scripts. Fields may be added, but never changed or removed.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::judge::{Results, SolutionResult};
-use crate::message::Diagnostic;
+use crate::message::{Diagnostic, lossy_path};
 use crate::scoring::{Grade, rounded};
 use crate::verdict::Verdict;
 
@@ -28,7 +27,7 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct Score<'a> {
     problem: &'a str,
-    solution: Option<Cow<'a, str>>,
+    solution: Option<String>,
     score: Value,
     max: Value,
     groups: Vec<Value>,
@@ -45,7 +44,7 @@ impl<'a> Score<'a> {
         };
         (judged.grade.is_some() || standing.is_some()).then(|| Self {
             problem: judged.problem,
-            solution: judged.solution.as_ref().map(|path| path.to_string_lossy()),
+            solution: judged.solution.as_ref().map(|path| lossy_path(path)),
             score: number(points.map_or(standing.map(|standing| standing.total), |grade| grade.score)),
             max: number(points.and_then(|grade| grade.max)),
             groups: judged.grade.iter().flat_map(Grade::subtasks).map(group).collect(),
@@ -65,7 +64,7 @@ fn number(value: Option<f64>) -> Value {
 #[derive(Serialize)]
 struct Row<'a> {
     problem: &'a str,
-    solution: Option<Cow<'a, str>>,
+    solution: Option<String>,
     case: Option<&'a str>,
     verdict: Verdict,
     cpu_ms: f64,
@@ -88,7 +87,7 @@ pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
             let usage = result.usage.unwrap_or_default();
             rows.push(Row {
                 problem: judged.problem,
-                solution: judged.solution.as_ref().map(|path| path.to_string_lossy()),
+                solution: judged.solution.as_ref().map(|path| lossy_path(path)),
                 case: result.case.map(|case| case.name.as_str()),
                 verdict: result.verdict,
                 cpu_ms: millis(usage.cpu),

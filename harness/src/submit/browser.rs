@@ -36,8 +36,8 @@ fn copy_to_clipboard(file: &Path) -> bool {
 
 pub fn open(url: &str) -> bool {
     let chosen = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
-
-    succeeds(&[chosen.as_deref().unwrap_or(sys::OPENER), url], Stdio::null())
+    let opener = chosen.as_deref().map_or(sys::OPENER.into(), |browser| vec![browser]);
+    succeeds(&[&opener[..], &[url]].concat(), Stdio::null())
 }
 
 fn succeeds(argv: &[&str], stdin: Stdio) -> bool {

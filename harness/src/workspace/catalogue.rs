@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Index, PROBLEMS, SOLUTIONS};
+use crate::sys::path_bytes;
 
 pub struct Catalogue {
     /// By folder.
@@ -57,9 +58,8 @@ impl Catalogue {
     /// With or without its extension.
     pub fn by_solution_name(&self, name: &str) -> Vec<Entry> {
         let name = Path::new(SOLUTIONS).join(name);
-        let starts_alike = |solution: &&PathBuf| {
-            solution.as_os_str().as_encoded_bytes().starts_with(name.as_os_str().as_encoded_bytes())
-        };
+        let starts_alike =
+            |solution: &&PathBuf| path_bytes(solution).starts_with(&path_bytes(&name));
         let candidates = self
             .solutions
             .range(name.clone()..)

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::{MARKERS, PROBLEMS, SOLUTIONS, layout};
 use crate::files::{DEEPEST_NESTING, Listing, entries, has_other_extension};
-use crate::message::path_text;
+use crate::message::{lossy_path, path_text};
 use crate::package;
 
 #[derive(Clone, Debug)]
@@ -29,9 +29,7 @@ impl Entry {
     /// The shortest filter that selects a solution, which is also how reports name it.
     pub fn label_of(&self, solution: Option<&Path>) -> String {
         match solution.filter(|_| self.has_other_solutions) {
-            Some(path) => {
-                path.strip_prefix(SOLUTIONS).unwrap_or(path).to_string_lossy().into_owned()
-            }
+            Some(path) => lossy_path(path.strip_prefix(SOLUTIONS).unwrap_or(path)),
             None => self.id.clone(),
         }
     }
@@ -85,7 +83,7 @@ impl Index {
             let is_marked = names().any(|name| MARKERS.contains(&name))
                 || !is_in_problem && package::is_package(&folder);
             let id = id_of(&folder).filter(|_| is_marked);
-            ids.extend(id.map(String::from));
+            ids.extend(id.clone());
             let is_case = |name: &str| {
                 name.contains('.') && !has_other_extension(name) && layout::looks_like_case(name)
             };
@@ -97,13 +95,13 @@ impl Index {
             }
             if folder.components().count() <= DEEPEST_NESTING {
                 let is_solved =
-                    |path: &Path| id_of(path).is_some_and(|id| self.solved.contains_key(id));
+                    |path: &Path| id_of(path).is_some_and(|id| self.solved.contains_key(&id));
                 for path in inside.iter().filter(|path| !is_solved(path) && path.is_dir()) {
                     // A link may be a problem, but following it further could loop.
                     if !path.is_symlink() {
                         unvisited.push((path.clone(), is_in_problem || id.is_some()));
                     } else if MARKERS.iter().any(|marker| path.join(marker).exists()) {
-                        ids.extend(id_of(path).map(String::from));
+                        ids.extend(id_of(path));
                     }
                 }
             }
@@ -124,8 +122,9 @@ pub fn id_in(mut name: &str) -> &str {
     name
 }
 
-pub fn id_of(folder: &Path) -> Option<&str> {
-    folder.to_str()?.strip_prefix(PROBLEMS)?.strip_prefix('/')
+pub fn id_of(folder: &Path) -> Option<String> {
+    folder.to_str()?;
+    Some(path_text(folder).strip_prefix(PROBLEMS)?.strip_prefix('/')?.to_owned())
 }
 
 /// For each folder that has been looked at, what is in it, by its name less case and punctuation.

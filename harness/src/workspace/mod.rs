@@ -136,6 +136,6 @@ impl Workspace {
     }
 
     fn is_solved(&self, folder: &Path) -> bool {
-        index::id_of(folder).is_some_and(|id| self.has_solution(id))
+        index::id_of(folder).is_some_and(|id| self.has_solution(&id))
     }
 }

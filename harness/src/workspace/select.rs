@@ -73,7 +73,10 @@ impl Workspace {
         };
         // As typed, in case it is a link out of the workspace; and resolved, in case it has `..`.
         let spellings = path.canonicalize().into_iter().chain([path]);
-        let within = spellings.filter_map(|path| Some(path.strip_prefix(root).ok()?.to_owned()));
+        let real_root = root.canonicalize().unwrap_or_default();
+        let within = spellings.filter_map(|path| {
+            Some(path.strip_prefix(root).or(path.strip_prefix(&real_root)).ok()?.to_owned())
+        });
         within.filter(|path| !path.iter().any(|part| part == "..")).collect()
     }
 }

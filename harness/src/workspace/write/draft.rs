@@ -143,7 +143,13 @@ impl Content {
 
     fn write(&self, path: &Path) -> Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = File::create_new(path)?;
+        let mut file = File::create_new(path).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => fault(
+                "another file has this name, or one that differs only in case",
+                "rename one of them",
+            ),
+            _ => error.into(),
+        })?;
         io::copy(&mut self.open()?, &mut file)?;
         if let Self::CopyOf(original) = self
             && sys::is_executable(&original.metadata()?)

@@ -66,6 +66,10 @@ pub fn check_name(name: &str) -> Result<()> {
         let help = "start each part with a letter or a digit, as in `ferry` or `codeforces/2044a`";
         return Err(fault(format!("`{}` cannot be used as a name", name), help));
     }
+    if !name.split('/').all(sys::is_usable_name) {
+        let help = "avoid the names of devices, such as `con` and `aux`, and the signs <>:\"|?*";
+        return Err(fault(format!("`{name}` cannot be a file's name on this system"), help));
+    }
     Ok(())
 }
 
@@ -77,7 +81,11 @@ pub fn slug(text: &str) -> String {
         .map(|word| word.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end_matches('_'));
     let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     let short: String = joined.chars().take(LONGEST_SLUG).collect();
-    if short.is_empty() { "problem".into() } else { short.trim_end_matches('-').into() }
+    match short.trim_end_matches('-') {
+        "" => "problem".into(),
+        device if !sys::is_usable_name(device) => format!("{device}-problem"),
+        short => short.into(),
+    }
 }
 
 /// It takes no room of its own, and is no invisible sign such as a joiner or a variation selector.

@@ -1,21 +1,23 @@
 //! Linux and other Unix systems.
 
+mod keyboard;
+
 use std::ffi::OsString;
 use std::fs::{File, Metadata, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
-
+use super::{Links, Readers, Stamp};
 use crate::units::Bytes;
+pub use keyboard::Keyboard;
 
 /// A file with nothing in it.
 pub const EMPTY_FILE: &str = "/dev/null";
-/// Where the package manager puts headers and libraries.
-pub const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
+pub const TEMPORARY_VARIABLES: [&str; 1] = ["TMPDIR"];
+/// Where the package manager puts headers.
+pub const SYSTEM_HEADERS: &str = "/usr/include";
 /// Where compilers look first, and users install by hand.
 pub const LOCAL_HEADERS: &str = "/usr/local/include";
 pub const LOCAL_LIBRARIES: &str = "/usr/local/lib";
@@ -39,7 +41,7 @@ pub const SHARED_WITH_SANDBOX: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /
 pub const SHARED_KATTISRC: &str = "/usr/local/etc/kattisrc";
 
 /// Opens an address in the browser. On some Linux systems, `open` is an unrelated program.
-pub const OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+pub const OPENER: &[&str] = if cfg!(target_os = "macos") { &["open"] } else { &["xdg-open"] };
 /// Commands that copy their input to the clipboard, in the order in which to try them.
 pub const CLIPBOARDS: [&[&str]; 5] = [
     &["wl-copy"],
@@ -49,43 +51,24 @@ pub const CLIPBOARDS: [&[&str]; 5] = [
     &["clip.exe"],
 ];
 
-/// What `stat` says. A program can set a file's modification time, but not its change time.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    modified: (i64, i64),
-    changed: (i64, i64),
+pub(super) fn stamp_of(path: &Path) -> io::Result<Stamp> {
+    let file = path.metadata()?;
+    let (modified, changed) =
+        ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
+    Ok(Stamp { inode: file.ino(), size: file.size(), modified, changed })
 }
 
-impl Stamp {
-    pub fn of(path: impl AsRef<Path>) -> io::Result<Self> {
-        Ok(path.as_ref().metadata()?.into())
-    }
-
-    pub fn size(&self) -> Bytes {
-        Bytes(self.size)
-    }
-
-    pub fn changed_after(&self, other: &Self) -> bool {
-        self.changed > other.changed
-    }
-
-    /// Whether the file system's clock has moved on, so that any further edit changes the stamp.
-    pub fn is_settled(&self) -> bool {
-        let (seconds, nanos) = self.changed;
-        let tick = if nanos == 0 { Duration::from_secs(3) } else { Duration::from_millis(50) };
-        let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanos as u32);
-        changed.elapsed().is_ok_and(|age| age > tick)
-    }
-}
-
-impl From<Metadata> for Stamp {
-    fn from(file: Metadata) -> Self {
-        let (modified, changed) =
-            ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
-        Self { inode: file.ino(), size: file.size(), modified, changed }
-    }
+/// The system's headers, which go with the compiler's version.
+pub fn is_system_file(file: &Path) -> bool {
+    const FOLDERS: [&str; 6] = [
+        "/usr/include",
+        "/usr/lib",
+        "/Library/Developer",
+        "/Applications/Xcode.app",
+        "/opt/homebrew/Cellar/gcc",
+        "/usr/local/Cellar/gcc",
+    ];
+    FOLDERS.iter().any(|folder| file.starts_with(folder))
 }
 
 /// The inverse of `OsStr::as_encoded_bytes`.
@@ -101,14 +84,6 @@ pub fn is_executable(file: &Metadata) -> bool {
 pub fn make_executable(file: &File) -> io::Result<()> {
     let mode = file.metadata()?.mode();
     file.set_permissions(Permissions::from_mode(mode | (mode & 0o444) >> 2))
-}
-
-/// Who may read a new file.
-#[derive(Clone, Copy)]
-pub enum Readers {
-    /// Those whom the user's umask allows.
-    Usual,
-    OwnerOnly,
 }
 
 pub fn temporary_file_in(folder: &Path, readers: Readers) -> io::Result<tempfile::NamedTempFile> {
@@ -130,12 +105,6 @@ pub fn free_space(path: &Path) -> Option<Bytes> {
     Some(Bytes(disk.f_bavail * disk.f_frsize))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Links {
-    Followed,
-    Refused,
-}
-
 /// Opening a named pipe would otherwise wait for a writer.
 pub fn open_without_waiting(path: &Path, links: Links) -> io::Result<File> {
     let refusal = if links == Links::Refused { libc::O_NOFOLLOW } else { 0 };
@@ -145,4 +114,9 @@ pub fn open_without_waiting(path: &Path, links: Links) -> io::Result<File> {
 pub fn is_same_file(file: &File, path: &Path) -> bool {
     let identity = |file: io::Result<Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
     identity(path.metadata()).is_some_and(|other| Some(other) == identity(file.metadata()))
+}
+
+/// Its content, held so that its name is free for another file.
+pub fn detached(file: File) -> io::Result<File> {
+    Ok(file)
 }
