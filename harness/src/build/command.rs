@@ -5,7 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::Toolchain;
+use crate::sys::{self, SYSTEM, System};
 
+pub const PROGRAM: &str = if matches!(SYSTEM, System::Windows) { "program.exe" } else { "program" };
 pub const DEPFILE: &str = "dependencies.d";
 
 /// What the placeholders stand for in one build.
@@ -28,8 +30,16 @@ impl Placeholders {
         more: &[(&str, &OsStr)],
     ) -> Vec<OsString> {
         let usable = |path: &Path| usable_from(working_folder, path);
-        let sources: Vec<_> = self.sources.iter().map(|source| usable(source)).collect();
-        let (folder, program) = (usable(&self.folder), usable(&self.folder.join("program")));
+        // A compiler names a file as it was given it.
+        let spelled = |path: PathBuf| {
+            if path.is_relative() {
+                sys::path_from_bytes(sys::path_bytes(&path).into())
+            } else {
+                path
+            }
+        };
+        let sources: Vec<_> = self.sources.iter().map(|source| spelled(usable(source))).collect();
+        let (folder, program) = (usable(&self.folder), usable(&self.folder.join(PROGRAM)));
         // The option that holds this may be split at commas, which the root's path may have.
         let depfile = relative(working_folder, &self.folder.join(DEPFILE));
         let own: [(_, &OsStr); 6] = [
@@ -54,14 +64,19 @@ impl Placeholders {
     }
 }
 
-/// Some tools split a path at colons, or refuse one that is not Unicode. A relative path leaves out
-/// the workspace's own, which is where those would be.
-fn usable_from(working_folder: &Path, path: &Path) -> PathBuf {
-    let is_odd = |part: Component| matches!(part, Component::Normal(name) if name.to_str().is_none_or(|name| name.contains(':')));
-    if path.is_absolute() && path.components().any(is_odd) {
-        relative(working_folder, path)
-    } else {
-        path.to_owned()
+/// Some tools split a path at colons, or refuse one that is not Unicode; on Windows, many see only
+/// the letters of the system's code page. A relative path leaves out the workspace's own, which is
+/// where those would be.
+pub fn usable_from(working_folder: &Path, path: &Path) -> PathBuf {
+    let is_plain =
+        |name: &str| !name.contains(':') && (name.is_ascii() || SYSTEM != System::Windows);
+    let is_odd =
+        |part| matches!(part, Component::Normal(name) if !name.to_str().is_some_and(is_plain));
+    let has_same_root = path.components().next() == working_folder.components().next();
+    match path.is_absolute() && has_same_root && path.components().any(is_odd) {
+        true if path == working_folder => "./".into(),
+        true => relative(working_folder, path),
+        false => path.to_owned(),
     }
 }
 

@@ -26,8 +26,7 @@ pub fn read(path: &Path) -> Option<Dependencies> {
 
 /// The system's headers go with the compiler's version, and are too many to check on each run.
 pub fn is_the_systems(file: &Path) -> bool {
-    sys::SYSTEM_FOLDERS.iter().any(|folder| file.starts_with(folder))
-        || file.starts_with(crate::cache::FOLDER)
+    sys::is_system_file(file) || file.starts_with(crate::cache::FOLDER)
 }
 
 fn parse(text: &[u8]) -> Dependencies {
@@ -36,7 +35,8 @@ fn parse(text: &[u8]) -> Dependencies {
     let mut rest = &text[start..];
     loop {
         let (byte, length) = match rest {
-            [] | [b'\n', ..] => break,
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => break,
+            [b'\\', b'\r', b'\n', ..] => (None, 3),
             [b'\\', b'\n', ..] => (None, 2),
             [b' ', ..] => (None, 1),
             [b'\\', byte @ (b' ' | b'#' | b'\t'), ..] | [b'$', byte @ b'$', ..] => (Some(*byte), 2),
@@ -70,9 +70,9 @@ mod tests {
         #![proptest_config(crate::seeded(300))]
 
         #[test]
-        fn escaped_names_are_read_back(names in prop::collection::vec("[a-c #$树/.:]{1,9}", 1..5)) {
+        fn escaped_names_are_read_back(names in prop::collection::vec("[a-c #$树/.:]{1,9}", 1..5), line_end in "\r?\n") {
             let escaped: Vec<_> = names.iter().map(|name| name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")).collect();
-            let parsed = parse(format!("out: {}\n\nother: x\n# env-dep:KEY=1\n", escaped.join(" \\\n ")).as_bytes());
+            let parsed = parse(format!("out: {}\n\nother: x\n# env-dep:KEY=1\n", escaped.join(" \\\n ")).replace('\n', &line_end).as_bytes());
             prop_assert_eq!(parsed.files, names.iter().map(PathBuf::from).collect::<Vec<_>>());
             prop_assert_eq!(parsed.variables, ["KEY"]);
         }

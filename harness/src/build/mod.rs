@@ -14,6 +14,7 @@ mod program;
 mod recipe;
 mod record;
 mod spec;
+mod stack;
 mod tool;
 mod toolchain;
 
@@ -32,6 +33,7 @@ use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::Stamp;
 use crate::workspace::sandbox;
+pub use command::usable_from;
 use family::{crates, incremental, precompile};
 use inputs::mentions::Mentions;
 use once::{Once, OnceEach};
@@ -41,7 +43,7 @@ use record::Record;
 pub use spec::{BuildSpec, JudgeSetup, Linking, Profile, Target};
 use tool::Tool;
 use toolchain::Toolchain;
-pub use toolchain::{find_executable, is_installed};
+pub use toolchain::is_installed;
 
 pub enum Built {
     Ready(Box<Program>),

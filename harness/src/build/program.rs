@@ -14,6 +14,7 @@ use crate::cache::{Digest, Tracked};
 use crate::message::fault;
 use crate::process::{self, Cancel, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
 use crate::source::Source;
+use crate::sys::{self, find_tool};
 use crate::units::Bytes;
 use crate::verdict::Signs;
 use crate::workspace::sandbox;
@@ -110,7 +111,7 @@ impl Program {
 
     /// What a debugger opens: the compiler's output, or else the source.
     pub fn path(&self) -> PathBuf {
-        let built = self.folder.join("program");
+        let built = self.folder.join(PROGRAM);
         if built.exists() {
             built
         } else {
@@ -129,7 +130,7 @@ impl Program {
                     .iter()
                     .any(|other| other.first().is_some_and(|first| first == rest))
             });
-            find_executable(wrapped.unwrap_or(name)).and(find_executable(name))
+            find_tool(wrapped.unwrap_or(name)).and(find_tool(name))
         };
         let found =
             language.debuggers.iter().find_map(|command| Some((find(command.first()?)?, command)));
@@ -166,11 +167,10 @@ impl Program {
 
 pub fn with_source_paths(text: &[u8], copies: &[(PathBuf, PathBuf)]) -> Vec<u8> {
     copies.iter().fold(text.to_vec(), |text, (original, copy)| {
-        let (original, copy) =
-            (original.as_os_str().as_encoded_bytes(), copy.as_os_str().as_encoded_bytes());
+        let (original, copy) = (sys::path_bytes(original), sys::path_bytes(copy));
         let (mut replaced, mut done) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(&text, copy) {
-            replaced.extend([&text[done..at], original].concat());
+        for at in memchr::memmem::find_iter(&sys::with_slashes(&text), &copy) {
+            replaced.extend([&text[done..at], &original].concat());
             done = at + copy.len();
         }
         [&replaced, &text[done..]].concat()

@@ -14,13 +14,13 @@ use super::grader::{self, Caller};
 use super::inputs::libraries::is_source;
 use super::record::Record;
 use super::toolchain::Toolchain;
-use super::{BuildSpec, Builder, Linking, Profile, Program, Target};
+use super::{BuildSpec, Builder, Linking, Profile, Program, Target, stack};
 use crate::cache::{Digest, Tracked};
 use crate::files::read_whole;
 use crate::message::At;
 use crate::settings::Language;
 use crate::source::Source;
-use crate::sys::Stamp;
+use crate::sys::{SYSTEM, Stamp};
 use crate::workspace::sandbox;
 
 /// Explaining a failure is optional, so it may not take as long as a real build.
@@ -34,6 +34,8 @@ pub struct Recipe<'a> {
     pub toolchain: Arc<Toolchain>,
     /// With placeholders, and without the flags that track dependencies.
     pub compile: Vec<String>,
+    /// It comes after those, and has no bearing on a precompiled header.
+    stack_flag: Option<String>,
     /// The source's files, then its companions.
     pub contents: Vec<Vec<u8>>,
     /// What the family linked it against.
@@ -74,8 +76,12 @@ impl<'a> Recipe<'a> {
         if spec.linking == Linking::QuickStart && !compile.is_empty() && libraries.is_none() {
             compile.extend(language.quick_start.iter().cloned());
         }
+        let stack_flag = language.linked_stack.and_then(|size| {
+            family
+                .for_linker(compile.first()?, stack::linker_flag(SYSTEM, &toolchain.version, size)?)
+        });
         let key = Digest::of(&(
-            &compile,
+            (&compile, &stack_flag, spec.is_from_scratch),
             &language.track,
             (language.self_contained, &language.reads, &language.library_extensions),
             language.family,
@@ -105,6 +111,7 @@ impl<'a> Recipe<'a> {
             time_limit: language.compile_time_limit.min(longest),
             toolchain,
             compile,
+            stack_flag,
             contents,
             libraries,
             modules,
@@ -175,7 +182,8 @@ impl<'a> Recipe<'a> {
         if self.compile.is_empty() {
             return Vec::new();
         }
-        let template = [&self.compile[..], &self.source.language.track].concat();
+        let template =
+            [&self.compile[..], self.stack_flag.as_slice(), &self.source.language.track].concat();
         self.placeholders(folder).expand(&template, root, &[])
     }
 

@@ -11,6 +11,7 @@ use super::Builder;
 use crate::process::environment::{self, Variables};
 use crate::process::{self, Access, Job, Limits, Run, Streams};
 use crate::settings::Language;
+use crate::sys::{self, SYSTEM, System};
 use crate::workspace::sandbox;
 
 pub struct Tool<'a> {
@@ -56,7 +57,12 @@ impl<'a> Tool<'a> {
             // Go will not build without a cache, and the usual one is out of reach.
             env.insert("XDG_CACHE_HOME".into(), temporary.clone().into());
         }
-        env.insert("TMPDIR".into(), temporary.into());
+        // MinGW sees only the letters of the system's code page.
+        if SYSTEM != System::Windows || temporary.as_os_str().is_ascii() {
+            env.extend(
+                sys::TEMPORARY_VARIABLES.map(|name| (name.into(), temporary.clone().into())),
+            );
+        }
         let job = Job {
             argv: self.argv,
             folder: builder.root.clone().into(),

@@ -36,7 +36,7 @@ impl Toolchain {
         for command in [&language.compile, &language.run, &language.version] {
             if let Some(name) = command.first().filter(|name| !name.contains('{')) {
                 let missing = || fault(format!("`{}` is not installed", name), &help);
-                paths.insert(name.clone(), find_executable(name).ok_or_else(missing)?);
+                paths.insert(name.clone(), sys::find_tool(name).ok_or_else(missing)?);
             }
         }
         let mut version = Vec::new();
@@ -54,8 +54,11 @@ impl Toolchain {
                 Err(Diagnostic::new(cause).details(&text_of(&run.stderr)).help(help).into())
             })?;
             let text = String::from_utf8_lossy(&version);
-            if let Some(real) =
-                text.lines().next().filter(|line| line.starts_with('/')).and_then(find_executable)
+            if let Some(real) = text
+                .lines()
+                .next()
+                .filter(|line| Path::new(line).is_absolute())
+                .and_then(sys::find_tool)
             {
                 *path = real;
             }
@@ -113,10 +116,6 @@ fn remembered(
         let _ = cache::save(&record, &(conditions, &version));
     }
     Ok(version)
-}
-
-pub fn find_executable(name: &str) -> Option<PathBuf> {
-    std::path::absolute(which::which(name).ok()?).ok()
 }
 
 /// Whether the language's tools can be found at all.

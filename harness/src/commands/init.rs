@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::CommandFactory;
 
-use crate::build::find_executable;
 use crate::report::{self, quoted, shown};
+use crate::sys::find_tool;
 use crate::verdict::Status;
 use crate::workspace::write::scaffold;
 
@@ -33,7 +33,7 @@ impl Args {
 
 /// How a shell can start this program.
 fn program() -> Result<String> {
-    Ok(match find_executable("judge") {
+    Ok(match find_tool("judge") {
         Some(_) => "judge".into(),
         None => quoted(&std::env::current_exe()?.to_string_lossy()),
     })

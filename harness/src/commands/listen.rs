@@ -23,8 +23,7 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let workspace = Workspace::open()?;
         let defaults = workspace.defaults(PROBLEMS.as_ref())?;
-        let language =
-            defaults.languages.named(self.lang.as_ref().unwrap_or(&defaults.language))?;
+        let language = defaults.language_for_new(self.lang.as_deref())?;
         let listener = Listener::bind(self.port)?;
         build::prepare(language);
         listener.notes.iter().for_each(report::note);

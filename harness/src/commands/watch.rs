@@ -114,8 +114,7 @@ impl Args {
 
     fn prepare_language(&self, location: &Location) -> Result<()> {
         let defaults = Workspace::scan(location.clone())?.defaults(PROBLEMS.as_ref())?;
-        let name = self.lang.as_ref().unwrap_or(&defaults.language);
-        defaults.languages.named(name).map(|language| build::prepare(language))
+        defaults.language_for_new(self.lang.as_deref()).map(|language| build::prepare(language))
     }
 
     /// Says whether anything came.

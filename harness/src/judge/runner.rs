@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use super::protocol::{self, CallFiles, Reply};
 use super::{Builder, CaseData, Data};
-use crate::build::Program;
+use crate::build::{Program, usable_from};
 use crate::cache::Scratch;
 use crate::case::CaseOptions;
 use crate::files::{Listing, open_written};
@@ -224,8 +224,8 @@ impl<'a> Runner<'a> {
     }
 
     fn call(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {
-        let paths =
-            protocol::arguments(self.settings.protocol, files).into_iter().map(OsString::from);
+        let paths = protocol::arguments(self.settings.protocol, files).into_iter();
+        let paths = paths.map(|path| usable_from(&files.feedback, path.as_ref()).into_os_string());
         let flags = self.case.options.checker_args.iter().map(OsString::from);
         let mut job = program.job(&files.feedback, paths.chain(flags), limits);
         if let Some((access, copies)) = job.access.as_mut().zip(files.feedback.parent()) {

@@ -43,7 +43,7 @@ pub struct Settings {
     pub sandbox: bool,
     pub shape: Option<Snippet>,
     /// The language of new solutions.
-    pub language: String,
+    language: Option<String>,
     pub languages: Languages,
     pub submit: Destination,
     /// Solutions are built with the problem's `grader.*`.
@@ -134,7 +134,7 @@ impl Settings {
             allow_unchecked: false,
             diagnose: true,
             shape: None,
-            language: "rust".into(),
+            language: None,
             languages: Languages::built_in(),
             submit: Destination::default(),
             grader: false,
@@ -142,6 +142,7 @@ impl Settings {
             judges: Vec::new(),
         };
         settings.confine_if(is_workspace_distrusted());
+        settings.languages.link_with_stack(settings.judging.memory_limit);
         settings
     }
 
@@ -159,6 +160,7 @@ impl Settings {
             self.judges.push(Arc::new(layer.judges.clone()));
         }
         self.languages.apply(&layer.languages, &layer.file)?;
+        self.languages.link_with_stack(self.judging.memory_limit);
         self.confine_if(layer.sandbox == Some(true));
         Ok(())
     }
@@ -169,6 +171,17 @@ impl Settings {
         if self.sandbox {
             self.languages.confine();
         }
+    }
+
+    /// The one that is asked for, or set, or else the first of the usual ones that is installed.
+    pub fn language_for_new(&self, asked_for: Option<&str>) -> Result<&Arc<Language>> {
+        const USUAL: [&str; 5] = ["rust", "cpp", "python", "java", "c"];
+        let is_installed = |name: &&str| {
+            self.languages.named(name).is_ok_and(|language| language.missing_tool().is_none())
+        };
+        let name =
+            asked_for.or(self.language.as_deref()).or_else(|| USUAL.into_iter().find(is_installed));
+        self.languages.named(name.unwrap_or(USUAL[0]))
     }
 
     pub fn allowance(&self, language: &Language) -> Allowance {

@@ -56,6 +56,11 @@ pub trait Family {
         Ok(None)
     }
 
+    /// The word that hands this flag to the linker, if `compiler` is known to have a way.
+    fn for_linker(&self, _compiler: &str, _flag: String) -> Option<String> {
+        None
+    }
+
     /// The user's modules that the sources import, for a language that is built from copies.
     fn modules(&self, _request: &LinkRequest) -> Result<Vec<Module>> {
         Ok(Vec::new())

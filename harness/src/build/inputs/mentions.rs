@@ -134,7 +134,7 @@ impl Mentions {
 
 /// The parts of a word that could be a path, as in `-Ilib`, `--flag=a:b` or `@file`.
 fn candidates(word: &str) -> BTreeSet<&str> {
-    let flags = ["-include", "-imacros", "-isystem", "-iquote"];
+    let flags = ["-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
     let attached = flags
         .iter()
         .find_map(|flag| word.strip_prefix(flag))
@@ -189,13 +189,18 @@ pub fn literals(source: &[u8]) -> impl Iterator<Item = &str> {
 /// A program runs in an empty folder, so only such a path can lead it to a file of the user's.
 pub fn absolute_paths(source: &[u8]) -> BTreeSet<PathBuf> {
     let could_be = |text: &&str| {
-        text.starts_with('/') && !text.starts_with("//")
+        Path::new(text).is_absolute() && !text.starts_with("//")
             || text.starts_with("~/")
             || text.starts_with("$HOME/")
     };
     let is_plausible = |path: &PathBuf| {
-        let top: PathBuf = path.components().take(2).collect();
-        path.components().count() > 2 && top.is_dir() && !is_the_machines(path)
+        let top: PathBuf = path
+            .ancestors()
+            .filter(|folder| folder.parent().is_some())
+            .last()
+            .unwrap_or(path)
+            .into();
+        top != *path && top.is_dir() && !is_the_machines(path)
     };
     let path = |text| PathBuf::from(with_variables(text));
     let quoted = literals(source).filter(could_be).map(path).filter(is_plausible);

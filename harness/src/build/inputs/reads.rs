@@ -35,7 +35,7 @@ fn places(entry: &str, root: &Path) -> Vec<PathBuf> {
     let (start, rest) = entry.split_once('/').unwrap_or((entry, ""));
     let bases = match start {
         "..." => root.ancestors().map(Path::to_owned).collect(),
-        "~" => environment::paths_in("HOME"),
+        "~" => std::env::home_dir().into_iter().collect(),
         _ if start.starts_with('$') => environment::paths_in(&start[1..]),
         _ => return matches(PathBuf::new(), entry),
     };

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::FileName;
 use super::values::{Seconds, SizeSetting, Words};
 use crate::message::{fault, fault_at};
+use crate::sys::{self, SYSTEM, System};
 use crate::units::Bytes;
 use crate::verdict::Signs;
 
@@ -51,6 +52,8 @@ pub struct Language {
     pub environment: BTreeMap<String, String>,
     pub signs: Signs,
     pub crash_code: u8,
+    /// The stack to link its programs with, on a system where it cannot be set when they start.
+    pub linked_stack: Option<Bytes>,
     /// Its commands and its programs run in the sandbox.
     pub is_confined: bool,
     /// It is built in, but not one of the original rows, so it gives way to what users have.
@@ -112,7 +115,7 @@ impl Languages {
     pub(super) fn built_in() -> Self {
         let mut languages = Self(Vec::new());
         for (name, row) in &crate::settings::built_in::<BTreeMap<String, LanguageTable>>(
-            include_str!("../../../assets/languages.toml"),
+            include_str!("../../../assets/languages/all.toml"),
         ) {
             let is_added = !ORIGINAL_ROWS.contains(&name.as_str());
             // A script may start a program in any other language.
@@ -121,6 +124,16 @@ impl Languages {
                 None => Language { is_added, ..Language::named(name) },
             };
             languages.0.push(Arc::new(base.with(row)));
+        }
+        let changes = [
+            (SYSTEM != System::Linux, include_str!("../../../assets/languages/not-linux.toml")),
+            (SYSTEM == System::Windows, include_str!("../../../assets/languages/windows.toml")),
+            (!sys::has_sanitizers(), include_str!("../../../assets/languages/no-sanitizers.toml")),
+        ];
+        for (_, text) in changes.into_iter().filter(|(applies, _)| *applies) {
+            for (name, row) in &crate::settings::built_in::<BTreeMap<String, LanguageTable>>(text) {
+                languages.add(name, row);
+            }
         }
         languages.0.sort_by_key(|language| !language.is_added);
         languages
@@ -184,6 +197,13 @@ impl Languages {
     pub(super) fn confine(&mut self) {
         for language in self.0.iter_mut().filter(|language| !language.is_confined) {
             Arc::make_mut(language).is_confined = true;
+        }
+    }
+
+    pub(super) fn link_with_stack(&mut self, stack: Bytes) {
+        let stack = Some(stack).filter(|_| SYSTEM != System::Linux);
+        for language in self.0.iter_mut().filter(|language| language.linked_stack != stack) {
+            Arc::make_mut(language).linked_stack = stack;
         }
     }
 
@@ -258,7 +278,7 @@ impl Language {
     pub fn missing_tool(&self) -> Option<&str> {
         let tools =
             [&self.version, &self.compile, &self.run].into_iter().flat_map(|words| words.first());
-        tools.map(String::as_str).find(|name| !name.contains('{') && which::which(name).is_err())
+        tools.map(String::as_str).find(|name| !name.contains('{') && sys::find_tool(name).is_none())
     }
 
     fn with(mut self, row: &LanguageTable) -> Self {

@@ -12,10 +12,9 @@ use crate::message::{At, fault, fault_at};
 use crate::settings::Protocol;
 use crate::workspace::{Entry, PROBLEMS, SOLUTIONS, Settings, Workspace, index};
 
-const WORKSPACE: [(&str, &str); 6] = [
+const WORKSPACE: [(&str, &str); 5] = [
     ("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = [\"solutions\"]\n"),
     (".gitignore", "/target\n"),
-    ("problems/defaults.toml", include_str!("../../../assets/workspace/defaults.toml")),
     ("solutions/Cargo.toml", include_str!("../../../assets/workspace/solutions.toml")),
     ("solutions/.editor/build.rs", include_str!("../../../assets/editor/build.rs")),
     ("solutions/.editor/lib.rs", include_str!("../../../assets/editor/lib.rs")),
@@ -29,8 +28,9 @@ pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result
         .into_iter()
         .find(|name| root.join(name).exists())
         .unwrap_or("Justfile");
-    let mut kept = Vec::new();
-    for (name, content) in WORKSPACE.into_iter().chain([(justfile_name, justfile)]) {
+    let (mut kept, defaults) = (Vec::new(), &*defaults()?);
+    let made = [("problems/defaults.toml", defaults), (justfile_name, justfile)];
+    for (name, content) in WORKSPACE.into_iter().chain(made) {
         let path = root.join(name);
         if !is_taken(&path) {
             create(&path, content.as_bytes(), false)?;
@@ -39,6 +39,17 @@ pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result
         }
     }
     Ok(kept)
+}
+
+/// Without Rust, it names a language that is installed, so that the choice shows and stays.
+fn defaults() -> Result<String> {
+    let text = include_str!("../../../assets/workspace/defaults.toml");
+    Ok(match &*Settings::built_in().language_for_new(None)?.name {
+        "rust" => text.into(),
+        name => {
+            text.replace("# language = \"rust\"", &format!("{:19}", format!("language = {name:?}")))
+        }
+    })
 }
 
 /// A recipe for each command.
@@ -87,8 +98,7 @@ impl NewFile {
                 }
                 (Some(language), None) => (name.to_owned(), language),
                 (None, language) => {
-                    let language =
-                        settings.languages.named(language.unwrap_or(&settings.language))?;
+                    let language = settings.language_for_new(language)?;
                     (
                         format!("{name}.{}", language.extensions.first().unwrap_or(&language.name)),
                         language,
@@ -110,7 +120,7 @@ impl NewFile {
         let id = workspace.full_id(name).unwrap_or_else(|| name.to_owned());
         let problem = workspace.load(&Entry::new(&id, Vec::new()))?;
         let (settings, folder) = (&problem.settings, &problem.folder);
-        let language = settings.languages.named(language.unwrap_or(&settings.language))?;
+        let language = settings.language_for_new(language)?;
         let path =
             folder.join(role).with_extension(language.extensions.first().unwrap_or(&language.name));
         if let Some(other) = problem.helper(role)?.filter(|other| other.path != path) {

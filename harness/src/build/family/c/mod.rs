@@ -3,16 +3,17 @@
 mod bundle;
 mod headers;
 pub mod precompile;
+mod stand_in;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Compile, Family, ReportReader};
+use super::{Compile, Family, Libraries, LinkRequest, ReportReader};
 use crate::build::bundle::{BundleRequest, Draft};
 use crate::build::inputs::{Clues, Inputs};
-use crate::build::{Builder, Recipe};
+use crate::build::{Builder, Recipe, Toolchain};
 use crate::message::path_text;
 use crate::process::Run;
 use crate::source::Source;
@@ -22,6 +23,17 @@ pub struct C;
 impl Family for C {
     fn local_flags(&self) -> &'static [&'static str] {
         &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"]
+    }
+
+    fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
+        if !compile.is_empty() && is_clang(&*request.builder.toolchain(request.language)?) {
+            compile.push(stand_in::search_flag()?);
+        }
+        Ok(None)
+    }
+
+    fn for_linker(&self, compiler: &str, flag: String) -> Option<String> {
+        ["gcc", "g++", "clang"].iter().any(|name| compiler.contains(name)).then_some(flag)
     }
 
     fn compile(
@@ -82,6 +94,10 @@ impl Family for C {
             }),
         ]
     }
+}
+
+fn is_clang(toolchain: &Toolchain) -> bool {
+    toolchain.version.contains("clang version")
 }
 
 fn memory_error(kind: &str) -> String {

@@ -19,7 +19,7 @@ use crate::build::command::{DEPFILE, fill};
 use crate::build::inputs::Inputs;
 use crate::build::inputs::mentions::Mentions;
 use crate::build::recipe::Recipe;
-use crate::build::{Builder, Toolchain, depfile};
+use crate::build::{Builder, Toolchain, depfile, usable_from};
 use crate::cache::{self, Digest, Tracked};
 use crate::files::entries;
 use crate::process::{self, Cancel, Job, Limits, Run, Streams};
@@ -62,6 +62,10 @@ impl Wanted {
         toolchain: &Toolchain,
     ) -> Option<PathBuf> {
         let (header, folder) = (language.precompile.as_deref()?, folder_for(compile, toolchain));
+        // Clang looks for a precompiled header only where it is told to include one.
+        if super::is_clang(toolchain) {
+            return None;
+        }
         if cache::load::<Record>(&folder.join("record"))
             .is_some_and(|record| record.read.recheck().and(record.made.recheck()).is_some())
         {
@@ -82,9 +86,13 @@ impl Wanted {
                         .into_iter()
                         .chain([wrapper.clone().into()]),
                 ),
-                word => {
-                    command.push(fill(word, &[("{program}", builder.root.join(&output).as_ref())]))
-                }
+                word => command.push(fill(
+                    word,
+                    &[(
+                        "{program}",
+                        usable_from(&builder.root, &builder.root.join(&output)).as_ref(),
+                    )],
+                )),
             }
         }
         self.0.lock().expect("no thread panics").insert(command);

@@ -10,14 +10,15 @@ use serde_json::Value;
 
 use super::crates::MANIFEST;
 use super::graph::{Graph, items, text};
+use crate::build::depfile;
 use crate::build::family::LinkRequest;
 use crate::build::inputs::{self, Inputs, mentions};
 use crate::build::tool::Tool;
-use crate::build::{depfile, find_executable};
 use crate::files::text::read_document;
 use crate::files::{entries, read_whole};
 use crate::message::{Diagnostic, fault, text_of};
 use crate::process::anonymous_file;
+use crate::sys::find_tool;
 use crate::workspace::sandbox;
 
 const LONGEST_BUILD: Duration = Duration::from_secs(900);
@@ -98,7 +99,7 @@ impl Cargo<'_> {
 
     fn run(&self, args: &[&str]) -> Result<Reply> {
         let LinkRequest { builder, language, source, .. } = self.request;
-        let cargo = find_executable("cargo").ok_or_else(|| {
+        let cargo = find_tool("cargo").ok_or_else(|| {
             fault("`cargo` is not installed", "install Rust from https://rustup.rs")
         })?;
         let manifest = format!("--manifest-path={}/Cargo.toml", self.folder.display());

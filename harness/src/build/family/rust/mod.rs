@@ -34,6 +34,10 @@ impl Family for Rust {
         crates::link(request, compile)
     }
 
+    fn for_linker(&self, compiler: &str, flag: String) -> Option<String> {
+        is_rustc(compiler).then(|| format!("-Clink-arg={flag}"))
+    }
+
     fn files_behind_version(&self, tool: &Path) -> Option<Vec<PathBuf>> {
         is_rustc(tool).then(|| rustup::deciding_files(tool))?
     }

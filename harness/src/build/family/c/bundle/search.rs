@@ -47,7 +47,7 @@ impl<'a> Search<'a> {
         let near = near.filter(|_| argument.starts_with('"'));
         let installed = [
             Some(sys::LOCAL_HEADERS),
-            OFTEN_INSTALLED.contains(&library).then_some(sys::SYSTEM_FOLDERS[0]),
+            OFTEN_INSTALLED.contains(&library).then_some(sys::SYSTEM_HEADERS),
         ];
         let is_the_judges = self.setup.has(library, library == "boost") || library == "bits";
         let installed = installed.into_iter().flatten().filter(|_| !is_the_judges).map(Path::new);
