@@ -16,9 +16,10 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from workspace import KATTIS_VALIDATOR, OJ, Workspace
+from workspace import KATTIS_VALIDATOR, OJ, REPOSITORY, Workspace
 
 Command = Sequence[str | Path]
+NOTHING = subprocess.DEVNULL
 
 SUM_RUST = """fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -26,6 +27,84 @@ SUM_RUST = """fn main() {
     numbers.sort();
     println!("{}", numbers.iter().sum::<i64>());
 }
+"""
+COLLECTIONS_RUST = """use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashMap, VecDeque};
+fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut numbers: Vec<i64> = input.split_whitespace().map(|t| t.parse().unwrap()).collect();
+    numbers.sort();
+    let (mut counts, mut ordered) = (HashMap::new(), BTreeMap::new());
+    for &x in &numbers {
+        *counts.entry(x).or_insert(0) += 1;
+        ordered.insert(x, counts[&x]);
+    }
+    let mut heap: BinaryHeap<_> = ordered.iter().map(|(&x, &n)| Reverse(x * n)).collect();
+    let queue: VecDeque<_> = std::iter::from_fn(|| heap.pop()).collect();
+    assert!(counts.len() < EDIT);
+    println!("{}", queue.iter().map(|x| x.0).sum::<i64>());
+}
+"""
+# Each is the body of a `main` that has `r`, a source of random numbers.
+WORKLOADS = {
+    "a hash map": """let mut m = HashMap::new();
+        for _ in 0..6_000_000 { *m.entry(r() % 20_000).or_insert(0) += 1 } m.len()""",
+    "a B-tree": """let mut s = BTreeSet::new();
+        for _ in 0..2_000_000 { s.insert(r() % 9999); s.remove(&(r() % 9999)); } s.len()""",
+    "a heap": """let mut h: BinaryHeap<_> = (0..9999).map(|i| (r(), i)).collect();
+        for i in 0..3_000_000 { h.push((r() / (i + 1), i)); h.pop(); } h.len()""",
+    "sorting": """let mut v: Vec<_> = (0..3_000_000).map(|i| (r(), i)).collect();
+        v.sort(); v[9].1""",
+    "a table": """let mut d = vec![vec![1_usize; 2000]; 2000];
+        for _ in 0..20 { for i in 1..2000 { for j in 1..2000 {
+            d[i][j] = (d[i - 1][j] + d[i][j - 1]) % 998_244_353 } } } d[1999][1999]""",
+    "a type of its own": """struct Tree(Vec<usize>);
+        impl Tree { fn add(&mut self, mut i: usize) {
+            while i < self.0.len() { self.0[i] += 1; i |= i + 1 } } }
+        let mut t = Tree(vec![0; 1 << 14]);
+        for _ in 0..15_000_000 { t.add(r() % (1 << 14)) } t.0[7]""",
+}
+WORKLOAD_RUST = """#![allow(unused)] use std::collections::*;
+fn main() {
+    let mut x = std::hint::black_box(1_usize);
+    let mut r = || { x ^= x << 13; x ^= x >> 7; x ^= x << 17; x };
+    println!("{}", { BODY });
+}
+"""
+LIBRARY_MODULE = """pub mod part_NUMBER {
+    use std::collections::HashMap;
+    /// Counts how often each value occurs, in the order in which the values first appear.
+    pub fn counts<T: Copy + Eq + std::hash::Hash>(values: &[T]) -> Vec<(T, i64)> {
+        let (mut places, mut counts) = (HashMap::new(), Vec::<(T, i64)>::new());
+        for &value in values {
+            let place = *places.entry(value).or_insert(counts.len());
+            if place == counts.len() { counts.push((value, 0)) }
+            counts[place].1 += 1;
+        }
+        counts
+    }
+    pub fn scramble(x: i64) -> i64 { (0..NUMBER).fold(x, |x, i| x.wrapping_mul(31) ^ i) }
+}
+"""
+ECHO_C = """#include <stdio.h>
+int main(void) { int x; while (scanf("%d", &x) == 1 && x) printf("%d\\n", x), fflush(stdout); }
+"""
+ASKER_C = """#include <stdio.h>
+int main(void) {
+    for (int i = 50000, x; i >= 0; i--) {
+        printf("%d\\n", i), fflush(stdout);
+        if (i && (scanf("%d", &x) != 1 || x != i)) return 1;
+    }
+}
+"""
+SUM_PYTHON = "print(sum(map(int, input().split())))\n"
+GENERATOR_PYTHON = """import random, sys
+random.seed(sys.argv[1])
+print(random.randint(1, 999), 1)
+"""
+CHECKER_PYTHON = """import sys
+given, output = (open(path).read().split() for path in sys.argv[1:3])
+sys.exit(sum(map(int, given)) != int(output[0]))
 """
 SUM_CPP = """#include <bits/stdc++.h>
 int main() {
@@ -47,7 +126,7 @@ CAT = "languages.cat = { extensions = ['cat'], run = 'cat' }\noutput_limit = 102
 
 def seconds(command: Command) -> float:
     started = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    subprocess.run(command, check=True, stdin=NOTHING, stdout=NOTHING, stderr=NOTHING)
     return time.perf_counter() - started
 
 
@@ -98,20 +177,66 @@ def tiny_cases(workspace: Workspace) -> None:
     seconds(["rustc", "-O", *STATIC, workspace.root / "solutions/sum.rs", "-o", static])
     compare(
         "the same, if the loop's program is linked statically too",
-        "none",
+        "≤ 1.3",
         rerun,
         [loop, static, *inputs],
     )
     compare("`oj test` / 1,000 tiny cases", "≥ 12", oj, rerun, pairs=3)
     confined = workspace.judge("test", "sum", "--rerun", "-j2", "--sandbox")
     compare("1,000 tiny cases with `--sandbox` / without", "≤ 1.1", confined, rerun, pairs=41)
-    compare("nothing changed / the bare loop", "≤ 0.1", workspace.judge("test", "sum"), bare)
+    compare("nothing changed / the bare loop", "≤ 0.03", workspace.judge("test", "sum"), bare)
+    just: Command = ["just", "--justfile", REPOSITORY / "Justfile", "test"]
+    compare("`just test` here, nothing changed / the bare loop", "≤ 0.15", just, bare)
     more = workspace.judge("test", "more", "--rerun", "-j2")
     compare("10,000 cases / 1,000", "≤ 11", more, rerun, pairs=3)
+    for name in ("sum", "more"):
+        workspace.write(f"solutions/{name}.wrong.rs", SUM_RUST.replace("<i64>())", "<i64>() + 1)"))
+    failing = [
+        shell('! "$@"', *workspace.judge("test", f"{name}.wrong.rs")) for name in ("more", "sum")
+    ]
+    compare("10,000 failing cases / 1,000", "≤ 11", failing[0], failing[1], pairs=3)
+    (workspace.root / "solutions/sum.wrong.rs").unlink()
     workspace.write("problems/sum/brute.rs", SUM_RUST)
     workspace.write("problems/sum/problem.toml", "input = '1..=1000, 1..=1000'")
     stress = workspace.judge("stress", "sum", "--runs", "1000", "-j2")
     compare("stress runs per second / cases per second", "≥ 0.4", rerun, stress)
+
+
+def python_helpers(workspace: Workspace) -> None:
+    inputs = add_sum(workspace, "sum", 300)
+    loop = workspace.root / "loop"
+    seconds(["cc", "-O2", "-pthread", Path(__file__).with_name("spawn_loop.c"), "-o", loop])
+    python = subprocess.check_output(["python3", "-c", "import sys; print(sys.executable)"])
+    script = workspace.write("start.py", f"#!{python.decode()}{SUM_PYTHON}")
+    script.chmod(0o755)
+    stress = workspace.judge("stress", "sum", "--runs", "300", "-j2")
+    workspace.write("problems/sum/problem.toml", "input = '1..=1000, 1..=1000'")
+    for work, files in [
+        ("brute force", {"brute.py": SUM_PYTHON}),
+        ("generator", {"generator.py": GENERATOR_PYTHON, "brute.rs": SUM_RUST}),
+        ("checker", {"checker.py": CHECKER_PYTHON}),
+    ]:
+        paths = [workspace.write(f"problems/sum/{name}", text) for name, text in files.items()]
+        work = f"stress with a Python {work} / starting Python for each input"
+        compare(work, "≤ 0.25", stress, [loop, script, *inputs], pairs=5)
+        for path in paths:
+            path.unlink()
+
+
+def dialogue(workspace: Workspace) -> None:
+    workspace.write("problems/echo/1.in", "")
+    workspace.write("problems/echo/problem.toml", "time_limit = 10")
+    sources = [
+        workspace.write("solutions/echo.c", ECHO_C),
+        workspace.write("problems/echo/interactor.c", ASKER_C),
+    ]
+    echo, asker, pipe = (workspace.root / name for name in ("echo", "asker", "pipe"))
+    for source, program in zip(sources, (echo, asker)):
+        seconds(["cc", "-O2", source, "-o", program])
+    seconds(["mkfifo", pipe])
+    direct = shell('"$1" < "$3" | "$2" > "$3"', echo, asker, pipe)
+    ours = workspace.judge("test", "--rerun")
+    compare("a dialogue of 50,000 rounds / direct pipes", "< 2.6", ours, direct, pairs=5)
 
 
 def large_output(workspace: Workspace) -> None:
@@ -133,9 +258,17 @@ def large_output(workspace: Workspace) -> None:
         compare(work, target, commands[0], commands[1], before=lambda: copy.unlink(True))
 
     floor = shell('cat < "$1" > "$3" && cmp "$3" "$2"', output, answer, copy)
-    for mode in ("lines", "tokens", "exact"):
-        work = f"50 MB, equal bytes, `{mode}` / `cat` and `cmp`"
-        against(work, "≤ 2", f"compare = '{mode}'", [ours, floor])
+    against("50 MB of input and of output / `cat` and `cmp`", "≤ 2", "", [ours, floor])
+    printers = Workspace(workspace.root.with_name("printers"))
+    for name, times in (("large", 1), ("huge", 10)):
+        printed = printers.write(f"problems/{name}/1.out", text(6, "\n") * times)
+        printers.write(f"problems/{name}/1.in", "\n")
+        printers.write(f"solutions/{name}.cat", "")
+        settings = CAT.replace("'cat' }", f"['cat', '{printed}'] }}")
+        printers.write(f"problems/{name}/problem.toml", settings + "time_limit = 60")
+    large, huge = (printers.judge("test", name, "--rerun") for name in ("large", "huge"))
+    against("50 MB of output / `cat` and `cmp`", "≤ 1.2", "", [large, floor])
+    compare("500 MB of output / 50 MB", "≤ 11", huge, large, pairs=3)
     row("the harness's memory at 50 MB", "< 32 MiB", peak_memory(ours))
 
     for work, digits, gap, flags, settings in [
@@ -147,15 +280,12 @@ def large_output(workspace: Workspace) -> None:
         kattis = shell(script, KATTIS_VALIDATOR, output, answer, workspace.root)
         settings += "\ncompare = 'tokens'\nignore_case = true"
         against(f"Kattis's validator / 50 MB, {work}", "≥ 3", settings, [kattis, ours])
-
-    for path in (output, answer):
-        path.write_text(text(6, "\n") * 10)
-    row("the harness's memory at 500 MB", "< 32 MiB", peak_memory(ours))
+    row("the harness's memory at 500 MB", "< 32 MiB", peak_memory(huge))
 
 
 def peak_memory(command: Command) -> str:
     """Sampled, since `wait4` would count this script's own memory in."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=NOTHING)
     peak = 0
     while process.poll() is None:
         status = Path(f"/proc/{process.pid}/status").read_text()
@@ -168,22 +298,49 @@ def peak_memory(command: Command) -> str:
 
 def edits(workspace: Workspace) -> None:
     add_sum(workspace, "sum", 10)
-    workspace.write("solutions/sum.cpp", SUM_CPP)
-    seconds(workspace.judge("test"))
+    seconds(workspace.judge("new", "sum.cpp"))
     while not any(workspace.root.glob(".judge/headers/*/record")):
         time.sleep(0.2)
+
+    def edited(work: str, target: str, name: str, source: str, alone: Command) -> None:
+        def edit() -> None:
+            workspace.write(name, source.replace("EDIT", str(random.randrange(99, 10**9))))
+
+        compare(work, target, workspace.judge("test", Path(name).name), alone, before=edit)
+
     for language, extension, source, compiler, target in [
-        ("Rust", "rs", SUM_RUST, ["rustc", "-O"], "≤ 1.15"),
-        ("C++", "cpp", SUM_CPP, ["g++", "-O2"], "≤ 0.45"),
+        ("Rust", "rs", COLLECTIONS_RUST, ["rustc", "-O"], "≤ 0.6"),
+        ("C++", "cpp", SUM_CPP + "int edit = EDIT;\n", ["g++", "-O2"], "≤ 0.45"),
     ]:
-        path = workspace.root / f"solutions/sum.{extension}"
-
-        def edit(path: Path = path, source: str = source) -> None:
-            path.write_text(f"{source}// {time.time()}\n")
-
+        name = f"solutions/sum.{extension}"
         work = f"edit {language}, to the verdict on 10 cases / `{' '.join(compiler)}`"
-        alone: Command = [*compiler, path, "-o", workspace.root / "alone"]
-        compare(work, target, workspace.judge("test", path.name), alone, before=edit)
+        alone: Command = [*compiler, workspace.root / name, "-o", workspace.root / "alone"]
+        edited(work, target, name, source, alone)
+
+    modules = (LIBRARY_MODULE.replace("NUMBER", str(number)) for number in range(600))
+    workspace.write("library/src/lib.rs", "".join(modules))
+    workspace.write("library/Cargo.toml", "[package]\nname = 'library'\nedition = '2021'\n")
+    manifest = workspace.write(
+        "solutions/Cargo.toml",
+        "[package]\nname = 'solutions'\nedition = '2021'\n[[bin]]\nname = 'sum'\npath = 'sum.rs'\n"
+        "[dependencies]\nlibrary = { path = '../library' }\n",
+    )
+    source = COLLECTIONS_RUST.replace("counts.len()", "library::part_7::counts(&numbers).len()")
+    cargo: Command = ["cargo", "build", "--release", "--manifest-path", manifest]
+    work = "the same for Rust with a 380 KB library / `cargo build --release`"
+    edited(work, "≤ 0.6", "solutions/sum.rs", source, cargo)
+
+
+def run_times(workspace: Workspace) -> None:
+    """Shows whether an incremental build runs as fast as a plain one."""
+    for number, (work, body) in enumerate(WORKLOADS.items()):
+        source = workspace.write(f"solutions/p{number}.rs", WORKLOAD_RUST.replace("BODY", body))
+        seconds(workspace.judge("run", source.name))
+        ours = next(workspace.root.glob(f".judge/cache/{source.name}-*/build-*/program"))
+        seconds(["rustc", "-O", source, "-o", workspace.root / "plain"])
+        compare(
+            f"{work}: our build's run / `rustc -O`'s", "≈ 1", [ours], [workspace.root / "plain"]
+        )
 
 
 def many_problems(workspace: Workspace) -> None:
@@ -227,7 +384,16 @@ def growth(workspace: Workspace) -> None:
 def main() -> None:
     row("Work", "Target", "Measured")
     row("---", "---", "---")
-    for group in (tiny_cases, large_output, edits, many_problems, growth):
+    for group in (
+        tiny_cases,
+        python_helpers,
+        dialogue,
+        large_output,
+        edits,
+        run_times,
+        many_problems,
+        growth,
+    ):
         if len(sys.argv) == 1 or group.__name__ in sys.argv:
             with tempfile.TemporaryDirectory() as folder:
                 group(Workspace(Path(folder) / "workspace"))

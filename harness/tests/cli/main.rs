@@ -25,6 +25,7 @@ mod machine;
 mod memory;
 mod packages;
 mod passes;
+mod quickness;
 mod released;
 mod reports;
 mod repository;
