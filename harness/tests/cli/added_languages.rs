@@ -15,6 +15,7 @@ fn bare() -> Workspace {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_complete_table_takes_nothing_from_the_row_of_its_name_or_extension() {
     // The row would compile the file, set this variable, and read the last words as a lack of memory.
     let source = "echo \"[$MONO_DEBUG]\"; read line || exit 0\n\
@@ -33,6 +34,7 @@ fn a_complete_table_takes_nothing_from_the_row_of_its_name_or_extension() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn an_original_row_keeps_an_extension_that_it_was_given() {
     let workspace = Workspace::with_sum();
     workspace.settings("sum", "languages.c = { extensions = ['d'], compile = [], run = 'echo 5' }");
@@ -40,6 +42,7 @@ fn an_original_row_keeps_an_extension_that_it_was_given() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_partial_table_changes_the_row() {
     let workspace = bare();
     workspace.write("solutions/q.go", "").case("q/1", "", "5\n");
@@ -50,6 +53,7 @@ fn a_partial_table_changes_the_row() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn py_files_run_with_pypy_only_where_that_is_asked_for() {
     let workspace = bare();
     workspace.tool("python3", "echo cpython").tool("pypy3", "echo pypy");
@@ -60,6 +64,7 @@ fn py_files_run_with_pypy_only_where_that_is_asked_for() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn files_that_only_have_such_an_extension_break_nothing() {
     let workspace = bare();
     workspace.tool("ldc2", "exit 1");

@@ -51,7 +51,7 @@ fn a_broken_library_is_a_compile_error_of_only_the_solutions_that_use_it() {
         .exits(1)
         .gives("AC CE")
         .says("it uses the library `outer`")
-        .says("inner/src/lib.rs:1");
+        .says("lib.rs:1:25");
 }
 
 #[test]
@@ -62,6 +62,7 @@ fn an_overflow_in_a_library_is_a_likely_cause() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn only_the_library_that_has_changed_is_built_again() {
     let workspace = with_two_levels();
     workspace.package("other", "", "").depends_on(&["outer", "other"]).test("").gives("AC");

@@ -18,6 +18,7 @@ fn run_takes_a_case_and_shows_all_that_is_printed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn run_gives_a_solution_its_named_files() {
     let workspace = Workspace::new();
     workspace
@@ -32,6 +33,7 @@ fn run_gives_a_solution_its_named_files() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_debugger_sees_the_variables_on_the_case_that_failed() {
     if lacks(&["gdb", "g++", "python3"]) {
         return;

@@ -11,6 +11,7 @@ fn overflowing() -> Workspace {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine's backtraces have no lines")]
 fn an_overflow_is_named_with_its_line_and_the_verdict_stays() {
     let workspace = overflowing();
     workspace.judge("test").exits(1).snapshot("cause");
@@ -25,6 +26,7 @@ fn an_overflow_is_named_with_its_line_and_the_verdict_stays() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn it_costs_nothing_unless_needed_and_is_done_once() {
     let workspace = overflowing();
     let script = format!(
@@ -42,6 +44,7 @@ fn it_costs_nothing_unless_needed_and_is_done_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "MinGW has no sanitizers")]
 fn sanitizers_and_the_checked_library_explain_c_and_cpp() {
     if lacks(&["g++", "gcc"]) {
         return;

@@ -1,6 +1,6 @@
 //! Case files as people really name and save them.
 
-use std::os::unix::fs::symlink;
+use crate::support::symlink;
 
 use crate::support::{Workspace, programs};
 
@@ -117,6 +117,7 @@ fn an_input_alone_runs_and_is_unchecked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine makes no links")]
 fn no_case_is_dropped_in_silence() {
     let workspace = echo();
     workspace

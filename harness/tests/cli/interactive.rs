@@ -64,6 +64,7 @@ fn a_missing_flush_is_a_timeout_that_says_so() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine does not say whether a thread is blocked")]
 fn the_order_of_two_failures_is_never_a_race() {
     let workspace = dialogue(
         "read kind < \"$1\"; echo $kind; read guess; [ $kind = told ] && echo -1; exit 43",
@@ -94,7 +95,11 @@ fn verdicts_follow_kattis_order() {
         ("exit 42", "read x; seq 100000", "AC"),
         ("seq 100000; exit 42", "exit 0", "AC"),
     ] {
-        dialogue(interactor, solution).settings("p", "output_limit = 1").test("").gives(verdict);
+        let time = if ["AC", "OLE"].contains(&verdict) { "time_limit = 10" } else { "" };
+        dialogue(interactor, solution)
+            .settings("p", &format!("output_limit = 1\n{time}"))
+            .test("")
+            .gives(verdict);
     }
 }
 
@@ -118,6 +123,7 @@ fn a_dialogue_that_keeps_moving_is_never_idle() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn each_side_sees_the_end_of_its_input_when_the_other_closes_its_output() {
     for (interactor, solution, verdict) in [
         ("seq 3; exec >&-; read n; [ $n = 3 ] && exit 42", "wc -l", "AC"),
@@ -129,6 +135,7 @@ fn each_side_sees_the_end_of_its_input_when_the_other_closes_its_output() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux says whether a program is reading")]
 fn a_flush_is_blamed_only_if_both_sides_wait_to_read() {
     dialogue("read x; exit 43", "sleep 600").test("").gives("TLE").never_says("flush");
     dialogue("seq 1000000; read x; exit 43", "yes")

@@ -78,6 +78,7 @@ fn errors_name_the_users_own_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn another_language_takes_only_the_lines_in_the_docs() {
     let workspace = Workspace::new();
     let table = crate::repository::example("languages.md", "[languages.lua]");
@@ -90,6 +91,7 @@ fn another_language_takes_only_the_lines_in_the_docs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no permission to execute")]
 fn a_program_that_cannot_be_started_is_not_a_runtime_error() {
     let workspace = Workspace::new();
     workspace.write(
@@ -148,7 +150,7 @@ fn a_missing_compiler_is_named_and_the_rest_is_judged() {
         .exits(2)
         .gives("JE AC")
         .says("`g++` is not installed")
-        .says("apt install g++");
+        .says("help: install GCC");
 }
 
 /// Declares the crate `offered`, whose `N` is 1, and a solution that prints it.
@@ -167,6 +169,7 @@ pub fn with_crate(workspace: &Workspace, package: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn declared_crates_are_built_once_and_linked() {
     let workspace = Workspace::with_sum();
     with_crate(&workspace, "some-rs");
@@ -206,7 +209,7 @@ fn a_language_of_no_family_keeps_its_flags_and_gets_an_ordinary_file_name() {
     let settings = |more: &str| {
         format!(
             "url = 'https://judge.example/p'\n[languages.other]\nextensions = ['other']\ncompile = {}\nrun = '{{program}}'\n{more}",
-            compile.replace("rustc", &find("rustc").unwrap().to_string_lossy())
+            compile.replace("rustc", &find("rustc").unwrap().to_string_lossy().replace('\\', "/"))
         )
     };
     let source = r#"fn main() { println!("{}", file!().rsplit('/').next().unwrap()); }"#;

@@ -1,8 +1,6 @@
 //! Interruptions, and trouble with the machine.
 
-use rustix::process::Signal;
-
-use crate::support::{Workspace, eventually, is_alive, lacks, programs};
+use crate::support::{Signal, Workspace, eventually, is_alive, lacks, programs};
 
 /// Case 1 passes; in case 2, the program and a child of it write their ids and wait.
 fn stuck() -> Workspace {
@@ -23,32 +21,35 @@ fn pids(workspace: &Workspace) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn ctrl_c_ends_the_programs_and_sums_up() {
     let workspace = stuck();
     let (harness, pids) = (workspace.start("test -j 1"), pids(&workspace));
     harness
-        .signal(Signal::INT)
+        .signal(Signal::Interrupt)
         .exits(130)
         .says("interrupted: 0 of 1 solution passed, 1 of 2 cases, 1 not run");
     assert!(!pids.split_whitespace().any(is_alive));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_killed_harness_leaves_nothing_running_and_a_usable_cache() {
     let workspace = stuck();
     let (harness, pids) = (workspace.start("test"), pids(&workspace));
-    harness.signal(Signal::KILL);
+    harness.signal(Signal::Kill);
     eventually("the programs to end", || (!pids.split_whitespace().any(is_alive)).then_some(()));
     workspace.test("--case 1").gives("AC");
     assert_eq!(std::fs::read_dir(workspace.path(".judge/run")).unwrap().count(), 0);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn the_cache_is_not_cleaned_from_under_a_running_harness() {
     let workspace = stuck();
     let (harness, _) = (workspace.start("test"), pids(&workspace));
     workspace.judge("clean").exits(2).says("another `judge`");
-    harness.signal(Signal::INT);
+    harness.signal(Signal::Interrupt);
     workspace.judge("clean").exits(0);
     assert!(!workspace.path(".judge").exists());
 }
@@ -64,6 +65,7 @@ fn several_harnesses_can_share_a_workspace() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_closed_stdout_keeps_the_true_exit_code_and_a_full_one_is_an_error() {
     let workspace = Workspace::with_sum();
     workspace.case("sum/2", "1\n", "2\n");
@@ -80,6 +82,7 @@ fn a_closed_stdout_keeps_the_true_exit_code_and_a_full_one_is_an_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_full_disk_is_not_the_solutions_fault() {
     let workspace = Workspace::with_sum();
     let real = crate::support::find("rustc").unwrap();
@@ -98,6 +101,7 @@ fn a_full_disk_is_not_the_solutions_fault() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_compiler_that_hangs_is_ended_and_stops_nothing_else() {
     let workspace = Workspace::with_sum();
     let slow = "[languages.slow]\nextensions = ['slow']\ncompile = 'sleep 600'\nrun = 'true'\ncompile_time_limit = 0.2";
@@ -108,7 +112,7 @@ fn a_compiler_that_hangs_is_ended_and_stops_nothing_else() {
 #[test]
 fn run_uses_the_callers_own_streams() {
     let workspace = Workspace::with_sum();
-    assert_eq!(workspace.shell("echo 20 22 | judge run sum").exits(0).stdout, "42\n");
+    assert_eq!(workspace.judge_reading("run sum", "20 22\n").exits(0).stdout, "42\n");
     workspace
         .write("solutions/sum.rs", "fn main() { std::process::exit(7) }")
         .judge("run sum")
@@ -127,6 +131,7 @@ fn run_uses_the_callers_own_streams() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_terminal_gets_a_progress_bar_and_colour() {
     if lacks(&["script"]) {
         return;

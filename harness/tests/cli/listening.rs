@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::support::{Background, Workspace};
+use crate::support::{Background, Signal, Workspace};
 
 struct Listening {
     workspace: Workspace,
@@ -58,6 +58,7 @@ impl Listening {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn one_click_makes_the_solution_the_settings_and_the_samples() {
     let mut listening = Listening::start();
     let line = listening.send(json!({"input": {"type": "file", "fileName": "in.txt"}}));
@@ -76,7 +77,7 @@ fn one_click_makes_the_solution_the_settings_and_the_samples() {
             .read("problems/kattis/hello/problem.toml")
             .contains("ignore_case = true")
     );
-    listening.harness.signal(rustix::process::Signal::INT).exits(130);
+    listening.harness.signal(Signal::Interrupt).exits(130);
 }
 
 #[test]

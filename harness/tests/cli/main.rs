@@ -21,6 +21,7 @@ mod layers;
 mod lifecycle;
 mod limits;
 mod listening;
+#[cfg(target_os = "linux")]
 mod machine;
 mod memory;
 mod packages;
@@ -30,6 +31,7 @@ mod released;
 mod reports;
 mod repository;
 mod safety;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod scores;
 mod settings;
@@ -41,6 +43,7 @@ mod stubs;
 mod submit;
 mod subtests;
 mod support;
+mod systems;
 mod toolchains;
 mod traps;
 mod verdicts;

@@ -3,6 +3,7 @@
 use crate::support::{Workspace, lacks};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux says which pages are shared")]
 fn memory_is_the_sum_over_all_processes_with_shared_pages_counted_once() {
     if lacks(&["gcc"]) {
         return;

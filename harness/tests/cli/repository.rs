@@ -28,18 +28,29 @@ fn copy() -> Workspace {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn just_test_passes_until_a_solution_is_wrong() {
     if lacks(&["just"]) {
         return;
     }
     let workspace = copy();
+    for file in
+        ["Justfile", "Cargo.toml", "Cargo.lock", "harness/Cargo.toml", "harness/scripts/judge.sh"]
+    {
+        workspace.write(file, fs::read(repository().join(file)).unwrap());
+    }
+    workspace.write("harness/src/main.rs", "").write("harness/assets/any", "");
     // Cargo's part is played by a script, to spare the tests a second build of the harness.
-    workspace.write("Justfile", fs::read(repository().join("Justfile")).unwrap());
-    workspace.tool(
-        "cargo",
-        &format!("while [ \"$1\" != -- ]; do shift; done; shift; exec '{JUDGE}' \"$@\""),
-    );
+    workspace
+        .tool("cargo", &format!("echo built >> builds; ln -sf '{JUDGE}' target/release/judge"));
+    let builds = || {
+        workspace.shell("just list").exits(0);
+        workspace.read("builds").lines().count()
+    };
     workspace.shell("just test").exits(0).says("3 of 3 solutions passed");
+    assert_eq!(builds(), 1);
+    workspace.write("harness/src/main.rs", "changed");
+    assert_eq!(builds(), 2);
     workspace.write("solutions/reyno-rsa.rs", programs::ECHO).case("reyno-rsa/two words", "a", "b");
     workspace.shell("just test --no-diagnose").exits(1);
     workspace
@@ -49,6 +60,7 @@ fn just_test_passes_until_a_solution_is_wrong() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_broken_or_deleted_solution_does_not_keep_the_harness_from_building() {
     let workspace = copy();
     for file in [
@@ -69,6 +81,7 @@ fn a_broken_or_deleted_solution_does_not_keep_the_harness_from_building() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn the_solutions_compile_alone_without_warnings_in_every_edition() {
     let workspace = copy();
     for (id, edition) in IDS.iter().flat_map(|id| [2018, 2021, 2024].map(|edition| (id, edition))) {
@@ -119,4 +132,14 @@ fn links_in_the_docs_lead_somewhere() {
             );
         }
     }
+}
+
+#[test]
+fn the_package_is_built_with_the_workspaces_profile() {
+    let profile = |file| {
+        let settings: toml::Table =
+            fs::read_to_string(repository().join(file)).unwrap().parse().unwrap();
+        settings["profile"]["release"].clone()
+    };
+    assert_eq!(profile("harness/.cargo/config.toml"), profile("Cargo.toml"));
 }

@@ -210,6 +210,7 @@ fn what_cannot_be_known_is_not_cached() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_library_that_is_saved_while_cargo_builds_it_is_built_again() {
     let workspace = Workspace::new();
     workspace

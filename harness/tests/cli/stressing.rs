@@ -1,8 +1,6 @@
 //! Finding bugs, shrinking them, and explaining them.
 
-use rustix::process::Signal;
-
-use crate::support::{Workspace, eventually, programs};
+use crate::support::{Signal, Workspace, eventually, programs};
 
 fn planted(task: &str, shape: &str) -> Workspace {
     let workspace = Workspace::new();
@@ -183,6 +181,7 @@ fn a_generator_gets_a_seed_and_a_growing_size_and_its_smallest_failure_is_kept()
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
     let workspace = scripted("", &[]);
     let [failed, stuck] = ["failed", "stuck"].map(|name| programs::literal(&workspace.path(name)));
@@ -194,7 +193,7 @@ fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
         .settings("p", "time_limit = 100\ninput = '1..=1000'");
     let hunt = workspace.start("stress p --seed 1 -j 1 --runs 5000");
     eventually("shrinking", || workspace.path("stuck").exists().then_some(()));
-    hunt.signal(Signal::INT).exits(130).says("saved as a case");
+    hunt.signal(Signal::Interrupt).exits(130).says("saved as a case");
     assert_eq!(workspace.read("problems/p/stress-1.in"), workspace.read("failed"));
 }
 

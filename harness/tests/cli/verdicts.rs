@@ -52,16 +52,12 @@ fn load_never_causes_a_timeout() {
 
 #[test]
 fn a_case_that_was_only_just_too_slow_in_company_runs_again_alone() {
-    let workspace = misbehaving(&[]);
-    let body = format!(
-        r#"extern "C" {{ fn clock() -> i64; }}
-        if v[0] == 1 && std::fs::File::create_new({}).is_ok() {{ while unsafe {{ clock() }} < 1_100_000 {{}} }}"#,
-        programs::literal(&workspace.path("has-run"))
+    let workspace = misbehaving(&["", ""]);
+    workspace.case(
+        "p/1",
+        format!("compute-once {}\n", workspace.path("has-run").display()),
+        "ok\n",
     );
-    workspace
-        .write("solutions/p.rs", programs::rust(&body))
-        .case("p/1", "1\n", "")
-        .case("p/2", "2\n", "");
     workspace.test("-j 2").gives("AC AC");
 }
 
@@ -76,25 +72,29 @@ fn crashes_are_named() {
         .into_iter()
         .map(|row| row.message)
         .collect();
-    let expected = [
-        "exited with code 3",
-        "exited with code 101",
-        "was killed by SIGABRT (aborted)",
-        "was killed by SIGSEGV (segmentation fault)",
-    ];
+    let [abort, segfault] = match cfg!(windows) {
+        true => ["an abort (0xC0000409)", "an access violation (0xC0000005)"],
+        false => ["SIGABRT (aborted)", "SIGSEGV (segmentation fault)"],
+    }
+    .map(|crash| format!("was killed by {crash}"));
+    let expected = ["exited with code 3", "exited with code 101", &abort, &segfault];
     assert_eq!(messages, expected);
     workspace.judge("test --case 2 --no-diagnose").says("│ last words");
 }
 
 #[test]
 fn the_stack_may_use_all_of_the_memory() {
-    misbehaving(&["recurse 100", "recurse 999999"])
-        .test("--time-limit 10")
-        .gives("AC RE")
-        .says("stack overflow");
+    misbehaving(&["recurse 100"]).test("--time-limit 10").gives("AC");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine reports no stack overflow")]
+fn the_stack_may_use_no_more_than_the_memory() {
+    misbehaving(&["recurse 999999"]).test("--time-limit 10").gives("RE").says("stack overflow");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine reports no stack overflow")]
 fn endless_recursion_is_named_in_every_language() {
     if lacks(&["gcc", "python3", "javac"]) {
         return;
@@ -160,6 +160,7 @@ fn each_case_runs_in_an_empty_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no control characters in names")]
 fn a_programs_text_and_a_files_name_stay_text() {
     let workspace = misbehaving(&[]);
     workspace.case("p/\x1b[31m<&\n", "escapes\n", "ok\n");

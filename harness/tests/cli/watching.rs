@@ -1,8 +1,6 @@
 //! Testing again on every save.
 
-use rustix::process::Signal;
-
-use crate::support::{Background, Workspace, eventually, is_alive, lacks, programs};
+use crate::support::{Background, Signal, Workspace, eventually, is_alive, lacks, programs};
 
 const IDLE: &str = "watching for changes";
 
@@ -27,6 +25,7 @@ fn save(workspace: &Workspace, path: &str, content: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn a_save_tests_just_what_it_affects_and_the_last_failure_first() {
     let (workspace, mut watch) = watched();
     save(&workspace, "solutions/one.dash", "echo 1");
@@ -37,10 +36,11 @@ fn a_save_tests_just_what_it_affects_and_the_last_failure_first() {
     watch.wait_for(IDLE);
     save(&workspace, "problems/two/3.in", "new\n");
     watch.wait_for("two / 3");
-    watch.signal(Signal::INT).exits(130);
+    watch.signal(Signal::Interrupt).exits(130);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_save_cancels_the_run_in_progress() {
     let (workspace, mut watch) = watched();
     save(
@@ -75,6 +75,7 @@ fn new_solutions_and_the_files_that_they_include_are_seen() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn folders_that_are_replaced_linked_or_oddly_named_are_still_watched() {
     let (workspace, mut watch) = watched();
     std::fs::rename(workspace.path("solutions"), workspace.path("old")).unwrap();

@@ -1,5 +1,3 @@
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
 use super::ready;
@@ -43,7 +41,7 @@ fn dmoj(on_submit: Reply, polls: Vec<Reply>) -> (Workspace, Server) {
     });
     let workspace = ready(&settings(&server, "add2"));
     workspace
-        .shell(&format!("echo {TOKEN} | judge login dmoj --instance {}", server.url))
+        .judge_reading(&format!("login dmoj --instance {}", server.url), &format!("{TOKEN}\n"))
         .exits(0)
         .never_says(TOKEN);
     (workspace, server)
@@ -55,16 +53,7 @@ fn only_full_marks_are_accepted() {
     let (workspace, _server) =
         dmoj(redirect(302, "/submission/9001"), vec![submission("G", None, 0.0), done(20.0)]);
     workspace.judge("submit sum --yes").exits(0).says("/submission/9001");
-    assert_eq!(
-        workspace
-            .path("../home/.config/judge/tokens.toml")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o600
-    );
+    assert!(crate::support::is_private(&workspace.path("../home/.config/judge/tokens.toml")));
     dmoj(redirect(302, "/submission/9001"), vec![done(5.0)])
         .0
         .judge("submit sum --yes")
@@ -118,6 +107,7 @@ fn a_lost_reply_leads_to_the_problems_submissions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn ctrl_c_at_the_prompt_leaves_the_terminal_as_it_was() {
     if lacks(&["script", "stty"]) {
         return;

@@ -28,6 +28,7 @@ fn ready(settings: &str) -> Workspace {
 /// The first clipboard that is tried is one that works, so that no real one is reached.
 fn with_desktop(workspace: &Workspace) {
     workspace.tool("wl-copy", "cat > ../clipboard").tool("true", "echo \"$1\" > ../opened");
+    workspace.write("../bin/powershell.exe", "");
 }
 
 /// For a CSES at this address, whose first request is the submission itself.
@@ -40,6 +41,7 @@ fn ready_for_cses(url: &str) -> Workspace {
 const CODEFORCES: &str = "url = 'https://codeforces.com/contest/2044/problem/A'";
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_judge_behind_a_captcha_gets_the_clipboard_and_the_browser() {
     let workspace = ready(CODEFORCES);
     workspace.judge("submit sum").exits(2).says("--yes");
@@ -73,6 +75,7 @@ fn codeforces_is_known_on_its_mirrors() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_terminal_is_asked_and_only_yes_is_yes() {
     if lacks(&["script"]) {
         return;
@@ -87,6 +90,7 @@ fn a_terminal_is_asked_and_only_yes_is_yes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn a_failure_sends_nothing_unless_forced() {
     let workspace = ready(CODEFORCES);
     workspace

@@ -6,9 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
-
-use super::Output;
+use super::{Output, Signal, system};
 
 /// Only a broken test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -23,11 +21,6 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
         thread::sleep(Duration::from_millis(10));
     }
-}
-
-pub fn is_alive(pid: &str) -> bool {
-    std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()))
-        .is_ok_and(|stat| !stat.contains(") Z "))
 }
 
 pub struct Background {
@@ -76,8 +69,8 @@ impl Background {
         eventually(text, || self.texts[1].lock().unwrap().contains(text).then_some(()));
     }
 
-    pub fn signal(self, signal: Signal) -> Output {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    pub fn signal(mut self, signal: Signal) -> Output {
+        system::send(&mut self.child, signal).unwrap();
         self.finish()
     }
 

@@ -3,22 +3,27 @@
 mod background;
 mod output;
 pub mod programs;
+mod system;
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
-pub use background::{Background, eventually, is_alive};
+pub use background::{Background, eventually};
 pub use output::Output;
+pub use system::{Signal, is_alive, is_private, symlink};
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    // Under Wine, the path from the build lacks a drive.
+    static HARNESS: LazyLock<PathBuf> =
+        LazyLock::new(|| std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap());
+    HARNESS.parent().unwrap()
 }
 
 /// Every file below a folder, by its path from there.
@@ -29,13 +34,14 @@ pub fn files_in(root: &Path) -> Vec<String> {
         .flatten()
         .filter(|entry| !entry.file_type().is_dir());
     files
-        .map(|entry| entry.path().strip_prefix(root).unwrap().to_string_lossy().into_owned())
+        .map(|entry| {
+            entry.path().strip_prefix(root).unwrap().to_string_lossy().replace(MAIN_SEPARATOR, "/")
+        })
         .collect()
 }
 
 pub fn find(tool: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    std::env::split_paths(&path).map(|folder| folder.join(tool)).find(|file| file.is_file())
+    which::which(if cfg!(windows) && tool == "python3" { "python" } else { tool }).ok()
 }
 
 /// Says so, past the test runner's capture, if a test has to be skipped. CI skips none.
@@ -86,13 +92,17 @@ impl Workspace {
 
     /// Puts a shell script first on the binary's path.
     pub fn tool(&self, name: &str, script: &str) -> &Self {
+        // Only the tests that never run it get here on Windows.
+        if cfg!(windows) {
+            return self;
+        }
         // Written by another process: a thread that forks while we hold it open would keep it busy.
         let path = self.path("../bin").join(name);
         self.write("../script", format!("#!/bin/sh\n{script}\n"));
         assert!(
             Command::new("cp").arg(self.path("../script")).arg(&path).status().unwrap().success()
         );
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        system::make_executable(&path);
         self
     }
 
@@ -129,11 +139,13 @@ impl Workspace {
         let inherited = "NO_COLOR CLICOLOR_FORCE JUDGE_COMMAND NETRC SUBMITBASEURL SUBMITCONTEST XDG_CONFIG_HOME \
             DISPLAY WAYLAND_DISPLAY SSL_CERT_FILE CARGO_TARGET_DIR";
         inherited.split_whitespace().for_each(|name| _ = command.env_remove(name));
-        let path = format!("{}:{}", self.path("../bin").display(), std::env::var("PATH").unwrap());
+        let usual = std::env::var_os("PATH").unwrap();
+        let path = [self.path("../bin")].into_iter().chain(std::env::split_paths(&usual));
         command
             .current_dir(self.path(""))
             .env("HOME", self.path("../home"))
-            .env("PATH", path)
+            .env("USERPROFILE", self.path("../home"))
+            .env("PATH", std::env::join_paths(path).unwrap())
             .env("BROWSER", "true");
         command
             .envs(self.env.iter().cloned())
@@ -152,6 +164,17 @@ impl Workspace {
     pub fn shell(&self, line: &str) -> Output {
         self.tool("judge", &format!("exec '{JUDGE}' \"$@\""));
         self.command("sh").args(["-c", line]).output().unwrap().into()
+    }
+
+    /// With this on its stdin.
+    pub fn judge_reading(&self, arguments: &str, input: &str) -> Output {
+        let stdin = fs::File::open(self.write("../stdin", input).path("../stdin")).unwrap();
+        self.command(JUDGE)
+            .args(shlex::split(arguments).unwrap())
+            .stdin(stdin)
+            .output()
+            .unwrap()
+            .into()
     }
 
     pub fn start(&self, arguments: &str) -> Background {

@@ -1,7 +1,7 @@
 //! Small programs that many tests share.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use super::repository;
@@ -32,7 +32,7 @@ pub fn shell() -> String {
     static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
         let source = repository().join("harness/tests/tools/tiny_shell.rs");
         let version = blake3::hash(&std::fs::read(&source).unwrap());
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let folder = std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let program =
             folder.join(format!("tiny-shell-{version:.8}{}", std::env::consts::EXE_SUFFIX));
         // Some test runners give each test a process of its own.

@@ -1,0 +1,95 @@
+//! What the tests need that differs between systems.
+
+use std::io;
+use std::path::Path;
+use std::process::Child;
+
+#[derive(Clone, Copy)]
+pub enum Signal {
+    Interrupt,
+    Kill,
+}
+
+#[cfg(unix)]
+pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::PermissionsExt;
+
+    use rustix::process::{self, Pid};
+
+    use super::*;
+
+    pub fn send(child: &mut Child, signal: Signal) -> io::Result<()> {
+        match signal {
+            Signal::Interrupt => {
+                Ok(process::kill_process(Pid::from_child(child), process::Signal::INT)?)
+            }
+            Signal::Kill => child.kill(),
+        }
+    }
+
+    pub fn is_alive(pid: &str) -> bool {
+        if cfg!(target_os = "linux") {
+            let stat = std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+            return stat.is_ok_and(|stat| !stat.contains(") Z "));
+        }
+        let listed =
+            std::process::Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output();
+        listed.unwrap().stdout.first().is_some_and(|&state| state != b'Z')
+    }
+
+    pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
+        std::os::unix::fs::symlink(target, link)
+    }
+
+    pub fn make_executable(file: &Path) {
+        std::fs::set_permissions(file, PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    pub fn is_private(file: &Path) -> bool {
+        file.metadata().unwrap().permissions().mode() & 0o777 == 0o600
+    }
+}
+
+#[cfg(windows)]
+#[allow(unsafe_code)]
+mod windows {
+    use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
+    use windows_sys::Win32::System::Threading::{
+        OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    };
+
+    use super::*;
+
+    pub fn send(child: &mut Child, signal: Signal) -> io::Result<()> {
+        match signal {
+            Signal::Interrupt => Err(io::Error::other("Ctrl-C needs a console")),
+            Signal::Kill => child.kill(),
+        }
+    }
+
+    pub fn is_alive(pid: &str) -> bool {
+        // SAFETY: the handle is new, and is closed once.
+        unsafe {
+            let process = OpenProcess(PROCESS_SYNCHRONIZE, 0, pid.trim().parse().unwrap());
+            let is_alive = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+            CloseHandle(process);
+            is_alive
+        }
+    }
+
+    pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
+        std::os::windows::fs::symlink_file(target, link)
+    }
+
+    pub fn make_executable(_: &Path) {}
+
+    /// It has the rights of the home folder.
+    pub fn is_private(file: &Path) -> bool {
+        file.exists()
+    }
+}
