@@ -85,6 +85,14 @@ lint:
 languages *args:
     harness/scripts/languages.sh "$@"
 
+# Run the harness's tests on its Windows build, under Wine
+test-windows *args:
+    harness/scripts/test-windows.sh "$@"
+
+# Build wheels and archives in target/dist/, for all targets or those named
+dist *targets:
+    harness/scripts/dist.sh "$@"
+
 # Compare verdicts with those of Kattis's default validator, on random outputs
 conformance *args:
     cargo build --release --quiet && harness/scripts/python.sh harness/scripts/conformance.py "$@"
