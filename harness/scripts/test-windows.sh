@@ -6,7 +6,8 @@ cd "$(dirname "$0")/../.."
 # shellcheck source=harness/scripts/cross-tools.sh
 source harness/scripts/cross-tools.sh
 
-need_packages wine wine64
+# Without the preloader, a program now and then fails to start.
+need_packages wine wine64 wine64-preloader
 need_conda windows-python --platform win-64 python=3.12
 need_conda windows-rust --platform win-64 rust=1.93.1
 need_conda windows-gcc --platform win-64 m2w64-gcc

@@ -45,7 +45,8 @@ pub fn join(if_alone: impl Fn()) -> io::Result<File> {
 
 /// If so, others are kept out until the lock is dropped.
 pub fn is_alone(lock: &File) -> bool {
-    lock.unlock().is_ok() && lock.try_lock().is_ok() && is_current(lock)
+    let _ = lock.unlock();
+    lock.try_lock().is_ok() && is_current(lock)
 }
 
 pub fn clean() -> Result<()> {

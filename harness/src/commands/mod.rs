@@ -34,7 +34,7 @@ use crate::{cache, process};
 
 /// Test, stress and submit single-file competitive-programming solutions.
 #[derive(Parser)]
-#[command(name = "judge", version, after_help = AFTER_HELP)]
+#[command(name = "judge", bin_name = "judge", version, after_help = AFTER_HELP)]
 pub struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]

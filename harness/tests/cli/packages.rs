@@ -285,6 +285,7 @@ fn validators_have_their_constants_and_files_and_are_tested_too() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn answers_can_be_submitted_as_files_or_made_by_a_program() {
     let workspace = package(&[
         ("problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer"),

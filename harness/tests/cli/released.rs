@@ -49,6 +49,7 @@ fn every_setting_and_language_table_gives_the_same_verdicts() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn the_json_report_keeps_its_fields() {
     let workspace = version_1();
     let document = workspace.judge("test testlib renamed --format json").exits(1).json();

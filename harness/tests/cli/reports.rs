@@ -15,7 +15,7 @@ fn mixed() -> Workspace {
         .case("p/2", "a\nb\nc\n4 6 9\ne\n", "a\nb\nc\n4 7 9\ne\n")
         .settings("later", "");
     workspace.write("solutions/crash.dash", "echo partial; echo oh no >&2; exit 3").case(
-        "crash/a <b>",
+        "crash/a & b",
         "",
         "",
     );

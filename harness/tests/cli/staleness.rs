@@ -45,7 +45,8 @@ fn holds_under_random_edits(mut workspace: Workspace, knobs: &[Knob]) {
                 if let Ok(time) = modified
                     && rng.bool()
                 {
-                    std::fs::File::open(workspace.path(path)).unwrap().set_modified(time).unwrap();
+                    let file = std::fs::File::options().write(true).open(workspace.path(path));
+                    file.unwrap().set_modified(time).unwrap();
                 }
                 path
             }
@@ -177,6 +178,7 @@ fn for_java() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn for_a_compiler_behind_a_script() {
     let workspace = Workspace::new();
     let table = "extensions = ['glued']\ncompile = 'sh glue.sh {source} {program}'\nrun = 'sh {program}'\nself_contained = true";
@@ -193,6 +195,7 @@ fn for_a_compiler_behind_a_script() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
 fn what_cannot_be_known_is_not_cached() {
     let workspace = Workspace::new();
     workspace.settings("p", "[languages.odd]\nextensions = ['odd']\ncompile = 'cp {source} {program}'\nrun = 'sh {program}'");

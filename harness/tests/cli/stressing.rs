@@ -19,7 +19,8 @@ fn planted(task: &str, shape: &str) -> Workspace {
 /// numbers add up to at most `total`, ignoring signs.
 fn shrinks_to(task: &str, shape: &str, tokens: usize, total: i64) {
     let workspace = planted(task, shape);
-    for seed in 1..=3 {
+    // Programs are slow to start on Windows.
+    for seed in 1..=if cfg!(windows) { 1 } else { 3 } {
         workspace
             .judge(&format!("stress p --seed {seed} --runs 5000"))
             .exits(1)

@@ -91,7 +91,7 @@ impl Output {
     /// Without what changes from run to run.
     pub fn snapshot(&self, name: &str) {
         let filters = vec![
-            (r" +[\d.]+ m?s +[\d.]+ MiB", "  [time]  [memory]"),
+            (r" +[\d.]+ m?s +[\d.]+ (MiB|B)", "  [time]  [memory]"),
             (r"(?m), [\d.]+ m?s$", ", [time]"),
             (r"takes \d+%", "takes [share]"),
             (r"(cases?|run), [\d.]+ m?s", "$1, [time]"),
