@@ -203,11 +203,16 @@ impl Builder {
             return Ok(Ok(text));
         }
         self.cache.check_storage(&run.stderr, folder)?;
+        let flaw_in_name = match recipe.source.path.to_str() {
+            None => Some("is not valid UTF-8"),
+            Some(name) => {
+                (!name.is_ascii() && text.contains('?') && text.contains(": Invalid argument"))
+                    .then_some("has letters that the compiler cannot read")
+            }
+        };
         match run {
-            Run { stopped: None, exit: Exit::Code(_), .. }
-                if recipe.source.path.to_str().is_none() =>
-            {
-                let cause = "it does not compile, which may be because its name is not valid UTF-8";
+            Run { stopped: None, exit: Exit::Code(_), .. } if let Some(flaw) = flaw_in_name => {
+                let cause = format!("it does not compile, which may be because its name {flaw}");
                 Err(Diagnostic::new(cause)
                     .at(&recipe.source.path)
                     .details(&text)

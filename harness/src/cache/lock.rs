@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{Digest, FOLDER};
 use crate::files::read_whole;
@@ -102,9 +102,11 @@ fn empty() -> Result<()> {
     for entry in fs::read_dir(FOLDER).at(FOLDER)?.flatten().filter(|entry| entry.path() != path()) {
         let remove = || fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         // The process that precompiles a header takes no lock, and may add a file meanwhile.
-        remove()
-            .or_else(|_| remove())
-            .with_context(|| format!("cannot remove {}", path_text(entry.path())))?;
+        remove().or_else(|_| remove()).map_err(|error| {
+            let help =
+                "if a header is being precompiled in the background, try again in a few seconds";
+            fault(format!("cannot remove {}: {error}", path_text(entry.path())), help)
+        })?;
     }
     Ok(())
 }

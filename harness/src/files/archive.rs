@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
+use super::create_new;
 use crate::files::{DEEPEST_NESTING, MOST_FILES, open_plain};
 use crate::message::{At, fault_at, path_text};
 use crate::process::interrupted;
@@ -48,6 +49,12 @@ impl Archive {
                 ))
             };
             let inner = resolve(Path::new(""), &name).ok_or_else(outside)?;
+            if !name
+                .split(['/', '\\'])
+                .all(|part| matches!(part, "." | "..") || sys::is_usable_name(part))
+            {
+                return Err(refusal(format!("`{name}` cannot be a file's name on this system")));
+            }
             sizes.push(entry.size());
             if entry.is_symlink() {
                 let mut target = String::new();
@@ -88,7 +95,7 @@ impl Archive {
                 (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
             let mut write = || {
                 fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                let mut file = File::create_new(&path)?;
+                let mut file = create_new(&path)?;
                 if is_executable {
                     sys::make_executable(&file)?;
                 }
@@ -118,7 +125,7 @@ fn resolve(folder: &Path, name: &str) -> Option<PathBuf> {
         match part {
             "" | "." => {}
             ".." => path.pop().then_some(())?,
-            _ => sys::is_usable_name(part).then(|| path.push(part))?,
+            _ => path.push(part),
         }
     }
     (path.iter().count() <= DEEPEST_NESTING).then_some(path)

@@ -1,7 +1,7 @@
 //! Opens only plain files: a pipe would make us wait for ever, and a device never ends.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Result;
@@ -42,4 +42,14 @@ pub fn read_whole(path: &Path) -> Result<Vec<u8>> {
 pub fn open_written(path: &Path) -> Option<File> {
     let file = sys::open_without_waiting(path, Links::Refused).ok()?;
     file.metadata().ok()?.is_file().then(|| sys::detached(file).ok())?
+}
+
+/// For one of many files that are written together, whose names were all different where they came from.
+pub fn create_new(path: &Path) -> io::Result<File> {
+    File::create_new(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => io::Error::other(
+            "another file has this name, or one that differs only in case; rename one of them",
+        ),
+        _ => error,
+    })
 }

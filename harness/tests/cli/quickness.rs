@@ -1,5 +1,6 @@
 //! The short cuts that make the harness quick change no verdict.
 
+use std::collections::HashSet;
 use std::fs;
 
 use crate::support::{Workspace, eventually, find, lacks, programs};
@@ -119,6 +120,21 @@ fn no_state_passes_between_the_runs_of_a_python_helper() {
     lines.dedup();
     assert_eq!(lines.len(), 12, "{log}");
     assert!(lines.iter().all(|line| line.ends_with("True") == cfg!(unix)), "forked or not: {log}");
+}
+
+#[test]
+fn a_search_sees_several_orders_of_a_python_set() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let workspace = with_python_brute("");
+    let log = programs::literal(&workspace.path("log"));
+    let generator = format!("print(hash('a'), file=open({log}, 'a'))\nprint(1, 2)");
+    workspace
+        .write("problems/sum/generator.py", generator)
+        .judge("stress sum --runs 12 -j 1")
+        .exits(0);
+    assert!(workspace.read("log").lines().collect::<HashSet<_>>().len() >= 3);
 }
 
 #[test]

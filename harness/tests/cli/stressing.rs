@@ -175,6 +175,7 @@ fn a_slow_brute_force_caps_the_size() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine starts programs too slowly for 300 tries in a minute")]
 fn a_generator_gets_a_seed_and_a_growing_size_and_its_smallest_failure_is_kept() {
     let workspace = scripted("[ $(wc -l) -lt 20 ]", &[("generator", "echo $(($1 % 10)); seq $2")]);
     workspace.settings("p", "").judge("stress p --seed 1 --runs 5000").exits(1);
@@ -254,6 +255,7 @@ fn one_input_is_printed_at_the_size_that_is_asked_for() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine forgets a program's memory as it exits")]
 fn memory_is_projected_to_a_size_that_it_cannot_reach() {
     let workspace = Workspace::new();
     let square = "fn main() {

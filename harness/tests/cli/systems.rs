@@ -96,4 +96,5 @@ fn reserved_names_and_names_that_differ_only_in_case_are_refused() {
     workspace.write("one", "1\n").judge("add sum aux --input one --output one").exits(2);
     workspace.case("sum/big", "7\n", "7\n").judge("add sum BIG --input one --output one").exits(2);
     assert_eq!(workspace.read("problems/sum/big.in"), "7\n");
+    workspace.judge("new SUM --lang c").exits(2).says("differs only in case");
 }

@@ -12,8 +12,8 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -29,10 +29,12 @@ pub struct ForkServer {
     words: Vec<OsString>,
     source_at: usize,
     idle: Mutex<Vec<Server>>,
+    started: AtomicUsize,
     is_broken: AtomicBool,
 }
 
 struct Server {
+    runs_left: usize,
     socket: UnixStream,
     cancel: Cancel,
     thread: Option<JoinHandle<()>>,
@@ -41,7 +43,13 @@ struct Server {
 impl ForkServer {
     /// `words` go before the word of a job's command at `source_at`. Those after it are arguments.
     pub fn new(words: Vec<OsString>, source_at: usize) -> Option<Self> {
-        Some(Self { words, source_at, idle: Mutex::default(), is_broken: false.into() })
+        Some(Self {
+            words,
+            source_at,
+            idle: Mutex::default(),
+            started: 0.into(),
+            is_broken: false.into(),
+        })
     }
 
     pub fn run(&self, job: &Job, streams: Streams, cancel: &Cancel) -> Option<Run> {
@@ -49,7 +57,7 @@ impl ForkServer {
             return None;
         }
         let idle = self.idle.lock().expect("no thread panics").pop();
-        let server = idle.or_else(|| self.start(job).ok())?;
+        let mut server = idle.or_else(|| self.start(job).ok())?;
         let arguments = job.argv[self.source_at + 1..].iter();
         let request: Vec<_> = [&job.folder]
             .into_iter()
@@ -57,7 +65,9 @@ impl ForkServer {
             .map(|word| word.as_encoded_bytes())
             .collect();
         let run = server.ask(&request.join(&0), streams, job.limits.wall, cancel);
+        server.runs_left -= 1;
         match &run {
+            Ok(_) if server.runs_left == 0 => {}
             Ok(_) => self.idle.lock().expect("no thread panics").push(server),
             Err(error) => {
                 _ = self.is_broken.fetch_or(error.kind() != io::ErrorKind::TimedOut, Relaxed)
@@ -79,7 +89,15 @@ impl ForkServer {
         let its_cancel = cancel.clone();
         let serve =
             move || _ = super::run(job, Streams { stdin: Some(&stdin), stdout: None }, &its_cancel);
-        Ok(Server { socket, cancel, thread: Some(std::thread::Builder::new().spawn(serve)?) })
+        // Copies share their interpreter's seed for hashing, and so the order of a set. Each server
+        // lasts longer than the one before, so a search sees many seeds and pays for few.
+        let runs_left = 3 * self.started.fetch_add(1, Relaxed) + 1;
+        Ok(Server {
+            runs_left,
+            socket,
+            cancel,
+            thread: Some(std::thread::Builder::new().spawn(serve)?),
+        })
     }
 }
 

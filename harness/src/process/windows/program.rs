@@ -58,15 +58,8 @@ impl Process {
     }
 
     pub fn has_ended(&self) -> io::Result<bool> {
-        Ok(self.ends_within(Duration::ZERO))
-    }
-
-    pub(super) fn ends_within(&self, time: Duration) -> bool {
         // SAFETY: the handle is open.
-        unsafe {
-            WaitForSingleObject(self.child.as_raw_handle(), time.as_millis() as u32)
-                == WAIT_OBJECT_0
-        }
+        Ok(unsafe { WaitForSingleObject(self.child.as_raw_handle(), 0) } == WAIT_OBJECT_0)
     }
 
     pub(in crate::process) fn sample(&mut self) -> Snapshot {

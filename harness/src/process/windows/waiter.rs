@@ -8,7 +8,7 @@ use crate::process::{Cancel, Event};
 
 /// Most replies in a dialogue come within this time, and a sleep would take longer.
 const SPIN: Duration = Duration::from_millis(1);
-const NAP: Duration = Duration::from_micros(500);
+const NAP: Duration = Duration::from_millis(1);
 
 pub struct Waiter<'a> {
     cancel: &'a Cancel,
@@ -36,7 +36,7 @@ impl<'a> Waiter<'a> {
                 return Err(io::Error::other("cancelled"));
             }
             let first = events.iter().position(|event| match *event {
-                Event::Exit(process) => process.ends_within(Duration::ZERO),
+                Event::Exit(process) => process.has_ended().unwrap_or(true),
                 Event::Readable(pipe) => !matches!(peek(pipe), Ok(0)),
                 // Only a write can tell.
                 Event::Writable(_pipe) => started.elapsed() > NAP,
@@ -44,12 +44,10 @@ impl<'a> Waiter<'a> {
             if first.is_some() || started.elapsed() > timeout {
                 return Ok(first);
             }
-            match events {
-                _ if self.is_for_dialogue && started.elapsed() < SPIN => std::thread::yield_now(),
-                [Event::Exit(process), ..] if !self.is_for_dialogue => {
-                    _ = process.ends_within(SPIN)
-                }
-                _ => std::thread::sleep(NAP),
+            // Waiting on the process instead would take 16 ms, while it may be blocked on its stderr.
+            match self.is_for_dialogue && started.elapsed() < SPIN {
+                true => std::thread::yield_now(),
+                false => std::thread::sleep(NAP),
             }
         }
     }

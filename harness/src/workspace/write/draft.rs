@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::is_taken;
 use crate::cache::Cache;
 use crate::compare::{Mode, Rules, compare};
-use crate::files::open_plain;
+use crate::files::{create_new, open_plain};
 use crate::message::{At, fault, path_text};
 use crate::process::{Interruptible, interrupted};
 use crate::sys;
@@ -143,13 +143,7 @@ impl Content {
 
     fn write(&self, path: &Path) -> Result<()> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = File::create_new(path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => fault(
-                "another file has this name, or one that differs only in case",
-                "rename one of them",
-            ),
-            _ => error.into(),
-        })?;
+        let mut file = create_new(path)?;
         io::copy(&mut self.open()?, &mut file)?;
         if let Self::CopyOf(original) = self
             && sys::is_executable(&original.metadata()?)

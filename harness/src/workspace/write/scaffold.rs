@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::template::{Facts, Template};
 use super::{check_name, create, is_taken};
-use crate::files::read_whole;
-use crate::message::{At, fault, fault_at};
+use crate::files::{entries, read_whole};
+use crate::message::{At, fault, fault_at, path_text};
 use crate::settings::Protocol;
 use crate::workspace::{Entry, PROBLEMS, SOLUTIONS, Settings, Workspace, index};
 
@@ -52,6 +52,23 @@ fn defaults() -> Result<String> {
     })
 }
 
+/// Where the file system ignores case, a problem `A` would share the cases of `a`.
+fn check_case(folder: &Path) -> Result<()> {
+    let spelling = |path: &Path| path_text(path).to_lowercase();
+    for part in folder.ancestors().filter(|part| part.exists()) {
+        let siblings = entries(part.parent().unwrap_or(part));
+        let twin = siblings.iter().find(|other| spelling(other) == spelling(part));
+        if let Some(twin) = twin.filter(|_| !siblings.iter().any(|other| other == part)) {
+            return Err(fault_at(
+                twin,
+                "it differs only in case from the new problem",
+                "use its spelling, or another id",
+            ));
+        }
+    }
+    Ok(())
+}
+
 /// A recipe for each command.
 fn justfile(program: &str, commands: &[(String, String)]) -> String {
     // `just` runs a recipe in the root, but the user's paths are from where they stand.
@@ -87,6 +104,7 @@ impl NewFile {
         let id = workspace.full_id(short).filter(|_| has_tag).unwrap_or_else(|| short.to_owned());
         let name = &*format!("{id}{ending}");
         let folder = Path::new(PROBLEMS).join(&id);
+        check_case(&folder)?;
         let settings = workspace.own_settings(&folder)?;
         let (file_name, language) =
             match (settings.languages.of(name.as_ref()).filter(|_| name != id), language) {

@@ -278,6 +278,7 @@ fn a_module_in_another_file_is_pruned_like_a_crate() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Microsoft libraries to link a macro's DLL with")]
 fn what_cannot_be_inlined_is_named_where_it_is_needed() {
     let library = r#"pub use magic::*; pub fn one() -> u8 { vec![1][0] } pub mod made { include!(concat!(env!("OUT_DIR"), "/made.rs")); }
         pub mod derived { pub fn one() -> u8 { magic::one!() } }"#;
