@@ -81,6 +81,7 @@ fn the_report_shows_just_that_test() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine starts programs too slowly for the search's 5 s")]
 fn one_among_ten_thousand_is_found() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut tests: Vec<Vec<_>> =

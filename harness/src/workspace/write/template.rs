@@ -83,7 +83,7 @@ impl Template {
     }
 
     pub fn filled(&self, facts: &Facts) -> Vec<u8> {
-        let today = chrono::Local::now().date_naive().to_string();
+        let today = jiff::ZonedDateTime::now().date().to_string();
         let values =
             [facts.id, facts.name.unwrap_or(facts.id), facts.url.unwrap_or_default(), &today]
                 .map(harmless);

@@ -99,6 +99,7 @@ fn needing(condition: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C++20")]
 fn c_and_cpp_are_checked_in_the_standard_that_they_are_sent_as() {
     if lacks(&["gcc", "g++"]) {
         return;
@@ -135,6 +136,7 @@ fn c_and_cpp_are_checked_in_the_standard_that_they_are_sent_as() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C++20")]
 fn cpp20_on_domjudge_gets_a_warning_until_the_flags_are_stated() {
     if lacks(&["g++"]) {
         return;
