@@ -36,3 +36,11 @@ impl Keyboard {
         if let [unit] = typed[..] { char::from_u32(unit.into()) } else { None }
     }
 }
+
+impl Drop for Keyboard {
+    /// Keys that were meant for us must not reach the next reader.
+    fn drop(&mut self) {
+        // SAFETY: the handle is ours.
+        unsafe { FlushConsoleInputBuffer(self.0.as_raw_handle()) };
+    }
+}
