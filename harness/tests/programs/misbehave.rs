@@ -44,7 +44,11 @@ fn main() {
         "abort" => std::process::abort(),
         "segfault" => unsafe { std::ptr::write_volatile(8 as *mut u8, 1) },
         "recurse" => _ = recurse(amount << 10),
-        "touch" => _ = black_box(vec![1u8; amount << 20]),
+        "touch" => {
+            let _held = black_box(vec![1u8; amount << 20]);
+            // Wine forgets a program's peak as it exits, so only a sample can see it.
+            std::thread::sleep(Duration::from_millis(if cfg!(windows) { 300 } else { 0 }));
+        }
         "reserve" => black_box(vec![0u8; amount << 20])[0] = 1,
         "allocate" => loop {
             std::mem::forget(black_box(vec![1u8; 1 << 20]));
