@@ -117,8 +117,10 @@ impl HardLimits {
             }
             _ => says(MEMORY_WORDS) || crash.is_some(),
         };
+        // The kernel enforces the limit by clock ticks, which under load can overcount by much.
+        let margin = if crash == Some(Crash::Other(libc::SIGKILL)) { 2.0 } else { 1.1 };
         let has_used_cpu =
-            run.usage.cpu.mul_f64(1.1) >= self.cpu && (crash.is_some() || says(CPU_WORDS));
+            run.usage.cpu.mul_f64(margin) >= self.cpu && (crash.is_some() || says(CPU_WORDS));
         let may_have_overflowed =
             crash == Some(Crash::InvalidMemoryAccess) || says(&["overflowed its stack"]);
 
