@@ -1,0 +1,2 @@
+import task
+print(task.twice(2))

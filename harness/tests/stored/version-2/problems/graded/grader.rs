@@ -1,0 +1,5 @@
+mod task;
+
+fn main() {
+    println!("{}", task::twice(2));
+}

@@ -1,0 +1,3 @@
+pub fn twice(x: u8) -> u8 {
+    2 * x
+}
