@@ -28,6 +28,7 @@ mod packages;
 mod passes;
 mod quickness;
 mod released;
+mod released_2;
 mod reports;
 mod repository;
 mod safety;
