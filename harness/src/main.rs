@@ -3,11 +3,12 @@
 //! `docs/architecture.md` has the map of the modules.
 
 mod address;
-mod build;
+mod bundle;
 mod cache;
 mod case;
 mod commands;
 mod compare;
+mod compile;
 mod files;
 mod import;
 mod judge;
@@ -36,7 +37,7 @@ use verdict::Status;
 
 fn main() -> ExitCode {
     if let Some(code) =
-        process::serve_if_launcher().or_else(build::family::precompile::serve_if_asked)
+        process::serve_if_launcher().or_else(compile::family::precompile::serve_if_asked)
     {
         return code;
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{build_or_report, choose};
-use crate::build::BuildSpec;
 use crate::cache::Cache;
+use crate::compile::BuildSpec;
 use crate::judge::schedule::{KeptOutputs, load_one};
 use crate::judge::{Data, Preview, Session, answer};
 use crate::message::{fault, path_text};

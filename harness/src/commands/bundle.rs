@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::choose;
-use crate::build::Builder;
+use crate::compile::Builder;
 use crate::process::Cancel;
 use crate::report;
 use crate::submit::one_file;

@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use crate::build;
+use crate::compile;
 use crate::import::companion;
 use crate::import::listener::Listener;
 use crate::report;
@@ -25,7 +25,7 @@ impl Args {
         let defaults = workspace.defaults(PROBLEMS.as_ref())?;
         let language = defaults.language_for_new(self.lang.as_deref())?;
         let listener = Listener::bind(self.port)?;
-        build::prepare(language);
+        compile::prepare(language);
         listener.notes.iter().for_each(report::note);
         report::print(format!(
             "listening on port {}; click Competitive Companion on a problem or a contest. Ctrl-C ends.",

@@ -23,7 +23,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::build::{BuildSpec, Built, Profile, Program, does_not_compile};
+use crate::compile::{BuildSpec, Built, Profile, Program, does_not_compile};
 use crate::files::distrust_workspace;
 use crate::judge::Session;
 use crate::report::{self, Progress, shown};

@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::choose;
-use crate::build;
+use crate::compile;
 use crate::report::{self, shown};
 use crate::verdict::Status;
 use crate::workspace::write::scaffold::NewFile;
@@ -67,7 +67,7 @@ impl Args {
                 shown(&solution.id)
             ))?;
             let settings = workspace.own_settings(&Path::new(PROBLEMS).join(&solution.id))?;
-            settings.languages.of(&solution.path).inspect(|language| build::prepare(language));
+            settings.languages.of(&solution.path).inspect(|language| compile::prepare(language));
         }
         Ok(Status::Passed)
     }

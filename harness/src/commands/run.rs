@@ -2,8 +2,8 @@ use anyhow::Result;
 
 use super::test::print_report;
 use super::{build_or_report, choose, profile};
-use crate::build::BuildSpec;
 use crate::case::Case;
+use crate::compile::BuildSpec;
 use crate::judge::schedule::{self, Detail, Options};
 use crate::judge::{Data, Session, terminal};
 use crate::process::{Cancel, Exit};

@@ -4,7 +4,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{build_or_report, choose, profile};
-use crate::build::BuildSpec;
+use crate::compile::BuildSpec;
 use crate::judge::schedule::load_one;
 use crate::judge::{Session, diagnose};
 use crate::message::{fault, path_text};

@@ -5,7 +5,7 @@ use anyhow::{Error, Result};
 use clap::ValueEnum;
 
 use super::profile;
-use crate::build::BuildSpec;
+use crate::compile::BuildSpec;
 use crate::judge::schedule::{self, Detail, Event, Options};
 use crate::judge::{Results, Session, diagnose};
 use crate::message::fault;

@@ -7,7 +7,7 @@ use colored::Colorize;
 
 use super::test::TestFlags;
 use crate::Status;
-use crate::build;
+use crate::compile;
 use crate::files::is_workspace_distrusted;
 use crate::import::companion::{self, Task};
 use crate::import::listener::Listener;
@@ -114,7 +114,7 @@ impl Args {
 
     fn prepare_language(&self, location: &Location) -> Result<()> {
         let defaults = Workspace::scan(location.clone())?.defaults(PROBLEMS.as_ref())?;
-        defaults.language_for_new(self.lang.as_deref()).map(|language| build::prepare(language))
+        defaults.language_for_new(self.lang.as_deref()).map(|language| compile::prepare(language))
     }
 
     /// Says whether anything came.

@@ -5,7 +5,7 @@ use std::fs::File;
 use anyhow::Result;
 
 use super::{CaseData, Data, Outcome, Referee, Session};
-use crate::build::Program;
+use crate::compile::Program;
 use crate::source::Source;
 use crate::workspace::Problem;
 

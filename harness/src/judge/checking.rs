@@ -8,7 +8,7 @@ use super::decide::{self, Decision};
 use super::protocol::{PassEnd, Reply};
 use super::runner::{BatchRun, DialogueRun, Execution, Runner};
 use super::{CaseData, Data, Referee};
-use crate::build::Program;
+use crate::compile::Program;
 use crate::files::open_written;
 use crate::message::{At, Diagnostic, path_text};
 use crate::scoring::{Number, Objective, Scale, rounded};

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Data;
-use crate::build::Builder;
+use crate::compile::Builder;
 use crate::message::{clip, fault_at, text_of};
 use crate::process::{self, Limits, Streams};
 use crate::source::Source;

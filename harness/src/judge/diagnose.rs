@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{CaseData, Referee, Results, Session, SolutionResult};
-use crate::build::inputs::libraries::is_source;
-use crate::build::{BuildSpec, Built, Profile, Program, family};
 use crate::cache::{self, Digest, Slot, Tracked};
 use crate::case::Case;
+use crate::compile::inputs::libraries::is_source;
+use crate::compile::{BuildSpec, Built, Profile, Program, family};
 use crate::message::{clip, lossy_path, path_text};
 use crate::process::environment;
 use crate::source::Source;

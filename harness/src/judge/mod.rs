@@ -27,7 +27,7 @@ use std::num::{NonZeroU16, NonZeroUsize};
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
-use crate::build::Builder;
+use crate::compile::Builder;
 use crate::process::{Cancel, Interruptible};
 pub use data::{CaseData, Data};
 pub use evidence::{Evidence, Kept, Preview};

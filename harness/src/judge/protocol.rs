@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::numbers;
-use crate::build::Program;
+use crate::compile::Program;
 use crate::files::open_written;
 use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{Exit, Run};

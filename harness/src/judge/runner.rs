@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 
 use super::protocol::{self, CallFiles, Reply};
 use super::{Builder, CaseData, Data};
-use crate::build::{Program, usable_from};
 use crate::cache::Scratch;
 use crate::case::CaseOptions;
+use crate::compile::{Program, usable_from};
 use crate::files::{Listing, open_written};
 use crate::message::At;
 use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams, Turn};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::build::Program;
-use crate::build::inputs::mentions;
+use crate::compile::Program;
+use crate::compile::inputs::mentions;
 use crate::files::read_whole;
 use crate::message::path_text;
 use crate::settings::JudgingSettings;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::Guess;
-use crate::build::{Builder, Program};
 use crate::cache::Digest;
+use crate::compile::{Builder, Program};
 use crate::judge::Data;
 use crate::message::{fault, path_text};
 use crate::process::{self, Limits, Streams};

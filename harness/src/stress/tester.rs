@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::inputs::Inputs;
-use crate::build::Program;
 use crate::case::CaseOptions;
+use crate::compile::Program;
 use crate::judge::{CaseData, Data, Outcome, Referee, Session, Validators};
 use crate::message::{Diagnostic, clip, text_of};
 use crate::process::Usage;

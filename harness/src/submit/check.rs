@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::clients::Submission;
 use super::one_file::{Maker, OneFile, Purpose};
 use super::{Route, main_class};
-use crate::build::BuildSpec;
+use crate::compile::BuildSpec;
 use crate::judge::schedule::{self, Loaded, Observer, Options};
 use crate::judge::{Results, Session};
 use crate::message::{Diagnostic, path_text};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::build::{JudgeSetup, family, is_installed};
+use crate::compile::{JudgeSetup, family, is_installed};
 use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
 
 /// In a name, it stands for the edition that was chosen.

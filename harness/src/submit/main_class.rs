@@ -1,6 +1,6 @@
 //! The rules of judges that do not look for the class to run.
 
-use crate::build::family::EntryPoint;
+use crate::compile::family::EntryPoint;
 
 /// The rule of a judge that runs the public class. No class can have this name.
 const PUBLIC: &str = "public";

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::Route;
 use super::language::JudgeLanguage;
-use crate::build::bundle::{self, Draft};
-use crate::build::family::{self, EntryPoint};
-use crate::build::{BuildSpec, Builder, Built, JudgeSetup};
+use crate::bundle::{self, Draft};
 use crate::cache;
+use crate::compile::family::{self, EntryPoint};
+use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
 use crate::message::{At, Diagnostic, path_text};
 use crate::settings::{Language, OnlineJudge};
 use crate::source::Source;

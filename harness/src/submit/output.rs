@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::SubmitCheck;
-use crate::build::{Built, does_not_compile};
+use crate::compile::{Built, does_not_compile};
 use crate::files::{entries, open_plain};
 use crate::judge::{Data, Outcome, Session, answer};
 use crate::message::fault;

@@ -16,8 +16,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{CaseResult, Referee, Results, Session, standings};
-use crate::build::{BuildSpec, JudgeSetup};
 use crate::case::Case;
+use crate::compile::{BuildSpec, JudgeSetup};
 use crate::files::natural;
 use crate::verdict::Status;
 use crate::workspace::Problem;

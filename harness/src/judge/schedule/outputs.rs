@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::build::Program;
 use crate::cache::Slot;
 use crate::case::Case;
+use crate::compile::Program;
 use crate::judge::subtest::Subtest;
 use crate::judge::{Data, Kept, Outcome};
 use crate::units::Bytes;

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::outputs::KeptOutputs;
 use super::{Detail, Options};
-use crate::build::{Built, Program};
 use crate::cache::{Digest, Tracked};
 use crate::case::{Case, CaseOptions};
+use crate::compile::{Built, Program};
 use crate::judge::result_cache::{Files, ResultCache};
 use crate::judge::{
     CaseData, CaseResult, Referee, Session, SolutionResult, custom_grader, subtest,

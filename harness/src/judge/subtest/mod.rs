@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 
 use super::runner::{BatchRun, Runner};
 use super::{Builder, CaseData, Data, Referee};
-use crate::build::Program;
 use crate::case::Case;
 use crate::compare::Rules;
+use crate::compile::Program;
 use crate::shape::Shape;
 use crate::units::Bytes;
 use crate::verdict::Allowance;

@@ -1,0 +1,141 @@
+//! Makes one file of a Rust solution, its modules and the crates that the judge lacks.
+//!
+//! `files` reads each crate into `tokens`, which become a `tree` of items. `usage` finds those that
+//! the solution needs, and `assemble` makes a module of each crate, for `print`. None of them knows
+//! types, so the compiler has the last word: if a `probe` fails, more is kept, and if it passes, it
+//! shows what is `spare`.
+
+mod assemble;
+mod calls;
+mod conditions;
+mod editions;
+mod files;
+mod impls;
+mod items;
+mod literals;
+mod macros;
+mod mentions;
+mod names;
+mod obstacles;
+mod paths;
+mod print;
+mod probe;
+mod program;
+mod relocate;
+mod spare;
+mod tokens;
+mod tree;
+mod usage;
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use crate::bundle::{BundleRequest, Draft};
+use crate::compile::family::rust::crates::Crates;
+use crate::message::At;
+use print::{Layout, Printed, print};
+use probe::Probe;
+use program::Program;
+use spare::Spare;
+use tokens::Token;
+use tree::Id;
+use usage::{Unit, Usage};
+
+/// Every step recurses into brackets, files and macros, whose limits multiply.
+const STACK: usize = 512 << 20;
+const MOST_TRIES: usize = 4;
+
+pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
+    let text = String::from_utf8_lossy(request.content());
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    let crates = Crates::needed_by(&request.link)?;
+    if crates.is_none() && !may_pull_in(text) {
+        return Ok(None);
+    }
+    std::thread::scope(|scope| {
+        let work = || choose(request, &mut Program::read(request, crates.as_deref(), text)?, text);
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
+        thread.at(&request.link.source.path)?.join().expect("no thread panics")
+    })
+}
+
+/// A standalone file is not read at all, which leaves any mistake in it to the compiler.
+fn may_pull_in(text: &str) -> bool {
+    let after = |word| text.split(word).skip(1);
+    let ends_in_semicolon =
+        |rest: &str| rest.find([';', '{']).is_some_and(|end| rest[end..].starts_with(';'));
+    after("mod")
+        .any(|rest| rest.starts_with([' ', '\t', '\r', '\n', '/']) && ends_in_semicolon(rest))
+        || after("include").any(|rest| rest.starts_with(['!', '_', ' ']))
+}
+
+/// The items that are kept, put together.
+struct Attempt {
+    usage: Usage,
+    whole: Token,
+    printed: Printed,
+}
+
+impl Attempt {
+    fn new(program: &mut Program, unit: Unit, spare: &HashSet<Id>) -> Result<Self> {
+        let usage = program.usage(unit, spare)?;
+        obstacles::check_libraries(program, &usage)?;
+        let whole = assemble::assemble(program, &usage)?;
+        Ok(Self { printed: print(&whole, Layout::Readable), usage, whole })
+    }
+
+    fn into_draft(self, request: &BundleRequest, is_confirmed: bool) -> Draft {
+        match request.setup.excess(self.printed.text.as_bytes()) {
+            Some(_) => print(&self.whole, Layout::Squeezed).text.into_bytes().into(),
+            None => Draft { content: self.printed.text.into(), is_confirmed, advice: None },
+        }
+    }
+}
+
+fn choose(request: &BundleRequest, program: &mut Program, text: &str) -> Result<Option<Draft>> {
+    let least = Attempt::new(program, Unit::Item, &HashSet::new())?;
+    if least.printed.text == text {
+        let may_need_more = obstacles::may_read_files(least.whole.inner());
+        return Ok(may_need_more.then(|| request.content().to_vec().into()));
+    }
+    if let Ok(probe) = probe::run(request, &least.printed)? {
+        obstacles::check_meaning(program, &probe)?;
+        let smaller = without_spare_parts(request, program, &least, &probe)?;
+        return Ok(Some(smaller.unwrap_or(least).into_draft(request, !probe.reads_files)));
+    }
+    for unit in [Unit::Module, Unit::Crate] {
+        // An error here is about code that the solution does not need.
+        if let Ok(fuller) = Attempt::new(program, unit, &HashSet::new())
+            && let Ok(probe) = probe::run(request, &fuller.printed)?
+        {
+            obstacles::check_meaning(program, &probe)?;
+            return Ok(Some(fuller.into_draft(request, !probe.reads_files)));
+        }
+    }
+    Ok(Some(Draft {
+        advice: obstacles::newer_edition(program),
+        ..least.into_draft(request, false)
+    }))
+}
+
+/// `None` if no smaller file was found that is the same program.
+fn without_spare_parts(
+    request: &BundleRequest,
+    program: &mut Program,
+    known: &Attempt,
+    probe: &Probe,
+) -> Result<Option<Attempt>> {
+    let mut spare = Spare::find(&program.tree, &known.usage, &known.whole, probe);
+    for _ in 0..MOST_TRIES {
+        let smaller = Attempt::new(program, Unit::Item, &spare.ids())?;
+        if smaller.printed.text == known.printed.text {
+            break;
+        }
+        match probe::run(request, &smaller.printed)? {
+            Ok(again) => return Ok((again.functions == probe.functions).then_some(smaller)),
+            Err(complaint) => spare.give_back(&complaint),
+        }
+    }
+    Ok(None)
+}
