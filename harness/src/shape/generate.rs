@@ -6,13 +6,13 @@ use fastrand::Rng;
 use super::chance::{Chance, Scale};
 use super::draw::Pen;
 use super::{MOST_VALUES, Mistake, Node, Sample, Shape};
-use crate::process::interrupted;
+use crate::process::Cancel;
 
 /// Earlier values can leave no room for later ones, as n = 1 does for `l: 1..n`.
 const ATTEMPTS: usize = 1000;
 
 impl Shape {
-    pub fn generate(&self, seed: u64, size: Scale) -> Result<Sample> {
+    pub fn generate(&self, seed: u64, size: Scale, cancel: &Cancel) -> Result<Sample> {
         let (mut rng, mut wasted) = (Rng::with_seed(seed), 0);
         for attempt in 0.. {
             // A shape may have no input as small as was asked for.
@@ -22,15 +22,19 @@ impl Shape {
                 cap: size.cap.saturating_add(attempt as u64 / 10),
                 ..size
             };
-            let mut pen =
-                Pen::new(self, Some(Chance::new(rng.fork(), size, self.sites, attempt >= 3)));
+            let mut pen = Pen::new(
+                self,
+                Some(Chance::new(rng.fork(), size, self.sites, attempt >= 3)),
+                cancel,
+            );
             match pen.block(&self.body, None) {
                 Ok(choices) => return Ok(pen.sample(choices)),
                 Err(mistake) => {
                     wasted += pen.effort();
                     let is_hopeless = size.is_full() && pen.values > MOST_VALUES && attempt >= 2;
                     let most_waste = if attempt < 10 { 10 * MOST_VALUES } else { MOST_VALUES / 2 };
-                    if attempt == ATTEMPTS || wasted > most_waste || is_hopeless || interrupted() {
+                    if attempt == ATTEMPTS || wasted > most_waste || is_hopeless || cancel.is_set()
+                    {
                         return Err(Mistake {
                             cause: format!("cannot make an input: {}", mistake.cause),
                             ..mistake
@@ -44,8 +48,8 @@ impl Shape {
     }
 
     /// The valid input that is nearest to these choices, if there is one.
-    pub fn redraw(&self, hints: &Node) -> Option<Sample> {
-        let mut pen = Pen::new(self, None);
+    pub fn redraw(&self, hints: &Node, cancel: &Cancel) -> Option<Sample> {
+        let mut pen = Pen::new(self, None, cancel);
         let choices = pen.block(&self.body, Some(hints)).ok()?;
         Some(pen.sample(choices))
     }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::shrink::{Attempt, shrink};
 use super::*;
+use crate::process::Cancel;
 
 fn parse(text: &str) -> Result<Shape> {
     Shape::parse(&Snippet { text: text.into(), file: "p.toml".into(), line: 1, column: 1 })
@@ -75,15 +76,15 @@ proptest! {
         let shape = parse(&text).unwrap();
         // The most edges that this shape allows are too many for most of its graphs.
         let size = if text.contains("connected") { Scale { length: size.length.min(6), ..size } } else { size };
-        let sample = shape.generate(seed, size).unwrap();
+        let sample = shape.generate(seed, size, &Cancel::default()).unwrap();
         prop_assert_eq!(shape.check(&sample.text[..])?, None);
-        prop_assert_eq!(&shape.generate(seed, size).unwrap().text, &sample.text);
-        prop_assert_eq!(shape.redraw(&sample.choices).unwrap().text, sample.text);
+        prop_assert_eq!(&shape.generate(seed, size, &Cancel::default()).unwrap().text, &sample.text);
+        prop_assert_eq!(shape.redraw(&sample.choices, &Cancel::default()).unwrap().text, sample.text);
     }
 
     #[test]
     fn any_text_parses_or_gets_a_place(text in r#"(repeat|choose|sum|tree|dag|string|real|len|let|where|in|sorted|distinct|min|n|n:|1|2e5|1\.5|\.\.=?|<=|==|"a"|[-+*^/,;|(){}\[\]#"é\n ]){0,14}"#) {
-        match parse(&text).and_then(|shape| shape.generate(0, Scale::new(2, 2)).map(|sample| (shape, sample))) {
+        match parse(&text).and_then(|shape| shape.generate(0, Scale::new(2, 2), &Cancel::default()).map(|sample| (shape, sample))) {
             Ok((shape, sample)) => prop_assert_eq!(shape.check(&sample.text[..])?, None),
             Err(error) => prop_assert!(error.to_string().starts_with("p.toml:") && error.to_string().contains("help:")),
         }
@@ -102,10 +103,10 @@ proptest! {
     #[test]
     fn a_shape_accepts_every_step_of_shrinking(text in shapes(), seed: u64) {
         let shape = parse(&text).unwrap();
-        let start = shape.generate(seed, Scale::new(4, 20)).unwrap();
+        let start = shape.generate(seed, Scale::new(4, 20), &Cancel::default()).unwrap();
         let (mut rng, mut steps) = (fastrand::Rng::with_seed(seed), 0);
         let leaves = start.choices.leaves().len();
-        let shrunk = shrink(&shape, start, |text| {
+        let shrunk = shrink(&shape, start, &Cancel::default(), |text| {
             assert_eq!(shape.check(text).unwrap(), None, "{}", String::from_utf8_lossy(text));
             steps += 1;
             (steps < 150).then(|| Attempt { still_fails: rng.u8(..4) == 0, cost: 1 })

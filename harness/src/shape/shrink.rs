@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::{Leaf, List, Node, Sample, Shape};
 use crate::cache::Digest;
+use crate::process::Cancel;
 
 /// About one for each run on a tiny input.
 const BUDGET: usize = 6000;
@@ -22,10 +23,22 @@ pub struct Attempt {
 }
 
 /// `test` returns `None` to stop at once.
-pub fn shrink(shape: &Shape, start: Sample, test: impl FnMut(&[u8]) -> Option<Attempt>) -> Sample {
+pub fn shrink(
+    shape: &Shape,
+    start: Sample,
+    cancel: &Cancel,
+    test: impl FnMut(&[u8]) -> Option<Attempt>,
+) -> Sample {
     let leaves = start.choices.leaves();
-    let mut shrinker =
-        Shrinker { shape, best: start, leaves, tried: HashSet::new(), budget: BUDGET, test };
+    let mut shrinker = Shrinker {
+        shape,
+        cancel,
+        best: start,
+        leaves,
+        tried: HashSet::new(),
+        budget: BUDGET,
+        test,
+    };
     loop {
         let before = shrinker.best.text.clone();
         shrinker.shorten_lists();
@@ -38,6 +51,7 @@ pub fn shrink(shape: &Shape, start: Sample, test: impl FnMut(&[u8]) -> Option<At
 
 struct Shrinker<'a, F> {
     shape: &'a Shape,
+    cancel: &'a Cancel,
     best: Sample,
     leaves: Vec<Leaf>,
     tried: HashSet<Digest>,
@@ -64,7 +78,7 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
         self.budget = self.budget.saturating_sub(self.leaves.len() / 20_000);
         let mut hints = self.best.choices.clone();
         hints.edit(&mut edit);
-        let Some(candidate) = self.shape.redraw(&hints) else { return false };
+        let Some(candidate) = self.shape.redraw(&hints, self.cancel) else { return false };
         let leaves = candidate.choices.leaves();
         if complexity(&leaves) >= complexity(&self.leaves)
             || !self.tried.insert(Digest::of_bytes(&candidate.text))

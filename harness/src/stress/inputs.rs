@@ -70,7 +70,9 @@ impl<'a> Inputs<'a> {
         let seed = Digest::of(&("input", seed, run)).number();
         let generator = match (&self.generator, &self.shape) {
             (Some(generator), _) => generator,
-            (None, Some(shape)) => return shape.generate(seed, size).map(Input::Shaped),
+            (None, Some(shape)) => {
+                return shape.generate(seed, size, &self.builder.cancel).map(Input::Shaped);
+            }
             (None, None) => unreachable!("`new` wants one of them"),
         };
         // The seed fits a C `int`.

@@ -16,7 +16,7 @@ use super::scope::Scope;
 use super::{
     Block, Expr, Leaf, Longest, MOST_VALUES, Mistake, Node, Position, Sample, Shape, Statement,
 };
-use crate::process::interrupted;
+use crate::process::Cancel;
 use crate::units::Bytes;
 
 const LARGEST_TEXT: Bytes = Bytes::mib(256);
@@ -50,6 +50,7 @@ pub(super) struct Pen<'a> {
     free_choices: usize,
     /// Moves values after a failure.
     rng: Rng,
+    cancel: &'a Cancel,
 }
 
 #[derive(Clone, Copy)]
@@ -63,9 +64,10 @@ fn child(hint: Hint, index: usize) -> Hint {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(shape: &'a Shape, chance: Option<Chance>) -> Self {
+    pub fn new(shape: &'a Shape, chance: Option<Chance>, cancel: &'a Cancel) -> Self {
         Self {
             shape,
+            cancel,
             scope: Scope::new(shape),
             rng: Rng::with_seed(chance.as_ref().map_or(0, |chance| !chance.rng.get_seed())),
             chance,
@@ -152,7 +154,7 @@ impl<'a> Pen<'a> {
     }
 
     fn excess(&self) -> Option<String> {
-        if interrupted() {
+        if self.cancel.is_set() {
             return Some("interrupted".into());
         }
         if self.values > MOST_VALUES || self.steps > MOST_STEPS {

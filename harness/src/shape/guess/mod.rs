@@ -7,6 +7,7 @@ mod search;
 mod values;
 
 use super::{Scale, Shape};
+use crate::process::Cancel;
 use crate::settings::Snippet;
 use outline::Line;
 
@@ -17,7 +18,8 @@ pub fn guess(samples: &[String]) -> Option<String> {
     let text = describe::shape(&outline, &seen);
     let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).ok()?;
     let fits = samples.iter().all(|sample| matches!(shape.check(sample.as_bytes()), Ok(None)));
-    (fits && shape.generate(0, Scale::new(Scale::TINY, 64)).is_ok()).then_some(text)
+    (fits && shape.generate(0, Scale::new(Scale::TINY, 64), &Cancel::default()).is_ok())
+        .then_some(text)
 }
 
 #[cfg(test)]
@@ -64,7 +66,7 @@ mod tests {
         ) {
             let Some(text) = guess(&samples) else { return Ok(()) };
             let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).unwrap();
-            let input = shape.generate(seed, Scale::new(8, 64)).unwrap().text;
+            let input = shape.generate(seed, Scale::new(8, 64), &Cancel::default()).unwrap().text;
             prop_assert_eq!(shape.check(&input[..]).unwrap(), None, "{}", text);
         }
     }
