@@ -189,7 +189,7 @@ mod tests {
 
     #[test]
     fn problem_pages_lead_to_codes_and_submit_pages() {
-        let judges = Settings::built_in().judges();
+        let judges = Settings::built_in(Default::default()).judges();
         for (host, page, code, submit) in [
             (
                 "m1.codeforces.com",
@@ -253,7 +253,7 @@ mod tests {
 
     #[test]
     fn a_lookalike_host_is_no_known_judge() {
-        let judges = Settings::built_in().judges();
+        let judges = Settings::built_in(Default::default()).judges();
         for url in [
             "https://notdmoj.ca/",
             "https://dmoj.ca.example/",

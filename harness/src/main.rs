@@ -20,6 +20,7 @@ mod report;
 mod scoring;
 mod settings;
 mod shape;
+mod shortcut;
 mod source;
 mod stress;
 mod submit;
@@ -41,8 +42,17 @@ fn main() -> ExitCode {
     {
         return code;
     }
-    let status = match commands::Cli::parse().run() {
-        _ if process::interrupted() => Status::Interrupted,
+    let cli = commands::Cli::parse();
+    process::prepare_harness();
+    let interrupt = match process::Interrupt::catch() {
+        Ok(interrupt) => interrupt,
+        Err(error) => {
+            report::error(format!("cannot handle Ctrl-C: {error}"));
+            return ExitCode::from(Status::Broken as u8);
+        }
+    };
+    let status = match cli.run(&interrupt) {
+        _ if interrupt.token().is_set() => Status::Interrupted,
         Ok(status) => status,
         Err(error) => {
             report::error(&error);

@@ -13,7 +13,6 @@ use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
 use crate::files::read_whole;
 use crate::settings::FamilyName;
 use crate::source::Source;
-use crate::workspace::sandbox;
 
 /// Builds a file alone as the judge would, with further flags.
 pub type Compile<'a> = dyn Fn(&[u8], &[String]) -> Result<Built> + Sync + 'a;
@@ -52,7 +51,7 @@ pub fn draft(
     compile: &Compile,
 ) -> Result<(Vec<u8>, Option<Draft>)> {
     if source.language.is_confined {
-        sandbox::check_source(source)?;
+        builder.sandbox.check_source(source)?;
     }
     let (sources, spec) = ([read_whole(&source.path)?], BuildSpec::judge(setup.clone()));
     let link =

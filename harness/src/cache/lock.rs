@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Digest, FOLDER};
+use super::Digest;
 use crate::files::read_whole;
 use crate::message::{At, fault, path_text};
 use crate::sys::{self, Stamp};
@@ -18,25 +18,25 @@ use crate::sys::{self, Stamp};
 const ATTEMPTS: usize = 100;
 
 /// Calls `if_alone` first if no other harness is at work.
-pub fn join(if_alone: impl Fn()) -> io::Result<File> {
-    check_link()?;
+pub fn join(folder: &Path, if_alone: impl Fn()) -> io::Result<File> {
+    check_link(folder)?;
     for _ in 0..ATTEMPTS {
-        let lock = match fs::create_dir_all(FOLDER).and_then(|()| open()) {
+        let lock = match fs::create_dir_all(folder).and_then(|()| open(folder)) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists)
-                    && !Path::new(FOLDER).is_file() =>
+                    && !folder.is_file() =>
             {
                 continue;
             }
             lock => lock?,
         };
-        if lock.try_lock().is_ok() && is_current(&lock) {
+        if lock.try_lock().is_ok() && is_current(folder, &lock) {
             if_alone();
         }
         // Not every system turns an exclusive lock into a shared one.
         let _ = lock.unlock();
         lock.lock_shared()?;
-        if is_current(&lock) {
+        if is_current(folder, &lock) {
             return Ok(lock);
         }
     }
@@ -44,49 +44,50 @@ pub fn join(if_alone: impl Fn()) -> io::Result<File> {
 }
 
 /// If so, others are kept out until the lock is dropped.
-pub fn is_alone(lock: &File) -> bool {
+pub fn is_alone(folder: &Path, lock: &File) -> bool {
     let _ = lock.unlock();
-    lock.try_lock().is_ok() && is_current(lock)
+    lock.try_lock().is_ok() && is_current(folder, lock)
 }
 
-pub fn clean() -> Result<()> {
-    if check_link().is_err() {
-        return fs::remove_file(FOLDER).at(FOLDER);
+pub fn clean(folder: &Path) -> Result<()> {
+    if check_link(folder).is_err() {
+        return fs::remove_file(folder).at(folder);
     }
-    let lock = match open() {
+    let lock = match open(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        lock => lock.at(FOLDER)?,
+        lock => lock.at(folder)?,
     };
     if lock.try_lock().is_err() {
-        return Err(fault(format!("another `judge` is using {FOLDER}/"), "let it finish first"));
+        return Err(fault(
+            format!("another `judge` is using {}/", path_text(folder)),
+            "let it finish first",
+        ));
     }
-    if !is_current(&lock) {
+    if !is_current(folder, &lock) {
         return Ok(());
     }
-    empty()?;
-    fs::remove_file(path()).at(path())?;
+    empty(folder)?;
+    fs::remove_file(path(folder)).at(path(folder))?;
     drop(lock);
     // This fails if another harness has just moved in.
-    let _ = fs::remove_dir(FOLDER);
+    let _ = fs::remove_dir(folder);
     Ok(())
 }
 
 /// A cache that came with the workspace, as in a stranger's zip file, may hold links to anywhere.
 /// Nobody can forge the mark of one made here, since that has its lock's change time in it.
-pub fn empty_if_foreign() {
-    let (file, mark) =
-        (Path::new(FOLDER).join("mark"), Digest::of(&Stamp::of(path()).ok()).to_string());
-    if !read_whole(&file).is_ok_and(|found| found == mark.as_bytes()) && empty().is_ok() {
+pub fn empty_if_foreign(folder: &Path) {
+    let (file, mark) = (folder.join("mark"), Digest::of(&Stamp::of(path(folder)).ok()).to_string());
+    if !read_whole(&file).is_ok_and(|found| found == mark.as_bytes()) && empty(folder).is_ok() {
         let _ = fs::write(file, mark);
     }
 }
 
 /// A link may put the cache on another disk, but must not make some other folder the cache.
-fn check_link() -> io::Result<()> {
-    let folder = Path::new(FOLDER);
+fn check_link(folder: &Path) -> io::Result<()> {
     let is_cache = || {
         folder.read_dir().is_ok_and(|mut inside| inside.next().is_none())
-            || path().is_file()
+            || path(folder).is_file()
                 && read_whole(&folder.join(".gitignore")).is_ok_and(|text| text == b"*\n")
     };
     if folder.is_symlink() && !is_cache() {
@@ -94,12 +95,14 @@ fn check_link() -> io::Result<()> {
             "it is a link to something that is no cache; `judge clean` removes the link",
         ));
     }
-    if path().is_symlink() { fs::remove_file(path()) } else { Ok(()) }
+    if path(folder).is_symlink() { fs::remove_file(path(folder)) } else { Ok(()) }
 }
 
 /// Of all but the lock.
-fn empty() -> Result<()> {
-    for entry in fs::read_dir(FOLDER).at(FOLDER)?.flatten().filter(|entry| entry.path() != path()) {
+fn empty(folder: &Path) -> Result<()> {
+    for entry in
+        fs::read_dir(folder).at(folder)?.flatten().filter(|entry| entry.path() != path(folder))
+    {
         let remove = || fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         // The process that precompiles a header takes no lock, and may add a file meanwhile.
         remove().or_else(|_| remove()).map_err(|error| {
@@ -111,14 +114,14 @@ fn empty() -> Result<()> {
     Ok(())
 }
 
-fn path() -> PathBuf {
-    Path::new(FOLDER).join("lock")
+fn path(folder: &Path) -> PathBuf {
+    folder.join("lock")
 }
 
-fn open() -> io::Result<File> {
-    File::options().create(true).append(true).read(true).open(path())
+fn open(folder: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).read(true).open(path(folder))
 }
 
-fn is_current(lock: &File) -> bool {
-    sys::is_same_file(lock, &path())
+fn is_current(folder: &Path, lock: &File) -> bool {
+    sys::is_same_file(lock, &path(folder))
 }

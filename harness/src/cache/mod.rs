@@ -21,18 +21,17 @@ use std::sync::Mutex;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::message::{At, fault};
+use crate::files::Root;
+use crate::message::{At, fault, path_text};
 use crate::sys;
 use crate::units::Bytes;
 pub use fingerprint::{Digest, Fingerprint};
-pub use lock::clean;
 pub use scratch::Scratch;
 pub use slot::{Slot, load, save};
 pub use tracked::Tracked;
 
-pub const FOLDER: &str = ".judge";
-
 pub struct Cache {
+    root: Root,
     scratch: TempDir,
     /// Folders within it that were used before, and are free again.
     spare_folders: Mutex<Vec<PathBuf>>,
@@ -40,20 +39,20 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn open() -> Result<Self> {
-        Self::try_open().map_err(|error| {
+    pub fn open(root: &Root) -> Result<Self> {
+        Self::try_open(root).map_err(|error| {
             fault(
-                format!("cannot write to {FOLDER}/: {error}"),
+                format!("cannot write to {}/: {error}", path_text(root.cache())),
                 "check the free disk space and the folder's permissions",
             )
         })
     }
 
-    fn try_open() -> std::io::Result<Self> {
-        let folder = std::path::absolute(FOLDER)?;
+    fn try_open(root: &Root) -> std::io::Result<Self> {
+        let folder = root.absolute().join(root.cache());
         let (runs, ignore) = (folder.join("run"), folder.join(".gitignore"));
-        let lock = lock::join(|| {
-            lock::empty_if_foreign();
+        let lock = lock::join(&root.cache(), || {
+            lock::empty_if_foreign(&root.cache());
             // These were left by a harness that was killed.
             for abandoned in fs::read_dir(&runs).into_iter().flatten().flatten() {
                 let _ = fs::remove_dir_all(abandoned.path());
@@ -64,10 +63,16 @@ impl Cache {
             fs::write(ignore, "*\n")?;
         }
         Ok(Self {
+            root: root.clone(),
             scratch: TempDir::with_prefix_in("", runs)?,
             spare_folders: Mutex::default(),
             lock,
         })
+    }
+
+    /// The workspace that the cache belongs to.
+    pub fn root(&self) -> &Root {
+        &self.root
     }
 
     /// Removed when the harness ends or, if it is killed, when the next one starts.
@@ -77,7 +82,7 @@ impl Cache {
 
     /// Until the result is dropped, other harnesses that ask for the same name wait.
     pub fn take_turn(&self, name: &str) -> Result<File> {
-        let path = Path::new(FOLDER).join(format!("{name}.lock"));
+        let path = self.root.cache().join(format!("{name}.lock"));
         File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
     }
 
@@ -93,7 +98,7 @@ impl Cache {
             |amount| sys::free_space(self.scratch.path()).is_some_and(|free| free < amount);
         if !own_folder.exists() {
             return Err(fault(
-                format!("{FOLDER}/ was removed while it was in use"),
+                format!("{}/ was removed while it was in use", path_text(self.root.cache())),
                 "run the command again",
             ));
         }
@@ -110,11 +115,16 @@ impl Cache {
     }
 }
 
+/// Deletes a workspace's cache, unless another harness is using it.
+pub fn clean(root: &Root) -> Result<()> {
+    lock::clean(&root.cache())
+}
+
 impl Drop for Cache {
     fn drop(&mut self) {
         // Another harness may be running an old build, so tidying is left to the last one out.
-        if slot::is_untidy() && lock::is_alone(&self.lock) {
-            slot::tidy();
+        if slot::is_untidy(&self.root) && lock::is_alone(&self.root.cache(), &self.lock) {
+            slot::tidy(&self.root);
         }
     }
 }

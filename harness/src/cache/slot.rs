@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Digest, FOLDER};
-use crate::files::entries;
+use super::Digest;
+use crate::files::{Root, entries};
 use crate::sys;
 
 /// How many of each kind of entry a slot keeps, by the start of its name.
@@ -19,12 +19,13 @@ const KEPT: [(&str, usize); 3] = [("build-", 6), ("record-", 6), ("passes-", 4)]
 const SWEEP: &str = "*";
 
 pub struct Slot<'a> {
+    root: &'a Root,
     source: &'a Path,
     folder: PathBuf,
 }
 
 impl<'a> Slot<'a> {
-    pub fn of(source: &'a Path) -> Self {
+    pub fn of(root: &'a Root, source: &'a Path) -> Self {
         let name = source.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name
             .chars()
@@ -32,7 +33,7 @@ impl<'a> Slot<'a> {
             .take(40)
             .collect();
         let digest = Digest::of_bytes(&sys::path_bytes(source)).to_string();
-        Self { source, folder: slots().join(format!("{name}-{}", &digest[..10])) }
+        Self { root, source, folder: slots(root).join(format!("{name}-{}", &digest[..10])) }
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -56,7 +57,7 @@ impl<'a> Slot<'a> {
     }
 
     fn note_growth(&self) {
-        note_untidy(&self.folder.file_name().unwrap_or_default().to_string_lossy());
+        note_untidy(self.root, &self.folder.file_name().unwrap_or_default().to_string_lossy());
     }
 
     fn create(&self) -> io::Result<()> {
@@ -64,8 +65,10 @@ impl<'a> Slot<'a> {
         if fs::read(&label).is_ok_and(|path| path == self.source.as_os_str().as_encoded_bytes()) {
             return Ok(());
         }
-        note_untidy(SWEEP);
-        for stray_file in [&slots(), &self.folder].into_iter().filter(|folder| folder.is_file()) {
+        note_untidy(self.root, SWEEP);
+        for stray_file in
+            [&slots(self.root), &self.folder].into_iter().filter(|folder| folder.is_file())
+        {
             remove(stray_file);
         }
         fs::create_dir_all(&self.folder)?;
@@ -95,22 +98,23 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     file.persist(path).map(drop).map_err(|error| error.error)
 }
 
-fn note_untidy(name: &str) {
-    let list = File::options().create(true).append(true).open(untidy_list());
+fn note_untidy(root: &Root, name: &str) {
+    let list = File::options().create(true).append(true).open(untidy_list(root));
     let _ = list.and_then(|mut list| list.write_all(format!("{name}\n").as_bytes()));
 }
 
-pub fn is_untidy() -> bool {
-    untidy_list().exists()
+pub fn is_untidy(root: &Root) -> bool {
+    untidy_list(root).exists()
 }
 
 /// Only for a harness that is alone.
-pub fn tidy() {
-    let list = String::from_utf8_lossy(&fs::read(untidy_list()).unwrap_or_default()).into_owned();
-    remove(&untidy_list());
+pub fn tidy(root: &Root) {
+    let list =
+        String::from_utf8_lossy(&fs::read(untidy_list(root)).unwrap_or_default()).into_owned();
+    remove(&untidy_list(root));
     let names: BTreeSet<_> = list.lines().collect();
     for name in names.iter().filter_map(|name| Path::new(name).file_name()) {
-        let mut newest_first = entries(slots().join(name));
+        let mut newest_first = entries(slots(root).join(name));
         newest_first.sort_by_cached_key(|path| {
             Reverse(path.metadata().and_then(|file| file.modified()).ok())
         });
@@ -122,27 +126,27 @@ pub fn tidy() {
         }
     }
     if names.contains(SWEEP) {
-        sweep();
+        sweep(root);
     }
 }
 
-fn untidy_list() -> PathBuf {
-    Path::new(FOLDER).join("untidy")
+fn untidy_list(root: &Root) -> PathBuf {
+    root.cache().join("untidy")
 }
 
 /// Removes the slots whose source is gone.
-fn sweep() {
-    for slot in fs::read_dir(slots()).into_iter().flatten().flatten() {
+fn sweep(root: &Root) {
+    for slot in fs::read_dir(slots(root)).into_iter().flatten().flatten() {
         if fs::read(slot.path().join("source"))
-            .is_ok_and(|source| !sys::path_from_bytes(source).exists())
+            .is_ok_and(|source| !root.join(sys::path_from_bytes(source)).exists())
         {
             remove(&slot.path());
         }
     }
 }
 
-fn slots() -> PathBuf {
-    Path::new(FOLDER).join("cache")
+fn slots(root: &Root) -> PathBuf {
+    root.cache().join("cache")
 }
 
 fn remove(path: &Path) {

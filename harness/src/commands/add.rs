@@ -8,9 +8,8 @@ use super::{build_or_report, choose};
 use crate::cache::Cache;
 use crate::compile::BuildSpec;
 use crate::judge::schedule::{KeptOutputs, load_one};
-use crate::judge::{Data, Preview, Session, answer};
+use crate::judge::{Data, Preview, answer};
 use crate::message::{fault, path_text};
-use crate::process::Cancel;
 use crate::report::failure::Failure;
 use crate::report::{self, escape, shown};
 use crate::sys;
@@ -57,13 +56,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Status> {
-        let (workspace, mut pasted) = (Workspace::open()?, Pasted::default());
+    pub fn run(mut self, context: &super::Context) -> Result<Status> {
+        let (workspace, mut pasted) = (context.workspace()?, Pasted::default());
         let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
         self.find_failing_test(&workspace, &problem)?;
-        let status = self.add(&workspace, &problem, &mut pasted);
+        let status = self.add(context, &workspace, &problem, &mut pasted);
         if !matches!(status, Ok(Status::Passed)) {
-            for (what, rescued) in pasted.rescue() {
+            for (what, rescued) in pasted.rescue(workspace.root()) {
                 report::note(report::rescued(what, &rescued));
             }
         }
@@ -76,16 +75,16 @@ impl Args {
         let found = problem
             .solutions
             .iter()
-            .find_map(|solution| KeptOutputs::subtest(&solution.path, case));
+            .find_map(|solution| KeptOutputs::subtest(workspace.root(), &solution.path, case));
         let (input, answer) = found.ok_or_else(|| {
             fault(
                 format!("no failing test is known within the case `{case}`"),
                 "use this after a report that says \"test K of T\", or paste the test",
             )
         })?;
-        self.input = Some(workspace.location.root.join(input));
+        self.input = Some(workspace.root().absolute().join(input));
         if self.output.is_none() && !self.brute && !self.from_solution && !self.no_answer {
-            self.output = answer.map(|answer| workspace.location.root.join(answer));
+            self.output = answer.map(|answer| workspace.root().absolute().join(answer));
             if self.output.is_some() {
                 report::note(
                     "the answer is cut from the case's, so it holds only if the tests are independent",
@@ -95,8 +94,14 @@ impl Args {
         Ok(())
     }
 
-    fn add(&self, workspace: &Workspace, problem: &Problem, pasted: &mut Pasted) -> Result<Status> {
-        let cache = Cache::open()?;
+    fn add(
+        &self,
+        context: &super::Context,
+        workspace: &Workspace,
+        problem: &Problem,
+        pasted: &mut Pasted,
+    ) -> Result<Status> {
+        let cache = Cache::open(workspace.root())?;
         let name = self
             .name
             .as_deref()
@@ -132,7 +137,7 @@ impl Args {
         }
 
         let answer = if self.from_solution {
-            let Some(output) = solution_output(workspace, &problem.entry, &input)? else {
+            let Some(output) = solution_output(context, workspace, &problem.entry, &input)? else {
                 return Ok(Status::Failed);
             };
             Some(output)
@@ -146,7 +151,7 @@ impl Args {
                 is_asked.then(|| read(self.output.as_deref(), "answer", remark)).transpose()?;
             match (given.filter(|given| self.output.is_some() || !is_empty(given)), &brute) {
                 (None, Some(brute)) => {
-                    let session = Session::new(None, Cancel::default())?;
+                    let session = context.session(workspace, None)?;
                     Some(
                         answer::from_brute(&session, problem, brute, &input)
                             .context("nothing was added")?,
@@ -172,8 +177,13 @@ impl Args {
 }
 
 /// `None` if the run failed, which has then been reported.
-fn solution_output(workspace: &Workspace, entry: &Entry, input: &File) -> Result<Option<File>> {
-    let session = Session::new(None, Cancel::default())?;
+fn solution_output(
+    context: &super::Context,
+    workspace: &Workspace,
+    entry: &Entry,
+    input: &File,
+) -> Result<Option<File>> {
+    let session = context.session(workspace, None)?;
     let problem = &load_one(&session, workspace, entry)?;
     let solution = problem.only_solution()?;
     let Some(program) = build_or_report(&session, solution, &BuildSpec::default())? else {

@@ -1,12 +1,9 @@
 use anyhow::Result;
 
 use super::choose;
-use crate::compile::Builder;
-use crate::process::Cancel;
 use crate::report;
 use crate::submit::one_file;
 use crate::verdict::Status;
-use crate::workspace::Workspace;
 
 /// Print a solution as one file, with the parts of your libraries that it uses
 #[derive(clap::Args)]
@@ -19,10 +16,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
-        let file = one_file::bundle(&Builder::new(Cancel::default())?, &problem)?;
+        let file = one_file::bundle(&context.session(&workspace, None)?.builder, &problem)?;
         file.warnings.iter().for_each(report::warn);
         report::print_bytes(&file.content)?;
         Ok(Status::Passed)

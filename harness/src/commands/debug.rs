@@ -1,9 +1,8 @@
 use anyhow::Result;
 
 use super::{BuildSpec, Profile, build_or_report, choose};
-use crate::judge::{Session, terminal};
-use crate::process::{Cancel, Exit};
-use crate::workspace::Workspace;
+use crate::judge::terminal;
+use crate::process::{Exit, OnInterrupt};
 use crate::{Status, report};
 
 /// Open a solution in a debugger, with a case on its stdin
@@ -23,13 +22,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
         let case = self.case.as_deref().map(|name| problem.only_case(name)).transpose()?;
-        let case = case.or_else(|| terminal::case_to_debug(&problem, solution));
-        let session = Session::new(None, Cancel::default())?;
+        let case = case.or_else(|| terminal::case_to_debug(workspace.root(), &problem, solution));
+        let session = context.session(&workspace, None)?;
         let Some(program) = build_or_report(&session, solution, &BuildSpec::local(Profile::Debug))?
         else {
             return Ok(Status::Failed);
@@ -46,6 +45,7 @@ impl Args {
                 "the interactor is not running, so the solution reads the case's input itself",
             );
         }
+        let _left_to_debugger = context.interrupt.set_action(OnInterrupt::Ignore);
         let exit = terminal::debug(&session, &problem, &program, case)?;
         Ok(if exit == Exit::Code(0) { Status::Passed } else { Status::Failed })
     }

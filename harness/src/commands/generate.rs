@@ -1,13 +1,10 @@
 use anyhow::{Context, Result};
 
 use super::choose;
-use crate::judge::Session;
-use crate::process::Cancel;
 use crate::report;
 use crate::shape::Scale;
 use crate::stress::Inputs;
 use crate::verdict::Status;
-use crate::workspace::Workspace;
 
 /// Small enough to read.
 const DEFAULT_SIZE: u64 = 10;
@@ -33,9 +30,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
-        let session = Session::new(None, Cancel::default())?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
+        let session = context.session(&workspace, None)?;
         let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
         let inputs = Inputs::new(&session.builder, &problem, self.max)?;
         inputs.guess.iter().for_each(report::stress::guessed);

@@ -8,7 +8,7 @@ use crate::message::At;
 use crate::report::{self, escape};
 use crate::units::count;
 use crate::verdict::Status;
-use crate::workspace::{Entry, Workspace};
+use crate::workspace::Workspace;
 
 /// Bring in a folder or zip of cases, a package, a contest's samples, or a CPH file
 #[derive(clap::Args)]
@@ -29,24 +29,24 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let path = workspace.location.start.join(&self.path).canonicalize().at(&self.path)?;
         if path.is_file() && path.extension().is_some_and(|extension| extension == "prob") {
             report::arrival(&companion::import_cph(&workspace, &path, self.id.as_deref())?)?;
             return Ok(Status::Passed);
         }
-        let imported = import(&workspace, &path, self.id.as_deref(), self.force)?;
+        let imported = import(&workspace, &path, self.id.as_deref(), self.force, context.cancel())?;
         imported.warnings.iter().for_each(report::warn);
         imported.guesses.iter().for_each(report::note);
-        let workspace = Workspace::scan(workspace.location)?;
+        let workspace = Workspace::scan(&workspace.location, context.cancel())?;
         for id in &imported.ids {
             let next = report::command_line(
                 if workspace.has_solution(id) { "test" } else { "new" },
                 id,
                 &[],
             );
-            match workspace.load(&Entry::new(id, Vec::new())) {
+            match workspace.load(&workspace.entry(id)) {
                 Ok(problem) => report::print(format!(
                     "{}: {}; next, `{next}`",
                     escape(id),

@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, _: &super::Context) -> Result<Status> {
         for kept in scaffold::init(&self.dir, &program()?, &everyday_commands())? {
             report::note(format!("kept your {}", shown(kept)));
         }

@@ -2,7 +2,6 @@ use anyhow::Result;
 
 use crate::report;
 use crate::verdict::Status;
-use crate::workspace::Workspace;
 
 /// Show the problems, with their cases, limits and solutions
 #[derive(clap::Args)]
@@ -17,8 +16,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let (entries, warnings) = workspace.select(&self.filters)?;
         warnings.iter().for_each(report::warn);
         let (mut problems, mut status) = (Vec::new(), Status::Passed);

@@ -3,9 +3,9 @@ use anyhow::Result;
 use crate::compile;
 use crate::import::companion;
 use crate::import::listener::Listener;
+use crate::process::{Engine, OnInterrupt};
 use crate::report;
 use crate::verdict::Status;
-use crate::workspace::{PROBLEMS, Workspace};
 
 /// Receive problems from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -20,12 +20,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
-        let defaults = workspace.defaults(PROBLEMS.as_ref())?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
+        let defaults = workspace.common_settings()?;
         let language = defaults.language_for_new(self.lang.as_deref())?;
         let listener = Listener::bind(self.port)?;
-        compile::prepare(language);
+        compile::prepare(&Engine::new(None), workspace.root(), language);
         listener.notes.iter().for_each(report::note);
         report::print(format!(
             "listening on port {}; click Competitive Companion on a problem or a contest. Ctrl-C ends.",
@@ -33,13 +33,14 @@ impl Args {
         ))?;
 
         for task in listener.tasks() {
+            let _finishes_writing = context.interrupt.set_action(OnInterrupt::Cancel);
             match task.and_then(|task| {
                 companion::receive_new(&workspace.location, &task, self.lang.as_deref())
             }) {
                 Ok(arrival) => report::arrival(&arrival)?,
                 Err(error) => report::error(&error),
             }
-            if crate::process::interrupted() || report::is_stdout_closed() {
+            if context.cancel().is_set() || report::is_stdout_closed() {
                 break;
             }
         }

@@ -27,8 +27,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let (client, site) = login::site_of(&self.judge, self.instance)?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let (client, site) =
+            login::site_of(&self.judge, self.instance, context.workspace().ok().as_ref())?;
         site.exposure().iter().for_each(report::warn);
         let token = match client {
             ClientKind::Cses => cses::log_in(&site, |page| {

@@ -2,6 +2,7 @@
 
 mod add;
 mod bundle;
+mod context;
 mod debug;
 mod generate;
 mod import;
@@ -20,17 +21,19 @@ mod watch;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
+use crate::cache;
 use crate::compile::{BuildSpec, Built, Profile, Program, does_not_compile};
-use crate::files::distrust_workspace;
+use crate::files::SandboxPolicy;
 use crate::judge::Session;
+use crate::process::{Interrupt, OnInterrupt};
 use crate::report::{self, Progress, shown};
 use crate::source::Source;
 use crate::verdict::Status;
-use crate::workspace::{Entry, Location, Workspace};
-use crate::{cache, process};
+use crate::workspace::{Entry, Workspace};
+use context::Context;
 
 /// Test, stress and submit single-file competitive-programming solutions.
 #[derive(Parser)]
@@ -97,11 +100,14 @@ enum Command {
 }
 
 impl Cli {
-    pub fn run(self) -> Result<Status> {
-        process::prepare_harness()?;
-        if self.sandbox {
-            distrust_workspace();
-        }
+    pub fn run(self, interrupt: &Interrupt) -> Result<Status> {
+        let policy =
+            if self.sandbox { SandboxPolicy::Always } else { SandboxPolicy::FollowSettings };
+        let context = &Context { interrupt, policy };
+        let _winds_up = interrupt.set_action(match self.command {
+            Command::Listen(_) | Command::Login(_) | Command::Add(_) => OnInterrupt::Exit,
+            _ => OnInterrupt::Cancel,
+        });
         if self.color != ColorChoice::Auto {
             colored::control::set_override(self.color == ColorChoice::Always);
         }
@@ -110,25 +116,25 @@ impl Cli {
                 .with_context(|| format!("-C {}", shown(directory)))?;
         }
         match self.command {
-            Command::Test(args) => args.run(),
-            Command::Run(args) => args.run(),
-            Command::Debug(args) => args.run(),
-            Command::Watch(args) => args.run(),
-            Command::List(args) => args.run(),
-            Command::Init(args) => args.run(),
-            Command::New(args) => args.run(),
-            Command::Add(args) => args.run(),
-            Command::Import(args) => args.run(),
-            Command::Listen(args) => args.run(),
-            Command::Verify(args) => args.run(),
-            Command::Stress(args) => args.run(),
-            Command::Gen(args) => args.run(),
-            Command::Shape(args) => args.run(),
-            Command::Bundle(args) => args.run(),
-            Command::Submit(args) => args.run(),
-            Command::Login(args) => args.run(),
+            Command::Test(args) => args.run(context),
+            Command::Run(args) => args.run(context),
+            Command::Debug(args) => args.run(context),
+            Command::Watch(args) => args.run(context),
+            Command::List(args) => args.run(context),
+            Command::Init(args) => args.run(context),
+            Command::New(args) => args.run(context),
+            Command::Add(args) => args.run(context),
+            Command::Import(args) => args.run(context),
+            Command::Listen(args) => args.run(context),
+            Command::Verify(args) => args.run(context),
+            Command::Stress(args) => args.run(context),
+            Command::Gen(args) => args.run(context),
+            Command::Shape(args) => args.run(context),
+            Command::Bundle(args) => args.run(context),
+            Command::Submit(args) => args.run(context),
+            Command::Login(args) => args.run(context),
             Command::Clean => {
-                Location::enter().and_then(|_| cache::clean()).map(|()| Status::Passed)
+                cache::clean(&context.enter_workspace()?.root).map(|()| Status::Passed)
             }
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -1,13 +1,13 @@
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::choose;
 use crate::compile;
+use crate::files::PROBLEMS;
+use crate::process::Engine;
 use crate::report::{self, shown};
 use crate::verdict::Status;
+use crate::workspace::Workspace;
 use crate::workspace::write::scaffold::NewFile;
-use crate::workspace::{PROBLEMS, Workspace};
 
 /// Start a problem: a solution from the template, and a folder for its cases
 #[derive(clap::Args)]
@@ -44,8 +44,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let roles = [
             ("brute", self.brute),
             ("checker", self.checker),
@@ -66,8 +66,10 @@ impl Args {
                 shown(&solution.path),
                 shown(&solution.id)
             ))?;
-            let settings = workspace.own_settings(&Path::new(PROBLEMS).join(&solution.id))?;
-            settings.languages.of(&solution.path).inspect(|language| compile::prepare(language));
+            let settings = workspace.own_settings(&solution.folder)?;
+            settings.languages.of(&solution.path).inspect(|language| {
+                compile::prepare(&Engine::new(None), workspace.root(), language)
+            });
         }
         Ok(Status::Passed)
     }

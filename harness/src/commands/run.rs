@@ -6,11 +6,11 @@ use crate::case::Case;
 use crate::compile::BuildSpec;
 use crate::judge::schedule::{self, Detail, Options};
 use crate::judge::{Data, Session, terminal};
-use crate::process::{Cancel, Exit};
+use crate::process::Exit;
 use crate::report::human::Report;
 use crate::report::{self, shown};
 use crate::verdict::Status;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::Problem;
 
 /// Build a solution, and run it on this terminal's stdin and stdout
 #[derive(clap::Args)]
@@ -29,11 +29,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
-        let session = Session::new(None, Cancel::default())?;
+        let session = context.session(&workspace, None)?;
         let spec = BuildSpec::local(profile(self.checks));
         let case = self.case.as_deref().map(|name| problem.only_case(name)).transpose()?;
         if let Some(case) = case.filter(|_| problem.interactor.is_some()) {

@@ -5,7 +5,6 @@ use crate::report::{self, escape_lines, shown};
 use crate::stress::Guess;
 use crate::units::count;
 use crate::verdict::Status;
-use crate::workspace::Workspace;
 use crate::workspace::write::add_shape;
 
 /// Guess the input's shape from the cases
@@ -23,8 +22,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
         let guess = Guess::of(&problem)?;
         report::print(escape_lines(guess.setting().trim_end()))?;

@@ -5,10 +5,9 @@ use anyhow::{Context, Result};
 
 use super::{build_or_report, choose, profile};
 use crate::compile::BuildSpec;
+use crate::judge::diagnose;
 use crate::judge::schedule::load_one;
-use crate::judge::{Session, diagnose};
 use crate::message::{fault, path_text};
-use crate::process::{self, Cancel};
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
 use crate::source::Source;
@@ -60,11 +59,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
         // Times are truest with the machine to oneself.
         let session =
-            Session::new(self.jobs.or(self.max.then_some(NonZeroU16::MIN)), Cancel::default())?;
+            context.session(&workspace, self.jobs.or(self.max.then_some(NonZeroU16::MIN)))?;
         let mut problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
         let reference = match &self.against {
             Some(name) => Some(set_aside(&workspace, &mut problem, name)?),
@@ -97,7 +96,7 @@ impl Args {
         let findings = findings.with_context(|| format!("with --seed {}", plan.seed))?;
 
         let Some(failure) = &findings.failure else {
-            self.show_growth(&tester, &plan, &findings)?;
+            self.show_growth(context, &tester, &plan, &findings)?;
             report::print(report::stress::all_passed(&findings, &plan, &tester.allowed))?;
             return Ok(findings.status(&plan, problem.settings.allow_unchecked));
         };
@@ -110,7 +109,7 @@ impl Args {
             report::print(report::failure::likely_cause(&cause))?;
         }
         if matches!(failure.outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
-            self.show_growth(&tester, &plan, &findings)?;
+            self.show_growth(context, &tester, &plan, &findings)?;
         }
         report::print(report::stress::found(&findings, failure, &plan))?;
         if tester.inputs.guess.is_some() {
@@ -119,8 +118,14 @@ impl Args {
         Ok(Status::Failed)
     }
 
-    fn show_growth(&self, tester: &Tester, plan: &Plan, findings: &Findings) -> Result<()> {
-        if !self.max || process::interrupted() {
+    fn show_growth(
+        &self,
+        context: &super::Context,
+        tester: &Tester,
+        plan: &Plan,
+        findings: &Findings,
+    ) -> Result<()> {
+        if !self.max || context.cancel().is_set() {
             return Ok(());
         }
         let progress = Progress::start();
@@ -130,7 +135,7 @@ impl Args {
         // The search's own result stands whatever happens here.
         match growth {
             Ok(growth) => report::print(report::growth::describe(&growth, &tester.allowed))?,
-            Err(_) if process::interrupted() => {}
+            Err(_) if context.cancel().is_set() => {}
             Err(error) => report::warn(format!("cannot measure the growth: {error:#}")),
         }
         Ok(())

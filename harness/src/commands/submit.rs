@@ -8,7 +8,7 @@ use super::test::print_report;
 use crate::judge::Session;
 use crate::judge::schedule::{Detail, Event, load_one};
 use crate::message::{fault, path_text};
-use crate::process::{Cancel, interrupted};
+use crate::process::OnInterrupt;
 use crate::report::failure::Failure;
 use crate::report::human::Report;
 use crate::report::{self, Progress, escape, shown};
@@ -45,20 +45,20 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
-        let session = Session::new(None, Cancel::default())?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
+        let session = context.session(&workspace, None)?;
         let problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
-        let route = Route::of(&problem, &problem.only_solution()?.language)?;
+        let route = Route::of(workspace.root(), &problem, &problem.only_solution()?.language)?;
         let (check, status) = check_locally(session, &problem, &route)?;
-        if interrupted() || status != Status::Passed && !self.force {
+        if context.cancel().is_set() || status != Status::Passed && !self.force {
             report::note("nothing was sent; --force would send it anyway");
             return Ok(status);
         }
         report::print(format!("\n{}", report::submit::summary(&route, &check)))?;
         route.warnings.iter().for_each(report::warn);
         if route.judge.client == ClientKind::Output {
-            return self.make_upload(&workspace, &problem, &route, &check);
+            return self.make_upload(context, &workspace, &problem, &route, &check);
         }
         clients::check_route(&route)?;
         if self.dry_run {
@@ -66,6 +66,7 @@ impl Args {
             return Ok(Status::Passed);
         }
 
+        let _ends_at_once = context.interrupt.set_action(OnInterrupt::Exit);
         let client = clients::for_route(&route)?;
         if !self.yes && !std::io::stdin().is_terminal() {
             return Err(fault("nothing was sent, as there is no terminal to ask on", "add --yes"));
@@ -93,6 +94,7 @@ impl Args {
     /// Nothing is sent, so nothing is asked.
     fn make_upload(
         &self,
+        context: &super::Context,
         workspace: &Workspace,
         problem: &Problem,
         route: &Route,
@@ -103,7 +105,7 @@ impl Args {
             .input
             .as_ref()
             .map_or_else(|| output::find_download(problem, start), |file| Ok(start.join(file)))?;
-        let (session, progress) = (Session::new(None, Cancel::default())?, Progress::start());
+        let (session, progress) = (context.session(workspace, None)?, Progress::start());
         progress.say(|| format!("running on {}", shown(&input)));
         let upload = output::make(&session, problem, check, input.clone())?;
         drop(progress);

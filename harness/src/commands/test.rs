@@ -9,12 +9,11 @@ use crate::compile::BuildSpec;
 use crate::judge::schedule::{self, Detail, Event, Options};
 use crate::judge::{Results, Session, diagnose};
 use crate::message::fault;
-use crate::process::Cancel;
 use crate::report::human::{self, Part, Report};
 use crate::report::{self, Progress};
 use crate::settings::Seconds;
 use crate::verdict::Status;
-use crate::workspace::{Shard, Workspace};
+use crate::workspace::Shard;
 
 const SUBTESTS_FOR_SCRIPTS: usize = 20;
 
@@ -80,9 +79,9 @@ enum Format {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, context: &super::Context) -> Result<Status> {
         let mut is_reported = false;
-        self.test(&mut is_reported).inspect_err(|error| {
+        self.test(context, &mut is_reported).inspect_err(|error| {
             // A script gets its document whatever happens.
             if self.format == Format::Json && !is_reported {
                 let _ = report::json::print(&Results::default(), Some(error));
@@ -90,14 +89,14 @@ impl Args {
         })
     }
 
-    fn test(&self, is_reported: &mut bool) -> Result<Status> {
+    fn test(&self, context: &super::Context, is_reported: &mut bool) -> Result<Status> {
         let (started, flags) = (Instant::now(), &self.flags);
-        let workspace = Workspace::open()?;
+        let workspace = context.workspace()?;
         let (mut entries, warnings) = workspace.select(&flags.filters)?;
         let has_solutions = entries.iter().any(|entry| !entry.solutions.is_empty());
         entries.retain(|entry| self.shard.is_none_or(|shard| shard.holds(&entry.id)));
 
-        let session = Session::new(flags.jobs, Cancel::default())?;
+        let session = context.session(&workspace, flags.jobs)?;
         let progress = Progress::start();
         let problems =
             schedule::load(&session, &workspace, entries, flags.time_limit.map(Into::into));

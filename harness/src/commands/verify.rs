@@ -2,11 +2,9 @@ use anyhow::Result;
 
 use super::choose;
 use crate::judge::schedule::{Event, load_one};
-use crate::judge::{Session, verify};
-use crate::process::Cancel;
+use crate::judge::verify;
 use crate::report::{self, Progress};
 use crate::verdict::Status;
-use crate::workspace::Workspace;
 
 /// Check a problem itself: its inputs, and a package's example submissions
 #[derive(clap::Args)]
@@ -19,9 +17,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Status> {
-        let workspace = Workspace::open()?;
-        let session = Session::new(None, Cancel::default())?;
+    pub fn run(self, context: &super::Context) -> Result<Status> {
+        let workspace = context.workspace()?;
+        let session = context.session(&workspace, None)?;
         let progress = Progress::start();
         progress.say(|| "checking the inputs".into());
         let problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;

@@ -8,18 +8,18 @@ use colored::Colorize;
 use super::test::TestFlags;
 use crate::Status;
 use crate::compile;
-use crate::files::is_workspace_distrusted;
+use crate::files::SandboxPolicy;
 use crate::import::companion::{self, Task};
 use crate::import::listener::Listener;
 use crate::judge::Session;
 use crate::judge::schedule::{self, Event, Options};
 use crate::message::path_text;
-use crate::process::{self, Cancel, Interruptible, interrupted};
+use crate::process::{self, Cancel, Engine};
 use crate::report::{self, Progress};
 use crate::sys::Keyboard;
 use crate::verdict::Verdict;
 use crate::watch::{Finished, Watcher};
-use crate::workspace::{Entry, Location, PROBLEMS, Workspace};
+use crate::workspace::{Entry, Location, Workspace};
 
 /// Test again on every save
 #[derive(clap::Args)]
@@ -44,8 +44,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<Status> {
-        let (location, filters) = (Location::enter()?, self.flags.filters.clone());
+    pub fn run(mut self, context: &super::Context) -> Result<Status> {
+        let (location, filters) = (context.enter_workspace()?, self.flags.filters.clone());
         let listener = self.listen.then(|| Listener::bind(self.port)).transpose()?;
         listener.iter().flat_map(|listener| &listener.notes).for_each(report::note);
         let (port, tasks) = listener.map(|listener| (listener.port, listener.tasks())).unzip();
@@ -61,11 +61,9 @@ impl Args {
             )))?;
         }
 
-        // Ctrl-C must come through here, so that the terminal gets its modes back.
-        let _interruptible = Interruptible::begin();
         let mut keyboard = is_on_terminal.then(Keyboard::take).flatten();
         let (mut key, mut has_last_line, mut rerun_once) = (None, false, false);
-        while !interrupted() && !report::is_stdout_closed() {
+        while !context.cancel().is_set() && !report::is_stdout_closed() {
             key = key.or_else(|| keyboard.as_ref()?.key());
             match key.take() {
                 Some('q') => return Ok(Status::Passed),
@@ -79,7 +77,7 @@ impl Args {
                 }
                 Some(key @ ('a' | 's' | 'u')) => {
                     drop(keyboard.take());
-                    run_command(key, watcher.current())
+                    run_command(context, key, watcher.current())
                         .unwrap_or_else(|error| report::error(&error));
                     (keyboard, has_last_line) = (Keyboard::take(), false);
                 }
@@ -92,9 +90,11 @@ impl Args {
                     matches!(key, Some('q' | 'r' | 'f'))
                 };
                 let rerun = std::mem::take(&mut rerun_once);
-                let tested = watcher.test_what_is_due(is_key_urgent, |entries, gone, cancel| {
-                    self.test(&location, entries, &gone, rerun, cancel)
-                });
+                let tested = watcher.test_what_is_due(
+                    context.cancel(),
+                    is_key_urgent,
+                    |entries, gone, cancel| self.test(&location, entries, &gone, rerun, cancel),
+                );
                 tested.unwrap_or_else(|error| report::error(&error));
                 has_last_line = false;
             } else if !std::mem::replace(&mut has_last_line, true) {
@@ -113,8 +113,10 @@ impl Args {
     }
 
     fn prepare_language(&self, location: &Location) -> Result<()> {
-        let defaults = Workspace::scan(location.clone())?.defaults(PROBLEMS.as_ref())?;
-        defaults.language_for_new(self.lang.as_deref()).map(|language| compile::prepare(language))
+        let defaults = Workspace::scan(location, &Cancel::default())?.common_settings()?;
+        defaults
+            .language_for_new(self.lang.as_deref())
+            .map(|language| compile::prepare(&Engine::new(None), &location.root, language))
     }
 
     /// Says whether anything came.
@@ -149,8 +151,8 @@ impl Args {
         if entries.is_empty() {
             return Ok(Some(Finished::default()));
         }
-        let workspace = Workspace::scan(location.clone())?;
-        let session = Session::new(self.flags.jobs, cancel.clone())?;
+        let workspace = Workspace::scan(location, &Cancel::default())?;
+        let session = Session::new(&Engine::new(self.flags.jobs), &location.root, cancel)?;
         let progress = Progress::start();
         let problems =
             schedule::load(&session, &workspace, entries, self.flags.time_limit.map(Into::into));
@@ -186,7 +188,7 @@ impl Args {
 }
 
 /// On the solution that is on the screen. If there are several, the command chooses, and says so.
-fn run_command(key: char, current: &[Entry]) -> Result<()> {
+fn run_command(context: &super::Context, key: char, current: &[Entry]) -> Result<()> {
     let command = match key {
         'a' => "add",
         's' => "stress",
@@ -197,8 +199,13 @@ fn run_command(key: char, current: &[Entry]) -> Result<()> {
         [entry] => Some(entry.id.as_ref()),
         _ => None,
     };
-    let words =
-        [command].into_iter().chain(is_workspace_distrusted().then_some("--sandbox")).chain(["--"]);
+    let words = [command]
+        .into_iter()
+        .chain((context.policy == SandboxPolicy::Always).then_some("--sandbox"))
+        .chain(["--"]);
     report::print(format!("\n{}", command.bold()))?;
-    Ok(process::run_own_command(&words.map(OsStr::new).chain(subject).collect::<Vec<_>>())?)
+    let _left_to_child = context.interrupt.set_action(process::OnInterrupt::Ignore);
+    let mut child = std::process::Command::new(process::own_executable()?);
+    child.args(words.map(OsStr::new).chain(subject)).status()?;
+    Ok(())
 }

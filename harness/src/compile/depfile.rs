@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> Option<Dependencies> {
 
 /// The system's headers go with the compiler's version, and are too many to check on each run.
 pub fn is_the_systems(file: &Path) -> bool {
-    sys::is_system_file(file) || file.starts_with(crate::cache::FOLDER)
+    sys::is_system_file(file) || file.starts_with(crate::files::CACHE)
 }
 
 fn parse(text: &[u8]) -> Dependencies {

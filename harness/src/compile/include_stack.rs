@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::family::LinkRequest;
 use crate::files::read_whole;
 use crate::message::{At, Diagnostic, Place, fault_at, path_text};
-use crate::source::Source;
 use crate::units::Bytes;
-use crate::workspace::sandbox;
 
 const DEEPEST_NESTING: usize = 64;
 const LARGEST: Bytes = Bytes::mib(64);
@@ -23,9 +22,13 @@ pub struct IncludeStack {
 }
 
 impl IncludeStack {
-    pub fn new(source: &Source) -> Self {
+    pub fn new(request: &LinkRequest) -> Self {
+        let LinkRequest { builder, source, .. } = request;
         Self {
-            readable: source.language.is_confined.then(|| sandbox::for_compiling(source, [])),
+            readable: source
+                .language
+                .is_confined
+                .then(|| builder.sandbox.for_compiling(source, [])),
             ..Self::default()
         }
     }

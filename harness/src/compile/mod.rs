@@ -13,6 +13,7 @@ mod once;
 mod program;
 mod recipe;
 mod record;
+pub mod source_map;
 mod spec;
 mod stack;
 mod tool;
@@ -27,12 +28,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::Result;
 
 use crate::cache::{self, Cache, Digest, Slot, Tracked};
-use crate::message::{At, Diagnostic, fault, path_text, text_of};
-use crate::process::{self, Cancel, Exit, Run};
+use crate::files::Root;
+use crate::message::{At, Diagnostic, Place, fault, path_text, text_of};
+use crate::process::{Cancel, Engine, Executor, Exit, Run};
 use crate::settings::Language;
+use crate::shortcut::{self, Way};
 use crate::source::Source;
 use crate::sys::Stamp;
-use crate::workspace::sandbox;
+use crate::workspace::sandbox::Sandbox;
 pub use command::usable_from;
 use family::{crates, incremental, precompile};
 pub use include_stack::IncludeStack;
@@ -41,6 +44,7 @@ use once::{Once, OnceEach};
 pub use program::Program;
 use recipe::Recipe;
 use record::Record;
+use source_map::SourceMap;
 pub use spec::{BuildSpec, JudgeSetup, Linking, Profile, Target};
 use tool::Tool;
 use toolchain::Toolchain;
@@ -54,8 +58,9 @@ pub enum Built {
 
 pub struct Builder {
     pub cache: Cache,
-    pub cancel: Cancel,
-    root: PathBuf,
+    pub executor: Executor,
+    pub sandbox: Arc<Sandbox>,
+    pub root: Root,
     toolchains: OnceEach<Digest, Toolchain>,
     manifest: Once<crates::Manifest>,
     /// By the folder that they are built in.
@@ -70,11 +75,12 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(cancel: Cancel) -> Result<Self> {
+    pub fn new(root: &Root, executor: Executor) -> Result<Self> {
         Ok(Self {
-            cache: Cache::open()?,
-            cancel,
-            root: std::env::current_dir()?,
+            cache: Cache::open(root)?,
+            executor,
+            sandbox: Arc::new(Sandbox::new(root)),
+            root: root.clone(),
             toolchains: OnceEach::default(),
             manifest: Once::default(),
             crates: OnceEach::default(),
@@ -88,20 +94,22 @@ impl Builder {
 
     /// `Err` means that the fault is not the source's: a missing compiler, say.
     pub fn build(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
-        let may_do_without =
+        let has_quick_start =
             spec.linking == Linking::QuickStart && !source.language.quick_start.is_empty();
-        match self.build_exactly(source, spec)? {
-            // Not every system has the libraries for it.
-            Built::Rejected(_) if may_do_without => {
+        let build = |way| match way {
+            Way::Plain if has_quick_start => {
                 self.build_exactly(source, &BuildSpec { linking: Linking::Usual, ..spec.clone() })
             }
-            built => Ok(built),
-        }
+            _ => self.build_exactly(source, spec),
+        };
+        // Not every system has the libraries for a quick start, so a rejection may be due to that.
+        let is_trusted = |built: &Result<Built>| !matches!(built, Ok(Built::Rejected(_)));
+        shortcut::attempt(Way::quick_if(has_quick_start), build, is_trusted)
     }
 
     fn build_exactly(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
         let recipe = Recipe::new(self, source, spec)?;
-        let slot = Slot::of(&source.path);
+        let slot = Slot::of(&self.root, &source.path);
         let name = format!("record-{}", recipe.key);
         let before = cache::load::<Record>(&slot.path(&name));
         if let Some(record) = before.as_ref().and_then(Record::recheck) {
@@ -113,7 +121,7 @@ impl Builder {
 
         let folder = slot.new_build(recipe.key).at(slot.path(""))?;
         let started = Stamp::of(&folder).at(&folder)?;
-        let compiled = self.compile(&recipe, &self.root.join(&folder));
+        let compiled = self.compile(&recipe, &self.root.absolute().join(&folder));
         let has_failed = !matches!(compiled, Ok(Ok(_)));
         let mut record = Record::take(self, &recipe, &folder, &started, has_failed);
         if has_failed {
@@ -143,9 +151,23 @@ impl Builder {
         if !record.is_complete {
             self.untraceable.lock().expect("no thread panics").insert(recipe.source.path.clone());
         }
-        let program = recipe.program(&self.root, record);
+        let program = recipe.program(self, record);
         self.note_inputs(recipe.source, program.inputs.clone());
         Built::Ready(Box::new(program))
+    }
+
+    /// The token that stops this builder's request.
+    pub fn cancel(&self) -> &Cancel {
+        self.executor.cancel()
+    }
+
+    /// The place, in the source or in a file of the user's that it includes, of a complaint's first error.
+    pub fn place_of_error(&self, source: &Source, complaint: &str) -> Option<Place> {
+        let mut files: Vec<_> = source.all_files().cloned().collect();
+        let inputs = self.inputs_of(source);
+        let included = inputs.paths().filter(|file| !depfile::is_the_systems(file));
+        files.extend(included.map(Path::to_owned));
+        source_map::place_of_error(complaint, &files)
     }
 
     pub fn untraceable(&self) -> BTreeSet<PathBuf> {
@@ -171,7 +193,7 @@ impl Builder {
     fn compile(&self, recipe: &Recipe, folder: &Path) -> Result<Result<String, String>> {
         recipe.copy_sources(folder)?;
         let language = &recipe.source.language;
-        let argv = recipe.compile_command(&self.root, folder);
+        let argv = recipe.compile_command(self.root.absolute(), folder);
         if argv.is_empty() {
             return Ok(Ok(String::new()));
         }
@@ -179,17 +201,18 @@ impl Builder {
             let named =
                 Mentions::in_command(&recipe.compile, &recipe.toolchain, recipe.source.folder());
             let libraries = recipe.libraries.iter().map(|libraries| libraries.folder.clone());
-            sandbox::for_compiling(recipe.source, named.files.iter().chain(&named.folders))
+            self.sandbox
+                .for_compiling(recipe.source, named.files.iter().chain(&named.folders))
                 .into_iter()
                 .chain(libraries)
                 .collect()
         };
         let compile = |folder: &Path, flags: &[OsString]| {
-            let argv = recipe.compile_command(&self.root, folder);
+            let argv = recipe.compile_command(self.root.absolute(), folder);
             let tool = Tool::new(language, [&argv, flags].concat());
             Tool {
                 time_limit: recipe.time_limit,
-                readable: &readable,
+                readable: Some(&readable),
                 writable: Some(folder),
                 ..tool
             }
@@ -197,9 +220,9 @@ impl Builder {
         };
         let run = family::of(language).compile(self, recipe, folder, &compile)?;
         // Some compilers shorten a path to one from the folder that they run in.
-        let from_root = folder.strip_prefix(&self.root).unwrap_or(folder);
+        let from_root = folder.strip_prefix(self.root.absolute()).unwrap_or(folder);
         let copies = [recipe.copies(folder), recipe.copies(from_root)].concat();
-        let text = text_of(program::with_source_paths(&run.stderr, &copies));
+        let text = text_of(SourceMap::new(copies).restore_names(&run.stderr));
         if run.succeeded() {
             return Ok(Ok(text));
         }
@@ -269,10 +292,10 @@ impl Builder {
 }
 
 /// Starts in the background what the first build in this language would otherwise go without.
-pub fn prepare(language: &Language) {
+pub fn prepare(engine: &Engine, root: &Root, language: &Language) {
     if language.precompile.is_some()
         && !language.is_confined
-        && let Ok(builder) = Builder::new(Cancel::default())
+        && let Ok(builder) = Builder::new(root, engine.executor(Cancel::default()))
         && let Ok(toolchain) = builder.toolchain(language)
     {
         let compile = [&language.compile[..], &language.local].concat();
@@ -282,7 +305,7 @@ pub fn prepare(language: &Language) {
 
 impl Drop for Builder {
     fn drop(&mut self) {
-        if !process::interrupted() {
+        if !self.cancel().is_set() {
             self.headers.start_building();
         }
     }

@@ -9,15 +9,18 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Context, Result};
 
 use super::command::{PROGRAM, Placeholders};
+use super::source_map::SourceMap;
 use super::{BuildSpec, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::fault;
-use crate::process::{self, Cancel, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
+use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
+use crate::settings::Language;
+use crate::shortcut::Way;
 use crate::source::Source;
-use crate::sys::{self, find_tool};
+use crate::sys::find_tool;
 use crate::units::Bytes;
 use crate::verdict::Signs;
-use crate::workspace::sandbox;
+use crate::workspace::sandbox::Sandbox;
 
 #[derive(Clone)]
 pub struct Program {
@@ -35,13 +38,14 @@ pub struct Program {
     pub is_known_to_idle: Arc<AtomicBool>,
     /// How to build it as a judge would, if it may have been built incrementally.
     pub from_scratch: Option<BuildSpec>,
-    /// Present if its runs need not be measured, and are confirmed when they matter.
+    /// Only a helper can have one, since a forked run is not measured.
     pub(super) fork_server: Option<Arc<ForkServer>>,
     /// Of its source.
     pub(super) text: Digest,
     pub(super) env: BTreeMap<String, String>,
     pub(super) placeholders: Placeholders,
-    pub(super) copies: Vec<(PathBuf, PathBuf)>,
+    pub(super) source_map: SourceMap,
+    pub(super) sandbox: Arc<Sandbox>,
 }
 
 impl Program {
@@ -54,23 +58,22 @@ impl Program {
         self
     }
 
-    /// `None` if its language has no such server.
-    pub fn with_fork_server(&self) -> Option<Self> {
-        let language = &self.source.language;
-        let source_at = language.run.len() - 1;
-        let words = family::of(language).fork_server(language)?.map(OsString::from);
-        let server = ForkServer::new(words.into(), source_at)?;
-        (language.run[source_at] == "{source}" && !language.is_confined)
-            .then(|| Self { fork_server: Some(Arc::new(server)), ..self.clone() })
+    /// Whether [`Way::Quick`] starts it any faster.
+    pub fn can_fork(&self) -> bool {
+        self.fork_server.as_ref().is_some_and(|server| server.is_usable())
     }
 
-    /// `Err` if its fork server gave no run. It may have read or written some of its streams.
-    pub fn run(&self, job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
+    /// Runs one of its jobs. The quick way forks it from a warm interpreter, if it has one. Such a
+    /// run is not measured, and is an error unless the program exits by itself and in time.
+    pub fn run(&self, job: Job, streams: Streams, executor: &Executor, way: Way) -> Result<Run> {
         match &self.fork_server {
-            Some(server) => {
-                server.run(&job, streams, cancel).context("it has to be started afresh")
+            Some(server) if way == Way::Quick && server.is_usable() => {
+                let _slot = executor.take_slot()?;
+                server
+                    .run(&job, streams, executor.cancel())
+                    .context("the forked run did not end well")
             }
-            None => process::run(job, streams, cancel),
+            _ => executor.run(job, streams),
         }
     }
 
@@ -103,7 +106,7 @@ impl Program {
             self.env.iter().map(|(name, value)| (name.into(), value.into())).collect();
         let access = self.source.language.is_confined.then(|| {
             env.push(("TMPDIR".into(), folder.into()));
-            sandbox::access(vec![self.folder.clone()], vec![folder.to_owned()])
+            self.sandbox.access(vec![self.folder.clone()], vec![folder.to_owned()])
         });
         let argv = command.chain(args.into_iter().map(Into::into)).collect();
         Job { argv, folder: folder.into(), env, access, limits, stderr_file: None }
@@ -161,18 +164,16 @@ impl Program {
 
     /// Its stderr, naming the user's files in place of their copies, and without boilerplate.
     pub fn readable(&self, stderr: &[u8]) -> Vec<u8> {
-        family::of(&self.source.language).tidy_stderr(with_source_paths(stderr, &self.copies))
+        family::of(&self.source.language).tidy_stderr(self.source_map.restore_names(stderr))
     }
 }
 
-pub fn with_source_paths(text: &[u8], copies: &[(PathBuf, PathBuf)]) -> Vec<u8> {
-    copies.iter().fold(text.to_vec(), |text, (original, copy)| {
-        let (original, copy) = (sys::path_bytes(original), sys::path_bytes(copy));
-        let (mut replaced, mut done) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(&sys::with_slashes(&text), &copy) {
-            replaced.extend([&text[done..at], &original].concat());
-            done = at + copy.len();
-        }
-        [&replaced, &text[done..]].concat()
-    })
+/// A server that starts this language's programs quickly, if it can have one.
+pub(super) fn fork_server_for(language: &Language) -> Option<Arc<ForkServer>> {
+    let source_at = language.run.len().checked_sub(1)?;
+    if language.run[source_at] != "{source}" || language.is_confined {
+        return None;
+    }
+    let words = family::of(language).fork_server(language)?.map(OsString::from);
+    ForkServer::new(words.into(), source_at).map(Arc::new)
 }

@@ -12,7 +12,9 @@ use super::command::Placeholders;
 use super::family::{self, EntryPoint, Libraries, LinkRequest, Module};
 use super::grader::{self, Caller};
 use super::inputs::libraries::is_source;
+use super::program::fork_server_for;
 use super::record::Record;
+use super::source_map::SourceMap;
 use super::toolchain::Toolchain;
 use super::{BuildSpec, Builder, Linking, Profile, Program, Target, stack};
 use crate::cache::{Digest, Tracked};
@@ -21,7 +23,6 @@ use crate::message::At;
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::{SYSTEM, Stamp};
-use crate::workspace::sandbox;
 
 /// Explaining a failure is optional, so it may not take as long as a real build.
 const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
@@ -49,7 +50,7 @@ impl<'a> Recipe<'a> {
     pub fn new(builder: &Builder, source: &'a Source, spec: &'a BuildSpec) -> Result<Self> {
         let language = &source.language;
         if language.is_confined {
-            sandbox::check_source(source)?;
+            builder.sandbox.check_source(source)?;
         }
         let toolchain = builder.toolchain(language)?;
         let contents = read(source)?;
@@ -187,8 +188,9 @@ impl<'a> Recipe<'a> {
         self.placeholders(folder).expand(&template, root, &[])
     }
 
-    pub fn program(&self, root: &Path, record: Record) -> Program {
-        let (folder, language) = (root.join(&record.folder), &self.source.language);
+    pub fn program(&self, builder: &Builder, record: Record) -> Program {
+        let (folder, language) =
+            (builder.root.absolute().join(&record.folder), &self.source.language);
         let inputs = [record.read, Tracked::take(record.read_at_run)];
         let id = Digest::of(&(
             self.key,
@@ -207,9 +209,13 @@ impl<'a> Recipe<'a> {
             source: self.source.clone(),
             warnings: record.warnings,
             included: record.included.into_iter().map(Into::into).collect(),
-            copies: self.copies(&folder),
+            source_map: SourceMap::new(self.copies(&folder)),
+            sandbox: builder.sandbox.clone(),
             is_known_to_idle: Arc::default(),
-            fork_server: None,
+            fork_server: match self.spec.target {
+                Target::Helper => fork_server_for(language),
+                _ => None,
+            },
             from_scratch: family::of(language)
                 .may_be_incremental(self)
                 .then(|| BuildSpec { is_from_scratch: true, ..self.spec.clone() }),

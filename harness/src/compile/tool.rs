@@ -9,10 +9,9 @@ use anyhow::Result;
 
 use super::Builder;
 use crate::process::environment::{self, Variables};
-use crate::process::{self, Access, Job, Limits, Run, Streams};
+use crate::process::{Access, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::sys::{self, SYSTEM, System};
-use crate::workspace::sandbox;
 
 pub struct Tool<'a> {
     pub language: &'a Language,
@@ -21,7 +20,8 @@ pub struct Tool<'a> {
     /// Joins stderr if absent.
     pub stdout: Option<&'a File>,
     /// What it may read and write in the sandbox, besides the system and its temporary folder.
-    pub readable: &'a dyn Fn() -> Vec<PathBuf>,
+    /// Without a list of its own, it may read the workspace's shared code.
+    pub readable: Option<&'a dyn Fn() -> Vec<PathBuf>>,
     pub writable: Option<&'a Path>,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Tool<'a> {
             argv,
             time_limit: language.compile_time_limit,
             stdout: None,
-            readable: &sandbox::shared_code,
+            readable: None,
             writable: None,
         }
     }
@@ -43,9 +43,11 @@ impl<'a> Tool<'a> {
         let temporary = scratch.empty_folder("tmp")?;
         let access = self.language.is_confined.then(|| {
             let writable = self.writable.map(Path::to_owned).into_iter().chain([temporary.clone()]);
+            let readable =
+                self.readable.map_or_else(|| builder.sandbox.shared_code(), |list| list());
             Access {
-                listable: vec![builder.root.clone().into()],
-                ..sandbox::access((self.readable)(), writable.collect())
+                listable: vec![builder.root.absolute().into()],
+                ..builder.sandbox.access(readable, writable.collect())
             }
         });
         let mut env =
@@ -65,12 +67,12 @@ impl<'a> Tool<'a> {
         }
         let job = Job {
             argv: self.argv,
-            folder: builder.root.clone().into(),
+            folder: builder.root.absolute().into(),
             env: env.into_iter().collect(),
             limits: Limits::for_compiler(self.time_limit),
             access,
             stderr_file: None,
         };
-        process::run(job, Streams { stdin: None, stdout: self.stdout }, &builder.cancel)
+        builder.executor.run(job, Streams { stdin: None, stdout: self.stdout })
     }
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::tool::Tool;
 use super::{Builder, family};
 use crate::cache::{self, Digest};
-use crate::files::open_plain;
+use crate::files::{Root, open_plain};
 use crate::message::{Diagnostic, fault, text_of};
 use crate::process::environment;
 use crate::settings::Language;
@@ -43,7 +43,7 @@ impl Toolchain {
         if let Some((name, args)) = language.version.split_first()
             && let Some(path) = paths.get_mut(name)
         {
-            version = remembered(language, path, || {
+            version = remembered(&builder.root, language, path, || {
                 let args = args.iter().map(OsString::from);
                 let argv = [path.clone().into()].into_iter().chain(args).collect();
                 let run = Tool::new(language, argv).run(builder)?;
@@ -95,17 +95,18 @@ impl Toolchain {
 
 /// Most tools are asked on every run: behind a shim, a version changes while no known file does.
 fn remembered(
+    root: &Root,
     language: &Language,
     tool: &Path,
     ask: impl FnOnce() -> Result<Vec<u8>>,
 ) -> Result<Vec<u8>> {
-    let files = family::of(language).files_behind_version(tool).filter(|_| !is_script(tool));
+    let files = family::of(language).files_behind_version(root, tool).filter(|_| !is_script(tool));
     let Some(files) = files else { return ask() };
     let stamps: Vec<_> =
         files.iter().map(PathBuf::as_path).chain([tool]).map(|file| Stamp::of(file).ok()).collect();
     let question = Digest::of(&(&language.version, &language.environment, language.is_confined));
     let conditions = Digest::of(&(&stamps, environment::inherited()));
-    let record = Path::new(cache::FOLDER).join(format!("version-{question}"));
+    let record = root.cache().join(format!("version-{question}"));
     if let Some((_, version)) =
         cache::load::<(Digest, _)>(&record).filter(|known| known.0 == conditions)
     {

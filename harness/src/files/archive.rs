@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use super::create_new;
 use crate::files::{DEEPEST_NESTING, MOST_FILES, open_plain};
 use crate::message::{At, fault_at, path_text};
-use crate::process::interrupted;
+use crate::process::Cancel;
 use crate::sys;
 use crate::units::Bytes;
 
@@ -87,9 +87,9 @@ impl Archive {
         Ok(Self { zip, files })
     }
 
-    pub fn unpack(mut self, folder: &Path) -> Result<()> {
+    pub fn unpack(mut self, folder: &Path, cancel: &Cancel) -> Result<()> {
         for (inner, index) in &self.files {
-            ensure!(!interrupted(), "interrupted");
+            cancel.check()?;
             let (mut entry, path) = (self.zip.by_index(*index)?, folder.join(inner));
             let (size, is_executable) =
                 (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));

@@ -4,10 +4,10 @@ pub mod archive;
 mod listing;
 mod names;
 mod plain;
+mod root;
 pub mod text;
-mod trust;
 
 pub use listing::{DEEPEST_NESTING, Listed, Listing, MOST_FILES, entries};
 pub use names::{has_other_extension, is_litter, natural};
 pub use plain::{create_new, open_plain, open_written, read_whole};
-pub use trust::{distrust_workspace, is_workspace_distrusted};
+pub use root::{CACHE, PROBLEMS, Root, SOLUTIONS, SandboxPolicy};

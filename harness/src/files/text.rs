@@ -10,7 +10,6 @@ use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::message::{At, Place, fault_at};
-use crate::process::interrupted;
 use crate::units::Bytes;
 
 const LARGEST_DOCUMENT: Bytes = Bytes::mib(16);
@@ -47,7 +46,6 @@ fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
 
 /// A settings file or the like, whole.
 pub fn read_document(path: &Path) -> Result<String> {
-    super::trust::check_document(path)?;
     let metadata = path.metadata().at(path)?;
     if !metadata.is_file() || metadata.len() > LARGEST_DOCUMENT.0 {
         let cause = format!("not a plain file of at most {LARGEST_DOCUMENT}");
@@ -77,10 +75,6 @@ struct Newlines<R> {
 
 impl<R: Read> Read for Newlines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // Going through the largest case takes seconds, which Ctrl-C should not wait for.
-        if interrupted() {
-            return Err(io::Error::other("interrupted"));
-        }
         if buffer.is_empty() {
             return Ok(0);
         }

@@ -3,18 +3,19 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::cache::Cache;
 use crate::case::Case;
+use crate::files::PROBLEMS;
 use crate::files::archive::Archive;
 use crate::files::{Listing, entries};
 use crate::message::{clip, fault, fault_at, path_text};
 use crate::package;
-use crate::process::{Interruptible, interrupted};
+use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::write::{CaseFolder, Content, Draft, check_name, is_taken, slug};
-use crate::workspace::{MARKERS, PROBLEMS, Workspace, cases, has_role, layout};
+use crate::workspace::{MARKERS, Workspace, cases, has_role, layout};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[
@@ -56,18 +57,18 @@ pub fn import(
     path: &Path,
     id: Option<&str>,
     force: bool,
+    cancel: &Cancel,
 ) -> Result<Imported> {
-    let _interruptible = Interruptible::begin();
     id.map(check_name).transpose()?;
     let archive = (!path.is_dir()).then(|| Archive::open(path)).transpose()?;
-    let cache = Cache::open()?;
+    let cache = Cache::open(workspace.root())?;
     let _turn = cache.take_turn("cases")?;
     let scratch = cache.scratch()?;
     let mut folder = path.to_owned();
     let mut name = name_of(path.file_stem().filter(|_| archive.is_some()).or(path.file_name()));
     if let Some(archive) = archive {
         folder = scratch.empty_folder("unpacked")?;
-        archive.unpack(&folder).with_context(|| path_text(path))?;
+        archive.unpack(&folder, cancel).with_context(|| path_text(path))?;
     }
     let scratch_prefix = format!("{}/", path_text(&folder));
     while let [wrapper] = &entries(&folder)[..]
@@ -83,7 +84,8 @@ pub fn import(
     }
 
     let mut importer = Importer {
-        languages: &workspace.defaults(Path::new(PROBLEMS))?.languages,
+        workspace,
+        languages: &workspace.common_settings()?.languages,
         draft: Draft::default(),
         imported: Imported::default(),
         homes: HashSet::new(),
@@ -98,8 +100,7 @@ pub fn import(
             "cases are pairs of files such as 1.in and 1.out",
         ));
     }
-    ensure!(!interrupted(), "interrupted");
-    draft.commit(&cache, force)?;
+    draft.commit(&cache, force, cancel)?;
     imported
         .warnings
         .iter_mut()
@@ -108,6 +109,7 @@ pub fn import(
 }
 
 struct Importer<'a> {
+    workspace: &'a Workspace,
     languages: &'a Languages,
     draft: Draft,
     imported: Imported,
@@ -262,7 +264,7 @@ false => format!("took {names} for separate problems; if they are groups of one,
             ));
         }
         self.imported.ids.push(id.into());
-        Ok(Path::new(PROBLEMS).join(id))
+        Ok(self.workspace.folder_of(id))
     }
 }
 

@@ -38,8 +38,7 @@ pub fn run(
     let (program, scratch) = (builder.build_helper(grader)?, builder.cache.scratch()?);
     let limits = Limits::for_helper(problem.settings.judging.helper_time_limit);
     let job = program.job(&scratch.empty_folder("work")?, flags, limits);
-    let run =
-        process::run(job, Streams { stdin: Some(&stdin), stdout: Some(&stdout) }, &builder.cancel)?;
+    let run = builder.executor.run(job, Streams { stdin: Some(&stdin), stdout: Some(&stdout) })?;
     if !run.succeeded() {
         return Err(run.failure_of(&grader.path));
     }

@@ -11,6 +11,7 @@ use crate::case::{Case, CaseOptions, LARGEST_CASE};
 use crate::compare::{self, Comparison, Rules};
 use crate::files::{open_plain, text};
 use crate::message::{At, fault_at};
+use crate::process::Cancel;
 use crate::settings::JudgingSettings;
 use crate::units::Bytes;
 
@@ -20,6 +21,7 @@ pub enum Data<'a> {
     Stored {
         path: &'a Path,
         raw: bool,
+        cancel: &'a Cancel,
     },
     /// An open file, taken as it is. Only one reader may use it at a time.
     Open(&'a File),
@@ -30,7 +32,7 @@ impl<'a> Data<'a> {
     /// Its content, and the size of the file that holds it.
     pub fn read(self) -> Result<(Box<dyn Read + 'a>, Bytes)> {
         match self {
-            Self::Stored { path, raw } => {
+            Self::Stored { path, raw, cancel } => {
                 let (file, size) = open_plain(path)?;
                 if size > LARGEST_CASE {
                     return Err(fault_at(
@@ -39,7 +41,14 @@ impl<'a> Data<'a> {
                         "use a smaller case",
                     ));
                 }
-                Ok((if raw { Box::new(file) } else { Box::new(text::clean(file).at(path)?) }, size))
+                Ok((
+                    if raw {
+                        Box::new(file)
+                    } else {
+                        Box::new(cancel.reader(text::clean(file).at(path)?))
+                    },
+                    size,
+                ))
             }
             Self::Open(mut file) => {
                 file.rewind()?;
@@ -81,8 +90,8 @@ pub struct CaseData<'a> {
 }
 
 impl<'a> CaseData<'a> {
-    pub fn of(case: &'a Case, settings: &JudgingSettings) -> Self {
-        let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw };
+    pub fn of(case: &'a Case, settings: &JudgingSettings, cancel: &'a Cancel) -> Self {
+        let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw, cancel };
         Self {
             input: stored(&case.input),
             answer: case.answer.as_ref().map(stored),

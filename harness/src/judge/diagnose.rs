@@ -8,6 +8,7 @@ use crate::cache::{self, Digest, Slot, Tracked};
 use crate::case::Case;
 use crate::compile::inputs::libraries::is_source;
 use crate::compile::{BuildSpec, Built, Profile, Program, family};
+use crate::files::Root;
 use crate::message::{clip, lossy_path, path_text};
 use crate::process::environment;
 use crate::source::Source;
@@ -50,7 +51,7 @@ pub fn likely_cause(
     let allowed = Profile::Checked.adjust(problem.settings.allowance(&solution.language));
     let allowed = Allowance { time: allowed.time.min(LONGEST_RUN), ..allowed };
 
-    let slot = Slot::of(&solution.path);
+    let slot = Slot::of(&session.builder.root, &solution.path);
     let key = Digest::of(&(
         program.id,
         referee.identity(),
@@ -65,16 +66,22 @@ pub fn likely_cause(
         return cause;
     }
     let program = program.with_backtraces();
-    let run =
-        referee.judge(&program, CaseData::of(case, &problem.settings.judging), &allowed).ok()?.run;
+    let run = referee
+        .judge(
+            &program,
+            CaseData::of(case, &problem.settings.judging, session.builder.cancel()),
+            &allowed,
+        )
+        .ok()?
+        .run;
     let cause = (!run.succeeded())
-        .then(|| explain(&String::from_utf8_lossy(&run.stderr), &program))
+        .then(|| explain(&String::from_utf8_lossy(&run.stderr), &program, &session.builder.root))
         .flatten();
     let _ = slot.save(RECORD, &(key, &cause));
     cause
 }
 
-fn explain(stderr: &str, program: &Program) -> Option<String> {
+fn explain(stderr: &str, program: &Program, root: &Root) -> Option<String> {
     let (report, what) = family::of(&program.source.language)
         .report_readers()
         .into_iter()
@@ -92,8 +99,10 @@ fn explain(stderr: &str, program: &Program) -> Option<String> {
     else {
         return Some(what);
     };
-    let root = std::env::current_dir().unwrap_or_default();
-    Some(format!("{what} at {}:{line}", path_text(file.strip_prefix(root).unwrap_or(file))))
+    Some(format!(
+        "{what} at {}:{line}",
+        path_text(file.strip_prefix(root.absolute()).unwrap_or(file))
+    ))
 }
 
 /// Where the report first says `FILE:LINE`, and that line.

@@ -22,42 +22,34 @@ mod traps;
 mod validate;
 pub mod verify;
 
-use std::num::{NonZeroU16, NonZeroUsize};
-
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
 use crate::compile::Builder;
-use crate::process::{Cancel, Interruptible};
+use crate::files::Root;
+use crate::process::{Cancel, Engine};
 pub use data::{CaseData, Data};
 pub use evidence::{Evidence, Kept, Preview};
 pub use referee::{Outcome, Referee};
 pub use results::{CaseResult, Results, SolutionResult};
 pub use validate::Validators;
 
-/// What every command that runs programs needs. While it lives, Ctrl-C winds work up.
+/// What every command that runs programs needs.
 pub struct Session {
     pub builder: Builder,
     pub pool: ThreadPool,
-    _interruptible: Interruptible,
 }
 
 impl Session {
-    /// Each job holds a few open files, and most systems allow a process 1,024.
-    const MOST_JOBS: usize = 128;
-
-    /// With as many jobs as cores, unless `jobs` is given.
-    pub fn new(jobs: Option<NonZeroU16>, cancel: Cancel) -> Result<Self> {
-        let jobs = jobs.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
-        let jobs = jobs.map_or(1, usize::from).min(Self::MOST_JOBS);
+    pub fn new(engine: &Engine, root: &Root, cancel: &Cancel) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs)
+            .num_threads(engine.slots())
             .build()
             .context("cannot start the worker threads")?;
-        Ok(Self { _interruptible: Interruptible::begin(), builder: Builder::new(cancel)?, pool })
+        Ok(Self { builder: Builder::new(root, engine.executor(cancel.clone()))?, pool })
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.builder.cancel.is_set()
+        self.builder.cancel().is_set()
     }
 }

@@ -52,7 +52,7 @@ impl<'a> NonsenseTest<'a> {
             let runner = Runner::new(
                 builder,
                 settings,
-                self.case.map_or(case, |first| CaseData::of(first, settings)),
+                self.case.map_or(case, |first| CaseData::of(first, settings, builder.cancel())),
             );
             runner
                 .and_then(|runner| runner.checker(checker, Data::Bytes(NONSENSE)))

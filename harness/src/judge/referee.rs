@@ -1,5 +1,6 @@
 //! Judges one program on one input. Every command that gives a verdict comes through here.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Seek;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::files::{entries, text};
 use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::{Limits, Run, Usage};
 use crate::settings::{JudgingSettings, Passes, Protocol};
+use crate::shortcut::{self, Way};
 use crate::units::count;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
 use crate::workspace::Problem;
@@ -32,6 +34,7 @@ pub struct Referee<'a> {
     pub(super) builder: &'a Builder,
     pub(super) checkers: Vec<Program>,
     interactor: Option<Program>,
+    way: Way,
     pub(super) nonsense_test: Option<Arc<NonsenseTest<'a>>>,
 }
 
@@ -67,6 +70,7 @@ impl<'a> Referee<'a> {
         Ok(Self {
             settings: &problem.settings.judging,
             builder,
+            way: Way::Plain,
             nonsense_test: NonsenseTest::for_problem(problem).map(Arc::new),
             checkers: problem
                 .checkers
@@ -102,17 +106,9 @@ impl<'a> Referee<'a> {
         Self { checkers: Vec::new(), ..self }
     }
 
-    /// `None` if no checker can have a fork server.
-    pub fn with_fork_servers(&self) -> Option<Self> {
-        let forked: Vec<_> = self.checkers.iter().map(Program::with_fork_server).collect();
-        forked.iter().any(Option::is_some).then(|| Self {
-            checkers: forked
-                .into_iter()
-                .zip(&self.checkers)
-                .map(|(forked, own)| forked.unwrap_or(own.clone()))
-                .collect(),
-            ..self.clone()
-        })
+    /// The same referee, but one that starts checkers and brute forces in that way.
+    pub fn starting_helpers(&self, way: Way) -> Self {
+        Self { way, ..self.clone() }
     }
 
     pub fn has_checker(&self) -> bool {
@@ -130,15 +126,32 @@ impl<'a> Referee<'a> {
         case: CaseData,
         allowed: &Allowance,
     ) -> Result<Outcome> {
-        let outcome = self.judge_once(solution, case, allowed)?;
-        let is_near_miss = outcome.verdict == Verdict::TimeLimit && outcome.run.stopped.is_none();
-        if let Some(spec) = solution.from_scratch.as_ref().filter(|_| is_near_miss)
+        let judge = |way| match way {
+            Way::Quick => self.judge_once(solution, case, allowed),
+            Way::Plain => self.judge_once(&*self.plain_build_of(solution)?, case, allowed),
+        };
+        // An incremental build can be slower than a plain one, so it cannot show a near miss.
+        let is_near_miss = |outcome: &Outcome| {
+            outcome.verdict == Verdict::TimeLimit && outcome.run.stopped.is_none()
+        };
+        let first = Way::quick_if(solution.from_scratch.is_some());
+        shortcut::attempt(first, judge, |outcome| !outcome.as_ref().is_ok_and(is_near_miss))
+    }
+
+    /// The solution as it is when built from scratch. If its source has been saved since, there is
+    /// no such build to be had, and the solution itself has to do.
+    fn plain_build_of<'p>(&self, solution: &'p Program) -> Result<Cow<'p, Program>> {
+        if let Some(spec) = &solution.from_scratch
             && let Built::Ready(plain) = self.builder.build(&solution.source, spec)?
             && solution.has_same_source_as(&plain)
         {
-            return self.judge_once(&plain, case, allowed);
+            return Ok(Cow::Owned(*plain));
         }
-        Ok(outcome)
+        Ok(Cow::Borrowed(solution))
+    }
+
+    fn runner<'c>(&'c self, case: CaseData<'c>) -> Result<Runner<'c>> {
+        Ok(Runner::new(self.builder, self.settings, case)?.starting_helpers(self.way))
     }
 
     fn judge_once(
@@ -147,7 +160,7 @@ impl<'a> Referee<'a> {
         case: CaseData,
         allowed: &Allowance,
     ) -> Result<Outcome> {
-        let mut runner = Runner::new(self.builder, self.settings, case)?;
+        let mut runner = self.runner(case)?;
         let (execution, decision, usage) = self.run_passes(&mut runner, solution, case, allowed)?;
         let Decision { ruling: Ruling { verdict, message, score }, mismatch, .. } = decision;
         let trap = match &execution {
@@ -264,7 +277,7 @@ impl<'a> Referee<'a> {
 
     /// On an output that no solution made.
     pub fn check(&self, case: CaseData, output: Data) -> Result<Ruling> {
-        let runner = &Runner::new(self.builder, self.settings, case)?;
+        let runner = &self.runner(case)?;
         Ok(Checking { referee: self, runner, case, passes_on: false }.output(output)?.ruling)
     }
 
@@ -280,7 +293,7 @@ impl<'a> Referee<'a> {
         time: Duration,
     ) -> Result<Result<File, Run>> {
         let limits = Limits::for_data_maker(time, self.settings.output_limit);
-        match Runner::new(self.builder, self.settings, case)?.batch(program, limits)? {
+        match self.runner(case)?.batch(program, limits)? {
             BatchRun { run, written, .. }
                 if !run.succeeded() || written > self.settings.output_limit =>
             {

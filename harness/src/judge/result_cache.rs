@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::CaseResult;
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
+use crate::files::Root;
 use crate::message::Diagnostic;
 use crate::process::{Usage, environment, own_executable};
 use crate::sys::Stamp;
@@ -68,9 +69,14 @@ impl Files {
 
 impl<'a> ResultCache<'a> {
     /// Each allowance has a record of its own, so that a run under other limits displaces nothing.
-    pub fn open(solution: &'a Path, allowed: &Allowance, conditions: &impl Serialize) -> Self {
+    pub fn open(
+        root: &'a Root,
+        solution: &'a Path,
+        allowed: &Allowance,
+        conditions: &impl Serialize,
+    ) -> Self {
         let name = format!("passes-{}", Digest::of(allowed));
-        let slot = Slot::of(solution);
+        let slot = Slot::of(root, solution);
         let entries = cache::load(&slot.path(&name)).unwrap_or_default();
         Self {
             slot,

@@ -19,6 +19,7 @@ pub struct Results<'a> {
     pub unsolved: Vec<&'a str>,
     pub warnings: Vec<String>,
     pub elapsed: Duration,
+    pub is_interrupted: bool,
 }
 
 /// One solution's results, or the failure of a problem that could not be read.

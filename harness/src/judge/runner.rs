@@ -16,6 +16,7 @@ use crate::files::{Listing, open_written};
 use crate::message::At;
 use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams, Turn};
 use crate::settings::{JudgingSettings, Protocol};
+use crate::shortcut::Way;
 use crate::units::Bytes;
 
 const FEEDBACK: &str = "helper/feedback";
@@ -29,6 +30,8 @@ pub struct Runner<'a> {
     scratch: Scratch<'a>,
     /// After the first pass, what takes the place of the case's input.
     later_input: Option<File>,
+    /// How the helpers are started. A solution is always started the plain way.
+    way: Way,
 }
 
 /// What a solution did on a case.
@@ -79,7 +82,18 @@ impl<'a> Runner<'a> {
         settings: &'a JudgingSettings,
         case: CaseData<'a>,
     ) -> Result<Self> {
-        Ok(Self { builder, settings, case, scratch: builder.cache.scratch()?, later_input: None })
+        Ok(Self {
+            builder,
+            settings,
+            case,
+            scratch: builder.cache.scratch()?,
+            later_input: None,
+            way: Way::Plain,
+        })
+    }
+
+    pub fn starting_helpers(self, way: Way) -> Self {
+        Self { way, ..self }
     }
 
     /// The solution starts afresh, while what the checker wrote down for itself stays.
@@ -117,7 +131,8 @@ impl<'a> Runner<'a> {
         let run = program.run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
-            &self.builder.cancel,
+            &self.builder.executor,
+            self.way,
         )?;
         let mut written = Bytes(stdout.metadata()?.len());
         let has_printed = written.0 > 0;
@@ -146,12 +161,11 @@ impl<'a> Runner<'a> {
         let protocol = self.settings.protocol;
         let files = self.call_files(self.input(), Data::Bytes(&[]))?;
         let own_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
-        let dialogue = process::converse(
+        let dialogue = self.builder.executor.converse(
             self.solution_job(solution, &prepare_folder(&self.scratch, self.case.options)?, limits),
             self.call(interactor, &files, own_limits),
             protocol::accepting_code(protocol),
             self.scratch.path(DIALOGUE).into(),
-            &self.builder.cancel,
         )?;
         let reply =
             Reply::read(protocol, interactor, dialogue.interactor.clone(), None, &files.feedback);
@@ -179,7 +193,8 @@ impl<'a> Runner<'a> {
         let run = checker.run(
             job,
             Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() },
-            &self.builder.cancel,
+            &self.builder.executor,
+            self.way,
         )?;
         Ok(Reply::read(protocol, checker, run, stdout, &files.feedback))
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::schedule::KeptOutputs;
 use super::{CaseResult, SolutionResult};
 use crate::cache::{self, Digest, Fingerprint, Slot};
+use crate::files::Root;
 use crate::scoring::Objective;
 
 const RECORD: &str = "best";
@@ -23,14 +24,14 @@ pub struct Standing {
 }
 
 /// For the solutions of one problem. `scorers` are the programs that gave their scores.
-pub fn add(solutions: &mut [SolutionResult], scorers: &[Digest]) {
+pub fn add(root: &Root, solutions: &mut [SolutionResult], scorers: &[Digest]) {
     let Some((problem, _)) = solutions[0].subject else { return };
     let Some(objective) = problem.settings.judging.objective else { return };
     let is_better = |a: f64, b: f64| if objective == Objective::Max { a > b } else { a < b };
     let score_of = |result: &CaseResult| result.score.filter(|_| result.verdict.is_valid());
 
     // By the input and the scorers, so that a change to either starts afresh.
-    let slot = Slot::of(&problem.folder);
+    let slot = Slot::of(root, &problem.folder);
     let mut best: HashMap<Digest, f64> = cache::load(&slot.path(RECORD)).unwrap_or_default();
     let (mut keys, mut scores) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
     for (index, result) in solutions
@@ -51,7 +52,8 @@ pub fn add(solutions: &mut [SolutionResult], scorers: &[Digest]) {
 
     let has_others = solutions.len() > 1;
     for (index, solution) in solutions.iter_mut().enumerate() {
-        let outputs = KeptOutputs::folder(solution.solution.as_deref().unwrap_or(&problem.folder));
+        let outputs =
+            KeptOutputs::folder(root, solution.solution.as_deref().unwrap_or(&problem.folder));
         let mut standing =
             Standing { objective, total: 0.0, relative: 0.0, wins: 0, losses: 0, outputs };
         let count = solution.results.len() as f64;

@@ -11,9 +11,9 @@ use super::runner::prepare_folder;
 use super::{CaseData, Data, Session};
 use crate::case::Case;
 use crate::compile::Program;
-use crate::files::open_written;
+use crate::files::{Root, open_written};
 use crate::message::path_text;
-use crate::process::{self, Exit, OnInterrupt};
+use crate::process::{self, Exit};
 use crate::source::Source;
 use crate::workspace::Problem;
 
@@ -37,7 +37,7 @@ pub fn run(
     let (settings, cache) = (&problem.settings.judging, &session.builder.cache);
     let (scratch, options) =
         (cache.scratch()?, case.map_or(&problem.default_options, |case| &case.options));
-    let input = case.map(|case| CaseData::of(case, settings).input);
+    let input = case.map(|case| CaseData::of(case, settings, session.builder.cancel()).input);
     // A user who keeps the problem's input file where they stand means that one.
     let lacks_input_file =
         settings.input_file.as_ref().is_some_and(|name| !start.join(name).exists());
@@ -57,7 +57,7 @@ pub fn run(
         arguments,
         problem.settings.allowance(&program.source.language).limits(),
     );
-    let exit = process::run_on_terminal(&job, stdin, OnInterrupt::Kill)
+    let exit = process::run_on_terminal(&job, stdin, session.builder.cancel())
         .with_context(|| path_text(&program.source.path))?;
     let output_file = settings
         .output_file
@@ -76,7 +76,9 @@ pub fn debug(
     let (settings, scratch) = (&problem.settings.judging, session.builder.cache.scratch()?);
     let folder =
         prepare_folder(&scratch, case.map_or(&problem.default_options, |case| &case.options))?;
-    let input = case.map_or(Data::Bytes(&[]), |case| CaseData::of(case, settings).input);
+    let input = case.map_or(Data::Bytes(&[]), |case| {
+        CaseData::of(case, settings, session.builder.cancel()).input
+    });
     for name in settings.input_file.iter().map(AsRef::as_ref).chain([Path::new(INPUT_FOR_DEBUGGER)])
     {
         input.copy_to(&folder.join(name))?;
@@ -86,12 +88,16 @@ pub fn debug(
         INPUT_FOR_DEBUGGER,
         problem.settings.allowance(&program.source.language).limits(),
     )?;
-    process::run_on_terminal(&job, None, OnInterrupt::LeaveToProgram)
+    process::run_on_terminal(&job, None, session.builder.cancel())
 }
 
 /// The first case that the solution failed when it was last tested, or else the first of all.
-pub fn case_to_debug<'a>(problem: &'a Problem, solution: &Source) -> Option<&'a Case> {
-    let results =
-        ResultCache::open(&solution.path, &problem.settings.allowance(&solution.language), &());
+pub fn case_to_debug<'a>(root: &Root, problem: &'a Problem, solution: &Source) -> Option<&'a Case> {
+    let results = ResultCache::open(
+        root,
+        &solution.path,
+        &problem.settings.allowance(&solution.language),
+        &(),
+    );
     problem.cases.iter().find(|case| results.failed_last_time(case)).or(problem.cases.first())
 }

@@ -10,7 +10,7 @@ use super::{Data, Session};
 use crate::case::CaseOptions;
 use crate::compile::Program;
 use crate::message::{Diagnostic, clip, path_text, text_of};
-use crate::process::{self, Exit, Limits, Streams};
+use crate::process::{Exit, Limits, Streams};
 use crate::settings::JudgingSettings;
 use crate::shape::Shape;
 use crate::workspace::Problem;
@@ -66,8 +66,7 @@ impl<'a> Validators<'a> {
                 limits,
             );
             let stdin = input.private_copy(&builder.cache)?;
-            let run =
-                process::run(job, Streams { stdin: Some(&stdin), stdout: None }, &builder.cancel)?;
+            let run = builder.executor.run(job, Streams { stdin: Some(&stdin), stdout: None })?;
             if run.stopped.is_some() {
                 bail!("{} {}", path_text(path), run.ending());
             }

@@ -102,7 +102,8 @@ fn check_data(
     let (validators, settings) = (Validators::new(session, problem)?, &problem.settings.judging);
     let objection = |case: &Case| match &case.fault {
         Some(fault) => Ok(Some(fault.clone())),
-        None => validators.objection(CaseData::of(case, settings).input, &case.options),
+        None => validators
+            .objection(CaseData::of(case, settings, session.builder.cancel()).input, &case.options),
     };
     if !validators.is_empty() && !problem.cases.is_empty() {
         let objections = session
@@ -122,7 +123,7 @@ fn check_data(
     }
 
     // A blank at the end of a line may be the very thing that is wrong.
-    let raw = |path| Data::Stored { path, raw: true };
+    let raw = |path| Data::Stored { path, raw: true, cancel: session.builder.cancel() };
     for (noun, has_output, is_valid) in [
         ("invalid input", false, false),
         ("invalid output", true, false),
@@ -146,7 +147,9 @@ fn check_data(
         for ValidatorTest { case, output, .. } in &tests {
             let objection = match output {
                 None => validators.objection(raw(&case.input), &case.options)?,
-                Some(output) => match referee.check(CaseData::of(case, settings), raw(output))? {
+                Some(output) => match referee
+                    .check(CaseData::of(case, settings, session.builder.cancel()), raw(output))?
+                {
                     Ruling { verdict: Verdict::JudgeError, message, .. } => {
                         wrong.push((output.clone(), message));
                         continue;

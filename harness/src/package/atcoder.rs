@@ -8,7 +8,8 @@ use super::{Package, listed_case};
 use crate::files::text::read_document;
 use crate::files::{Listing, entries, natural};
 use crate::message::fault_at;
-use crate::settings::{Language, Languages, Layer, Protocol};
+use crate::package::Request;
+use crate::settings::{Language, Protocol};
 use crate::source::Source;
 
 /// Those that take an input and an output, in the order in which they are preferred.
@@ -34,7 +35,8 @@ fn source_of(tools: &Path, name: &str) -> PathBuf {
     tools.join(format!("src/bin/{name}.rs"))
 }
 
-pub fn read(folder: &Path, _: &Layer, languages: &Languages) -> Result<Package> {
+pub fn read(request: &Request) -> Result<Package> {
+    let Request { folder, languages, .. } = *request;
     let tools = tools_in(folder).unwrap_or_default();
     let folders = if tools == folder { vec!["in", "out", "src", "target"] } else { vec!["tools"] };
     let mut package =

@@ -9,11 +9,12 @@ use super::promise::Rule;
 use super::yaml::{self, is_true, items, number, scalar};
 use super::{NO_TIME_LIMIT, Package, listed_case, unsupported};
 use crate::compare::Mode;
-use crate::files::text::read_document;
+use crate::files::Root;
 use crate::files::{MOST_FILES, entries};
 use crate::message::{fault_at, path_text};
+use crate::package::Request;
 use crate::scoring::{Grading, Group, Member};
-use crate::settings::{FileName, Languages, Layer, Protocol};
+use crate::settings::{FileName, Layer, Protocol};
 use crate::source::{Grader, Source};
 
 const FOLDERS: [&str; 9] =
@@ -24,9 +25,10 @@ pub fn is_task(folder: &Path) -> bool {
         && ["input", "gen"].iter().any(|name| folder.join(name).is_dir())
 }
 
-pub fn read(folder: &Path, _: &Layer, languages: &Languages) -> Result<Package> {
+pub fn read(request: &Request) -> Result<Package> {
+    let Request { root, folder, languages, .. } = *request;
     let file = folder.join("task.yaml");
-    let yaml = yaml::read(&file)?;
+    let yaml = yaml::read(root, &file)?;
     // Older tasks have their keys in Italian.
     let key = |names: &[&str]| names.iter().find_map(|name| scalar(&yaml[name]));
     let mut package = Package { folders: FOLDERS.map(String::from).into(), ..Package::default() };
@@ -100,11 +102,11 @@ pub fn read(folder: &Path, _: &Layer, languages: &Languages) -> Result<Package> 
     };
     package.cases = (0..count).map(case).collect();
     package.grading =
-        Some(Grading { root: groups(&mut package, folder, &yaml)?, has_points: true });
+        Some(Grading { root: groups(root, &mut package, folder, &yaml)?, has_points: true });
     Ok(package)
 }
 
-fn groups(package: &mut Package, folder: &Path, yaml: &Value) -> Result<Group> {
+fn groups(root: &Root, package: &mut Package, folder: &Path, yaml: &Value) -> Result<Group> {
     let (file, names) =
         (folder.join("task.yaml"), package.cases.iter().map(|case| case.name.clone()));
     let (kind, parameters) =
@@ -125,7 +127,7 @@ fn groups(package: &mut Package, folder: &Path, yaml: &Value) -> Result<Group> {
         other => return Err(unsupported(&file, &format!("the score type `{other}`"))),
     }
     if sizes.is_empty() && kind != "Sum" {
-        sizes = subtasks_in(folder.join("gen/GEN"))?;
+        sizes = subtasks_in(root, folder.join("gen/GEN"))?;
     }
     if sizes.is_empty() {
         let total = number(parameters)
@@ -149,9 +151,9 @@ fn groups(package: &mut Package, folder: &Path, yaml: &Value) -> Result<Group> {
 }
 
 /// The points and the number of cases of each. `#ST: 20` starts one, and a line or a `#COPY:` is a case.
-fn subtasks_in(file: PathBuf) -> Result<Vec<(f64, usize)>> {
+fn subtasks_in(root: &Root, file: PathBuf) -> Result<Vec<(f64, usize)>> {
     let (text, mut subtasks) =
-        (if file.exists() { read_document(&file)? } else { String::new() }, Vec::new());
+        (if file.exists() { root.read_document(&file)? } else { String::new() }, Vec::new());
     let mut has_any = false;
     for line in text.lines() {
         let (case, comment) =

@@ -9,14 +9,15 @@ use serde_json::Value;
 
 use super::yaml::{self, items, number, scalar, words};
 use super::{Package, inside, listed_case, size, unsupported};
-use crate::cache::{Digest, Slot};
+use crate::cache::{Cache, Digest, Slot};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Tolerance};
 use crate::files::archive::Archive;
 use crate::files::entries;
 use crate::message::{At, path_text};
+use crate::package::Request;
 use crate::scoring::{Grading, Group, Member, Scale};
-use crate::settings::{Languages, Layer, Protocol, ToleranceSetting};
+use crate::settings::{Languages, Protocol, ToleranceSetting};
 use crate::source::{Grader, Source};
 use crate::sys::Stamp;
 
@@ -29,9 +30,10 @@ pub fn is_problem(folder: &Path) -> bool {
     folder.join("init.yml").is_file()
 }
 
-pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package> {
+pub fn read(request: &Request) -> Result<Package> {
+    let Request { root, folder, own, languages, .. } = *request;
     let file = folder.join("init.yml");
-    let yaml = yaml::read(&file)?;
+    let yaml = yaml::read(root, &file)?;
     let listed = [items(&yaml["pretest_test_cases"]), items(&yaml["test_cases"])].concat();
     let within = || listed.iter().flat_map(|entry| items(&entry["batched"]).iter().chain([entry]));
     if let Some(key) =
@@ -54,8 +56,10 @@ pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package
         scalar(&yaml["output_limit_length"]).map(|bytes| size(&bytes, "b", &file)).transpose()?;
 
     let archive = scalar(&yaml["archive"]).map(|name| inside(folder, &name, &file)).transpose()?;
-    let unpacked =
-        archive.filter(|archive| archive.exists()).map(|archive| unpacked(&archive)).transpose()?;
+    let unpacked = archive
+        .filter(|archive| archive.exists())
+        .map(|archive| unpacked(request, &archive))
+        .transpose()?;
     if listed.is_empty() {
         package.warnings.extend(yaml.get("test_cases").map(|_| {
             format!(
@@ -204,8 +208,10 @@ fn read_programs(
 }
 
 /// The folder in the cache that holds an archive's files.
-fn unpacked(archive: &Path) -> Result<PathBuf> {
-    let slot = Slot::of(archive);
+fn unpacked(request: &Request, archive: &Path) -> Result<PathBuf> {
+    // Opening the cache marks it as made here. Whoever opens one without that mark empties it.
+    let _cache = Cache::open(request.root)?;
+    let slot = Slot::of(request.root, archive);
     let folder =
         slot.path("unpacked").join(Digest::of(&Stamp::of(archive).at(archive)?).to_string());
     if !folder.exists() {
@@ -213,7 +219,9 @@ fn unpacked(archive: &Path) -> Result<PathBuf> {
         entries(slot.path("unpacked")).iter().for_each(|stale| _ = fs::remove_dir_all(stale));
         // Another run may be looking, so the folder appears only once it is whole.
         let draft = tempfile::tempdir_in(slot.path("")).at(&folder)?;
-        Archive::open(archive)?.unpack(draft.path()).with_context(|| path_text(archive))?;
+        Archive::open(archive)?
+            .unpack(draft.path(), request.cancel)
+            .with_context(|| path_text(archive))?;
         let moved = fs::create_dir_all(slot.path("unpacked"))
             .and_then(|()| fs::rename(draft.path(), &folder));
         moved.or_else(|error| folder.exists().then_some(()).ok_or(error)).at(&folder)?;

@@ -10,7 +10,8 @@ use super::{Package, listed_case};
 use crate::files::text::read_document;
 use crate::files::{entries, natural};
 use crate::message::fault_at;
-use crate::settings::{Languages, Layer, Protocol, parse_toml};
+use crate::package::Request;
+use crate::settings::{Protocol, parse_toml};
 use crate::source::{Grader, Source};
 use crate::verdict::Verdict::*;
 
@@ -53,9 +54,10 @@ fn common_folder(folder: &Path) -> Option<PathBuf> {
     near.find(|near| near.join("testlib.h").is_file()).filter(|common| common != folder)
 }
 
-pub fn read(folder: &Path, _: &Layer, languages: &Languages) -> Result<Package> {
+pub fn read(request: &Request) -> Result<Package> {
+    let Request { root, folder, languages, .. } = *request;
     let file = folder.join("info.toml");
-    let info: Info = parse_toml(&read_document(&file)?, &file)?;
+    let info: Info = parse_toml(&root.read_document(&file)?, &file)?;
     let mut package = Package { folders: FOLDERS.map(String::from).into(), ..Package::default() };
     package.settings.name = info.title;
     package.settings.time_limit = Some(super::time_limit(&info.timelimit.to_string(), "s", &file)?);

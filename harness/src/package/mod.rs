@@ -15,8 +15,9 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result};
 
 use crate::case::{Case, CaseOptions};
-use crate::files::read_whole;
+use crate::files::{Root, read_whole};
 use crate::message::{Diagnostic, fault_at, path_text};
+use crate::process::Cancel;
 use crate::scoring::Grading;
 use crate::settings::{FamilyName, Languages, Layer, MemoryLimit, Seconds, SizeSetting};
 use crate::source::{Constants, Grader, Source};
@@ -67,7 +68,18 @@ pub struct TimeRule {
     resolution: f64,
 }
 
-type Reader = fn(&Path, &Layer, &Languages) -> Result<Package>;
+/// What a reader of a package is given.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub root: &'a Root,
+    pub folder: &'a Path,
+    /// The folder's `problem.toml`, which outranks the package.
+    pub own: &'a Layer,
+    pub languages: &'a Languages,
+    pub cancel: &'a Cancel,
+}
+
+type Reader = fn(&Request) -> Result<Package>;
 
 fn reader_for(folder: &Path) -> Option<Reader> {
     type Test = fn(&Path) -> bool;
@@ -86,9 +98,9 @@ pub fn is_package(folder: &Path) -> bool {
     reader_for(folder).is_some()
 }
 
-/// `own` is the folder's `problem.toml`, which outranks the package.
-pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Option<Package>> {
-    reader_for(folder).map(|read| read(folder, own, languages)).transpose()
+/// Returns `None` if the folder is in no format that is known.
+pub fn read(request: &Request) -> Result<Option<Package>> {
+    reader_for(request.folder).map(|read| read(request)).transpose()
 }
 
 impl Package {

@@ -1,6 +1,5 @@
 //! Polygon packages, in which `problem.xml` names every other file.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -10,10 +9,10 @@ use super::promise::{FAILURES, Rule};
 use super::{Package, listed_case};
 use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
-use crate::files::text::read_document;
 use crate::message::{fault_at, path_text};
+use crate::package::Request;
 use crate::scoring::{Grading, Group, Member, Scale, Worth};
-use crate::settings::{FileName, Languages, Layer, Passes, Protocol};
+use crate::settings::{FileName, Languages, Passes, Protocol};
 use crate::source::{Grader, Source};
 use crate::verdict::Verdict::*;
 
@@ -21,11 +20,12 @@ const MOST_RUNS: usize = 100;
 const FOLDERS: &[&str] =
     &["files", "scripts", "solutions", "statement-sections", "statements", "stresses"];
 
-pub fn read(folder: &Path, _: &Layer, languages: &Languages) -> Result<Package> {
+pub fn read(request: &Request) -> Result<Package> {
+    let Request { root, folder, languages, .. } = *request;
     let file = folder.join("problem.xml");
     let broken =
         |cause: String| fault_at(&file, cause, "download the full package from Polygon again");
-    let text = read_document(&file)?;
+    let text = root.read_document(&file)?;
     let document = Document::parse(&text).map_err(|error| broken(error.to_string()))?;
     let root = document.root_element();
 

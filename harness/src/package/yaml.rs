@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::files::text::read_document;
+use crate::files::Root;
 use crate::message::fault_at;
 
-pub fn read(file: &Path) -> Result<Value> {
-    parse(&read_document(file)?, file)
+pub fn read(root: &Root, file: &Path) -> Result<Value> {
+    parse(&root.read_document(file)?, file)
 }
 
 pub fn parse(text: &str, file: &Path) -> Result<Value> {

@@ -17,8 +17,10 @@ mod cancel;
 mod capture;
 mod child;
 mod dialogue;
+mod engine;
 pub mod environment;
 mod exit;
+mod interrupt;
 mod limits;
 mod relay;
 #[cfg(any(test, not(target_os = "linux")))]
@@ -40,14 +42,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::{Diagnostic, path_text, text_of};
 use crate::units::Bytes;
-pub use cancel::{Cancel, Interruptible, forget_interrupt, interrupted};
+pub use cancel::{Cancel, Cancelled};
+pub use engine::{Engine, Executor};
 pub use exit::{Crash, Exit};
+pub use interrupt::{Interrupt, OnInterrupt};
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use system::{
-    ForkServer, anonymous_file, converse, detach, own_executable, prepare_harness, run,
-    serve_if_launcher, with_plain_line_ends,
+    ForkServer, anonymous_file, detach, own_executable, prepare_harness, serve_if_launcher,
+    with_plain_line_ends,
 };
-pub use terminal::{OnInterrupt, run_on_terminal, run_own_command};
+pub use terminal::run_on_terminal;
 #[cfg(unix)]
 use unix as system;
 #[cfg(windows)]

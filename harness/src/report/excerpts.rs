@@ -99,7 +99,7 @@ impl Room {
     /// All of a file, if there is room for that.
     pub fn whole(self, file: Option<&Path>) -> Option<Vec<u8>> {
         let file = file.filter(|_| self == Self::Unlimited)?;
-        Data::Stored { path: file, raw: false }.to_vec().ok()
+        Data::Stored { path: file, raw: false, cancel: &Default::default() }.to_vec().ok()
     }
 
     /// A bar sets a program's words apart from ours.

@@ -315,6 +315,6 @@ fn summary(results: &Results) -> String {
     ];
     parts.extend((not_run > 0).then(|| format!("{not_run} not run")));
     parts.push(time(results.elapsed));
-    let prefix = if crate::process::interrupted() { "interrupted: " } else { "" };
+    let prefix = if results.is_interrupted { "interrupted: " } else { "" };
     format!("{prefix}{}", parts.join(", "))
 }

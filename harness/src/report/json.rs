@@ -123,7 +123,7 @@ pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
         warnings: &warnings.collect::<Vec<_>>(),
         unsolved: &results.unsolved,
         not_run: results.solutions.iter().map(|judged| judged.not_run).sum(),
-        interrupted: crate::process::interrupted(),
+        interrupted: results.is_interrupted,
         scores: results.solutions.iter().filter_map(Score::of).collect(),
     };
     super::print(serde_json::to_string(&document)?)

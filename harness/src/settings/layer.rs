@@ -13,7 +13,7 @@ use toml::Spanned;
 use super::values::{self, FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
 use super::{Destination, Passes, Protocol, Snippet, Subtask, judges, languages};
 use crate::compare::{Mode, Rules};
-use crate::files::text::read_document;
+use crate::files::Root;
 use crate::message::{Diagnostic, Place, clip, fault_at, nearest};
 use crate::scoring::Objective;
 
@@ -57,11 +57,11 @@ pub struct Layer {
 
 impl Layer {
     /// An absent file is an empty layer, but a dangling link is an error.
-    pub fn read(file: &Path) -> Result<Self> {
+    pub fn read(root: &Root, file: &Path) -> Result<Self> {
         if file.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        let text = read_document(file)?;
+        let text = root.read_document(file)?;
         let mut layer: Self = parse_toml(&text, file)?;
         layer.file = file.to_owned();
         layer.shape = layer.input.take().map(|input| {

@@ -24,7 +24,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::Rules;
-use crate::files::is_workspace_distrusted;
+use crate::files::SandboxPolicy;
 use crate::scoring::Objective;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
@@ -112,7 +112,7 @@ pub struct Snippet {
 }
 
 impl Settings {
-    pub fn built_in() -> Self {
+    pub fn built_in(policy: SandboxPolicy) -> Self {
         let mut settings = Self {
             sandbox: false,
             name: None,
@@ -141,7 +141,7 @@ impl Settings {
             subtasks: BTreeMap::new(),
             judges: Vec::new(),
         };
-        settings.confine_if(is_workspace_distrusted());
+        settings.confine_if(policy == SandboxPolicy::Always);
         settings.languages.link_with_stack(settings.judging.memory_limit);
         settings
     }

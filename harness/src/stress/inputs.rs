@@ -10,6 +10,7 @@ use crate::judge::Data;
 use crate::message::{fault, path_text};
 use crate::process::{self, Limits, Streams};
 use crate::shape::{Sample, Scale, Shape};
+use crate::shortcut::{self, Way};
 use crate::units::Bytes;
 use crate::workspace::Problem;
 
@@ -21,8 +22,6 @@ pub struct Inputs<'a> {
     builder: &'a Builder,
     /// Goes before the shape, since it was written to say what a shape cannot.
     generator: Option<Program>,
-    /// Tried first, since it is much quicker to start.
-    forked_generator: Option<Program>,
     limits: Limits,
     pub shape: Option<Shape>,
     /// Where the shape came from, if the problem has neither.
@@ -62,8 +61,7 @@ impl<'a> Inputs<'a> {
         }
         let limits =
             Limits::for_data_maker(problem.settings.judging.helper_time_limit, LARGEST_INPUT);
-        let forked_generator = generator.as_ref().and_then(Program::with_fork_server);
-        Ok(Self { builder, generator, forked_generator, limits, shape, guess })
+        Ok(Self { builder, generator, limits, shape, guess })
     }
 
     pub fn make(&self, seed: u64, run: u64, size: Scale) -> Result<Input> {
@@ -71,19 +69,19 @@ impl<'a> Inputs<'a> {
         let generator = match (&self.generator, &self.shape) {
             (Some(generator), _) => generator,
             (None, Some(shape)) => {
-                return shape.generate(seed, size, &self.builder.cancel).map(Input::Shaped);
+                return shape.generate(seed, size, self.builder.cancel()).map(Input::Shaped);
             }
             (None, None) => unreachable!("`new` wants one of them"),
         };
         // The seed fits a C `int`.
         let args = [seed >> 33, size.length.min(size.cap).clamp(1, LONGEST)]
             .map(|number| number.to_string());
-        let forked =
-            self.forked_generator.as_ref().and_then(|forked| self.generate(forked, &args).ok());
-        forked.map_or_else(|| self.generate(generator, &args), Ok).map(Input::Generated)
+        let generate = |way| self.generate(generator, &args, way);
+        let text = shortcut::attempt(Way::quick_if(generator.can_fork()), generate, Result::is_ok)?;
+        Ok(Input::Generated(text))
     }
 
-    fn generate(&self, program: &Program, args: &[String]) -> Result<Vec<u8>> {
+    fn generate(&self, program: &Program, args: &[String], way: Way) -> Result<Vec<u8>> {
         let scratch = self.builder.cache.scratch()?;
         let (job, output) = (
             program.job(&scratch.empty_folder("work")?, args, self.limits),
@@ -92,7 +90,8 @@ impl<'a> Inputs<'a> {
         let run = program.run(
             job,
             Streams { stdin: None, stdout: Some(&output) },
-            &self.builder.cancel,
+            &self.builder.executor,
+            way,
         )?;
         let text = Data::Open(&process::with_plain_line_ends(output)?).to_vec()?;
         let context = || format!("the generator failed with the arguments {}", args.join(" "));

@@ -212,7 +212,7 @@ impl Search<'_> {
         };
         match (input, &tester.inputs.shape) {
             (Input::Shaped(sample), Some(shape)) => {
-                _ = shrink(shape, sample, &tester.session.builder.cancel, test)
+                _ = shrink(shape, sample, tester.session.builder.cancel(), test)
             }
             (input, _) => self.ask_for_smaller(size, input.text().len(), &mut test),
         }

@@ -10,6 +10,7 @@ use crate::compile::Program;
 use crate::judge::{CaseData, Data, Outcome, Referee, Session, Validators};
 use crate::message::{Diagnostic, clip, text_of};
 use crate::process::Usage;
+use crate::shortcut::{self, Way};
 use crate::source::Source;
 use crate::verdict::{Allowance, Verdict};
 use crate::workspace::Problem;
@@ -19,27 +20,12 @@ pub struct Tester<'a> {
     pub inputs: Inputs<'a>,
     pub allowed: Allowance,
     solution: Program,
-    fresh: Judges<'a>,
-    /// Much quicker to start, and believed only when the solution passes.
-    forked: Option<Judges<'a>>,
-    validators: Validators<'a>,
-    options: &'a CaseOptions,
-}
-
-struct Judges<'a> {
     brute: Option<Program>,
     referee: Referee<'a>,
-}
-
-impl Judges<'_> {
-    fn with_fork_servers(&self) -> Option<Self> {
-        let brute = self.brute.as_ref().and_then(Program::with_fork_server);
-        let referee = self.referee.with_fork_servers();
-        (brute.is_some() || referee.is_some()).then(|| Self {
-            brute: brute.or_else(|| self.brute.clone()),
-            referee: referee.unwrap_or_else(|| self.referee.clone()),
-        })
-    }
+    /// The same referee, but it forks the checkers and the brute force where it can.
+    quick_referee: Referee<'a>,
+    validators: Validators<'a>,
+    options: &'a CaseOptions,
 }
 
 pub(super) enum InputResult {
@@ -68,14 +54,13 @@ impl<'a> Tester<'a> {
         let inputs = Inputs::new(&session.builder, problem, is_maximum)?;
         let referee = Referee::new(session, problem)?;
         let brute = brute.filter(|_| !is_maximum && !referee.is_interactive());
-        let fresh = Judges {
-            brute: brute.map(|source| session.builder.build_helper(&source)).transpose()?,
-            referee: if is_maximum { referee.without_checkers() } else { referee },
-        };
+        let brute = brute.map(|source| session.builder.build_helper(&source)).transpose()?;
+        let referee = if is_maximum { referee.without_checkers() } else { referee };
 
         Ok(Self {
-            forked: fresh.with_fork_servers(),
-            fresh,
+            brute,
+            quick_referee: referee.starting_helpers(Way::Quick),
+            referee,
             validators: Validators::new(session, problem)?,
             options: &problem.default_options,
             session,
@@ -87,16 +72,17 @@ impl<'a> Tester<'a> {
 
     /// `Err` is never the solution's fault.
     pub(super) fn run(&self, text: &[u8]) -> Result<InputResult> {
-        match self.forked.as_ref().map(|forked| self.run_with(forked, text)) {
-            Some(Ok(passed @ InputResult::Passed { .. })) => Ok(passed),
-            _ => self.run_with(&self.fresh, text),
-        }
+        let can_fork = self.referee.programs().chain(&self.brute).any(Program::can_fork);
+        // A forked helper may behave unlike a fresh one, so it must not be what fails a solution.
+        let has_passed = |result: &Result<_>| matches!(result, Ok(InputResult::Passed { .. }));
+        shortcut::attempt(Way::quick_if(can_fork), |way| self.run_with(way, text), has_passed)
     }
 
-    fn run_with(&self, Judges { brute, referee }: &Judges, text: &[u8]) -> Result<InputResult> {
+    fn run_with(&self, way: Way, text: &[u8]) -> Result<InputResult> {
+        let referee = if way == Way::Quick { &self.quick_referee } else { &self.referee };
         let mut case_data =
             CaseData { input: Data::Bytes(text), answer: None, options: self.options };
-        let answer = match brute {
+        let answer = match &self.brute {
             None => None,
             Some(brute) => match referee.answer_from(brute, case_data, self.brute_time())? {
                 Ok(answer) => Some(answer),
@@ -133,7 +119,7 @@ impl<'a> Tester<'a> {
 
     /// Waiting longer would leave no time for other inputs.
     pub(super) fn brute_time(&self) -> Duration {
-        let settings = self.fresh.referee.settings;
+        let settings = self.referee.settings;
         settings.time_limit.max(Duration::from_secs(1)).min(settings.helper_time_limit)
     }
 }

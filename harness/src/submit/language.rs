@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::compile::{JudgeSetup, family, is_installed};
+use crate::files::Root;
 use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
 
 /// In a name, it stands for the edition that was chosen.
@@ -22,14 +23,20 @@ pub struct JudgeLanguage {
 }
 
 impl JudgeLanguage {
-    pub fn of(own: &Arc<Language>, judge: &OnlineJudge, settings: &Settings) -> Result<Self> {
+    pub fn of(
+        root: &Root,
+        own: &Arc<Language>,
+        judge: &OnlineJudge,
+        settings: &Settings,
+    ) -> Result<Self> {
         let (stated, pattern) = (settings.submit.language.as_ref(), judge.languages.get(&own.name));
         let name_in = |edition: &str| pattern.map(|name| name.replace(EDITION, edition));
         let named_edition = judge
             .editions
             .iter()
             .find(|edition| stated.is_some() && name_in(edition).as_ref() == stated);
-        let own_edition = family::of(own).edition(own)?.filter(|own| judge.editions.contains(own));
+        let own_edition =
+            family::of(own).edition(root, own)?.filter(|own| judge.editions.contains(own));
         let edition = named_edition.cloned().or(own_edition).or(judge.edition.clone());
         let name = stated.cloned().or_else(|| name_in(edition.as_deref().unwrap_or_default()));
 

@@ -3,18 +3,21 @@
 use anyhow::Result;
 
 use crate::address::Address;
+use crate::files::SandboxPolicy;
 use crate::message::fault;
 use crate::settings::{ClientKind, Settings};
-use crate::workspace::{PROBLEMS, Workspace};
+use crate::workspace::Workspace;
 
 /// `instance` is the address that the user gave, if any.
-pub fn site_of(name: &str, instance: Option<String>) -> Result<(ClientKind, Address)> {
+pub fn site_of(
+    name: &str,
+    instance: Option<String>,
+    workspace: Option<&Workspace>,
+) -> Result<(ClientKind, Address)> {
     // Only what the user types can choose the site: a cloned repository could name any host.
     let settings = match &instance {
-        Some(_) if let Ok(workspace) = Workspace::open() => {
-            workspace.defaults(PROBLEMS.as_ref())?
-        }
-        _ => Settings::built_in(),
+        Some(_) if let Some(workspace) = workspace => workspace.common_settings()?,
+        _ => Settings::built_in(SandboxPolicy::default()),
     };
     let judges = settings.judges();
     let judge = judges.iter().find(|judge| {

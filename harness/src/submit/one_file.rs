@@ -1,20 +1,19 @@
 //! The file that is sent: a solution with the local code that it uses, as the compiler confirms it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::Route;
 use super::language::JudgeLanguage;
 use crate::bundle::{self, Draft};
-use crate::cache;
 use crate::compile::family::{self, EntryPoint};
 use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
 use crate::message::{At, Diagnostic, path_text};
 use crate::settings::{Language, OnlineJudge};
 use crate::source::Source;
-use crate::workspace::{Problem, SOLUTIONS};
+use crate::workspace::Problem;
 
 pub struct OneFile {
     /// Alone in a folder.
@@ -122,7 +121,7 @@ impl Maker<'_> {
         {
             let cause = format!("it reads {}, which is not sent", path_text(path));
             // Elsewhere it may be part of the compiler.
-            if path.canonicalize().at(path)?.starts_with(Path::new(".").canonicalize()?) {
+            if path.canonicalize().at(path)?.starts_with(self.builder.root.real()) {
                 let help = "name that file by a literal path, so that it can be inlined";
                 file.lack = Some(Diagnostic::new(cause).at(&self.solution.path).help(help));
             } else {
@@ -138,9 +137,11 @@ impl Maker<'_> {
         let entry_point = family.entry_point(std::slice::from_ref(&content));
         let stem = original.file_prefix().unwrap_or_default().to_string_lossy();
         let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let path = Path::new(cache::FOLDER)
-            .join("submit")
-            .join(original.strip_prefix(SOLUTIONS).unwrap_or(original))
+        let path = self
+            .builder
+            .root
+            .submissions()
+            .join(original.strip_prefix(self.builder.root.solutions()).unwrap_or(original))
             .join(entry_point.as_ref().map_or(&stem, |entry| &entry.file_stem))
             .with_extension(original.extension().unwrap_or_default());
         let mut language = Language::clone(&self.language.row);
@@ -179,9 +180,9 @@ pub fn bundle(builder: &Builder, problem: &Problem) -> Result<OneFile> {
     let solution = problem.only_solution()?;
     let unknown =
         || OnlineJudge { name: "the judge".into(), uncertain: true, ..OnlineJudge::default() };
-    let judge =
-        &Route::of(problem, &solution.language).map_or_else(|_| unknown(), |route| route.judge);
-    let language = &JudgeLanguage::of(&solution.language, judge, &problem.settings)?;
+    let judge = &Route::of(&builder.root, problem, &solution.language)
+        .map_or_else(|_| unknown(), |route| route.judge);
+    let language = &JudgeLanguage::of(&builder.root, &solution.language, judge, &problem.settings)?;
     let mut file = Maker { builder, solution, judge, language, purpose: Purpose::Print }.make()?;
     if let Some(lack) = file.lack {
         return Err(lack.into());

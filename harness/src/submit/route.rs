@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::credentials::Kattisrc;
 use super::language::JudgeLanguage;
 use crate::address::Address;
+use crate::files::Root;
 use crate::message::{fault, nearest, path_text};
 use crate::settings::{ClientKind, Language, OnlineJudge};
 use crate::workspace::Problem;
@@ -29,7 +30,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn of(problem: &Problem, language: &Arc<Language>) -> Result<Self> {
+    pub fn of(root: &Root, problem: &Problem, language: &Arc<Language>) -> Result<Self> {
         let (stated, judges) = (&problem.settings.submit, problem.settings.judges());
         let file = path_text(problem.folder.join("problem.toml"));
         let parse = |url: &Option<String>| {
@@ -155,7 +156,7 @@ impl Route {
                 .clone()
                 .or(code)
                 .unwrap_or_else(|| problem.id.rsplit('/').next().unwrap_or_default().into()),
-            language: JudgeLanguage::of(language, judge, &problem.settings)?,
+            language: JudgeLanguage::of(root, language, judge, &problem.settings)?,
             wait: stated.wait.map_or(DEFAULT_WAIT, Into::into),
             judge: judge.clone(),
             site,

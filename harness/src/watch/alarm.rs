@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::workspace::{PROBLEMS, SOLUTIONS};
+use crate::files::{PROBLEMS, SOLUTIONS};
 
 /// A save can be several steps, such as a write and two renames. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(40);

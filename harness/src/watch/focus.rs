@@ -13,14 +13,15 @@ pub fn narrow(
     current: &[Entry],
 ) -> Vec<Entry> {
     let with_only = |is_kept: &dyn Fn(&Entry, &PathBuf) -> bool| -> Vec<Entry> {
-        let narrowed = due.iter().map(|entry| Entry {
-            solutions: entry
-                .solutions
-                .iter()
-                .filter(|solution| is_kept(entry, solution))
-                .cloned()
-                .collect(),
-            ..entry.clone()
+        let narrowed = due.iter().map(|entry| {
+            entry.with_solutions(
+                entry
+                    .solutions
+                    .iter()
+                    .filter(|solution| is_kept(entry, solution))
+                    .cloned()
+                    .collect(),
+            )
         });
         narrowed.filter(|entry| !entry.solutions.is_empty()).collect()
     };

@@ -74,10 +74,10 @@ impl Finished {
 
 impl<'a> Watcher<'a> {
     pub fn start(location: Location, filters: &'a [String], follows_saves: bool) -> Result<Self> {
-        let workspace = Workspace::scan(location.clone())?;
+        let workspace = Workspace::scan(&location, &Cancel::default())?;
         workspace.select(filters)?;
         let mut watcher = Self {
-            alarm: Alarm::set(&location.root),
+            alarm: Alarm::set(location.root.absolute()),
             location,
             filters,
             next_look: Instant::now(),
@@ -115,7 +115,7 @@ impl<'a> Watcher<'a> {
     fn narrow(&mut self) {
         if self.follows_saves
             && !self.due.is_empty()
-            && let Ok(workspace) = Workspace::scan(self.location.clone())
+            && let Ok(workspace) = Workspace::scan(&self.location, &Cancel::default())
         {
             let due = focus::narrow(
                 &workspace,
@@ -146,11 +146,12 @@ impl<'a> Watcher<'a> {
     /// pointless or `should_stop` says so, and then returns `None`.
     pub fn test_what_is_due(
         &mut self,
+        cancel: &Cancel,
         mut should_stop: impl FnMut() -> bool,
         test: impl FnOnce(Vec<Entry>, Vec<String>, &Cancel) -> Result<Option<Finished>> + Send,
     ) -> Result<()> {
         let (cancel, due, gone) =
-            (Cancel::default(), std::mem::take(&mut self.due), std::mem::take(&mut self.gone));
+            (cancel.child(), std::mem::take(&mut self.due), std::mem::take(&mut self.gone));
         self.saved.clear();
         if !due.is_empty() {
             self.current = due.values().cloned().collect();
@@ -219,9 +220,10 @@ impl<'a> Watcher<'a> {
 
     /// The problems that have a solution. A filter that matches nothing now may match again later.
     fn selected(&self) -> Vec<Entry> {
-        // The root itself may have been replaced.
-        let _ = std::env::set_current_dir(&self.location.root);
-        let Ok(workspace) = Workspace::scan(self.location.clone()) else { return Vec::new() };
+        self.location.root.follow_replacement();
+        let Ok(workspace) = Workspace::scan(&self.location, &Cancel::default()) else {
+            return Vec::new();
+        };
         let matching: Vec<_> = self
             .filters
             .iter()
@@ -245,7 +247,7 @@ impl<'a> Watcher<'a> {
         solutions.sort();
         solutions.dedup();
         if !solutions.is_empty() {
-            self.due.insert(entry.id.clone(), Entry { solutions, ..entry.clone() });
+            self.due.insert(entry.id.clone(), entry.with_solutions(solutions));
         }
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Index, PROBLEMS, SOLUTIONS};
+use super::{Entry, Index};
+use crate::files::{PROBLEMS, Root, SOLUTIONS};
 use crate::sys::path_bytes;
 
 pub struct Catalogue {
+    root: Root,
     /// By folder.
     pub entries: BTreeMap<PathBuf, Entry>,
     /// Each solution, with its problem's folder.
@@ -20,13 +22,17 @@ impl Catalogue {
     pub fn of(index: &Index) -> Self {
         let (unsolved, mut warnings) = index.unsolved();
         warnings.extend(index.warnings.iter().cloned());
-        let solved = index.solved.iter().map(|(id, solutions)| Entry::new(id, solutions.clone()));
-        let all = solved.chain(unsolved.iter().map(|id| Entry::new(id, Vec::new())));
+        let solved = index
+            .solved
+            .iter()
+            .map(|(id, solutions)| Entry::new(&index.root, id, solutions.clone()));
+        let all = solved.chain(unsolved.iter().map(|id| Entry::new(&index.root, id, Vec::new())));
         let entries: BTreeMap<_, _> = all.map(|entry| (entry.folder(), entry)).collect();
         let solutions = entries.iter().flat_map(|(folder, entry)| {
             entry.solutions.iter().map(|solution| (solution.clone(), folder.clone()))
         });
         Self {
+            root: index.root.clone(),
             solutions: solutions.collect(),
             lower_case_ids: entries
                 .iter()
@@ -39,7 +45,7 @@ impl Catalogue {
 
     pub fn by_id(&self, id: &str) -> Vec<Entry> {
         self.entries
-            .get(&Path::new(PROBLEMS).join(id))
+            .get(&self.root.problems().join(id))
             .filter(|entry| entry.id == id)
             .cloned()
             .into_iter()
@@ -57,7 +63,7 @@ impl Catalogue {
 
     /// With or without its extension.
     pub fn by_solution_name(&self, name: &str) -> Vec<Entry> {
-        let name = Path::new(SOLUTIONS).join(name);
+        let name = self.root.solutions().join(name);
         let starts_alike =
             |solution: &&PathBuf| path_bytes(solution).starts_with(&path_bytes(&name));
         let candidates = self
@@ -75,6 +81,7 @@ impl Catalogue {
         let glob = glob::Pattern::new(filter).ok().filter(|_| filter.contains(['*', '?', '[']));
         let Some(glob) = glob else { return Vec::new() };
         let matches = |path: &Path, top: &str| {
+            let path = self.root.relative(path).unwrap_or(path);
             glob.matches_path(path)
                 || path.strip_prefix(top).is_ok_and(|name| glob.matches_path(name))
         };
@@ -98,7 +105,13 @@ impl Catalogue {
         let mut found = Vec::new();
         for entry in self.by_part_of_id(part) {
             let rest = |solution: &Path| {
-                Some(solution.to_str()?.get(SOLUTIONS.len() + entry.id.len() + 2..)?.to_owned())
+                Some(
+                    self.root
+                        .relative(solution)?
+                        .to_str()?
+                        .get(SOLUTIONS.len() + entry.id.len() + 2..)?
+                        .to_owned(),
+                )
             };
             let tests: [&dyn Fn(&str) -> bool; 2] = [
                 &|rest| {
@@ -121,12 +134,7 @@ impl Catalogue {
 
     /// The solution's problem, without its other solutions.
     fn only(&self, solution: &Path) -> Entry {
-        let Entry { id, has_other_solutions, .. } = &self.entries[&self.solutions[solution]];
-        Entry {
-            id: id.clone(),
-            solutions: vec![solution.to_owned()],
-            has_other_solutions: *has_other_solutions,
-        }
+        self.entries[&self.solutions[solution]].with_solutions(vec![solution.to_owned()])
     }
 }
 

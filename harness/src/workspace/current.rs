@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::write::template::Template;
-use super::{Entry, PROBLEMS, Workspace, fault};
+use super::{Entry, Workspace, fault};
 use crate::files::read_whole;
 
 pub struct Choice {
@@ -46,7 +46,7 @@ impl Workspace {
     /// The id of a problem that exists and that `name` is short for, as `c` is for `abc300/c`.
     pub fn full_id(&self, name: &str) -> Option<String> {
         let catalogue = self.catalogue();
-        let exists = !catalogue.by_id(name).is_empty() || Path::new(PROBLEMS).join(name).is_dir();
+        let exists = !catalogue.by_id(name).is_empty() || self.folder_of(name).is_dir();
         let candidates = if exists { Vec::new() } else { catalogue.by_part_of_id(name) };
         Some(self.in_latest_contest(name, &candidates)?.id.clone())
     }
@@ -55,8 +55,12 @@ impl Workspace {
     pub fn is_untouched(&self, entry: &Entry, solution: &Path) -> bool {
         let check = || {
             let settings = self.own_settings(&entry.folder()).ok()?;
-            let template =
-                Template::for_solution(&entry.folder(), settings.languages.of(solution)?).ok()?;
+            let template = Template::for_solution(
+                self.root(),
+                &entry.folder(),
+                settings.languages.of(solution)?,
+            )
+            .ok()?;
             Some(template.is_origin_of(&read_whole(solution).ok()?))
         };
         check() == Some(true)
@@ -70,12 +74,13 @@ impl Workspace {
             .filter(|solution| !self.is_untouched(&entry, solution))
             .cloned()
             .collect();
-        if started.is_empty() { entry } else { Entry { solutions: started, ..entry } }
+        if started.is_empty() { entry } else { entry.with_solutions(started) }
     }
 
     fn current(&self) -> Result<Choice> {
         let entries = &self.catalogue().entries;
-        let here = self.location.start.strip_prefix(&self.location.root).ok();
+        let here = self.location.start.strip_prefix(self.root().absolute()).ok();
+        let here = here.map(|here| self.root().join(here));
         let around = here.and_then(|here| here.ancestors().find_map(|folder| entries.get(folder)));
         let entry = around.or_else(|| {
             entries
@@ -88,7 +93,7 @@ impl Workspace {
         })?;
         let latest = entry.solutions.iter().max_by_key(|solution| saved_at(solution));
         Ok(Choice {
-            entry: Entry { solutions: latest.cloned().into_iter().collect(), ..entry.clone() },
+            entry: entry.with_solutions(latest.cloned().into_iter().collect()),
             reason: Some(if around.is_some() {
                 "whose folder you are in"
             } else {

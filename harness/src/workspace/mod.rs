@@ -1,6 +1,4 @@
 //! The user's files: finding them, reading them, and all writing of them.
-//!
-//! The harness works from the workspace's root, so every path here is relative to that.
 
 pub mod cases;
 mod catalogue;
@@ -20,9 +18,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use crate::files::{PROBLEMS, Root, SOLUTIONS, SandboxPolicy};
 use crate::message::{At, fault, path_text};
+use crate::process::Cancel;
 use crate::settings::{Layer, Settings};
 use catalogue::Catalogue;
 pub use index::Entry;
@@ -30,32 +30,33 @@ use index::{Index, Spellings};
 pub use problem::{Problem, has_role};
 pub use shard::Shard;
 
-pub const PROBLEMS: &str = "problems";
-pub const SOLUTIONS: &str = "solutions";
 /// Each of these makes its folder a problem.
 pub const MARKERS: [&str; 3] = ["problem.toml", "problem.yaml", "problem.xml"];
 
-/// Where the workspace is, and where the user is.
+/// Where a workspace is, and where the user is.
 #[derive(Clone)]
 pub struct Location {
-    pub root: PathBuf,
+    pub root: Root,
+    /// The absolute folder from which the paths that the user gives are read.
     pub start: PathBuf,
 }
 
 impl Location {
-    /// Finds the root above the current folder, and makes it the current folder.
-    pub fn enter() -> Result<Self> {
-        let start = std::env::current_dir().context("cannot tell the current folder")?;
+    /// Finds the workspace that holds the folder `start`, which has to be absolute.
+    pub fn find(start: PathBuf, policy: SandboxPolicy) -> Result<Self> {
         let is_root =
             |folder: &&Path| folder.join(PROBLEMS).is_dir() && folder.join(SOLUTIONS).is_dir();
-        let root = start.ancestors().find(is_root).map(Path::to_owned).ok_or_else(|| {
+        let Some(folder) = start.ancestors().find(is_root) else {
             let cause = format!(
                 "no folder with `{PROBLEMS}/` and `{SOLUTIONS}/` at or above {}",
                 path_text(&start)
             );
-            fault(cause, "make a workspace with `judge init`, or point to one with -C")
-        })?;
-        std::env::set_current_dir(&root).at(&root)?;
+            return Err(fault(
+                cause,
+                "make a workspace with `judge init`, or point to one with -C",
+            ));
+        };
+        let root = Root::at(folder, policy).at(folder)?;
         Ok(Self { root, start })
     }
 }
@@ -63,6 +64,8 @@ impl Location {
 /// The workspace as it stood when it was scanned.
 pub struct Workspace {
     pub location: Location,
+    /// Stops the slow parts of reading a problem, such as unpacking its archive.
+    cancel: Cancel,
     index: Index,
     catalogue: OnceLock<Catalogue>,
     spellings: Spellings,
@@ -70,20 +73,17 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn open() -> Result<Self> {
-        Self::scan(Location::enter()?)
-    }
-
-    pub fn scan(location: Location) -> Result<Self> {
+    pub fn scan(location: &Location, cancel: &Cancel) -> Result<Self> {
         let mut workspace = Self {
-            location,
-            index: Index::scan()?,
+            location: location.clone(),
+            cancel: cancel.clone(),
+            index: Index::scan(&location.root)?,
             catalogue: OnceLock::new(),
             spellings: Spellings::default(),
             defaults: Mutex::default(),
         };
         for (id, file) in std::mem::take(&mut workspace.index.doubtful) {
-            let settings = workspace.own_settings(&Path::new(PROBLEMS).join(&id));
+            let settings = workspace.own_settings(&workspace.folder_of(&id));
             if settings.is_ok_and(|settings| settings.languages.of(&file).is_some()) {
                 let solutions = workspace.index.solved.entry(id).or_default();
                 solutions.push(file);
@@ -91,6 +91,25 @@ impl Workspace {
             }
         }
         Ok(workspace)
+    }
+
+    pub fn root(&self) -> &Root {
+        &self.location.root
+    }
+
+    /// The folder that the problem with this id has, or would have.
+    pub fn folder_of(&self, id: &str) -> PathBuf {
+        self.root().problems().join(id)
+    }
+
+    /// The problem with this id, with none of its solutions selected.
+    pub fn entry(&self, id: &str) -> Entry {
+        Entry::new(self.root(), id, Vec::new())
+    }
+
+    /// The settings that all problems start from.
+    pub fn common_settings(&self) -> Result<Settings> {
+        self.defaults(&self.root().problems())
     }
 
     pub fn load(&self, entry: &Entry) -> Result<Problem> {
@@ -106,8 +125,8 @@ impl Workspace {
     /// What the `defaults.toml` files in and above a folder add up to.
     pub fn defaults(&self, folder: &Path) -> Result<Settings> {
         let known = || self.defaults.lock().expect("no thread panics");
-        let mut settings = match folder.parent() {
-            None => return Ok(Settings::built_in()),
+        let mut settings = match self.root().ancestors(folder).nth(1) {
+            None => return Ok(Settings::built_in(self.root().policy())),
             Some(parent) => {
                 let cached = known().get(parent).cloned();
                 match cached {
@@ -120,14 +139,14 @@ impl Workspace {
                 }
             }
         };
-        settings.apply(&Layer::read(&folder.join("defaults.toml"))?)?;
+        settings.apply(&Layer::read(self.root(), &folder.join("defaults.toml"))?)?;
         Ok(settings)
     }
 
     /// A problem's settings without a package's, which is far cheaper than loading it.
     pub fn own_settings(&self, folder: &Path) -> Result<Settings> {
         let mut settings = self.defaults(folder)?;
-        settings.apply(&Layer::read(&folder.join("problem.toml"))?)?;
+        settings.apply(&Layer::read(self.root(), &folder.join("problem.toml"))?)?;
         Ok(settings)
     }
 
@@ -136,6 +155,6 @@ impl Workspace {
     }
 
     fn is_solved(&self, folder: &Path) -> bool {
-        index::id_of(folder).is_some_and(|id| self.has_solution(&id))
+        index::id_of(self.root(), folder).is_some_and(|id| self.has_solution(&id))
     }
 }

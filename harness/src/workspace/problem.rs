@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Entry, MARKERS, Workspace, cases, doubtful, layout, sandbox, subtasks};
+use super::sandbox::Sandbox;
+use super::{Entry, MARKERS, Workspace, cases, doubtful, layout, subtasks};
 use crate::case::{Case, CaseOptions, TIMING_MARK};
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, path_text};
@@ -43,10 +44,16 @@ impl Problem {
     pub(super) fn load(workspace: &Workspace, entry: &Entry) -> Result<Self> {
         let folder = entry.folder();
         let mut settings = workspace.defaults(&folder)?;
-        let own = Layer::read(&folder.join("problem.toml"))?;
+        let own = Layer::read(workspace.root(), &folder.join("problem.toml"))?;
         // A package's programs may be in a language that `problem.toml` defines.
         settings.apply(&own)?;
-        let mut package = package::read(&folder, &own, &settings.languages)?;
+        let mut package = package::read(&package::Request {
+            root: workspace.root(),
+            folder: &folder,
+            own: &own,
+            languages: &settings.languages,
+            cancel: &workspace.cancel,
+        })?;
         if let Some(package) = &package {
             settings.apply(&package.settings)?;
             settings.apply(&own)?;
@@ -80,7 +87,7 @@ impl Problem {
             ..case
         }));
         if settings.sandbox {
-            sandbox::check_cases(&cases)?;
+            Sandbox::new(workspace.root()).check_cases(&cases)?;
         }
         let packaged = package.as_ref().and_then(|package| package.grading.as_ref());
         let grading = subtasks::grading(&settings, packaged, &mut cases, &folder.join(MARKERS[0]))?;

@@ -36,7 +36,7 @@ impl Workspace {
     /// id, or that with a tag or an extension.
     pub(super) fn matching(&self, filter: &str) -> Result<Vec<Entry>> {
         if let Some(solutions) = self.index.solved.get(filter) {
-            return Ok(vec![Entry::new(filter, solutions.clone())]);
+            return Ok(vec![Entry::new(self.root(), filter, solutions.clone())]);
         }
         let catalogue = self.catalogue();
         let readings: [&dyn Fn() -> Vec<Entry>; 6] = [
@@ -65,7 +65,7 @@ impl Workspace {
 
     /// A path is read from where the user is or else, as reports print them, from the root.
     fn paths_meant_by(&self, filter: &str) -> Vec<PathBuf> {
-        let (root, start) = (&self.location.root, &self.location.start);
+        let (root, start) = (self.root().absolute(), &self.location.start);
         let Some(path) =
             [start.join(filter), root.join(filter)].into_iter().find(|path| path.exists())
         else {
@@ -73,11 +73,13 @@ impl Workspace {
         };
         // As typed, in case it is a link out of the workspace; and resolved, in case it has `..`.
         let spellings = path.canonicalize().into_iter().chain([path]);
-        let real_root = root.canonicalize().unwrap_or_default();
         let within = spellings.filter_map(|path| {
-            Some(path.strip_prefix(root).or(path.strip_prefix(&real_root)).ok()?.to_owned())
+            Some(path.strip_prefix(root).or(path.strip_prefix(self.root().real())).ok()?.to_owned())
         });
-        within.filter(|path| !path.iter().any(|part| part == "..")).collect()
+        within
+            .filter(|path| !path.iter().any(|part| part == ".."))
+            .map(|path| self.root().join(path))
+            .collect()
     }
 }
 

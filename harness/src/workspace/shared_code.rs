@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::SOLUTIONS;
-use crate::cache;
+use crate::files::Root;
 
 const LIBRARY: &str = "_lib";
 
@@ -16,11 +15,12 @@ pub struct SharedCode {
 
 impl SharedCode {
     /// A file that is checked as a judge would has none.
-    pub fn near(source: &Path) -> Self {
-        let above = source.ancestors().skip(1).filter(|folder| folder.starts_with(SOLUTIONS));
+    pub fn near(root: &Root, source: &Path) -> Self {
+        let solutions = root.solutions();
+        let above = source.ancestors().skip(1).filter(|folder| folder.starts_with(&solutions));
         let mut folders: Vec<_> = above.map(Path::to_owned).collect();
-        if folders.is_empty() && !source.starts_with(cache::FOLDER) {
-            folders.push(SOLUTIONS.into());
+        if folders.is_empty() && !source.starts_with(root.cache()) {
+            folders.push(solutions);
         }
         Self { libraries: folders.iter().map(|folder| folder.join(LIBRARY)).collect(), folders }
     }

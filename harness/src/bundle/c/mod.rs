@@ -57,7 +57,7 @@ impl<'a> Inliner<'a> {
         let mut inliner = Self {
             search: Search::new(source, &local, request.setup),
             conditions,
-            trail: IncludeStack::new(source),
+            trail: IncludeStack::new(&request.link),
             is_squeezed,
             seen: HashMap::new(),
             has_computed_include: false,

@@ -40,7 +40,7 @@ impl<'a> Program<'a> {
             graph: crates.map_or(&NO_LIBRARIES, |crates| &crates.graph),
             edition: crates::edition(&request.link)?,
             tree: Tree::default(),
-            trail: IncludeStack::new(request.link.source),
+            trail: IncludeStack::new(&request.link),
         };
         let mut reader = Reader {
             id: None,

@@ -18,6 +18,7 @@ use super::family::libraries::ModuleSearch;
 use super::inputs::{Clues, Inputs, libraries, mentions};
 use super::{BuildSpec, Builder, JudgeSetup, Recipe};
 use crate::cache::Tracked;
+use crate::files::Root;
 use crate::process::{Run, environment};
 use crate::settings::{FamilyName, Language};
 use crate::source::Source;
@@ -122,7 +123,7 @@ pub trait Family {
     }
 
     /// All that decides which version this tool is, if that is known. It is then asked only once.
-    fn files_behind_version(&self, _tool: &Path) -> Option<Vec<PathBuf>> {
+    fn files_behind_version(&self, _root: &Root, _tool: &Path) -> Option<Vec<PathBuf>> {
         None
     }
 
@@ -139,7 +140,7 @@ pub trait Family {
     }
 
     /// The edition of the language that local builds use, if it has editions.
-    fn edition(&self, _language: &Language) -> Result<Option<String>> {
+    fn edition(&self, _root: &Root, _language: &Language) -> Result<Option<String>> {
         Ok(None)
     }
 

@@ -12,10 +12,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Builder, Recipe, depfile, family};
+use crate::files::CACHE;
 use crate::files::{entries, is_litter, open_plain, read_whole};
 use crate::process::environment;
-use crate::workspace::sandbox;
-use crate::{cache, sys};
+use crate::sys;
 use mentions::Mentions;
 
 /// A tree with more files than this is not gone through on every run.
@@ -98,7 +98,9 @@ pub fn find(
     inputs.is_incomplete |= inputs.of_build.iter().any(|file| is_thin_archive(file));
     // Nothing will be cached, but `watch` can still look where a library is likely to be.
     if inputs.is_incomplete {
-        let folders = sandbox::shared_code()
+        let folders = builder
+            .sandbox
+            .shared_code()
             .into_iter()
             .filter(|path| path.is_dir() && !is_build_output(path));
         inputs.of_run.extend(folders.filter_map(|folder| tree(&folder, |_| true)).flatten());
@@ -106,7 +108,7 @@ pub fn find(
     for paths in [&mut inputs.of_build, &mut inputs.of_run] {
         paths.retain(|path| {
             !source.files.contains(path)
-                && !path.strip_prefix(&builder.root).unwrap_or(path).starts_with(cache::FOLDER)
+                && !path.strip_prefix(builder.root.absolute()).unwrap_or(path).starts_with(CACHE)
         });
     }
     inputs

@@ -15,7 +15,8 @@ pub fn add(clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) 
     if language.reads.is_empty() {
         return;
     }
-    let places = language.reads.iter().flat_map(|entry| places(entry, &clues.builder.root));
+    let places =
+        language.reads.iter().flat_map(|entry| places(entry, clues.builder.root.absolute()));
     let (mut folders, files): (Vec<_>, Vec<_>) = places.partition(|path| path.is_dir());
     inputs.of_build.extend(files);
     folders.extend(clues.command.folders.iter().chain(run_folders).cloned());

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Address, Digest, Task, read_document, site};
 use crate::settings::{ClientKind, OnlineJudge};
+use crate::workspace::Workspace;
 use crate::workspace::write::slug;
-use crate::workspace::{PROBLEMS, Workspace};
 
 /// Holds what a problem is recognised by, so that its settings are the user's to edit.
 pub const ORIGIN: &str = ".origin";
@@ -118,7 +118,7 @@ impl Identity {
             .into_iter()
             .chain((2..).map(|number| format!("{}-{number}", self.id)));
         let is_free = |id: &String| {
-            let folder = Path::new(PROBLEMS).join(id);
+            let folder = workspace.folder_of(id);
             match is_in(&folder) {
                 Some(is_this) => is_this,
                 None => {

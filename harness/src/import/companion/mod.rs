@@ -13,10 +13,11 @@ use crate::cache::{Cache, Digest};
 use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::fault_at;
+use crate::process::Cancel;
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Facts;
 use crate::workspace::write::{Draft, check_name, slug};
-use crate::workspace::{Entry, Location, PROBLEMS, Workspace};
+use crate::workspace::{Location, Workspace};
 use identity::{Identity, ORIGIN};
 pub use task::Task;
 
@@ -43,7 +44,7 @@ pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Resul
     // The recorded path may be stale or another machine's, so only its last part is trusted.
     let name = task.src_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
     let source = file.ancestors().nth(2).zip(name).map(|(folder, name)| folder.join(name));
-    let languages = workspace.defaults(PROBLEMS.as_ref())?.languages;
+    let languages = workspace.common_settings()?.languages;
     let source = source.filter(|source| source.is_file() && languages.of(source).is_some());
     receive(
         workspace,
@@ -55,7 +56,12 @@ pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Resul
 
 /// In the workspace as it is now, with a solution from the template.
 pub fn receive_new(location: &Location, task: &Task, language: Option<&str>) -> Result<Arrival> {
-    receive(&Workspace::scan(location.clone())?, task, None, Solution::Template(language))
+    receive(
+        &Workspace::scan(location, &Cancel::default())?,
+        task,
+        None,
+        Solution::Template(language),
+    )
 }
 
 fn receive(
@@ -65,7 +71,7 @@ fn receive(
     solution: Solution,
 ) -> Result<Arrival> {
     id.map(check_name).transpose()?;
-    let judges = workspace.defaults(PROBLEMS.as_ref())?.judges();
+    let judges = workspace.common_settings()?.judges();
     let address = task.url().and_then(|url| Address::parse(url).ok());
     let by_group = || {
         judges.iter().find(|judge| {
@@ -80,7 +86,7 @@ fn receive(
 
     let identity = Identity::of(task, &judges);
     let id = id.map_or_else(|| identity.place(workspace, &judges), String::from);
-    let folder = Path::new(PROBLEMS).join(&id);
+    let folder = workspace.folder_of(&id);
     let is_known = identity.is_received_in(workspace, &folder, &judges);
     let mut arrival = Arrival { id, is_known, samples: 0, solution: None, notes: Vec::new() };
     let mut draft = Draft::default();
@@ -112,7 +118,7 @@ fn receive(
         draft.add_text(new.path.clone(), new.content);
         arrival.solution = Some(new.path);
     }
-    draft.commit(&Cache::open()?, false)?;
+    draft.commit(&Cache::open(workspace.root())?, false, &Cancel::default())?;
     Ok(arrival)
 }
 
@@ -122,7 +128,7 @@ fn add_samples(
     draft: &mut Draft,
     arrival: &mut Arrival,
 ) -> Result<()> {
-    let entry = Entry::new(&arrival.id, Vec::new());
+    let entry = workspace.entry(&arrival.id);
     let (folder, existing) = (entry.folder(), workspace.load(&entry)?.cases);
     let is_free = |name: &String| {
         ["in", "out", "ans", "interaction"]

@@ -119,12 +119,17 @@ pub fn test<'a>(
             .find(|((problem, _), _)| problem.id == rivals[0].problem)
             .and_then(|(_, referee)| referee.get()?.as_ref().ok());
         let scorers = referee.into_iter().flat_map(|referee| referee.programs());
-        standings::add(rivals, &scorers.map(|program| program.id).collect::<Vec<_>>());
+        standings::add(
+            &session.builder.root,
+            rivals,
+            &scorers.map(|program| program.id).collect::<Vec<_>>(),
+        );
     }
     results.solutions =
         judged.into_iter().chain(problems.iter().flat_map(Loaded::failures)).collect();
     results.solutions.sort_by(|a, b| natural(a.problem, b.problem));
     results.elapsed = started.elapsed();
+    results.is_interrupted = session.is_cancelled();
     results
 }
 

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::cache::Slot;
 use crate::case::Case;
 use crate::compile::Program;
+use crate::files::Root;
 use crate::judge::subtest::Subtest;
 use crate::judge::{Data, Kept, Outcome};
 use crate::units::Bytes;
@@ -24,18 +25,18 @@ pub struct KeptOutputs {
 }
 
 impl KeptOutputs {
-    pub fn folder(solution: &Path) -> PathBuf {
-        Slot::of(solution).path("output")
+    pub fn folder(root: &Root, solution: &Path) -> PathBuf {
+        Slot::of(root, solution).path("output")
     }
 
-    pub fn clear(solution: &Path) {
-        let _ = fs::remove_dir_all(Self::folder(solution));
+    pub fn clear(root: &Root, solution: &Path) {
+        let _ = fs::remove_dir_all(Self::folder(root, solution));
     }
 
     /// As a case of its own, for [`Self::subtest`] to find.
-    pub fn keep_subtest(solution: &Path, case: &Case, subtest: &Subtest) {
+    pub fn keep_subtest(root: &Root, solution: &Path, case: &Case, subtest: &Subtest) {
         let [input, answer] =
-            SUBTEST_EXTENSIONS.map(|extension| file(solution, &case.name, extension));
+            SUBTEST_EXTENSIONS.map(|extension| file(root, solution, &case.name, extension));
         let _ = fs::remove_file(&answer);
         let _ = input.parent().map(fs::create_dir_all);
         let _ = subtest.expected.as_ref().map(|expected| fs::write(answer, expected));
@@ -43,15 +44,17 @@ impl KeptOutputs {
     }
 
     /// The input of the test that last failed within a case, and its answer if that is known.
-    pub fn subtest(solution: &Path, case: &str) -> Option<(PathBuf, Option<PathBuf>)> {
-        let [input, answer] = SUBTEST_EXTENSIONS
-            .map(|extension| Some(file(solution, case, extension)).filter(|file| file.exists()));
+    pub fn subtest(root: &Root, solution: &Path, case: &str) -> Option<(PathBuf, Option<PathBuf>)> {
+        let [input, answer] = SUBTEST_EXTENSIONS.map(|extension| {
+            Some(file(root, solution, case, extension)).filter(|file| file.exists())
+        });
         Some((input?, answer))
     }
 
     /// With `is_asked_for`, the budget does not apply.
     pub fn keep(
         &self,
+        root: &Root,
         program: &Program,
         case: &Case,
         outcome: &Outcome,
@@ -72,7 +75,7 @@ impl KeptOutputs {
 
         let [output, stderr, dialogue] = parts.map(|(extension, data)| {
             let data = data.filter(|&data| size(data) > 0)?;
-            let path = file(&program.source.path, &case.name, extension);
+            let path = file(root, &program.source.path, &case.name, extension);
             fs::create_dir_all(path.parent()?).ok()?;
             data.copy_to(&path).inspect_err(|_| _ = fs::remove_file(&path)).ok()?;
             Some(path)
@@ -81,7 +84,7 @@ impl KeptOutputs {
     }
 }
 
-fn file(solution: &Path, case: &str, extension: &str) -> PathBuf {
-    KeptOutputs::folder(solution)
+fn file(root: &Root, solution: &Path, case: &str, extension: &str) -> PathBuf {
+    KeptOutputs::folder(root, solution)
         .join(format!("{}.{extension}", case.replace("..", "_").trim_start_matches('/')))
 }

@@ -53,7 +53,7 @@ struct CaseRun<'a> {
 
 impl<'a> SolutionRun<'a> {
     pub fn new<'r>(
-        session: &Session,
+        session: &'a Session,
         problem: &'a Problem,
         solution: &'a Source,
         cases: &[&'a Case],
@@ -103,7 +103,7 @@ impl<'a> SolutionRun<'a> {
 
     fn enter(
         &mut self,
-        session: &Session,
+        session: &'a Session,
         solution: &'a Source,
         program: Program,
         referee: Arc<Referee<'a>>,
@@ -112,8 +112,12 @@ impl<'a> SolutionRun<'a> {
     ) {
         let allowed =
             options.spec.profile.adjust(self.problem.settings.allowance(&solution.language));
-        let mut result_cache =
-            ResultCache::open(&solution.path, &allowed, &(program.id, referee.identity()));
+        let mut result_cache = ResultCache::open(
+            &session.builder.root,
+            &solution.path,
+            &allowed,
+            &(program.id, referee.identity()),
+        );
         let mut originals = HashMap::new();
         for &case in cases {
             let files = if session.is_cancelled() { None } else { result_cache.files(case) };
@@ -140,7 +144,7 @@ impl<'a> SolutionRun<'a> {
         // A heuristic's outputs stay for the visualiser, also those of cases that do not run again.
         let is_heuristic = referee.settings.objective.is_some();
         if self.pending().next().is_some() && options.case.is_none() && !is_heuristic {
-            KeptOutputs::clear(&solution.path);
+            KeptOutputs::clear(&session.builder.root, &solution.path);
         }
 
         self.judged.compiler_warnings.clone_from(&program.warnings);
@@ -186,7 +190,11 @@ impl<'a> SolutionRun<'a> {
         let CaseRun { case, files, result, .. } = &self.case_runs[index];
         let outcome = match &case.fault {
             Some(fault) => Err(fault.clone().into()),
-            None => referee.judge(program, CaseData::of(case, referee.settings), allowed),
+            None => referee.judge(
+                program,
+                CaseData::of(case, referee.settings, session.builder.cancel()),
+                allowed,
+            ),
         };
         let found = match outcome {
             Err(_) if session.is_cancelled() => return None,
@@ -200,8 +208,13 @@ impl<'a> SolutionRun<'a> {
                     || is_asked_for
                     || detail == Detail::Verbose && has_said_more
                 {
-                    outcome.evidence.kept =
-                        kept_outputs.keep(program, case, &outcome, is_asked_for);
+                    outcome.evidence.kept = kept_outputs.keep(
+                        &session.builder.root,
+                        program,
+                        case,
+                        &outcome,
+                        is_asked_for,
+                    );
                 }
                 CaseResult::of(case, outcome)
             }
@@ -250,10 +263,9 @@ impl<'a> SolutionRun<'a> {
                 allowed,
                 differs_at,
             );
-            evidence
-                .subtest
-                .as_ref()
-                .map(|found| KeptOutputs::keep_subtest(&program.source.path, case, found))
+            evidence.subtest.as_ref().map(|found| {
+                KeptOutputs::keep_subtest(&session.builder.root, &program.source.path, case, found)
+            })
         };
         suspects.into_par_iter().for_each(|suspect| _ = locate(suspect));
     }

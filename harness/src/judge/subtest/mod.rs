@@ -54,7 +54,7 @@ pub fn locate(
     allowed: &Allowance,
     differs_at: Option<u64>,
 ) -> Option<Subtest> {
-    let data = CaseData::of(case, referee.settings);
+    let data = CaseData::of(case, referee.settings, builder.cancel());
     let small = |data: Data| {
         data.read().is_ok_and(|(_, size)| size <= LARGEST_INPUT).then(|| data.to_vec().ok())?
     };

@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::{Kind, groups};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Rules, Tolerance};
-use crate::files::text::read_document;
+use crate::files::Root;
 use crate::files::{Listing, natural};
 use crate::message::{Diagnostic, fault, path_text, text_of};
+use crate::package::Request;
 use crate::package::yaml::{self, words};
 use crate::package::{Package, ValidatorTest};
 use crate::scoring::Scale;
-use crate::settings::Layer;
 use crate::source::Constants;
 
 /// `flags` go to the output validator for every case. `own` outranks those of the default validator.
@@ -25,11 +25,13 @@ pub fn read(
     data: &Path,
     kind: &Kind,
     flags: &[String],
-    own: &Layer,
+    request: &Request,
 ) -> Result<()> {
+    let Request { root, own, .. } = *request;
     let listing = Listing::of(data, |folder| folder.extension().is_some_and(|own| own == "files"))?;
     package.warnings.extend(listing.warnings);
-    let mut settings = GroupSettings { data, constants: &package.constants, known: HashMap::new() };
+    let mut settings =
+        GroupSettings { root, data, constants: &package.constants, known: HashMap::new() };
     let is_default_validator = package.checkers.is_empty();
     let options_from = |keys: &Keys, path: &Path| {
         let mut options = CaseOptions { scale: Scale::PassFail, ..options(keys) };
@@ -112,6 +114,7 @@ pub type Keys = serde_json::Map<String, Value>;
 
 /// The `testdata.yaml` and `test_group.yaml` files.
 pub struct GroupSettings<'a> {
+    root: &'a Root,
     pub data: &'a Path,
     constants: &'a Constants,
     known: HashMap<PathBuf, Keys>,
@@ -145,7 +148,7 @@ impl GroupSettings<'_> {
 
     /// With the newer name for each key that has two.
     fn read(&self, file: &Path) -> Result<Keys> {
-        let text = text_of(self.constants.fill(read_document(file)?.into()));
+        let text = text_of(self.constants.fill(self.root.read_document(file)?.into()));
         let keys = yaml::parse(&text, file)?.as_object().cloned().unwrap_or_default();
         Ok(keys
             .into_iter()

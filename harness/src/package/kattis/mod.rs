@@ -13,10 +13,11 @@ use serde_json::Value;
 
 use super::yaml::{self, scalar, words};
 use super::{NO_TIME_LIMIT, Package, TimeRule, unsupported};
-use crate::files::text::read_document;
+use crate::files::Root;
 use crate::files::{Listing, entries, has_other_extension};
 use crate::message::{fault_at, path_text};
-use crate::settings::{Languages, Layer, Passes, Protocol};
+use crate::package::Request;
+use crate::settings::{Languages, Passes, Protocol};
 use crate::source::{Constants, Grader, Source};
 
 const TRAITS: [&str; 8] = [
@@ -69,9 +70,10 @@ impl Kind {
     }
 }
 
-pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package> {
+pub fn read(request: &Request) -> Result<Package> {
+    let Request { root, folder, own, languages, .. } = *request;
     let file = folder.join("problem.yaml");
-    let yaml = yaml::read(&file)?;
+    let yaml = yaml::read(root, &file)?;
     let is_legacy = match &*scalar(&yaml["problem_format_version"]).unwrap_or_default() {
         "" | "legacy" | "legacy-icpc" => true,
         "2023-07-draft" | "2023-07" | "2025-09" => false,
@@ -91,7 +93,7 @@ pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package
         graders: included_files(folder)?,
         ..Package::default()
     };
-    read_limits(&mut package, folder, &yaml["limits"], is_legacy)?;
+    read_limits(root, &mut package, folder, &yaml["limits"], is_legacy)?;
     if kind.is("submit-answer") {
         package.settings.time_limit = Some(NO_TIME_LIMIT);
     }
@@ -128,16 +130,23 @@ pub fn read(folder: &Path, own: &Layer, languages: &Languages) -> Result<Package
         ));
     }
 
-    data::read(&mut package, &folder.join("data"), &kind, &words(&yaml["validator_flags"]), own)?;
+    data::read(
+        &mut package,
+        &folder.join("data"),
+        &kind,
+        &words(&yaml["validator_flags"]),
+        request,
+    )?;
     if kind.is("interactive") {
         package.interactor = package.checkers.drain(..).next();
     }
     read_input_validators(&mut package, folder, languages);
-    submissions::read(&mut package, &folder.join("submissions"), &kind, languages)?;
+    submissions::read(&mut package, &folder.join("submissions"), &kind, request)?;
     Ok(package)
 }
 
 fn read_limits(
+    root: &Root,
     package: &mut Package,
     folder: &Path,
     limits: &Value,
@@ -154,7 +163,7 @@ fn read_limits(
         limit("output").map(|amount| super::size(&amount, "MiB", &file)).transpose()?;
 
     let (ini, plain) = (folder.join("domjudge-problem.ini"), folder.join(".timelimit"));
-    let optional = |file: &Path| file.exists().then(|| read_document(file)).transpose();
+    let optional = |file: &Path| file.exists().then(|| root.read_document(file)).transpose();
     let in_ini = optional(&ini)?.and_then(|text| {
         let value = text
             .lines()

@@ -10,6 +10,7 @@ use crate::files::text::read_document;
 use crate::files::{Listing, entries};
 use crate::message::path_text;
 use crate::package::Package;
+use crate::package::Request;
 use crate::package::promise::{FAILURES, Rule, matches};
 use crate::package::yaml::{self, items, number, scalar, words};
 use crate::settings::{FamilyName, Languages};
@@ -32,14 +33,10 @@ const KEYS: [&str; 9] = [
     "model_solution",
 ];
 
-pub fn read(
-    package: &mut Package,
-    folder: &Path,
-    kind: &Kind,
-    languages: &Languages,
-) -> Result<()> {
+pub fn read(package: &mut Package, folder: &Path, kind: &Kind, request: &Request) -> Result<()> {
+    let Request { root, languages, .. } = *request;
     let file = folder.join("submissions.yaml");
-    let stated = if file.exists() { yaml::read(&file)? } else { Value::Null };
+    let stated = if file.exists() { yaml::read(root, &file)? } else { Value::Null };
     for group in entries(folder).iter().filter(|path| path.is_dir()) {
         let name = group.file_name().unwrap_or_default().to_string_lossy();
         for path in programs(group) {

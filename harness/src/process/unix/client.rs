@@ -10,14 +10,14 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, Request};
 use super::{Confinement, launcher, machine, own_executable, sandbox};
 use crate::message::path_text;
-use crate::process::{Cancel, Dialogue, Job, Run, Streams, environment};
+use crate::process::{Cancel, Cancelled, Dialogue, Job, Run, Streams, environment};
 use crate::units::Bytes;
 
 const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
@@ -59,14 +59,16 @@ pub fn converse(
 }
 
 fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Cancel) -> Result<T> {
-    ensure!(!cancel.is_set(), "cancelled");
+    cancel.check()?;
     // Each early return drops the launcher, which ends its program.
     let (Request::Batch { job, .. } | Request::Dialogue { solution: job, .. }) = request;
     let kind = job.confinement();
     let launcher = LAUNCHERS.with(|launchers| launchers[kind as usize].take());
     let launcher = launcher.map_or_else(|| Launcher::start(kind), Ok)?;
     wire::send(&launcher.socket, request, files).context("the launcher process is gone")?;
-    ensure!(wait_for_reply(&launcher.socket, || cancel.is_set()), "cancelled");
+    if !wait_for_reply(&launcher.socket, || cancel.is_set()) {
+        return Err(Cancelled.into());
+    }
     let (reply, _) = wire::receive::<Result<T, String>>(&launcher.socket)
         .context("the launcher process was killed")?;
     LAUNCHERS.with(|launchers| launchers[kind as usize].set(Some(launcher)));

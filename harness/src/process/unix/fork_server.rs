@@ -52,8 +52,13 @@ impl ForkServer {
         })
     }
 
+    /// False once a server has failed, after which none is started again.
+    pub fn is_usable(&self) -> bool {
+        !self.is_broken.load(Relaxed)
+    }
+
     pub fn run(&self, job: &Job, streams: Streams, cancel: &Cancel) -> Option<Run> {
-        if job.access.is_some() || self.is_broken.load(Relaxed) {
+        if job.access.is_some() {
             return None;
         }
         let idle = self.idle.lock().expect("no thread panics").pop();

@@ -35,7 +35,7 @@ pub use fork_server::ForkServer;
 pub use launcher::{Waiter, serve_if_launcher};
 pub use os::{anonymous_file, own_executable};
 pub use program::Process;
-pub use signals::{crash_name, exit_of};
+pub use signals::{catch_interrupts, crash_name, exit_of};
 pub use spawn::{detach, start_on_terminal};
 pub use streams::{
     LARGEST_WRITE, pipe_from_program, pipe_to_program, plain_lines, ready_part, waiting_in,
@@ -60,7 +60,6 @@ impl Job {
     }
 }
 
-pub fn prepare_harness() -> std::io::Result<()> {
+pub fn prepare_harness() {
     machine::lift_soft_limits();
-    signals::catch()
 }

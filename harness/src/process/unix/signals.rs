@@ -5,16 +5,21 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::low_level;
 
-use crate::process::cancel::{EXIT_ON_SIGNAL, INTERRUPTED, INTERRUPTED_CODE};
-use crate::process::{Crash, Exit};
+use crate::process::interrupt::INTERRUPTED_CODE;
+use crate::process::{Crash, Exit, Interrupt};
 
-pub fn catch() -> io::Result<()> {
+pub fn catch_interrupts(interrupt: Interrupt) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, INTERRUPTED_CODE, EXIT_ON_SIGNAL.clone())?;
-        flag::register(signal, EXIT_ON_SIGNAL.clone())?;
-        flag::register(signal, INTERRUPTED.clone())?;
+        let interrupt = interrupt.clone();
+        let handler = move || {
+            if interrupt.receive() {
+                low_level::exit(INTERRUPTED_CODE);
+            }
+        };
+        // SAFETY: the handler only uses atomics and `_exit`, which are safe during a signal.
+        unsafe { low_level::register(signal, handler) }?;
     }
     Ok(())
 }

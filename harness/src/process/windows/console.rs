@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::process::ExitStatus;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::OnceLock;
 
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 use windows_sys::Win32::System::Console::{
@@ -15,8 +15,8 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 
 use super::check;
-use crate::process::cancel::{EXIT_ON_SIGNAL, INTERRUPTED, INTERRUPTED_CODE};
-use crate::process::{Crash, Exit};
+use crate::process::interrupt::INTERRUPTED_CODE;
+use crate::process::{Crash, Exit, Interrupt};
 
 /// The codes from here on are the system's errors, but for small negative numbers from `exit`.
 const CRASH_CODES: std::ops::Range<u32> = 0x8000_0000..0xC100_0000;
@@ -35,10 +35,13 @@ const CRASHES: [(u32, Option<Crash>, &str); 12] = [
     (0x8000_0003, None, "a breakpoint"),
 ];
 
-pub fn prepare_harness() -> io::Result<()> {
+/// A console handler gets no argument of ours, so it finds its [`Interrupt`] here.
+static INTERRUPT: OnceLock<Interrupt> = OnceLock::new();
+
+pub fn prepare_harness() {
     let streams =
         [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()];
-    // SAFETY: the handles are ours, `mode` is a live local, and the handler is a plain function.
+    // SAFETY: the handles are ours, and `mode` is a live local.
     unsafe {
         for stream in streams {
             // A program would otherwise hold our own streams open, besides those that it is given.
@@ -54,16 +57,20 @@ pub fn prepare_harness() -> io::Result<()> {
         }
         // Programs inherit this, so that a crash opens no dialog.
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
-        check(SetConsoleCtrlHandler(Some(on_interrupt), 1))
     }
+}
+
+pub fn catch_interrupts(interrupt: Interrupt) -> io::Result<()> {
+    INTERRUPT.get_or_init(|| interrupt);
+    // SAFETY: the handler is a plain function.
+    check(unsafe { SetConsoleCtrlHandler(Some(on_interrupt), 1) })
 }
 
 extern "system" fn on_interrupt(event: u32) -> i32 {
     let is_ours = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
-    if is_ours && EXIT_ON_SIGNAL.swap(true, SeqCst) {
+    if is_ours && INTERRUPT.get().is_some_and(Interrupt::receive) {
         std::process::exit(INTERRUPTED_CODE);
     }
-    INTERRUPTED.fetch_or(is_ours, SeqCst);
     is_ours.into()
 }
 

@@ -19,14 +19,14 @@ use std::os::windows::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitCode, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, IDLE_PRIORITY_CLASS,
 };
 
 use super::{Cancel, Dialogue, Job, Run, Streams, batch, dialogue};
 use crate::message::{fault, path_text};
-pub use console::{crash_name, exit_of, prepare_harness};
+pub use console::{catch_interrupts, crash_name, exit_of, prepare_harness};
 use job_object::JobObject;
 pub use program::Process;
 pub use streams::{
@@ -37,7 +37,7 @@ pub use waiter::Waiter;
 
 /// Runs a program to its end. `Err` means that it could not be run, or that `cancel` was set.
 pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
-    ensure!(!cancel.is_set(), "cancelled");
+    cancel.check()?;
     refuse_sandbox(&job)?;
     batch::run(&Waiter::for_batch(cancel), &job, streams).with_context(|| path_text(&job.argv[0]))
 }
@@ -97,6 +97,10 @@ pub enum ForkServer {}
 impl ForkServer {
     pub fn new(_: Vec<OsString>, _: usize) -> Option<Self> {
         None
+    }
+
+    pub fn is_usable(&self) -> bool {
+        match *self {}
     }
 
     pub fn run(&self, _: &Job, _: Streams, _: &Cancel) -> Option<Run> {

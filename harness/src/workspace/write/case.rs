@@ -9,6 +9,7 @@ use super::{Content, Draft, already_exists, check_name, is_taken};
 use crate::cache::Cache;
 use crate::case::{Case, TIMING_MARK};
 use crate::files::{Listing, has_other_extension};
+use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::layout::{self, Pairing};
 use crate::workspace::{Problem, cases, path_text};
@@ -52,7 +53,8 @@ pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) 
     } else if force {
         draft.remove(mark);
     }
-    draft.commit(cache, force)?;
+    // A search that the user has interrupted still saves what it has found.
+    draft.commit(cache, force, &Cancel::default())?;
     Ok(Case { name, input, answer, fault: None, options: problem.default_options.clone() })
 }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::is_taken;
@@ -12,12 +12,11 @@ use crate::cache::Cache;
 use crate::compare::{Mode, Rules, compare};
 use crate::files::{create_new, open_plain};
 use crate::message::{At, fault, path_text};
-use crate::process::{Interruptible, interrupted};
+use crate::process::Cancel;
 use crate::sys;
 
 #[derive(Default)]
 pub struct Draft {
-    /// By their paths from the workspace's root.
     files: Vec<(PathBuf, Content)>,
     /// Files that must go when those come.
     removals: Vec<PathBuf>,
@@ -43,10 +42,9 @@ impl Draft {
     }
 
     /// Everything is first written aside. Then each new folder moves into place with one rename.
-    /// A file that is already there with the same content is left as it is.
-    pub fn commit(mut self, cache: &Cache, force: bool) -> Result<()> {
-        // After a Ctrl-C, a command may still save what it has found.
-        let (_interruptible, was_interrupted) = (Interruptible::begin(), interrupted());
+    /// A file that is already there with the same content is left as it is. `cancel` has an
+    /// effect only until the first file has moved.
+    pub fn commit(mut self, cache: &Cache, force: bool, cancel: &Cancel) -> Result<()> {
         self.files.retain(|(path, content)| !content.is_in(path));
         let mut displaced: Vec<_> =
             self.files.iter().map(|(path, _)| path).chain(&self.removals).collect();
@@ -63,17 +61,18 @@ impl Draft {
         let mut stages = Stages { cache, folders: Vec::new() };
         let mut moves = Vec::new();
         for (path, content) in &self.files {
-            ensure!(was_interrupted || !interrupted(), "interrupted");
+            cancel.check()?;
             let newcomer = path
                 .ancestors()
                 .take_while(|above| !above.as_os_str().is_empty() && !is_taken(above))
                 .last()
                 .unwrap_or(path);
             let stage = stages.for_moving_to(newcomer)?;
+            let staged = |path| stage.join(cache.root().relative(path).unwrap_or(path));
             content
-                .write(&stage.join(path))
+                .write(&staged(path))
                 .with_context(|| format!("nothing was written: {}", path_text(path)))?;
-            moves.push((stage.join(newcomer), newcomer.to_owned()));
+            moves.push((staged(newcomer), newcomer.to_owned()));
         }
         moves.sort();
         moves.dedup();
@@ -85,16 +84,19 @@ impl Draft {
                 stages.for_moving_to(path)?.join(format!("replaced-{number}")),
             ));
         }
-        move_all(&[aside, moves].concat())
+        move_all(&[aside, moves].concat(), &stages)
     }
 }
 
-/// If one fails, those before it are undone.
-fn move_all(moves: &[(PathBuf, PathBuf)]) -> Result<()> {
+/// Renames each file in turn. If one rename fails, those before it are undone.
+fn move_all(moves: &[(PathBuf, PathBuf)], stages: &Stages) -> Result<()> {
     for (done, (from, to)) in moves.iter().enumerate() {
         if let Err(error) = fs::rename(from, to) {
-            moves[..done].iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
-            return Err(error).at(if to.is_absolute() { from } else { to });
+            for (from, to) in moves[..done].iter().rev() {
+                let _ = fs::rename(to, from);
+            }
+            let users_file = if stages.holds(to) { from } else { to };
+            return Err(error).at(users_file);
         }
     }
     Ok(())
@@ -107,6 +109,10 @@ struct Stages<'a> {
 }
 
 impl Stages<'_> {
+    fn holds(&self, path: &Path) -> bool {
+        self.folders.iter().any(|(_, stage)| path.starts_with(stage.path()))
+    }
+
     fn for_moving_to(&mut self, path: &Path) -> Result<PathBuf> {
         let parent = path.parent().unwrap_or(path);
         let device = sys::file_system_of(parent).at(parent)?;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::cache::{self, Cache};
+use crate::cache::Cache;
 use crate::case::LARGEST_CASE;
+use crate::files::Root;
 use crate::message::At;
 use crate::workspace::{fault, path_text};
 
@@ -47,19 +48,19 @@ impl Pasted {
         Ok(file)
     }
 
-    pub fn rescue(self) -> impl Iterator<Item = (&'static str, Rescued)> {
-        self.0.into_iter().map(|(what, file)| (what, rescue(what, &file)))
+    pub fn rescue(self, root: &Root) -> impl Iterator<Item = (&'static str, Rescued)> {
+        self.0.into_iter().map(|(what, file)| (what, rescue(root, what, &file)))
     }
 }
 
-fn rescue(what: &str, mut text: &File) -> Rescued {
+fn rescue(root: &Root, what: &str, mut text: &File) -> Rescued {
     let mut save_in = |folder: PathBuf| {
         let mut copy = tempfile::NamedTempFile::with_prefix_in(format!("unsaved-{what}-"), folder)?;
         text.rewind()?;
         io::copy(&mut text, &mut copy)?;
         anyhow::Ok(copy.keep()?.1)
     };
-    save_in(cache::FOLDER.into()).or_else(|_| save_in(std::env::temp_dir())).map_or_else(
+    save_in(root.cache()).or_else(|_| save_in(std::env::temp_dir())).map_or_else(
         |_| {
             let mut bytes = Vec::new();
             let _ = text.rewind().and_then(|()| text.read_to_end(&mut bytes));

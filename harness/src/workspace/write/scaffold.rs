@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::template::{Facts, Template};
 use super::{check_name, create, is_taken};
-use crate::files::{entries, read_whole};
+use crate::files::{Root, SandboxPolicy, entries, read_whole};
 use crate::message::{At, fault, fault_at, path_text};
 use crate::settings::Protocol;
-use crate::workspace::{Entry, PROBLEMS, SOLUTIONS, Settings, Workspace, index};
+use crate::workspace::{Settings, Workspace, index};
 
 const WORKSPACE: [(&str, &str); 5] = [
     ("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = [\"solutions\"]\n"),
@@ -44,7 +44,7 @@ pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result
 /// Without Rust, it names a language that is installed, so that the choice shows and stays.
 fn defaults() -> Result<String> {
     let text = include_str!("../../../assets/workspace/defaults.toml");
-    Ok(match &*Settings::built_in().language_for_new(None)?.name {
+    Ok(match &*Settings::built_in(SandboxPolicy::default()).language_for_new(None)?.name {
         "rust" => text.into(),
         name => {
             text.replace("# language = \"rust\"", &format!("{:19}", format!("language = {name:?}")))
@@ -53,9 +53,13 @@ fn defaults() -> Result<String> {
 }
 
 /// Where the file system ignores case, a problem `A` would share the cases of `a`.
-fn check_case(folder: &Path) -> Result<()> {
+fn check_case(root: &Root, folder: &Path) -> Result<()> {
     let spelling = |path: &Path| path_text(path).to_lowercase();
-    for part in folder.ancestors().filter(|part| part.exists()) {
+    for part in folder
+        .ancestors()
+        .take_while(|part| part.starts_with(root.problems()))
+        .filter(|part| part.exists())
+    {
         let siblings = entries(part.parent().unwrap_or(part));
         let twin = siblings.iter().find(|other| spelling(other) == spelling(part));
         if let Some(twin) = twin.filter(|_| !siblings.iter().any(|other| other == part)) {
@@ -86,6 +90,8 @@ fn justfile(program: &str, commands: &[(String, String)]) -> String {
 
 pub struct NewFile {
     pub id: String,
+    /// The folder of the file's problem.
+    pub folder: PathBuf,
     pub path: PathBuf,
     pub content: Vec<u8>,
     pub template: Template,
@@ -95,16 +101,14 @@ impl NewFile {
     /// `name` is `ID[.TAG][.EXT]`.
     pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
         check_name(name)?;
-        let (short, ending) = name.split_at(index::id_in(name).len());
+        let (short, ending) = name.split_at(index::id_in(workspace.root(), name).len());
         let has_tag = ending.matches('.').count()
-            > usize::from(
-                workspace.defaults(PROBLEMS.as_ref())?.languages.of(name.as_ref()).is_some(),
-            );
+            > usize::from(workspace.common_settings()?.languages.of(name.as_ref()).is_some());
         // A further solution is for a problem that exists, so a short name will do.
         let id = workspace.full_id(short).filter(|_| has_tag).unwrap_or_else(|| short.to_owned());
         let name = &*format!("{id}{ending}");
-        let folder = Path::new(PROBLEMS).join(&id);
-        check_case(&folder)?;
+        let folder = workspace.folder_of(&id);
+        check_case(workspace.root(), &folder)?;
         let settings = workspace.own_settings(&folder)?;
         let (file_name, language) =
             match (settings.languages.of(name.as_ref()).filter(|_| name != id), language) {
@@ -123,8 +127,14 @@ impl NewFile {
                     )
                 }
             };
-        let template = Template::for_solution(&folder, language)?;
-        Ok(Self::from_template(id, Path::new(SOLUTIONS).join(file_name), template, &settings))
+        let template = Template::for_solution(workspace.root(), &folder, language)?;
+        Ok(Self::from_template(
+            workspace,
+            id,
+            workspace.root().solutions().join(file_name),
+            template,
+            &settings,
+        ))
     }
 
     /// One of a problem's own programs: `role` is `brute`, `checker`, `interactor` or `generator`.
@@ -136,7 +146,7 @@ impl NewFile {
     ) -> Result<Self> {
         check_name(name)?;
         let id = workspace.full_id(name).unwrap_or_else(|| name.to_owned());
-        let problem = workspace.load(&Entry::new(&id, Vec::new()))?;
+        let problem = workspace.load(&workspace.entry(&id))?;
         let (settings, folder) = (&problem.settings, &problem.folder);
         let language = settings.language_for_new(language)?;
         let path =
@@ -157,7 +167,7 @@ impl NewFile {
             ));
         }
         let template = match role {
-            "brute" => Template::for_solution(folder, language)?,
+            "brute" => Template::for_solution(workspace.root(), folder, language)?,
             _ => Template::built_in(role, language).ok_or_else(|| {
                 fault(
                     format!("there is no {role} to start from in {}", language.name),
@@ -165,21 +175,26 @@ impl NewFile {
                 )
             })?,
         };
-        Ok(Self::from_template(id, path, template, settings))
+        Ok(Self::from_template(workspace, id, path, template, settings))
     }
 
-    fn from_template(id: String, path: PathBuf, template: Template, settings: &Settings) -> Self {
+    fn from_template(
+        workspace: &Workspace,
+        id: String,
+        path: PathBuf,
+        template: Template,
+        settings: &Settings,
+    ) -> Self {
         let content = template.filled(&Facts {
             id: &id,
             name: settings.name.as_deref(),
             url: settings.url.as_deref(),
         });
-        Self { id, path, content, template }
+        Self { folder: workspace.folder_of(&id), id, path, content, template }
     }
 
     pub fn write(&self, force: bool) -> Result<()> {
         create(&self.path, &self.content, force)?;
-        let folder = Path::new(PROBLEMS).join(&self.id);
-        fs::create_dir_all(&folder).at(&folder)
+        fs::create_dir_all(&self.folder).at(&self.folder)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::is_taken;
-use crate::files::read_whole;
+use crate::files::{Root, read_whole};
 use crate::settings::Language;
 
 /// Ours, by file name.
@@ -61,13 +61,13 @@ pub struct Facts<'a> {
 
 impl Template {
     /// The nearest `template.EXT` above the problem's folder, or else ours.
-    pub fn for_solution(folder: &Path, language: &Language) -> Result<Self> {
+    pub fn for_solution(root: &Root, folder: &Path, language: &Language) -> Result<Self> {
         let names = |folder: &Path| {
             extensions(language)
                 .map(|extension| folder.join(format!("template.{extension}")))
                 .collect::<Vec<_>>()
         };
-        match folder.ancestors().flat_map(names).find(|path| is_taken(path)) {
+        match root.ancestors(folder).flat_map(names).find(|path| is_taken(path)) {
             Some(own) => read_whole(&own).map(Self),
             None => Ok(Self::built_in("template", language).unwrap_or(Self(Vec::new()))),
         }

@@ -14,6 +14,7 @@ use crate::compile::inputs::{Clues, Inputs};
 use crate::compile::{Builder, Recipe, Toolchain};
 use crate::message::path_text;
 use crate::process::Run;
+use crate::shortcut::{self, Way};
 use crate::source::Source;
 
 pub struct C;
@@ -25,7 +26,7 @@ impl Family for C {
 
     fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
         if !compile.is_empty() && is_clang(&*request.builder.toolchain(request.language)?) {
-            compile.push(stand_in::search_flag()?);
+            compile.push(stand_in::search_flag(&request.builder.root)?);
         }
         Ok(None)
     }
@@ -41,17 +42,18 @@ impl Family for C {
         folder: &Path,
         compile: Compile,
     ) -> Result<Run> {
-        let with_header =
-            builder.headers.search_flag(builder, recipe).map(|flag| compile(folder, &[flag]));
-        match with_header.transpose()? {
-            Some(run) if !precompile::is_to_blame(&run) => Ok(run),
-            _ => compile(folder, &[]),
-        }
+        let header = builder.headers.search_flag(builder, recipe);
+        let build = |way| match way {
+            Way::Quick => compile(folder, header.as_slice()),
+            Way::Plain => compile(folder, &[]),
+        };
+        let is_trusted = |run: &Result<Run>| !run.as_ref().is_ok_and(precompile::is_to_blame);
+        shortcut::attempt(Way::quick_if(header.is_some()), build, is_trusted)
     }
 
     fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
         headers::find(&clues.recipe.source.files, &clues.command, clues.listed, inputs);
-        inputs.of_build.extend(precompile::inputs_of_header(clues.recipe));
+        inputs.of_build.extend(precompile::inputs_of_header(&clues.builder.root, clues.recipe));
     }
 
     fn judge_environment(&self) -> &'static [(&'static str, &'static str)] {

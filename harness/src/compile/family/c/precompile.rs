@@ -21,8 +21,8 @@ use crate::compile::inputs::Inputs;
 use crate::compile::inputs::mentions::Mentions;
 use crate::compile::recipe::Recipe;
 use crate::compile::{Builder, Toolchain, depfile, usable_from};
-use crate::files::entries;
-use crate::process::{self, Cancel, Job, Limits, Run, Streams};
+use crate::files::{Root, entries};
+use crate::process::{self, Cancel, Engine, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::sys::Stamp;
 
@@ -61,7 +61,8 @@ impl Wanted {
         compile: &[String],
         toolchain: &Toolchain,
     ) -> Option<PathBuf> {
-        let (header, folder) = (language.precompile.as_deref()?, folder_for(compile, toolchain));
+        let (header, folder) =
+            (language.precompile.as_deref()?, folder_for(&builder.root, compile, toolchain));
         // Clang looks for a precompiled header only where it is told to include one.
         if super::is_clang(toolchain) {
             return None;
@@ -90,7 +91,11 @@ impl Wanted {
                     word,
                     &[(
                         "{program}",
-                        usable_from(&builder.root, &builder.root.join(&output)).as_ref(),
+                        usable_from(
+                            builder.root.absolute(),
+                            &builder.root.absolute().join(&output),
+                        )
+                        .as_ref(),
                     )],
                 )),
             }
@@ -107,15 +112,15 @@ impl Wanted {
 }
 
 /// A compiler lists nothing of what went into a precompiled header.
-pub fn inputs_of_header(recipe: &Recipe) -> Vec<PathBuf> {
+pub fn inputs_of_header(root: &Root, recipe: &Recipe) -> Vec<PathBuf> {
     let record = recipe.source.language.precompile.as_ref().and_then(|_| {
-        cache::load::<Record>(&folder_for(&recipe.compile, &recipe.toolchain).join("record"))
+        cache::load::<Record>(&folder_for(root, &recipe.compile, &recipe.toolchain).join("record"))
     });
     record.iter().flat_map(|record| record.read.paths().map(Path::to_owned)).collect()
 }
 
-fn folder_for(compile: &[String], toolchain: &Toolchain) -> PathBuf {
-    Path::new(FOLDER).join(Digest::of(&(compile, toolchain.identity)).to_string())
+fn folder_for(root: &Root, compile: &[String], toolchain: &Toolchain) -> PathBuf {
+    root.join(FOLDER).join(Digest::of(&(compile, toolchain.identity)).to_string())
 }
 
 /// Whether a build that used the header should be tried again without it.
@@ -182,7 +187,7 @@ fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
         limits: Limits::for_compiler(LONGEST_BUILD),
     };
     ensure!(
-        process::run(job, Streams::default(), &Cancel::default())?.succeeded(),
+        Engine::new(None).executor(Cancel::default()).run(job, Streams::default())?.succeeded(),
         "the compiler failed"
     );
     // Until its stamp has settled, every check of the header would have to read all of it.

@@ -2,18 +2,18 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::Result;
 
+use crate::files::Root;
 use crate::message::At;
 
 const FOLDER: &str = ".judge/include";
 const HEADER: &str = include_str!("../../../../assets/stdc++.h");
 
 /// The folder is searched last, so that a library's own header goes first.
-pub fn search_flag() -> Result<String> {
-    let folder = Path::new(FOLDER).join("bits");
+pub fn search_flag(root: &Root) -> Result<String> {
+    let folder = root.join(FOLDER).join("bits");
     let file = folder.join("stdc++.h");
     if !fs::read(&file).is_ok_and(|text| text == HEADER.as_bytes()) {
         fs::create_dir_all(&folder).at(&folder)?;

@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::{Family, Libraries, LinkRequest};
 use crate::compile::inputs::{Clues, Inputs, tree};
 use crate::compile::tool::Tool;
-use crate::workspace::sandbox;
 
 /// Prints the folder of each imported package that is not a standard one, and its module's file.
 const PACKAGES_QUERY: &str = "{{if and .DepOnly (not .Standard)}}{{println .Dir}}\
@@ -41,8 +40,9 @@ fn imported_files(clues: &Clues) -> Option<Vec<PathBuf>> {
     // The build's own copies, since Go passes over a file with a name such as `a_test.go`.
     let copies = clues.recipe.copies(clues.folder).into_iter().take(source.files.len());
     argv.extend(copies.map(|(_, copy)| copy.into()));
-    let readable = || [sandbox::for_compiling(source, []), vec![clues.folder.into()]].concat();
-    let tool = Tool { readable: &readable, ..Tool::new(&source.language, argv) };
+    let readable =
+        || [clues.builder.sandbox.for_compiling(source, []), vec![clues.folder.into()]].concat();
+    let tool = Tool { readable: Some(&readable), ..Tool::new(&source.language, argv) };
     let run = tool.run(clues.builder).ok().filter(|run| run.succeeded())?;
     let paths = str::from_utf8(&run.stderr).ok()?.lines().filter(|line| !line.is_empty());
     let trees: Option<Vec<_>> = paths.map(|path| tree(path.as_ref(), |_| true)).collect();

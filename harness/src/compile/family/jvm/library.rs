@@ -84,12 +84,12 @@ pub fn find(request: &LinkRequest, roots: &[PathBuf]) -> Result<BTreeMap<String,
     if !is_java(&source.files[0]) {
         return Ok(found);
     }
-    let shared = SharedCode::near(&source.path);
+    let shared = SharedCode::near(&request.builder.root, &source.path);
     // In `_lib`, a file's own `package` line counts, whatever its folder is called.
     let trees = shared.libraries.iter().filter_map(|folder| inputs::tree(folder, is_java));
     let in_libraries: BTreeSet<_> = trees.flatten().collect();
     let mut watched = Vec::from_iter(in_libraries.iter().filter(|path| !path.is_file()).cloned());
-    let mut trail = LazyCell::new(|| IncludeStack::new(source));
+    let mut trail = LazyCell::new(|| IncludeStack::new(request));
     let own = request.sources.iter().map(|content| JavaFile::new(&source.path, content));
     let mut unread: Vec<_> = own.flat_map(|file| file.named_classes()).collect();
     let mut seen = BTreeSet::new();

@@ -50,7 +50,7 @@ impl Family for Jvm {
     }
 
     fn link(&self, request: &LinkRequest, _: &mut Vec<String>) -> Result<Option<Libraries>> {
-        let root = &request.builder.root;
+        let root = request.builder.root.absolute();
         root.to_str().map(|_| None).ok_or_else(|| {
             fault_at(
                 root,

@@ -45,8 +45,10 @@ pub struct Imported {
 pub fn find(request: &LinkRequest, judge: Option<&JudgeSetup>) -> Result<Imported> {
     let source = request.source;
     let interpreter = LazyCell::new(|| Interpreter::ask(request.builder, request.language));
-    let (shared, mut trail) =
-        (SharedCode::near(&source.path), LazyCell::new(|| IncludeStack::new(source)));
+    let (shared, mut trail) = (
+        SharedCode::near(&request.builder.root, &source.path),
+        LazyCell::new(|| IncludeStack::new(request)),
+    );
     let added = request
         .sources
         .iter()

@@ -19,7 +19,6 @@ use crate::files::{entries, read_whole};
 use crate::message::{Diagnostic, fault, text_of};
 use crate::process::anonymous_file;
 use crate::sys::find_tool;
-use crate::workspace::sandbox;
 
 const LONGEST_BUILD: Duration = Duration::from_secs(900);
 
@@ -50,7 +49,7 @@ impl Cargo<'_> {
         unchanged: &[String],
         inputs: &mut Inputs,
     ) -> Result<Graph> {
-        inputs.of_build.extend(settings_files(&self.request.builder.root));
+        inputs.of_build.extend(settings_files(self.request.builder.root.absolute()));
         let metadata = self
             .run(&["metadata", "--format-version=1"])?
             .messages()
@@ -111,11 +110,13 @@ impl Cargo<'_> {
                 ["registry", "git", ".package-cache", ".package-cache-mutate"]
                     .map(|name| home.join(name))
             });
-            let settings = settings_files(&builder.root).filter(|file| {
+            let settings = settings_files(builder.root.absolute()).filter(|file| {
                 file.canonicalize().is_ok_and(|real| real == *file)
-                    || !file.starts_with(&builder.root)
+                    || !file.starts_with(builder.root.absolute())
             });
-            sandbox::for_compiling(source, [])
+            builder
+                .sandbox
+                .for_compiling(source, [])
                 .into_iter()
                 .chain(downloads)
                 .chain(settings)
@@ -125,7 +126,7 @@ impl Cargo<'_> {
         let tool = Tool {
             time_limit: LONGEST_BUILD,
             stdout: Some(&output),
-            readable: &readable,
+            readable: Some(&readable),
             writable: Some(self.folder),
             ..Tool::new(language, argv)
         };
@@ -194,9 +195,8 @@ fn add_package(package: &Value, messages: Option<&[Value]>, inputs: &mut Inputs)
                 .flat_map(|list| list.files)
                 .collect();
             inputs.is_incomplete |= listed.is_empty();
-            let is_generated = |file: &PathBuf| {
-                file.ancestors().any(|above| above.ends_with(crate::cache::FOLDER))
-            };
+            let is_generated =
+                |file: &PathBuf| file.ancestors().any(|above| above.ends_with(crate::files::CACHE));
             inputs.of_build.extend(listed.into_iter().filter(|file| !is_generated(file)));
         }
     }

@@ -16,13 +16,11 @@ use crate::cache::{self, Digest, Tracked};
 use crate::compile::family::{Libraries, LinkRequest};
 use crate::compile::inputs::Inputs;
 use crate::compile::{Profile, Target};
-use crate::files::read_whole;
-use crate::files::text::read_document;
+use crate::files::{Root, read_whole};
 use crate::message::{At, Diagnostic};
 use crate::process::environment;
 use crate::settings::{Language, parse_toml};
 use crate::sys::Stamp;
-use crate::workspace::SOLUTIONS;
 
 pub const MANIFEST: &str = "solutions/Cargo.toml";
 const LOCK_FILES: [&str; 2] = ["solutions/Cargo.lock", "Cargo.lock"];
@@ -89,21 +87,27 @@ pub fn edition(request: &LinkRequest) -> Result<String> {
     Ok(of_judge.or(own).unwrap_or("2021").to_owned())
 }
 
-pub fn declared_edition() -> Result<Option<String>> {
-    Ok(Manifest::read()?.package.get("edition").and_then(toml::Value::as_str).map(String::from))
+pub fn declared_edition(root: &Root) -> Result<Option<String>> {
+    Ok(Manifest::read(root)?.package.get("edition").and_then(toml::Value::as_str).map(String::from))
 }
 
 impl Manifest {
     fn get(request: &LinkRequest) -> Result<Arc<Self>> {
         let builder = request.builder;
-        let file = builder.manifest_file.get_or_init(|| [Tracked::take([MANIFEST])].into());
+        let file = builder
+            .manifest_file
+            .get_or_init(|| [Tracked::take([builder.root.join(MANIFEST)])].into());
         builder.note_inputs(request.source, file.clone());
-        builder.manifest.get(Self::read)
+        builder.manifest.get(|| Self::read(&builder.root))
     }
 
-    fn read() -> Result<Self> {
-        let file = Path::new(MANIFEST);
-        if file.exists() { parse_toml(&read_document(file)?, file) } else { Ok(Self::default()) }
+    fn read(root: &Root) -> Result<Self> {
+        let file = &root.join(MANIFEST);
+        if file.exists() {
+            parse_toml(&root.read_document(file)?, file)
+        } else {
+            Ok(Self::default())
+        }
     }
 
     /// Spares a std-only solution the wait for the crates, and their errors. A library's name can
@@ -132,18 +136,18 @@ impl Manifest {
     }
 
     /// Of the dependencies that are given by a path.
-    fn folders(&self) -> Vec<PathBuf> {
+    fn folders(&self, root: &Root) -> Vec<PathBuf> {
         let paths =
             self.dependencies.values().filter_map(|dependency| dependency.get("path")?.as_str());
-        paths.map(|path| Path::new(SOLUTIONS).join(path)).collect()
+        paths.map(|path| root.solutions().join(path)).collect()
     }
 
-    fn for_own_package(&self, profile: Profile) -> Result<String> {
+    fn for_own_package(&self, root: &Root, profile: Profile) -> Result<String> {
         let mut dependencies = self.dependencies.clone();
         for path in dependencies.iter_mut().filter_map(|(_, dependency)| dependency.get_mut("path"))
         {
             let absolute =
-                std::path::absolute(Path::new(SOLUTIONS).join(path.as_str().unwrap_or_default()))?;
+                std::path::absolute(root.solutions().join(path.as_str().unwrap_or_default()))?;
             *path = absolute.to_string_lossy().as_ref().into();
         }
         let table = toml::Table::from_iter([("dependencies".into(), dependencies.into())]);
@@ -176,7 +180,7 @@ impl Crates {
         // Building every crate again is worth the wait only for code that the user can fix.
         let is_own = sources().any(|source| manifest.is_own_library_in(&source));
         let profile = if is_own { request.spec.profile } else { Profile::Optimised };
-        let folder = package_folder(request.language, profile);
+        let folder = package_folder(&request.builder.root, request.language, profile);
         let build = || Self::build(request, &manifest, &folder, profile);
         let crates = request.builder.crates.get(folder.clone(), build)?;
         request.builder.note_inputs(request.source, [crates.read.clone()].into());
@@ -213,11 +217,11 @@ impl Crates {
         let builder = request.builder;
         let toolchain = builder.toolchain(request.language)?;
         let record = folder.with_extension("record");
-        let own_manifest = manifest.for_own_package(profile)?;
+        let own_manifest = manifest.for_own_package(&builder.root, profile)?;
         let key = Digest::of(&(
             &own_manifest,
             toolchain.identity,
-            builder.root.as_os_str(),
+            builder.root.absolute().as_os_str(),
             environment::inherited(),
         ));
         let _turn = builder.cache.take_turn("crates")?;
@@ -249,17 +253,21 @@ impl Crates {
             .and_then(|()| fs::write(folder.join("Cargo.toml"), own_manifest))
             .at(folder)?;
         let started = Stamp::of(folder.join("Cargo.toml")).at(folder)?;
-        let is_allowed =
-            |file: &&&str| !request.language.is_confined || !Path::new(file).is_symlink();
+        let lock_files = LOCK_FILES.map(|file| builder.root.join(file));
+        let is_allowed = |file: &&PathBuf| !request.language.is_confined || !file.is_symlink();
         let lock =
-            LOCK_FILES.iter().filter(is_allowed).find_map(|file| read_whole(file.as_ref()).ok());
+            lock_files.iter().filter(is_allowed).find_map(|file| read_whole(file.as_ref()).ok());
         fs::write(folder.join("Cargo.lock"), lock.unwrap_or_else(|| "version = 4\n".into()))
             .and_then(|()| fs::write(folder.join("lib.rs"), ""))
             .at(folder)?;
 
         let mut inputs = Inputs::default();
-        inputs.of_build.extend(LOCK_FILES.map(PathBuf::from));
-        let built = Cargo { request, folder }.build(&manifest.folders(), &unchanged, &mut inputs);
+        inputs.of_build.extend(lock_files);
+        let built = Cargo { request, folder }.build(
+            &manifest.folders(&builder.root),
+            &unchanged,
+            &mut inputs,
+        );
         let failure = built.as_ref().err().map(Diagnostic::from);
         let graph = built.unwrap_or_default();
         let made = Tracked::take(graph.libraries.iter().flat_map(|library| &library.files));
@@ -275,12 +283,12 @@ impl Crates {
 }
 
 /// A build script in the sandbox can write there, so what it leaves is never used outside.
-fn package_folder(language: &Language, profile: Profile) -> PathBuf {
+fn package_folder(root: &Root, language: &Language, profile: Profile) -> PathBuf {
     let confinement = if language.is_confined { "confined" } else { "plain" };
     let profile = match profile {
         Profile::Optimised => "",
         Profile::Checked => "-checked",
         Profile::Debug => "-debug",
     };
-    Path::new(cache::FOLDER).join("crates").join(format!("{confinement}{profile}"))
+    root.cache().join("crates").join(format!("{confinement}{profile}"))
 }

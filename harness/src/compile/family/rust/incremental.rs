@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cache::{self, Digest};
-use crate::compile::Recipe;
+use crate::compile::{Builder, Recipe};
 use crate::files::entries;
 use crate::process::{Exit, Run};
 use crate::sys::Stamp;
@@ -29,18 +29,18 @@ pub struct State {
 }
 
 impl State {
-    pub fn take(started: &Started, recipe: &Recipe) -> Option<Self> {
-        if started.0.fetch_add(1, Relaxed) >= KEPT {
+    pub fn take(builder: &Builder, recipe: &Recipe) -> Option<Self> {
+        if builder.incremental.0.fetch_add(1, Relaxed) >= KEPT {
             return None;
         }
         let key =
             Digest::of(&(recipe.source.path.to_str()?, &recipe.compile, recipe.toolchain.identity));
-        let folder = Path::new(FOLDER).join(key.to_string());
+        let folder = builder.root.join(FOLDER).join(key.to_string());
         let is_new = !folder.exists();
         fs::create_dir_all(&folder).ok()?;
         let state = Self::lock(folder).ok()?;
         if is_new {
-            remove_oldest();
+            remove_oldest(&builder.root.join(FOLDER));
         }
         // rustc would link a damaged object file without a look.
         if cache::load(&state.folder.join("record")) != Some(state.stamps()) {
@@ -91,8 +91,8 @@ impl State {
     }
 }
 
-fn remove_oldest() {
-    let mut folders = entries(FOLDER);
+fn remove_oldest(states: &Path) {
+    let mut folders = entries(states);
     folders.sort_by_cached_key(|folder| folder.metadata().and_then(|found| found.modified()).ok());
     for unused in folders.into_iter().rev().skip(KEPT).flat_map(State::lock) {
         // On Windows, a folder cannot be removed round an open file.

@@ -15,8 +15,10 @@ use anyhow::Result;
 use super::{Compile, Family, Libraries, LinkRequest, ReportReader};
 use crate::compile::inputs::{Clues, Inputs};
 use crate::compile::{Builder, JudgeSetup, Recipe};
+use crate::files::Root;
 use crate::process::Run;
 use crate::settings::Language;
+use crate::shortcut::{self, Way};
 
 pub struct Rust;
 
@@ -36,8 +38,8 @@ impl Family for Rust {
         is_rustc(compiler).then(|| format!("-Clink-arg={flag}"))
     }
 
-    fn files_behind_version(&self, tool: &Path) -> Option<Vec<PathBuf>> {
-        is_rustc(tool).then(|| rustup::deciding_files(tool))?
+    fn files_behind_version(&self, root: &Root, tool: &Path) -> Option<Vec<PathBuf>> {
+        is_rustc(tool).then(|| rustup::deciding_files(root, tool))?
     }
 
     fn may_be_incremental(&self, recipe: &Recipe) -> bool {
@@ -55,15 +57,17 @@ impl Family for Rust {
         folder: &Path,
         compile: Compile,
     ) -> Result<Run> {
-        if self.may_be_incremental(recipe)
-            && let Some(state) = incremental::State::take(&builder.incremental, recipe)
-        {
-            let run = compile(&builder.root.join(state.output()), &[state.flag()])?;
-            if state.finish(&run, folder).is_ok() {
-                return Ok(run);
+        let build = |way| -> Result<Option<Run>> {
+            if way == Way::Plain {
+                return compile(folder, &[]).map(Some);
             }
-        }
-        compile(folder, &[])
+            let Some(state) = incremental::State::take(builder, recipe) else { return Ok(None) };
+            let run = compile(&builder.root.absolute().join(state.output()), &[state.flag()])?;
+            Ok(state.finish(&run, folder).is_ok().then_some(run))
+        };
+        let first = Way::quick_if(self.may_be_incremental(recipe));
+        let run = shortcut::attempt(first, build, |run| !matches!(run, Ok(None)))?;
+        Ok(run.expect("the plain way always gives a run"))
     }
 
     fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
@@ -90,10 +94,10 @@ impl Family for Rust {
             .collect()
     }
 
-    fn edition(&self, language: &Language) -> Result<Option<String>> {
+    fn edition(&self, root: &Root, language: &Language) -> Result<Option<String>> {
         let mut words = language.compile.iter().flat_map(|word| word.split('='));
         let stated = words.find(|word| *word == "--edition").and_then(|_| words.next());
-        Ok(stated.map(String::from).or(crates::declared_edition()?))
+        Ok(stated.map(String::from).or(crates::declared_edition(root)?))
     }
 
     fn describe(&self, setup: &JudgeSetup) -> Option<String> {

@@ -5,12 +5,12 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::files::entries;
+use crate::files::{Root, entries};
 use crate::process::environment;
 use crate::sys;
 
 /// `None` if it is neither rustup's proxy nor a compiler itself.
-pub fn deciding_files(rustc: &Path) -> Option<Vec<PathBuf>> {
+pub fn deciding_files(root: &Root, rustc: &Path) -> Option<Vec<PathBuf>> {
     let real = rustc.canonicalize().ok()?;
     let rustup = real.with_file_name(format!("rustup{EXE_SUFFIX}"));
     if !sys::is_same_file(&File::open(&real).ok()?, &rustup) {
@@ -18,8 +18,8 @@ pub fn deciding_files(rustc: &Path) -> Option<Vec<PathBuf>> {
     }
     let variable = |name: &str| environment::inherited().get(OsStr::new(name)).map(PathBuf::from);
     let home = variable("RUSTUP_HOME").or_else(|| Some(std::env::home_dir()?.join(".rustup")))?;
-    let root = std::env::current_dir().ok()?;
     let pins = root
+        .absolute()
         .ancestors()
         .flat_map(|folder| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
     let mut files: Vec<_> = pins.collect();

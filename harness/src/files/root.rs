@@ -1,0 +1,146 @@
+//! Where a workspace is, and how far its files are trusted.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::text::read_document;
+use crate::message::fault_at;
+
+/// The folder of a workspace that holds its problems.
+pub const PROBLEMS: &str = "problems";
+/// The folder of a workspace that holds its solutions.
+pub const SOLUTIONS: &str = "solutions";
+/// The folder of a workspace that holds its cache.
+pub const CACHE: &str = ".judge";
+/// The folder of the cache that holds the files which are sent to online judges.
+const SUBMISSIONS: &str = "submit";
+
+/// Whether the user has asked for the sandbox, whatever the workspace's settings say.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum SandboxPolicy {
+    /// A program is confined if its problem's settings ask for that.
+    #[default]
+    FollowSettings,
+    /// The workspace is a stranger's. Every program is confined, and no settings are read through
+    /// a link that leads out of the workspace.
+    Always,
+}
+
+/// The top folder of a workspace.
+///
+/// Every path into the workspace is made by [`Root::join`], so one process can work on several
+/// workspaces at once. Such a path opens the file, and is also how messages and compilers name it.
+/// It is relative if the root is the process's own folder, and absolute otherwise.
+#[derive(Clone, Debug)]
+pub struct Root(Arc<Spellings>);
+
+#[derive(Debug)]
+struct Spellings {
+    /// What paths into the workspace start with: either nothing, or the same as `absolute`.
+    prefix: PathBuf,
+    absolute: PathBuf,
+    /// The absolute path with every link resolved.
+    real: PathBuf,
+    policy: SandboxPolicy,
+}
+
+impl Root {
+    /// A workspace at any folder. Paths into it are absolute.
+    pub fn at(folder: &Path, policy: SandboxPolicy) -> io::Result<Self> {
+        let absolute = std::path::absolute(folder)?;
+        let real = absolute.canonicalize()?;
+        Ok(Self(Arc::new(Spellings { prefix: absolute.clone(), absolute, real, policy })))
+    }
+
+    /// Makes this root the process's own folder, so that paths into it are as short as the user
+    /// would type them. A process can do that for only one workspace.
+    pub fn enter(self) -> io::Result<Self> {
+        std::env::set_current_dir(self.absolute())?;
+        Ok(Self(Arc::new(Spellings {
+            prefix: PathBuf::new(),
+            absolute: self.0.absolute.clone(),
+            real: self.0.real.clone(),
+            policy: self.0.policy,
+        })))
+    }
+
+    /// Makes relative paths lead into the folder that is at the root's path now. A sync tool or
+    /// `git` may have put a new folder in place of the one that was entered.
+    pub fn follow_replacement(&self) {
+        if self.is_entered() {
+            let _ = std::env::set_current_dir(self.absolute());
+        }
+    }
+
+    fn is_entered(&self) -> bool {
+        self.0.prefix.as_os_str().is_empty()
+    }
+
+    /// The path of a file that is given from the root. An absolute path stays as it is.
+    pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.0.prefix.join(path)
+    }
+
+    /// Undoes [`Root::join`]. Returns `None` for a path that does not start at this root.
+    pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let rest = path.strip_prefix(&self.0.prefix).ok()?;
+        rest.is_relative().then_some(rest)
+    }
+
+    /// A path and the folders above it, up to and including the root.
+    pub fn ancestors<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        path.ancestors().take_while(|above| above.starts_with(&self.0.prefix))
+    }
+
+    pub fn absolute(&self) -> &Path {
+        &self.0.absolute
+    }
+
+    /// The absolute path with every link resolved.
+    pub fn real(&self) -> &Path {
+        &self.0.real
+    }
+
+    pub fn policy(&self) -> SandboxPolicy {
+        self.0.policy
+    }
+
+    pub fn problems(&self) -> PathBuf {
+        self.join(PROBLEMS)
+    }
+
+    pub fn solutions(&self) -> PathBuf {
+        self.join(SOLUTIONS)
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.join(CACHE)
+    }
+
+    /// The folder in the cache where solutions are made into the files that online judges get.
+    pub fn submissions(&self) -> PathBuf {
+        self.cache().join(SUBMISSIONS)
+    }
+
+    /// Reads a settings file or the like. A stranger's workspace could link to a secret of the
+    /// user's, which an error message would then quote, so there such a link is refused.
+    pub fn read_document(&self, path: &Path) -> Result<String> {
+        if self.policy() == SandboxPolicy::Always && self.leads_out(path) {
+            return Err(fault_at(
+                path,
+                "the sandbox refuses a link that leads out of the workspace",
+                "put a copy in its place",
+            ));
+        }
+        read_document(path)
+    }
+
+    /// Whether a path that starts in the workspace is a link to somewhere else.
+    fn leads_out(&self, path: &Path) -> bool {
+        self.relative(path).is_some()
+            && path.canonicalize().is_ok_and(|real| !real.starts_with(self.real()))
+    }
+}
