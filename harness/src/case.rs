@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::compare::Rules;
 use crate::message::Diagnostic;
-use crate::scoring::Scale;
+use crate::scoring::ScoreScale;
 use crate::units::Bytes;
 
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ impl Case {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct CaseOptions {
     pub group: Option<String>,
-    pub scale: Scale,
+    pub scale: ScoreScale,
     /// In place of the problem's.
     pub rules: Option<Rules>,
     /// It is there to be timed, so any output passes for as long as it has no answer.

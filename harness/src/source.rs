@@ -100,7 +100,7 @@ impl Source {
             };
             // A compiler's `.d` files or a page's scripts may outnumber the sources.
             all.iter()
-                .filter_map(|file| Some((!languages.is_doubtful(file), languages.of(file)?)))
+                .filter_map(|file| Some((!languages.is_ambiguous(file), languages.of(file)?)))
                 .max_by_key(|(is_sure, language)| (*is_sure, share(language)))
                 .map(|(_, language)| language)
                 .ok_or_else(unknown)?

@@ -81,7 +81,7 @@ impl Cache {
     }
 
     /// Until the result is dropped, other harnesses that ask for the same name wait.
-    pub fn take_turn(&self, name: &str) -> Result<File> {
+    pub fn lock_named(&self, name: &str) -> Result<File> {
         let path = self.root.cache().join(format!("{name}.lock"));
         File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
     }

@@ -14,6 +14,8 @@ use crate::report::failure::Failure;
 use crate::report::{self, escape, shown};
 use crate::sys;
 use crate::verdict::{Status, Verdict};
+use crate::workspace::HelperRole;
+use crate::workspace::write::Overwrite;
 use crate::workspace::write::pasted::{self, Pasted};
 use crate::workspace::write::{CaseFolder, CaseName, Content, NewCase, add_case};
 use crate::workspace::{Entry, Problem, Workspace};
@@ -102,13 +104,13 @@ impl Args {
         pasted: &mut Pasted,
     ) -> Result<Status> {
         let cache = Cache::open(workspace.root())?;
-        let name = self
-            .name
-            .as_deref()
-            .map_or(CaseName::Numbered(""), |name| CaseName::Given { name, force: self.force });
+        let name = self.name.as_deref().map_or(CaseName::Numbered(""), |name| CaseName::Given {
+            name,
+            overwrite: Overwrite::if_forced(self.force),
+        });
         // A mistake should come out before the user has pasted anything.
         CaseFolder::of(problem)?.choose(name)?;
-        let brute = problem.helper("brute")?;
+        let brute = problem.helper(HelperRole::Brute)?;
         if self.brute && brute.is_none() {
             return Err(fault(
                 format!("there is no brute.* in {}", path_text(&problem.folder)),

@@ -9,6 +9,7 @@ use crate::report::{self, escape};
 use crate::units::count;
 use crate::verdict::Status;
 use crate::workspace::Workspace;
+use crate::workspace::write::Overwrite;
 
 /// Bring in a folder or zip of cases, a package, a contest's samples, or a CPH file
 #[derive(clap::Args)]
@@ -36,7 +37,13 @@ impl Args {
             report::arrival(&companion::import_cph(&workspace, &path, self.id.as_deref())?)?;
             return Ok(Status::Passed);
         }
-        let imported = import(&workspace, &path, self.id.as_deref(), self.force, context.cancel())?;
+        let imported = import(
+            &workspace,
+            &path,
+            self.id.as_deref(),
+            Overwrite::if_forced(self.force),
+            context.cancel(),
+        )?;
         imported.warnings.iter().for_each(report::warn);
         imported.guesses.iter().for_each(report::note);
         let workspace = Workspace::scan(&workspace.location, context.cancel())?;

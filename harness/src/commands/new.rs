@@ -6,7 +6,9 @@ use crate::files::PROBLEMS;
 use crate::process::Engine;
 use crate::report::{self, shown};
 use crate::verdict::Status;
+use crate::workspace::HelperRole;
 use crate::workspace::Workspace;
+use crate::workspace::write::Overwrite;
 use crate::workspace::write::scaffold::NewFile;
 
 /// Start a problem: a solution from the template, and a folder for its cases
@@ -47,10 +49,10 @@ impl Args {
     pub fn run(self, context: &super::Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let roles = [
-            ("brute", self.brute),
-            ("checker", self.checker),
-            ("interactor", self.interactor),
-            ("generator", self.generator),
+            (HelperRole::Brute, self.brute),
+            (HelperRole::Checker, self.checker),
+            (HelperRole::Interactor, self.interactor),
+            (HelperRole::Generator, self.generator),
         ];
         let roles: Vec<_> =
             roles.into_iter().filter_map(|(role, is_wanted)| is_wanted.then_some(role)).collect();
@@ -60,7 +62,7 @@ impl Args {
         let plans =
             self.names.iter().map(|name| NewFile::plan(&workspace, name, self.lang.as_deref()));
         for solution in plans.collect::<Result<Vec<_>>>()? {
-            solution.write(self.force)?;
+            solution.write(Overwrite::if_forced(self.force))?;
             report::print(format!(
                 "created {}; its cases go in {PROBLEMS}/{}/",
                 shown(&solution.path),
@@ -74,7 +76,7 @@ impl Args {
         Ok(Status::Passed)
     }
 
-    fn start_helpers(&self, workspace: &Workspace, roles: &[&str]) -> Result<Status> {
+    fn start_helpers(&self, workspace: &Workspace, roles: &[HelperRole]) -> Result<Status> {
         let names = if self.names.is_empty() {
             vec![choose(workspace, None)?.id]
         } else {
@@ -83,10 +85,10 @@ impl Args {
         let plans = names.iter().flat_map(|name| {
             roles
                 .iter()
-                .map(move |role| NewFile::plan_helper(workspace, name, role, self.lang.as_deref()))
+                .map(move |role| NewFile::plan_helper(workspace, name, *role, self.lang.as_deref()))
         });
         for helper in plans.collect::<Result<Vec<_>>>()? {
-            helper.write(self.force)?;
+            helper.write(Overwrite::if_forced(self.force))?;
             report::print(format!("created {}", shown(&helper.path)))?;
         }
         Ok(Status::Passed)

@@ -13,6 +13,7 @@ use crate::settings::Seconds;
 use crate::source::Source;
 use crate::stress::{Findings, Plan, SearchEvent, Tester, growth, save, search};
 use crate::verdict::{Status, Verdict};
+use crate::workspace::HelperRole;
 use crate::workspace::{Problem, Workspace};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -67,7 +68,7 @@ impl Args {
         let mut problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
         let reference = match &self.against {
             Some(name) => Some(set_aside(&workspace, &mut problem, name)?),
-            None => problem.helper("brute")?,
+            None => problem.helper(HelperRole::Brute)?,
         };
         if let (None, [first, second]) = (&reference, &problem.solutions[..]) {
             let [first, second] = [first, second].map(|solution| path_text(&solution.path));

@@ -163,7 +163,7 @@ impl Program {
     }
 
     /// Its stderr, naming the user's files in place of their copies, and without boilerplate.
-    pub fn readable(&self, stderr: &[u8]) -> Vec<u8> {
+    pub fn clean_stderr(&self, stderr: &[u8]) -> Vec<u8> {
         family::of(&self.source.language).tidy_stderr(self.source_map.restore_names(stderr))
     }
 }

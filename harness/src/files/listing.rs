@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::is_litter;
+use super::is_ignored_file;
 use crate::message::{fault, fault_at, path_text};
 
 pub const DEEPEST_NESTING: usize = 32;
@@ -44,13 +44,13 @@ impl Listing {
                     continue;
                 }
             };
-            let is_litter = is_litter(&entry.file_name().to_string_lossy());
+            let is_ignored_file = is_ignored_file(&entry.file_name().to_string_lossy());
             if !entry.file_type().is_dir() {
-                if !is_litter {
+                if !is_ignored_file {
                     let fault = (!entry.file_type().is_file()).then_some("is not a plain file");
                     listing.push(root, entry.into_path(), fault);
                 }
-            } else if is_litter || skips(entry.path()) {
+            } else if is_ignored_file || skips(entry.path()) {
                 walk.skip_current_dir();
             } else if entry.depth() > DEEPEST_NESTING {
                 let cause =
@@ -84,7 +84,9 @@ impl Listing {
 
     fn note(&mut self, root: &Path, error: &walkdir::Error) -> Result<()> {
         let path = error.path().unwrap_or(root);
-        if path != root && path.file_name().is_some_and(|name| is_litter(&name.to_string_lossy())) {
+        if path != root
+            && path.file_name().is_some_and(|name| is_ignored_file(&name.to_string_lossy()))
+        {
             return Ok(());
         }
         if error.loop_ancestor().is_some() {
@@ -111,7 +113,7 @@ impl Listed {
 /// What is in a folder, in order and less litter. Nothing if it cannot be read.
 pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let listed = folder.as_ref().read_dir().into_iter().flatten().flatten();
-    let kept = listed.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let kept = listed.filter(|entry| !is_ignored_file(&entry.file_name().to_string_lossy()));
     let mut paths: Vec<_> = kept.map(|entry| entry.path()).collect();
     paths.sort();
     paths

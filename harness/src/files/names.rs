@@ -39,7 +39,7 @@ const OTHER_EXTENSIONS: &[&str] = &[
 ];
 
 /// Hidden files, editors' backups, and what archivers and interpreters leave behind.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_ignored_file(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with(['~', '#'])
         || matches!(name, "__MACOSX" | "__pycache__")

@@ -14,8 +14,9 @@ use crate::message::{clip, fault, fault_at, path_text};
 use crate::package;
 use crate::process::Cancel;
 use crate::settings::Languages;
-use crate::workspace::write::{CaseFolder, Content, Draft, check_name, is_taken, slug};
-use crate::workspace::{MARKERS, Workspace, cases, has_role, layout};
+use crate::workspace::write::Overwrite;
+use crate::workspace::write::{CaseFolder, Content, Transaction, check_name, is_taken, slug};
+use crate::workspace::{HelperRole, MARKERS, Workspace, cases, layout};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[
@@ -56,13 +57,13 @@ pub fn import(
     workspace: &Workspace,
     path: &Path,
     id: Option<&str>,
-    force: bool,
+    overwrite: Overwrite,
     cancel: &Cancel,
 ) -> Result<Imported> {
     id.map(check_name).transpose()?;
     let archive = (!path.is_dir()).then(|| Archive::open(path)).transpose()?;
     let cache = Cache::open(workspace.root())?;
-    let _turn = cache.take_turn("cases")?;
+    let _turn = cache.lock_named("cases")?;
     let scratch = cache.scratch()?;
     let mut folder = path.to_owned();
     let mut name = name_of(path.file_stem().filter(|_| archive.is_some()).or(path.file_name()));
@@ -86,13 +87,13 @@ pub fn import(
     let mut importer = Importer {
         workspace,
         languages: &workspace.common_settings()?.languages,
-        draft: Draft::default(),
+        transaction: Transaction::default(),
         imported: Imported::default(),
         homes: HashSet::new(),
     };
     let contest = id.map(String::from).or((!is_generic(&name)).then(|| slug(&name)));
     importer.add(&folder, &id.map_or_else(|| slug(&name), String::from), contest.as_deref())?;
-    let Importer { draft, mut imported, .. } = importer;
+    let Importer { transaction, mut imported, .. } = importer;
     if imported.ids.is_empty() {
         return Err(fault_at(
             path,
@@ -100,7 +101,7 @@ pub fn import(
             "cases are pairs of files such as 1.in and 1.out",
         ));
     }
-    draft.commit(&cache, force, cancel)?;
+    transaction.commit(&cache, overwrite, cancel)?;
     imported
         .warnings
         .iter_mut()
@@ -111,7 +112,7 @@ pub fn import(
 struct Importer<'a> {
     workspace: &'a Workspace,
     languages: &'a Languages,
-    draft: Draft,
+    transaction: Transaction,
     imported: Imported,
     homes: HashSet<String>,
 }
@@ -200,7 +201,8 @@ false => format!("took {names} for separate problems; if they are groups of one,
         self.replace(&CaseFolder::read(&home, self.languages)?, files);
         // The one hidden file that matters.
         if folder.join(".timelimit").is_file() {
-            self.draft.add(home.join(".timelimit"), Content::CopyOf(folder.join(".timelimit")));
+            self.transaction
+                .add(home.join(".timelimit"), Content::CopyOf(folder.join(".timelimit")));
         }
         Ok(())
     }
@@ -226,12 +228,15 @@ false => format!("took {names} for separate problems; if they are groups of one,
         // Without its checker, a problem would be judged as something that it is not.
         for file in entries(folder).into_iter().filter(|file| file.is_file()) {
             let name = name_of(file.file_name());
-            if has_role(&name) && self.languages.of(&file).is_some() || name == "testlib.h" {
-                self.draft.add(home.join(name), Content::CopyOf(file));
+            if HelperRole::of_file(&name).is_some() && self.languages.of(&file).is_some()
+                || name == "testlib.h"
+            {
+                self.transaction.add(home.join(name), Content::CopyOf(file));
             }
         }
         if !is_package(&home) && !is_taken(&home.join(MARKERS[0])) {
-            self.draft.add_text(home.join(MARKERS[0]), "# time_limit = 2\n# memory_limit = 256\n");
+            self.transaction
+                .add_text(home.join(MARKERS[0]), "# time_limit = 2\n# memory_limit = 256\n");
         }
         Ok(())
     }
@@ -250,10 +255,10 @@ false => format!("took {names} for separate problems; if they are groups of one,
                     "removed {}, which belonged to the case that was replaced",
                     path_text(&leftover)
                 ));
-                self.draft.remove(leftover);
+                self.transaction.remove(leftover);
             }
         }
-        files.into_iter().for_each(|(path, content)| self.draft.add(path, content));
+        files.into_iter().for_each(|(path, content)| self.transaction.add(path, content));
     }
 
     fn home(&mut self, id: &str) -> Result<PathBuf> {

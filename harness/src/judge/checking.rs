@@ -11,7 +11,7 @@ use super::{CaseData, Data, Referee};
 use crate::compile::Program;
 use crate::files::open_written;
 use crate::message::{At, Diagnostic, path_text};
-use crate::scoring::{Number, Objective, Scale, rounded};
+use crate::scoring::{Number, Objective, ScoreScale, rounded};
 use crate::settings::Protocol;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
@@ -137,10 +137,10 @@ impl Checking<'_> {
             return Ok(reply.rejection().into());
         }
         let scale = match (self.case.options.scale, number) {
-            (Scale::Unstated(_), _) if settings.objective.is_some() => {
-                Scale::Open { top: None, is_required: false }
+            (ScoreScale::Unstated(_), _) if settings.objective.is_some() => {
+                ScoreScale::Open { top: None, is_required: false }
             }
-            (scale @ Scale::Unstated(_), Some(Number::Points(points))) => {
+            (scale @ ScoreScale::Unstated(_), Some(Number::Points(points))) => {
                 scale.settled(points, self.score_of_answer(checker)?)
             }
             (scale, _) => scale,

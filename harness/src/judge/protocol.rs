@@ -94,7 +94,7 @@ impl Reply {
             text.truncate(text.trim_ascii_end().len());
             text.push(b'\n');
         }
-        text.extend(program.readable(&run.stderr));
+        text.extend(program.clean_stderr(&run.stderr));
         let in_file = |name| {
             written(name)
                 .map(|file| open_written(&file).and_then(numbers::first).unwrap_or(f64::NAN))

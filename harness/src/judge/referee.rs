@@ -181,7 +181,7 @@ impl<'a> Referee<'a> {
             }
         };
         let run = Run { usage, ..run };
-        let stderr = evidence::last_part(&solution.readable(&run.stderr));
+        let stderr = evidence::last_part(&solution.clean_stderr(&run.stderr));
         let (whole_stderr, dialogue) =
             (runner.whole_stderr(&run), runner.whole_dialogue(&transcript));
         let is_unjudged = verdict == Verdict::Accepted
@@ -297,7 +297,7 @@ impl<'a> Referee<'a> {
             BatchRun { run, written, .. }
                 if !run.succeeded() || written > self.settings.output_limit =>
             {
-                Ok(Err(Run { stderr: program.readable(&run.stderr), ..run }))
+                Ok(Err(Run { stderr: program.clean_stderr(&run.stderr), ..run }))
             }
             BatchRun { output: Some(output), .. } => Ok(Ok(output)),
             BatchRun { output: None, .. } => Err(fault(

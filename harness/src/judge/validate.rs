@@ -74,7 +74,7 @@ impl<'a> Validators<'a> {
             if run.exit != Exit::Code(accepting_code(self.settings.protocol))
                 && !(is_script && run.succeeded())
             {
-                let text = text_of(program.readable(&run.stderr).trim_ascii());
+                let text = text_of(program.clean_stderr(&run.stderr).trim_ascii());
                 let text = if program.signs().show_crash(&run) {
                     text.lines().last().unwrap_or_default()
                 } else {

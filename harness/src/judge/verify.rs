@@ -10,7 +10,7 @@ use super::schedule::{self, Observer, Options};
 use super::{CaseData, Data, Referee, Session, SolutionResult, Validators};
 use crate::case::Case;
 use crate::message::{Diagnostic, fault, path_text};
-use crate::package::{Breach, Example, Observed, ValidatorTest};
+use crate::package::{Example, Observed, ValidatorTest, Violation};
 use crate::scoring::Grade;
 use crate::verdict::{Ruling, Status, Verdict};
 use crate::workspace::Problem;
@@ -36,16 +36,16 @@ pub enum Check {
 
 pub struct ExampleCheck {
     pub path: PathBuf,
-    pub promise: String,
+    pub expectation: String,
     pub status: Status,
     pub verdict: Verdict,
     pub points: Option<Grade>,
     pub worst_time: Option<Duration>,
-    pub breach: Option<Finding>,
+    pub violation: Option<Finding>,
 }
 
 pub enum Finding {
-    /// The first result that the promise does not allow, with its case's name.
+    /// The first result that the expectation does not allow, with its case's name.
     Surprise(Option<String>, Ruling),
     Other(String),
 }
@@ -200,11 +200,13 @@ fn check_examples(
         let results = schedule::test(session, &problems, &Options::for_examples(), observer);
         let check = check_example(example, &results.solutions[0]);
         let time = check.worst_time.map(|time| time.div_f64(source.language.time_factor));
-        accepted
-            .extend(time.filter(|_| check.verdict == Verdict::Accepted && check.breach.is_none()));
+        accepted.extend(
+            time.filter(|_| check.verdict == Verdict::Accepted && check.violation.is_none()),
+        );
         // One that only waits takes no time worth comparing.
-        let has_waited =
-            |time: &Duration| check.breach.is_none() && *time < problem.settings.judging.time_limit;
+        let has_waited = |time: &Duration| {
+            check.violation.is_none() && *time < problem.settings.judging.time_limit
+        };
         too_slow.extend(time.filter(|time| example.must_be_too_slow() && !has_waited(time)));
         add(Check::Example(Box::new(check)))?;
     }
@@ -225,20 +227,21 @@ fn check_example(example: &Example, solution: &SolutionResult) -> ExampleCheck {
         message: result.message.to_string(),
     });
     let observed: Vec<_> = observed.collect();
-    let breach = example.breach(&observed, solution.grade.as_ref()).map(|breach| match breach {
-        Breach::Surprise(index) => {
-            let result = &solution.results[index];
-            Finding::Surprise(
-                observed[index].case.map(String::from),
-                Ruling::new(result.verdict, result.message.clone()),
-            )
-        }
-        Breach::Other(text) => Finding::Other(text),
-    });
+    let violation =
+        example.violation(&observed, solution.grade.as_ref()).map(|violation| match violation {
+            Violation::Surprise(index) => {
+                let result = &solution.results[index];
+                Finding::Surprise(
+                    observed[index].case.map(String::from),
+                    Ruling::new(result.verdict, result.message.clone()),
+                )
+            }
+            Violation::Other(text) => Finding::Other(text),
+        });
     ExampleCheck {
         path: example.source.path.clone(),
-        promise: example.promise.clone(),
-        status: match &breach {
+        expectation: example.expectation.clone(),
+        status: match &violation {
             None => Status::Passed,
             Some(Finding::Surprise(_, ruling)) if ruling.verdict == Verdict::JudgeError => {
                 Status::Broken
@@ -253,6 +256,6 @@ fn check_example(example: &Example, solution: &SolutionResult) -> ExampleCheck {
             .filter_map(|result| result.usage)
             .map(|usage| usage.cpu)
             .max(),
-        breach,
+        violation,
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::promise::Rule;
+use super::expectation::Rule;
 use super::yaml::{self, is_true, items, number, scalar};
 use super::{NO_TIME_LIMIT, Package, listed_case, unsupported};
 use crate::compare::Mode;

@@ -16,7 +16,7 @@ use crate::files::archive::Archive;
 use crate::files::entries;
 use crate::message::{At, path_text};
 use crate::package::Request;
-use crate::scoring::{Grading, Group, Member, Scale};
+use crate::scoring::{Grading, Group, Member, ScoreScale};
 use crate::settings::{Languages, Protocol, ToleranceSetting};
 use crate::source::{Grader, Source};
 use crate::sys::Stamp;
@@ -92,8 +92,10 @@ pub fn read(request: &Request) -> Result<Package> {
                 "put the problem's archive beside init.yml",
             );
             if gives_points {
-                case.options =
-                    Arc::new(CaseOptions { scale: Scale::OutOf(points), ..CaseOptions::default() });
+                case.options = Arc::new(CaseOptions {
+                    scale: ScoreScale::OutOf(points),
+                    ..CaseOptions::default()
+                });
             }
             anyhow::Ok(add_once(&mut package.cases, case))
         };

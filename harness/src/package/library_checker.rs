@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::promise::Rule;
+use super::expectation::Rule;
 use super::{Package, listed_case};
 use crate::files::text::read_document;
 use crate::files::{entries, natural};

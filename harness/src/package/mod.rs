@@ -3,10 +3,10 @@
 mod atcoder;
 mod cms;
 mod dmoj;
+mod expectation;
 mod kattis;
 mod library_checker;
 mod polygon;
-mod promise;
 mod yaml;
 
 use std::path::{Component, Path, PathBuf};
@@ -21,8 +21,8 @@ use crate::process::Cancel;
 use crate::scoring::Grading;
 use crate::settings::{FamilyName, Languages, Layer, MemoryLimit, Seconds, SizeSetting};
 use crate::source::{Constants, Grader, Source};
+pub use expectation::{Example, Observed, Violation};
 pub use library_checker::shared_files;
-pub use promise::{Breach, Example, Observed};
 
 /// For a problem whose answers may take as long as they like.
 const NO_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(3600));
@@ -139,8 +139,8 @@ impl Package {
     fn add_example(
         &mut self,
         mut source: Source,
-        promise: &str,
-        rules: Vec<promise::Rule>,
+        expectation: &str,
+        rules: Vec<expectation::Rule>,
     ) -> &mut Example {
         if !source.is_folder() {
             source.companions.clear();
@@ -148,9 +148,9 @@ impl Package {
         let source = self.graded(source);
         self.examples.push(Example {
             source,
-            promise: promise.into(),
+            expectation: expectation.into(),
             rules,
-            sets_time_limit: promise == "accepted",
+            sets_time_limit: expectation == "accepted",
         });
         self.examples.last_mut().expect("one was just added")
     }
@@ -158,7 +158,7 @@ impl Package {
     /// For a program that only `judge verify` needs, which can do without it.
     fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
         let source = self.program(path, languages).ok();
-        let doubtful = source.as_ref().filter(|source| languages.is_doubtful(&source.files[0]));
+        let doubtful = source.as_ref().filter(|source| languages.is_ambiguous(&source.files[0]));
         if let Some(tool) = doubtful.and_then(|source| source.language.missing_tool()) {
             self.unverified.push(format!("{}: `{tool}` is not installed", path_text(path)));
             return None;

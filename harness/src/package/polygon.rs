@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use roxmltree::{Document, Node};
 
-use super::promise::{FAILURES, Rule};
+use super::expectation::{FAILURES, Rule};
 use super::{Package, listed_case};
 use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
 use crate::message::{fault_at, path_text};
 use crate::package::Request;
-use crate::scoring::{Grading, Group, Member, Scale, Worth};
+use crate::scoring::{Grading, Group, Member, ScoreScale, Worth};
 use crate::settings::{FileName, Languages, Passes, Protocol};
 use crate::source::{Grader, Source};
 use crate::verdict::Verdict::*;
@@ -172,8 +172,8 @@ fn options(testset: Node, test: Option<&Node>) -> CaseOptions {
     let is_percent =
         |node: Node| node.attribute("treat-points-from-checker-as-percent") == Some("true");
     let scale = match testset.ancestors().any(is_percent) {
-        true => Scale::OutOf(100.0),
-        false => Scale::Unstated(test.and_then(points)),
+        true => ScoreScale::OutOf(100.0),
+        false => ScoreScale::Unstated(test.and_then(points)),
     };
     let validator_args = [(String::new(), args.map(String::from).collect())].into();
     CaseOptions { group: group.map(String::from), validator_args, scale, ..CaseOptions::default() }

@@ -60,7 +60,7 @@ fn example_line(example: &ExampleCheck) -> String {
         .chain(example.worst_time.map(time))
         .map(|figure| format!(", {figure}"))
         .collect();
-    let outcome = match &example.breach {
+    let outcome = match &example.violation {
         None => format!("{}{figures}", example.verdict),
         Some(Finding::Surprise(case, Ruling { verdict, message, .. })) => {
             let case =
@@ -69,5 +69,5 @@ fn example_line(example: &ExampleCheck) -> String {
         }
         Some(Finding::Other(text)) => format!("{}{figures}", escape(text)),
     };
-    format!("{} ({}): {outcome}", shown(&example.path), escape(&example.promise))
+    format!("{} ({}): {outcome}", shown(&example.path), escape(&example.expectation))
 }

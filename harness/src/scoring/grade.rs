@@ -16,7 +16,7 @@ pub type CustomGrader<'a> = &'a dyn Fn(&[String], &[(Verdict, f64)]) -> Result<(
 
 /// How one case went.
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub struct CaseScore {
     pub verdict: Verdict,
     pub score: Option<f64>,
 }
@@ -61,7 +61,11 @@ impl Grade {
     }
 }
 
-pub fn grade(root: &Group, marks: &HashMap<&str, Mark>, custom: CustomGrader) -> Result<Grade> {
+pub fn grade(
+    root: &Group,
+    marks: &HashMap<&str, CaseScore>,
+    custom: CustomGrader,
+) -> Result<Grade> {
     let mut grade = Grader { by_name: root.all(), marks, custom }.group(root)?;
     if root.must_be_accepted && grade.ruling != Accepted {
         grade.score = grade.score.map(|_| 0.0);
@@ -71,7 +75,7 @@ pub fn grade(root: &Group, marks: &HashMap<&str, Mark>, custom: CustomGrader) ->
 
 struct Grader<'a> {
     by_name: Vec<&'a Group>,
-    marks: &'a HashMap<&'a str, Mark>,
+    marks: &'a HashMap<&'a str, CaseScore>,
     custom: CustomGrader<'a>,
 }
 
@@ -117,7 +121,8 @@ impl Grader<'_> {
             None => None,
         };
         let needed = |name: &'_ String| self.cases_behind(name, &mut HashSet::new());
-        let has_failed = |mark: &Option<Mark>| mark.is_some_and(|mark| mark.verdict != Accepted);
+        let has_failed =
+            |mark: &Option<CaseScore>| mark.is_some_and(|mark| mark.verdict != Accepted);
         let unmet = group.needs.iter().find(|name| needed(name).iter().any(has_failed)).cloned();
         let is_settled = group.needs.iter().flat_map(needed).all(|mark| mark.is_some());
         let failure = verdicts.into_iter().filter(|&verdict| verdict != Accepted);
@@ -172,7 +177,11 @@ impl Grader<'_> {
     }
 
     /// The marks of a group's cases, and of all that it needs. `None` for one that has not run.
-    fn cases_behind<'n>(&'n self, name: &str, seen: &mut HashSet<&'n str>) -> Vec<Option<Mark>> {
+    fn cases_behind<'n>(
+        &'n self,
+        name: &str,
+        seen: &mut HashSet<&'n str>,
+    ) -> Vec<Option<CaseScore>> {
         let mut groups = self.by_name.iter();
         let Some(group) = groups.find(|group| group.name == name && seen.insert(&group.name))
         else {
@@ -201,7 +210,7 @@ mod tests {
             let names = ["a", "b", "c", "d", "e"];
             let mark = |share: Option<f64>| {
                 let verdict = share.map_or(WrongAnswer, |share| if share < 1.0 { PartlyCorrect } else { Accepted });
-                Mark { verdict, score: share }
+                CaseScore { verdict, score: share }
             };
             let marks = names.into_iter().zip(shares.iter().copied().map(mark)).collect();
             let (mut members, mut expected, mut has_passed) = (Vec::new(), 0.0, true);

@@ -5,8 +5,8 @@ mod scale;
 
 use serde::{Deserialize, Serialize};
 
-pub use grade::{Grade, Mark, grade};
-pub use scale::{Number, Scale};
+pub use grade::{CaseScore, Grade, grade};
+pub use scale::{Number, ScoreScale};
 
 /// Which scores are better.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -15,7 +15,7 @@ pub enum Number {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Scale {
+pub enum ScoreScale {
     /// The case's own answer shows which number is a full score. Failing that, it is this one.
     Unstated(Option<f64>),
     OutOf(f64),
@@ -32,13 +32,13 @@ pub enum Scale {
     Ignored,
 }
 
-impl Default for Scale {
+impl Default for ScoreScale {
     fn default() -> Self {
         Self::Unstated(None)
     }
 }
 
-impl Scale {
+impl ScoreScale {
     /// `of_answer` is what the checker gives the case's own answer, which is then a full score.
     pub fn settled(self, points: f64, of_answer: Option<Number>) -> Self {
         let Self::Unstated(stated) = self else { return self };
@@ -96,7 +96,7 @@ impl Scale {
 
 #[cfg(test)]
 mod tests {
-    use super::{Number::*, Scale::*, Verdict::*};
+    use super::{Number::*, ScoreScale::*, Verdict::*};
 
     #[test]
     fn a_number_means_what_the_scale_says() {

@@ -12,6 +12,7 @@ use crate::process::{self, Limits, Streams};
 use crate::shape::{Sample, Scale, Shape};
 use crate::shortcut::{self, Way};
 use crate::units::Bytes;
+use crate::workspace::HelperRole;
 use crate::workspace::Problem;
 
 /// The largest size that a generator is given.
@@ -45,8 +46,10 @@ impl Input {
 impl<'a> Inputs<'a> {
     pub fn new(builder: &'a Builder, problem: &Problem, is_maximum: bool) -> Result<Self> {
         let mut shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
-        let generator =
-            problem.helper("generator")?.map(|source| builder.build_helper(&source)).transpose()?;
+        let generator = problem
+            .helper(HelperRole::Generator)?
+            .map(|source| builder.build_helper(&source))
+            .transpose()?;
         let mut guess = None;
         if shape.is_none() && generator.is_none() {
             shape = Some(Shape::parse(&guess.insert(Guess::of(problem)?).shape)?);

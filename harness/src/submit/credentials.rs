@@ -11,6 +11,7 @@ use crate::address::Address;
 use crate::files::text::read_document;
 use crate::message::{Place, fault, fault_at};
 use crate::sys::{self, Readers};
+use crate::workspace::write::Overwrite;
 use crate::workspace::write::create_for;
 
 pub struct Kattisrc {
@@ -117,7 +118,7 @@ pub fn token(site: &Address, judge: &str, whence: &str) -> Result<String> {
 pub fn store_token(site: &Address, token: &str) -> Result<PathBuf> {
     let (mut tokens, file) = (tokens()?, token_file()?);
     tokens.insert(site.origin(), token.into());
-    create_for(Readers::OwnerOnly, &file, toml::to_string(&tokens)?.as_bytes(), true)?;
+    create_for(Readers::OwnerOnly, &file, toml::to_string(&tokens)?.as_bytes(), Overwrite::Yes)?;
     Ok(file)
 }
 

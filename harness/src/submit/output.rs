@@ -12,6 +12,7 @@ use crate::judge::{Data, Outcome, Session, answer};
 use crate::message::fault;
 use crate::sys::Stamp;
 use crate::verdict::Verdict;
+use crate::workspace::write::Overwrite;
 use crate::workspace::{Problem, write};
 
 pub struct Upload {
@@ -79,6 +80,6 @@ pub fn make(
         || format!("{name}.output.txt"),
         |(before, after)| format!("{before}output{after}"),
     ));
-    write::create(&output, &Data::Open(&printed).to_vec()?, true)?;
+    write::create(&output, &Data::Open(&printed).to_vec()?, Overwrite::Yes)?;
     Ok(Ok(Upload { input, output, time: outcome.run.usage.cpu }))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::has_role;
+use super::HelperRole;
 use super::layout::{self, Pairing};
 use crate::case::{Case, CaseOptions};
 use crate::files::{Listed, Listing, has_other_extension, natural};
@@ -56,7 +56,7 @@ pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
 pub fn may_be_data(file: &Listed, languages: &Languages) -> bool {
     // `task.in.d` is the fourth case, and no program in D.
     let is_program = languages.of(&file.path).is_some()
-        && (!languages.is_doubtful(&file.path) || has_role(&file.name));
+        && (!languages.is_ambiguous(&file.path) || HelperRole::of_file(&file.name).is_some());
     !has_other_extension(&file.name) && !is_program
 }
 

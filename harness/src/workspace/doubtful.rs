@@ -9,7 +9,7 @@ use crate::settings::Languages;
 
 /// Why a file among the solutions is left out, and what to do about it.
 pub fn reason_to_skip(file: &Path, entry: &Entry, languages: &Languages) -> Option<String> {
-    let language = languages.of(file).filter(|_| languages.is_doubtful(file))?;
+    let language = languages.of(file).filter(|_| languages.is_ambiguous(file))?;
     let is_rule = |content: Vec<u8>| is_make_rule(&String::from_utf8_lossy(&content));
     if file.extension()? == "d" && read_whole(file).is_ok_and(is_rule) {
         return Some("it is a compiler's list of dependencies; remove it".into());
@@ -22,7 +22,7 @@ pub fn reason_to_skip(file: &Path, entry: &Entry, languages: &Languages) -> Opti
     let has_other = entry
         .solutions
         .iter()
-        .any(|other| languages.of(other).is_some() && !languages.is_doubtful(other));
+        .any(|other| languages.of(other).is_some() && !languages.is_ambiguous(other));
     let tool = has_other.then(|| language.missing_tool())??;
     let help = language.install.as_deref().unwrap_or("install it");
     Some(format!("`{tool}` is not installed; {help}"))

@@ -7,6 +7,7 @@ mod doubtful;
 mod index;
 pub mod layout;
 mod problem;
+mod role;
 pub mod sandbox;
 mod select;
 mod shard;
@@ -27,7 +28,8 @@ use crate::settings::{Layer, Settings};
 use catalogue::Catalogue;
 pub use index::Entry;
 use index::{Index, Spellings};
-pub use problem::{Problem, has_role};
+pub use problem::Problem;
+pub use role::HelperRole;
 pub use shard::Shard;
 
 /// Each of these makes its folder a problem.

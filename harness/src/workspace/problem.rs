@@ -17,6 +17,7 @@ use crate::scoring::Grading;
 use crate::settings::{Layer, Settings};
 use crate::source::{Grader, Source};
 use crate::units::count;
+use crate::workspace::HelperRole;
 
 #[derive(Clone)]
 pub struct Problem {
@@ -96,7 +97,8 @@ impl Problem {
                 has_other_extension(name) || layout::looks_like_case(name) || name.ends_with(".txt")
             };
             // One that no language claims is still meant as a program, and must not be passed over.
-            has_role(name) && (settings.languages.of(path).is_some() || !is_data())
+            HelperRole::of_file(name).is_some()
+                && (settings.languages.of(path).is_some() || !is_data())
         });
 
         let mut problem = Self {
@@ -166,8 +168,8 @@ impl Problem {
     }
 
     fn find_referees(&mut self) -> Result<()> {
-        self.checkers.extend(self.helper("checker")?);
-        self.interactor = self.helper("interactor")?;
+        self.checkers.extend(self.helper(HelperRole::Checker)?);
+        self.interactor = self.helper(HelperRole::Interactor)?;
         if let Some(package) = &self.package {
             self.warnings.extend(package.warnings.iter().cloned());
             self.interactor = self.interactor.take().or(package.interactor.clone());
@@ -182,15 +184,15 @@ impl Problem {
     }
 
     /// The program `ROLE.*` in the problem's folder.
-    pub fn helper(&self, role: &str) -> Result<Option<Source>> {
-        let is_named = |file: &&PathBuf| file.file_stem().is_some_and(|stem| stem == role);
+    pub fn helper(&self, role: HelperRole) -> Result<Option<Source>> {
+        let is_named = |file: &&PathBuf| file.file_stem().is_some_and(|stem| stem == role.name());
         match self.programs.iter().filter(is_named).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [file] => {
                 let source = Source::helper(file, &self.settings.languages)?;
                 // A brute force is written as a solution is, unless its language has no grader.
                 let alone = Source::solution(source.path.clone(), source.language.clone());
-                let graded = (role == "brute").then(|| self.graded(alone).ok()).flatten();
+                let graded = (role == HelperRole::Brute).then(|| self.graded(alone).ok()).flatten();
                 Ok(Some(graded.filter(|graded| graded.grader.is_some()).unwrap_or(source)))
             }
             ref several => {
@@ -208,7 +210,7 @@ impl Problem {
 
     pub fn validators(&self) -> Result<Vec<Source>> {
         let packaged = self.package.iter().flat_map(|package| package.validators.clone());
-        Ok(self.helper("validator")?.into_iter().chain(packaged).collect())
+        Ok(self.helper(HelperRole::Validator)?.into_iter().chain(packaged).collect())
     }
 
     /// A case's whole name, or else a glob for it or for its last part.
@@ -260,9 +262,4 @@ impl Problem {
             }
         }
     }
-}
-
-pub fn has_role(name: &str) -> bool {
-    const ROLES: [&str; 5] = ["checker", "interactor", "validator", "brute", "generator"];
-    name.rsplit_once('.').is_some_and(|(stem, _)| ROLES.contains(&stem))
 }

@@ -47,7 +47,7 @@ pub fn upgrade(
     ];
     args.extend(lints.iter().map(String::as_str));
 
-    let _turn = request.builder.cache.take_turn("crates")?;
+    let _turn = request.builder.cache.lock_named("crates")?;
     // Cargo would go by modification times.
     let _ = fs::remove_dir_all(crates.folder.join("upgrade"));
     let messages =

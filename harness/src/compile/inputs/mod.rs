@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Builder, Recipe, depfile, family};
 use crate::files::CACHE;
-use crate::files::{entries, is_litter, open_plain, read_whole};
+use crate::files::{entries, is_ignored_file, open_plain, read_whole};
 use crate::process::environment;
 use crate::sys;
 use mentions::Mentions;
@@ -151,7 +151,8 @@ pub fn tree(top: &Path, is_wanted: impl Fn(&Path) -> bool) -> Option<Vec<PathBuf
     }
     let is_kept = |entry: &walkdir::DirEntry| {
         entry.depth() == 0
-            || !is_litter(&entry.file_name().to_string_lossy()) && !is_build_output(entry.path())
+            || !is_ignored_file(&entry.file_name().to_string_lossy())
+                && !is_build_output(entry.path())
     };
     let walk = walkdir::WalkDir::new(top).follow_links(true).into_iter().filter_entry(is_kept);
     let mut all: Vec<_> = walk.flatten().take(LARGEST_TREE + 1).collect();

@@ -14,9 +14,10 @@ use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::fault_at;
 use crate::process::Cancel;
+use crate::workspace::write::Overwrite;
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Facts;
-use crate::workspace::write::{Draft, check_name, slug};
+use crate::workspace::write::{Transaction, check_name, slug};
 use crate::workspace::{Location, Workspace};
 use identity::{Identity, ORIGIN};
 pub use task::Task;
@@ -89,15 +90,15 @@ fn receive(
     let folder = workspace.folder_of(&id);
     let is_known = identity.is_received_in(workspace, &folder, &judges);
     let mut arrival = Arrival { id, is_known, samples: 0, solution: None, notes: Vec::new() };
-    let mut draft = Draft::default();
+    let mut transaction = Transaction::default();
     if !is_known {
         arrival.notes = notes;
         for (name, text) in [(ORIGIN, identity.origin + "\n"), ("problem.toml", settings)] {
             if !folder.join(name).exists() {
-                draft.add_text(folder.join(name), text);
+                transaction.add_text(folder.join(name), text);
             }
         }
-        add_samples(workspace, task, &mut draft, &mut arrival)?;
+        add_samples(workspace, task, &mut transaction, &mut arrival)?;
     }
     if !workspace.has_solution(&arrival.id) {
         let new = match solution {
@@ -115,17 +116,17 @@ fn receive(
                 NewFile { content: read_whole(source)?, ..new }
             }
         };
-        draft.add_text(new.path.clone(), new.content);
+        transaction.add_text(new.path.clone(), new.content);
         arrival.solution = Some(new.path);
     }
-    draft.commit(&Cache::open(workspace.root())?, false, &Cancel::default())?;
+    transaction.commit(&Cache::open(workspace.root())?, Overwrite::No, &Cancel::default())?;
     Ok(arrival)
 }
 
 fn add_samples(
     workspace: &Workspace,
     task: &Task,
-    draft: &mut Draft,
+    transaction: &mut Transaction,
     arrival: &mut Arrival,
 ) -> Result<()> {
     let entry = workspace.entry(&arrival.id);
@@ -152,16 +153,16 @@ fn add_samples(
             let marked = |sign: char, text: &str| {
                 text.lines().map(|line| format!("{sign}{line}\n")).collect::<String>()
             };
-            draft.add_text(
+            transaction.add_text(
                 folder.join(format!("{name}.interaction")),
                 marked('<', input) + &marked('>', output),
             );
             continue;
         }
-        draft.add_text(folder.join(format!("{name}.in")), input);
+        transaction.add_text(folder.join(format!("{name}.in")), input);
         // In CPH, a blank answer is one that the user has not filled in.
         if sample.output.is_some() && !(output.is_empty() && task.src_path.is_some()) {
-            draft.add_text(folder.join(format!("{name}.out")), output);
+            transaction.add_text(folder.join(format!("{name}.out")), output);
         }
         arrival.samples += 1;
     }

@@ -60,7 +60,7 @@ impl KeptOutputs {
         outcome: &Outcome,
         is_asked_for: bool,
     ) -> Kept {
-        let ends = program.readable(&outcome.run.stderr);
+        let ends = program.clean_stderr(&outcome.run.stderr);
         let stderr = outcome.stderr.as_ref().map_or(Data::Bytes(&ends), Data::Open);
         let parts = [
             ("out", outcome.output.as_ref().map(Data::Open)),

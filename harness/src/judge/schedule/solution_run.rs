@@ -17,7 +17,7 @@ use crate::judge::{
     CaseData, CaseResult, Referee, Session, SolutionResult, custom_grader, subtest,
 };
 use crate::message::{Diagnostic, fault_at, path_text};
-use crate::scoring::{self, Grade, Mark};
+use crate::scoring::{self, CaseScore, Grade};
 use crate::shape::Shape;
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
@@ -325,7 +325,7 @@ fn grade(session: &Session, problem: &Problem, results: &[CaseResult]) -> Result
         marks.extend(
             cases
                 .iter()
-                .map(|case| (case.name.as_str(), Mark { verdict: *verdict, score: *score })),
+                .map(|case| (case.name.as_str(), CaseScore { verdict: *verdict, score: *score })),
         );
     }
     let custom = |flags: &[String], members: &[_]| {

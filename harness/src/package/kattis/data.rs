@@ -16,7 +16,7 @@ use crate::message::{Diagnostic, fault, path_text, text_of};
 use crate::package::Request;
 use crate::package::yaml::{self, words};
 use crate::package::{Package, ValidatorTest};
-use crate::scoring::Scale;
+use crate::scoring::ScoreScale;
 use crate::source::Constants;
 
 /// `flags` go to the output validator for every case. `own` outranks those of the default validator.
@@ -34,7 +34,7 @@ pub fn read(
         GroupSettings { root, data, constants: &package.constants, known: HashMap::new() };
     let is_default_validator = package.checkers.is_empty();
     let options_from = |keys: &Keys, path: &Path| {
-        let mut options = CaseOptions { scale: Scale::PassFail, ..options(keys) };
+        let mut options = CaseOptions { scale: ScoreScale::PassFail, ..options(keys) };
         options.checker_args.splice(..0, flags.iter().cloned());
         if is_default_validator {
             let rules = default_validator(&options.checker_args)
@@ -99,8 +99,11 @@ pub fn read(
     package.grading = groups::grading(&mut cases, &mut settings, kind)?;
     cases.sort_by(|a, b| natural(&a.name, &b.name));
     let secret = data.join("secret");
-    let [scale, of_validator_tests] =
-        if kind.has_points() { [Scale::Shares, Scale::Ignored] } else { [Scale::PassFail; 2] };
+    let [scale, of_validator_tests] = if kind.has_points() {
+        [ScoreScale::Shares, ScoreScale::Ignored]
+    } else {
+        [ScoreScale::PassFail; 2]
+    };
     package.default_options =
         CaseOptions { scale, ..options_from(&settings.inherited(&secret)?, &secret)? };
     for test in &mut package.validator_tests {

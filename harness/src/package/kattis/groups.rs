@@ -10,7 +10,7 @@ use super::data::{GroupSettings, Keys};
 use crate::case::Case;
 use crate::message::fault_at;
 use crate::package::yaml::{number, words};
-use crate::scoring::{Acceptance, Combine, Grading, Group, Member, Scale, Worth};
+use crate::scoring::{Acceptance, Combine, Grading, Group, Member, ScoreScale, Worth};
 
 /// Also gives each case its scale. `None` if the groups are only folders.
 pub fn grading(
@@ -53,7 +53,7 @@ fn get<'k>(keys: &'k Keys, name: &str) -> &'k Value {
     keys.get(name).unwrap_or(&Value::Null)
 }
 
-fn set_scale(cases: &mut [Case], scale: Scale) {
+fn set_scale(cases: &mut [Case], scale: ScoreScale) {
     cases.iter_mut().for_each(|case| Arc::make_mut(&mut case.options).scale = scale);
 }
 
@@ -98,10 +98,10 @@ fn legacy_group(
     let is_of_one_case = group.combine != Combine::Sum && group.custom.is_none();
     let (scale, max) = match kind.is("score") {
         true => (
-            Scale::Open { top: top.filter(|_| is_of_one_case), is_required: true },
+            ScoreScale::Open { top: top.filter(|_| is_of_one_case), is_required: true },
             top.filter(|_| is_of_one_case),
         ),
-        false => (Scale::PassFail, Some(accepted).filter(|_| !kind.minimises)),
+        false => (ScoreScale::PassFail, Some(accepted).filter(|_| !kind.minimises)),
     };
     let worth = Worth {
         weight: 1.0,
@@ -131,7 +131,7 @@ fn current_root(cases: &mut [Case], settings: &GroupSettings) -> Result<Group> {
         root.members.push(Member::Group(if name == "secret" {
             current_group(&name, cases, settings)?
         } else {
-            set_scale(cases, Scale::Ignored);
+            set_scale(cases, ScoreScale::Ignored);
             Group {
                 is_ignored: true,
                 ..Group::subtask(&name, 0.0, cases.iter().map(|case| case.name.clone()))
@@ -186,15 +186,15 @@ fn current_group(name: &str, cases: &mut [Case], settings: &GroupSettings) -> Re
     }
 
     let (scale, worth) = match (aggregation, max) {
-        ("pass-fail", max) => (Scale::PassFail, Worth::points(max.unwrap_or(0.0))),
+        ("pass-fail", max) => (ScoreScale::PassFail, Worth::points(max.unwrap_or(0.0))),
         ("sum" | "min", None) => (
-            Scale::Open { top: None, is_required: true },
+            ScoreScale::Open { top: None, is_required: true },
             Worth { weight: 1.0, accepted: 0.0, rejected: 0.0, max: None },
         ),
         ("sum", Some(max)) => {
-            (Scale::OutOf(max / cases.len() as f64), Worth::points(max / cases.len() as f64))
+            (ScoreScale::OutOf(max / cases.len() as f64), Worth::points(max / cases.len() as f64))
         }
-        ("min", Some(max)) => (Scale::OutOf(max), Worth::points(max)),
+        ("min", Some(max)) => (ScoreScale::OutOf(max), Worth::points(max)),
         (other, _) => {
             return Err(fault_at(
                 &folder,

@@ -11,7 +11,7 @@ use crate::files::{Listing, entries};
 use crate::message::path_text;
 use crate::package::Package;
 use crate::package::Request;
-use crate::package::promise::{FAILURES, Rule, matches};
+use crate::package::expectation::{FAILURES, Rule, matches};
 use crate::package::yaml::{self, items, number, scalar, words};
 use crate::settings::{FamilyName, Languages};
 use crate::source::Source;

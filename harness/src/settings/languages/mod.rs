@@ -228,7 +228,7 @@ impl Languages {
 
     /// Whether only an added language has its extension. Such a file may never have been meant as
     /// a program.
-    pub fn is_doubtful(&self, file: &Path) -> bool {
+    pub fn is_ambiguous(&self, file: &Path) -> bool {
         let extension = file.extension().unwrap_or_default();
         let has_it = |language: &&Arc<Language>| {
             language.extensions.iter().any(|known| extension == known.as_str())

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Content, Draft, already_exists, check_name, is_taken};
+use super::Overwrite;
+use super::{Content, Transaction, already_exists, check_name, is_taken};
 use crate::cache::Cache;
 use crate::case::{Case, TIMING_MARK};
 use crate::files::{Listing, has_other_extension};
@@ -26,35 +27,38 @@ pub enum CaseName<'a> {
     Numbered(&'a str),
     Given {
         name: &'a str,
-        force: bool,
+        overwrite: Overwrite,
     },
 }
 
 /// Chooses the name last and under a lock, so that two commands at once take two numbers.
 pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) -> Result<Case> {
-    let _turn = cache.take_turn("cases")?;
+    let _turn = cache.lock_named("cases")?;
     let folder = CaseFolder::of(problem)?;
-    let force = matches!(name, CaseName::Given { force: true, .. });
+    let overwrite = match name {
+        CaseName::Given { overwrite, .. } => overwrite,
+        CaseName::Numbered(_) => Overwrite::No,
+    };
     let name = folder.choose(name)?;
     let (input, answer) = folder.paths(&name);
-    let mut draft = Draft::default();
+    let mut transaction = Transaction::default();
     let answer = new.answer.map(|content| {
-        draft.add(answer.clone(), content);
+        transaction.add(answer.clone(), content);
         answer
     });
-    draft.add(input.clone(), new.input);
+    transaction.add(input.clone(), new.input);
     let written: Vec<_> = answer.iter().chain([&input]).cloned().collect();
     for (_, leftover) in folder.leftovers(&written) {
-        draft.remove(leftover);
+        transaction.remove(leftover);
     }
     let mark = input.with_extension(TIMING_MARK);
     if new.is_for_timing {
-        draft.add_text(mark, "");
-    } else if force {
-        draft.remove(mark);
+        transaction.add_text(mark, "");
+    } else if overwrite == Overwrite::Yes {
+        transaction.remove(mark);
     }
     // A search that the user has interrupted still saves what it has found.
-    draft.commit(cache, force, &Cancel::default())?;
+    transaction.commit(cache, overwrite, &Cancel::default())?;
     Ok(Case { name, input, answer, fault: None, options: problem.default_options.clone() })
 }
 
@@ -96,11 +100,11 @@ impl CaseFolder {
                     .map(|number| format!("{prefix}{number}"));
                 Ok(names.find(|name| self.obstacle(name).is_none()).expect("some number is free"))
             }
-            CaseName::Given { name, force } => {
+            CaseName::Given { name, overwrite } => {
                 let name = name.strip_suffix(".in").unwrap_or(name);
                 check_name(name)?;
                 match self.obstacle(name) {
-                    Some(path) if !force => Err(already_exists(&path)),
+                    Some(path) if overwrite == Overwrite::No => Err(already_exists(&path)),
                     _ => Ok(name.into()),
                 }
             }

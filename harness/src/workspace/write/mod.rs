@@ -1,11 +1,11 @@
 //! All writing of users' files. Each appears whole or not at all, and replaces nothing unasked.
 
 mod case;
-mod draft;
 pub mod pasted;
 pub mod scaffold;
 mod shape;
 pub mod template;
+mod transaction;
 
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -14,26 +14,49 @@ use std::path::Path;
 use anyhow::{Error, Result};
 use unicode_width::UnicodeWidthChar;
 
-use crate::files::{DEEPEST_NESTING, is_litter};
+use crate::files::{DEEPEST_NESTING, is_ignored_file};
 use crate::message::{At, fault, path_text};
 use crate::sys::{self, Readers};
 pub use case::{CaseFolder, CaseName, NewCase, add_case};
-pub use draft::{Content, Draft};
 pub use shape::add_shape;
+pub use transaction::{Content, Transaction};
 
 const LONGEST_SLUG: usize = 40;
 
-pub fn create(path: &Path, content: &[u8], force: bool) -> Result<()> {
-    create_for(Readers::Usual, path, content, force)
+/// Whether a write may replace a file that exists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overwrite {
+    No,
+    Yes,
 }
 
-pub fn create_for(readers: Readers, path: &Path, content: &[u8], force: bool) -> Result<()> {
+impl Overwrite {
+    /// What the flag `--force` asks for.
+    pub fn if_forced(force: bool) -> Self {
+        if force { Self::Yes } else { Self::No }
+    }
+}
+
+pub fn create(path: &Path, content: &[u8], overwrite: Overwrite) -> Result<()> {
+    create_for(Readers::Usual, path, content, overwrite)
+}
+
+pub fn create_for(
+    readers: Readers,
+    path: &Path,
+    content: &[u8],
+    overwrite: Overwrite,
+) -> Result<()> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
     let mut file = sys::temporary_file_in(folder, readers).at(path)?;
     file.write_all(content).at(path)?;
-    match if force { file.persist(path) } else { file.persist_noclobber(path) } {
+    match if overwrite == Overwrite::Yes {
+        file.persist(path)
+    } else {
+        file.persist_noclobber(path)
+    } {
         Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
             Err(already_exists(path))
         }
@@ -59,7 +82,7 @@ pub fn check_name(name: &str) -> Result<()> {
         part.is_empty()
             || part.len() > 200
             || part.starts_with(['_', '-'])
-            || is_litter(part)
+            || is_ignored_file(part)
             || part.contains(|c: char| c.is_control() || c == '\\')
     };
     if name.split('/').any(is_bad) || name.split('/').count() > DEEPEST_NESTING {

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::Overwrite;
 use super::template::{Facts, Template};
 use super::{check_name, create, is_taken};
 use crate::files::{Root, SandboxPolicy, entries, read_whole};
 use crate::message::{At, fault, fault_at, path_text};
 use crate::settings::Protocol;
+use crate::workspace::HelperRole;
 use crate::workspace::{Settings, Workspace, index};
 
 const WORKSPACE: [(&str, &str); 5] = [
@@ -33,7 +35,7 @@ pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result
     for (name, content) in WORKSPACE.into_iter().chain(made) {
         let path = root.join(name);
         if !is_taken(&path) {
-            create(&path, content.as_bytes(), false)?;
+            create(&path, content.as_bytes(), Overwrite::No)?;
         } else if read_whole(&path).ok().as_deref() != Some(content.as_bytes()) {
             kept.push(path);
         }
@@ -137,11 +139,11 @@ impl NewFile {
         ))
     }
 
-    /// One of a problem's own programs: `role` is `brute`, `checker`, `interactor` or `generator`.
+    /// One of a problem's own programs.
     pub fn plan_helper(
         workspace: &Workspace,
         name: &str,
-        role: &str,
+        role: HelperRole,
         language: Option<&str>,
     ) -> Result<Self> {
         check_name(name)?;
@@ -149,8 +151,9 @@ impl NewFile {
         let problem = workspace.load(&workspace.entry(&id))?;
         let (settings, folder) = (&problem.settings, &problem.folder);
         let language = settings.language_for_new(language)?;
-        let path =
-            folder.join(role).with_extension(language.extensions.first().unwrap_or(&language.name));
+        let path = folder
+            .join(role.name())
+            .with_extension(language.extensions.first().unwrap_or(&language.name));
         if let Some(other) = problem.helper(role)?.filter(|other| other.path != path) {
             return Err(fault_at(
                 &other.path,
@@ -158,7 +161,7 @@ impl NewFile {
                 "remove it first",
             ));
         }
-        if matches!(role, "checker" | "interactor")
+        if matches!(role, HelperRole::Checker | HelperRole::Interactor)
             && settings.judging.protocol != Protocol::Testlib
         {
             return Err(fault(
@@ -167,8 +170,8 @@ impl NewFile {
             ));
         }
         let template = match role {
-            "brute" => Template::for_solution(workspace.root(), folder, language)?,
-            _ => Template::built_in(role, language).ok_or_else(|| {
+            HelperRole::Brute => Template::for_solution(workspace.root(), folder, language)?,
+            _ => Template::built_in(role.name(), language).ok_or_else(|| {
                 fault(
                     format!("there is no {role} to start from in {}", language.name),
                     "write it yourself, or choose rust, cpp, c, python or java with --lang",
@@ -193,8 +196,8 @@ impl NewFile {
         Self { folder: workspace.folder_of(&id), id, path, content, template }
     }
 
-    pub fn write(&self, force: bool) -> Result<()> {
-        create(&self.path, &self.content, force)?;
+    pub fn write(&self, overwrite: Overwrite) -> Result<()> {
+        create(&self.path, &self.content, overwrite)?;
         fs::create_dir_all(&self.folder).at(&self.folder)
     }
 }

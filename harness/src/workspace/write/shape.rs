@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Overwrite;
 use super::{create, is_taken};
 use crate::files::read_whole;
 use crate::message::{At, Place, fault_at};
@@ -17,12 +18,16 @@ pub fn add_shape(problem: &Problem, setting: &str) -> Result<PathBuf> {
     }
     let file = problem.folder.join("problem.toml");
     if !is_taken(&file) {
-        create(&file, setting.as_bytes(), false)?;
+        create(&file, setting.as_bytes(), Overwrite::No)?;
         return Ok(file);
     }
     let old = read_whole(&file)?;
     let old = old.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&old);
     // A link stays a link.
-    create(&file.canonicalize().at(&file)?, &[setting.as_bytes(), b"\n", old].concat(), true)?;
+    create(
+        &file.canonicalize().at(&file)?,
+        &[setting.as_bytes(), b"\n", old].concat(),
+        Overwrite::Yes,
+    )?;
     Ok(file)
 }

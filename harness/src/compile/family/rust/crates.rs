@@ -224,7 +224,7 @@ impl Crates {
             builder.root.absolute().as_os_str(),
             environment::inherited(),
         ));
-        let _turn = builder.cache.take_turn("crates")?;
+        let _turn = builder.cache.lock_named("crates")?;
 
         let mut unchanged = Vec::new();
         if let Some(before) = cache::load::<Self>(&record) {

@@ -10,8 +10,8 @@ pub const FAILURES: &[Verdict] = &[WrongAnswer, TimeLimit, MemoryLimit, OutputLi
 
 pub struct Example {
     pub source: Source,
-    /// The folder or tag that makes the promise.
-    pub promise: String,
+    /// The folder or tag that makes the expectation.
+    pub expectation: String,
     /// A time limit that the package leaves open is derived from its times.
     pub sets_time_limit: bool,
     pub(super) rules: Vec<Rule>,
@@ -41,7 +41,7 @@ pub struct Observed<'a> {
     pub message: String,
 }
 
-pub enum Breach {
+pub enum Violation {
     /// The index of a result that is not permitted.
     Surprise(usize),
     Other(String),
@@ -57,7 +57,7 @@ impl Rule {
         }
     }
 
-    fn breach(&self, results: &[Observed], grade: Option<&Grade>) -> Option<Breach> {
+    fn violation(&self, results: &[Observed], grade: Option<&Grade>) -> Option<Violation> {
         let is_covered = |name| self.part.as_ref().is_none_or(|pattern| matches(pattern, name));
         let covered =
             || results.iter().enumerate().filter(|(_, result)| result.case.is_none_or(is_covered));
@@ -69,7 +69,7 @@ impl Rule {
             .filter(|(_, result)| is_surprise(result.verdict))
             .min_by_key(|(_, result)| result.verdict != JudgeError)
         {
-            return Some(Breach::Surprise(index));
+            return Some(Violation::Surprise(index));
         }
         let scored = match &self.part {
             Some(_) => grade.into_iter().flat_map(Grade::all).find(|group| is_covered(&group.name)),
@@ -79,7 +79,7 @@ impl Rule {
             scored.and_then(|grade| grade.score).map(rounded),
             self.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default(),
         );
-        Some(Breach::Other(match (self.score, &self.message, score) {
+        Some(Violation::Other(match (self.score, &self.message, score) {
             _ if !is_excused
                 && !self.required.is_empty()
                 && !covered().any(|(_, result)| self.required.contains(&result.verdict)) =>
@@ -108,8 +108,8 @@ impl Rule {
 }
 
 impl Example {
-    pub fn breach(&self, results: &[Observed], grade: Option<&Grade>) -> Option<Breach> {
-        self.rules.iter().find_map(|rule| rule.breach(results, grade))
+    pub fn violation(&self, results: &[Observed], grade: Option<&Grade>) -> Option<Violation> {
+        self.rules.iter().find_map(|rule| rule.violation(results, grade))
     }
 
     pub fn must_be_too_slow(&self) -> bool {

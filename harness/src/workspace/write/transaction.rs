@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::Overwrite;
 use super::is_taken;
 use crate::cache::Cache;
 use crate::compare::{Mode, Rules, compare};
@@ -16,7 +17,7 @@ use crate::process::Cancel;
 use crate::sys;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct Transaction {
     files: Vec<(PathBuf, Content)>,
     /// Files that must go when those come.
     removals: Vec<PathBuf>,
@@ -28,7 +29,7 @@ pub enum Content {
     Open(File),
 }
 
-impl Draft {
+impl Transaction {
     pub fn add(&mut self, path: PathBuf, content: Content) {
         self.files.push((path, content));
     }
@@ -44,12 +45,14 @@ impl Draft {
     /// Everything is first written aside. Then each new folder moves into place with one rename.
     /// A file that is already there with the same content is left as it is. `cancel` has an
     /// effect only until the first file has moved.
-    pub fn commit(mut self, cache: &Cache, force: bool, cancel: &Cancel) -> Result<()> {
+    pub fn commit(mut self, cache: &Cache, overwrite: Overwrite, cancel: &Cancel) -> Result<()> {
         self.files.retain(|(path, content)| !content.is_in(path));
         let mut displaced: Vec<_> =
             self.files.iter().map(|(path, _)| path).chain(&self.removals).collect();
         displaced.retain(|path| is_taken(path));
-        if let Some(path) = displaced.iter().find(|path| !force || path.is_dir()) {
+        if let Some(path) =
+            displaced.iter().find(|path| overwrite == Overwrite::No || path.is_dir())
+        {
             let help =
                 "nothing was written; choose another name, or replace what differs with --force";
             return Err(fault(
