@@ -9,6 +9,7 @@
 //! They assert no wording, and they allow new commands, flags and fields.
 
 mod commands;
+mod login;
 mod reports;
 mod shapes;
 mod stored_files;
