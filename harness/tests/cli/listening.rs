@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::support::{Background, Signal, Workspace};
+use crate::support::{Background, Signal, Workspace, skips};
 
 struct Listening {
     workspace: Workspace,
@@ -169,8 +169,17 @@ fn what_should_not_get_in_is_refused_and_blocks_no_one() {
     listening.harness.wait_for_error("not a plain file name");
     assert!(listening.workspace.files("").is_empty());
 
-    let address = if TcpListener::bind("[::1]:0").is_ok() { "::1" } else { "127.0.0.1" };
-    assert_eq!(listening.request(address, "Host: [::1]:1", r#"{"name": "x"}"#), "200");
+    assert_eq!(listening.request("127.0.0.1", "Host: [::1]:1", r#"{"name": "x"}"#), "200");
+    listening.harness.wait_for("x: 0 samples");
+}
+
+#[test]
+fn a_problem_is_received_over_ipv6_too() {
+    if TcpListener::bind("[::1]:0").is_err() {
+        return skips("this machine has no IPv6 loopback address");
+    }
+    let mut listening = Listening::start();
+    assert_eq!(listening.request("::1", "Host: [::1]:1", r#"{"name": "x"}"#), "200");
     listening.harness.wait_for("x: 0 samples");
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use crate::support::{Workspace, eventually, find, lacks, programs};
+use crate::support::{Workspace, eventually, lacks, programs};
 
 fn incremental_files(workspace: &Workspace, ending: &str) -> Vec<String> {
     let files = workspace.files(".judge/incremental").into_iter();
@@ -57,8 +57,8 @@ fn a_near_miss_of_an_incremental_build_is_tried_on_a_plain_one() {
 
 #[test]
 fn a_change_of_toolchain_is_seen_though_the_version_is_remembered() {
-    if find("rustup").is_none() {
-        return crate::support::skips("rustup is not installed");
+    if lacks(&["rustup"]) {
+        return;
     }
     let mut workspace = Workspace::with_sum();
     // Cargo sets this, and it would outrank the file.
@@ -74,8 +74,9 @@ fn a_change_of_toolchain_is_seen_though_the_version_is_remembered() {
 }
 
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "its g++ is Clang, which gets no precompiled header")]
 fn the_cpp_header_is_ordered_before_the_first_save() {
-    if lacks(&["g++"]) || cfg!(target_os = "macos") {
+    if lacks(&["g++"]) {
         return;
     }
     let workspace = Workspace::new();

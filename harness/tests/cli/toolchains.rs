@@ -5,7 +5,7 @@
 //! fills the memory on 2, asks for far too much at once on 3, and exits with 42 on 42. It prints any
 //! other number, after recursing that deep.
 
-use crate::support::{Workspace, lacks, programs, repository, skips};
+use crate::support::{Workspace, lacks, lacks_sandbox, programs, repository};
 
 struct Row {
     name: &'static str,
@@ -124,11 +124,10 @@ fn starts_from_its_template(workspace: &Workspace, row: &Row) {
     workspace.write("input", "9\n").judge("add fresh 2 --input input --brute").exits(0);
     assert_eq!(workspace.read("problems/fresh/2.out"), "9\n");
 
-    let confined = workspace.test("fresh --sandbox");
-    if confined.stdout.contains("the sandbox needs Linux") {
-        return skips("this kernel has no sandbox");
+    if lacks_sandbox() {
+        return;
     }
-    confined.gives("AC AC");
+    workspace.test("fresh --sandbox").gives("AC AC");
     assert!(workspace.test("fresh --sandbox").row("1").cached);
 }
 

@@ -3,10 +3,10 @@
 mod background;
 mod output;
 pub mod programs;
+mod skipping;
 mod system;
 
 use std::fs;
-use std::io::Write;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 pub use background::{Background, eventually};
 pub use output::Output;
+pub use skipping::{lacks, lacks_sandbox, skips};
 pub use system::{Signal, is_alive, is_private, symlink};
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
@@ -42,19 +43,6 @@ pub fn files_in(root: &Path) -> Vec<String> {
 
 pub fn find(tool: &str) -> Option<PathBuf> {
     which::which(if cfg!(windows) && tool == "python3" { "python" } else { tool }).ok()
-}
-
-/// Says so, past the test runner's capture, if a test has to be skipped. CI skips none.
-pub fn lacks(tools: &[&str]) -> bool {
-    let Some(tool) = tools.iter().find(|tool| find(tool).is_none()) else { return false };
-    assert!(std::env::var_os("JUDGE_SKIP_NO_TEST").is_none(), "{tool} is not installed");
-    skips(&format!("{tool} is not installed"));
-    true
-}
-
-pub fn skips(reason: &str) {
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    let _ = writeln!(std::io::stderr(), "skipped {test}: {reason}");
 }
 
 pub struct Workspace {
