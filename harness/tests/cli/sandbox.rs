@@ -1,22 +1,26 @@
 //! What `--sandbox` stops, tried only on files and loopback listeners that these tests make.
+//!
+//! Where a program is denied something, the test also shows that it succeeds without the sandbox.
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 
-use crate::support::{Workspace, lacks, programs, skips};
+use crate::support::{Workspace, lacks, lacks_sandbox, programs};
 
-/// `None` on a kernel that is too old, where all that can be tested is the refusal.
+/// Makes a workspace with the problem `sum`, and a secret in its home folder. Returns `None` if the
+/// test has to be skipped because this kernel has no sandbox.
 fn workspace() -> Option<Workspace> {
-    let workspace = Workspace::with_sum();
-    workspace.write("../home/.secret", "hunter2\n");
-    let output = workspace.test("--sandbox");
-    if output.stdout.contains("the sandbox needs Linux") {
-        output.exits(2).gives("JE");
-        skips("this kernel has no sandbox");
+    if lacks_sandbox() {
         return None;
     }
-    output.gives("AC");
+    let workspace = Workspace::with_sum();
+    workspace.write("../home/.secret", "hunter2\n");
     Some(workspace)
+}
+
+/// Returns the secret's path as a string literal, in ASCII so that every language can spell it.
+fn secret_literal(workspace: &Workspace) -> String {
+    programs::literal(&workspace.path("../home/.secret").canonicalize().unwrap())
 }
 
 fn path(workspace: &Workspace, path: &str) -> String {
@@ -60,18 +64,17 @@ fn a_solution_reaches_nothing_but_its_own_folder() {
         );
         workspace.test(&format!("p {flag}")).gives(&["AC"; 15].join(" "));
     }
-    workspace
-        .write("line", format!("read {secret}\n"))
-        .shell("judge run p --sandbox < line")
-        .says("denied");
+    workspace.write("line", format!("read {secret}\n"));
+    assert_eq!(workspace.shell("judge run p < line").stdout, "reached\n");
+    assert_eq!(workspace.shell("judge run p --sandbox < line").stdout, "denied\n");
 }
 
 #[test]
 fn every_built_in_language_works_with_and_without_checks() {
-    let Some(workspace) = workspace().filter(|_| !lacks(&["gcc", "g++", "python3", "javac"]))
-    else {
+    if lacks(&["gcc", "g++", "python3", "javac"]) {
         return;
-    };
+    }
+    let Some(workspace) = workspace() else { return };
     workspace.judge("new all.rs all.c all.cpp all.py all.java").exits(0);
     workspace.write("solutions/_lib/a.h", "int a;").write("lib/b.h", "int b;");
     workspace
@@ -83,15 +86,48 @@ fn every_built_in_language_works_with_and_without_checks() {
 }
 
 #[test]
-fn a_crate_in_the_workspace_builds() {
+fn every_built_in_language_is_confined_with_and_without_checks() {
+    if lacks(&["gcc", "g++", "python3", "javac"]) {
+        return;
+    }
     let Some(workspace) = workspace() else { return };
+    let rust = r#"fn main() {
+        println!("{}", if std::fs::read(SECRET).is_ok() { "reached" } else { "denied" });
+    }"#;
+    let c = r#"#include <stdio.h>
+        int main() { puts(fopen(SECRET, "r") ? "reached" : "denied"); }"#;
+    let python = "try: open(SECRET); print('reached')\nexcept PermissionError: print('denied')";
+    let java = r#"class A { public static void main(String[] a) {
+        try { new java.io.FileReader(SECRET); System.out.println("reached"); }
+        catch (java.io.IOException e) { System.out.println("denied"); }
+    } }"#;
+    let secret = secret_literal(&workspace);
+    for (extension, source) in [("rs", rust), ("c", c), ("cpp", c), ("py", python), ("java", java)]
+    {
+        workspace.write(format!("solutions/p.{extension}"), source.replace("SECRET", &secret));
+    }
+    for (flags, answer) in
+        [("", "reached"), ("--sandbox", "denied"), ("--sandbox --checks", "denied")]
+    {
+        workspace.case("p/1", "", answer).test(&format!("p {flags}")).gives("AC AC AC AC AC");
+    }
+}
+
+#[test]
+fn a_crate_in_the_workspace_builds_and_its_build_script_is_confined() {
+    let Some(workspace) = workspace() else { return };
+    let build_script = r#"fn main() {
+        let result = if std::fs::read(SECRET).is_ok() { "reached" } else { "denied" };
+        println!("cargo:rustc-env=RESULT={}", result);
+    }"#;
     workspace
         .write("solutions/Cargo.toml", "[dependencies]\nmine = { path = '../mine' }")
-        .write("mine/Cargo.toml", "[package]\nname = 'mine'\n[workspace]");
-    workspace
-        .write("mine/src/lib.rs", "pub const N: u8 = 5;")
-        .write("solutions/sum.rs", r#"fn main() { println!("{}", mine::N); }"#);
-    workspace.test("--sandbox").gives("AC");
+        .write("mine/Cargo.toml", "[package]\nname = 'mine'\n[workspace]")
+        .write("mine/build.rs", build_script.replace("SECRET", &secret_literal(&workspace)))
+        .write("mine/src/lib.rs", r#"pub const RESULT: &str = env!("RESULT");"#)
+        .write("solutions/sum.rs", r#"fn main() { println!("{}", mine::RESULT); }"#);
+    workspace.case("sum/1", "", "reached").test("").gives("AC");
+    workspace.case("sum/1", "", "denied").test("--sandbox").gives("AC");
 }
 
 #[test]
@@ -107,7 +143,8 @@ fn a_compiler_reads_no_answer_secret_or_other_solution() {
             "solutions/sum.rs",
             format!("fn main() {{ print!(include_str!({:?})); }}", path(&workspace, file)),
         );
-        assert_ne!(workspace.test("sum").row("1").verdict, "CE");
+        let unconfined = workspace.test("sum").row("1").verdict;
+        assert!(unconfined == "AC" || unconfined == "WA", "{unconfined}");
         workspace.test("sum --sandbox").gives("CE").says("Permission denied");
         workspace
             .judge("submit sum --dry-run --sandbox")
@@ -116,35 +153,50 @@ fn a_compiler_reads_no_answer_secret_or_other_solution() {
     }
 }
 
-#[test]
-fn commands_from_settings_and_a_problems_programs_are_confined_and_no_nearer_file_undoes_it() {
-    let Some(workspace) = workspace() else { return };
-    let mark = format!("echo > '{}'; true", path(&workspace, "../mark"));
-    let table = format!(
-        "extensions = ['x']\nversion = ['sh', '-c', {mark:?}]\ncompile = ['sh', '-c', {mark:?}]\nrun = 'sh {{source}}'"
+/// Adds the problem `p`, whose every command and program tries to leave a file of its own name in the
+/// folder `marks`, outside the workspace. Runs them all, and returns the names that were left.
+fn marks_left_by_every_program(workspace: &Workspace) -> Vec<String> {
+    std::fs::create_dir(workspace.path("../marks")).unwrap();
+    let marks = path(workspace, "../marks");
+    let mark = |name: &str| format!("echo > '{marks}/{name}'; true");
+    let settings = format!(
+        "sandbox = false\ninput = '1..=9'\n[languages.x]\nextensions = ['x']\nrun = 'sh {{source}}'\n\
+         version = ['sh', '-c', {:?}]\ncompile = ['sh', '-c', {:?}]",
+        mark("version"),
+        mark("compile"),
     );
-    workspace
-        .write("problems/defaults.toml", "sandbox = true")
-        .settings("p", &format!("sandbox = false\ninput = '1..=9'\n[languages.x]\n{table}"));
-    workspace.write("solutions/p.x", format!("{mark}; cat")).case("p/1", "1\n", "1\n");
+    workspace.settings("p", &settings).case("p/1", "1\n", "1\n");
+    workspace.write("solutions/p.x", mark("solution") + "; cat");
     for (role, script) in [
         ("checker", "cmp -s \"$2\" \"$3\""),
         ("validator", ""),
         ("brute", "cat"),
         ("generator", "echo 1"),
     ] {
-        workspace.write(format!("problems/p/{role}.x"), format!("{mark}\n{script}"));
+        workspace.write(format!("problems/p/{role}.x"), format!("{}\n{script}", mark(role)));
     }
     for command in
         ["test p", "verify p", "stress p --runs 2", "run p", "add p --input problems/p/1.in"]
     {
         workspace.judge(command).exits(0);
     }
-    workspace
-        .write("problems/p/interactor.x", format!("{mark}; echo 1; exec >&-; cat > \"$2\""))
-        .test("p")
-        .gives("AC AC");
-    assert!(!workspace.path("../mark").exists());
+    let interactor = mark("interactor") + "; echo 1; exec >&-; cat > \"$2\"";
+    workspace.write("problems/p/interactor.x", interactor).test("p").gives("AC AC");
+    workspace.files("../marks")
+}
+
+#[test]
+fn commands_from_settings_and_a_problems_programs_are_confined_and_no_nearer_file_undoes_it() {
+    let Some(workspace) = workspace() else { return };
+    let unconfined = marks_left_by_every_program(&Workspace::new());
+    assert_eq!(
+        unconfined.join(" "),
+        "brute checker compile generator interactor solution validator version"
+    );
+
+    workspace.write("problems/defaults.toml", "sandbox = true");
+    let confined = marks_left_by_every_program(&workspace);
+    assert!(confined.is_empty(), "{confined:?}");
 }
 
 #[test]
@@ -167,7 +219,10 @@ fn the_harness_follows_no_link_on_a_programs_behalf() {
     for file in ["solutions/sum.py", "problems/sum/2.in", "problems/defaults.toml"] {
         std::os::unix::fs::symlink(workspace.path("../home/.secret"), workspace.path(file))
             .unwrap();
+        workspace.test("").never_says("refuses a link");
         workspace.test("--sandbox").exits(2).says("refuses a link").never_says("hunter2");
+        // Left in place, this link's refusal would also satisfy the next file's check.
+        workspace.remove(file);
     }
 }
 
@@ -176,12 +231,11 @@ fn a_workspace_inside_a_toolchains_folder_stays_hidden() {
     let Some(mut workspace) = workspace() else { return };
     workspace.env = vec![("PYTHONPATH", path(&workspace, ".."))];
     workspace.write("solutions/p.rs", include_str!("../tools/reach.rs")).write("../module", "");
-    for (number, (file, answer)) in
-        [("problems/sum/1.out", "denied"), ("../home/.secret", "denied"), ("../module", "reached")]
-            .iter()
-            .enumerate()
-    {
-        workspace.case(&format!("p/{number}"), format!("read {}", path(&workspace, file)), answer);
+    let read = |file| format!("read {}", path(&workspace, file));
+    workspace.case("p/module", read("../module"), "reached");
+    for (flag, answer) in [("", "reached"), ("--sandbox", "denied")] {
+        workspace.case("p/answer", read("problems/sum/1.out"), answer);
+        workspace.case("p/secret", read("../home/.secret"), answer);
+        workspace.test(&format!("p {flag}")).gives("AC AC AC");
     }
-    workspace.test("p --sandbox").gives("AC AC AC");
 }
