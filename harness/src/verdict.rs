@@ -45,6 +45,11 @@ impl Verdict {
         matches!(self, Self::Accepted | Self::PartlyCorrect)
     }
 
+    /// Whether the verdict is short of a real failure. Any other failure is reported before it.
+    pub fn is_mild(self) -> bool {
+        matches!(self, Self::PartlyCorrect | Self::Unchecked)
+    }
+
     /// Whether a build with checks might explain it.
     pub fn may_have_cause(self) -> bool {
         matches!(self, Self::WrongAnswer | Self::RuntimeError)

@@ -21,6 +21,14 @@ pub fn clean<'a>(mut file: impl Read + Seek + 'a) -> io::Result<impl Read + 'a> 
     Ok(Newlines { reader: decoded(file)?, has_line_feed, last: b'\n', held: None })
 }
 
+/// Reads all of a case's file, or of another text that need not be UTF-8, in its clean form.
+pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
+    let (file, _) = super::open_plain(path)?;
+    let mut bytes = Vec::new();
+    clean(file).and_then(|mut text| text.read_to_end(&mut bytes)).at(path)?;
+    Ok(bytes)
+}
+
 /// Mostly reads no further than the first line.
 fn has_line_feed(mut text: impl Read) -> io::Result<bool> {
     let mut buffer = [0; 8 << 10];

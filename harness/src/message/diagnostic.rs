@@ -16,7 +16,10 @@ const LONGEST_QUOTED_LINE: usize = 200;
 pub struct Diagnostic {
     /// What was being done, outermost first.
     context: Vec<String>,
+    /// The place that the first line starts with.
     place: Option<Box<Place>>,
+    /// The place that the text is about, where the text itself names it in a form of its own.
+    target: Option<Box<Place>>,
     /// One line.
     cause: String,
     details: Vec<Detail>,
@@ -61,6 +64,16 @@ impl Diagnostic {
 
     pub fn at(self, place: impl Into<Place>) -> Self {
         Self { place: Some(Box::new(place.into())), ..self }
+    }
+
+    /// Records a place for editors and scripts, and leaves the text as it is.
+    pub fn pointing_to(self, place: Option<Place>) -> Self {
+        Self { target: place.map(Box::new), ..self }
+    }
+
+    /// The place in the user's files that the message is about.
+    pub fn place(&self) -> Option<&Place> {
+        self.target.as_deref().or(self.place.as_deref())
     }
 
     /// With what was being done.
@@ -171,6 +184,20 @@ impl Place {
 
     pub fn column(self, column: usize) -> Self {
         Self { column: Some(column), ..self }
+    }
+
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line, counted from 1.
+    pub fn line_number(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// The column, counted from 1.
+    pub fn column_number(&self) -> Option<usize> {
+        self.column
     }
 }
 

@@ -99,7 +99,7 @@ impl Launcher {
         let (socket, theirs) = UnixStream::pair()?;
         // In a group of its own, it outlives a signal to ours for long enough to clean up.
         let process = Command::new(own_executable()?)
-            .arg(launcher::argument(confinement))
+            .args(launcher::arguments(confinement))
             .env_clear()
             .envs(env)
             .stdin(OwnedFd::from(theirs))

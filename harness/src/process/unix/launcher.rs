@@ -13,24 +13,31 @@ use super::wire::{self, Request};
 use super::{Confinement, os, spawn};
 use crate::process::{Event, Streams, batch, dialogue};
 
+/// The first argument of a launcher process.
+const COMMAND: &str = "__launcher";
+/// The second argument, for each kind of confinement.
 const KINDS: [(Confinement, &str); 3] = [
-    (Confinement::None, "__launcher"),
-    (Confinement::Compiler, "__launcher_for_compilers"),
-    (Confinement::Program, "__launcher_for_programs"),
+    (Confinement::None, "__unconfined"),
+    (Confinement::Compiler, "__compilers"),
+    (Confinement::Program, "__programs"),
 ];
 
-pub fn argument(confinement: Confinement) -> &'static str {
-    KINDS[confinement as usize].1
+/// The arguments that make this binary a launcher.
+pub fn arguments(confinement: Confinement) -> [&'static str; 2] {
+    [COMMAND, KINDS[confinement as usize].1]
 }
 
 /// To be called first in `main`. Returns `None` at once in any process but a launcher.
 pub fn serve_if_launcher() -> Option<ExitCode> {
-    let argument = std::env::args_os().nth(1)?;
-    KINDS.iter().find(|(_, known)| argument == *known).map(|&(confinement, _)| {
-        // Serving ends only with an error: the socket's closing.
-        let _ = serve(confinement);
-        ExitCode::SUCCESS
-    })
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.next()? != COMMAND {
+        return None;
+    }
+    let kind = arguments.next()?;
+    let &(confinement, _) = KINDS.iter().find(|(_, known)| kind == *known)?;
+    // Serving ends only with an error: the socket's closing.
+    let _ = serve(confinement);
+    Some(ExitCode::SUCCESS)
 }
 
 fn serve(confinement: Confinement) -> io::Result<()> {
@@ -93,5 +100,17 @@ impl Waiter<'_> {
             Some(0) => Err(io::ErrorKind::ConnectionAborted.into()),
             first => Ok(first.map(|index| index - 1)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// A unit test that runs a program starts the test binary as its launcher. The test runner takes
+    /// [`super::COMMAND`] for a filter, which selects only this test, and here the serving begins.
+    #[test]
+    #[allow(non_snake_case)]
+    fn only_the_argument__launcher_starts_one() {
+        let is_asked = std::env::args().any(|argument| argument == super::COMMAND);
+        assert_eq!(super::serve_if_launcher().is_some(), is_asked);
     }
 }

@@ -1,6 +1,7 @@
 //! Linux and other Unix systems.
 
 mod keyboard;
+mod stdin;
 
 use std::ffi::OsString;
 use std::fs::{File, Metadata, Permissions};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use super::{Links, Readers, Stamp};
 use crate::units::Bytes;
 pub use keyboard::Keyboard;
+pub use stdin::wait_for_stdin;
 
 /// A file with nothing in it.
 pub const EMPTY_FILE: &str = "/dev/null";

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod keyboard;
+mod stdin;
 
 use std::fs::{File, Metadata};
 use std::io::{self, Seek};
@@ -21,6 +22,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 use super::{Links, Readers, Stamp};
 use crate::units::Bytes;
 pub use keyboard::Keyboard;
+pub use stdin::wait_for_stdin;
 
 pub const EMPTY_FILE: &str = "NUL";
 pub const TEMPORARY_VARIABLES: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];
