@@ -2,8 +2,7 @@
 //!
 //! `files` reads each crate into `tokens`, which become a `tree` of items. `usage` finds those that
 //! the solution needs, and `assemble` makes a module of each crate, for `print`. None of them knows
-//! types, so the compiler has the last word: if a `probe` fails, more is kept, and if it passes, it
-//! shows what is `spare`.
+//! types, so the compiler has the last word: if a `probe` fails, more is kept.
 
 mod assemble;
 mod calls;
@@ -22,12 +21,9 @@ mod print;
 mod probe;
 mod program;
 mod relocate;
-mod spare;
 mod tokens;
 mod tree;
 mod usage;
-
-use std::collections::HashSet;
 
 use anyhow::Result;
 
@@ -35,16 +31,12 @@ use crate::bundle::{BundleRequest, Draft};
 use crate::compile::family::rust::crates::Crates;
 use crate::message::At;
 use print::{Layout, Printed, print};
-use probe::Probe;
 use program::Program;
-use spare::Spare;
 use tokens::Token;
-use tree::Id;
-use usage::{Unit, Usage};
+use usage::Unit;
 
 /// Every step recurses into brackets, files and macros, whose limits multiply.
 const STACK: usize = 512 << 20;
-const MOST_TRIES: usize = 4;
 
 pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
     let text = String::from_utf8_lossy(request.content());
@@ -72,17 +64,16 @@ fn may_pull_in(text: &str) -> bool {
 
 /// The items that are kept, put together.
 struct Attempt {
-    usage: Usage,
     whole: Token,
     printed: Printed,
 }
 
 impl Attempt {
-    fn new(program: &mut Program, unit: Unit, spare: &HashSet<Id>) -> Result<Self> {
-        let usage = program.usage(unit, spare)?;
+    fn new(program: &mut Program, unit: Unit) -> Result<Self> {
+        let usage = program.usage(unit)?;
         obstacles::check_libraries(program, &usage)?;
         let whole = assemble::assemble(program, &usage)?;
-        Ok(Self { printed: print(&whole, Layout::Readable), usage, whole })
+        Ok(Self { printed: print(&whole, Layout::Readable), whole })
     }
 
     fn into_draft(self, request: &BundleRequest, is_confirmed: bool) -> Draft {
@@ -94,19 +85,18 @@ impl Attempt {
 }
 
 fn choose(request: &BundleRequest, program: &mut Program, text: &str) -> Result<Option<Draft>> {
-    let least = Attempt::new(program, Unit::Item, &HashSet::new())?;
+    let least = Attempt::new(program, Unit::Item)?;
     if least.printed.text == text {
         let may_need_more = obstacles::may_read_files(least.whole.inner());
         return Ok(may_need_more.then(|| request.content().to_vec().into()));
     }
     if let Ok(probe) = probe::run(request, &least.printed)? {
         obstacles::check_meaning(program, &probe)?;
-        let smaller = without_spare_parts(request, program, &least, &probe)?;
-        return Ok(Some(smaller.unwrap_or(least).into_draft(request, !probe.reads_files)));
+        return Ok(Some(least.into_draft(request, !probe.reads_files)));
     }
     for unit in [Unit::Module, Unit::Crate] {
         // An error here is about code that the solution does not need.
-        if let Ok(fuller) = Attempt::new(program, unit, &HashSet::new())
+        if let Ok(fuller) = Attempt::new(program, unit)
             && let Ok(probe) = probe::run(request, &fuller.printed)?
         {
             obstacles::check_meaning(program, &probe)?;
@@ -117,25 +107,4 @@ fn choose(request: &BundleRequest, program: &mut Program, text: &str) -> Result<
         advice: obstacles::newer_edition(program),
         ..least.into_draft(request, false)
     }))
-}
-
-/// `None` if no smaller file was found that is the same program.
-fn without_spare_parts(
-    request: &BundleRequest,
-    program: &mut Program,
-    known: &Attempt,
-    probe: &Probe,
-) -> Result<Option<Attempt>> {
-    let mut spare = Spare::find(&program.tree, &known.usage, &known.whole, probe);
-    for _ in 0..MOST_TRIES {
-        let smaller = Attempt::new(program, Unit::Item, &spare.ids())?;
-        if smaller.printed.text == known.printed.text {
-            break;
-        }
-        match probe::run(request, &smaller.printed)? {
-            Ok(again) => return Ok((again.functions == probe.functions).then_some(smaller)),
-            Err(complaint) => spare.give_back(&complaint),
-        }
-    }
-    Ok(None)
 }

@@ -1,6 +1,6 @@
 //! A solution, with the libraries that it turns out to reach.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 
@@ -8,7 +8,7 @@ use super::conditions::Conditions;
 use super::files::Reader;
 use super::literals::Variables;
 use super::tokens::{self, CrateId, Kind, Token};
-use super::tree::{Extern, Id, Tree};
+use super::tree::{Extern, Tree};
 use super::usage::{Unit, Usage};
 use super::{calls, editions, items, obstacles};
 use crate::bundle::BundleRequest;
@@ -55,9 +55,9 @@ impl<'a> Program<'a> {
     }
 
     /// Reads each library when kept code first leads to it.
-    pub fn usage(&mut self, unit: Unit, spare: &HashSet<Id>) -> Result<Usage> {
+    pub fn usage(&mut self, unit: Unit) -> Result<Usage> {
         loop {
-            let usage = Usage::of(&self.tree, unit, spare);
+            let usage = Usage::of(&self.tree, unit);
             if usage.unread.is_empty() {
                 return Ok(usage);
             }

@@ -38,8 +38,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// What is `spare` is kept only where it is named.
-    pub fn of(tree: &Tree, unit: Unit, spare: &HashSet<Id>) -> Self {
+    pub fn of(tree: &Tree, unit: Unit) -> Self {
         let names = Names::new(tree);
         let ids = || 0..tree.nodes.len();
         let impls = ids().filter(|&id| matches!(tree[id].kind, Kind::Impl));
@@ -48,7 +47,6 @@ impl Usage {
             tree,
             names,
             unit,
-            spare,
             usage: Self::default(),
             unvisited: Vec::new(),
             members: HashSet::new(),
@@ -72,7 +70,6 @@ struct Search<'a> {
     tree: &'a Tree,
     names: Names<'a>,
     unit: Unit,
-    spare: &'a HashSet<Id>,
     usage: Usage,
     unvisited: Vec<Id>,
     /// The members that kept code names.
@@ -100,7 +97,6 @@ impl Search<'_> {
         };
         match &node.kind {
             _ if is_whole && kept.contains(&parent) => true,
-            _ if self.spare.contains(&id) || self.spare.contains(&container) => false,
             _ if node.is_self_sufficient() => kept.contains(&self.tree.crates[&node.owner].root),
             Kind::Impl => self.requirements[&id].has_trait && self.requirements[&id].are_met(kept),
             Kind::Member => {
@@ -195,10 +191,9 @@ impl Search<'_> {
                 [found, direct].into_iter().for_each(|found| self.keep_found(found));
             }
         }
-        let spare = self.spare;
-        for found in traits.iter().flat_map(|list| list.iter()).filter(|found| {
-            !mentions.members.is_empty() && !found.via.iter().any(|id| spare.contains(id))
-        }) {
+        for found in
+            traits.iter().flat_map(|list| list.iter()).filter(|_| !mentions.members.is_empty())
+        {
             if found.items.is_empty()
                 || found.items.iter().any(|&item| self.may_have_any(item, &mentions.members))
             {

@@ -111,34 +111,6 @@ fn what_would_still_compile_if_it_were_dropped_is_kept() {
 }
 
 #[test]
-fn only_the_impls_that_the_program_calls_or_needs_are_kept() {
-    let library = r#"
-        use std::fs::File as UnusedFile;
-        pub trait Show { fn show(&self) -> String; }
-        impl Show for u8 { fn show(&self) -> String { "byte".into() } }
-        impl Show for bool { fn show(&self) -> String { unused() } }
-        fn unused() -> String { String::new() }
-        macro_rules! shown { ($kind:ty, $text:literal) => { impl Show for $kind { fn show(&self) -> String { $text.into() } } } }
-        shown!(i32, "number");
-        shown!(char, "unused");
-        pub struct Word;
-        impl std::ops::Neg for Word { type Output = u8; fn neg(self) -> u8 { 1 } }
-        impl std::ops::Not for Word { type Output = String; fn not(self) -> String { unused() } }
-        impl Default for Word { fn default() -> Self { Word } }
-        pub fn bounded<T: Default>(word: T) -> T { word }
-    "#;
-    let solution =
-        r#"use mine::*; fn main() { println!("{} {}", (-bounded(Word)).show(), 1.show()); }"#;
-    let workspace = with_library(library, solution, "byte number\n");
-    bundled(&workspace, SOLUTION).never_says("nused");
-
-    // The judge may be the system that this is for.
-    let elsewhere = "\n#[cfg(windows)] fn other() { true.show(); }";
-    bundled(workspace.write(SOLUTION, format!("{solution}{elsewhere}")), SOLUTION)
-        .says("Show for bool");
-}
-
-#[test]
 fn macros_keep_their_meaning_whatever_the_solution_calls_its_own() {
     let library = r#"
         mod hidden {
