@@ -1,9 +1,9 @@
 //! The user's files: finding them, reading them, and all writing of them.
 
+mod ambiguous;
 pub mod cases;
 mod catalogue;
 mod current;
-mod doubtful;
 mod index;
 pub mod layout;
 mod problem;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::sandbox::Sandbox;
-use super::{Entry, MARKERS, Workspace, cases, doubtful, layout, subtasks};
+use super::{Entry, MARKERS, Workspace, ambiguous, cases, layout, subtasks};
 use crate::case::{Case, CaseOptions, TIMING_MARK};
 use crate::files::{Listed, Listing, has_other_extension};
 use crate::message::{fault, path_text};
@@ -124,7 +124,7 @@ impl Problem {
 
     fn find_solutions(&mut self, entry: &Entry) -> Result<()> {
         for path in &entry.solutions {
-            if let Some(reason) = doubtful::reason_to_skip(path, entry, &self.settings.languages) {
+            if let Some(reason) = ambiguous::reason_to_skip(path, entry, &self.settings.languages) {
                 self.warnings.push(format!("{}: not judged, as {reason}", path_text(path)));
                 continue;
             }

@@ -1,6 +1,5 @@
 //! Tests of the real binary, with real compilers, each in a workspace of its own.
 
-mod added_languages;
 mod adding;
 mod bundling;
 mod caching;
@@ -16,6 +15,7 @@ mod graders;
 mod heuristics;
 mod importing;
 mod interactive;
+mod language_tables;
 mod languages;
 mod layers;
 mod lifecycle;

@@ -9,14 +9,14 @@ use crate::settings::FamilyName;
 /// The facts of the language that the table takes after or, if there is none, those of them all.
 pub fn base(name: &str, table: &LanguageTable, known: &[Arc<Language>]) -> Language {
     let mut base = Language::named(name);
-    // A table may be older than an added row, unless it names a family that came with that row.
+    // A table inherits from the base languages, and from a family that it names and none of them has.
     let is_asked_for = |other: &Language| {
         table.family.is_some()
             && other.family == table.family
-            && known.iter().all(|any| any.is_added || any.family != table.family)
+            && known.iter().all(|any| !any.base_language || any.family != table.family)
     };
     let known: &[_] = &Vec::from_iter(
-        known.iter().filter(|other| !other.is_added || is_asked_for(other)).cloned(),
+        known.iter().filter(|other| other.base_language || is_asked_for(other)).cloned(),
     );
     let model = model_for(table, known);
     if let Some(model) = model {
@@ -35,7 +35,7 @@ pub fn base(name: &str, table: &LanguageTable, known: &[Arc<Language>]) -> Langu
         );
         base.signs.extend(&other.signs);
     }
-    // Version 1 gave every copy this name, and a table may spell it out.
+    // Some users' tables spell out this name for the copy of the source, and set no `main_name`.
     if commands(table).any(|word| word.contains("__main__")) {
         base.main_name = "__main__".into();
     }
@@ -57,7 +57,7 @@ fn model_for<'a>(table: &LanguageTable, known: &'a [Arc<Language>]) -> Option<&'
         let compiler = table.compile.as_ref().and_then(|command| command.0.first());
         other.family.is_some() && compiler.is_some() && compiler == other.compile.first()
     };
-    // Version 1 had no `family`, and ran a class for any table with this placeholder.
+    // Some users' tables run a class with this placeholder, and set no `family`.
     let runs_class = table.run.iter().flat_map(|run| &run.0).any(|word| word.contains("{class}"));
     let is_of_family = |other: &&Arc<Language>| {
         table.family.is_some() || runs_class && other.family == Some(FamilyName::Jvm)

@@ -17,10 +17,6 @@ use crate::sys::{self, SYSTEM, System};
 use crate::units::Bytes;
 use crate::verdict::Signs;
 
-/// The rows that every release has had. Users may have given their own meaning to the name or the
-/// extensions of any other.
-const ORIGINAL_ROWS: [&str; 6] = ["c", "cpp", "java", "python", "rust", "scripts"];
-
 /// `docs/languages.md` explains each field.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Language {
@@ -56,8 +52,12 @@ pub struct Language {
     pub linked_stack: Option<Bytes>,
     /// Its commands and its programs run in the sandbox.
     pub is_confined: bool,
-    /// It is built in, but not one of the original rows, so it gives way to what users have.
-    pub is_added: bool,
+    /// A file with one of the language's extensions need not be a program.
+    pub ambiguous_extension: bool,
+    /// New languages inherit from this one, and no table replaces it.
+    pub base_language: bool,
+    /// The language is a row of the built-in table, though settings may have changed it.
+    pub is_built_in: bool,
 }
 
 /// Each has a folder in `build/family`.
@@ -77,6 +77,8 @@ pub enum FamilyName {
 pub struct LanguageTable {
     family: Option<FamilyName>,
     extensions: Option<Vec<String>>,
+    ambiguous_extension: Option<bool>,
+    base_language: Option<bool>,
     library_extensions: Option<Vec<String>>,
     submit_extension: Option<String>,
     folder_markers: Option<Vec<String>>,
@@ -117,12 +119,12 @@ impl Languages {
         for (name, row) in &crate::settings::built_in::<BTreeMap<String, LanguageTable>>(
             include_str!("../../../assets/languages/all.toml"),
         ) {
-            let is_added = !ORIGINAL_ROWS.contains(&name.as_str());
             // A script may start a program in any other language.
             let base = match row.folder_markers {
                 Some(_) => inherit::base(name, row, &languages.0),
-                None => Language { is_added, ..Language::named(name) },
+                None => Language::named(name),
             };
+            let base = Language { is_built_in: true, base_language: false, ..base };
             languages.0.push(Arc::new(base.with(row)));
         }
         let changes = [
@@ -135,7 +137,7 @@ impl Languages {
                 languages.add(name, row);
             }
         }
-        languages.0.sort_by_key(|language| !language.is_added);
+        languages.0.sort_by_key(|language| !language.ambiguous_extension);
         languages
     }
 
@@ -148,7 +150,8 @@ impl Languages {
             // A table that is complete in itself is a new language, however it is spelled.
             let is_complete = row.extensions.is_some() && row.run.is_some();
             if is_complete {
-                self.0.retain(|other| !(other.is_added && other.name.eq_ignore_ascii_case(name)));
+                self.0
+                    .retain(|other| other.base_language || !other.name.eq_ignore_ascii_case(name));
             }
             let known = self
                 .0
@@ -181,7 +184,7 @@ impl Languages {
                 let language = Arc::new((*self.0[index]).clone().with(row));
                 self.0[index] = language.clone();
                 // It no longer gives way, as these extensions were asked for.
-                if language.is_added && row.extensions.is_some() {
+                if language.ambiguous_extension && row.extensions.is_some() {
                     self.0[index..].rotate_left(1);
                 }
                 language
@@ -226,14 +229,15 @@ impl Languages {
         self.by_extension(file.extension()?.to_str()?)
     }
 
-    /// Whether only an added language has its extension. Such a file may never have been meant as
-    /// a program.
+    /// Whether every language that has the file's extension calls it ambiguous. Such a file may
+    /// never have been meant as a program.
     pub fn is_ambiguous(&self, file: &Path) -> bool {
         let extension = file.extension().unwrap_or_default();
         let has_it = |language: &&Arc<Language>| {
             language.extensions.iter().any(|known| extension == known.as_str())
         };
-        self.of(file).is_some() && self.0.iter().filter(has_it).all(|language| language.is_added)
+        self.of(file).is_some()
+            && self.0.iter().filter(has_it).all(|language| language.ambiguous_extension)
     }
 
     fn in_any_case(&self, name: &str) -> Option<&Arc<Language>> {
@@ -248,7 +252,7 @@ impl Languages {
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
         self.0
             .iter()
-            .find(|language| language.name == name && !language.is_added)
+            .find(|language| language.name == name && !language.ambiguous_extension)
             .or_else(|| self.by_extension(name))
             .or_else(|| self.in_any_case(name))
             .or_else(|| self.by_extension(&name.to_lowercase()))
@@ -269,6 +273,7 @@ impl Language {
             compile_time_limit,
             time_factor: 1.0,
             crash_code: 1,
+            base_language: true,
             main_name: "main".into(),
             ..Self::default()
         }
@@ -285,6 +290,7 @@ impl Language {
         overlay!(self, row; family, extensions, folder_markers, main_name, version, install);
         overlay!(self, row; compile, run, track, search, local, checks, quick_start, precompile, debug);
         overlay!(self, row; library_extensions, submit_extension, reads, crash_code);
+        overlay!(self, row; ambiguous_extension, base_language);
         if let Some(commands) = &row.debuggers {
             self.debuggers = commands.iter().map(|command| command.0.clone()).collect();
         }

@@ -20,17 +20,17 @@ macro_rules! built_in {
 
 const BUILT_IN: [(&str, &str, &str); 20] =
     built_in!("template", "checker", "interactor", "generator");
-/// The added languages have one for solutions only.
-const ADDED: [(&str, &str, &str); 9] = [
-    built_in!("template" "go"),
-    built_in!("template" "kt"),
-    built_in!("template" "cs"),
-    built_in!("template" "js"),
-    built_in!("template" "hs"),
-    built_in!("template" "ml"),
-    built_in!("template" "rb"),
-    built_in!("template" "d"),
-    built_in!("template" "pas"),
+/// The templates that serve only the built-in language of the given name.
+const OF_ONE_LANGUAGE: [(&str, (&str, &str, &str)); 9] = [
+    ("go", built_in!("template" "go")),
+    ("kotlin", built_in!("template" "kt")),
+    ("csharp", built_in!("template" "cs")),
+    ("javascript", built_in!("template" "js")),
+    ("haskell", built_in!("template" "hs")),
+    ("ocaml", built_in!("template" "ml")),
+    ("ruby", built_in!("template" "rb")),
+    ("d", built_in!("template" "d")),
+    ("pascal", built_in!("template" "pas")),
 ];
 const PLACEHOLDERS: [&str; 4] =
     ["{{judge.id}}", "{{judge.name}}", "{{judge.url}}", "{{judge.date}}"];
@@ -75,8 +75,11 @@ impl Template {
 
     pub fn built_in(stem: &str, language: &Language) -> Option<Self> {
         // In a user's own table, the same extension may stand for another language.
-        let added = ADDED.iter().filter(|_| language.is_added);
-        let found = BUILT_IN.iter().chain(added).find(|(own, extension, _)| {
+        let own = OF_ONE_LANGUAGE
+            .iter()
+            .filter(|(name, _)| language.is_built_in && *name == language.name)
+            .map(|(_, template)| template);
+        let found = BUILT_IN.iter().chain(own).find(|(own, extension, _)| {
             *own == stem && extensions(language).any(|other| other == extension)
         });
         found.map(|(.., text)| Self(text.as_bytes().to_vec()))

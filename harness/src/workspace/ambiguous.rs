@@ -1,4 +1,4 @@
-//! Tells a solution in one of the added languages from a file that only has such an extension.
+//! Tells a solution whose extension is ambiguous from a file that only has such an extension.
 
 use std::path::Path;
 

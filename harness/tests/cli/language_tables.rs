@@ -1,4 +1,4 @@
-//! The added languages give way to the tables and the files that users have. No test here needs
+//! The built-in languages give way to the tables and the files that users have. No test here needs
 //! their toolchains.
 
 use crate::support::{Workspace, programs};
@@ -35,7 +35,7 @@ fn a_complete_table_takes_nothing_from_the_row_of_its_name_or_extension() {
 
 #[test]
 #[cfg_attr(windows, ignore = "Wine has no sh")]
-fn an_original_row_keeps_an_extension_that_it_was_given() {
+fn an_ambiguous_extension_goes_to_any_other_row_that_lists_it() {
     let workspace = Workspace::with_sum();
     workspace.settings("sum", "languages.c = { extensions = ['d'], compile = [], run = 'echo 5' }");
     workspace.write("solutions/sum.d", "").test("sum.d").gives("AC");
@@ -84,6 +84,20 @@ fn files_that_only_have_such_an_extension_break_nothing() {
         .says("eslint.config.js: not judged, as there is no problems/eslint");
     workspace.judge("bundle p").exits(0);
     workspace.test("solutions/p.js").gives("JE").says("apt install nodejs");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
+fn a_table_can_say_whether_its_extension_is_ambiguous() {
+    let workspace = bare();
+    workspace.write("solutions/p.js", "");
+    workspace.settings("p", "languages.javascript.ambiguous_extension = false");
+    workspace.test("p").gives("AC JE").says("apt install nodejs");
+
+    let table = "[languages.lua]\nextensions = ['lua']\nrun = 'lua {source}'";
+    workspace.remove("solutions/p.js").write("solutions/p.lua", "");
+    workspace.settings("p", &format!("{table}\nambiguous_extension = true"));
+    workspace.test("p").gives("AC").says("p.lua: not judged, as `lua` is not installed");
 }
 
 #[test]
