@@ -112,9 +112,6 @@ fn parse_as_spelled<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     toml::from_str(text).map_err(|error| {
         let (line, _) = position(text, error.span().map_or(0, |span| span.start));
         let (place, message) = (Place::line(file, line), error.message());
-        if let Some(diagnostic) = values::refusal_in(message) {
-            return diagnostic.at(place).into();
-        }
         // Serde words these as: unknown field `a`, expected one of `b`, `c`
         let names: Vec<_> = message.split('`').skip(1).step_by(2).collect();
         let kind = [("unknown field", "key"), ("unknown variant", "value")];
@@ -125,6 +122,9 @@ fn parse_as_spelled<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
                     None => format!("use one of: {}", known.join(", ")),
                 };
                 fault_at(place, format!("unknown {kind} `{unknown}`"), help)
+            }
+            _ if let Some((cause, help)) = message.rsplit_once(values::HELP_SEPARATOR) => {
+                fault_at(place, cause, help)
             }
             _ => {
                 let written = clip(text.lines().nth(line - 1).unwrap_or_default(), 80);

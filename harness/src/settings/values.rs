@@ -12,26 +12,35 @@ use crate::compare::Tolerance;
 use crate::message::{Diagnostic, fault};
 use crate::units::Bytes;
 
-/// Deserializes each type through its `TryFrom`. Serde carries an error only as text, so the
-/// diagnostic crosses it as JSON, for [`refusal_in`] to read back.
+/// Serde carries an error only as text, so the help follows the cause, after this separator.
+pub(super) const HELP_SEPARATOR: &str = "\n  help: ";
+
+/// Implements `Deserialize` for a type that checks a plain value in its `TryFrom`.
 macro_rules! deserialize_checked {
-    ($($checked:ty: $plain:ty),+) => {
-        $(impl<'de> Deserialize<'de> for $checked {
+    ($checked:ty, from $plain:ty) => {
+        impl<'de> Deserialize<'de> for $checked {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::try_from(<$plain>::deserialize(deserializer)?).map_err(|error| {
-                    serde::de::Error::custom(serde_json::json!(Diagnostic::from(&error)))
-                })
+                let plain = <$plain>::deserialize(deserializer)?;
+                Self::try_from(plain).map_err(serde_error)
             }
-        })+
+        }
     };
 }
 
-deserialize_checked!(Seconds: Value, SizeSetting: Value, MemoryLimit: SizeSetting);
-deserialize_checked!(ToleranceSetting: Value, FileName: String, Words: Value);
+deserialize_checked!(Seconds, from Value);
+deserialize_checked!(SizeSetting, from Value);
+deserialize_checked!(MemoryLimit, from SizeSetting);
+deserialize_checked!(ToleranceSetting, from Value);
+deserialize_checked!(FileName, from String);
+deserialize_checked!(Words, from Value);
 
-/// Why one of these types refused a value, if that is what a deserializer's message holds.
-pub(super) fn refusal_in(message: &str) -> Option<Diagnostic> {
-    serde_json::from_str(message).ok()
+/// Words the reason why a value was refused as an error of serde's.
+fn serde_error<E: serde::de::Error>(error: Error) -> E {
+    let diagnostic = Diagnostic::from(&error);
+    match diagnostic.split_help() {
+        (cause, Some(help)) => E::custom(format!("{cause}{HELP_SEPARATOR}{help}")),
+        (cause, None) => E::custom(cause),
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
