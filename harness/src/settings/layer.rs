@@ -90,7 +90,9 @@ impl Layer {
 pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     let mut text = Cow::from(text);
     for _ in 0..MOST_RESPELLINGS {
-        match toml::from_str::<T>(&text).map_err(|error| miscased_word(&text, &error)) {
+        match toml::from_str::<T>(&text)
+            .map_err(|error| miscased_word(&text, error.span(), error.message()))
+        {
             Ok(value) => return Ok(value),
             Err(Some(word)) => text.to_mut()[word].make_ascii_lowercase(),
             Err(None) => break,
@@ -99,12 +101,28 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
     parse_as_spelled(&text, file)
 }
 
+/// Parses a settings file with its comments and its layout. TOML has no `True` or `FALSE`, which
+/// [`parse_toml`] accepts, so the document has those in lower case.
+pub fn parse_for_editing(text: &str, file: &Path) -> Result<toml_edit::DocumentMut> {
+    let mut text = text.to_owned();
+    loop {
+        let error = match text.parse::<toml_edit::DocumentMut>() {
+            Ok(document) => return Ok(document),
+            Err(error) => error,
+        };
+        match miscased_word(&text, error.span(), error.message()) {
+            Some(word) => text[word].make_ascii_lowercase(),
+            None => return Err(Diagnostic::from_lines(error.message()).at(file).into()),
+        }
+    }
+}
+
 /// Where the word is that the error is about, if its letter case is all that is wrong with it.
-fn miscased_word(text: &str, error: &toml::de::Error) -> Option<Range<usize>> {
-    let span = error.span()?;
+fn miscased_word(text: &str, span: Option<Range<usize>>, message: &str) -> Option<Range<usize>> {
+    let span = span?;
     let word = text.get(span.clone())?;
     let lower = word.to_ascii_lowercase();
-    let is_expected = error.message().contains(&format!("`{}`", lower.trim_matches(['"', '\''])));
+    let is_expected = message.contains(&format!("`{}`", lower.trim_matches(['"', '\''])));
     (lower != word && (is_expected || lower == "true" || lower == "false")).then_some(span)
 }
 

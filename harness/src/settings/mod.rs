@@ -30,7 +30,7 @@ use crate::units::Bytes;
 use crate::verdict::Allowance;
 pub use judges::{ClientKind, Destination, OnlineJudge};
 pub use languages::{FamilyName, Language, Languages};
-pub use layer::{Layer, parse_toml};
+pub use layer::{Layer, parse_for_editing, parse_toml};
 pub use values::{FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
 
 #[derive(Clone)]

@@ -40,6 +40,10 @@ impl Entry {
         }
     }
 
+    pub fn root(&self) -> &Root {
+        &self.root
+    }
+
     pub fn folder(&self) -> PathBuf {
         self.root.problems().join(&self.id)
     }

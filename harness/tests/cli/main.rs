@@ -34,6 +34,7 @@ mod repository;
 mod safety;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod saving_shapes;
 mod scores;
 mod settings;
 mod shapes;

@@ -5,6 +5,7 @@ pub mod pasted;
 pub mod scaffold;
 mod shape;
 pub mod template;
+mod text_format;
 mod transaction;
 
 use std::fs;
