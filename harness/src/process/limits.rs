@@ -33,12 +33,15 @@ pub enum Role {
 pub const MEMORY_SLACK: Bytes = Bytes::mib(16);
 
 impl Limits {
+    /// A solution is stopped at this many times its time limit.
+    pub const CPU_MARGIN: f64 = 1.5;
+
     /// Runs go on past what is allowed, so that a near miss is reported with its real figures and
     /// endless recursion reaches the end of the stack.
     pub fn for_solution(time: Duration, memory: Bytes, output: Bytes) -> Self {
         Self {
             role: Role::Solution,
-            cpu: time.mul_f64(1.5),
+            cpu: time.mul_f64(Self::CPU_MARGIN),
             wall: time + time.max(Duration::from_secs(1)),
             memory: memory + MEMORY_SLACK,
             stack: memory,

@@ -1,4 +1,6 @@
-//! Runs a program under limits and measures it. Knows no problem, and holds all `unsafe`.
+//! Runs a program under limits and measures it. This module knows nothing of problems.
+//!
+//! The compiler denies `unsafe` everywhere but here and in `sys/windows/`.
 //!
 //! # Theory of operation
 //!
