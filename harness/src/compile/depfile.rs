@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::read_whole;
+use crate::files::{Root, read_whole};
 use crate::sys;
 
 #[derive(Default)]
@@ -13,9 +13,14 @@ pub struct Dependencies {
 }
 
 /// `None` if the compiler wrote none.
-pub fn read(path: &Path) -> Option<Dependencies> {
+pub fn read(root: &Root, path: &Path) -> Option<Dependencies> {
     let text = read_whole(path).ok()?;
     // Not every compiler doubles a `$`, as Make asks.
+    let parse = |text: &[u8]| {
+        let mut listed = parse(text);
+        listed.files = listed.files.iter().map(|file| root.join(file)).collect();
+        listed
+    };
     let as_make = parse(&text);
     if as_make.files.iter().all(|file| file.exists()) {
         Some(as_make)

@@ -10,6 +10,7 @@ mod grader;
 mod include_stack;
 pub mod inputs;
 mod once;
+mod paths;
 mod program;
 mod recipe;
 mod record;
@@ -165,9 +166,9 @@ impl Builder {
     pub fn place_of_error(&self, source: &Source, complaint: &str) -> Option<Place> {
         let mut files: Vec<_> = source.all_files().cloned().collect();
         let inputs = self.inputs_of(source);
-        let included = inputs.paths().filter(|file| !depfile::is_the_systems(file));
+        let included = inputs.paths().filter(|file| !paths::is_system_or_cache(&self.root, file));
         files.extend(included.map(Path::to_owned));
-        source_map::place_of_error(complaint, &files)
+        source_map::place_of_error(complaint, &self.root.join(""), &files)
     }
 
     pub fn untraceable(&self) -> BTreeSet<PathBuf> {
@@ -198,8 +199,12 @@ impl Builder {
             return Ok(Ok(String::new()));
         }
         let readable = || {
-            let named =
-                Mentions::in_command(&recipe.compile, &recipe.toolchain, recipe.source.folder());
+            let named = Mentions::in_command(
+                &self.root,
+                &recipe.compile,
+                &recipe.toolchain,
+                recipe.source.folder(),
+            );
             let libraries = recipe.libraries.iter().map(|libraries| libraries.folder.clone());
             self.sandbox
                 .for_compiling(recipe.source, named.files.iter().chain(&named.folders))

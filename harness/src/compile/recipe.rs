@@ -93,6 +93,8 @@ impl<'a> Recipe<'a> {
             names(source),
             Vec::from_iter(modules.iter().map(|module| (module.name.as_os_str(), &module.content))),
             &language.run,
+            // The record's paths mean nothing to a process that spells the root in another way.
+            builder.root.join("").as_os_str(),
         ));
 
         let main = modules

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::command::DEPFILE;
-use super::{Builder, Recipe, depfile, inputs};
+use super::{Builder, Recipe, depfile, inputs, paths};
 use crate::cache::Tracked;
 use crate::sys::Stamp;
 
@@ -35,7 +35,7 @@ impl Record {
         started: &Stamp,
         has_failed: bool,
     ) -> Self {
-        let listed = depfile::read(&folder.join(DEPFILE));
+        let listed = depfile::read(&builder.root, &folder.join(DEPFILE));
         let inputs = inputs::find(
             builder,
             recipe,
@@ -44,8 +44,9 @@ impl Record {
             has_failed,
         );
         let listed = listed.unwrap_or_default();
-        let is_included =
-            |file: &PathBuf| inputs.of_build.contains(file) && !depfile::is_the_systems(file);
+        let is_included = |file: &PathBuf| {
+            inputs.of_build.contains(file) && !paths::is_system_or_cache(&builder.root, file)
+        };
         let made = walkdir::WalkDir::new(folder).into_iter().flatten();
         let made = made.filter(|entry| entry.file_type().is_file() && entry.file_name() != DEPFILE);
         Self {

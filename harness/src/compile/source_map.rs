@@ -46,20 +46,22 @@ fn replace_path(text: &[u8], old: &Path, new: &Path) -> Vec<u8> {
 
 /// The first place in one of `files` that a text names, such as the top of a stack trace.
 pub fn first_place(text: &str, files: &[PathBuf]) -> Option<Place> {
-    text.lines().find_map(|line| place_on_line(line, files))
+    text.lines().find_map(|line| place_on_line(line, Path::new(""), files))
 }
 
 /// The place in one of `files` that a compiler's first error is about.
 ///
 /// Most compilers name it on the error's own line, and rustc on the next. Python and OCaml name it
 /// just before, and so does a C++ compiler whose error is inside a library's template.
-pub fn place_of_error(complaint: &str, files: &[PathBuf]) -> Option<Place> {
+///
+/// The compiler may name a file by its path from `base`, which is the folder that it ran in.
+pub fn place_of_error(complaint: &str, base: &Path, files: &[PathBuf]) -> Option<Place> {
     let lines: Vec<_> = complaint.lines().collect();
     let error = lines.iter().position(|line| announces_error(line)).unwrap_or(0);
     let (before, from_error) = lines.split_at(error);
     let (nearest, later) = from_error.split_at(from_error.len().min(2));
     let mut in_order = nearest.iter().chain(before.iter().rev()).chain(later);
-    in_order.find_map(|line| place_on_line(line, files))
+    in_order.find_map(|line| place_on_line(line, base, files))
 }
 
 /// Whether a line starts an error, and is not a warning or a quoted line of the source.
@@ -72,12 +74,12 @@ fn announces_error(line: &str) -> bool {
     !is_quoted && error.is_some_and(|error| warning.is_none_or(|warning| error < warning))
 }
 
-fn place_on_line(line: &str, files: &[PathBuf]) -> Option<Place> {
+fn place_on_line(line: &str, base: &Path, files: &[PathBuf]) -> Option<Place> {
     // On Windows, a tool may spell a path with either slash.
     let line = lossy_path(line.as_ref());
     let mut found = Vec::new();
     for file in files {
-        let name = lossy_path(file);
+        let name = lossy_path(file.strip_prefix(base).unwrap_or(file));
         for (at, _) in line.match_indices(&name) {
             found.extend(numbers_after(&line[at + name.len()..], file).map(|place| (at, place)));
         }
@@ -119,8 +121,11 @@ mod tests {
         ];
         let files = ["s/a", "s/lib.h"].map(PathBuf::from);
         for (complaint, expected) in table {
-            assert_eq!(place_of_error(complaint, &files).unwrap().to_string(), expected);
+            assert_eq!(
+                place_of_error(complaint, Path::new(""), &files).unwrap().to_string(),
+                expected
+            );
         }
-        assert_eq!(place_of_error("ld: error: no `main`", &files), None);
+        assert_eq!(place_of_error("ld: error: no `main`", Path::new(""), &files), None);
     }
 }

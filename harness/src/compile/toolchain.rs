@@ -36,7 +36,7 @@ impl Toolchain {
         for command in [&language.compile, &language.run, &language.version] {
             if let Some(name) = command.first().filter(|name| !name.contains('{')) {
                 let missing = || fault(format!("`{}` is not installed", name), &help);
-                paths.insert(name.clone(), sys::find_tool(name).ok_or_else(missing)?);
+                paths.insert(name.clone(), find_tool(&builder.root, name).ok_or_else(missing)?);
             }
         }
         let mut version = Vec::new();
@@ -91,6 +91,14 @@ impl Toolchain {
     pub fn path_of(&self, name: &str) -> Option<OsString> {
         self.paths.get(name).map(OsString::from)
     }
+}
+
+/// Finds a tool on `PATH` or, if its name is a path such as `./build.sh`, from the root.
+fn find_tool(root: &Root, name: &str) -> Option<PathBuf> {
+    if name.contains(std::path::is_separator) {
+        return sys::find_tool(root.join(name).to_str()?);
+    }
+    sys::find_tool(name)
 }
 
 /// Most tools are asked on every run: behind a shim, a version changes while no known file does.

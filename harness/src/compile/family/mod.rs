@@ -16,7 +16,7 @@ use anyhow::Result;
 
 use super::family::libraries::ModuleSearch;
 use super::inputs::{Clues, Inputs, libraries, mentions};
-use super::{BuildSpec, Builder, JudgeSetup, Recipe};
+use super::{BuildSpec, Builder, JudgeSetup, Recipe, paths};
 use crate::cache::Tracked;
 use crate::files::Root;
 use crate::process::{Run, environment};
@@ -87,10 +87,13 @@ pub trait Family {
             (name.ends_with("PATH") || name.ends_with("LIB"))
                 && !["PATH", "LD_LIBRARY_PATH", "MANPATH", "INFOPATH"].contains(&&*name)
         };
-        let variables =
-            environment::inherited().keys().filter(is_search_path).flat_map(environment::paths_in);
+        let variables = environment::inherited()
+            .keys()
+            .filter(is_search_path)
+            .flat_map(|name| paths::in_variable(&clues.builder.root, name));
         let folders = clues.command.folders.iter().chain(run_folders).cloned().chain(variables);
         let search = ModuleSearch {
+            root: &clues.builder.root,
             language,
             folders: folders.filter(|folder| folder.parent().is_some()).collect(),
             compiled: None,

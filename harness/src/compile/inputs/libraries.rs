@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Inputs, is_build_output, tree};
-use crate::files::{entries, read_whole};
+use crate::files::{Root, entries, read_whole};
 use crate::settings::Language;
 
 /// A larger package in a managed folder was installed, and is not edited by hand.
@@ -15,6 +15,7 @@ const LARGEST_OWN_PACKAGE: usize = 50;
 
 /// How one language finds its modules.
 pub struct ModuleSearch<'a> {
+    pub root: &'a Root,
     pub language: &'a Language,
     pub folders: Vec<PathBuf>,
     /// The extension of a module that comes without its source.
@@ -46,7 +47,9 @@ impl ModuleSearch<'_> {
             for (module, is_managed) in
                 names.filter_map(|name| by_name.remove(&name)).flatten().collect::<Vec<_>>()
             {
-                match tree(&module, |file| !module.starts_with(".") || self.is_code(file)) {
+                let is_in_root =
+                    module.starts_with(".") || module.parent() == Some(&self.root.join("."));
+                match tree(&module, |file| !is_in_root || self.is_code(file)) {
                     Some(paths) if is_managed && paths.len() > LARGEST_OWN_PACKAGE => {}
                     Some(paths) => {
                         let sources = paths
@@ -66,7 +69,7 @@ impl ModuleSearch<'_> {
         if path.is_dir() {
             !is_build_output(path)
         } else {
-            folder != Path::new(".") || self.is_code(path)
+            folder != self.root.join(".") || self.is_code(path)
         }
     }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::compile::toolchain::is_script;
-use crate::compile::{Toolchain, depfile};
-use crate::files::open_plain;
+use crate::compile::{Toolchain, paths};
 use crate::files::text::read_document;
+use crate::files::{Root, SandboxPolicy, open_plain};
 use crate::sys;
 use crate::units::Bytes;
 
@@ -15,7 +15,7 @@ const COMPUTED_PATHS: [&str; 6] = ["$0", "${0", "BASH_SOURCE", "$(", "__file__",
 const MOST_SCRIPTS: usize = 20;
 const LONGEST_PATH: usize = 1024;
 
-/// Relative paths are from the workspace's root, where compilers run.
+/// The paths have been joined to the workspace's root, where compilers run. The words have not.
 #[derive(Default)]
 pub struct Mentions {
     /// In order, with those of the scripts and response files.
@@ -29,21 +29,35 @@ pub struct Mentions {
 }
 
 impl Mentions {
-    pub fn in_command(command: &[String], toolchain: &Toolchain, source_folder: &Path) -> Self {
+    pub fn in_command(
+        root: &Root,
+        command: &[String],
+        toolchain: &Toolchain,
+        source_folder: &Path,
+    ) -> Self {
         let tool = command.first().and_then(|name| toolchain.path_of(name)).map(PathBuf::from);
-        let source_folder = source_folder.to_string_lossy();
+        let source_folder = paths::from_root(root, source_folder).to_string_lossy();
         let words =
             command.iter().skip(1).map(|word| word.replace("{source_folder}", &source_folder));
-        let mut mentions = Self::in_words(words);
+        let mut mentions = Self::in_words_at(root, words);
         if let Some(wrapper) = tool.filter(|tool| is_script(tool)) {
-            mentions.add_path(&wrapper, true);
+            mentions.add_path(root, &wrapper, true);
         }
         mentions
     }
 
+    /// Reads the words of a command that runs in the process's own folder.
     pub fn in_words(words: impl IntoIterator<Item = String>) -> Self {
+        match Root::at(Path::new("."), SandboxPolicy::default()) {
+            Ok(here) => Self::in_words_at(&here, words),
+            Err(_) => Self { words: words.into_iter().collect(), ..Self::default() },
+        }
+    }
+
+    /// Reads the words of a command that runs in `root`.
+    pub fn in_words_at(root: &Root, words: impl IntoIterator<Item = String>) -> Self {
         let mut mentions = Self::default();
-        mentions.add_words(words, None);
+        mentions.add_words(root, words, None);
         mentions
     }
 
@@ -58,7 +72,12 @@ impl Mentions {
     }
 
     /// `beside` is the folder of the script that the words are from.
-    fn add_words(&mut self, words: impl IntoIterator<Item = String>, beside: Option<&Path>) {
+    fn add_words(
+        &mut self,
+        root: &Root,
+        words: impl IntoIterator<Item = String>,
+        beside: Option<&Path>,
+    ) {
         let mut is_written = false;
         for word in words {
             // What a script writes, such as a log, is no input.
@@ -69,56 +88,58 @@ impl Mentions {
                 continue;
             }
             let word = with_variables(&word);
-            for candidate in candidates(&word) {
-                self.add_path(Path::new(candidate), word.starts_with('@'));
+            for candidate in candidates(root, &word) {
+                self.add_path(root, Path::new(candidate), word.starts_with('@'));
                 if let Some(path) = beside
                     .map(|folder| folder.join(candidate.trim_start_matches('/')))
-                    .filter(|path| path.is_file())
+                    .filter(|path| root.join(path).is_file())
                 {
-                    self.add_path(&path, false);
+                    self.add_path(root, &path, false);
                 }
             }
             // It may be a whole command, as after `sh -c`.
             match shlex::split(&word).filter(|inner| inner.len() > 1) {
                 Some(inner) => {
                     self.words.push(word);
-                    self.add_words(inner, beside)
+                    self.add_words(root, inner, beside)
                 }
                 None => self.words.push(word),
             }
         }
     }
 
-    fn add_path(&mut self, path: &Path, holds_words: bool) {
-        let name = path.to_string_lossy();
+    fn add_path(&mut self, root: &Root, spelled: &Path, holds_words: bool) {
+        let name = spelled.to_string_lossy();
+        let path = &root.join(spelled);
         if name.contains(['*', '?'])
             && !name.contains("**")
-            && !is_the_machines(path)
+            && !is_the_machines(root, path)
             && name.contains('/')
         {
             // The folder's listing stands for the matches that do not exist yet.
             self.absent.extend(path.parent().filter(|folder| folder.is_dir()).map(Path::to_owned));
             self.files.extend(
-                glob::glob(&name).into_iter().flatten().flatten().filter(|file| file.is_file()),
+                paths::matching(&root.join(""), &name).into_iter().filter(|file| file.is_file()),
             );
         } else if path.is_dir() {
             self.folders.insert(path.to_owned());
-        } else if is_the_machines(path) {
+        } else if is_the_machines(root, path) {
         } else if !path.exists() {
             self.absent
                 .extend((name.contains('/') && !name.starts_with('-')).then(|| path.to_owned()));
         } else if self.files.insert(path.to_owned()) && (holds_words || may_be_script(path)) {
-            self.add_script(path);
+            self.add_script(root, path);
         }
     }
 
-    fn add_script(&mut self, path: &Path) {
+    fn add_script(&mut self, root: &Root, path: &Path) {
         self.scripts_read += 1;
         let is_small = open_plain(path).is_ok_and(|(_, size)| size <= LARGEST_SCRIPT);
         if is_small
             && self.scripts_read <= MOST_SCRIPTS
             && let Ok(text) = read_document(path)
         {
+            let path = paths::from_root(root, path);
             let is_installed = sys::INSTALLED_FOLDERS.iter().any(|folder| path.starts_with(folder))
                 || path.iter().any(|part| part == "shims");
             self.is_incomplete |=
@@ -126,14 +147,14 @@ impl Mentions {
             for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
                 let words = shlex::split(line)
                     .unwrap_or_else(|| line.split_whitespace().map(String::from).collect());
-                self.add_words(words, path.parent());
+                self.add_words(root, words, path.parent());
             }
         }
     }
 }
 
 /// The parts of a word that could be a path, as in `-Ilib`, `--flag=a:b` or `@file`.
-fn candidates(word: &str) -> BTreeSet<&str> {
+fn candidates<'a>(root: &Root, word: &'a str) -> BTreeSet<&'a str> {
     let flags = ["-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
     let attached = flags
         .iter()
@@ -151,7 +172,7 @@ fn candidates(word: &str) -> BTreeSet<&str> {
         .flatten()
         .chain(parts)
         .filter(|part| !part.is_empty() && part.len() <= LONGEST_PATH)
-        .filter(|part| !part.contains('{') || Path::new(part).exists())
+        .filter(|part| !part.contains('{') || root.join(part).exists())
         .collect()
 }
 
@@ -173,9 +194,11 @@ fn may_be_script(path: &Path) -> bool {
         })
 }
 
-fn is_the_machines(path: &Path) -> bool {
-    depfile::is_the_systems(path)
-        || sys::VIRTUAL_FOLDERS.iter().any(|folder| path.starts_with(folder))
+fn is_the_machines(root: &Root, path: &Path) -> bool {
+    paths::is_system_or_cache(root, path)
+        || sys::VIRTUAL_FOLDERS
+            .iter()
+            .any(|folder| paths::from_root(root, path).starts_with(folder))
 }
 
 /// The text between each pair of quotes on a line.
@@ -187,7 +210,7 @@ pub fn literals(source: &[u8]) -> impl Iterator<Item = &str> {
 }
 
 /// A program runs in an empty folder, so only such a path can lead it to a file of the user's.
-pub fn absolute_paths(source: &[u8]) -> BTreeSet<PathBuf> {
+pub fn absolute_paths(root: &Root, source: &[u8]) -> BTreeSet<PathBuf> {
     let could_be = |text: &&str| {
         Path::new(text).is_absolute() && !text.starts_with("//")
             || text.starts_with("~/")
@@ -200,7 +223,7 @@ pub fn absolute_paths(source: &[u8]) -> BTreeSet<PathBuf> {
             .last()
             .unwrap_or(path)
             .into();
-        top != *path && top.is_dir() && !is_the_machines(path)
+        top != *path && top.is_dir() && !is_the_machines(root, path)
     };
     let path = |text| PathBuf::from(with_variables(text));
     let quoted = literals(source).filter(could_be).map(path).filter(is_plausible);

@@ -11,10 +11,9 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Builder, Recipe, depfile, family};
-use crate::files::CACHE;
+use super::{Builder, Recipe, family, paths};
+use crate::files::{CACHE, Root};
 use crate::files::{entries, is_ignored_file, open_plain, read_whole};
-use crate::process::environment;
 use crate::sys;
 use mentions::Mentions;
 
@@ -52,8 +51,10 @@ pub fn find(
     has_failed: bool,
 ) -> Inputs {
     let (source, language) = (recipe.source, &recipe.source.language);
+    let root = &builder.root;
     let mut inputs = Inputs::default();
-    let mentions = |command| Mentions::in_command(command, &recipe.toolchain, source.folder());
+    let mentions =
+        |command| Mentions::in_command(root, command, &recipe.toolchain, source.folder());
     let clues = Clues {
         builder,
         recipe,
@@ -70,8 +71,8 @@ pub fn find(
     };
     inputs
         .of_build
-        .extend(clues.listed.iter().filter(|file| !depfile::is_the_systems(file)).cloned());
-    inputs.add_command(&clues.command);
+        .extend(clues.listed.iter().filter(|file| !paths::is_system_or_cache(root, file)).cloned());
+    inputs.add_command(root, &clues.command);
     let run = mentions(&language.run);
     inputs.is_incomplete |= clues.command.is_incomplete || run.is_incomplete;
     inputs
@@ -84,11 +85,11 @@ pub fn find(
         .of_build
         .iter()
         .filter(|file| libraries::is_source(file, language) || clues.listed.contains(file))
-        .filter(|file| !depfile::is_the_systems(file))
+        .filter(|file| !paths::is_system_or_cache(root, file))
         .filter_map(|file| read_whole(file).ok())
         .collect();
     for path in
-        recipe.texts().iter().chain(&included).flat_map(|text| mentions::absolute_paths(text))
+        recipe.texts().iter().chain(&included).flat_map(|text| mentions::absolute_paths(root, text))
     {
         match tree(&path, |_| true) {
             Some(paths) => inputs.of_run.extend(paths),
@@ -116,21 +117,20 @@ pub fn find(
 
 impl Inputs {
     /// The files that a command names, and the libraries that its flags may lead a linker to.
-    pub fn add_command(&mut self, command: &Mentions) {
+    pub fn add_command(&mut self, root: &Root, command: &Mentions) {
         self.of_build.extend(command.files.iter().chain(&command.absent).cloned());
         for folder in command
             .values_of("-L")
-            .map(|value| Path::new(value.rsplit('=').next().unwrap_or(value)))
+            .map(|value| root.join(value.rsplit('=').next().unwrap_or(value)))
         {
             let is_library = |path: &PathBuf| {
                 path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("lib"))
             };
-            self.of_build
-                .extend(entries(folder).into_iter().filter(is_library).chain([folder.into()]));
+            self.of_build.extend(entries(&folder).into_iter().filter(is_library).chain([folder]));
         }
         let folders = [
-            environment::paths_in("LIBRARY_PATH"),
-            environment::paths_in("LD_LIBRARY_PATH"),
+            paths::in_variable(root, "LIBRARY_PATH"),
+            paths::in_variable(root, "LD_LIBRARY_PATH"),
             vec![sys::LOCAL_LIBRARIES.into()],
         ]
         .concat();

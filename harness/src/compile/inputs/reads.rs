@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::libraries::{self, ModuleSearch};
 use super::{Clues, Inputs, mentions};
-use crate::process::environment;
+use crate::compile::paths;
+use crate::files::Root;
 
 /// What a line that loads other code says, in some language.
 const LOADING_WORDS: [&str; 7] = ["require", "import", "load", "include", "$LOAD_PATH", "$:", "{$"];
@@ -15,12 +16,12 @@ pub fn add(clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) 
     if language.reads.is_empty() {
         return;
     }
-    let places =
-        language.reads.iter().flat_map(|entry| places(entry, clues.builder.root.absolute()));
+    let places = language.reads.iter().flat_map(|entry| places(entry, &clues.builder.root));
     let (mut folders, files): (Vec<_>, Vec<_>) = places.partition(|path| path.is_dir());
     inputs.of_build.extend(files);
     folders.extend(clues.command.folders.iter().chain(run_folders).cloned());
     let search = ModuleSearch {
+        root: &clues.builder.root,
         language,
         folders: folders.into_iter().filter(|folder| folder.parent().is_some()).collect(),
         compiled: None,
@@ -32,13 +33,13 @@ pub fn add(clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) 
 }
 
 /// An entry starts from the workspace's root, `~`, a variable, or `...` for the root and all above it.
-fn places(entry: &str, root: &Path) -> Vec<PathBuf> {
+fn places(entry: &str, root: &Root) -> Vec<PathBuf> {
     let (start, rest) = entry.split_once('/').unwrap_or((entry, ""));
     let bases = match start {
-        "..." => root.ancestors().map(Path::to_owned).collect(),
+        "..." => root.absolute().ancestors().map(Path::to_owned).collect(),
         "~" => std::env::home_dir().into_iter().collect(),
-        _ if start.starts_with('$') => environment::paths_in(&start[1..]),
-        _ => return matches(PathBuf::new(), entry),
+        _ if start.starts_with('$') => paths::in_variable(root, &start[1..]),
+        _ => return matches(root.join(""), entry),
     };
     bases.into_iter().flat_map(|base| matches(base, rest)).collect()
 }
@@ -48,8 +49,7 @@ fn matches(base: PathBuf, pattern: &str) -> Vec<PathBuf> {
     if !pattern.contains('*') {
         return vec![if pattern.is_empty() { base } else { base.join(pattern) }];
     }
-    let base = PathBuf::from(glob::Pattern::escape(&base.to_string_lossy()));
-    glob::glob(&base.join(pattern).to_string_lossy()).into_iter().flatten().flatten().collect()
+    paths::matching(&base, pattern)
 }
 
 /// Such a name need not be one word, as in `require("my-graph/flow.js")`.

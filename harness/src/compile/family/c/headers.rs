@@ -6,21 +6,30 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::compile::depfile;
 use crate::compile::inputs::Inputs;
 use crate::compile::inputs::mentions::Mentions;
-use crate::files::read_whole;
-use crate::process::environment;
+use crate::compile::paths;
+use crate::files::{Root, read_whole};
 use crate::sys;
 
 const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 const SOURCE_EXTENSIONS: [&str; 6] = ["c", "cc", "cpp", "cxx", "c++", "C"];
 
-pub fn find(sources: &[PathBuf], command: &Mentions, listed: &[PathBuf], inputs: &mut Inputs) {
-    let flagged = SEARCH_FLAGS.iter().flat_map(|flag| command.values_of(flag)).map(PathBuf::from);
-    let folders: Vec<_> =
-        flagged.chain(SEARCH_VARIABLES.iter().flat_map(environment::paths_in)).collect();
+pub fn find(
+    root: &Root,
+    sources: &[PathBuf],
+    command: &Mentions,
+    listed: &[PathBuf],
+    inputs: &mut Inputs,
+) {
+    let flagged = SEARCH_FLAGS
+        .iter()
+        .flat_map(|flag| command.values_of(flag))
+        .map(|folder| root.join(folder));
+    let folders: Vec<_> = flagged
+        .chain(SEARCH_VARIABLES.iter().flat_map(|name| paths::in_variable(root, name)))
+        .collect();
     let is_source = |file: &&PathBuf| {
         file.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|known| own == *known))
     };
@@ -28,15 +37,16 @@ pub fn find(sources: &[PathBuf], command: &Mentions, listed: &[PathBuf], inputs:
     let is_list_whole = compiled.len() <= 1 && !listed.is_empty();
 
     let (of_system, own): (Vec<_>, Vec<_>) =
-        listed.iter().partition(|file| depfile::is_the_systems(file));
+        listed.iter().partition(|file| paths::is_system_or_cache(root, file));
     let forced = ["-include", "-imacros"].iter().flat_map(|flag| command.values_of(flag));
-    let forced = forced
-        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)).chain([name.into()]));
+    let forced = forced.flat_map(|name| {
+        folders.iter().map(move |folder| folder.join(name)).chain([root.join(name)])
+    });
     let mut unread: Vec<_> = compiled.into_iter().chain(own).cloned().chain(forced).collect();
     let mut seen = HashSet::new();
     while let Some(file) = unread.pop() {
         inputs.of_build.insert(file.clone());
-        let is_new = !depfile::is_the_systems(&file)
+        let is_new = !paths::is_system_or_cache(root, &file)
             && file.canonicalize().is_ok_and(|real| seen.insert(real));
         let Some(text) = is_new.then(|| read_whole(&file).ok()).flatten() else { continue };
         inputs.is_incomplete |= memchr::memmem::find(&text, b".incbin").is_some();
@@ -62,7 +72,7 @@ pub fn find(sources: &[PathBuf], command: &Mentions, listed: &[PathBuf], inputs:
     }
     // A header that only another one includes can be hidden too, under a name of one or two parts.
     for header in listed {
-        let parts: Vec<_> = header.components().collect();
+        let parts: Vec<_> = paths::from_root(root, header).components().collect();
         for name in
             (1..=parts.len().min(2)).map(|count| PathBuf::from_iter(&parts[parts.len() - count..]))
         {

@@ -52,7 +52,13 @@ impl Family for C {
     }
 
     fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
-        headers::find(&clues.recipe.source.files, &clues.command, clues.listed, inputs);
+        headers::find(
+            &clues.builder.root,
+            &clues.recipe.source.files,
+            &clues.command,
+            clues.listed,
+            inputs,
+        );
         inputs.of_build.extend(precompile::inputs_of_header(&clues.builder.root, clues.recipe));
     }
 

@@ -20,8 +20,8 @@ use crate::compile::command::{DEPFILE, fill};
 use crate::compile::inputs::Inputs;
 use crate::compile::inputs::mentions::Mentions;
 use crate::compile::recipe::Recipe;
-use crate::compile::{Builder, Toolchain, depfile, usable_from};
-use crate::files::{Root, entries};
+use crate::compile::{Builder, Toolchain, depfile, paths, usable_from};
+use crate::files::{Root, SandboxPolicy, entries};
 use crate::process::{self, Cancel, Engine, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::sys::Stamp;
@@ -36,6 +36,7 @@ const LONGEST_BUILD: Duration = Duration::from_secs(120);
 #[derive(Default)]
 pub struct Wanted(Mutex<HashSet<Vec<OsString>>>);
 
+/// Its paths are absolute, so that it means the same to a process in any folder.
 #[derive(Serialize, Deserialize)]
 struct Record {
     read: Tracked,
@@ -50,7 +51,7 @@ impl Wanted {
         (recipe.follows_each_edit() && starts_by_including(&source, header)).then_some(())?;
         let folder =
             self.order(builder, &recipe.source.language, &recipe.compile, &recipe.toolchain)?;
-        Some(format!("-I{}", folder.display()).into())
+        Some(format!("-I{}", paths::from_root(&builder.root, &folder).display()).into())
     }
 
     /// Returns the header's folder instead, if it is ready.
@@ -72,9 +73,11 @@ impl Wanted {
         {
             return Some(folder);
         }
+        let folder = paths::from_root(&builder.root, &folder);
         let (wrapper, output) = (folder.join(header), folder.join(format!("{header}.gch")));
         let mut command = vec![
             COMMAND.into(),
+            builder.root.absolute().into(),
             folder.into(),
             header.into(),
             toolchain.path_of(compile.first()?)?,
@@ -116,11 +119,13 @@ pub fn inputs_of_header(root: &Root, recipe: &Recipe) -> Vec<PathBuf> {
     let record = recipe.source.language.precompile.as_ref().and_then(|_| {
         cache::load::<Record>(&folder_for(root, &recipe.compile, &recipe.toolchain).join("record"))
     });
-    record.iter().flat_map(|record| record.read.paths().map(Path::to_owned)).collect()
+    let respell = |path: &Path| root.join(path.strip_prefix(root.absolute()).unwrap_or(path));
+    record.iter().flat_map(|record| record.read.paths().map(respell)).collect()
 }
 
 fn folder_for(root: &Root, compile: &[String], toolchain: &Toolchain) -> PathBuf {
-    root.join(FOLDER).join(Digest::of(&(compile, toolchain.identity)).to_string())
+    root.join(FOLDER)
+        .join(Digest::of(&(compile, toolchain.identity, root.absolute().as_os_str())).to_string())
 }
 
 /// Whether a build that used the header should be tried again without it.
@@ -149,16 +154,18 @@ fn starts_by_including(source: &str, header: &str) -> bool {
 /// The detached process's `main`. Returns `None` at once in any other.
 pub fn serve_if_asked() -> Option<ExitCode> {
     let args: Vec<_> = std::env::args_os().collect();
-    let [_, command, folder, header, argv @ ..] = &args[..] else { return None };
+    let [_, command, root, folder, header, argv @ ..] = &args[..] else { return None };
     let (folder, header) = (Path::new(folder), header.to_str()?);
     let is_asked =
         command == COMMAND && folder.parent() == Some(Path::new(FOLDER)) && !argv.is_empty();
     is_asked.then(|| {
-        build(folder, header, argv.to_vec()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+        build(root.as_ref(), folder, header, argv.to_vec())
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
     })
 }
 
-fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
+fn build(root: &Path, folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
+    let root = &Root::at(root, SandboxPolicy::default())?.enter()?;
     // If the cache has been cleaned meanwhile, it stays so.
     let _ = fs::create_dir(FOLDER);
     let turn = File::create(Path::new(FOLDER).join("lock"))?;
@@ -175,12 +182,14 @@ fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
     fs::create_dir_all(wrapper.parent().unwrap_or(folder))?;
     fs::write(&wrapper, format!("#include_next <{header}>\n"))?;
     let (started, list) = (Stamp::of(&wrapper)?, folder.join(DEPFILE));
-    let command =
-        Mentions::in_words(argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    let command = Mentions::in_words_at(
+        root,
+        argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned()),
+    );
     argv.extend(["-MD".into(), "-MF".into(), list.clone().into()]);
     let job = Job {
         argv,
-        folder: std::env::current_dir()?.into(),
+        folder: root.absolute().into(),
         env: Vec::new(),
         access: None,
         stderr_file: None,
@@ -193,11 +202,12 @@ fn build(folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
     // Until its stamp has settled, every check of the header would have to read all of it.
     std::thread::sleep(Duration::from_millis(100));
     let mut inputs = Inputs::default();
-    let listed = depfile::read(&list).context("the compiler listed nothing")?.files;
+    let listed = depfile::read(root, &list).context("the compiler listed nothing")?.files;
     inputs.of_build.extend(command.files.iter().cloned());
-    headers::find(&[], &command, &listed, &mut inputs);
+    headers::find(root, &[], &command, &listed, &mut inputs);
     inputs.of_build.retain(|path| !path.starts_with(FOLDER) && *path != wrapper);
-    let read = Tracked::take_as_of(inputs.of_build, &started);
-    let made = Tracked::take([folder.join(format!("{header}.gch")), wrapper]);
+    let absolute = |path: PathBuf| root.absolute().join(path);
+    let read = Tracked::take_as_of(inputs.of_build.into_iter().map(absolute), &started);
+    let made = Tracked::take([folder.join(format!("{header}.gch")), wrapper].map(absolute));
     Ok(cache::save(&folder.join("record"), &Record { read, made })?)
 }

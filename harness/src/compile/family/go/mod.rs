@@ -45,6 +45,7 @@ fn imported_files(clues: &Clues) -> Option<Vec<PathBuf>> {
     let tool = Tool { readable: Some(&readable), ..Tool::new(&source.language, argv) };
     let run = tool.run(clues.builder).ok().filter(|run| run.succeeded())?;
     let paths = str::from_utf8(&run.stderr).ok()?.lines().filter(|line| !line.is_empty());
-    let trees: Option<Vec<_>> = paths.map(|path| tree(path.as_ref(), |_| true)).collect();
+    let trees: Option<Vec<_>> =
+        paths.map(|path| tree(&clues.builder.root.join(path), |_| true)).collect();
     Some(trees?.concat())
 }

@@ -84,6 +84,7 @@ pub fn find(request: &LinkRequest, roots: &[PathBuf]) -> Result<BTreeMap<String,
     if !is_java(&source.files[0]) {
         return Ok(found);
     }
+    let roots: Vec<_> = roots.iter().map(|root| request.builder.root.join(root)).collect();
     let shared = SharedCode::near(&request.builder.root, &source.path);
     // In `_lib`, a file's own `package` line counts, whatever its folder is called.
     let trees = shared.libraries.iter().filter_map(|folder| inputs::tree(folder, is_java));
@@ -103,7 +104,7 @@ pub fn find(request: &LinkRequest, roots: &[PathBuf]) -> Result<BTreeMap<String,
         }
         let by_package = shared
             .roots_for(&name)
-            .chain(roots)
+            .chain(&roots)
             .map(|root| root.join(name.replace('.', "/")).with_extension("java"));
         let by_name = in_libraries.iter().filter(|file| file.ends_with(&file_name)).cloned();
         for path in by_name.chain(by_package).filter(|path| path.is_file()) {

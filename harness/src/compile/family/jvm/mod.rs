@@ -12,9 +12,9 @@ use anyhow::Result;
 use super::libraries::ModuleSearch;
 use super::{EntryPoint, Family, Libraries, LinkRequest, Module};
 use crate::compile::inputs::{Clues, Inputs, libraries};
+use crate::compile::paths;
 use crate::files::entries;
 use crate::message::fault_at;
-use crate::process::environment;
 use classes::Classes;
 
 pub struct Jvm;
@@ -63,9 +63,9 @@ impl Family for Jvm {
     fn find_inputs(&self, clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
         let language = &clues.recipe.source.language;
         // With no class path, a compiler looks in the folder that it runs in.
-        let mut folders = vec![PathBuf::from(".")];
+        let mut folders = vec![clues.builder.root.join(".")];
         folders.extend(clues.command.folders.iter().chain(run_folders).cloned());
-        for entry in environment::paths_in("CLASSPATH") {
+        for entry in paths::in_variable(&clues.builder.root, "CLASSPATH") {
             match entry.parent().filter(|_| entry.ends_with("*")) {
                 Some(jars) => {
                     inputs.of_build.extend(entries(jars).into_iter().chain([jars.into()]))
@@ -75,6 +75,7 @@ impl Family for Jvm {
             }
         }
         let search = ModuleSearch {
+            root: &clues.builder.root,
             language,
             folders,
             compiled: Some("class"),

@@ -53,7 +53,8 @@ pub fn find(request: &LinkRequest, judge: Option<&JudgeSetup>) -> Result<Importe
         .sources
         .iter()
         .filter(|text| judge.is_some() && memchr::memmem::find(text, b"sys.path").is_some());
-    let added: Vec<_> = added.flat_map(|text| mentions::absolute_paths(text)).collect();
+    let added: Vec<_> =
+        added.flat_map(|text| mentions::absolute_paths(&request.builder.root, text)).collect();
 
     let mut found = Imported::default();
     let own =

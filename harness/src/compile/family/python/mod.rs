@@ -69,6 +69,7 @@ impl Family for Python {
             .filter(|folder| folder.is_absolute())
             .collect();
         let search = ModuleSearch {
+            root: &clues.builder.root,
             language,
             folders: folders.into_iter().collect(),
             compiled: None,

@@ -10,12 +10,12 @@ use serde_json::Value;
 
 use super::crates::MANIFEST;
 use super::graph::{Graph, items, text};
-use crate::compile::depfile;
 use crate::compile::family::LinkRequest;
 use crate::compile::inputs::{self, Inputs, mentions};
 use crate::compile::tool::Tool;
+use crate::compile::{depfile, paths};
 use crate::files::text::read_document;
-use crate::files::{entries, read_whole};
+use crate::files::{Root, entries, read_whole};
 use crate::message::{Diagnostic, fault, text_of};
 use crate::process::anonymous_file;
 use crate::sys::find_tool;
@@ -49,7 +49,7 @@ impl Cargo<'_> {
         unchanged: &[String],
         inputs: &mut Inputs,
     ) -> Result<Graph> {
-        inputs.of_build.extend(settings_files(self.request.builder.root.absolute()));
+        inputs.of_build.extend(settings_files(&self.request.builder.root));
         let metadata = self
             .run(&["metadata", "--format-version=1"])?
             .messages()
@@ -72,7 +72,12 @@ impl Cargo<'_> {
         let reply = self
             .run_in("target", &["build", "--release", "--keep-going", "--message-format=json"])?;
         for package in local {
-            add_package(package, reply.failure.is_none().then_some(&reply.messages), inputs);
+            add_package(
+                &self.request.builder.root,
+                package,
+                reply.failure.is_none().then_some(&reply.messages),
+                inputs,
+            );
         }
         let graph = Graph::read(&metadata, &reply.messages);
         let is_explained = |&index: &usize| {
@@ -86,7 +91,7 @@ impl Cargo<'_> {
 
     /// Builds for this machine and in `output`, whatever the user's own settings for Cargo say.
     pub fn run_in(&self, output: &str, args: &[&str]) -> Result<Reply> {
-        let output = self.folder.join(output).to_string_lossy().into_owned();
+        let output = self.folder_from_root().join(output).to_string_lossy().into_owned();
         let toolchain = self.request.builder.toolchain(self.request.language)?;
         let host = toolchain.version.lines().find_map(|line| line.strip_prefix("host: "));
         let mut own =
@@ -96,21 +101,26 @@ impl Cargo<'_> {
         self.run(&[&args[..1], &own, &args[1..]].concat())
     }
 
+    /// The root's own path may hold a quote, or not be UTF-8, so Cargo's arguments leave it out.
+    fn folder_from_root(&self) -> &Path {
+        paths::from_root(&self.request.builder.root, self.folder)
+    }
+
     fn run(&self, args: &[&str]) -> Result<Reply> {
         let LinkRequest { builder, language, source, .. } = self.request;
         let cargo = find_tool("cargo").ok_or_else(|| {
             fault("`cargo` is not installed", "install Rust from https://rustup.rs")
         })?;
-        let manifest = format!("--manifest-path={}/Cargo.toml", self.folder.display());
+        let manifest = format!("--manifest-path={}/Cargo.toml", self.folder_from_root().display());
         let offline: &[_] = if language.is_confined { &["--offline"] } else { &[] };
         let args = [&args[..1], &["--quiet", &manifest], offline, &args[1..]].concat();
         let argv = [cargo.into()].into_iter().chain(args.iter().map(OsString::from)).collect();
         let readable = || {
-            let downloads = home().into_iter().flat_map(|home| {
+            let downloads = home(&builder.root).into_iter().flat_map(|home| {
                 ["registry", "git", ".package-cache", ".package-cache-mutate"]
                     .map(|name| home.join(name))
             });
-            let settings = settings_files(builder.root.absolute()).filter(|file| {
+            let settings = settings_files(&builder.root).filter(|file| {
                 file.canonicalize().is_ok_and(|real| real == *file)
                     || !file.starts_with(builder.root.absolute())
             });
@@ -149,7 +159,7 @@ impl Cargo<'_> {
 }
 
 /// `messages` are absent after a failure.
-fn add_package(package: &Value, messages: Option<&[Value]>, inputs: &mut Inputs) {
+fn add_package(root: &Root, package: &Value, messages: Option<&[Value]>, inputs: &mut Inputs) {
     let manifest = Path::new(text(&package["manifest_path"]));
     let folder = manifest.parent().unwrap_or(manifest);
     // It may inherit from a workspace above it.
@@ -191,7 +201,7 @@ fn add_package(package: &Value, messages: Option<&[Value]>, inputs: &mut Inputs)
             };
             let listed: Vec<_> = beside
                 .filter(is_its_list)
-                .filter_map(|list| depfile::read(&list))
+                .filter_map(|list| depfile::read(root, &list))
                 .flat_map(|list| list.files)
                 .collect();
             inputs.is_incomplete |= listed.is_empty();
@@ -209,13 +219,13 @@ fn add_tree(top: &Path, inputs: &mut Inputs) {
     }
 }
 
-fn home() -> Option<PathBuf> {
+fn home(root: &Root) -> Option<PathBuf> {
     std::env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
+        .map(|home| root.join(home))
         .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
 }
 
-fn settings_files(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let folders = root.ancestors().map(|folder| folder.join(".cargo")).chain(home());
+fn settings_files(root: &Root) -> impl Iterator<Item = PathBuf> {
+    let folders = root.absolute().ancestors().map(|folder| folder.join(".cargo")).chain(home(root));
     folders.flat_map(|folder| ["config", "config.toml"].map(|name| folder.join(name)))
 }

@@ -231,7 +231,7 @@ impl Crates {
             match (before.read.recheck().filter(|_| before.key == key), before.made.recheck()) {
                 (Some(read), Some(made)) => {
                     let is_refreshed = read != before.read || made != before.made;
-                    let crates = Self { read, made, ..before };
+                    let crates = Self { read, made, folder: folder.into(), ..before };
                     if is_refreshed {
                         let _ = cache::save(&record, &crates);
                     }
@@ -271,7 +271,9 @@ impl Crates {
         let failure = built.as_ref().err().map(Diagnostic::from);
         let graph = built.unwrap_or_default();
         let made = Tracked::take(graph.libraries.iter().flat_map(|library| &library.files));
-        let read = Tracked::take_as_of(inputs.of_build, &started);
+        // The record has to mean the same to a process in any folder.
+        let read = inputs.of_build.iter().map(|path| builder.root.absolute().join(path));
+        let read = Tracked::take_as_of(read, &started);
         let crates = Self { key, folder: folder.into(), graph, read, made, failure };
         // A failure may be the machine's, so it is not kept.
         let is_whole = crates.graph.libraries.iter().all(|library| library.errors.is_empty());

@@ -17,7 +17,9 @@ pub fn deciding_files(root: &Root, rustc: &Path) -> Option<Vec<PathBuf>> {
         return files_of_toolchain(real.parent()?.parent()?).filter(|files| files.contains(&real));
     }
     let variable = |name: &str| environment::inherited().get(OsStr::new(name)).map(PathBuf::from);
-    let home = variable("RUSTUP_HOME").or_else(|| Some(std::env::home_dir()?.join(".rustup")))?;
+    let home = variable("RUSTUP_HOME")
+        .map(|home| root.join(home))
+        .or_else(|| Some(std::env::home_dir()?.join(".rustup")))?;
     let pins = root
         .absolute()
         .ancestors()
