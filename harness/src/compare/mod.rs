@@ -1,7 +1,11 @@
-//! Compares an output with an answer. Both are streams of bytes, and neither is held whole.
+//! Compares an output with an answer. Both are read as streams, and neither is held whole.
 //!
-//! A text is tokens with gaps of whitespace round them. [`Mode`] says which gaps are equal; the
-//! other [`Rules`] say which tokens are.
+//! A text is a series of tokens, with gaps of whitespace around them. The [`Mode`] says which gaps
+//! are equal, and the other [`Rules`] say which tokens are. Most outputs are identical to their
+//! answers, so whole buffers are compared first. Only from the first buffer that differs does the
+//! comparison go gap by gap and token by token.
+//!
+//! This code runs on every byte of every output, so its loops allocate nothing.
 
 mod excerpt;
 #[cfg(test)]
@@ -17,164 +21,202 @@ use serde::{Deserialize, Serialize};
 pub use excerpt::{Difference, Excerpt};
 pub use number::Tolerance;
 pub use scanner::is_space;
-use scanner::{Scanner, is_blank};
+use scanner::{PIECE_LENGTH, Scanner, is_blank};
 
+/// Which differences in whitespace, and in the order of lines, are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// Ignores blanks at the ends of lines, and empty lines at the end.
+    /// Blanks at the ends of lines are ignored, and so are empty lines at the end of the text.
     #[default]
     Lines,
+    /// Only the tokens count, and not the whitespace around them.
     Tokens,
+    /// All whitespace must be the same.
     Exact,
-    /// As `Lines`, in any order. [`unordered`] compares these; to [`compare`] they are `Lines`.
+    /// The lines are compared as in `Lines`, but may come in any order. The module [`unordered`]
+    /// does that; the function [`compare`] treats this mode as `Lines`.
     Unordered,
-    /// As `Unordered`, where empty lines and the spacing within a line do not count. For packages.
+    /// The lines may come in any order, and empty lines and the spacing within a line are ignored
+    /// too. Only a package can ask for this mode.
     #[serde(skip_deserializing)]
     UnorderedRows,
-    /// Any output passes.
+    /// Nothing is compared, and any output passes.
     None,
 }
 
+/// Everything that decides whether an output equals its answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Rules {
     pub mode: Mode,
+    /// Whether upper-case and lower-case ASCII letters are equal.
     pub ignore_case: bool,
+    /// How far apart two numbers may be. If this is `None`, numbers are compared as text.
     pub tolerance: Option<Tolerance>,
 }
 
+/// The result of comparing two texts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     Equal {
+        /// Whether the texts differ in whitespace at the end of a line, or at their own ends.
         ignored_trailing_blanks: bool,
     },
-    /// Where the first token or gap that differs starts, in each text.
-    Different {
-        expected_at: u64,
-        got_at: u64,
-    },
+    /// The texts differ. The fields are the offsets, in bytes, of the first token or whitespace
+    /// that differs.
+    Different { expected_at: u64, got_at: u64 },
 }
 
 impl Comparison {
+    /// Whether the texts are equal under the rules.
     pub fn is_equal(self) -> bool {
         matches!(self, Self::Equal { .. })
     }
 }
 
-/// `size` is a guess at the texts' length, so that small ones get small buffers.
+/// Compares the `expected` answer with the output that was `got`. `size_hint` is a guess at the
+/// length of the texts, so that small ones get small buffers.
 pub fn compare(
     expected: impl Read,
     got: impl Read,
     rules: &Rules,
-    size: u64,
+    size_hint: u64,
 ) -> io::Result<Comparison> {
-    let mut pair = Pair {
-        expected: Scanner::new(expected, size),
-        got: Scanner::new(got, size),
+    let mut texts = TextPair {
+        expected: Scanner::new(expected, size_hint),
+        got: Scanner::new(got, size_hint),
         ignored_trailing_blanks: false,
     };
-    pair.skip_identical_text()?;
+    texts.skip_identical_start()?;
     loop {
-        if let Some(different) = pair.gaps(rules.mode)? {
-            return Ok(different);
+        if let Some(difference) = texts.compare_gaps(rules.mode)? {
+            return Ok(difference);
         }
-        let different = pair.here();
-        match (pair.expected.peek()?, pair.got.peek()?) {
-            (None, None) => {
-                return Ok(Comparison::Equal {
-                    ignored_trailing_blanks: pair.ignored_trailing_blanks,
-                });
-            }
-            (Some(_), Some(_)) if pair.tokens(rules)? => {}
-            _ => return Ok(different),
+        let difference_at_tokens = texts.difference_here();
+        let are_tokens_equal = match (texts.expected.peek()?, texts.got.peek()?) {
+            (None, None) => break,
+            (Some(_), Some(_)) => texts.compare_tokens(rules)?,
+            (Some(_), None) | (None, Some(_)) => false,
+        };
+        if !are_tokens_equal {
+            return Ok(difference_at_tokens);
         }
     }
+    Ok(Comparison::Equal { ignored_trailing_blanks: texts.ignored_trailing_blanks })
 }
 
-struct Pair<E, G> {
+/// The two texts, which are read side by side. All that has been read of them so far is equal.
+struct TextPair<E, G> {
     expected: Scanner<E>,
     got: Scanner<G>,
     ignored_trailing_blanks: bool,
 }
 
-impl<E: Read, G: Read> Pair<E, G> {
-    fn here(&self) -> Comparison {
+impl<E: Read, G: Read> TextPair<E, G> {
+    /// The result to give if the texts differ at their present positions.
+    fn difference_here(&self) -> Comparison {
         Comparison::Different { expected_at: self.expected.offset(), got_at: self.got.offset() }
     }
 
-    fn advance(&mut self, length: usize) {
+    fn advance_both(&mut self, length: usize) {
         self.expected.advance(length);
         self.got.advance(length);
     }
 
-    /// The fast path: passes over equal bytes a buffer at a time, never stopping within a token.
-    fn skip_identical_text(&mut self) -> io::Result<()> {
+    /// Moves past identical bytes, a whole buffer at a time. This is the fast path. It stops only
+    /// after whitespace, so that the rest of the comparison never starts within a token.
+    fn skip_identical_start(&mut self) -> io::Result<()> {
         loop {
-            let (expected, got) = (self.expected.refill()?, self.got.refill()?);
+            let expected = self.expected.refill()?;
+            let got = self.got.refill()?;
             let length = expected.len().min(got.len());
             if expected[..length] != got[..length] {
                 return Ok(());
             }
             match expected[..length].iter().rposition(|&byte| is_space(byte)) {
-                Some(last_space) => self.advance(last_space + 1),
+                Some(last_space) => self.advance_both(last_space + 1),
                 None => return Ok(()),
             }
         }
     }
 
-    /// Passes a gap in each text, or says where they differ.
-    fn gaps(&mut self, mode: Mode) -> io::Result<Option<Comparison>> {
+    /// Moves past the whitespace in both texts. Returns the difference if `mode` does not take the
+    /// two gaps for equal.
+    fn compare_gaps(&mut self, mode: Mode) -> io::Result<Option<Comparison>> {
         if mode == Mode::Tokens {
-            self.expected.skip_while(is_space)?;
-            self.got.skip_while(is_space)?;
+            self.skip_whitespace()?;
             return Ok(None);
         }
         loop {
-            match (self.expected.peek()?, self.got.peek()?) {
-                (Some(a), Some(b)) if a == b && is_space(a) => self.advance(1),
-                (a, b) if !a.is_some_and(is_space) && !b.is_some_and(is_space) => return Ok(None),
-                _ => {
-                    let different = self.here();
-                    if mode == Mode::Exact {
-                        return Ok(Some(different));
-                    }
-                    if let Some(different) = self.line_ends(different)? {
-                        return Ok(Some(different));
-                    }
-                }
+            let expected = self.expected.peek()?;
+            let got = self.got.peek()?;
+            if !expected.is_some_and(is_space) && !got.is_some_and(is_space) {
+                return Ok(None);
+            }
+            if expected == got {
+                self.advance_both(1);
+                continue;
+            }
+            let difference = self.difference_here();
+            if mode == Mode::Exact || !self.skip_trailing_blanks()? {
+                return Ok(Some(difference));
             }
         }
     }
 
-    /// Accepts gaps that have parted ways if both are at the end of a line or of the text.
-    fn line_ends(&mut self, parted: Comparison) -> io::Result<Option<Comparison>> {
+    #[inline]
+    fn skip_whitespace(&mut self) -> io::Result<()> {
+        self.expected.skip_while(is_space)?;
+        self.got.skip_while(is_space)
+    }
+
+    /// Moves past the blanks where two gaps have turned out to differ. Returns whether they were
+    /// trailing blanks: that is, whether both lines end there, or one of the texts does.
+    fn skip_trailing_blanks(&mut self) -> io::Result<bool> {
         self.ignored_trailing_blanks = true;
         self.expected.skip_while(is_blank)?;
         self.got.skip_while(is_blank)?;
         match (self.expected.peek()?, self.got.peek()?) {
-            (Some(b'\n'), Some(b'\n')) => Ok(None),
-            // If a token follows in the longer text, the caller reports it.
-            (None, _) | (_, None) => self.gaps(Mode::Tokens),
-            _ => Ok(Some(parted)),
+            (Some(b'\n'), Some(b'\n')) => Ok(true),
+            (None, _) | (_, None) => {
+                // The longer text may end in empty lines. If it has another token instead,
+                // `compare` reports that token.
+                self.skip_whitespace()?;
+                Ok(true)
+            }
+            _ => Ok(false),
         }
     }
 
-    /// Passes a token in each text, if they are equal.
-    fn tokens(&mut self, rules: &Rules) -> io::Result<bool> {
-        let mut is_start = true;
+    /// Moves past one token in each text, and returns whether the two are equal. Long tokens are
+    /// compared piece by piece.
+    fn compare_tokens(&mut self, rules: &Rules) -> io::Result<bool> {
+        let mut is_first_piece = true;
         loop {
-            let (expected, got) = (self.expected.token_piece()?, self.got.token_piece()?);
-            let is_end = expected.len().max(got.len()) < scanner::PIECE;
-            let equal = expected == got
-                || rules.ignore_case && expected.eq_ignore_ascii_case(got)
-                || is_start && is_end && rules.tolerance.is_some_and(|t| t.accepts(expected, got));
-            let lengths = (expected.len(), got.len());
-            self.expected.advance(lengths.0);
-            self.got.advance(lengths.1);
-            if !equal || is_end {
-                return Ok(equal);
+            let expected = self.expected.token_piece()?;
+            let got = self.got.token_piece()?;
+            let expected_length = expected.len();
+            let got_length = got.len();
+            let is_last_piece = expected_length.max(got_length) < PIECE_LENGTH;
+            let are_whole_tokens = is_first_piece && is_last_piece;
+
+            let are_equal = expected == got
+                || (rules.ignore_case && expected.eq_ignore_ascii_case(got))
+                || (are_whole_tokens && rules.are_close_numbers(expected, got));
+            self.expected.advance(expected_length);
+            self.got.advance(got_length);
+            if !are_equal || is_last_piece {
+                return Ok(are_equal);
             }
-            is_start = false;
+            is_first_piece = false;
         }
+    }
+}
+
+impl Rules {
+    /// Whether there is a tolerance, and two tokens are numbers that are within it.
+    #[inline]
+    fn are_close_numbers(&self, expected: &[u8], got: &[u8]) -> bool {
+        self.tolerance.is_some_and(|tolerance| tolerance.accepts(expected, got))
     }
 }
