@@ -1,196 +1,307 @@
-//! Adds the cases' results up, group by group. Every report reads the outcome.
+//! Adds up the results of a solution's cases, group by group.
+//!
+//! [`grade`] turns a tree of [`Group`]s into a tree of [`Grade`]s of the same form, which every
+//! report reads. Some cases may not have run, and a score that depends on them is then unknown.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::{Acceptance, Combine, Group, Member, rounded};
+use super::{Acceptance, Combine, Group, Member, Worth, rounded};
 use crate::verdict::Verdict::{self, *};
 
-/// Kattis's order, the worst first.
+/// The failures in the order in which the Kattis format ranks them, the worst first.
 const BY_SEVERITY: [Verdict; 6] =
     [JudgeError, RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
 
-/// Runs a problem's own program on the members' verdicts and scores, with a group's flags.
-pub type CustomGrader<'a> = &'a dyn Fn(&[String], &[(Verdict, f64)]) -> Result<(Verdict, f64)>;
+/// A verdict with its points: what a member adds to its group, or what a group has earned.
+type Earned = (Verdict, f64);
 
-/// How one case went.
+/// Runs a problem's own grader. It is given a group's flags and what each of the members earned,
+/// and returns what the group has earned.
+pub type CustomGrader<'a> = &'a dyn Fn(&[String], &[Earned]) -> Result<Earned>;
+
+/// The result of one case, as far as scoring needs it.
 #[derive(Clone, Copy)]
 pub struct CaseScore {
     pub verdict: Verdict,
+    /// The score that the checker gave, if it gave one.
     pub score: Option<f64>,
 }
 
+/// The result of one group.
 #[derive(Clone, Debug)]
 pub struct Grade {
     pub name: String,
-    /// By the format's rules, which may accept a group in spite of failures.
+    /// The verdict by the format's own rules, which may accept a group in spite of failures. It is
+    /// `UNCHECKED` if some of the cases that count have not run.
     pub ruling: Verdict,
-    /// Its first failure or else, with less than all its points, `PC`.
+    /// The verdict to show: the group's first failure, or `PC` if it has none but lost points.
     pub verdict: Verdict,
-    /// `None` while cases that have not run, its own or those that it needs, could change it.
+    /// The points earned. They are unknown as long as a case that has not run could change them,
+    /// whether that is the group's own or belongs to a group that it needs.
     pub score: Option<f64>,
+    /// The full score, if there is one.
     pub max: Option<f64>,
-    /// The group whose failure cost it its points.
+    /// The name of a group that this one needs and that failed, so that this one earns nothing.
     pub unmet: Option<String>,
+    /// The names of the cases that are directly in the group.
     pub cases: Vec<String>,
+    /// The results of the groups that are directly in the group.
     pub groups: Vec<Grade>,
 }
 
 impl Grade {
-    /// The groups that have cases of their own, and so a line in a report.
+    /// Lists the groups that get a line in a report: those with a name and cases of their own.
     pub fn subtasks(&self) -> Vec<&Self> {
-        self.all()
-            .into_iter()
-            .filter(|group| !group.cases.is_empty() && !group.name.is_empty())
-            .collect()
+        let mut groups = self.all();
+        groups.retain(|group| !group.cases.is_empty() && !group.name.is_empty());
+        groups
     }
 
-    /// Itself, and all within it.
+    /// Lists this group and all the groups within it, each before its members.
     pub fn all(&self) -> Vec<&Self> {
-        [self].into_iter().chain(self.groups.iter().flat_map(Self::all)).collect()
+        let mut groups = vec![self];
+        for inner in &self.groups {
+            groups.extend(inner.all());
+        }
+        groups
     }
 
-    /// `None` while nothing has failed and some of its cases have not run.
+    /// The verdict, or `None` if nothing has failed so far but some cases have not run.
     pub fn known_verdict(&self) -> Option<Verdict> {
-        Some(self.verdict).filter(|&verdict| verdict != Accepted || self.ruling != Unchecked)
+        if self.verdict == Accepted && self.ruling == Unchecked {
+            return None;
+        }
+        Some(self.verdict)
     }
 
+    /// Whether the group is known to have less than its full score.
     pub fn is_short(&self) -> bool {
-        self.score.zip(self.max).is_some_and(|(score, max)| score < max)
+        match (self.score, self.max) {
+            (Some(score), Some(max)) => score < max,
+            _ => false,
+        }
     }
 }
 
+/// Grades a whole problem. `case_scores` has the cases that have run, by their names. The only
+/// errors are those of the `custom` grader.
 pub fn grade(
     root: &Group,
-    marks: &HashMap<&str, CaseScore>,
+    case_scores: &HashMap<&str, CaseScore>,
     custom: CustomGrader,
 ) -> Result<Grade> {
-    let mut grade = Grader { by_name: root.all(), marks, custom }.group(root)?;
-    if root.must_be_accepted && grade.ruling != Accepted {
-        grade.score = grade.score.map(|_| 0.0);
+    let grader = Grader { all_groups: root.all(), case_scores, custom };
+    let mut grade = grader.grade_group(root)?;
+    if root.must_be_accepted && grade.ruling != Accepted && grade.score.is_some() {
+        grade.score = Some(0.0);
     }
     Ok(grade)
 }
 
+/// What is needed to grade any group of one problem.
 struct Grader<'a> {
-    by_name: Vec<&'a Group>,
-    marks: &'a HashMap<&'a str, CaseScore>,
+    /// Every group of the problem, in which the names in `needs` are looked up.
+    all_groups: Vec<&'a Group>,
+    case_scores: &'a HashMap<&'a str, CaseScore>,
     custom: CustomGrader<'a>,
 }
 
+/// The results of one group's members, in their order.
+#[derive(Default)]
+struct MemberResults {
+    /// The verdict of every member that has one, even if it is ignored for the score.
+    verdicts: Vec<Verdict>,
+    /// What each member that counts has earned, or `None` if that is not known.
+    earned: Vec<Option<Earned>>,
+    /// The full score of each member that counts, or `None` if it has none.
+    maxima: Vec<Option<f64>>,
+    /// The grades of the members that are groups.
+    groups: Vec<Grade>,
+}
+
+/// The state of the groups that one group needs.
+struct Dependencies {
+    /// The first of them in which a case has failed.
+    unmet: Option<String>,
+    /// Whether all of their cases have run.
+    have_all_run: bool,
+}
+
 impl Grader<'_> {
-    fn group(&self, group: &Group) -> Result<Grade> {
-        let (mut groups, mut verdicts) = (Vec::new(), Vec::new());
-        let (mut counted, mut maxima) = (Vec::new(), Vec::new());
-        for member in &group.members {
-            match member {
-                Member::Case(name, worth) => {
-                    let mark = self.marks.get(name.as_str());
-                    verdicts.extend(mark.map(|mark| mark.verdict));
-                    counted.push(mark.map(|mark| match mark.verdict.is_valid() {
-                        true => (
-                            Accepted,
-                            mark.score.map_or(worth.accepted, |score| score * worth.weight),
-                        ),
-                        false => (mark.verdict, worth.rejected),
-                    }));
-                    maxima.push(worth.max);
-                }
-                Member::Group(inner) => {
-                    let grade = self.group(inner)?;
-                    verdicts.push(grade.verdict);
-                    if !inner.is_ignored {
-                        counted.push(grade.score.map(|score| (grade.ruling, score)));
-                        maxima.push(grade.max);
-                    }
-                    groups.push(grade);
-                }
-            }
-        }
-        let earned = match counted.into_iter().collect::<Option<Vec<_>>>() {
-            Some(counted) => Some(self.combined(group, &counted)?),
+    fn grade_group(&self, group: &Group) -> Result<Grade> {
+        let members = self.grade_members(group)?;
+        let earned = match members.earned.into_iter().collect::<Option<Vec<_>>>() {
+            Some(all_earned) => Some(self.combine(group, &all_earned)?),
             None => None,
         };
-        let best = match maxima
-            .into_iter()
-            .map(|max| Some((Accepted, max?)))
-            .collect::<Option<Vec<_>>>()
-        {
-            Some(maxima) => Some(self.combined(group, &maxima)?.1),
-            None => None,
-        };
-        let needed = |name: &'_ String| self.cases_behind(name, &mut HashSet::new());
-        let has_failed =
-            |mark: &Option<CaseScore>| mark.is_some_and(|mark| mark.verdict != Accepted);
-        let unmet = group.needs.iter().find(|name| needed(name).iter().any(has_failed)).cloned();
-        let is_settled = group.needs.iter().flat_map(needed).all(|mark| mark.is_some());
-        let failure = verdicts.into_iter().filter(|&verdict| verdict != Accepted);
-        let failure = failure.min_by_key(|verdict| matches!(verdict, PartlyCorrect | Unchecked));
+        let max = self.full_score(group, &members.maxima)?;
+        let dependencies = self.dependencies(group);
+
+        // A mild verdict is shown only if there is no real failure, even a later one.
+        let failures = members.verdicts.into_iter().filter(|&verdict| verdict != Accepted);
+        let failure = failures.min_by_key(|verdict| matches!(verdict, PartlyCorrect | Unchecked));
+
         let mut grade = Grade {
             name: group.name.clone(),
             ruling: earned.map_or(Unchecked, |(verdict, _)| verdict),
             verdict: failure.unwrap_or(Accepted),
-            score: earned
-                .map(|(_, score)| if unmet.is_some() { 0.0 } else { score })
-                .filter(|&score| is_settled || score == 0.0),
-            max: best.into_iter().chain(group.max).reduce(f64::min),
-            unmet,
+            score: earned.and_then(|(_, points)| final_score(points, max, &dependencies)),
+            max,
+            unmet: dependencies.unmet,
             cases: group.cases().map(String::from).collect(),
-            groups,
+            groups: members.groups,
         };
-        // So that thirds add up to a whole, only a score that is as good as full is rounded.
-        grade.score = grade
-            .score
-            .map(|score| grade.max.filter(|&max| rounded(max - score) == 0.0).unwrap_or(score));
         if failure.is_none() && grade.is_short() {
             grade.verdict = PartlyCorrect;
         }
         Ok(grade)
     }
 
-    fn combined(&self, group: &Group, members: &[(Verdict, f64)]) -> Result<(Verdict, f64)> {
-        let first_failure = members.iter().position(|(verdict, _)| *verdict != Accepted);
-        let members = match first_failure.filter(|_| group.stops_at_failure) {
-            Some(last) => &members[..=last],
-            None => members,
-        };
-        if let Some(flags) = group.custom.as_ref().filter(|_| !members.is_empty()) {
-            return (self.custom)(flags, members);
+    fn grade_members(&self, group: &Group) -> Result<MemberResults> {
+        let mut results = MemberResults::default();
+        for member in &group.members {
+            match member {
+                Member::Case(name, worth) => {
+                    let case = self.case_scores.get(name.as_str());
+                    if let Some(case) = case {
+                        results.verdicts.push(case.verdict);
+                    }
+                    results.earned.push(case.map(|case| earned_by_case(case, worth)));
+                    results.maxima.push(worth.max);
+                }
+                Member::Group(inner) => {
+                    let grade = self.grade_group(inner)?;
+                    results.verdicts.push(grade.verdict);
+                    if !inner.is_ignored {
+                        results.earned.push(grade.score.map(|score| (grade.ruling, score)));
+                        results.maxima.push(grade.max);
+                    }
+                    results.groups.push(grade);
+                }
+            }
         }
-        let has = |wanted: &Verdict| members.iter().any(|(verdict, _)| verdict == wanted);
-        let first = first_failure.map_or(Accepted, |index| members[index].0);
-        let verdict = match group.acceptance {
-            Acceptance::Always => Accepted,
-            Acceptance::IfAnyPasses if has(&Accepted) => Accepted,
-            Acceptance::FirstFailure => first,
-            _ => BY_SEVERITY.into_iter().find(has).unwrap_or(first),
-        };
-        let scores = members.iter().map(|(_, score)| *score);
-        let score = match group.combine {
-            Combine::Sum => Some(scores.sum()),
-            Combine::Average => Some(scores.sum::<f64>() / members.len().max(1) as f64),
-            Combine::Min => scores.reduce(f64::min),
-            Combine::Max => scores.reduce(f64::max),
-        };
-        Ok((verdict, score.unwrap_or(0.0)))
+        Ok(results)
     }
 
-    /// The marks of a group's cases, and of all that it needs. `None` for one that has not run.
-    fn cases_behind<'n>(
+    /// What the group would earn if every member got its maximum, or its stated maximum if that is
+    /// lower. If some member has no maximum, only the stated one counts.
+    fn full_score(&self, group: &Group, maxima: &[Option<f64>]) -> Result<Option<f64>> {
+        let mut best_results = Vec::new();
+        for &max in maxima {
+            let Some(max) = max else {
+                return Ok(group.max);
+            };
+            best_results.push((Accepted, max));
+        }
+        let (_, best) = self.combine(group, &best_results)?;
+        Ok(Some(group.max.map_or(best, |stated| best.min(stated))))
+    }
+
+    /// Works out what a group earns from what its `members` have earned.
+    fn combine(&self, group: &Group, mut members: &[Earned]) -> Result<Earned> {
+        if group.stops_at_failure
+            && let Some(first_failure) =
+                members.iter().position(|(verdict, _)| *verdict != Accepted)
+        {
+            members = &members[..=first_failure];
+        }
+        if let Some(flags) = &group.custom
+            && !members.is_empty()
+        {
+            return (self.custom)(flags, members);
+        }
+        Ok((combine_verdicts(group.acceptance, members), combine_points(group.combine, members)))
+    }
+
+    fn dependencies(&self, group: &Group) -> Dependencies {
+        let mut dependencies = Dependencies { unmet: None, have_all_run: true };
+        for name in &group.needs {
+            let verdicts = self.verdicts_behind(name, &mut HashSet::new());
+            let has_failed = verdicts.iter().flatten().any(|&verdict| verdict != Accepted);
+            if has_failed && dependencies.unmet.is_none() {
+                dependencies.unmet = Some(name.clone());
+            }
+            if verdicts.contains(&None) {
+                dependencies.have_all_run = false;
+            }
+        }
+        dependencies
+    }
+
+    /// The verdicts of all the cases in the group `name`, and in the groups that it needs, directly
+    /// or not. A case that has not run gives `None`. `visited` ends a cycle of needs.
+    fn verdicts_behind<'n>(
         &'n self,
-        name: &str,
-        seen: &mut HashSet<&'n str>,
-    ) -> Vec<Option<CaseScore>> {
-        let mut groups = self.by_name.iter();
-        let Some(group) = groups.find(|group| group.name == name && seen.insert(&group.name))
-        else {
-            return Vec::new();
+        name: &'n str,
+        visited: &mut HashSet<&'n str>,
+    ) -> Vec<Option<Verdict>> {
+        let mut verdicts = Vec::new();
+        if !visited.insert(name) {
+            return verdicts;
+        }
+        let Some(group) = self.all_groups.iter().find(|group| group.name == name) else {
+            return verdicts;
         };
-        let own = group.all().into_iter().flat_map(Group::cases);
-        own.map(|case| self.marks.get(case).copied())
-            .chain(group.needs.iter().flat_map(|other| self.cases_behind(other, seen)))
-            .collect()
+        for case_name in group.all().into_iter().flat_map(Group::cases) {
+            verdicts.push(self.case_scores.get(case_name).map(|case| case.verdict));
+        }
+        for needed in &group.needs {
+            verdicts.extend(self.verdicts_behind(needed, visited));
+        }
+        verdicts
+    }
+}
+
+/// What a case adds to a group. A case with a partial score counts as accepted.
+fn earned_by_case(case: &CaseScore, worth: &Worth) -> Earned {
+    if !case.verdict.is_valid() {
+        return (case.verdict, worth.rejected);
+    }
+    match case.score {
+        Some(score) => (Accepted, score * worth.weight),
+        None => (Accepted, worth.accepted),
+    }
+}
+
+fn combine_verdicts(acceptance: Acceptance, members: &[Earned]) -> Verdict {
+    let is_present = |wanted: &Verdict| members.iter().any(|(verdict, _)| verdict == wanted);
+    let mut verdicts = members.iter().map(|&(verdict, _)| verdict);
+    let first_failure = verdicts.find(|&verdict| verdict != Accepted).unwrap_or(Accepted);
+    match acceptance {
+        Acceptance::Always => Accepted,
+        Acceptance::IfAnyPasses if is_present(&Accepted) => Accepted,
+        Acceptance::FirstFailure => first_failure,
+        Acceptance::WorstFailure | Acceptance::IfAnyPasses => {
+            BY_SEVERITY.into_iter().find(is_present).unwrap_or(first_failure)
+        }
+    }
+}
+
+/// Combines the members' points. A group with no members has zero.
+fn combine_points(combine: Combine, members: &[Earned]) -> f64 {
+    let points = members.iter().map(|&(_, points)| points);
+    match combine {
+        Combine::Sum => points.sum(),
+        Combine::Average => points.sum::<f64>() / members.len().max(1) as f64,
+        Combine::Min => points.reduce(f64::min).unwrap_or(0.0),
+        Combine::Max => points.reduce(f64::max).unwrap_or(0.0),
+    }
+}
+
+/// The score of a group whose members add up to `points`, once the groups that it needs are taken
+/// into account. It is `None` if a failure that is yet to come in one of those could change it.
+fn final_score(points: f64, max: Option<f64>, dependencies: &Dependencies) -> Option<f64> {
+    let score = if dependencies.unmet.is_some() { 0.0 } else { points };
+    if score != 0.0 && !dependencies.have_all_run {
+        return None;
+    }
+    // Only a score that is as good as full is rounded. Rounding every score would keep three groups
+    // of a third each from adding up to a whole.
+    match max {
+        Some(max) if rounded(max - score) == 0.0 => Some(max),
+        _ => Some(score),
     }
 }
 
@@ -199,32 +310,84 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    /// The names of both the cases and the subtasks.
+    const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];
+    const CASE_COUNT: usize = 4;
+
+    /// The share of a full score that each case got, or `None` for a wrong answer.
+    fn shares() -> impl Strategy<Value = Vec<Option<f64>>> {
+        let share = prop::sample::select(&[0.0, 0.5, 1.0][..]);
+        prop::collection::vec(prop::option::of(share), CASE_COUNT)
+    }
+
+    #[derive(Debug)]
+    struct Subtask {
+        points: f64,
+        cases: Vec<usize>,
+        needs_previous: bool,
+    }
+
+    fn subtasks() -> impl Strategy<Value = Vec<Subtask>> {
+        let cases = prop::collection::vec(0..CASE_COUNT, 1..4);
+        let subtask =
+            (1..50u8, cases, any::<bool>()).prop_map(|(points, cases, needs_previous)| Subtask {
+                points: f64::from(points),
+                cases,
+                needs_previous,
+            });
+        prop::collection::vec(subtask, 1..5)
+    }
+
+    fn case_score(share: Option<f64>) -> CaseScore {
+        let verdict = match share {
+            None => WrongAnswer,
+            Some(1.0) => Accepted,
+            Some(_) => PartlyCorrect,
+        };
+        CaseScore { verdict, score: share }
+    }
+
+    fn root_group(subtasks: &[Subtask]) -> Group {
+        let mut members = Vec::new();
+        for (index, subtask) in subtasks.iter().enumerate() {
+            let cases = subtask.cases.iter().map(|&case| NAMES[case].into());
+            let mut group = Group::subtask(NAMES[index], subtask.points, cases);
+            if subtask.needs_previous && index > 0 {
+                group.needs.push(NAMES[index - 1].into());
+            }
+            members.push(Member::Group(group));
+        }
+        Group::of("", members)
+    }
+
+    fn expected_score(subtasks: &[Subtask], shares: &[Option<f64>]) -> f64 {
+        let mut score = 0.0;
+        let mut previous_passed = true;
+        for subtask in subtasks {
+            let own_shares = subtask.cases.iter().map(|&case| shares[case].unwrap_or(0.0));
+            let lowest = own_shares.fold(1.0, f64::min);
+            let counts = previous_passed || !subtask.needs_previous;
+            if counts {
+                score += subtask.points * lowest;
+            }
+            previous_passed = counts && lowest == 1.0;
+        }
+        score
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(300))]
 
         #[test]
         fn subtasks_earn_their_points_times_their_lowest_score(
-            shares in prop::collection::vec(prop::option::of(prop::sample::select(&[0.0, 0.5, 1.0][..])), 4),
-            subtasks in prop::collection::vec((1..50u8, prop::collection::vec(0..4usize, 1..4), any::<bool>()), 1..5),
+            shares in shares(),
+            subtasks in subtasks(),
         ) {
-            let names = ["a", "b", "c", "d", "e"];
-            let mark = |share: Option<f64>| {
-                let verdict = share.map_or(WrongAnswer, |share| if share < 1.0 { PartlyCorrect } else { Accepted });
-                CaseScore { verdict, score: share }
-            };
-            let marks = names.into_iter().zip(shares.iter().copied().map(mark)).collect();
-            let (mut members, mut expected, mut has_passed) = (Vec::new(), 0.0, true);
-            for (index, (points, cases, needs_last)) in subtasks.iter().enumerate() {
-                let mut group = Group::subtask(names[index], f64::from(*points), cases.iter().map(|&case| names[case].into()));
-                group.needs.extend(index.checked_sub(1).filter(|_| *needs_last).map(|last| names[last].into()));
-                members.push(Member::Group(group));
-                let lowest = cases.iter().map(|&case| shares[case].unwrap_or(0.0)).fold(1.0, f64::min);
-                let is_open = has_passed || !needs_last;
-                expected += if is_open { f64::from(*points) * lowest } else { 0.0 };
-                has_passed = is_open && lowest == 1.0;
-            }
-            let found = grade(&Group::of("", members), &marks, &|_, _| unreachable!()).unwrap();
-            prop_assert_eq!(found.score, Some(expected));
+            let results = shares.iter().copied().map(case_score);
+            let case_scores = NAMES.into_iter().zip(results).collect();
+            let root = root_group(&subtasks);
+            let found = grade(&root, &case_scores, &|_, _| unreachable!()).unwrap();
+            prop_assert_eq!(found.score, Some(expected_score(&subtasks, &shares)));
             prop_assert_eq!(found.verdict == Accepted, !found.is_short());
         }
     }
