@@ -1,4 +1,5 @@
-//! Web addresses, and what the known judges' addresses mean.
+//! Parses web addresses, and knows what the addresses of the online judges mean: which judge and
+//! which problem a page belongs to, and where a solution to it is submitted.
 
 use std::fmt;
 use std::net::IpAddr;
@@ -9,143 +10,169 @@ use ureq::http::Uri;
 use crate::message::fault;
 use crate::settings::{ClientKind, OnlineJudge};
 
-/// An `http` or `https` address, without any user name or password that it came with.
+/// An `http` or `https` address. Any user name and password that it was written with are dropped,
+/// so it is safe to print.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Address {
+    /// Whether the scheme is `https`.
     pub is_secure: bool,
+    /// The host, in lower case. An IPv6 address keeps its square brackets.
     pub host: String,
+    /// The port, unless it is the scheme's usual one.
     port: Option<u16>,
     path: String,
     query: Option<String>,
-    /// Some sites keep the rest of the path there.
+    /// The text after `#`, where some sites keep the rest of a page's path.
     fragment: Option<String>,
 }
 
 impl Address {
+    /// Parses a full address, which starts with its scheme.
     pub fn parse(url: &str) -> Result<Self> {
-        let parsed = url.trim().parse::<Uri>().ok().and_then(|uri| {
-            let is_secure =
-                uri.scheme_str().filter(|scheme| matches!(*scheme, "http" | "https"))? == "https";
-            let port = uri.port_u16().filter(|&port| port != if is_secure { 443 } else { 80 });
-            let host = uri.host().filter(|host| !host.is_empty())?.to_lowercase();
-            Some(Self {
-                is_secure,
-                host,
-                port,
-                path: uri.path().into(),
-                query: uri.query().map(String::from),
-                fragment: url.trim().split_once('#').map(|(_, fragment)| fragment.into()),
-            })
-        });
+        if let Some(address) = Self::try_parse(url.trim()) {
+            return Ok(address);
+        }
         let without_password = url.rsplit('@').next().unwrap_or_default();
-        parsed.ok_or_else(|| {
-            fault(
-                format!("`{}` is not a web address", without_password),
-                "write it in full, from https://",
-            )
+        let cause = format!("`{without_password}` is not a web address");
+        Err(fault(cause, "write it in full, from https://"))
+    }
+
+    fn try_parse(url: &str) -> Option<Self> {
+        let uri: Uri = url.parse().ok()?;
+        let is_secure = match uri.scheme_str()? {
+            "https" => true,
+            "http" => false,
+            _ => return None,
+        };
+        let host = uri.host().filter(|host| !host.is_empty())?;
+        let usual_port = if is_secure { 443 } else { 80 };
+        Some(Self {
+            is_secure,
+            host: host.to_lowercase(),
+            port: uri.port_u16().filter(|&port| port != usual_port),
+            path: uri.path().into(),
+            query: uri.query().map(String::from),
+            // `Uri` does not keep the fragment.
+            fragment: url.split_once('#').map(|(_, fragment)| fragment.into()),
         })
     }
 
-    /// `https://host:port`
+    /// The scheme, the host and the port, such as `https://example.org:8443`.
     pub fn origin(&self) -> String {
-        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
-        format!("{}://{}{port}", if self.is_secure { "https" } else { "http" }, self.host)
+        let scheme = if self.is_secure { "https" } else { "http" };
+        match self.port {
+            Some(port) => format!("{scheme}://{}:{port}", self.host),
+            None => format!("{scheme}://{}", self.host),
+        }
     }
 
-    /// An address below this one.
+    /// Appends `path` to this address's own path, and drops the query.
     pub fn join(&self, path: &str) -> String {
         format!("{}{}/{path}", self.origin(), self.path.trim_end_matches('/'))
     }
 
+    /// The address of the site's front page.
     pub fn root(&self) -> Self {
         Self { path: "/".into(), query: None, fragment: None, ..self.clone() }
     }
 
+    /// Whether the host is this machine.
     pub fn is_loopback(&self) -> bool {
+        let without_brackets = self.host.trim_matches(['[', ']']);
         self.host == "localhost"
-            || self.host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+            || without_brackets.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
     }
 
-    /// A warning, if credentials would travel to it unprotected.
+    /// Returns a warning if credentials for this address would cross a network unencrypted.
     pub fn exposure(&self) -> Option<String> {
-        let is_exposed = !self.is_secure && !self.is_loopback();
-        is_exposed.then(|| {
-            format!(
-                "{} is plain HTTP, so others on the network can read your credentials",
-                self.origin()
-            )
-        })
+        if self.is_secure || self.is_loopback() {
+            return None;
+        }
+        let origin = self.origin();
+        Some(format!("{origin} is plain HTTP, so others on the network can read your credentials"))
     }
 
+    /// The parts of the path between its slashes, without any that are empty.
     pub fn segments(&self) -> Vec<&str> {
-        self.path.split('/').filter(|segment| !segment.is_empty()).collect()
+        segments_of(&self.path).collect()
     }
 
-    /// The segment that follows the last of these words.
+    /// The segment that follows one of `words` in the path. If several do, the last is returned.
     pub fn segment_after(&self, words: &[&str]) -> Option<&str> {
-        self.segments().windows(2).rfind(|pair| words.contains(&pair[0])).map(|pair| pair[1])
+        let segments = self.segments();
+        let pair = segments.windows(2).rfind(|pair| words.contains(&pair[0]))?;
+        Some(pair[1])
     }
 
-    /// With those of a fragment that is a path.
+    /// The segments of the path, and then those of the fragment if that looks like a path.
     pub fn all_segments(&self) -> Vec<&str> {
-        let more = self
-            .fragment
-            .iter()
-            .filter(|fragment| fragment.contains('/'))
-            .flat_map(|fragment| fragment.split('/'));
-        self.segments().into_iter().chain(more.filter(|segment| !segment.is_empty())).collect()
+        let mut segments = self.segments();
+        if let Some(fragment) = &self.fragment
+            && fragment.contains('/')
+        {
+            segments.extend(segments_of(fragment));
+        }
+        segments
     }
 
+    /// The first value that the query gives for `name`, in any letter case. An empty value does not
+    /// count, and percent signs are not decoded.
     pub fn parameter(&self, name: &str) -> Option<&str> {
-        let pairs = self.query.as_deref()?.split('&').filter_map(|pair| pair.split_once('='));
-        pairs
-            .filter(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_empty())
-            .map(|(_, value)| value)
-            .next()
+        for pair in self.query.as_deref()?.split('&') {
+            if let Some((key, value)) = pair.split_once('=')
+                && key.eq_ignore_ascii_case(name)
+                && !value.is_empty()
+            {
+                return Some(value);
+            }
+        }
+        None
     }
 
-    /// The judge that has this host or, most closely, a domain above it.
+    /// Finds the judge that this address belongs to. A judge's host also covers its subdomains, and
+    /// if several hosts cover the address, the longest wins.
     pub fn judge<'a>(&self, judges: &'a [OnlineJudge]) -> Option<&'a OnlineJudge> {
-        let hosts =
-            judges.iter().flat_map(|judge| judge.hosts.iter().map(move |host| (host, judge)));
-        let matching = hosts
-            .filter(|(host, _)| self.host == **host || self.host.ends_with(&format!(".{host}")));
-        matching.max_by_key(|(host, _)| host.len()).map(|(_, judge)| judge)
+        let mut candidates = Vec::new();
+        for judge in judges {
+            for host in &judge.hosts {
+                if self.host == *host || self.host.ends_with(&format!(".{host}")) {
+                    candidates.push((host, judge));
+                }
+            }
+        }
+        let (_, judge) = candidates.into_iter().max_by_key(|(host, _)| host.len())?;
+        Some(judge)
     }
 
-    /// What the judge calls the problem on this page.
+    /// The code by which `judge` knows the problem on this page, such as `2044A` or `abc300_a`.
     pub fn problem_code(&self, judge: &OnlineJudge) -> Option<String> {
         let segments = self.segments();
-        // On these judges, a problem has further pages below its own.
-        let markers: &[_] = match judge.client {
+        if judge.name == "codeforces" {
+            return codeforces_problem_code(&segments);
+        }
+        // On these judges a problem has further pages below its own, so its code need not be last.
+        let words_before_code: &[&str] = match judge.client {
             ClientKind::Kattis => &["problems", "challenge"],
             ClientKind::Dmoj => &["problem"],
             _ => &[],
         };
-        let code = match (judge.name.as_str(), &segments[..]) {
-            (
-                "codeforces",
-                [.., contest, "problem", index] | [.., "problem" | "gymProblem", contest, index],
-            ) if is_number(contest) => {
-                // An index that is a number would run into the contest's.
-                let separator =
-                    if index.starts_with(|c: char| c.is_ascii_digit()) { "-" } else { "" };
-                return Some(format!("{contest}{separator}{index}"));
+        if let Some(code) = self.segment_after(words_before_code) {
+            return Some(code.into());
+        }
+        match segments[..] {
+            // This is yukicoder's form.
+            ["problems", "no", number, ..] => Some(number.into()),
+            [.., "problem" | "problems" | "task" | "tasks", code] => Some(code.into()),
+            // The page is the problem's form, or its statement in one language.
+            [.., "problem" | "problems" | "task", code, "submit" | "en" | "sv"] => {
+                Some(code.into())
             }
-            ("codeforces", _) => return None,
-            _ if let Some(code) = self.segment_after(markers) => code,
-            (_, ["problems", "no", number, ..]) => number,
-            (
-                _,
-                [.., "problem" | "problems" | "task" | "tasks", code]
-                | [.., "problem" | "problems" | "task", code, "submit" | "en" | "sv"],
-            ) => code,
-            _ => return None,
-        };
-        Some(code.to_string())
+            _ => None,
+        }
     }
 
-    /// The page with the form, or else this page.
+    /// The address of the form for submitting to the problem on this page. If that is not known,
+    /// the result is this page's own address.
     pub fn submit_page(&self, judge: &OnlineJudge) -> String {
         let path = match (judge.name.as_str(), &self.segments()[..]) {
             ("codeforces", ["problemset", "gymProblem", contest, index]) => {
@@ -172,12 +199,33 @@ impl Address {
 }
 
 impl fmt::Display for Address {
+    /// Writes the address without its fragment.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", self.origin(), self.path)?;
-        self.query.iter().try_for_each(|query| write!(f, "?{query}"))
+        if let Some(query) = &self.query {
+            write!(f, "?{query}")?;
+        }
+        Ok(())
     }
 }
 
+fn segments_of(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|segment| !segment.is_empty())
+}
+
+/// The code of a Codeforces problem, which is the contest's number and then the problem's index.
+fn codeforces_problem_code(segments: &[&str]) -> Option<String> {
+    let (contest, index) = match *segments {
+        [.., contest, "problem", index] if is_number(contest) => (contest, index),
+        [.., "problem" | "gymProblem", contest, index] if is_number(contest) => (contest, index),
+        _ => return None,
+    };
+    // An index that starts with a digit has to be kept apart from the contest's number.
+    let separator = if index.starts_with(|c: char| c.is_ascii_digit()) { "-" } else { "" };
+    Some(format!("{contest}{separator}{index}"))
+}
+
+/// Whether `text` is one or more decimal digits, as the identifiers in many addresses are.
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,32 +1,42 @@
-//! Sizes, times and counts, and how they read in a message.
+//! Sizes, times and counts, and how they are written in a message.
 
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// A size in bytes. It is displayed in the largest unit that fits, such as `1.5 KiB` or `256 MiB`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bytes(pub u64);
 
+const KIB: u64 = 1024;
+const MIB: u64 = 1024 * KIB;
+const GIB: u64 = 1024 * MIB;
+
 impl Bytes {
+    /// A size of `count` kibibytes.
     pub const fn kib(count: u64) -> Self {
         Self(count << 10)
     }
 
+    /// A size of `count` mebibytes.
     pub const fn mib(count: u64) -> Self {
         Self(count << 20)
     }
 
+    /// A size of `count` gibibytes.
     pub const fn gib(count: u64) -> Self {
         Self(count << 30)
     }
 
+    /// The size in kibibytes, rounded down.
     pub const fn as_kib(self) -> u64 {
-        self.0 >> 10
+        self.0 / KIB
     }
 
+    /// The size in mebibytes, rounded down.
     pub const fn as_mib(self) -> u64 {
-        self.0 >> 20
+        self.0 / MIB
     }
 }
 
@@ -40,29 +50,34 @@ impl std::ops::Add for Bytes {
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (unit, shift) = match self.0.checked_ilog2().unwrap_or(0) {
-            0..10 => ("B", 0),
-            10..20 => ("KiB", 10),
-            20..30 => ("MiB", 20),
-            _ => ("GiB", 30),
+        let (unit, unit_size) = match self.0 {
+            0..KIB => ("B", 1),
+            KIB..MIB => ("KiB", KIB),
+            MIB..GIB => ("MiB", MIB),
+            GIB.. => ("GiB", GIB),
         };
-        let amount = self.0 as f64 / (1u64 << shift) as f64;
-        let amount = if amount < 10.0 { (amount * 10.0).round() / 10.0 } else { amount.round() };
+        let exact = self.0 as f64 / unit_size as f64;
+        // Only an amount of one digit gets a decimal place.
+        let amount = if exact < 10.0 { (exact * 10.0).round() / 10.0 } else { exact.round() };
         f.pad(&format!("{amount} {unit}"))
     }
 }
 
-/// `12 ms` or `1.31 s`.
+/// Writes a time as `12 ms` or `1.31 s`. It rounds up, so that a time which is just over a limit
+/// never looks equal to that limit.
 pub fn time(duration: Duration) -> String {
-    match duration.as_micros().div_ceil(1000) {
-        millis @ ..1000 => format!("{millis} ms"),
-        millis => format!("{} s", millis.div_ceil(10) as f64 / 100.0),
+    let milliseconds = duration.as_micros().div_ceil(1000);
+    if milliseconds < 1000 {
+        return format!("{milliseconds} ms");
     }
+    let hundredths = milliseconds.div_ceil(10);
+    format!("{} s", hundredths as f64 / 100.0)
 }
 
-/// `1 case` or `2 cases`.
+/// Writes a number with a noun whose plural takes an `s`: `1 case` or `2 cases`.
 pub fn count(amount: usize, noun: &str) -> String {
-    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+    let ending = if amount == 1 { "" } else { "s" };
+    format!("{amount} {noun}{ending}")
 }
 
 #[cfg(test)]
