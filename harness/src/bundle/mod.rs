@@ -1,4 +1,7 @@
-//! Makes one file of a solution and the local code that it uses, with a folder for each language.
+//! Makes one file of a solution and the local code that it uses, since a judge takes only one.
+//!
+//! Each family of languages has a folder here, with a `draft` function. What that returns is only a
+//! [`Draft`] until the caller has compiled it alone, as the judge would.
 
 mod c;
 mod java;
@@ -14,26 +17,46 @@ use crate::files::read_whole;
 use crate::settings::FamilyName;
 use crate::source::Source;
 
-/// Builds a file alone as the judge would, with further flags.
+/// A function that compiles one file alone, as the judge would. It is given the file's content, and
+/// further flags for the compiler.
 pub type Compile<'a> = dyn Fn(&[u8], &[String]) -> Result<Built> + Sync + 'a;
 
+/// The solution to bundle, and what a family's bundler needs besides.
 pub struct BundleRequest<'a> {
+    /// The solution, in the form that is used to find its libraries for a build.
     pub link: LinkRequest<'a>,
+    /// The judge's flags, its libraries and its limit on the size of a file.
     pub setup: &'a JudgeSetup,
     pub compile: &'a Compile<'a>,
 }
 
 impl BundleRequest<'_> {
+    /// The content of the solution's own file.
     pub fn content(&self) -> &[u8] {
         &self.link.sources[0]
     }
+
+    /// Whether the judge would refuse a file with this content for its size.
+    fn is_too_large(&self, content: &[u8]) -> bool {
+        self.setup.excess(content).is_some()
+    }
 }
 
+/// How a library's code is written into a bundle. The solution's own code is never minified.
+#[derive(Clone, Copy, PartialEq)]
+enum LibraryStyle {
+    AsWritten,
+    /// Comments and spare whitespace are removed, but a licence notice stays. This is used only if
+    /// the bundle would otherwise be too large.
+    Minified,
+}
+
+/// A bundle that may yet turn out not to compile.
 pub struct Draft {
     pub content: Vec<u8>,
-    /// The compiler has taken it already, and has read no other file for it.
+    /// Whether the bundler has already compiled this content, and the compiler read no other file.
     pub is_confirmed: bool,
-    /// The likely way out, should the compiler refuse it.
+    /// What to suggest to the user if the draft does not compile.
     pub advice: Option<String>,
 }
 
@@ -43,7 +66,8 @@ impl From<Vec<u8>> for Draft {
     }
 }
 
-/// Returns the solution's own content too. There is no draft if it is sure to stand alone.
+/// Reads a solution and bundles it. Returns the solution's own content, and the draft. There is no
+/// draft if the solution is sure to need no other file, or if its language has no bundler.
 pub fn draft(
     builder: &Builder,
     source: &Source,
@@ -53,7 +77,8 @@ pub fn draft(
     if source.language.is_confined {
         builder.sandbox.check_source(source)?;
     }
-    let (sources, spec) = ([read_whole(&source.path)?], BuildSpec::judge(setup.clone()));
+    let sources = [read_whole(&source.path)?];
+    let spec = BuildSpec::judge(setup.clone());
     let link =
         LinkRequest { builder, source, language: &source.language, spec: &spec, sources: &sources };
     let request = BundleRequest { link, setup, compile };

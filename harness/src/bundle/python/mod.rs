@@ -1,13 +1,20 @@
-//! Puts the modules that a solution imports at its top, with an importer that finds them there.
-//! Each is still a module of its own, so no name can clash.
+//! Bundles a Python solution.
+//!
+//! The source of each imported module is put in a table at the top of the solution, along with an
+//! importer that loads modules from that table. The solution's `import` statements stay as they
+//! are. Each module keeps its own namespace, so no names can clash.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use crate::bundle::{BundleRequest, Draft, licence};
-use crate::compile::family::python::imports::{self, Imported, Missing, Module};
+use crate::bundle::{BundleRequest, Draft, LibraryStyle, licence};
+use crate::compile::family::python::imports::{self, Missing, Module};
 use crate::compile::family::python::statements::{self, Statement};
 use crate::message::{Place, fault_at, text_of};
 
+/// The Python code that installs the importer. Its argument maps a module's name to a pair: whether
+/// the module is a package, and its source.
 const IMPORTER: &str = r#"def _inline(modules):
     import sys
     from importlib.machinery import ModuleSpec
@@ -28,52 +35,63 @@ const IMPORTER: &str = r#"def _inline(modules):
 
 
 "#;
-/// With these, a module finds other files as it runs.
+/// The names through which a module finds other files as it runs. The judge would lack those.
 const FILE_FINDERS: [&str; 3] = ["__file__", "__path__", "pkgutil"];
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// Bundles the solution. Returns `None` if it imports only what the judge has.
 pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
     let imported = imports::find(&request.link, Some(request.setup))?;
-    check(request, &imported)?;
+    for missing in &imported.missing {
+        check_missing_import(missing, request)?;
+    }
+    for (name, module) in &imported.modules {
+        check_needs_no_files(name, module)?;
+    }
     if imported.modules.is_empty() {
         return Ok(None);
     }
-    let content = request.content();
-    let (top, rest) = content.split_at(length_of_top(content));
-    let file = |is_squeezed| {
-        let rows: String =
-            imported.modules.iter().map(|(name, module)| row(name, module, is_squeezed)).collect();
-        [top, format!("{IMPORTER}_inline({{\n{rows}}})\ndel _inline\n\n").as_bytes(), rest].concat()
-    };
-    Ok(Some(file(request.setup.excess(&file(false)).is_some()).into()))
+    let mut bundle = assemble(request.content(), &imported.modules, LibraryStyle::AsWritten);
+    if request.is_too_large(&bundle) {
+        bundle = assemble(request.content(), &imported.modules, LibraryStyle::Minified);
+    }
+    Ok(Some(bundle.into()))
 }
 
-fn check(request: &BundleRequest, imported: &Imported) -> Result<()> {
-    let changes_path = text_of(request.content()).contains("sys.path");
-    let offer = |name: &str| {
-        format!("or if the judge has it, add \"{name}\" to `libraries.python` in [judges.NAME]")
+/// Refuses an import that has no source to inline, if it seems to work here but would not work on
+/// the judge. Any other is left for the judge to find.
+fn check_missing_import(missing: &Missing, request: &BundleRequest) -> Result<()> {
+    let Missing { name, place, is_compiled } = missing;
+    let refusal = |reason: &str, help: &str| {
+        fault_at(place.clone(), format!("cannot inline `{name}`, because {reason}"), help)
     };
-    for Missing { name, place, is_compiled } in &imported.missing {
-        let (cause, help) = match is_compiled {
-            true => ("it has compiled code", format!("do without it; {}", offer(name))),
-            false if changes_path && !request.setup.has(name, false) => {
-                ("it is not on the interpreter's path", "move it to solutions/_lib/".into())
-            }
-            false => continue,
-        };
-        return Err(fault_at(
-            place.clone(),
-            format!("cannot inline `{name}`, because {cause}"),
-            help,
-        ));
+    if *is_compiled {
+        let help = format!(
+            "do without it; or if the judge has it, add \"{name}\" to `libraries.python` in \
+             [judges.NAME]"
+        );
+        return Err(refusal("it has compiled code", &help));
     }
-    for (name, module) in &imported.modules {
-        let Some(file) = &module.file else { continue };
-        let all = statements::split(&module.text);
-        // What is under `if __name__ == "__main__"` does not run on an import.
-        let blocks = all.chunk_by(|_, next| !next.indent.is_empty());
-        let imported =
-            blocks.filter(|block| !block[0].tokens.starts_with(&["if", "__name__", "=", "="]));
-        if let Some(statement) = imported.flatten().find(|line| finds_files(line)) {
+    let changes_search_path = text_of(request.content()).contains("sys.path");
+    if changes_search_path && !request.setup.has(name, false) {
+        return Err(refusal("it is not on the interpreter's path", "move it to solutions/_lib/"));
+    }
+    Ok(())
+}
+
+/// Refuses a module that looks for other files as it runs, since a bundle cannot include those.
+fn check_needs_no_files(name: &str, module: &Module) -> Result<()> {
+    let Some(file) = &module.file else {
+        return Ok(());
+    };
+    let statements = statements::split(&module.text);
+    // A block is a statement that is not indented, with the indented ones that follow it.
+    for block in statements.chunk_by(|_, next| !next.indent.is_empty()) {
+        // What is under `if __name__ == "__main__"` does not run when the module is imported.
+        if block[0].tokens.starts_with(&["if", "__name__", "=", "="]) {
+            continue;
+        }
+        if let Some(statement) = block.iter().find(|statement| looks_for_files(statement)) {
             return Err(fault_at(
                 Place::line(file, statement.line),
                 format!("cannot inline `{name}`, because it looks for files as it runs"),
@@ -84,47 +102,74 @@ fn check(request: &BundleRequest, imported: &Imported) -> Result<()> {
     Ok(())
 }
 
-fn finds_files(statement: &Statement) -> bool {
-    let is_computed = |call: &[&str]| {
-        statements::is_import_function(call[0])
-            && call[1] == "("
-            && statements::literal(call[2]).is_none()
-    };
-    statement.tokens.iter().any(|token| token.split('.').any(|part| FILE_FINDERS.contains(&part)))
-        || statement.tokens.windows(3).any(is_computed)
-}
-
-/// Of what has to come first: the `#!` line, the encoding, and imports from `__future__`.
-fn length_of_top(content: &[u8]) -> usize {
-    let mark = if content.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-    let text = content[mark..].utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let comments =
-        text.split_inclusive('\n').take_while(|line| line.starts_with('#') && line.ends_with('\n'));
-    let future = statements::split(text)
-        .into_iter()
-        .rfind(|line| line.tokens.starts_with(&["from", "__future__"]));
-    mark + future.map_or(comments.map(str::len).sum(), |line| line.end)
-}
-
-fn row(name: &str, module: &Module, is_squeezed: bool) -> String {
-    let text = module.text.replace("\r\n", "\n");
-    let text = match is_squeezed {
-        true => {
-            let top: String =
-                text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect();
-            let documentation =
-                statements::split(&text).into_iter().take(1).filter(|line| line.tokens.len() == 1);
-            let notice = licence::in_comments(
-                &(top + &String::from_iter(documentation.map(|line| line.code))),
-            );
-            licence::as_comment(&notice.unwrap_or_default(), "#") + &statements::squeezed(&text)
+/// Whether a statement uses one of the [`FILE_FINDERS`], or imports a module by a computed name.
+fn looks_for_files(statement: &Statement) -> bool {
+    let mut name_parts = statement.tokens.iter().flat_map(|token| token.split('.'));
+    if name_parts.any(|part| FILE_FINDERS.contains(&part)) {
+        return true;
+    }
+    statement.tokens.windows(3).any(|tokens| match *tokens {
+        [function, "(", argument] => {
+            statements::is_import_function(function) && statements::literal(argument).is_none()
         }
-        false => text,
-    };
-    let quoted = text.replace('\\', "\\\\").replace("'''", "\\'\\'\\'");
+        _ => false,
+    })
+}
+
+/// Inserts the importer and the table of `modules` into the `solution`, as near its top as they may
+/// stand.
+fn assemble(solution: &[u8], modules: &BTreeMap<String, Module>, style: LibraryStyle) -> Vec<u8> {
+    let rows: String =
+        modules.iter().map(|(name, module)| table_row(name, module, style)).collect();
+    let inserted = format!("{IMPORTER}_inline({{\n{rows}}})\ndel _inline\n\n");
+    let (preamble, rest) = solution.split_at(preamble_length(solution));
+    [preamble, inserted.as_bytes(), rest].concat()
+}
+
+/// The length of what Python requires to stay at the top of a file: a byte order mark, the comments
+/// with the `#!` line and the encoding, and any imports from `__future__`.
+fn preamble_length(content: &[u8]) -> usize {
+    let mark_length = if content.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    // Only the valid start of the text is read, so that its offsets are also those of `content`.
+    let text = content[mark_length..].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+
+    let statements = statements::split(text);
+    let is_future_import =
+        |statement: &&Statement| statement.tokens.starts_with(&["from", "__future__"]);
+    if let Some(last_import) = statements.iter().rfind(is_future_import) {
+        return mark_length + last_import.end;
+    }
+    let lines = text.split_inclusive('\n');
+    let comments = lines.take_while(|line| line.starts_with('#') && line.ends_with('\n'));
+    mark_length + comments.map(str::len).sum::<usize>()
+}
+
+/// Writes a module as an entry of the table that the [`IMPORTER`] takes.
+fn table_row(name: &str, module: &Module, style: LibraryStyle) -> String {
+    let mut source = module.text.replace("\r\n", "\n");
+    if style == LibraryStyle::Minified {
+        source = licence_comment(&source) + &statements::squeezed(&source);
+    }
+    let mut escaped = source.replace('\\', "\\\\").replace("'''", "\\'\\'\\'");
+    // A line break keeps a quote at the end of the source apart from the closing quotes.
+    if !escaped.is_empty() && !escaped.ends_with('\n') {
+        escaped.push('\n');
+    }
     let is_package = if module.is_package { "True" } else { "False" };
-    format!(
-        "\"{name}\": ({is_package}, '''\\\n{quoted}{}'''),\n",
-        if quoted.is_empty() || quoted.ends_with('\n') { "" } else { "\n" }
-    )
+    format!("\"{name}\": ({is_package}, '''\\\n{escaped}'''),\n")
+}
+
+/// The licence notice in a module's first comments or its docstring, as a comment. The result is
+/// empty if there is no notice.
+fn licence_comment(source: &str) -> String {
+    let mut header: String =
+        source.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect();
+    // A docstring is a first statement that consists of a single token.
+    if let Some(first) = statements::split(source).first()
+        && first.tokens.len() == 1
+    {
+        header += &first.code;
+    }
+    let notice = licence::in_comments(&header).unwrap_or_default();
+    licence::as_comment(&notice, "#")
 }
