@@ -1,151 +1,94 @@
-//! Follows `#if` as far as it is known how the judge's compiler will.
+//! Keeps track of the open `#if`s, and of whether the judge's compiler will take their branches.
 
-use std::collections::HashMap;
+use super::expression::{KnownMacros, Truth, evaluate, is_defined};
 
-const DEEPEST: usize = 100;
+/// A number that tells one branch of an `#if` from every other in the bundle.
+pub type BranchId = usize;
 
-/// What is known of each `#if` that is open.
-#[derive(Default)]
+/// The preprocessor's state at one line, as far as it is known for the judge's compiler.
 pub struct Conditions {
-    /// Whether a macro is defined there, for those that the flags decide.
-    pub known: HashMap<String, bool>,
-    open: Vec<Branch>,
-    branches: usize,
+    macros: KnownMacros,
+    /// The present branch of each `#if` that is open, the outermost first.
+    open_branches: Vec<Branch>,
+    last_id: BranchId,
 }
 
+/// The lines from an `#if`, `#elif` or `#else` up to the next `#elif`, `#else` or `#endif`.
 struct Branch {
-    id: usize,
-    is_taken: Option<bool>,
-    /// Of this branch or an earlier one.
-    is_any_taken: Option<bool>,
+    id: BranchId,
+    is_taken: Truth,
+    /// Whether this branch or an earlier one of the same `#if` is taken.
+    is_any_taken: Truth,
 }
 
 impl Conditions {
+    /// The state at the top of a solution, where the compiler's flags have decided these `macros`.
+    pub fn new(macros: KnownMacros) -> Self {
+        Self { macros, open_branches: Vec::new(), last_id: 0 }
+    }
+
+    /// Updates the state for a directive, such as `ifdef` with the argument `LOCAL`.
     pub fn follow(&mut self, directive: &str, argument: &str) {
-        let test = match directive {
-            "if" | "elif" => Expression { rest: argument, known: &self.known, depth: 0 }.whole(),
-            "ifdef" | "elifdef" => self.known.get(argument).copied(),
-            "ifndef" | "elifndef" => self.known.get(argument).map(|is_defined| !is_defined),
-            "else" => Some(true),
+        match directive {
+            "if" => self.start_if(evaluate(argument, &self.macros)),
+            "ifdef" => self.start_if(is_defined(argument, &self.macros)),
+            "ifndef" => self.start_if(!is_defined(argument, &self.macros)),
+            "elif" => self.start_else(evaluate(argument, &self.macros)),
+            "elifdef" => self.start_else(is_defined(argument, &self.macros)),
+            "elifndef" => self.start_else(!is_defined(argument, &self.macros)),
+            "else" => self.start_else(Truth::True),
             "endif" => {
-                self.open.pop();
-                return;
+                self.open_branches.pop();
             }
+            // Once the code may have changed a macro, the flags no longer decide it.
             "define" | "undef" if !self.is_excluded() => {
-                self.known.remove(argument.split([' ', '(']).next().unwrap_or_default());
-                return;
+                let name = argument.split([' ', '(']).next().unwrap_or_default();
+                self.macros.remove(name);
             }
-            _ => return,
-        };
-        let earlier = match directive.starts_with("el") {
-            true => self.open.pop().and_then(|branch| branch.is_any_taken),
-            false => Some(false),
-        };
-        self.branches += 1;
-        let is_taken = and(earlier.map(|taken| !taken), test);
-        self.open.push(Branch { id: self.branches, is_taken, is_any_taken: or(earlier, test) });
+            _ => {}
+        }
     }
 
-    /// For a header's guard.
+    /// Treats the innermost branch as taken. This is for the `#ifndef` of a header's guard, which
+    /// holds whenever the header is compiled for the first time.
     pub fn assume_taken(&mut self) {
-        if let Some(branch) = self.open.last_mut() {
-            branch.is_taken = Some(true);
+        if let Some(branch) = self.open_branches.last_mut() {
+            branch.is_taken = Truth::True;
         }
     }
 
+    /// Whether the judge's compiler is sure to skip the present line.
     pub fn is_excluded(&self) -> bool {
-        self.open.iter().any(|branch| branch.is_taken == Some(false))
+        self.open_branches.iter().any(|branch| branch.is_taken == Truth::False)
     }
 
-    /// The open branches that the judge may or may not take, outermost first.
-    pub fn uncertain(&self) -> Vec<usize> {
-        self.open
-            .iter()
-            .filter(|branch| branch.is_taken.is_none())
-            .map(|branch| branch.id)
-            .collect()
-    }
-}
-
-fn and(a: Option<bool>, b: Option<bool>) -> Option<bool> {
-    if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
-}
-
-fn or(a: Option<bool>, b: Option<bool>) -> Option<bool> {
-    if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) }
-}
-
-/// Reads `!`, `&&`, `||`, `defined` and numbers. Any other operand is unknown.
-struct Expression<'a> {
-    rest: &'a str,
-    known: &'a HashMap<String, bool>,
-    depth: usize,
-}
-
-impl Expression<'_> {
-    fn whole(&mut self) -> Option<bool> {
-        if self.rest.contains('?') || self.depth > DEEPEST {
-            return None;
-        }
-        let (mut any, mut all) = (Some(false), Some(true));
-        loop {
-            all = and(all, self.operand());
-            match self.rest.split_at_checked(2) {
-                Some(("&&", rest)) => self.rest = rest,
-                Some((_, rest)) => (any, all, self.rest) = (or(any, all), Some(true), rest),
-                None => return or(any, all),
-            }
-        }
+    /// Lists the open branches that the judge's compiler may or may not take, the outermost first.
+    pub fn uncertain_branches(&self) -> Vec<BranchId> {
+        let uncertain =
+            self.open_branches.iter().filter(|branch| branch.is_taken == Truth::Unknown);
+        uncertain.map(|branch| branch.id).collect()
     }
 
-    /// Takes the text up to the next `&&` or `||` that is outside brackets.
-    fn operand(&mut self) -> Option<bool> {
-        let mut depth = 0;
-        let end = self.rest.char_indices().find(|&(at, c)| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            depth == 0 && (self.rest[at..].starts_with("&&") || self.rest[at..].starts_with("||"))
-        });
-        let (text, rest) = self.rest.split_at(end.map_or(self.rest.len(), |(at, _)| at));
-        self.rest = rest;
-        let plain = text.trim().trim_start_matches(['!', ' ']);
-        let is_negated = text[..text.trim_end().len() - plain.len()].matches('!').count() % 2 == 1;
-        let value = if let Some(name) = plain.strip_prefix("defined") {
-            self.known.get(name.trim_matches([' ', '(', ')'])).copied()
-        } else if let Some(inner) = plain.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
-        {
-            let mut depth = 0;
-            let is_one_group = inner.chars().all(|c| {
-                depth += i32::from(c == '(') - i32::from(c == ')');
-                depth >= 0
-            });
-            is_one_group
-                .then(|| Expression { rest: inner, depth: self.depth + 1, ..*self }.whole())?
-        } else {
-            let undefined = self.known.get(plain).copied().filter(|is_defined| !is_defined);
-            plain.parse::<u64>().ok().map(|number| number != 0).or(undefined)
+    /// Starts the first branch of a new `#if`.
+    fn start_if(&mut self, condition: Truth) {
+        self.start_branch(condition, Truth::False);
+    }
+
+    /// Ends the innermost branch, and starts the next one of the same `#if`.
+    fn start_else(&mut self, condition: Truth) {
+        let is_earlier_taken = match self.open_branches.pop() {
+            Some(previous) => previous.is_any_taken,
+            None => Truth::Unknown,
         };
-        value.map(|value| value != is_negated)
+        self.start_branch(condition, is_earlier_taken);
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_condition_is_decided_only_where_the_flags_decide_it() {
-        let known = HashMap::from([("LOCAL".into(), false), ("JUDGE".into(), true)]);
-        for (rest, value) in [
-            ("defined(LOCAL) && X > 1", Some(false)),
-            ("! defined LOCAL || X", Some(true)),
-            ("!(LOCAL || !defined(JUDGE)) && 1", Some(true)),
-            ("defined(LOCAL) || X", None),
-            ("(LOCAL) == (LOCAL)", None),
-            ("LOCAL && 1 ? 0 : 1", None),
-            ("JUDGE", None),
-            ("", None),
-        ] {
-            assert_eq!(Expression { rest, known: &known, depth: 0 }.whole(), value, "{rest}");
-        }
+    fn start_branch(&mut self, condition: Truth, is_earlier_taken: Truth) {
+        self.last_id += 1;
+        self.open_branches.push(Branch {
+            id: self.last_id,
+            is_taken: condition.and(!is_earlier_taken),
+            is_any_taken: condition.or(is_earlier_taken),
+        });
     }
 }

@@ -1,6 +1,11 @@
-//! Inlines the user's headers into C and C++.
+//! Bundles a C or C++ solution, by replacing each `#include` of the user's headers with their text.
+//!
+//! This does only part of a preprocessor's work. Macros are not expanded, and every `#if` stays in
+//! the bundle for the judge's compiler to decide. Conditions are followed just far enough to leave
+//! out a header that the judge will not include, such as one under `#ifdef LOCAL`.
 
 mod conditions;
+mod expression;
 mod lines;
 mod search;
 
@@ -9,155 +14,216 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::bundle::{BundleRequest, Draft, licence};
+use crate::bundle::{BundleRequest, Draft, LibraryStyle, licence};
 use crate::cache::Digest;
 use crate::compile::IncludeStack;
 use crate::compile::inputs::mentions::Mentions;
 use crate::message::{At, Place, text_of};
-use conditions::Conditions;
+use conditions::{BranchId, Conditions};
+use expression::KnownMacros;
 use lines::Line;
-use search::Search;
+use search::HeaderSearch;
 
+/// Bundles the solution. Returns `None` if it includes none of the user's headers.
 pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
-    let whole = Inliner::run(request, false)?;
-    Ok(if whole.output == request.content() && !whole.has_computed_include {
-        None
-    } else if request.setup.excess(&whole.output).is_some() {
-        Some(Inliner::run(request, true)?.output.into())
-    } else {
-        Some(whole.output.into())
-    })
+    let mut inlined = Inliner::run(request, LibraryStyle::AsWritten)?;
+    // Only the compiler can tell whether `#include MACRO` names one of the user's headers, so such
+    // a solution gets a draft even though nothing in it has changed.
+    if inlined.output == request.content() && !inlined.has_computed_include {
+        return Ok(None);
+    }
+    if request.is_too_large(&inlined.output) {
+        inlined = Inliner::run(request, LibraryStyle::Minified)?;
+    }
+    Ok(Some(inlined.output.into()))
 }
 
+/// The kinds of file that are copied into a bundle.
+#[derive(Clone, Copy, PartialEq)]
+enum FileKind {
+    Solution,
+    Header,
+    /// A header that is wholly within an include guard, which is its first `#ifndef`.
+    GuardedHeader,
+}
+
+/// Copies a solution line by line, and goes into each of the user's headers that it includes.
 struct Inliner<'a> {
-    search: Search<'a>,
+    search: HeaderSearch<'a>,
     conditions: Conditions,
-    trail: IncludeStack,
-    /// The headers lose their comments and indentation.
-    is_squeezed: bool,
-    /// For each header that is meant to be read once: the uncertain branches that it was inlined in.
-    seen: HashMap<PathBuf, Vec<Vec<usize>>>,
+    /// The headers that are being copied at present.
+    include_stack: IncludeStack,
+    style: LibraryStyle,
+    /// The copies made so far of each header that has a guard or `#pragma once`. A copy is recorded
+    /// as the list of the uncertain branches that enclose it.
+    copies: HashMap<PathBuf, Vec<Vec<BranchId>>>,
+    /// Whether some `#include` takes its file's name from a macro.
     has_computed_include: bool,
     output: Vec<u8>,
 }
 
 impl<'a> Inliner<'a> {
-    fn run(request: &'a BundleRequest, is_squeezed: bool) -> Result<Self> {
-        let (source, language) = (request.link.source, request.link.language);
-        let words = language.compile.iter().chain(&language.local);
-        let folder = source.folder().to_string_lossy();
-        let local = Mentions::in_words(words.map(|word| word.replace("{source_folder}", &folder)));
-        let of_judge = Mentions::in_words(request.setup.flags.clone());
-        let mut conditions = Conditions::default();
-        let name = |definition: &str| definition.split('=').next().unwrap_or_default().to_owned();
-        conditions
-            .known
-            .extend(local.values_of("-D").chain(["LOCAL"]).map(|own| (name(own), false)));
-        conditions.known.extend(of_judge.values_of("-D").map(|theirs| (name(theirs), true)));
+    /// Copies the request's solution, and returns the inliner with its `output` complete.
+    fn run(request: &'a BundleRequest, style: LibraryStyle) -> Result<Self> {
+        let source = request.link.source;
+        let local_flags = local_flags(request);
+        let judge_flags = Mentions::in_words(request.setup.flags.clone());
         let mut inliner = Self {
-            search: Search::new(source, &local, request.setup),
-            conditions,
-            trail: IncludeStack::new(&request.link),
-            is_squeezed,
-            seen: HashMap::new(),
+            search: HeaderSearch::new(source, &local_flags, request.setup),
+            conditions: Conditions::new(macros_on_judge(&local_flags, &judge_flags)),
+            include_stack: IncludeStack::new(&request.link),
+            style,
+            copies: HashMap::new(),
             has_computed_include: false,
             output: Vec::new(),
         };
-        inliner.inline(&source.path, &lines::split(request.content()), false)?;
+        inliner.copy_file(&source.path, &lines::split(request.content()), FileKind::Solution)?;
         Ok(inliner)
     }
 
-    fn inline(&mut self, path: &Path, lines: &[Line], mut is_guard_next: bool) -> Result<()> {
-        let is_header = !self.trail.open.is_empty();
+    /// Copies the `lines` of the file at `path` to the output, with its headers inlined.
+    fn copy_file(&mut self, path: &Path, lines: &[Line], kind: FileKind) -> Result<()> {
+        let mut is_before_guard = kind == FileKind::GuardedHeader;
         for line in lines {
-            let mut rewritten = None;
             match line.directive() {
-                Some(("pragma", "once")) if is_header => continue,
+                // This line would draw a warning in the main file. `include` does its job instead.
+                Some(("pragma", "once")) if kind != FileKind::Solution => {}
                 Some(("include", argument)) if !self.conditions.is_excluded() => {
                     self.has_computed_include |= !argument.starts_with(['"', '<']);
-                    if let Some(header) = self.search.find(path, argument) {
-                        self.include(&header, &Place::line(path, line.number))?;
-                        continue;
+                    match self.search.find(path, argument) {
+                        Some(header) => self.include(&header, &Place::line(path, line.number))?,
+                        None => self.copy_line(line, kind),
                     }
                 }
                 Some((name, argument)) => {
-                    let resolved = self.with_headers_found(path, argument);
+                    let resolved = self.resolve_has_include(path, argument);
                     self.conditions.follow(name, &resolved);
-                    if name == "ifndef" && std::mem::take(&mut is_guard_next) {
+                    if is_before_guard && name == "ifndef" {
                         self.conditions.assume_taken();
+                        is_before_guard = false;
                     }
-                    let is_changed = resolved != argument;
-                    rewritten = is_changed.then(|| format!("#{name} {resolved}\n"));
+                    if resolved == argument {
+                        self.copy_line(line, kind);
+                    } else {
+                        self.output.extend(format!("#{name} {resolved}\n").bytes());
+                    }
                 }
-                None => {}
-            }
-            match rewritten {
-                Some(text) => self.output.extend(text.bytes()),
-                None if !is_header || !self.is_squeezed => self.output.extend(line.text),
-                None if line.code.is_empty() => {}
-                None => self.output.extend(line.code.iter().chain(b"\n")),
+                None => self.copy_line(line, kind),
             }
         }
         Ok(())
     }
 
-    /// `__has_include` would be false on the judge for a header that is now part of the file.
-    fn with_headers_found(&self, from: &Path, condition: &str) -> String {
-        let mut parts = condition.split("__has_include");
-        let start = parts.next().unwrap_or_default().to_owned();
-        parts.fold(start, |done, part| {
-            let call = part.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')'));
-            match call.filter(|(argument, _)| self.search.find(from, argument.trim()).is_some()) {
-                Some((_, rest)) => format!("{done}1{rest}"),
-                None => format!("{done}__has_include{part}"),
-            }
-        })
+    fn copy_line(&mut self, line: &Line, kind: FileKind) {
+        if kind == FileKind::Solution || self.style == LibraryStyle::AsWritten {
+            self.output.extend(line.text);
+        } else if !line.code.is_empty() {
+            self.output.extend(&line.code);
+            self.output.push(b'\n');
+        }
     }
 
+    /// Replaces `__has_include(HEADER)` with `1` wherever the header is one of the user's. The test
+    /// would be false on the judge, although the header's text is in the bundle.
+    fn resolve_has_include(&self, including_file: &Path, condition: &str) -> String {
+        const OPERATOR: &str = "__has_include";
+        let mut parts = condition.split(OPERATOR);
+        let mut resolved = parts.next().unwrap_or_default().to_owned();
+        for after_operator in parts {
+            if let Some(after_bracket) = after_operator.trim_start().strip_prefix('(')
+                && let Some((header, rest)) = after_bracket.split_once(')')
+                && self.search.find(including_file, header.trim()).is_some()
+            {
+                resolved += "1";
+                resolved += rest;
+            } else {
+                resolved += OPERATOR;
+                resolved += after_operator;
+            }
+        }
+        resolved
+    }
+
+    /// Copies a header in place of the `#include` at `place`, unless an earlier copy will serve.
     fn include(&mut self, header: &Path, place: &Place) -> Result<()> {
-        let (identity, branches) = (header.canonicalize().at(header)?, self.conditions.uncertain());
-        let earlier = self.seen.get(&identity).map_or(&[][..], Vec::as_slice);
-        if earlier.iter().any(|outer| branches.starts_with(outer)) {
+        let real_path = header.canonicalize().at(header)?;
+        let branches = self.conditions.uncertain_branches();
+        let earlier_copies = self.copies.get(&real_path).map(Vec::as_slice).unwrap_or_default();
+        // An earlier copy serves if the judge is sure to compile it whenever it gets this far. That
+        // is so if every uncertain branch around that copy is still open.
+        if earlier_copies.iter().any(|around_copy| branches.starts_with(around_copy)) {
             return Ok(());
         }
-        let is_repeated = !earlier.is_empty();
-        let content = self.trail.enter(header, place)?;
+        let may_have_other_copies = !earlier_copies.is_empty() || !branches.is_empty();
+
+        let content = self.include_stack.enter(header, place)?;
         let lines = lines::split(&content);
-        let has_pragma = lines.iter().any(|line| line.directive() == Some(("pragma", "once")));
-        let is_guarded = lines::has_guard(&lines);
-        // `#pragma once` means nothing once inlined, so copies that may both be compiled get a guard.
-        let needs_guard = has_pragma && !is_guarded && (is_repeated || !branches.is_empty());
-        if has_pragma || is_guarded {
-            self.seen.entry(identity).or_default().push(branches);
+        let has_pragma_once = lines.iter().any(Line::is_pragma_once);
+        let has_guard = lines::has_guard(&lines);
+        if has_pragma_once || has_guard {
+            self.copies.entry(real_path).or_default().push(branches);
         }
-        if self.is_squeezed {
-            self.keep_notice(&lines);
+        if self.style == LibraryStyle::Minified {
+            self.copy_licence_notice(&lines);
         }
+
+        // `#pragma once` has no effect within one file, so copies that may both be compiled are
+        // given a guard.
+        let needs_guard = has_pragma_once && !has_guard && may_have_other_copies;
         if needs_guard {
             let name = format!("INLINED_{}", Digest::of_bytes(&content));
             self.output.extend(format!("#ifndef {name}\n#define {name}\n").bytes());
         }
-        self.inline(header, &lines, is_guarded)?;
+        let kind = if has_guard { FileKind::GuardedHeader } else { FileKind::Header };
+        self.copy_file(header, &lines, kind)?;
         if !self.output.is_empty() && !self.output.ends_with(b"\n") {
             self.output.push(b'\n');
         }
         if needs_guard {
             self.output.extend(b"#endif\n");
         }
-        self.trail.leave();
+        self.include_stack.leave();
         Ok(())
     }
 
-    fn keep_notice(&mut self, lines: &[Line]) {
-        let top =
-            lines.iter().take_while(|line| line.code.is_empty() || line.directive().is_some());
-        let comments: Vec<_> =
-            top.filter(|line| line.code.is_empty()).map(|line| line.text).collect();
-        if let Some(notice) = licence::in_comments(&text_of(comments.concat())) {
-            let notice = licence::as_comment(&notice, "//");
-            if memchr::memmem::find(&self.output, notice.as_bytes()).is_none() {
-                self.output.extend(notice.bytes());
+    /// Copies the licence notice in the comments above a header's code, if it has one. The headers
+    /// of one library often share a notice, which is then copied only once.
+    fn copy_licence_notice(&mut self, lines: &[Line]) {
+        let mut comments = Vec::new();
+        for line in lines {
+            if line.code.is_empty() {
+                comments.extend_from_slice(line.text);
+            } else if line.directive().is_none() {
+                break;
             }
         }
+        let Some(notice) = licence::in_comments(&text_of(comments)) else { return };
+        let comment = licence::as_comment(&notice, "//");
+        if memchr::memmem::find(&self.output, comment.as_bytes()).is_none() {
+            self.output.extend(comment.bytes());
+        }
     }
+}
+
+/// The words of the command that compiles the solution on this machine.
+fn local_flags(request: &BundleRequest) -> Mentions {
+    let language = request.link.language;
+    let source_folder = request.link.source.folder().to_string_lossy();
+    let words = language.compile.iter().chain(&language.local);
+    Mentions::in_words(words.map(|word| word.replace("{source_folder}", &source_folder)))
+}
+
+/// Works out which macros the judge's compiler starts with. It has those that its own flags define.
+/// It lacks those that only the local flags define, and it lacks `LOCAL`.
+fn macros_on_judge(local_flags: &Mentions, judge_flags: &Mentions) -> KnownMacros {
+    let macro_name = |definition: &str| definition.split('=').next().unwrap_or_default().to_owned();
+    let mut is_defined = KnownMacros::new();
+    is_defined.insert("LOCAL".into(), false);
+    for definition in local_flags.values_of("-D") {
+        is_defined.insert(macro_name(definition), false);
+    }
+    for definition in judge_flags.values_of("-D") {
+        is_defined.insert(macro_name(definition), true);
+    }
+    is_defined
 }
