@@ -20,7 +20,7 @@ const SCORERS: [&str; 3] = ["vis", "score", "tester"];
 const TESTER: &str = r#"exec 3<&0 4>&1
 exec "$0" sh -c 'exec 5<&0; cat <&5 >&4 3<&- & exec cat <&3 4>&- 5<&-' <"$1" >"$2""#;
 
-pub fn has_tools(folder: &Path) -> bool {
+pub fn is_package(folder: &Path) -> bool {
     tools_in(folder).is_some()
 }
 
@@ -42,7 +42,8 @@ pub fn read(request: &Request) -> Result<Package> {
     let mut package =
         Package { folders: folders.into_iter().map(String::from).collect(), ..Package::default() };
     package.settings.protocol = Some(Protocol::Score);
-    package.settings.memory_limit = Some(super::memory_limit("1024", "MiB", &tools)?);
+    package.settings.memory_limit =
+        Some(crate::package::limits::memory_limit("1024", "MiB", &tools)?);
 
     // Some contests have `inA/`, `inB/` and so on, one for each of their problems.
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::expectation::Rule;
+use super::limits::NO_TIME_LIMIT;
 use super::yaml::{self, is_true, items, number, scalar};
-use super::{NO_TIME_LIMIT, Package, listed_case, unsupported};
+use super::{LanguageGrader, Package, listed_case, unsupported};
 use crate::compare::Mode;
 use crate::files::Root;
 use crate::files::{MOST_FILES, entries};
@@ -20,7 +21,7 @@ use crate::source::{Grader, Source};
 const FOLDERS: [&str; 9] =
     ["att", "check", "cor", "gen", "input", "output", "sol", "statement", "testo"];
 
-pub fn is_task(folder: &Path) -> bool {
+pub fn is_package(folder: &Path) -> bool {
     folder.join("task.yaml").is_file()
         && ["input", "gen"].iter().any(|name| folder.join(name).is_dir())
 }
@@ -44,12 +45,12 @@ pub fn read(request: &Request) -> Result<Package> {
         name: key(&["title", "nome"]),
         time_limit: match key(&["time_limit", "timeout"]) {
             _ if is_output_only => Some(NO_TIME_LIMIT),
-            seconds => {
-                seconds.map(|seconds| super::time_limit(&seconds, "s", &file)).transpose()?
-            }
+            seconds => seconds
+                .map(|seconds| crate::package::limits::time_limit(&seconds, "s", &file))
+                .transpose()?,
         },
         memory_limit: key(&["memory_limit", "memlimit"])
-            .map(|size| super::memory_limit(&size, "MiB", &file))
+            .map(|size| crate::package::limits::memory_limit(&size, "MiB", &file))
             .transpose()?,
         compare: Some(Mode::Tokens),
         input_file: named_file("infile", "input.txt")?,
@@ -78,9 +79,10 @@ pub fn read(request: &Request) -> Result<Package> {
     for file in named(&["grader"]) {
         let language =
             languages.of(file).map_or("", |language| &language.name).replace("python", "python3");
-        package
-            .graders
-            .push((language, Grader { folder: folder.join("sol"), files: vec![file.clone()] }));
+        package.graders.push(LanguageGrader {
+            language,
+            grader: Grader { folder: folder.join("sol"), files: vec![file.clone()] },
+        });
     }
     for file in named(&["solution", "soluzione"]) {
         if let Some(source) = package.optional_program(file, languages) {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::limits::size;
 use super::yaml::{self, items, number, scalar, words};
-use super::{Package, inside, listed_case, size, unsupported};
+use super::{LanguageGrader, Package, listed_case, path_inside, unsupported};
 use crate::cache::{Cache, Digest, Slot};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Tolerance};
@@ -26,7 +27,7 @@ const UNSUPPORTED: [&str; 6] =
     ["custom_judge", "generator", "generator_args", "communication", "file_io", "symlinks"];
 const OF_WHOLE_PROBLEM: [&str; 3] = ["checker", "interactive", "output_limit_length"];
 
-pub fn is_problem(folder: &Path) -> bool {
+pub fn is_package(folder: &Path) -> bool {
     folder.join("init.yml").is_file()
 }
 
@@ -55,7 +56,8 @@ pub fn read(request: &Request) -> Result<Package> {
     package.settings.output_limit =
         scalar(&yaml["output_limit_length"]).map(|bytes| size(&bytes, "b", &file)).transpose()?;
 
-    let archive = scalar(&yaml["archive"]).map(|name| inside(folder, &name, &file)).transpose()?;
+    let archive =
+        scalar(&yaml["archive"]).map(|name| path_inside(folder, &name, &file)).transpose()?;
     let unpacked = archive
         .filter(|archive| archive.exists())
         .map(|archive| unpacked(request, &archive))
@@ -80,7 +82,7 @@ pub fn read(request: &Request) -> Result<Package> {
             let name =
                 |key: &str| [case, entry, &yaml].iter().find_map(|table| scalar(&table[key]));
             let path = |name: &str| {
-                let beside = inside(folder, name, &file)?;
+                let beside = path_inside(folder, name, &file)?;
                 let data = unpacked.as_ref().filter(|_| !beside.exists());
                 anyhow::Ok(data.map_or(beside, |data| data.join(name)))
             };
@@ -172,7 +174,7 @@ fn read_programs(
             .iter()
             .find(|name| languages.of(name.as_ref()).is_some())
             .map_or("", String::as_str);
-        Source::helper(&inside(folder, main, &file)?, languages)
+        Source::helper(&path_inside(folder, main, &file)?, languages)
     };
     if !yaml["interactive"].is_null() {
         package.interactor = Some(program(&yaml["interactive"], &["testlib"])?);
@@ -203,8 +205,14 @@ fn read_programs(
     };
     (settings.compare, settings.tolerance) = (Some(mode), Some(ToleranceSetting(tolerance)));
     if let Some(entry) = scalar(&yaml["signature_grader"]["entry"]) {
-        let grader = Grader { folder: folder.into(), files: vec![inside(folder, &entry, &file)?] };
-        package.graders.extend(["c", "cpp"].map(|language| (language.into(), grader.clone())));
+        let grader =
+            Grader { folder: folder.into(), files: vec![path_inside(folder, &entry, &file)?] };
+        package.graders.extend(
+            ["c", "cpp"].map(|language| LanguageGrader {
+                language: language.into(),
+                grader: grader.clone(),
+            }),
+        );
     }
     Ok(())
 }

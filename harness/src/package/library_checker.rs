@@ -38,13 +38,13 @@ struct Solution {
     function: bool,
 }
 
-pub fn is_problem(folder: &Path) -> bool {
+pub fn is_package(folder: &Path) -> bool {
     read_document(&folder.join("info.toml")).is_ok_and(|text| text.contains("timelimit"))
 }
 
 /// The headers that its programs take from the repository's `common/`.
 pub fn shared_files(folder: &Path) -> Vec<PathBuf> {
-    let common = common_folder(folder).filter(|_| is_problem(folder));
+    let common = common_folder(folder).filter(|_| is_package(folder));
     common.into_iter().flat_map(entries).filter(|file| file.is_file()).collect()
 }
 
@@ -60,8 +60,10 @@ pub fn read(request: &Request) -> Result<Package> {
     let info: Info = parse_toml(&root.read_document(&file)?, &file)?;
     let mut package = Package { folders: FOLDERS.map(String::from).into(), ..Package::default() };
     package.settings.name = info.title;
-    package.settings.time_limit = Some(super::time_limit(&info.timelimit.to_string(), "s", &file)?);
-    package.settings.memory_limit = Some(super::memory_limit("1024", "MiB", &file)?);
+    package.settings.time_limit =
+        Some(crate::package::limits::time_limit(&info.timelimit.to_string(), "s", &file)?);
+    package.settings.memory_limit =
+        Some(crate::package::limits::memory_limit("1024", "MiB", &file)?);
     package.settings.protocol = Some(Protocol::Testlib);
 
     for input in entries(folder.join("in"))

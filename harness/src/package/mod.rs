@@ -1,4 +1,8 @@
-//! Problem packages, read in place.
+//! Reads problem packages: problems in the formats of other judges and tools.
+//!
+//! A package is read in place, and is never converted. Each format has a module with a `read`
+//! function, which describes the folder as a [`Package`]. The rest of the harness sees only that
+//! struct, and so knows nothing of the formats.
 
 mod atcoder;
 mod cms;
@@ -6,142 +10,201 @@ mod dmoj;
 mod expectation;
 mod kattis;
 mod library_checker;
+mod limits;
 mod polygon;
 mod yaml;
 
 use std::path::{Component, Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Error, Result};
 
 use crate::case::{Case, CaseOptions};
-use crate::files::{Root, read_whole};
+use crate::files::{Listing, Root, read_whole};
 use crate::message::{Diagnostic, fault_at, path_text};
 use crate::process::Cancel;
 use crate::scoring::Grading;
-use crate::settings::{FamilyName, Languages, Layer, MemoryLimit, Seconds, SizeSetting};
+use crate::settings::{FamilyName, Languages, Layer};
 use crate::source::{Constants, Grader, Source};
+use expectation::Rule;
 pub use expectation::{Example, Observed, Violation};
 pub use library_checker::shared_files;
+pub use limits::TimeRule;
 
-/// For a problem whose answers may take as long as they like.
-const NO_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(3600));
+/// The language name of a grader that serves every language with no grader of its own.
+const ANY_LANGUAGE: &str = "default";
+/// The language name of a grader whose file is in no known language, such as a header.
+const UNKNOWN_LANGUAGE: &str = "";
+/// The language name under which a grader for Python is kept. It is the Kattis format's name.
+const PYTHON: &str = "python3";
 
+/// Everything that a package says about its problem, whatever its format.
 #[derive(Default)]
 pub struct Package {
+    /// The package's limits and other settings. The user's `problem.toml` overrides them.
     pub settings: Layer,
+    /// The cases that the package lists.
     pub cases: Vec<Case>,
-    /// A folder in which the cases are found by their names, as in a plain problem.
+    /// A folder in which further cases are found by their names, as in a plain problem.
     pub unlisted_cases: Option<PathBuf>,
+    /// The options of a case that the package does not list, such as one that the user added.
     pub default_options: CaseOptions,
+    /// How the cases are grouped and scored, if they are.
     pub grading: Option<Grading>,
-    /// Adds up the groups that ask for that.
+    /// The package's own program for adding up scores, which a group may ask for.
     pub custom_grader: Option<Source>,
+    /// The checkers, all of which must accept an output.
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
+    /// The programs that check whether an input is valid.
     pub validators: Vec<Source>,
+    /// The package's own solutions, each with the verdict that is expected of it.
     pub examples: Vec<Example>,
     pub validator_tests: Vec<ValidatorTest>,
-    /// Each with the name of its language, or `default` for any other.
-    graders: Vec<(String, Grader)>,
-    /// Set where the time limit has to be worked out from the accepted examples.
+    /// How to derive the time limit from the accepted examples, if nothing states a limit.
     pub time_rule: Option<TimeRule>,
-    /// What `judge verify` cannot check, and why.
+    /// The parts of the package that `judge verify` cannot check, each with the reason.
     pub unverified: Vec<String>,
     pub warnings: Vec<String>,
+    /// The files that are compiled together with a solution, by the solution's language.
+    graders: Vec<LanguageGrader>,
+    /// The values that replace `{{name}}` in the package's programs.
     constants: Constants,
-    /// Its folders, in which no further cases are looked for.
+    /// The names of the folders that belong to the format. No further cases are looked for in them.
     folders: Vec<String>,
 }
 
-/// Data that the package's own validators have to refuse, or to accept.
+/// The files that are compiled together with the solutions in one language.
+struct LanguageGrader {
+    /// The language's name, or [`ANY_LANGUAGE`].
+    language: String,
+    grader: Grader,
+}
+
+/// Data that tests the package's own validators or checker, which have to accept or to refuse it.
 pub struct ValidatorTest {
     pub case: Case,
-    /// Without one, it is the input that is in question.
+    /// The output to give to the checker. If there is none, the input goes to the validators.
     pub output: Option<PathBuf>,
+    /// Whether the data has to be accepted.
     pub is_valid: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct TimeRule {
-    multiplier: f64,
-    resolution: f64,
-}
-
-/// What a reader of a package is given.
+/// The folder to read as a package, and what a reader needs besides.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub root: &'a Root,
     pub folder: &'a Path,
-    /// The folder's `problem.toml`, which outranks the package.
+    /// The settings in the folder's `problem.toml`, which override the package's.
     pub own: &'a Layer,
     pub languages: &'a Languages,
     pub cancel: &'a Cancel,
 }
 
-type Reader = fn(&Request) -> Result<Package>;
-
-fn reader_for(folder: &Path) -> Option<Reader> {
-    type Test = fn(&Path) -> bool;
-    let formats: [(Test, Reader); 6] = [
-        (|folder| folder.join("problem.yaml").exists(), kattis::read),
-        (|folder| folder.join("problem.xml").exists(), polygon::read),
-        (cms::is_task, cms::read),
-        (dmoj::is_problem, dmoj::read),
-        (library_checker::is_problem, library_checker::read),
-        (atcoder::has_tools, atcoder::read),
-    ];
-    formats.into_iter().find(|(is_in_format, _)| is_in_format(folder)).map(|(_, read)| read)
+/// One format of package.
+struct Format {
+    /// Tells whether a folder is in this format.
+    matches: fn(&Path) -> bool,
+    read: fn(&Request) -> Result<Package>,
 }
 
+/// The known formats. A folder that matches several is read as the first of them.
+const FORMATS: [Format; 6] = [
+    Format { matches: kattis::is_package, read: kattis::read },
+    Format { matches: polygon::is_package, read: polygon::read },
+    Format { matches: cms::is_package, read: cms::read },
+    Format { matches: dmoj::is_package, read: dmoj::read },
+    Format { matches: library_checker::is_package, read: library_checker::read },
+    Format { matches: atcoder::is_package, read: atcoder::read },
+];
+
+/// Whether `folder` holds a package in any known format.
 pub fn is_package(folder: &Path) -> bool {
-    reader_for(folder).is_some()
+    FORMATS.iter().any(|format| (format.matches)(folder))
 }
 
-/// Returns `None` if the folder is in no format that is known.
+/// Reads the package in the request's folder. Returns `None` if the folder is in no known format.
 pub fn read(request: &Request) -> Result<Option<Package>> {
-    reader_for(request.folder).map(|read| read(request)).transpose()
+    for format in FORMATS {
+        if (format.matches)(request.folder) {
+            return (format.read)(request).map(Some);
+        }
+    }
+    Ok(None)
 }
 
 impl Package {
+    /// Whether `inner` is one of the format's own folders, for the package that is in `folder`.
     pub fn owns(&self, folder: &Path, inner: &Path) -> bool {
         self.folders.iter().any(|name| inner == folder.join(name))
     }
 
-    /// With the grader for its language, if there is one.
-    pub fn graded(&self, mut source: Source) -> Source {
-        let is_python = source.language.family == Some(FamilyName::Python);
-        let names =
-            [source.language.name.as_str(), if is_python { "python3" } else { "" }, "default"];
-        let grader = names
-            .iter()
-            .find_map(|name| self.graders.iter().find(|(language, _)| language == name));
-        source = source.with_grader(grader.map(|(_, grader)| grader.clone()));
-        source.constants = self.constants_in(&source);
-        source
+    /// Gives a solution the package's grader for its language, and the constants that it uses.
+    pub fn graded(&self, solution: Source) -> Source {
+        let grader = self.grader_for(&solution).cloned();
+        self.with_constants(solution.with_grader(grader))
     }
 
-    /// None unless its files use some, as it then has to be built from copies.
-    fn constants_in(&self, source: &Source) -> Constants {
-        let uses_any = |file: &PathBuf| {
-            read_whole(file).is_ok_and(|text| self.constants.fill(text.clone()) != text)
+    /// Starts a package of a format whose own folders have these names.
+    fn with_folders(names: &[&str]) -> Self {
+        let folders = names.iter().map(|name| name.to_string()).collect();
+        Self { folders, ..Self::default() }
+    }
+
+    fn grader_for(&self, solution: &Source) -> Option<&Grader> {
+        let is_python = solution.language.family == Some(FamilyName::Python);
+        let second_choice = if is_python { PYTHON } else { UNKNOWN_LANGUAGE };
+        for language in [solution.language.name.as_str(), second_choice, ANY_LANGUAGE] {
+            if let Some(found) = self.graders.iter().find(|known| known.language == language) {
+                return Some(&found.grader);
+            }
+        }
+        None
+    }
+
+    /// Gives a program the package's constants, but only if its files use one. A program that has
+    /// constants must be built from copies of its files.
+    fn with_constants(&self, source: Source) -> Source {
+        let has_constants = !self.constants.0.is_empty();
+        let uses_constants =
+            has_constants && source.all_files().any(|file| self.uses_a_constant(file));
+        let constants = if uses_constants { self.constants.clone() } else { Constants::default() };
+        Source { constants, ..source }
+    }
+
+    fn uses_a_constant(&self, file: &Path) -> bool {
+        read_whole(file).is_ok_and(|content| self.constants.fill(content.clone()) != content)
+    }
+
+    /// Loads a program that judging needs, such as the checker.
+    fn required_program(&self, path: &Path, languages: &Languages) -> Result<Source> {
+        Ok(self.with_constants(Source::helper(path, languages)?))
+    }
+
+    /// Loads a program that only `judge verify` needs. If it cannot be run here, the package is
+    /// still usable, so the reason goes to `unverified` and the result is `None`.
+    fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
+        let Ok(source) = self.required_program(path, languages) else {
+            self.unverified.push(format!("{}: its language is not supported", path_text(path)));
+            return None;
         };
-        let is_used = !self.constants.0.is_empty() && source.all_files().any(uses_any);
-        if is_used { self.constants.clone() } else { Constants::default() }
+        if languages.is_ambiguous(&source.files[0])
+            && let Some(tool) = source.language.missing_tool()
+        {
+            self.unverified.push(format!("{}: `{tool}` is not installed", path_text(path)));
+            return None;
+        }
+        Some(source)
     }
 
-    fn program(&self, path: &Path, languages: &Languages) -> Result<Source> {
-        let source = Source::helper(path, languages)?;
-        Ok(Source { constants: self.constants_in(&source), ..source })
-    }
-
-    /// A single file stands alone, as it would on a judge.
+    /// Adds an example solution, and returns it for further changes. `expectation` is the package's
+    /// name for what the `rules` require.
     fn add_example(
         &mut self,
         mut source: Source,
         expectation: &str,
-        rules: Vec<expectation::Rule>,
+        rules: Vec<Rule>,
     ) -> &mut Example {
+        // A single file cannot use the files beside it, just as it could not on a judge.
         if !source.is_folder() {
             source.companions.clear();
         }
@@ -154,64 +217,45 @@ impl Package {
         });
         self.examples.last_mut().expect("one was just added")
     }
-
-    /// For a program that only `judge verify` needs, which can do without it.
-    fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
-        let source = self.program(path, languages).ok();
-        let doubtful = source.as_ref().filter(|source| languages.is_ambiguous(&source.files[0]));
-        if let Some(tool) = doubtful.and_then(|source| source.language.missing_tool()) {
-            self.unverified.push(format!("{}: `{tool}` is not installed", path_text(path)));
-            return None;
-        }
-        if source.is_none() {
-            self.unverified.push(format!("{}: its language is not supported", path_text(path)));
-        }
-        source
-    }
 }
 
-impl TimeRule {
-    pub fn limit(self, slowest: Duration) -> Duration {
-        let steps = (slowest.as_secs_f64() * self.multiplier / self.resolution).ceil().max(1.0);
-        Duration::from_secs_f64((steps * self.resolution).clamp(0.001, 3600.0))
-    }
-}
-
+/// The error for a package whose `file` asks for a feature that the harness does not have.
 fn unsupported(file: &Path, feature: &str) -> Error {
     let help = "to judge its cases as a plain problem, copy them to a folder of their own";
     fault_at(file, format!("{feature} is not supported"), help)
 }
 
-/// A path that `file` gives, which must not lead out of the package.
-fn inside(folder: &Path, path: &str, file: &Path) -> Result<PathBuf> {
-    let is_inside = Path::new(path)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    let refusal =
-        || fault_at(file, format!("`{path}` is outside the package"), "download the package again");
-    is_inside.then(|| folder.join(path)).ok_or_else(refusal)
+/// Joins the package's `folder` and a `path` that is written in the file `named_in`. A path that
+/// would lead out of the package is refused.
+fn path_inside(folder: &Path, path: &str, named_in: &Path) -> Result<PathBuf> {
+    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if !Path::new(path).components().all(stays_inside) {
+        let cause = format!("`{path}` is outside the package");
+        return Err(fault_at(named_in, cause, "download the package again"));
+    }
+    Ok(folder.join(path))
 }
 
-/// One that a package lists. `help` says how to get a file that is missing.
+/// Makes a case that a package lists. If one of its files is missing, only that case is faulty,
+/// and `help` tells the user how to get the file.
 fn listed_case(name: String, input: PathBuf, answer: Option<PathBuf>, help: &str) -> Case {
-    let missing = [&input].into_iter().chain(&answer).find(|path| !path.is_file());
+    let missing = match &answer {
+        _ if !input.is_file() => Some(&input),
+        Some(answer) if !answer.is_file() => Some(answer),
+        _ => None,
+    };
     let fault =
         missing.map(|path| Diagnostic::new(format!("{} is missing", path_text(path))).help(help));
     Case { name, input, answer, fault, ..Case::default() }
 }
 
-/// A package's limits pass the same checks as a user's.
-fn time_limit(amount: &str, unit: &str, file: &Path) -> Result<Seconds> {
-    format!("{amount}{unit}")
-        .parse()
-        .with_context(|| format!("{}: the time limit", path_text(file)))
+/// Lists the files in `folder` and in the folders below it, in no particular order.
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listing = Listing::of(folder, |_| false)?;
+    Ok(listing.files.into_iter().map(|file| file.path).collect())
 }
 
-fn size(amount: &str, unit: &str, file: &Path) -> Result<SizeSetting> {
-    SizeSetting::try_from(toml::Value::from(format!("{amount}{unit}")))
-        .with_context(|| path_text(file))
-}
-
-fn memory_limit(amount: &str, unit: &str, file: &Path) -> Result<MemoryLimit> {
-    size(amount, unit, file)?.try_into().with_context(|| path_text(file))
+/// The last part of a path, as text.
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

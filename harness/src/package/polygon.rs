@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use roxmltree::{Document, Node};
 
 use super::expectation::{FAILURES, Rule};
-use super::{Package, listed_case};
+use super::{LanguageGrader, Package, listed_case};
 use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
 use crate::message::{fault_at, path_text};
@@ -19,6 +19,10 @@ use crate::verdict::Verdict::*;
 const MOST_RUNS: usize = 100;
 const FOLDERS: &[&str] =
     &["files", "scripts", "solutions", "statement-sections", "statements", "stresses"];
+
+pub fn is_package(folder: &std::path::Path) -> bool {
+    folder.join("problem.xml").exists()
+}
 
 pub fn read(request: &Request) -> Result<Package> {
     let Request { root, folder, languages, .. } = *request;
@@ -60,8 +64,10 @@ pub fn read(request: &Request) -> Result<Package> {
     settings.name =
         find(root, "names/name").first().and_then(|name| name.attribute("value")).map(String::from);
     settings.protocol = Some(Protocol::Testlib);
-    settings.time_limit = Some(super::time_limit(field("time-limit")?, "ms", &file)?);
-    settings.memory_limit = Some(super::memory_limit(field("memory-limit")?, "B", &file)?);
+    settings.time_limit =
+        Some(crate::package::limits::time_limit(field("time-limit")?, "ms", &file)?);
+    settings.memory_limit =
+        Some(crate::package::limits::memory_limit(field("memory-limit")?, "B", &file)?);
     (settings.input_file, settings.output_file) =
         (named_file("input-file")?, named_file("output-file")?);
 
@@ -78,7 +84,7 @@ pub fn read(request: &Request) -> Result<Package> {
     let runs = 1..=runs.ok_or_else(|| broken("`run-count` is out of range".into()))?;
     settings.passes = Some(Passes::Fixed(runs.map(has_dialogue).collect()));
 
-    let inside = |path: &str| super::inside(folder, path, &file);
+    let inside = |path: &str| super::path_inside(folder, path, &file);
     let count = field("test-count")?.parse().ok().filter(|&count| count <= MOST_FILES / 2);
     let (inputs, answers) = (field("input-path-pattern")?, field("answer-path-pattern")?);
     for number in 1..=count.ok_or_else(|| broken("<test-count> is out of range".into()))? {
@@ -118,12 +124,15 @@ pub fn read(request: &Request) -> Result<Package> {
             other => other,
         };
         let path = inside(path)?;
-        match package.graders.iter_mut().find(|(known, _)| known == language) {
-            Some((_, grader)) => grader.files.push(path),
-            None => package.graders.push((
-                language.into(),
-                Grader { folder: path.parent().unwrap_or(folder).into(), files: vec![path] },
-            )),
+        match package.graders.iter_mut().find(|known| known.language == language) {
+            Some(known) => known.grader.files.push(path),
+            None => package.graders.push(LanguageGrader {
+                language: language.into(),
+                grader: Grader {
+                    folder: path.parent().unwrap_or(folder).into(),
+                    files: vec![path],
+                },
+            }),
         }
     }
     let required = |path| {

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use super::limits::NO_TIME_LIMIT;
 use super::yaml::{self, scalar, words};
-use super::{NO_TIME_LIMIT, Package, TimeRule, unsupported};
+use super::{LanguageGrader, Package, TimeRule, unsupported};
 use crate::files::Root;
 use crate::files::{Listing, entries, has_other_extension};
 use crate::message::{fault_at, path_text};
@@ -70,6 +71,10 @@ impl Kind {
     }
 }
 
+pub fn is_package(folder: &std::path::Path) -> bool {
+    folder.join("problem.yaml").exists()
+}
+
 pub fn read(request: &Request) -> Result<Package> {
     let Request { root, folder, own, languages, .. } = *request;
     let file = folder.join("problem.yaml");
@@ -110,7 +115,7 @@ pub fn read(request: &Request) -> Result<Package> {
         let validators = output_validators(folder);
         package.checkers = validators
             .iter()
-            .map(|path| package.program(path, languages))
+            .map(|path| package.required_program(path, languages))
             .collect::<Result<_>>()?;
     }
     if is_custom && package.checkers.is_empty() {
@@ -122,7 +127,7 @@ pub fn read(request: &Request) -> Result<Package> {
     }
     let custom_grader = programs(&folder.join("graders")).into_iter().next();
     package.custom_grader =
-        custom_grader.map(|path| package.program(&path, languages)).transpose()?;
+        custom_grader.map(|path| package.required_program(&path, languages)).transpose()?;
     if !entries(folder.join("static_validator")).is_empty() {
         package.warnings.push(format!(
             "{}: not run, so neither its verdict nor its points count here",
@@ -155,12 +160,19 @@ fn read_limits(
     let file = folder.join("problem.yaml");
     let limit = |key: &str| scalar(&limits[key]);
     let settings = &mut package.settings;
-    settings.memory_limit =
-        Some(super::memory_limit(&limit("memory").unwrap_or("2048".into()), "MiB", &file)?);
-    settings.helper_time_limit =
-        Some(super::time_limit(&limit("validation_time").unwrap_or("60".into()), "s", &file)?);
-    settings.output_limit =
-        limit("output").map(|amount| super::size(&amount, "MiB", &file)).transpose()?;
+    settings.memory_limit = Some(crate::package::limits::memory_limit(
+        &limit("memory").unwrap_or("2048".into()),
+        "MiB",
+        &file,
+    )?);
+    settings.helper_time_limit = Some(crate::package::limits::time_limit(
+        &limit("validation_time").unwrap_or("60".into()),
+        "s",
+        &file,
+    )?);
+    settings.output_limit = limit("output")
+        .map(|amount| crate::package::limits::size(&amount, "MiB", &file))
+        .transpose()?;
 
     let (ini, plain) = (folder.join("domjudge-problem.ini"), folder.join(".timelimit"));
     let optional = |file: &Path| file.exists().then(|| root.read_document(file)).transpose();
@@ -175,7 +187,8 @@ fn read_limits(
     let stated = [(limit("time_limit"), &file), (in_ini, &ini), (optional(&plain)?, &plain)];
     match stated.into_iter().find_map(|(seconds, file)| Some((seconds?, file))) {
         Some((seconds, file)) => {
-            settings.time_limit = Some(super::time_limit(seconds.trim(), "s", file)?)
+            settings.time_limit =
+                Some(crate::package::limits::time_limit(seconds.trim(), "s", file)?)
         }
         None => {
             let positive = |value: &Value| value.as_f64().filter(|&number| number > 0.0);
@@ -218,9 +231,7 @@ fn read_input_validators(package: &mut Package, folder: &Path, languages: &Langu
         match tools.find(|tool| tool.missing_tool().is_none()) {
             Some(tool) => {
                 let source = Source::solution(path, tool.clone());
-                package
-                    .validators
-                    .push(Source { constants: package.constants_in(&source), ..source });
+                package.validators.push(package.with_constants(source));
             }
             None => package.unverified.push(format!(
                 "{}: neither `checktestdata` nor `pyctd` is installed",
@@ -248,15 +259,12 @@ fn constants(yaml: &Value) -> Constants {
 }
 
 /// What `include/` has for each language.
-fn included_files(folder: &Path) -> Result<Vec<(String, Grader)>> {
+fn included_files(folder: &Path) -> Result<Vec<LanguageGrader>> {
     let grader = |folder: PathBuf| {
         let mut files: Vec<_> =
             Listing::of(&folder, |_| false)?.files.into_iter().map(|file| file.path).collect();
         files.sort();
-        Ok((
-            folder.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            Grader { folder, files },
-        ))
+        Ok(LanguageGrader { language: super::file_name(&folder), grader: Grader { folder, files } })
     };
     entries(folder.join("include")).into_iter().filter(|path| path.is_dir()).map(grader).collect()
 }

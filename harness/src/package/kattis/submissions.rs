@@ -11,7 +11,7 @@ use crate::files::{Listing, entries};
 use crate::message::path_text;
 use crate::package::Package;
 use crate::package::Request;
-use crate::package::expectation::{FAILURES, Rule, matches};
+use crate::package::expectation::{FAILURES, Rule, ScoreRange, matches_pattern};
 use crate::package::yaml::{self, items, number, scalar, words};
 use crate::settings::{FamilyName, Languages};
 use crate::source::Source;
@@ -43,7 +43,8 @@ pub fn read(package: &mut Package, folder: &Path, kind: &Kind, request: &Request
             let relative =
                 format!("{name}/{}", path.file_name().unwrap_or_default().to_string_lossy());
             let all = stated.as_object().into_iter().flatten();
-            let entries: Vec<_> = all.filter(|(pattern, _)| matches(pattern, &relative)).collect();
+            let entries: Vec<_> =
+                all.filter(|(pattern, _)| matches_pattern(pattern, &relative)).collect();
             let setting =
                 |key: &str| entries.iter().rev().find_map(|(_, entry)| scalar(&entry[key]));
             let Some(source) = program(
@@ -194,5 +195,9 @@ fn with_keys(mut rule: Rule, entry: &Value) -> Rule {
         [least, most] => (least, most),
         _ => (&entry["score"], &entry["score"]),
     };
-    Rule { score: number(least).zip(number(most)), message: scalar(&entry["message"]), ..rule }
+    Rule {
+        score: number(least).zip(number(most)).map(|(least, most)| ScoreRange { least, most }),
+        message: scalar(&entry["message"]),
+        ..rule
+    }
 }
