@@ -1,0 +1,153 @@
+//! Reads the list of cases in a DMOJ problem, with its batches and their points.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::InitYml;
+use crate::case::{Case, CaseOptions};
+use crate::package::yaml::{number, scalar, words};
+use crate::package::{Package, listed_case, path_inside, unsupported};
+use crate::scoring::{Grading, Group, Member, ScoreScale};
+use crate::settings::Protocol;
+
+/// Adds the listed cases to the package, with one group for each entry of the list. `unpacked` is
+/// the folder that holds the files of the problem's archive.
+pub fn read(package: &mut Package, init: &InitYml, unpacked: Option<&Path>) -> Result<()> {
+    let mut reader = CaseReader {
+        init,
+        unpacked,
+        checker_gives_points: package.settings.protocol == Some(Protocol::Testlib),
+        cases: Vec::new(),
+        batch_count: 0,
+    };
+    let mut groups = Vec::new();
+    for (index, entry) in init.entries().enumerate() {
+        let is_pretest = index < init.pretests().len();
+        let stated_points = number(&entry["points"]).or(number(&init.top["points"]));
+        let points = if is_pretest { 0.0 } else { stated_points.unwrap_or(0.0) };
+        groups.push(reader.read_entry(entry, points)?);
+    }
+    depend_on_groups_without_points(&mut groups);
+
+    package.cases = reader.cases;
+    let root = Group::of("", groups.into_iter().map(Member::Group));
+    package.grading = Some(Grading { root, has_points: true });
+    Ok(())
+}
+
+/// Collects the cases while the list is read.
+struct CaseReader<'a> {
+    init: &'a InitYml<'a>,
+    unpacked: Option<&'a Path>,
+    /// Whether the checker's number is out of the entry's points, and not a share from 0 to 1.
+    checker_gives_points: bool,
+    cases: Vec<Case>,
+    /// How many batches have been read. Dependencies refer to batches by their numbers, from 1.
+    batch_count: usize,
+}
+
+impl CaseReader<'_> {
+    /// Adds the cases of one entry, and returns their group. A lone case's group has no name.
+    fn read_entry(&mut self, entry: &Value, points: f64) -> Result<Group> {
+        let mut group = match entry["batched"].as_array() {
+            Some(batch) => self.read_batch(batch, entry, points)?,
+            None => Group::subtask("", points, [self.read_case(entry, entry, points)?]),
+        };
+        group.max = Some(points);
+        Ok(group)
+    }
+
+    fn read_batch(&mut self, batch: &[Value], entry: &Value, points: f64) -> Result<Group> {
+        self.batch_count += 1;
+        let mut case_names = Vec::new();
+        for case in batch {
+            case_names.push(self.read_case(case, entry, points)?);
+        }
+        let mut group = Group::subtask(&format!("batch{}", self.batch_count), points, case_names);
+        for number in words(&entry["dependencies"]) {
+            group.needs.push(format!("batch{number}"));
+        }
+        Ok(group)
+    }
+
+    /// Adds the case that `table` describes, which is or is within `entry`. Returns its name.
+    fn read_case(&mut self, table: &Value, entry: &Value, points: f64) -> Result<String> {
+        let tables = [table, entry, self.init.top];
+        let inherited = |key: &str| tables.iter().find_map(|table| scalar(&table[key]));
+
+        let Some(input_name) = inherited("in") else {
+            return Err(unsupported(self.init.file, "a case with no `in`"));
+        };
+        let input = self.locate(&input_name)?;
+        let answer = inherited("out").map(|name| self.locate(&name)).transpose()?;
+        let name = input_name.strip_suffix(".in").unwrap_or(&input_name).to_owned();
+
+        let help = "put the problem's archive beside init.yml";
+        let mut case = listed_case(name, input, answer, help);
+        if self.checker_gives_points {
+            let scale = ScoreScale::OutOf(points);
+            case.options = Arc::new(CaseOptions { scale, ..CaseOptions::default() });
+        }
+        Ok(self.add_once(case))
+    }
+
+    /// Finds a data file. One that is beside `init.yml` wins over one in the archive.
+    fn locate(&self, name: &str) -> Result<PathBuf> {
+        let beside = path_inside(self.init.folder, name, self.init.file)?;
+        match self.unpacked {
+            Some(unpacked) if !beside.exists() => Ok(unpacked.join(name)),
+            _ => Ok(beside),
+        }
+    }
+
+    /// Adds a case, unless an earlier entry listed the same one, and returns the name that it has.
+    ///
+    /// One input may also be listed again with another answer or other points. That is a case of
+    /// its own, and is named `NAME~2`, `NAME~3` and so on.
+    fn add_once(&mut self, mut case: Case) -> String {
+        let is_same = |known: &&Case| {
+            known.input == case.input
+                && known.answer == case.answer
+                && known.options.scale == case.options.scale
+        };
+        if let Some(same) = self.cases.iter().find(is_same) {
+            return same.name.clone();
+        }
+        let plain_name = case.name.clone();
+        let mut suffix = 1;
+        while self.cases.iter().any(|known| known.name == case.name) {
+            suffix += 1;
+            case.name = format!("{plain_name}~{suffix}");
+        }
+        let name = case.name.clone();
+        self.cases.push(case);
+        name
+    }
+}
+
+/// Makes each group depend on the last one before it that is worth no points.
+///
+/// DMOJ stops judging when a case or a batch with no points fails, so nothing after it can score.
+/// The groups after the last one with points have nothing to lose, and are left as they are.
+fn depend_on_groups_without_points(groups: &mut [Group]) {
+    let has_points = |group: &Group| group.max != Some(0.0);
+    let Some(last_with_points) = groups.iter().rposition(has_points) else {
+        return;
+    };
+    let mut prerequisite: Option<String> = None;
+    for (index, group) in groups[..=last_with_points].iter_mut().enumerate() {
+        if let Some(name) = &prerequisite {
+            group.needs.push(name.clone());
+        }
+        if !has_points(group) {
+            // Only a group that has a name can be depended on.
+            if group.name.is_empty() {
+                group.name = format!("case{}", index + 1);
+            }
+            prerequisite = Some(group.name.clone());
+        }
+    }
+}
