@@ -1,212 +1,243 @@
-//! The `data/` folder of a Kattis package: cases, and the arguments that they inherit.
+//! Reads the `data/` folder of a Kattis package: the cases, and the tests for its validators.
+//!
+//! A case is `NAME.in` with `NAME.ans`, at any depth. Other files with the same name add to it:
+//! `NAME.yaml` has its settings, `NAME.out` is an output, and `NAME.files/` holds files for the
+//! solution's working folder.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::group_settings::{GroupSettings, Keys, get};
 use super::{Kind, groups};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Rules, Tolerance};
-use crate::files::Root;
-use crate::files::{Listing, natural};
-use crate::message::{Diagnostic, fault, path_text, text_of};
-use crate::package::Request;
-use crate::package::yaml::{self, words};
-use crate::package::{Package, ValidatorTest};
+use crate::files::{Listed, Listing, natural};
+use crate::message::{Diagnostic, fault, path_text};
+use crate::package::yaml::words;
+use crate::package::{Package, Request, ValidatorTest};
 use crate::scoring::ScoreScale;
-use crate::source::Constants;
+use crate::settings::Layer;
 
-/// `flags` go to the output validator for every case. `own` outranks those of the default validator.
+/// Adds the cases, their groups and the validators' tests to the package. `validator_flags` are
+/// those of `problem.yaml`, which the output validator gets for every case.
 pub fn read(
     package: &mut Package,
-    data: &Path,
-    kind: &Kind,
-    flags: &[String],
     request: &Request,
+    kind: &Kind,
+    validator_flags: &[String],
 ) -> Result<()> {
-    let Request { root, own, .. } = *request;
-    let listing = Listing::of(data, |folder| folder.extension().is_some_and(|own| own == "files"))?;
+    let data_folder = request.folder.join("data");
+    let is_case_files = |folder: &Path| folder.extension().is_some_and(|found| found == "files");
+    let listing = Listing::of(&data_folder, is_case_files)?;
     package.warnings.extend(listing.warnings);
-    let mut settings =
-        GroupSettings { root, data, constants: &package.constants, known: HashMap::new() };
-    let is_default_validator = package.checkers.is_empty();
-    let options_from = |keys: &Keys, path: &Path| {
-        let mut options = CaseOptions { scale: ScoreScale::PassFail, ..options(keys) };
-        options.checker_args.splice(..0, flags.iter().cloned());
-        if is_default_validator {
-            let rules = default_validator(&options.checker_args)
-                .with_context(|| format!("the validator flags of {}", path_text(path)))?;
-            options.rules = Some(own.rules_over(rules));
+
+    let constants = package.constants.clone();
+    let mut reader = CaseReader {
+        settings: GroupSettings::new(request.root, &data_folder, &constants),
+        kind,
+        validator_flags,
+        uses_default_validator: package.checkers.is_empty(),
+        user_settings: request.own,
+    };
+    for file in &listing.files {
+        if let Some(name) = file.name.strip_suffix(".in") {
+            let case = reader.read_case(name, file)?;
+            if is_for_validators(name) {
+                add_validator_test(package, case, kind, &data_folder);
+            } else {
+                add_case(package, case);
+            }
+        } else if is_stray_answer(file) {
+            let warning = "an answer with no input; add the input, or remove it";
+            package.warnings.push(format!("{}: {warning}", path_text(&file.path)));
         }
-        anyhow::Ok(options)
-    };
-    let mut cases = Vec::new();
-    for file in listing.files {
-        let beside = |extension| {
-            Some(file.path.with_extension(extension)).filter(|path| path.symlink_metadata().is_ok())
-        };
-        let top = file.name.split_once('/').map_or("", |(top, _)| top);
-        let is_for_validators = top.contains("valid_") || top == "bad";
-        let Some(name) = file.name.strip_suffix(".in") else {
-            if file.name.ends_with(".ans")
-                && beside("in").is_none()
-                && beside("interaction").is_none()
-                && !is_for_validators
-            {
-                package.warnings.push(format!(
-                    "{}: an answer with no input; add the input, or remove it",
-                    path_text(&file.path)
-                ));
-            }
-            continue;
-        };
-        let mut keys = settings.inherited(file.path.parent().unwrap_or(data))?;
-        keys.extend(
-            beside("yaml").map(|own| settings.read(&own)).transpose()?.into_iter().flatten(),
-        );
-        let mut options = options_from(&keys, &file.path)?;
-        options.group = name.rsplit_once('/').map(|(group, _)| group.to_owned());
-        options.files = beside("files");
-        options.answer_name = kind.is("submit-answer").then(|| name.into());
-        let (answer, output) = (beside("ans"), beside("out"));
-        let fault = file.complaint().map(Diagnostic::from);
-        let case =
-            Case { name: name.into(), input: file.path, answer, fault, options: Arc::new(options) };
-        let test = match top.trim_end_matches('s') {
-            _ if !is_for_validators => {
-                cases.push(Case { answer: case.answer.clone().or(output), ..case });
-                continue;
-            }
-            "invalid_input" => ValidatorTest { case, output: None, is_valid: false },
-            "invalid_output" if output.is_some() => ValidatorTest { case, output, is_valid: false },
-            "valid_output" if output.is_some() => ValidatorTest { case, output, is_valid: true },
-            _ => {
-                let remark = format!(
-                    "{}: the format does not say what this is for",
-                    path_text(data.join(top))
-                );
-                package
-                    .unverified
-                    .extend((!package.unverified.contains(&remark)).then_some(remark));
-                continue;
-            }
-        };
-        package.validator_tests.push(test);
     }
-    package.grading = groups::grading(&mut cases, &mut settings, kind)?;
-    cases.sort_by(|a, b| natural(&a.name, &b.name));
-    let secret = data.join("secret");
-    let [scale, of_validator_tests] = if kind.has_points() {
-        [ScoreScale::Shares, ScoreScale::Ignored]
-    } else {
-        [ScoreScale::PassFail; 2]
-    };
-    package.default_options =
-        CaseOptions { scale, ..options_from(&settings.inherited(&secret)?, &secret)? };
-    for test in &mut package.validator_tests {
-        Arc::make_mut(&mut test.case.options).scale = of_validator_tests;
-    }
-    package.cases = cases;
+    package.grading = groups::grading(&mut package.cases, &mut reader.settings, kind)?;
+    package.cases.sort_by(|a, b| natural(&a.name, &b.name));
+    package.default_options = reader.default_options()?;
     Ok(())
 }
 
-pub type Keys = serde_json::Map<String, Value>;
-
-/// The `testdata.yaml` and `test_group.yaml` files.
-pub struct GroupSettings<'a> {
-    root: &'a Root,
-    pub data: &'a Path,
-    constants: &'a Constants,
-    known: HashMap<PathBuf, Keys>,
+/// Makes cases of input files, with the options that the package's settings give them.
+struct CaseReader<'a> {
+    settings: GroupSettings<'a>,
+    kind: &'a Kind,
+    validator_flags: &'a [String],
+    /// Whether the package has no output validator, so that the flags say how to compare.
+    uses_default_validator: bool,
+    /// The user's `problem.toml`, whose way of comparing overrides the default validator's flags.
+    user_settings: &'a Layer,
 }
 
-impl GroupSettings<'_> {
-    /// Each key comes from the nearest folder that sets it.
-    pub fn inherited(&mut self, folder: &Path) -> Result<Keys> {
-        if let Some(keys) = self.known.get(folder) {
-            return Ok(keys.clone());
+impl CaseReader<'_> {
+    fn read_case(&mut self, name: &str, input: &Listed) -> Result<Case> {
+        let mut keys = self.settings.inherited_by_case(&input.path)?;
+        if let Some(own_file) = sibling(&input.path, "yaml") {
+            keys.extend(self.settings.read_file(&own_file)?);
         }
-        let mut keys = match folder.parent() {
-            Some(parent) if folder != self.data => self.inherited(parent)?,
-            _ => Keys::new(),
+        let mut options = self.options(&keys, &input.path)?;
+        options.group = name.rsplit_once('/').map(|(group, _)| group.to_owned());
+        options.files = sibling(&input.path, "files");
+        if self.kind.is_submit_answer {
+            options.answer_name = Some(name.into());
+        }
+        Ok(Case {
+            name: name.into(),
+            input: input.path.clone(),
+            answer: sibling(&input.path, "ans"),
+            fault: input.complaint().map(Diagnostic::from),
+            options: Arc::new(options),
+        })
+    }
+
+    /// The options of a case that is not the package's. It is judged as a secret case is, but has
+    /// no points of its own.
+    fn default_options(&mut self) -> Result<CaseOptions> {
+        let secret = self.settings.data_folder.join("secret");
+        let keys = self.settings.inherited(&secret)?;
+        let mut options = self.options(&keys, &secret)?;
+        if self.kind.has_points {
+            options.scale = ScoreScale::Shares;
+        }
+        Ok(options)
+    }
+
+    /// Turns the settings of the case or the folder at `path` into options. The scale allows no
+    /// score until the case is put in a group that has points.
+    fn options(&self, keys: &Keys, path: &Path) -> Result<CaseOptions> {
+        let mut checker_args = self.validator_flags.to_vec();
+        checker_args.extend(words(arguments(keys, "output_validator_args")));
+
+        let mut rules = None;
+        if self.uses_default_validator {
+            let stated = default_validator_rules(&checker_args)
+                .with_context(|| format!("the validator flags of {}", path_text(path)))?;
+            rules = Some(self.user_settings.rules_over(stated));
+        }
+        let validator_args = match arguments(keys, "input_validator_args") {
+            Value::Object(by_validator) => {
+                by_validator.iter().map(|(name, args)| (name.clone(), words(args))).collect()
+            }
+            for_all => [(String::new(), words(for_all))].into(),
         };
-        keys.extend(self.own(folder)?.into_iter().flatten());
-        self.known.insert(folder.to_owned(), keys.clone());
-        Ok(keys)
-    }
-
-    /// `None` if the folder has no such file.
-    pub fn own(&self, folder: &Path) -> Result<Option<Keys>> {
-        let files = ["testdata.yaml", "test_group.yaml"].map(|name| folder.join(name));
-        let each = files
-            .iter()
-            .filter(|file| file.exists())
-            .map(|file| self.read(file))
-            .collect::<Result<Vec<_>>>()?;
-        Ok((!each.is_empty()).then(|| each.into_iter().flatten().collect()))
-    }
-
-    /// With the newer name for each key that has two.
-    fn read(&self, file: &Path) -> Result<Keys> {
-        let text = text_of(self.constants.fill(self.root.read_document(file)?.into()));
-        let keys = yaml::parse(&text, file)?.as_object().cloned().unwrap_or_default();
-        Ok(keys
-            .into_iter()
-            .map(|(key, value)| (key.replace("validator_flags", "validator_args"), value))
-            .collect())
+        Ok(CaseOptions {
+            scale: ScoreScale::PassFail,
+            rules,
+            solution_args: words(arguments(keys, "args")),
+            checker_args,
+            validator_args,
+            ..CaseOptions::default()
+        })
     }
 }
 
-fn options(keys: &Keys) -> CaseOptions {
-    let get = |key| keys.get(key).map_or(&Value::Null, |value| value.get("flags").unwrap_or(value));
-    let validator_args = match get("input_validator_args") {
-        Value::Object(by_name) => {
-            by_name.iter().map(|(name, args)| (name.clone(), words(args))).collect()
+/// The value of a key that holds a program's arguments. The legacy version also allows a table
+/// there, with the arguments under `flags`.
+fn arguments<'k>(keys: &'k Keys, name: &str) -> &'k Value {
+    let value = get(keys, name);
+    value.get("flags").unwrap_or(value)
+}
+
+/// Adds a case that solutions are judged on. If it has no `.ans`, its `.out` serves as the answer.
+fn add_case(package: &mut Package, mut case: Case) {
+    if case.answer.is_none() {
+        case.answer = sibling(&case.input, "out");
+    }
+    package.cases.push(case);
+}
+
+/// Adds a test for the validators. The name of its top folder, singular or plural, says which kind.
+fn add_validator_test(package: &mut Package, mut case: Case, kind: &Kind, data_folder: &Path) {
+    if kind.has_points {
+        Arc::make_mut(&mut case.options).scale = ScoreScale::Ignored;
+    }
+    let output = sibling(&case.input, "out");
+    let folder = top_folder(&case.name);
+    let test = match folder.trim_end_matches('s') {
+        "invalid_input" => ValidatorTest { case, output: None, is_valid: false },
+        "invalid_output" if output.is_some() => ValidatorTest { case, output, is_valid: false },
+        "valid_output" if output.is_some() => ValidatorTest { case, output, is_valid: true },
+        _ => {
+            let place = path_text(data_folder.join(folder));
+            let reason = format!("{place}: the format does not say what this is for");
+            if !package.unverified.contains(&reason) {
+                package.unverified.push(reason);
+            }
+            return;
         }
-        for_all => [(String::new(), words(for_all))].into(),
     };
-    CaseOptions {
-        solution_args: words(get("args")),
-        checker_args: words(get("output_validator_args")),
-        validator_args,
-        ..CaseOptions::default()
-    }
+    package.validator_tests.push(test);
 }
 
-fn default_validator(flags: &[String]) -> Result<Rules> {
+/// Whether the file with this name within `data/` tests the validators, and not the solutions.
+fn is_for_validators(name: &str) -> bool {
+    let folder = top_folder(name);
+    folder.contains("valid_") || folder == "bad"
+}
+
+/// The folder directly in `data/` that a name starts with, or `""` if it starts with none.
+fn top_folder(name: &str) -> &str {
+    name.split_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Whether `file` is an answer that has lost its input. A sample that is only the transcript of a
+/// dialogue, in an `.interaction` file, needs no input.
+fn is_stray_answer(file: &Listed) -> bool {
+    file.name.ends_with(".ans")
+        && sibling(&file.path, "in").is_none()
+        && sibling(&file.path, "interaction").is_none()
+        && !is_for_validators(&file.name)
+}
+
+/// The path that differs from `file` only in its extension, if anything is there. A broken link
+/// counts, so that it is reported and not passed over.
+fn sibling(file: &Path, extension: &str) -> Option<PathBuf> {
+    let path = file.with_extension(extension);
+    path.symlink_metadata().is_ok().then_some(path)
+}
+
+/// How the format's default output validator compares when it is given `flags`. Unlike the
+/// harness, it ignores letter case and the amount of whitespace unless it is told not to.
+fn default_validator_rules(flags: &[String]) -> Result<Rules> {
     let mut rules = Rules { mode: Mode::Tokens, ignore_case: true, tolerance: None };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        let mut error = || {
-            let error = flags
-                .next()
-                .and_then(|word| word.parse().ok())
-                .filter(|error: &f64| error.is_finite() && *error >= 0.0);
-            error.ok_or_else(|| {
-                fault(
-                    format!("`{flag}` is not followed by a number"),
-                    format!("write `{flag} 1e-6`"),
-                )
-            })
-        };
         match flag.as_str() {
             "case_sensitive" => rules.ignore_case = false,
             "space_change_sensitive" => rules.mode = Mode::Exact,
-            "float_tolerance" => rules.tolerance = Some(Tolerance::either(error()?)),
+            "float_tolerance" => {
+                let error = tolerance_after(flag, flags.next())?;
+                rules.tolerance = Some(Tolerance::either(error));
+            }
             "float_absolute_tolerance" => {
-                rules.tolerance.get_or_insert_default().absolute = error()?
+                let error = tolerance_after(flag, flags.next())?;
+                rules.tolerance.get_or_insert_default().absolute = error;
             }
             "float_relative_tolerance" => {
-                rules.tolerance.get_or_insert_default().relative = error()?
+                let error = tolerance_after(flag, flags.next())?;
+                rules.tolerance.get_or_insert_default().relative = error;
             }
             _ => {
-                let help = "the default validator knows case_sensitive, space_change_sensitive and the float tolerances";
-                return Err(fault(format!("unknown flag `{}`", flag), help));
+                let help = "the default validator knows case_sensitive, space_change_sensitive \
+                            and the float tolerances";
+                return Err(fault(format!("unknown flag `{flag}`"), help));
             }
         }
     }
     Ok(rules)
+}
+
+/// Parses the `word` that follows one of the flags for a tolerance.
+fn tolerance_after(flag: &str, word: Option<&String>) -> Result<f64> {
+    if let Some(word) = word
+        && let Ok(error) = word.parse::<f64>()
+        && error.is_finite()
+        && error >= 0.0
+    {
+        return Ok(error);
+    }
+    Err(fault(format!("`{flag}` is not followed by a number"), format!("write `{flag} 1e-6`")))
 }

@@ -1,209 +1,185 @@
-//! How a Kattis package's groups add up, in both versions of the format.
+//! Reads how the groups of a Kattis package add up.
+//!
+//! The versions of the format have quite different rules. This file chooses between them, and
+//! follows those of 2023-07 and later: only `secret/` scores, and its groups do not nest. The older
+//! rules are in `legacy_groups`.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::Value;
 
-use super::Kind;
-use super::data::{GroupSettings, Keys};
+use super::group_settings::{GroupSettings, Keys, get};
+use super::{Kind, legacy_groups};
 use crate::case::Case;
 use crate::message::fault_at;
 use crate::package::yaml::{number, words};
-use crate::scoring::{Acceptance, Combine, Grading, Group, Member, ScoreScale, Worth};
+use crate::scoring::{Combine, Grading, Group, Member, ScoreScale, Worth};
 
-/// Also gives each case its scale. `None` if the groups are only folders.
+/// The keys that only the legacy rules have. A package that uses one is scored by those rules,
+/// whatever version it states.
+const LEGACY_KEYS: [&str; 3] = ["grading", "grader_flags", "accept_score"];
+/// The keys that make a folder in `secret/` a group with a score of its own.
+const SCORING_KEYS: [&str; 3] = ["max_score", "score_aggregation", "scoring"];
+const SECRET: &str = "secret";
+
+/// Groups the cases, and gives each the scale for its score. It also sorts them.
+///
+/// Returns `None` for a pass-fail problem whose folders have no effect on the verdict.
 pub fn grading(
     cases: &mut [Case],
     settings: &mut GroupSettings,
     kind: &Kind,
 ) -> Result<Option<Grading>> {
-    // The order in which the format runs them, which decides what comes after a failure.
+    // The format runs cases in this order, with `10` before `2`. It decides which cases come after
+    // a failure, and it puts the cases of each folder next to each other.
     cases.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
-    let mut has_old_keys = false;
+
+    let mut has_legacy_keys = false;
     for case in cases.iter() {
-        let keys = settings.inherited(case.input.parent().unwrap_or(settings.data))?;
-        has_old_keys |=
-            ["grading", "grader_flags", "accept_score"].iter().any(|key| keys.contains_key(*key));
+        let keys = settings.inherited_by_case(&case.input)?;
+        has_legacy_keys |= has_any(&keys, &LEGACY_KEYS);
     }
-    let root = match kind.has_points() {
-        _ if has_old_keys => legacy_group("", cases, settings, kind)?,
-        true if kind.is_legacy => legacy_group("", cases, settings, kind)?,
-        true => current_root(cases, settings)?,
-        false => return Ok(None),
+    let root = if has_legacy_keys || (kind.has_points && kind.is_legacy) {
+        legacy_groups::group("", cases, settings, kind)?
+    } else if kind.has_points {
+        root_group(cases, settings)?
+    } else {
+        return Ok(None);
     };
-    Ok(Some(Grading { root, has_points: kind.has_points() }))
+    Ok(Some(Grading { root, has_points: kind.has_points }))
 }
 
-/// The cases of each folder or file that is directly in the group `name`, with the folder's name.
-fn parts<'c>(
-    name: &str,
-    cases: &'c mut [Case],
-) -> impl Iterator<Item = (Option<String>, &'c mut [Case])> {
-    let start = name.len() + usize::from(!name.is_empty());
-    let folder = move |case: &Case| {
-        case.name[start..].find('/').map(|end| case.name[..start + end].to_owned())
+/// Consecutive cases of a group: those in one of its folders, or some that are directly in it.
+pub struct Part<'c> {
+    /// The folder's path within `data/`. It is `None` for cases that are directly in the group.
+    pub folder: Option<String>,
+    pub cases: &'c mut [Case],
+}
+
+/// Splits the sorted `cases` of the group `group_name` by which of its folders they are in.
+pub fn split_by_folder<'c>(group_name: &str, cases: &'c mut [Case]) -> Vec<Part<'c>> {
+    let prefix_length = if group_name.is_empty() { 0 } else { group_name.len() + "/".len() };
+    let folder_of = |case: &Case| {
+        let folder_length = case.name[prefix_length..].find('/')?;
+        Some(case.name[..prefix_length + folder_length].to_owned())
     };
-    cases
-        .chunk_by_mut(move |a, b| folder(a) == folder(b))
-        .map(move |cases| (folder(&cases[0]), cases))
+    let chunks = cases.chunk_by_mut(|a, b| folder_of(a) == folder_of(b));
+    chunks.map(|cases| Part { folder: folder_of(&cases[0]), cases }).collect()
 }
 
-fn get<'k>(keys: &'k Keys, name: &str) -> &'k Value {
-    keys.get(name).unwrap_or(&Value::Null)
-}
-
-fn set_scale(cases: &mut [Case], scale: ScoreScale) {
-    cases.iter_mut().for_each(|case| Arc::make_mut(&mut case.options).scale = scale);
-}
-
-fn legacy_group(
-    name: &str,
-    cases: &mut [Case],
-    settings: &mut GroupSettings,
-    kind: &Kind,
-) -> Result<Group> {
-    let keys = settings.inherited(&settings.data.join(name))?;
-    let flags = words(get(&keys, "grader_flags"));
-    let has = |wanted: &str| flags.iter().any(|flag| flag == wanted);
-    let top = words(get(&keys, "range"))
-        .get(1)
-        .and_then(|top| top.parse().ok())
-        .filter(|top: &f64| top.is_finite() && !kind.minimises);
-    let mut group = Group {
-        max: top,
-        acceptance: Acceptance::WorstFailure,
-        must_be_accepted: true,
-        stops_at_failure: get(&keys, "on_reject") != "continue",
-        custom: (get(&keys, "grading") == "custom").then(|| flags.clone()),
-        ..Group::of(name, [])
-    };
-    for flag in &flags {
-        match flag.as_str() {
-            "sum" => group.combine = Combine::Sum,
-            "avg" => group.combine = Combine::Average,
-            "min" => group.combine = Combine::Min,
-            "max" => group.combine = Combine::Max,
-            "worst_error" => group.acceptance = Acceptance::WorstFailure,
-            "first_error" => group.acceptance = Acceptance::FirstFailure,
-            "always_accept" => group.acceptance = Acceptance::Always,
-            _ => {}
-        }
+/// Sets what the output validator's number means for each of `cases`.
+pub fn set_scale(cases: &mut [Case], scale: ScoreScale) {
+    for case in cases {
+        Arc::make_mut(&mut case.options).scale = scale;
     }
-    if has("accept_if_any_accepted") && group.acceptance != Acceptance::Always {
-        group.acceptance = Acceptance::IfAnyPasses;
-    }
-
-    let accepted = number(get(&keys, "accept_score")).unwrap_or(1.0);
-    let is_of_one_case = group.combine != Combine::Sum && group.custom.is_none();
-    let (scale, max) = match kind.is("score") {
-        true => (
-            ScoreScale::Open { top: top.filter(|_| is_of_one_case), is_required: true },
-            top.filter(|_| is_of_one_case),
-        ),
-        false => (ScoreScale::PassFail, Some(accepted).filter(|_| !kind.minimises)),
-    };
-    let worth = Worth {
-        weight: 1.0,
-        accepted,
-        rejected: number(get(&keys, "reject_score")).unwrap_or(0.0),
-        max,
-    };
-    for (folder, cases) in parts(name, cases) {
-        if let Some(folder) = folder {
-            let is_ignored = folder == "sample" && has("ignore_sample") && group.custom.is_none();
-            group.members.push(Member::Group(Group {
-                is_ignored,
-                ..legacy_group(&folder, cases, settings, kind)?
-            }));
-        } else {
-            set_scale(cases, scale);
-            group.members.extend(cases.iter().map(|case| Member::Case(case.name.clone(), worth)));
-        }
-    }
-    Ok(group)
 }
 
-fn current_root(cases: &mut [Case], settings: &GroupSettings) -> Result<Group> {
+fn has_any(keys: &Keys, names: &[&str]) -> bool {
+    names.iter().any(|name| keys.contains_key(*name))
+}
+
+/// The group of the whole problem. Cases outside `secret/`, such as the samples, score nothing.
+fn root_group(cases: &mut [Case], settings: &GroupSettings) -> Result<Group> {
     let mut root = Group::default();
-    for (folder, cases) in parts("", cases) {
+    for Part { folder, cases } in split_by_folder("", cases) {
         let name = folder.unwrap_or_default();
-        root.members.push(Member::Group(if name == "secret" {
-            current_group(&name, cases, settings)?
+        let group = if name == SECRET {
+            scored_group(&name, cases, settings)?
         } else {
             set_scale(cases, ScoreScale::Ignored);
-            Group {
-                is_ignored: true,
-                ..Group::subtask(&name, 0.0, cases.iter().map(|case| case.name.clone()))
-            }
-        }));
+            let case_names = cases.iter().map(|case| case.name.clone());
+            Group { is_ignored: true, ..Group::subtask(&name, 0.0, case_names) }
+        };
+        root.members.push(Member::Group(group));
     }
     Ok(root)
 }
 
-fn current_group(name: &str, cases: &mut [Case], settings: &GroupSettings) -> Result<Group> {
-    let (folder, is_secret) = (settings.data.join(name), name == "secret");
-    let keys = settings.own(&folder)?.unwrap_or_default();
-    // The drafts had these under `scoring`.
-    let key = |name, draft: &str| keys.get(name).unwrap_or(&get(&keys, "scoring")[draft]);
-    let max = match key("max_score", "score") {
+/// How a group's score follows from those of its members: the key `score_aggregation`.
+#[derive(Clone, Copy, PartialEq)]
+enum Aggregation<'a> {
+    /// The group earns all of its points or none.
+    PassFail,
+    Sum,
+    Min,
+    /// A word that the format does not have.
+    Unknown(&'a str),
+}
+
+/// Makes the group of `secret/`, or of one of the folders in it.
+fn scored_group(name: &str, cases: &mut [Case], settings: &GroupSettings) -> Result<Group> {
+    let is_secret = name == SECRET;
+    let folder = settings.data_folder.join(name);
+    let keys = settings.own(&folder)?;
+
+    // `unbounded` is not a number, and so gives no maximum.
+    let max = match scoring_value(&keys, "max_score", "score") {
         Value::Null if is_secret => Some(100.0),
         stated => number(stated),
     };
-    let aggregation = key("score_aggregation", "aggregation").as_str().unwrap_or(if is_secret {
-        "sum"
-    } else {
-        "pass-fail"
-    });
-    let combine = if aggregation == "sum" { Combine::Sum } else { Combine::Min };
-    let needs = words(key("require_pass", "require_pass"));
+    let aggregation = match scoring_value(&keys, "score_aggregation", "aggregation").as_str() {
+        None if is_secret => Aggregation::Sum,
+        None | Some("pass-fail") => Aggregation::PassFail,
+        Some("sum") => Aggregation::Sum,
+        Some("min") => Aggregation::Min,
+        Some(other) => Aggregation::Unknown(other),
+    };
+    let combine = if aggregation == Aggregation::Sum { Combine::Sum } else { Combine::Min };
+    let needs = words(scoring_value(&keys, "require_pass", "require_pass"));
 
-    let mut has_groups = false;
-    for (inner, _) in parts(name, cases).filter(|_| is_secret && aggregation != "pass-fail") {
-        has_groups |= inner
-            .map(|inner| settings.own(&settings.data.join(inner)))
-            .transpose()?
-            .flatten()
-            .is_some_and(|own| {
-                ["max_score", "score_aggregation", "scoring"]
-                    .iter()
-                    .any(|key| own.contains_key(*key))
-            });
-    }
-    if has_groups {
-        let mut members = Vec::new();
-        for (inner, cases) in parts(name, cases) {
-            let stray = || {
-                fault_at(
-                    &cases[0].input,
-                    "it is in no group, though others are",
-                    "move it into one",
-                )
-            };
-            members.push(Member::Group(current_group(&inner.ok_or_else(stray)?, cases, settings)?));
-        }
+    if is_secret && aggregation != Aggregation::PassFail && secret_has_groups(cases, settings)? {
+        let members = groups_in_secret(cases, settings)?;
         return Ok(Group { combine, needs, max, ..Group::of(name, members) });
     }
 
     let (scale, worth) = match (aggregation, max) {
-        ("pass-fail", max) => (ScoreScale::PassFail, Worth::points(max.unwrap_or(0.0))),
-        ("sum" | "min", None) => (
-            ScoreScale::Open { top: None, is_required: true },
-            Worth { weight: 1.0, accepted: 0.0, rejected: 0.0, max: None },
-        ),
-        ("sum", Some(max)) => {
-            (ScoreScale::OutOf(max / cases.len() as f64), Worth::points(max / cases.len() as f64))
+        (Aggregation::PassFail, _) => (ScoreScale::PassFail, Worth::points(max.unwrap_or(0.0))),
+        (Aggregation::Sum | Aggregation::Min, None) => {
+            let worth = Worth { weight: 1.0, accepted: 0.0, rejected: 0.0, max: None };
+            (ScoreScale::Open { top: None, is_required: true }, worth)
         }
-        ("min", Some(max)) => (ScoreScale::OutOf(max), Worth::points(max)),
-        (other, _) => {
-            return Err(fault_at(
-                &folder,
-                format!("unknown score_aggregation `{other}`"),
-                "use pass-fail, sum or min",
-            ));
+        (Aggregation::Sum, Some(max)) => {
+            let max_per_case = max / cases.len() as f64;
+            (ScoreScale::OutOf(max_per_case), Worth::points(max_per_case))
+        }
+        (Aggregation::Min, Some(max)) => (ScoreScale::OutOf(max), Worth::points(max)),
+        (Aggregation::Unknown(word), _) => {
+            let cause = format!("unknown score_aggregation `{word}`");
+            return Err(fault_at(&folder, cause, "use pass-fail, sum or min"));
         }
     };
     set_scale(cases, scale);
     let members = cases.iter().map(|case| Member::Case(case.name.clone(), worth));
     Ok(Group { combine, needs, ..Group::of(name, members) })
+}
+
+/// The value of a key for scoring. The 2023-07 drafts had it as `draft_name` in a `scoring` table.
+fn scoring_value<'k>(keys: &'k Keys, name: &str, draft_name: &str) -> &'k Value {
+    keys.get(name).unwrap_or(&get(keys, "scoring")[draft_name])
+}
+
+/// Whether the folders in `secret/` are groups. They are if any has a key for scoring.
+fn secret_has_groups(cases: &mut [Case], settings: &GroupSettings) -> Result<bool> {
+    let mut has_groups = false;
+    for part in split_by_folder(SECRET, cases) {
+        if let Some(folder) = part.folder {
+            let keys = settings.own(&settings.data_folder.join(folder))?;
+            has_groups |= has_any(&keys, &SCORING_KEYS);
+        }
+    }
+    Ok(has_groups)
+}
+
+/// Makes a group of each folder in `secret/`. The format allows no case beside those folders.
+fn groups_in_secret(cases: &mut [Case], settings: &GroupSettings) -> Result<Vec<Member>> {
+    let mut members = Vec::new();
+    for Part { folder, cases } in split_by_folder(SECRET, cases) {
+        let Some(folder) = folder else {
+            let cause = "it is in no group, though others are";
+            return Err(fault_at(&cases[0].input, cause, "move it into one"));
+        };
+        members.push(Member::Group(scored_group(&folder, cases, settings)?));
+    }
+    Ok(members)
 }

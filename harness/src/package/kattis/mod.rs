@@ -1,8 +1,18 @@
-//! The Kattis/ICPC format: legacy, 2023-07 and 2025-09. Packages mix the versions' file names, so
-//! either is accepted.
+//! Reads a package in the Kattis/ICPC format, in its legacy, 2023-07 or 2025-09 version.
+//!
+//! Real packages mix the file names and the keys of the versions, so either name is accepted
+//! wherever that is safe. The format's "output validator" is the harness's checker, or the
+//! interactor of an interactive problem. Its "grader" adds up scores.
+//!
+//! This file reads `problem.yaml` and finds the validators. `data` reads the cases, `groups` reads
+//! how they add up, and `submissions` reads the example solutions.
 
 mod data;
+mod group_settings;
 mod groups;
+mod kind;
+mod legacy_groups;
+mod limits;
 mod submissions;
 
 use std::collections::BTreeMap;
@@ -11,26 +21,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::limits::NO_TIME_LIMIT;
-use super::yaml::{self, scalar, words};
-use super::{LanguageGrader, Package, TimeRule, unsupported};
-use crate::files::Root;
-use crate::files::{Listing, entries, has_other_extension};
+use super::yaml::{self, pairs, scalar, words};
+use super::{LanguageGrader, Package, Request, file_name, files_below};
+use crate::files::{entries, has_other_extension};
 use crate::message::{fault_at, path_text};
-use crate::package::Request;
-use crate::settings::{Languages, Passes, Protocol};
+use crate::settings::{Languages, Protocol};
 use crate::source::{Constants, Grader, Source};
+use kind::Kind;
 
-const TRAITS: [&str; 8] = [
-    "pass-fail",
-    "default",
-    "custom",
-    "interactive",
-    "scoring",
-    "score",
-    "multi-pass",
-    "submit-answer",
-];
 const FOLDERS: &[&str] = &[
     "answer_validators",
     "attachments",
@@ -52,219 +50,149 @@ const FOLDERS: &[&str] = &[
     "submissions",
 ];
 
-/// What `problem.yaml` says of how the problem is judged.
-struct Kind {
-    is_legacy: bool,
-    /// The words of `type` and `validation`.
-    traits: Vec<String>,
-    /// Lower scores are better.
-    minimises: bool,
-}
-
-impl Kind {
-    fn is(&self, name: &str) -> bool {
-        self.traits.iter().any(|word| word == name)
-    }
-
-    fn has_points(&self) -> bool {
-        self.is("scoring") || self.is("score")
-    }
-}
-
-pub fn is_package(folder: &std::path::Path) -> bool {
+/// Whether `folder` holds a Kattis package.
+pub fn is_package(folder: &Path) -> bool {
     folder.join("problem.yaml").exists()
 }
 
+/// Reads a Kattis package.
 pub fn read(request: &Request) -> Result<Package> {
-    let Request { root, folder, own, languages, .. } = *request;
+    let Request { root, folder, languages, .. } = *request;
     let file = folder.join("problem.yaml");
-    let yaml = yaml::read(root, &file)?;
-    let is_legacy = match &*scalar(&yaml["problem_format_version"]).unwrap_or_default() {
-        "" | "legacy" | "legacy-icpc" => true,
-        "2023-07-draft" | "2023-07" | "2025-09" => false,
-        other => return Err(unsupported(&file, &format!("format version `{}`", other))),
-    };
-    let traits = [words(&yaml["type"]), words(&yaml["validation"])].concat();
-    if let Some(unknown) = traits.iter().find(|word| !TRAITS.contains(&word.as_str())) {
-        return Err(unsupported(&file, &format!("`{unknown}`")));
-    }
-    let minimises =
-        [&yaml["grading"], &yaml["scoring"]].iter().any(|table| table["objective"] == "min");
-    let kind = Kind { is_legacy, traits, minimises };
+    let problem = yaml::read(root, &file)?;
+    let kind = Kind::read(&problem, &file)?;
 
-    let mut package = Package {
-        folders: FOLDERS.iter().map(|&name| name.into()).collect(),
-        constants: constants(&yaml["constants"]),
-        graders: included_files(folder)?,
-        ..Package::default()
-    };
-    read_limits(root, &mut package, folder, &yaml["limits"], is_legacy)?;
-    if kind.is("submit-answer") {
-        package.settings.time_limit = Some(NO_TIME_LIMIT);
-    }
-    if own.time_limit.is_some() || kind.is("submit-answer") {
-        package.time_rule = None;
-    }
-    package.settings.name = scalar(&yaml["name"]).or_else(|| scalar(&yaml["name"]["en"]));
+    let mut package = Package::with_folders(FOLDERS);
+    package.constants = read_constants(&problem["constants"]);
+    package.graders = read_included_files(folder)?;
+    // The name is a string, or a table with one for each human language.
+    package.settings.name = scalar(&problem["name"]).or(scalar(&problem["name"]["en"]));
     package.settings.protocol = Some(Protocol::Kattis);
-    let passes = yaml["limits"]["validation_passes"].as_u64().unwrap_or(2).min(10_000) as usize;
-    package.settings.passes = Some(Passes::AsAsked(if kind.is("multi-pass") { passes } else { 1 }));
+    limits::read(&mut package, request, &kind, &problem["limits"])?;
 
-    let is_custom = ["custom", "interactive", "multi-pass"].iter().any(|name| kind.is(name));
-    if is_custom || !is_legacy {
-        let validators = output_validators(folder);
-        package.checkers = validators
-            .iter()
-            .map(|path| package.required_program(path, languages))
-            .collect::<Result<_>>()?;
+    read_output_validators(&mut package, request, &kind)?;
+    if let Some(path) = programs_in(&folder.join("graders")).first() {
+        package.custom_grader = Some(package.required_program(path, languages)?);
     }
-    if is_custom && package.checkers.is_empty() {
+    let static_validator = folder.join("static_validator");
+    if !entries(&static_validator).is_empty() {
+        let warning = "not run, so neither its verdict nor its points count here";
+        package.warnings.push(format!("{}: {warning}", path_text(static_validator)));
+    }
+
+    data::read(&mut package, request, &kind, &words(&problem["validator_flags"]))?;
+    // This has to follow `data::read`, which takes a package with no checkers to be one that uses
+    // the default validator.
+    if kind.is_interactive {
+        package.interactor = std::mem::take(&mut package.checkers).into_iter().next();
+    }
+    read_input_validators(&mut package, folder, languages);
+    submissions::read(&mut package, request, &kind)?;
+    Ok(package)
+}
+
+/// Loads the output validators as the package's checkers.
+fn read_output_validators(package: &mut Package, request: &Request, kind: &Kind) -> Result<()> {
+    // A legacy package has to ask for its validators. In a newer one, it is enough that they exist.
+    if kind.is_legacy && !kind.needs_output_validator {
+        return Ok(());
+    }
+    for path in output_validator_paths(request.folder) {
+        let validator = package.required_program(&path, request.languages)?;
+        package.checkers.push(validator);
+    }
+    if kind.needs_output_validator && package.checkers.is_empty() {
         return Err(fault_at(
-            &file,
+            request.folder.join("problem.yaml"),
             "calls for an output validator, but there is none",
             "put it in output_validator/",
         ));
     }
-    let custom_grader = programs(&folder.join("graders")).into_iter().next();
-    package.custom_grader =
-        custom_grader.map(|path| package.required_program(&path, languages)).transpose()?;
-    if !entries(folder.join("static_validator")).is_empty() {
-        package.warnings.push(format!(
-            "{}: not run, so neither its verdict nor its points count here",
-            path_text(folder.join("static_validator"))
-        ));
-    }
-
-    data::read(
-        &mut package,
-        &folder.join("data"),
-        &kind,
-        &words(&yaml["validator_flags"]),
-        request,
-    )?;
-    if kind.is("interactive") {
-        package.interactor = package.checkers.drain(..).next();
-    }
-    read_input_validators(&mut package, folder, languages);
-    submissions::read(&mut package, &folder.join("submissions"), &kind, request)?;
-    Ok(package)
-}
-
-fn read_limits(
-    root: &Root,
-    package: &mut Package,
-    folder: &Path,
-    limits: &Value,
-    is_legacy: bool,
-) -> Result<()> {
-    let file = folder.join("problem.yaml");
-    let limit = |key: &str| scalar(&limits[key]);
-    let settings = &mut package.settings;
-    settings.memory_limit = Some(crate::package::limits::memory_limit(
-        &limit("memory").unwrap_or("2048".into()),
-        "MiB",
-        &file,
-    )?);
-    settings.helper_time_limit = Some(crate::package::limits::time_limit(
-        &limit("validation_time").unwrap_or("60".into()),
-        "s",
-        &file,
-    )?);
-    settings.output_limit = limit("output")
-        .map(|amount| crate::package::limits::size(&amount, "MiB", &file))
-        .transpose()?;
-
-    let (ini, plain) = (folder.join("domjudge-problem.ini"), folder.join(".timelimit"));
-    let optional = |file: &Path| file.exists().then(|| root.read_document(file)).transpose();
-    let in_ini = optional(&ini)?.and_then(|text| {
-        let value = text
-            .lines()
-            .filter_map(|line| line.split_once('='))
-            .find(|(key, _)| key.trim() == "timelimit")?
-            .1;
-        Some(value.trim().trim_matches(['"', '\'']).to_owned())
-    });
-    let stated = [(limit("time_limit"), &file), (in_ini, &ini), (optional(&plain)?, &plain)];
-    match stated.into_iter().find_map(|(seconds, file)| Some((seconds?, file))) {
-        Some((seconds, file)) => {
-            settings.time_limit =
-                Some(crate::package::limits::time_limit(seconds.trim(), "s", file)?)
-        }
-        None => {
-            let positive = |value: &Value| value.as_f64().filter(|&number| number > 0.0);
-            let multiplier = positive(&limits["time_multiplier"])
-                .or(positive(&limits["time_multipliers"]["ac_to_time_limit"]));
-            package.time_rule = Some(TimeRule {
-                multiplier: multiplier.unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
-                resolution: positive(&limits["time_resolution"]).unwrap_or(1.0),
-            });
-        }
-    }
     Ok(())
 }
 
-fn output_validators(folder: &Path) -> Vec<PathBuf> {
-    let own_folder = folder.join("output_validator");
-    match &entries(&own_folder)[..] {
-        [] => programs(&folder.join("output_validators")),
-        [inner] if inner.is_dir() => vec![inner.clone()],
-        _ => vec![own_folder],
+fn output_validator_paths(folder: &Path) -> Vec<PathBuf> {
+    let singular = folder.join("output_validator");
+    match entries(&singular).as_slice() {
+        // The legacy version has any number of programs, in a folder with a plural name.
+        [] => programs_in(&folder.join("output_validators")),
+        // Packages that were made for problemtools have the program inside the folder.
+        [only] if only.is_dir() => vec![only.clone()],
+        // The 2025-09 version says that the folder itself is the program.
+        _ => vec![singular],
     }
 }
 
-fn programs(folder: &Path) -> Vec<PathBuf> {
-    let is_program =
-        |path: &PathBuf| path.is_dir() || !has_other_extension(&path.to_string_lossy());
-    entries(folder).into_iter().filter(is_program).collect()
+/// Lists the programs in `folder`. Each is one file, or a folder of files.
+fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = entries(folder);
+    paths.retain(|path| path.is_dir() || !has_other_extension(&path.to_string_lossy()));
+    paths
 }
 
 fn read_input_validators(package: &mut Package, folder: &Path, languages: &Languages) {
-    let folders = ["input_validators", "input_format_validators"];
-    for path in folders.iter().flat_map(|name| programs(&folder.join(name))) {
-        if path.extension().is_none_or(|extension| extension != "ctd") {
-            let validator = package.optional_program(&path, languages);
+    for name in ["input_validators", "input_format_validators"] {
+        for path in programs_in(&folder.join(name)) {
+            let validator = if path.extension().is_some_and(|extension| extension == "ctd") {
+                checktestdata_script(package, path, languages)
+            } else {
+                package.optional_program(&path, languages)
+            };
             package.validators.extend(validator);
+        }
+    }
+}
+
+/// Loads a validator in the Checktestdata language, which either of two tools can run. If neither
+/// is installed, the reason goes to the package's `unverified`.
+fn checktestdata_script(
+    package: &mut Package,
+    path: PathBuf,
+    languages: &Languages,
+) -> Option<Source> {
+    for name in ["checktestdata", "pyctd"] {
+        if let Ok(language) = languages.named(name)
+            && language.missing_tool().is_none()
+        {
+            return Some(package.with_constants(Source::solution(path, language.clone())));
+        }
+    }
+    let reason = "neither `checktestdata` nor `pyctd` is installed";
+    package.unverified.push(format!("{}: {reason}", path_text(path)));
+    None
+}
+
+/// Reads the `constants` of `problem.yaml`.
+///
+/// A constant is a value, or a table with a `value` and variants of it. `{{name}}` and
+/// `{{name.value}}` both stand for the value, and `{{name.variant}}` stands for a variant.
+fn read_constants(table: &Value) -> Constants {
+    let mut constants = BTreeMap::new();
+    for (name, definition) in pairs(table) {
+        if let Some(value) = scalar(definition).or(scalar(&definition["value"])) {
+            constants.insert(name.clone(), value.clone());
+            constants.insert(format!("{name}.value"), value);
+        }
+        for (variant, value) in pairs(definition) {
+            if let Some(value) = scalar(value) {
+                constants.insert(format!("{name}.{variant}"), value);
+            }
+        }
+    }
+    Constants(constants)
+}
+
+/// Reads `include/`, which has a folder for each language with the files to add to a solution.
+fn read_included_files(package_folder: &Path) -> Result<Vec<LanguageGrader>> {
+    let mut graders = Vec::new();
+    for folder in entries(package_folder.join("include")) {
+        if !folder.is_dir() {
             continue;
         }
-        let mut tools =
-            ["checktestdata", "pyctd"].into_iter().filter_map(|name| languages.named(name).ok());
-        match tools.find(|tool| tool.missing_tool().is_none()) {
-            Some(tool) => {
-                let source = Source::solution(path, tool.clone());
-                package.validators.push(package.with_constants(source));
-            }
-            None => package.unverified.push(format!(
-                "{}: neither `checktestdata` nor `pyctd` is installed",
-                path_text(path)
-            )),
-        }
-    }
-}
-
-/// Each is a value, or a table of `value` and its variants.
-fn constants(yaml: &Value) -> Constants {
-    let mut all = BTreeMap::new();
-    for (name, value) in yaml.as_object().into_iter().flatten() {
-        let plain = scalar(value).or_else(|| scalar(&value["value"]));
-        all.extend(plain.iter().flat_map(|plain| {
-            [name.clone(), format!("{name}.value")].map(|name| (name, plain.clone()))
-        }));
-        let variants = value.as_object().into_iter().flatten();
-        all.extend(
-            variants
-                .filter_map(|(variant, value)| Some((format!("{name}.{variant}"), scalar(value)?))),
-        );
-    }
-    Constants(all)
-}
-
-/// What `include/` has for each language.
-fn included_files(folder: &Path) -> Result<Vec<LanguageGrader>> {
-    let grader = |folder: PathBuf| {
-        let mut files: Vec<_> =
-            Listing::of(&folder, |_| false)?.files.into_iter().map(|file| file.path).collect();
+        let language = file_name(&folder);
+        let mut files = files_below(&folder)?;
         files.sort();
-        Ok(LanguageGrader { language: super::file_name(&folder), grader: Grader { folder, files } })
-    };
-    entries(folder.join("include")).into_iter().filter(|path| path.is_dir()).map(grader).collect()
+        graders.push(LanguageGrader { language, grader: Grader { folder, files } });
+    }
+    Ok(graders)
 }

@@ -1,27 +1,32 @@
-//! The example submissions of a Kattis package, and what is promised of each.
+//! Reads the example solutions of a Kattis package, and the results that are expected of each.
+//!
+//! A submission is a file or a folder in `submissions/FOLDER/`. Its expected results come from the
+//! name of `FOLDER`, or failing that from a comment in its source. The entries of
+//! `submissions/submissions.yaml` whose patterns match it can change those, and add others.
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Kind, programs};
+use super::{Kind, programs_in};
+use crate::files::entries;
 use crate::files::text::read_document;
-use crate::files::{Listing, entries};
 use crate::message::path_text;
-use crate::package::Package;
-use crate::package::Request;
 use crate::package::expectation::{FAILURES, Rule, ScoreRange, matches_pattern};
-use crate::package::yaml::{self, items, number, scalar, words};
+use crate::package::yaml::{self, items, number, pairs, scalar, words};
+use crate::package::{Package, Request, file_name, files_below};
 use crate::settings::{FamilyName, Languages};
 use crate::source::Source;
 use crate::verdict::Verdict::{self, *};
 
-/// The format has no verdict for memory or output: its tools report those as a run-time error.
+/// The verdicts that the format calls a run-time error. It has none of its own for too much memory
+/// or too much output.
 const CRASHES: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
-const EXPECTATION: &str = "@EXPECTED_RESULTS@:";
-/// The keys of `submissions.yaml` that are not patterns for cases.
-const KEYS: [&str; 9] = [
+/// The start of the comment in which DOMjudge lets a submission list its possible verdicts.
+const EXPECTED_RESULTS_MARKER: &str = "@EXPECTED_RESULTS@:";
+/// The keys of an entry in `submissions.yaml`. Any other key is a pattern for cases or groups.
+const ENTRY_KEYS: [&str; 9] = [
     "permitted",
     "required",
     "score",
@@ -33,171 +38,237 @@ const KEYS: [&str; 9] = [
     "model_solution",
 ];
 
-pub fn read(package: &mut Package, folder: &Path, kind: &Kind, request: &Request) -> Result<()> {
-    let Request { root, languages, .. } = *request;
-    let file = folder.join("submissions.yaml");
-    let stated = if file.exists() { yaml::read(root, &file)? } else { Value::Null };
-    for group in entries(folder).iter().filter(|path| path.is_dir()) {
-        let name = group.file_name().unwrap_or_default().to_string_lossy();
-        for path in programs(group) {
-            let relative =
-                format!("{name}/{}", path.file_name().unwrap_or_default().to_string_lossy());
-            let all = stated.as_object().into_iter().flatten();
-            let entries: Vec<_> =
-                all.filter(|(pattern, _)| matches_pattern(pattern, &relative)).collect();
-            let setting =
-                |key: &str| entries.iter().rev().find_map(|(_, entry)| scalar(&entry[key]));
-            let Some(source) = program(
-                package,
-                &path,
-                kind,
-                setting("language"),
-                setting("entrypoint"),
-                languages,
-            ) else {
-                continue;
-            };
-            let mut own = of_folder(&name, kind).or_else(|| in_comment(&source));
-            let mut rules = Vec::new();
-            for (pattern, entry) in &entries {
-                // The folder's own entry changes what the folder means, and any other adds to it.
-                let base = own.take_if(|_| **pattern == name).unwrap_or_else(anything);
-                rules.push(with_keys(base, entry));
-                let parts = entry
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .filter(|(key, _)| !KEYS.contains(&key.as_str()));
-                rules.extend(parts.map(|(part, entry)| {
-                    with_keys(Rule { part: Some(part.clone()), ..anything() }, entry)
-                }));
-            }
-            rules.splice(..0, own);
-            if rules.is_empty() {
-                package.unverified.push(format!(
-                    "{}: no format says what the folder `{name}` promises",
-                    path_text(&path)
-                ));
-                continue;
-            }
-            let example = package.add_example(source, &name, rules);
-            example.sets_time_limit = match setting("use_for_time_limit").as_deref() {
-                Some("lower") => true,
-                Some("false" | "upper") => false,
-                _ => name == "accepted" || name == "correct",
-            };
+/// Adds the submissions to the package as its examples.
+pub fn read(package: &mut Package, request: &Request, kind: &Kind) -> Result<()> {
+    let submissions_folder = request.folder.join("submissions");
+    let file = submissions_folder.join("submissions.yaml");
+    let table = if file.exists() { yaml::read(request.root, &file)? } else { Value::Null };
+
+    for folder in entries(&submissions_folder).iter().filter(|path| path.is_dir()) {
+        let folder_name = file_name(folder);
+        for path in programs_in(folder) {
+            let submission = Submission::new(&path, &folder_name, &table);
+            submission.add_to(package, kind, request.languages);
         }
     }
     Ok(())
 }
 
-fn program(
-    package: &mut Package,
-    path: &Path,
-    kind: &Kind,
-    language: Option<String>,
-    main: Option<String>,
-    languages: &Languages,
-) -> Option<Source> {
-    if kind.is("submit-answer") && Source::helper(path, languages).is_err() {
-        let files = match path.is_dir() {
-            true => {
-                Listing::of(path, |_| false).ok()?.files.into_iter().map(|file| file.path).collect()
-            }
-            false => vec![path.to_owned()],
+/// One submission, with what `submissions.yaml` says about it.
+struct Submission<'a> {
+    path: &'a Path,
+    /// The name of the folder that it is in, such as `accepted`.
+    folder_name: &'a str,
+    /// The entries of `submissions.yaml` that match it, each after its pattern.
+    entries: Vec<(&'a String, &'a Value)>,
+}
+
+impl<'a> Submission<'a> {
+    /// `table` is the whole of `submissions.yaml`.
+    fn new(path: &'a Path, folder_name: &'a str, table: &'a Value) -> Self {
+        let relative_path = format!("{folder_name}/{}", file_name(path));
+        let entries = pairs(table).filter(|(pattern, _)| matches_pattern(pattern, &relative_path));
+        Self { path, folder_name, entries: entries.collect() }
+    }
+
+    /// The value of `key` in the last matching entry that sets it.
+    fn setting(&self, key: &str) -> Option<String> {
+        self.entries.iter().rev().find_map(|(_, entry)| scalar(&entry[key]))
+    }
+
+    /// Adds the submission as an example, unless it cannot be run or nothing is expected of it.
+    fn add_to(&self, package: &mut Package, kind: &Kind, languages: &Languages) {
+        let is_answers = kind.is_submit_answer && Source::helper(self.path, languages).is_err();
+        let source =
+            if is_answers { self.answers(languages) } else { self.program(package, languages) };
+        let Some(source) = source else { return };
+
+        let rules = self.rules(&source, kind);
+        if rules.is_empty() {
+            let reason = format!("no format says what the folder `{}` promises", self.folder_name);
+            package.unverified.push(format!("{}: {reason}", path_text(self.path)));
+            return;
+        }
+        let example = package.add_example(source, self.folder_name, rules);
+        example.sets_time_limit = match self.setting("use_for_time_limit").as_deref() {
+            Some("lower") => true,
+            Some("false" | "upper") => false,
+            _ => matches!(self.folder_name, "accepted" | "correct"),
         };
-        let answers = Source::solution(path.into(), languages.named("answers").ok()?.clone());
-        return (!files.is_empty()).then_some(Source { files, ..answers });
     }
-    let mut source = package.optional_program(path, languages)?;
-    source.files.sort_by_key(|file| main.as_ref().is_none_or(|main| !file.ends_with(main)));
-    let is_python = source.language.family == Some(FamilyName::Python);
-    let is_old = is_python && read_document(&source.files[0]).is_ok_and(|text| is_python2(&text));
-    let language = language.or(is_old.then(|| "python2".into()));
-    if let Some(language) = language.and_then(|name| languages.named(&name).ok()) {
-        source.language = language.clone();
+
+    /// Loads a submission that is not a program, but the files of the answers themselves.
+    fn answers(&self, languages: &Languages) -> Option<Source> {
+        let files =
+            if self.path.is_dir() { files_below(self.path).ok()? } else { vec![self.path.into()] };
+        if files.is_empty() {
+            return None;
+        }
+        let language = languages.named("answers").ok()?.clone();
+        Some(Source { files, ..Source::solution(self.path.into(), language) })
     }
-    Some(source)
+
+    /// Loads a submission that is a program, with the main file and the language that it states.
+    fn program(&self, package: &mut Package, languages: &Languages) -> Option<Source> {
+        let mut source = package.optional_program(self.path, languages)?;
+        if let Some(main_file) = self.setting("entrypoint") {
+            // The sort is stable, so this only moves the main file to the front.
+            source.files.sort_by_key(|file| !file.ends_with(&main_file));
+        }
+        let mut language_name = self.setting("language");
+        if language_name.is_none() && is_python2(&source) {
+            language_name = Some("python2".into());
+        }
+        if let Some(name) = language_name
+            && let Ok(language) = languages.named(&name)
+        {
+            source.language = language.clone();
+        }
+        Some(source)
+    }
+
+    /// Collects all the rules for the submission's results.
+    fn rules(&self, source: &Source, kind: &Kind) -> Vec<Rule> {
+        let mut default_rule =
+            rule_for_folder(self.folder_name, kind).or_else(|| rule_in_comment(source));
+        let mut rules = Vec::new();
+        for &(pattern, entry) in &self.entries {
+            // An entry whose pattern is exactly the folder's name changes the default rule, key by
+            // key. Any other entry is a rule of its own.
+            let changed_rule = if pattern == self.folder_name { default_rule.take() } else { None };
+            rules.push(with_entry(changed_rule.unwrap_or_else(any_result), entry));
+
+            for (key, part_entry) in pairs(entry) {
+                if !ENTRY_KEYS.contains(&key.as_str()) {
+                    let rule = Rule { part: Some(key.clone()), ..any_result() };
+                    rules.push(with_entry(rule, part_entry));
+                }
+            }
+        }
+        if let Some(rule) = default_rule {
+            rules.insert(0, rule);
+        }
+        rules
+    }
 }
 
-/// By its `#!` line or, without one, by a `raw_input` that nothing defines or guards.
-fn is_python2(text: &str) -> bool {
-    let first = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    let has = |sign| text.contains(sign);
-    let is_portable = ["raw_input =", "raw_input=", "def raw_input", "except", "version"].map(has);
-    first.contains("python2")
-        || first.contains("pypy2")
-        || !first.contains('3') && has("raw_input") && !is_portable.contains(&true)
+/// Whether a program is in Python 2, which old packages also keep in `.py` files.
+///
+/// The `#!` line decides if it names a version. Failing that, the sign is a use of `raw_input` in a
+/// program that neither defines it nor tests which version it runs on.
+fn is_python2(source: &Source) -> bool {
+    if source.language.family != Some(FamilyName::Python) {
+        return false;
+    }
+    let Ok(text) = read_document(&source.files[0]) else {
+        return false;
+    };
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    if shebang.contains("python2") || shebang.contains("pypy2") {
+        return true;
+    }
+    if shebang.contains('3') {
+        return false;
+    }
+    let signs_of_portability = ["raw_input =", "raw_input=", "def raw_input", "except", "version"];
+    text.contains("raw_input") && !signs_of_portability.iter().any(|sign| text.contains(sign))
 }
 
-fn anything() -> Rule {
+/// A rule that any result of a solution that compiles will meet.
+fn any_result() -> Rule {
     Rule::new(&[], &[FAILURES, &[PartlyCorrect]].concat())
 }
 
-/// By the format's names, or DOMjudge's.
-fn of_folder(name: &str, kind: &Kind) -> Option<Rule> {
-    let (required, others): (&[_], &[_]) = match name {
-        "accepted" => (&[], &[]),
-        "partially_accepted" => {
-            return Some(Rule { is_partial: true, is_overall: kind.is_legacy, ..anything() });
-        }
+/// The rule that a folder's name stands for, in the format or in DOMjudge. Returns `None` for a
+/// name that neither knows.
+fn rule_for_folder(name: &str, kind: &Kind) -> Option<Rule> {
+    if name == "partially_accepted" {
+        return Some(Rule { is_partial: true, is_overall: kind.is_legacy, ..any_result() });
+    }
+    let (required, also_permitted): (&[Verdict], &[Verdict]) = match name {
+        // The legacy version lets these two fail other cases in milder ways.
         "time_limit_exceeded" if kind.is_legacy => (&[TimeLimit], &[WrongAnswer]),
         "run_time_error" if kind.is_legacy => (CRASHES, FAILURES),
+
+        "accepted" => (&[], &[]),
+        "wrong_answer" => (&[WrongAnswer], &[]),
+        "time_limit_exceeded" => (&[TimeLimit], &[]),
+        "run_time_error" => (CRASHES, &[]),
         "rejected" => (FAILURES, &[]),
         "brute_force" => (&[TimeLimit, RuntimeError, MemoryLimit, OutputLimit], &[]),
-        "wrong_answer" | "time_limit_exceeded" | "run_time_error" => (verdicts(name)?, &[]),
-        _ if verdicts(name)?.contains(&Accepted) => (&[], &[]),
-        _ => (verdicts(name)?, FAILURES),
+
+        // DOMjudge names a folder for one of its verdicts, and says nothing of the other cases.
+        _ => match verdicts_named(name)? {
+            named if named.contains(&Accepted) => (&[], &[]),
+            named => (named, FAILURES),
+        },
     };
-    let rule = Rule::new(required, &[others, &[PartlyCorrect]].concat());
-    Some(Rule { is_overall: kind.is_legacy && kind.has_points(), ..rule })
+    // The format counts a case with a partial score as accepted.
+    let mut rule = Rule::new(required, &[also_permitted, &[PartlyCorrect]].concat());
+    rule.is_overall = kind.is_legacy && kind.has_points;
+    Some(rule)
 }
 
-/// DOMjudge's line that lists the verdicts which it may get.
-fn in_comment(source: &Source) -> Option<Rule> {
-    let line = |file| {
-        Some(read_document(file).ok()?.split_once(EXPECTATION)?.1.lines().next()?.to_owned())
-    };
-    let line = source.files.iter().map(AsRef::as_ref).find_map(line)?;
-    let names = line.split(',').map(|name| name.trim_matches(|c: char| !c.is_alphabetic()));
-    let listed = names.map(verdicts).collect::<Option<Vec<_>>>()?.concat();
-    Some(if listed.contains(&Accepted) {
-        Rule::new(&[], &listed)
+/// The rule in a DOMjudge comment, such as `// @EXPECTED_RESULTS@: CORRECT, TIMELIMIT`. Returns
+/// `None` if there is no such comment, or if it names an unknown verdict.
+fn rule_in_comment(source: &Source) -> Option<Rule> {
+    let list = source.files.iter().find_map(|file| expected_results_in(file))?;
+    let mut listed = Vec::new();
+    for item in list.split(',') {
+        // The last name may be followed by the end of the comment, such as `*/`.
+        let name = item.trim_matches(|c: char| !c.is_alphabetic());
+        listed.extend_from_slice(verdicts_named(name)?);
+    }
+    if listed.contains(&Accepted) {
+        Some(Rule::new(&[], &listed))
     } else {
-        Rule::new(&listed, FAILURES)
-    })
+        Some(Rule::new(&listed, FAILURES))
+    }
 }
 
-fn verdicts(name: &str) -> Option<&'static [Verdict]> {
-    Some(match &*name.to_lowercase().replace('-', "_") {
-        "ac" | "accepted" | "correct" => &[Accepted, PartlyCorrect],
-        "wa" | "wrong_answer" | "no_output" => &[WrongAnswer],
-        "tle" | "time_limit_exceeded" | "timelimit" => &[TimeLimit],
-        "rte" | "run_time_error" | "run_error" => CRASHES,
-        "output_limit" => &[OutputLimit],
-        "compiler_error" => &[CompileError],
-        _ => return None,
-    })
+/// The rest of the line after [`EXPECTED_RESULTS_MARKER`], if `file` has that.
+fn expected_results_in(file: &Path) -> Option<String> {
+    let text = read_document(file).ok()?;
+    let (_, rest) = text.split_once(EXPECTED_RESULTS_MARKER)?;
+    rest.lines().next().map(String::from)
 }
 
-fn with_keys(mut rule: Rule, entry: &Value) -> Rule {
-    for (key, list) in [("permitted", &mut rule.permitted), ("required", &mut rule.required)] {
-        if !entry[key].is_null() {
-            *list = words(&entry[key])
-                .iter()
-                .filter_map(|name| verdicts(name))
-                .flatten()
-                .copied()
-                .collect();
-        }
+/// The harness's verdicts for one of the format's or DOMjudge's, in any of its spellings.
+fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
+    match name.to_lowercase().replace('-', "_").as_str() {
+        "ac" | "accepted" | "correct" => Some(&[Accepted, PartlyCorrect]),
+        "wa" | "wrong_answer" | "no_output" => Some(&[WrongAnswer]),
+        "tle" | "time_limit_exceeded" | "timelimit" => Some(&[TimeLimit]),
+        "rte" | "run_time_error" | "run_error" => Some(CRASHES),
+        "output_limit" => Some(&[OutputLimit]),
+        "compiler_error" => Some(&[CompileError]),
+        _ => None,
     }
-    let (least, most) = match items(&entry["score"]) {
-        [least, most] => (least, most),
-        _ => (&entry["score"], &entry["score"]),
-    };
-    Rule {
-        score: number(least).zip(number(most)).map(|(least, most)| ScoreRange { least, most }),
-        message: scalar(&entry["message"]),
-        ..rule
+}
+
+/// Changes a rule by the keys that an entry of `submissions.yaml` sets.
+fn with_entry(mut rule: Rule, entry: &Value) -> Rule {
+    if !entry["permitted"].is_null() {
+        rule.permitted = verdicts_in(&entry["permitted"]);
     }
+    if !entry["required"].is_null() {
+        rule.required = verdicts_in(&entry["required"]);
+    }
+    rule.score = score_range(&entry["score"]);
+    rule.message = scalar(&entry["message"]);
+    rule
+}
+
+/// Reads a list of verdicts, and passes over the names that are not known.
+fn verdicts_in(list: &Value) -> Vec<Verdict> {
+    words(list).iter().filter_map(|name| verdicts_named(name)).flatten().copied().collect()
+}
+
+/// Reads an expected score, which is one number or a list of the least and the most.
+fn score_range(score: &Value) -> Option<ScoreRange> {
+    if let [least, most] = items(score) {
+        return Some(ScoreRange { least: number(least)?, most: number(most)? });
+    }
+    let exact = number(score)?;
+    Some(ScoreRange { least: exact, most: exact })
 }
