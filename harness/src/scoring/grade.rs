@@ -141,7 +141,7 @@ impl Grader<'_> {
 
         // A mild verdict is shown only if there is no real failure, even a later one.
         let failures = members.verdicts.into_iter().filter(|&verdict| verdict != Accepted);
-        let failure = failures.min_by_key(|verdict| matches!(verdict, PartlyCorrect | Unchecked));
+        let failure = failures.min_by_key(|verdict| verdict.is_mild());
 
         let mut grade = Grade {
             name: group.name.clone(),
