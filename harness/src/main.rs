@@ -9,6 +9,7 @@ mod case;
 mod commands;
 mod compare;
 mod compile;
+mod event;
 mod files;
 mod import;
 mod judge;

@@ -1,0 +1,93 @@
+//! What a stress test finds.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Subject, json};
+use crate::units::Bytes;
+
+/// What a stress test is for.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StressGoal {
+    /// Find an input on which the solution fails, starting from tiny ones.
+    FindFailure,
+    /// See whether the solution keeps to its limits on the largest inputs.
+    CheckLimits,
+}
+
+/// How a search went.
+#[derive(Clone, Serialize)]
+pub struct SearchSummary {
+    #[serde(flatten)]
+    pub subject: Subject,
+    pub seed: u64,
+    pub goal: StressGoal,
+    /// How many inputs the solution passed.
+    pub runs: u64,
+    /// On how many of those its output was checked.
+    pub checked: u64,
+    #[serde(rename = "elapsed_ms", serialize_with = "json::milliseconds")]
+    pub elapsed: Duration,
+    #[serde(rename = "worst_cpu_ms", serialize_with = "json::milliseconds")]
+    pub worst_time: Duration,
+    #[serde(rename = "worst_memory_kib", serialize_with = "json::kibibytes")]
+    pub worst_memory: Bytes,
+    #[serde(rename = "time_limit_ms", serialize_with = "json::milliseconds")]
+    pub time_limit: Duration,
+    #[serde(rename = "memory_limit_kib", serialize_with = "json::kibibytes")]
+    pub memory_limit: Bytes,
+    pub failure: Option<StressFailure>,
+}
+
+/// The failing input that a search has saved.
+#[derive(Clone, Serialize)]
+pub struct StressFailure {
+    /// The name of the case that it has become.
+    pub case: String,
+    /// Its size in bytes when it was found.
+    pub first_bytes: usize,
+    /// Its size in bytes after shrinking.
+    pub bytes: usize,
+}
+
+/// How a solution's time and memory grow with its input.
+#[derive(Clone, Serialize)]
+pub struct Growth {
+    /// What the sizes count: one of the shape's names, or bytes.
+    pub variable: String,
+    /// The largest size that an input can have.
+    pub maximum: u64,
+    pub points: Vec<GrowthPoint>,
+    /// The trend of the CPU time, in seconds.
+    pub time: Trend,
+    /// The trend of the memory, in bytes.
+    pub memory: Trend,
+    #[serde(skip)]
+    pub time_limit: Duration,
+    #[serde(skip)]
+    pub memory_limit: Bytes,
+}
+
+/// What the solution used at one size.
+#[derive(Clone, Copy, Serialize)]
+pub struct GrowthPoint {
+    pub size: u64,
+    #[serde(rename = "cpu_ms", serialize_with = "json::milliseconds")]
+    pub cpu: Duration,
+    #[serde(rename = "memory_kib", serialize_with = "json::kibibytes")]
+    pub memory: Bytes,
+}
+
+/// How one cost follows the input's size.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "trend", rename_all = "snake_case")]
+pub enum Trend {
+    /// The cost grows as the size to this power, and would be `at_maximum` at the largest size.
+    Power { exponent: f64, at_maximum: f64 },
+    /// The cost is too small to measure.
+    TooSmall,
+    /// The points follow no one power: they are noisy, or grow faster than any.
+    Unclear,
+}
