@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` has the map of the modules.
 
+mod add;
 mod address;
 mod bundle;
 mod cache;
@@ -26,37 +27,30 @@ mod source;
 mod stress;
 mod submit;
 mod sys;
+mod testing;
 mod units;
 mod verdict;
+mod verify;
 mod watch;
 mod workspace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
+use process::Interrupt;
 use verdict::Status;
 
 fn main() -> ExitCode {
+    // The harness starts this same binary for two jobs of its own.
     if let Some(code) =
         process::serve_if_launcher().or_else(compile::family::precompile::serve_if_asked)
     {
         return code;
     }
-    let cli = commands::Cli::parse();
     process::prepare_harness();
-    let interrupt = match process::Interrupt::catch() {
-        Ok(interrupt) => interrupt,
+    let status = match Interrupt::catch() {
+        Ok(interrupt) => commands::run(&interrupt),
         Err(error) => {
             report::error(format!("cannot handle Ctrl-C: {error}"));
-            return ExitCode::from(Status::Broken as u8);
-        }
-    };
-    let status = match cli.run(&interrupt) {
-        _ if interrupt.token().is_set() => Status::Interrupted,
-        Ok(status) => status,
-        Err(error) => {
-            report::error(&error);
             Status::Broken
         }
     };

@@ -1,27 +1,18 @@
-use std::fs::File;
+//! `judge add`
+
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{build_or_report, choose};
-use crate::cache::Cache;
-use crate::compile::BuildSpec;
-use crate::judge::schedule::{KeptOutputs, load_one};
-use crate::judge::{Data, Preview, answer};
-use crate::message::{fault, path_text};
-use crate::report::failure::Failure;
-use crate::report::{self, escape, shown};
-use crate::sys;
-use crate::verdict::{Status, Verdict};
-use crate::workspace::HelperRole;
+use super::{Context, stdin};
+use crate::add::{self, AnswerSource, InputSource, Question, Reply, ReplySource};
+use crate::verdict::Status;
+use crate::workspace::Location;
 use crate::workspace::write::Overwrite;
-use crate::workspace::write::pasted::{self, Pasted};
-use crate::workspace::write::{CaseFolder, CaseName, Content, NewCase, add_case};
-use crate::workspace::{Entry, Problem, Workspace};
 
 /// Add a case, from files or pasted
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "\
 Examples:
   judge add ferry                                  paste the input, then the answer
@@ -57,146 +48,62 @@ pub struct Args {
     force: bool,
 }
 
+/// What the key for adding a case does in `judge watch`.
+pub fn with_defaults(context: &Context, location: Location, id: Option<String>) -> Result<Status> {
+    Args { id, ..Args::default() }.run_at(context, location)
+}
+
 impl Args {
-    pub fn run(mut self, context: &super::Context) -> Result<Status> {
-        let (workspace, mut pasted) = (context.workspace()?, Pasted::default());
-        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
-        self.find_failing_test(&workspace, &problem)?;
-        let status = self.add(context, &workspace, &problem, &mut pasted);
-        if !matches!(status, Ok(Status::Passed)) {
-            for (what, rescued) in pasted.rescue(workspace.root()) {
-                report::note(report::rescued(what, &rescued));
-            }
-        }
-        status
+    pub fn run(self, context: &Context) -> Result<Status> {
+        self.run_at(context, context.enter_workspace()?)
     }
 
-    /// Turns `--failing-test` into the files that hold it.
-    fn find_failing_test(&mut self, workspace: &Workspace, problem: &Problem) -> Result<()> {
-        let Some(case) = &self.failing_test else { return Ok(()) };
-        let found = problem
-            .solutions
-            .iter()
-            .find_map(|solution| KeptOutputs::subtest(workspace.root(), &solution.path, case));
-        let (input, answer) = found.ok_or_else(|| {
-            fault(
-                format!("no failing test is known within the case `{case}`"),
-                "use this after a report that says \"test K of T\", or paste the test",
-            )
-        })?;
-        self.input = Some(workspace.root().absolute().join(input));
-        if self.output.is_none() && !self.brute && !self.from_solution && !self.no_answer {
-            self.output = answer.map(|answer| workspace.root().absolute().join(answer));
-            if self.output.is_some() {
-                report::note(
-                    "the answer is cut from the case's, so it holds only if the tests are independent",
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn add(
-        &self,
-        context: &super::Context,
-        workspace: &Workspace,
-        problem: &Problem,
-        pasted: &mut Pasted,
-    ) -> Result<Status> {
-        let cache = Cache::open(workspace.root())?;
-        let name = self.name.as_deref().map_or(CaseName::Numbered(""), |name| CaseName::Given {
-            name,
+    fn run_at(self, context: &Context, location: Location) -> Result<Status> {
+        let request = add::Request {
+            location,
+            input: self.input_source(),
+            answer: self.answer_source(),
+            problem: self.id,
+            name: self.name,
             overwrite: Overwrite::if_forced(self.force),
-        });
-        // A mistake should come out before the user has pasted anything.
-        CaseFolder::of(problem)?.choose(name)?;
-        let brute = problem.helper(HelperRole::Brute)?;
-        if self.brute && brute.is_none() {
-            return Err(fault(
-                format!("there is no brute.* in {}", path_text(&problem.folder)),
-                "write one, or give the answer with --output",
-            ));
-        }
-        let mut read =
-            |file: Option<&Path>, what, remark: &str| match file.filter(|file| *file != "-") {
-                Some(file) => pasted::read_given(&cache, &workspace.location.start.join(file)),
-                None => {
-                    if io::stdin().is_terminal() {
-                        report::note(format!(
-                            "paste the {what}{remark}, then press Ctrl-D on an empty line"
-                        ));
-                    }
-                    pasted.read(&cache, what)
-                }
-            };
-        let is_empty = |file: &File| file.metadata().is_ok_and(|file| file.len() == 0);
-        let input = read(self.input.as_deref(), "input", "")?;
-        if is_empty(&input) && self.input.is_none() {
-            return Err(fault(
-                "the input is empty, so nothing was added",
-                format!("if that is the case you want, use --input {}", sys::EMPTY_FILE),
-            ));
-        }
+        };
+        let mut ask = |question| ask(context, question);
+        add::add(context.engine, &request, &context.events, context.cancel(), &mut ask)
+    }
 
-        let answer = if self.from_solution {
-            let Some(output) = solution_output(context, workspace, &problem.entry, &input)? else {
-                return Ok(Status::Failed);
-            };
-            Some(output)
-        } else if self.no_answer {
-            None
-        } else {
-            let is_asked = !self.brute && (self.output.is_some() || io::stdin().is_terminal());
-            let remark =
-                if brute.is_some() { " (or nothing, to use the brute force's)" } else { "" };
-            let given =
-                is_asked.then(|| read(self.output.as_deref(), "answer", remark)).transpose()?;
-            match (given.filter(|given| self.output.is_some() || !is_empty(given)), &brute) {
-                (None, Some(brute)) => {
-                    let session = context.session(workspace, None)?;
-                    Some(
-                        answer::from_brute(&session, problem, brute, &input)
-                            .context("nothing was added")?,
-                    )
-                }
-                (given, _) => given,
-            }
-        };
-        let new = NewCase {
-            input: Content::Open(input),
-            answer: answer.map(Content::Open),
-            is_for_timing: false,
-        };
-        let case = add_case(&cache, problem, name, new)?;
-        let answer = case.answer.map_or("no answer".into(), shown);
-        report::print(format!(
-            "added case {}: {}, {answer}",
-            escape(&case.name),
-            shown(&case.input)
-        ))?;
-        Ok(Status::Passed)
+    fn input_source(&self) -> InputSource {
+        match (&self.failing_test, &self.input) {
+            (Some(case), _) => InputSource::FailingTest(case.clone()),
+            (None, Some(file)) if file.as_os_str() == "-" => InputSource::Asked,
+            (None, Some(file)) => InputSource::File(file.clone()),
+            (None, None) => InputSource::Unstated,
+        }
+    }
+
+    fn answer_source(&self) -> AnswerSource {
+        match &self.output {
+            Some(file) if file.as_os_str() == "-" => AnswerSource::Asked,
+            Some(file) => AnswerSource::File(file.clone()),
+            None if self.brute => AnswerSource::Brute,
+            None if self.from_solution => AnswerSource::Solution,
+            None if self.no_answer => AnswerSource::Nothing,
+            None => AnswerSource::Unstated,
+        }
     }
 }
 
-/// `None` if the run failed, which has then been reported.
-fn solution_output(
-    context: &super::Context,
-    workspace: &Workspace,
-    entry: &Entry,
-    input: &File,
-) -> Result<Option<File>> {
-    let session = context.session(workspace, None)?;
-    let problem = &load_one(&session, workspace, entry)?;
-    let solution = problem.only_solution()?;
-    let Some(program) = build_or_report(&session, solution, &BuildSpec::default())? else {
-        return Ok(None);
+/// Takes the reply from stdin. A pipe can give only one text, so it is not asked for an optional one.
+fn ask<'a>(context: &'a Context, question: Question) -> Option<Reply<'a>> {
+    let text = Box::new(stdin::reader(context.interrupt));
+    if !io::stdin().is_terminal() {
+        let is_required = matches!(question, Question::Input | Question::Answer);
+        return is_required.then_some(Reply { text, source: ReplySource::Other });
+    }
+    let remark = match question {
+        Question::AnswerOrBrute => " (or nothing, to use the brute force's)",
+        _ => "",
     };
-    let outcome = answer::from_solution(&session, problem, &program, input)?;
-    let (Verdict::Unchecked, Some(output)) = (outcome.verdict, &outcome.output) else {
-        report::print(Failure::of_outcome(&problem.id, &outcome))?;
-        report::note("the solution gave no output that could be an answer, so nothing was added");
-        return Ok(None);
-    };
-    report::print(report::unchecked_output(&Preview::of(Data::Open(output))?))?;
-    Ok(outcome.output)
+    let what = question.noun();
+    context.events.note(format!("paste the {what}{remark}, then press Ctrl-D on an empty line"));
+    Some(Reply { text, source: ReplySource::Terminal })
 }

@@ -1,6 +1,8 @@
+//! `judge bundle`
+
 use anyhow::Result;
 
-use super::choose;
+use super::Context;
 use crate::report;
 use crate::submit::one_file;
 use crate::verdict::Status;
@@ -16,11 +18,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
-        let file = one_file::bundle(&context.session(&workspace, None)?.builder, &problem)?;
-        file.warnings.iter().for_each(report::warn);
+        let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
+        let file = one_file::bundle(&context.session(&workspace)?.builder, &problem)?;
+        context.events.warn_of_each(&file.warnings);
         report::print_bytes(&file.content)?;
         Ok(Status::Passed)
     }

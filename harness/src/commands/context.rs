@@ -1,18 +1,21 @@
-//! What every command starts from: the global options, and Ctrl-C.
-
-use std::num::NonZeroU16;
+//! What every command starts from: the global options, Ctrl-C, and the sink for its events.
 
 use anyhow::{Context as _, Result};
 
+use crate::event::Events;
 use crate::files::SandboxPolicy;
-use crate::judge::Session;
+use crate::judge::{Session, choose};
 use crate::message::At;
 use crate::process::{Cancel, Engine, Interrupt};
-use crate::workspace::{Location, Workspace};
+use crate::workspace::{Entry, Location, Workspace};
 
 pub struct Context<'a> {
     pub interrupt: &'a Interrupt,
     pub policy: SandboxPolicy,
+    /// The process's job slots, of which there are as many as `--jobs` says.
+    pub engine: &'a Engine,
+    /// These go to the reporter that `--format` has chosen.
+    pub events: Events,
 }
 
 impl Context<'_> {
@@ -29,11 +32,17 @@ impl Context<'_> {
         Ok(Location { root: root.enter().at(&start)?, start })
     }
 
+    /// Enters the workspace, and looks at what is in it.
     pub fn workspace(&self) -> Result<Workspace> {
         Workspace::scan(&self.enter_workspace()?, self.cancel())
     }
 
-    pub fn session(&self, workspace: &Workspace, jobs: Option<NonZeroU16>) -> Result<Session> {
-        Session::new(&Engine::new(jobs), workspace.root(), self.cancel())
+    /// The one problem that a command works on.
+    pub fn choose(&self, workspace: &Workspace, id: Option<&str>) -> Result<Entry> {
+        choose(workspace, id, &self.events)
+    }
+
+    pub fn session(&self, workspace: &Workspace) -> Result<Session> {
+        Session::new(self.engine, workspace.root(), &self.events, self.cancel())
     }
 }

@@ -1,9 +1,14 @@
+//! `judge debug`
+
 use anyhow::Result;
 
-use super::{BuildSpec, Profile, build_or_report, choose};
+use super::Context;
+use crate::compile::{BuildSpec, Profile};
+use crate::event::Subject;
 use crate::judge::terminal;
 use crate::process::{Exit, OnInterrupt};
-use crate::{Status, report};
+use crate::report;
+use crate::verdict::Status;
 
 /// Open a solution in a debugger, with a case on its stdin
 #[derive(clap::Args)]
@@ -22,26 +27,32 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
+        let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
-        let case = self.case.as_deref().map(|name| problem.only_case(name)).transpose()?;
-        let case = case.or_else(|| terminal::case_to_debug(workspace.root(), &problem, solution));
-        let session = context.session(&workspace, None)?;
-        let Some(program) = build_or_report(&session, solution, &BuildSpec::local(Profile::Debug))?
-        else {
+        let case = match &self.case {
+            Some(name) => Some(problem.only_case(name)?),
+            None => terminal::case_to_debug(workspace.root(), &problem, solution),
+        };
+        let session = context.session(&workspace)?;
+        let subject = Subject::new(&problem, &solution.path);
+        let spec = BuildSpec::local(Profile::Debug);
+        let Some(program) = session.build_solution(&subject, solution, &spec)? else {
             return Ok(Status::Failed);
         };
         if self.print {
             report::print_bytes(&[program.path().as_os_str().as_encoded_bytes(), b"\n"].concat())?;
             return Ok(Status::Passed);
         }
-        report::note(case.map_or("there is no case, so stdin is empty".into(), |case| {
-            format!("stdin is the case {}", case.name)
-        }));
+
+        let events = &context.events;
+        match case {
+            Some(case) => events.note(format!("stdin is the case {}", case.name)),
+            None => events.note("there is no case, so stdin is empty"),
+        }
         if problem.interactor.is_some() {
-            report::warn(
+            events.warn(
                 "the interactor is not running, so the solution reads the case's input itself",
             );
         }

@@ -1,12 +1,15 @@
-use anyhow::{Context, Result};
+//! `judge gen`
 
-use super::choose;
+use anyhow::{Context as _, Result};
+
+use super::Context;
+use crate::event::StressGoal;
 use crate::report;
 use crate::shape::Scale;
-use crate::stress::Inputs;
+use crate::stress::{Inputs, random_seed};
 use crate::verdict::Status;
 
-/// Small enough to read.
+/// An input of this size is small enough to read.
 const DEFAULT_SIZE: u64 = 10;
 
 /// Print one generated input
@@ -30,20 +33,31 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let session = context.session(&workspace, None)?;
-        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
-        let inputs = Inputs::new(&session.builder, &problem, self.max)?;
-        inputs.guess.iter().for_each(report::stress::guessed);
-
-        let cap = self.size.unwrap_or(if self.max { u64::MAX } else { DEFAULT_SIZE });
-        let size = Scale { cap, ..if self.max { Scale::MAXIMUM } else { Scale::new(cap, 64) } };
-        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-        let input = inputs.make(seed, 0, size).with_context(|| format!("with --seed {seed}"))?;
-        if self.seed.is_none() {
-            report::note(format!("made with --seed {seed}"));
+        let session = context.session(&workspace)?;
+        let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
+        let goal = if self.max { StressGoal::CheckLimits } else { StressGoal::FindFailure };
+        let inputs = Inputs::new(&session.builder, &problem, goal)?;
+        if let Some(guess) = &inputs.guess {
+            context.events.note(guess.note());
         }
-        report::print_bytes(input.text()).map(|()| Status::Passed)
+
+        let seed = self.seed.unwrap_or_else(random_seed);
+        let input =
+            inputs.make(seed, 0, self.size()).with_context(|| format!("with --seed {seed}"))?;
+        if self.seed.is_none() {
+            context.events.note(format!("made with --seed {seed}"));
+        }
+        report::print_bytes(input.text())?;
+        Ok(Status::Passed)
+    }
+
+    fn size(&self) -> Scale {
+        if self.max {
+            return Scale { cap: self.size.unwrap_or(u64::MAX), ..Scale::MAXIMUM };
+        }
+        let cap = self.size.unwrap_or(DEFAULT_SIZE);
+        Scale { cap, ..Scale::new(cap, u64::BITS) }
     }
 }

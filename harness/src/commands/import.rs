@@ -1,7 +1,11 @@
+//! `judge import`
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Context;
+use crate::event::Event;
 use crate::import::companion;
 use crate::import::folder::import;
 use crate::message::At;
@@ -30,40 +34,40 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
         let path = workspace.location.start.join(&self.path).canonicalize().at(&self.path)?;
+        let id = self.id.as_deref();
         if path.is_file() && path.extension().is_some_and(|extension| extension == "prob") {
-            report::arrival(&companion::import_cph(&workspace, &path, self.id.as_deref())?)?;
+            let arrival = companion::import_cph(&workspace, &path, id)?;
+            context.events.send(Event::ProblemReceived(arrival));
             return Ok(Status::Passed);
         }
-        let imported = import(
-            &workspace,
-            &path,
-            self.id.as_deref(),
-            Overwrite::if_forced(self.force),
-            context.cancel(),
-        )?;
-        imported.warnings.iter().for_each(report::warn);
-        imported.guesses.iter().for_each(report::note);
-        let workspace = Workspace::scan(&workspace.location, context.cancel())?;
+
+        let overwrite = Overwrite::if_forced(self.force);
+        let imported = import(&workspace, &path, id, overwrite, context.cancel())?;
+        context.events.warn_of_each(&imported.warnings);
+        for guess in &imported.guesses {
+            context.events.note(guess);
+        }
+        let with_new_problems = Workspace::scan(&workspace.location, context.cancel())?;
         for id in &imported.ids {
-            let next = report::command_line(
-                if workspace.has_solution(id) { "test" } else { "new" },
-                id,
-                &[],
-            );
-            match workspace.load(&workspace.entry(id)) {
-                Ok(problem) => report::print(format!(
-                    "{}: {}; next, `{next}`",
-                    escape(id),
-                    count(problem.cases.len(), "case")
-                ))?,
-                Err(error) => {
-                    report::warn(&error.context(format!("{id} is imported, but cannot be judged")))
-                }
-            }
+            describe(context, &with_new_problems, id)?;
         }
         Ok(Status::Passed)
     }
+}
+
+/// Says what an imported problem holds, and what to do next.
+fn describe(context: &Context, workspace: &Workspace, id: &str) -> Result<()> {
+    let problem = match workspace.load(&workspace.entry(id)) {
+        Ok(problem) => problem,
+        Err(error) => {
+            context.events.warn(&error.context(format!("{id} is imported, but cannot be judged")));
+            return Ok(());
+        }
+    };
+    let command = if workspace.has_solution(id) { "test" } else { "new" };
+    let next = report::command_line(command, id, &[]);
+    report::print(format!("{}: {}; next, `{next}`", escape(id), count(problem.cases.len(), "case")))
 }

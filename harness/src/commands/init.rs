@@ -1,8 +1,12 @@
+//! `judge init`
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::CommandFactory;
 
+use super::{Cli, Context};
+use crate::message::path_text;
 use crate::report::{self, quoted, shown};
 use crate::sys::find_tool;
 use crate::verdict::Status;
@@ -18,9 +22,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, _: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         for kept in scaffold::init(&self.dir, &program()?, &everyday_commands())? {
-            report::note(format!("kept your {}", shown(kept)));
+            context.events.note(format!("kept your {}", path_text(kept)));
         }
         let root = self.dir.canonicalize().unwrap_or(self.dir);
         report::print(format!(
@@ -33,19 +37,20 @@ impl Args {
 
 /// How a shell can start this program.
 fn program() -> Result<String> {
-    Ok(match find_tool("judge") {
-        Some(_) => "judge".into(),
-        None => quoted(&std::env::current_exe()?.to_string_lossy()),
-    })
+    match find_tool("judge") {
+        Some(_) => Ok("judge".into()),
+        None => Ok(quoted(&std::env::current_exe()?.to_string_lossy())),
+    }
 }
 
-/// Each with its description.
+/// The name and the description of each command that is used inside a workspace.
 fn everyday_commands() -> Vec<(String, String)> {
-    let cli = super::Cli::command();
-    let commands = cli
-        .get_subcommands()
-        .filter(|command| !matches!(command.get_name(), "init" | "completions"));
-    let about =
-        |command: &clap::Command| command.get_about().map(ToString::to_string).unwrap_or_default();
-    commands.map(|command| (command.get_name().into(), about(command))).collect()
+    let mut commands = Vec::new();
+    for command in Cli::command().get_subcommands() {
+        if !matches!(command.get_name(), "init" | "completions") {
+            let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+            commands.push((command.get_name().into(), about));
+        }
+    }
+    commands
 }

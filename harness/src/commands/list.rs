@@ -1,6 +1,10 @@
+//! `judge list`
+
 use anyhow::Result;
 
+use super::Context;
 use crate::report;
+use crate::report::list::Listed;
 use crate::verdict::Status;
 
 /// Show the problems, with their cases, limits and solutions
@@ -16,29 +20,35 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let events = &context.events;
         let workspace = context.workspace()?;
         let (entries, warnings) = workspace.select(&self.filters)?;
-        warnings.iter().for_each(report::warn);
-        let (mut problems, mut status) = (Vec::new(), Status::Passed);
+        events.warn_of_each(&warnings);
+        if entries.is_empty() {
+            events.note("there are no problems yet; start one with `judge new ID`");
+        }
+
+        let mut problems = Vec::new();
+        let mut status = Status::Passed;
         for entry in &entries {
             match workspace.load(entry) {
                 Ok(problem) => {
-                    let faults = problem.cases.iter().filter_map(|case| case.fault.as_ref());
-                    problem.warnings.iter().for_each(report::warn);
-                    faults.cloned().for_each(report::warn);
+                    events.warn_of_each(&problem.warnings);
+                    for fault in problem.cases.iter().filter_map(|case| case.fault.clone()) {
+                        events.warn(fault);
+                    }
                     problems.push(problem);
                 }
                 Err(error) => {
-                    report::error(&error);
+                    events.error(&error);
                     status = Status::Broken;
                 }
             }
         }
-        if entries.is_empty() {
-            report::note("there are no problems yet; start one with `judge new ID`");
-        } else if !problems.is_empty() {
-            report::print(report::list::render(&problems, self.cases))?;
+        if !problems.is_empty() {
+            let listed = if self.cases { Listed::ProblemsAndCases } else { Listed::Problems };
+            report::print(report::list::render(&problems, listed))?;
         }
         Ok(status)
     }

@@ -1,11 +1,14 @@
+//! `judge listen`
+
 use anyhow::Result;
 
-use crate::compile;
+use super::Context;
+use crate::event::Event;
 use crate::import::companion;
 use crate::import::listener::Listener;
-use crate::process::{Engine, OnInterrupt};
-use crate::report;
+use crate::process::OnInterrupt;
 use crate::verdict::Status;
+use crate::{compile, report};
 
 /// Receive problems from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -20,13 +23,17 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let events = &context.events;
         let workspace = context.workspace()?;
-        let defaults = workspace.common_settings()?;
-        let language = defaults.language_for_new(self.lang.as_deref())?;
+        let asked_for = self.lang.as_deref();
+        let settings = workspace.common_settings()?;
+        let language = settings.language_for_new(asked_for)?;
         let listener = Listener::bind(self.port)?;
-        compile::prepare(&Engine::new(None), workspace.root(), language);
-        listener.notes.iter().for_each(report::note);
+        compile::prepare(context.engine, workspace.root(), language);
+        for note in &listener.notes {
+            events.note(note);
+        }
         report::print(format!(
             "listening on port {}; click Competitive Companion on a problem or a contest. Ctrl-C ends.",
             listener.port
@@ -34,11 +41,10 @@ impl Args {
 
         for task in listener.tasks() {
             let _finishes_writing = context.interrupt.set_action(OnInterrupt::Cancel);
-            match task.and_then(|task| {
-                companion::receive_new(&workspace.location, &task, self.lang.as_deref())
-            }) {
-                Ok(arrival) => report::arrival(&arrival)?,
-                Err(error) => report::error(&error),
+            let location = &workspace.location;
+            match task.and_then(|task| companion::receive_new(location, &task, asked_for)) {
+                Ok(arrival) => events.send(Event::ProblemReceived(arrival)),
+                Err(error) => events.error(&error),
             }
             if context.cancel().is_set() || report::is_stdout_closed() {
                 break;

@@ -1,7 +1,10 @@
+//! `judge login`
+
 use std::io::{self, IsTerminal};
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
+use super::Context;
 use crate::address::Address;
 use crate::message::fault;
 use crate::report::{self, shown};
@@ -27,16 +30,19 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
-        let (client, site) =
-            login::site_of(&self.judge, self.instance, context.workspace().ok().as_ref())?;
-        site.exposure().iter().for_each(report::warn);
+    pub fn run(self, context: &Context) -> Result<Status> {
+        // A token is stored for the user, so there need not be a workspace.
+        let workspace = context.workspace().ok();
+        let (client, site) = login::site_of(&self.judge, self.instance, workspace.as_ref())?;
+        if let Some(risk) = site.exposure() {
+            context.events.warn(risk);
+        }
         let token = match client {
             ClientKind::Cses => cses::log_in(&site, |page| {
                 browser::open(&page.to_string());
                 report::print(format!("approve the login at {page}"))
             })?,
-            _ => paste_token(&site)?,
+            _ => paste_token(context, &site)?,
         };
         let file = credentials::store_token(&site, &token)?;
         report::print(format!("stored the token for {} in {}", site.origin(), shown(file)))?;
@@ -44,18 +50,20 @@ impl Args {
     }
 }
 
-fn paste_token(site: &Address) -> Result<String> {
+fn paste_token(context: &Context, site: &Address) -> Result<String> {
     let page = dmoj::token_page(site);
     let line = if io::stdin().is_terminal() {
-        report::note(format!(
+        context.events.note(format!(
             "make an API token at {page}, paste it here and press Enter; it will not be shown"
         ));
-        rpassword::read_password().map(Some)
+        rpassword::read_password()
     } else {
-        io::stdin().lines().next().transpose()
+        io::stdin().lines().next().unwrap_or(Ok(String::new()))
     };
-    let token = line.context("cannot read the token")?.map(|line| line.trim().to_owned());
-    token.filter(|token| dmoj::is_token(token)).ok_or_else(|| {
-        fault("that is not a DMOJ token", format!("one has 48 characters, and is made at {page}"))
-    })
+    let token = line.context("cannot read the token")?.trim().to_owned();
+    if !dmoj::is_token(&token) {
+        let help = format!("one has 48 characters, and is made at {page}");
+        return Err(fault("that is not a DMOJ token", help));
+    }
+    Ok(token)
 }

@@ -1,4 +1,5 @@
-//! The command line. Each command has a file, which parses, calls and prints.
+//! The command line. Each command has a file, which parses its arguments, makes one request of a flow,
+//! and chooses the reporter that gets the events.
 
 mod add;
 mod bundle;
@@ -11,34 +12,36 @@ mod list;
 mod listen;
 mod login;
 mod new;
+mod reporting;
 mod run;
 mod shape;
+mod stdin;
 mod stress;
 mod submit;
 mod test;
 mod verify;
 mod watch;
 
+use std::ffi::OsString;
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::cache;
-use crate::compile::{BuildSpec, Built, Profile, Program, does_not_compile};
+use crate::compile::Profile;
 use crate::files::SandboxPolicy;
-use crate::judge::Session;
-use crate::process::{Interrupt, OnInterrupt};
-use crate::report::{self, Progress, shown};
-use crate::source::Source;
+use crate::message::{Diagnostic, path_text};
+use crate::process::{Engine, Interrupt, OnInterrupt};
+use crate::report::{self, JsonLines, Reporter, Terminal};
 use crate::verdict::Status;
-use crate::workspace::{Entry, Workspace};
 use context::Context;
 
 /// Test, stress and submit single-file competitive-programming solutions.
 #[derive(Parser)]
 #[command(name = "judge", bin_name = "judge", version, after_help = AFTER_HELP)]
-pub struct Cli {
+struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
     directory: Option<PathBuf>,
@@ -99,84 +102,106 @@ enum Command {
     },
 }
 
-impl Cli {
-    pub fn run(self, interrupt: &Interrupt) -> Result<Status> {
-        let policy =
-            if self.sandbox { SandboxPolicy::Always } else { SandboxPolicy::FollowSettings };
-        let context = &Context { interrupt, policy };
-        let _winds_up = interrupt.set_action(match self.command {
-            Command::Listen(_) | Command::Login(_) | Command::Add(_) => OnInterrupt::Exit,
-            _ => OnInterrupt::Cancel,
-        });
-        if self.color != ColorChoice::Auto {
-            colored::control::set_override(self.color == ColorChoice::Always);
-        }
-        if let Some(directory) = &self.directory {
+/// Does what the process's arguments ask for.
+pub fn run(interrupt: &Interrupt) -> Status {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse_arguments(&error, interrupt),
+    };
+    if cli.color != ColorChoice::Auto {
+        colored::control::set_override(cli.color == ColorChoice::Always);
+    }
+    let _action = interrupt.set_action(cli.command.on_interrupt());
+    let engine = &Engine::new(cli.command.jobs());
+    let policy = if cli.sandbox { SandboxPolicy::Always } else { SandboxPolicy::FollowSettings };
+    reporting::run(cli.command.reporter(), interrupt.token(), |events| {
+        if let Some(directory) = &cli.directory {
             std::env::set_current_dir(directory)
-                .with_context(|| format!("-C {}", shown(directory)))?;
+                .with_context(|| format!("-C {}", path_text(directory)))?;
         }
-        match self.command {
-            Command::Test(args) => args.run(context),
-            Command::Run(args) => args.run(context),
-            Command::Debug(args) => args.run(context),
-            Command::Watch(args) => args.run(context),
-            Command::List(args) => args.run(context),
-            Command::Init(args) => args.run(context),
-            Command::New(args) => args.run(context),
-            Command::Add(args) => args.run(context),
-            Command::Import(args) => args.run(context),
-            Command::Listen(args) => args.run(context),
-            Command::Verify(args) => args.run(context),
-            Command::Stress(args) => args.run(context),
-            Command::Gen(args) => args.run(context),
-            Command::Shape(args) => args.run(context),
-            Command::Bundle(args) => args.run(context),
-            Command::Submit(args) => args.run(context),
-            Command::Login(args) => args.run(context),
-            Command::Clean => {
-                cache::clean(&context.enter_workspace()?.root).map(|()| Status::Passed)
+        cli.command.run(&Context { interrupt, policy, engine, events })
+    })
+}
+
+/// Prints the help, the version or a mistake in the arguments. A reader of JSON lines is promised a
+/// last event whatever happens, so it gets a mistake in that form.
+fn refuse_arguments(error: &clap::Error, interrupt: &Interrupt) -> Status {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let wants_json_lines = arguments.iter().any(|word| word == "--format=jsonl")
+        || arguments.windows(2).any(|pair| pair == ["--format", "jsonl"]);
+    if !error.use_stderr() || !wants_json_lines {
+        error.exit();
+    }
+    let text = error.to_string();
+    let mistake = Diagnostic::from_lines(text.trim_start_matches("error: "));
+    reporting::run(Box::new(JsonLines), interrupt.token(), |_| Err(mistake.into()))
+}
+
+impl Command {
+    fn on_interrupt(&self) -> OnInterrupt {
+        match self {
+            // These build nothing, and either end quickly or wait in a way that cannot be given up.
+            Self::List(_) | Self::Shape(_) | Self::Listen(_) | Self::Login(_) => OnInterrupt::Exit,
+            _ => OnInterrupt::Cancel,
+        }
+    }
+
+    /// How many programs the user allows at once, if they have said.
+    fn jobs(&self) -> Option<NonZeroU16> {
+        match self {
+            Self::Test(args) => args.jobs(),
+            Self::Watch(args) => args.jobs(),
+            Self::Stress(args) => args.jobs,
+            Self::Verify(args) => args.jobs,
+            _ => None,
+        }
+    }
+
+    fn reporter(&self) -> Box<dyn Reporter> {
+        match self {
+            Self::Test(args) => args.reporter(),
+            Self::Watch(args) => args.reporter(),
+            Self::Stress(args) => args.reporter(),
+            Self::Verify(args) => args.reporter(),
+            Self::Submit(args) => args.reporter(),
+            _ => Box::new(Terminal::new(Vec::new())),
+        }
+    }
+
+    fn run(self, context: &Context) -> Result<Status> {
+        match self {
+            Self::Test(args) => args.run(context),
+            Self::Run(args) => args.run(context),
+            Self::Debug(args) => args.run(context),
+            Self::Watch(args) => args.run(context),
+            Self::List(args) => args.run(context),
+            Self::Init(args) => args.run(context),
+            Self::New(args) => args.run(context),
+            Self::Add(args) => args.run(context),
+            Self::Import(args) => args.run(context),
+            Self::Listen(args) => args.run(context),
+            Self::Verify(args) => args.run(context),
+            Self::Stress(args) => args.run(context),
+            Self::Gen(args) => args.run(context),
+            Self::Shape(args) => args.run(context),
+            Self::Bundle(args) => args.run(context),
+            Self::Submit(args) => args.run(context),
+            Self::Login(args) => args.run(context),
+            Self::Clean => {
+                cache::clean(&context.enter_workspace()?.root)?;
+                Ok(Status::Passed)
             }
-            Command::Completions { shell } => {
+            Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
-                report::print_bytes(&script).map(|()| Status::Passed)
+                clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+                report::print_bytes(&script)?;
+                Ok(Status::Passed)
             }
         }
     }
 }
 
-/// What the flag `--checks` asks for.
+/// The build that the flag `--checks` asks for.
 fn profile(has_checks: bool) -> Profile {
     if has_checks { Profile::Checked } else { Profile::Optimised }
-}
-
-/// For a command that has no other report. `None` after a compile error, which it has printed.
-fn build_or_report(
-    session: &Session,
-    solution: &Source,
-    spec: &BuildSpec,
-) -> Result<Option<Program>> {
-    let progress = Progress::start();
-    progress.say(|| "building".into());
-    match session.builder.build(solution, spec)? {
-        Built::Ready(program) => Ok(Some(*program)),
-        Built::Rejected(complaint) => {
-            drop(progress);
-            report::error(does_not_compile(solution, &complaint));
-            Ok(None)
-        }
-    }
-}
-
-/// The one problem that a command works on. If that took any guessing, it says which it took.
-fn choose(workspace: &Workspace, id: Option<&str>) -> Result<Entry> {
-    let choice = workspace.choose(id)?;
-    if let Some(reason) = choice.reason {
-        let only = choice.entry.solutions.first().filter(|_| choice.entry.solutions.len() == 1);
-        report::note(format!(
-            "using {}, {reason}",
-            choice.entry.label_of(only.map(PathBuf::as_path))
-        ));
-    }
-    Ok(choice.entry)
 }

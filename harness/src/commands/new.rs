@@ -1,15 +1,14 @@
+//! `judge new`
+
 use anyhow::Result;
 
-use super::choose;
+use super::Context;
 use crate::compile;
-use crate::files::PROBLEMS;
-use crate::process::Engine;
 use crate::report::{self, shown};
 use crate::verdict::Status;
-use crate::workspace::HelperRole;
-use crate::workspace::Workspace;
 use crate::workspace::write::Overwrite;
 use crate::workspace::write::scaffold::NewFile;
+use crate::workspace::{HelperRole, Workspace};
 
 /// Start a problem: a solution from the template, and a folder for its cases
 #[derive(clap::Args)]
@@ -46,51 +45,66 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let roles = [
+        let roles = self.roles();
+        if roles.is_empty() {
+            self.start_solutions(context, &workspace)?;
+        } else {
+            self.start_helpers(context, &workspace, &roles)?;
+        }
+        Ok(Status::Passed)
+    }
+
+    /// The kinds of helper that the flags ask for.
+    fn roles(&self) -> Vec<HelperRole> {
+        let flags = [
             (HelperRole::Brute, self.brute),
             (HelperRole::Checker, self.checker),
             (HelperRole::Interactor, self.interactor),
             (HelperRole::Generator, self.generator),
         ];
-        let roles: Vec<_> =
-            roles.into_iter().filter_map(|(role, is_wanted)| is_wanted.then_some(role)).collect();
-        if !roles.is_empty() {
-            return self.start_helpers(&workspace, &roles);
-        }
-        let plans =
-            self.names.iter().map(|name| NewFile::plan(&workspace, name, self.lang.as_deref()));
-        for solution in plans.collect::<Result<Vec<_>>>()? {
-            solution.write(Overwrite::if_forced(self.force))?;
-            report::print(format!(
-                "created {}; its cases go in {PROBLEMS}/{}/",
-                shown(&solution.path),
-                shown(&solution.id)
-            ))?;
-            let settings = workspace.own_settings(&solution.folder)?;
-            settings.languages.of(&solution.path).inspect(|language| {
-                compile::prepare(&Engine::new(None), workspace.root(), language)
-            });
-        }
-        Ok(Status::Passed)
+        flags.into_iter().filter(|(_, is_set)| *is_set).map(|(role, _)| role).collect()
     }
 
-    fn start_helpers(&self, workspace: &Workspace, roles: &[HelperRole]) -> Result<Status> {
-        let names = if self.names.is_empty() {
-            vec![choose(workspace, None)?.id]
-        } else {
-            self.names.clone()
-        };
-        let plans = names.iter().flat_map(|name| {
-            roles
-                .iter()
-                .map(move |role| NewFile::plan_helper(workspace, name, *role, self.lang.as_deref()))
-        });
-        for helper in plans.collect::<Result<Vec<_>>>()? {
+    /// Plans every file before it writes any, so that one bad name leaves nothing half done.
+    fn start_solutions(&self, context: &Context, workspace: &Workspace) -> Result<()> {
+        let mut solutions = Vec::new();
+        for name in &self.names {
+            solutions.push(NewFile::plan(workspace, name, self.lang.as_deref())?);
+        }
+        for solution in solutions {
+            solution.write(Overwrite::if_forced(self.force))?;
+            let path = shown(&solution.path);
+            report::print(format!("created {path}; its cases go in {}/", shown(&solution.folder)))?;
+            let settings = workspace.own_settings(&solution.folder)?;
+            if let Some(language) = settings.languages.of(&solution.path) {
+                compile::prepare(context.engine, workspace.root(), language);
+            }
+        }
+        Ok(())
+    }
+
+    fn start_helpers(
+        &self,
+        context: &Context,
+        workspace: &Workspace,
+        roles: &[HelperRole],
+    ) -> Result<()> {
+        let mut names = self.names.clone();
+        if names.is_empty() {
+            names.push(context.choose(workspace, None)?.id);
+        }
+        let mut helpers = Vec::new();
+        for name in &names {
+            for &role in roles {
+                helpers.push(NewFile::plan_helper(workspace, name, role, self.lang.as_deref())?);
+            }
+        }
+        for helper in helpers {
             helper.write(Overwrite::if_forced(self.force))?;
             report::print(format!("created {}", shown(&helper.path)))?;
         }
-        Ok(Status::Passed)
+        Ok(())
     }
 }

@@ -1,16 +1,17 @@
+//! `judge run`
+
 use anyhow::Result;
 
-use super::test::print_report;
-use super::{build_or_report, choose, profile};
+use super::{Context, profile};
 use crate::case::Case;
 use crate::compile::BuildSpec;
-use crate::judge::schedule::{self, Detail, Options};
-use crate::judge::{Data, Session, terminal};
+use crate::event::{Detail, Subject};
+use crate::judge::{Data, OpenProblem, Session, schedule, terminal};
+use crate::message::path_text;
 use crate::process::Exit;
-use crate::report::human::Report;
-use crate::report::{self, shown};
+use crate::report;
+use crate::testing::{self, Round};
 use crate::verdict::Status;
-use crate::workspace::Problem;
 
 /// Build a solution, and run it on this terminal's stdin and stdout
 #[derive(clap::Args)]
@@ -29,44 +30,43 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
+        let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
-        let session = context.session(&workspace, None)?;
+        let session = context.session(&workspace)?;
         let spec = BuildSpec::local(profile(self.checks));
         let case = self.case.as_deref().map(|name| problem.only_case(name)).transpose()?;
-        if let Some(case) = case.filter(|_| problem.interactor.is_some()) {
-            return show_dialogue(&session, &problem, case, spec);
+        if let Some(case) = case
+            && problem.interactor.is_some()
+        {
+            let problem = session.open(&workspace, &problem.entry)?;
+            return Ok(show_dialogue(&session, problem, case, spec));
         }
-        let Some(program) = build_or_report(&session, solution, &spec)? else {
+
+        let subject = Subject::new(&problem, &solution.path);
+        let Some(program) = session.build_solution(&subject, solution, &spec)? else {
             return Ok(Status::Failed);
         };
         let ended = terminal::run(&session, &problem, &program, case, &workspace.location.start)?;
         if let Some(file) = &ended.output_file {
             report::print_bytes(&Data::Open(file).to_vec()?)?;
         }
-        match ended.exit {
-            Exit::Code(0) => Ok(Status::Passed),
-            exit => {
-                report::note(format!("{} {exit}", shown(&solution.path)));
-                Ok(Status::Failed)
-            }
+        if ended.exit != Exit::Code(0) {
+            context.events.note(format!("{} {}", path_text(&solution.path), ended.exit));
+            return Ok(Status::Failed);
         }
+        Ok(Status::Passed)
     }
 }
 
-/// An interactive case's input is for the interactor, so the two have to run together.
-fn show_dialogue(
-    session: &Session,
-    problem: &Problem,
-    case: &Case,
-    spec: BuildSpec,
-) -> Result<Status> {
-    let options =
-        Options { case: Some(case.name.clone()), detail: Detail::Full, spec, ..Options::default() };
-    let problems = [problem.clone().into()];
-    let results = schedule::test(session, &problems, &options, &|_| {});
-    print_report(&Report { detail: Detail::Full, flags: &[] }, &results, None)?;
-    Ok(results.status())
+/// An interactive case's input is for the interactor, so the two have to run together, as in a test.
+fn show_dialogue(session: &Session, problem: OpenProblem, case: &Case, spec: BuildSpec) -> Status {
+    let schedule = schedule::Options {
+        case: Some(case.name.clone()),
+        detail: Detail::Full,
+        spec,
+        ..schedule::Options::default()
+    };
+    Round::test_one(session, problem, &testing::Options { schedule, ..testing::Options::default() })
 }

@@ -1,7 +1,10 @@
+//! `judge shape`
+
 use anyhow::Result;
 
-use super::choose;
-use crate::report::{self, escape_lines, shown};
+use super::Context;
+use crate::message::path_text;
+use crate::report::{self, escape_lines};
 use crate::stress::Guess;
 use crate::units::count;
 use crate::verdict::Status;
@@ -22,16 +25,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
+    pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace()?;
-        let problem = workspace.load(&choose(&workspace, self.id.as_deref())?)?;
+        let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         let guess = Guess::of(&problem)?;
         report::print(escape_lines(guess.setting().trim_end()))?;
-        report::note(format!("this is a guess from {}", count(guess.samples, "case")));
+        context.events.note(format!("this is a guess from {}", count(guess.samples, "case")));
         if self.save {
             let remark = "# A guess from the cases. Put in the statement's bounds.";
             let file = add_shape(&problem, &format!("{remark}\n{}", guess.setting()))?;
-            report::note(format!("saved in {}", shown(&file)));
+            context.events.note(format!("saved in {}", path_text(file)));
         }
         Ok(Status::Passed)
     }

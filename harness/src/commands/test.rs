@@ -1,21 +1,22 @@
-use std::num::NonZeroU16;
-use std::time::Instant;
+//! `judge test`
 
-use anyhow::{Error, Result};
+use std::num::NonZeroU16;
+
+use anyhow::Result;
 use clap::ValueEnum;
 
-use super::profile;
+use super::{Context, profile};
 use crate::compile::BuildSpec;
-use crate::judge::schedule::{self, Detail, Event, Options};
-use crate::judge::{Results, Session, diagnose};
-use crate::message::fault;
-use crate::report::human::{self, Part, Report};
-use crate::report::{self, Progress};
+use crate::event::Detail;
+use crate::judge::schedule;
+use crate::report::{self, CASES_SHOWN, Json, JsonLines, Junit, Reporter, Terminal};
 use crate::settings::Seconds;
+use crate::testing;
 use crate::verdict::Status;
 use crate::workspace::Shard;
 
-const SUBTESTS_FOR_SCRIPTS: usize = 20;
+/// In how many cases the failing test is looked for, where a report has room for more than a few.
+const MANY_SUBTESTS: usize = 20;
 
 /// Build solutions and judge them on their cases
 #[derive(clap::Args)]
@@ -56,7 +57,7 @@ pub struct TestFlags {
     rerun: bool,
     /// CPU seconds for each case, in place of the problem's
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
-    pub time_limit: Option<Seconds>,
+    time_limit: Option<Seconds>,
     /// Run every case with overflow checks or sanitizers, under looser limits
     #[arg(long)]
     checks: bool,
@@ -73,65 +74,74 @@ pub struct TestFlags {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
+    /// For people
     Human,
+    /// One JSON document, at the end
     Json,
+    /// One JSON object on each line, as things happen
+    Jsonl,
+    /// JUnit XML, for CI systems
     Junit,
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
-        let mut is_reported = false;
-        self.test(context, &mut is_reported).inspect_err(|error| {
-            // A script gets its document whatever happens.
-            if self.format == Format::Json && !is_reported {
-                let _ = report::json::print(&Results::default(), Some(error));
-            }
-        })
+    pub fn jobs(&self) -> Option<NonZeroU16> {
+        self.flags.jobs
     }
 
-    fn test(&self, context: &super::Context, is_reported: &mut bool) -> Result<Status> {
-        let (started, flags) = (Instant::now(), &self.flags);
-        let workspace = context.workspace()?;
-        let (mut entries, warnings) = workspace.select(&flags.filters)?;
-        let has_solutions = entries.iter().any(|entry| !entry.solutions.is_empty());
-        entries.retain(|entry| self.shard.is_none_or(|shard| shard.holds(&entry.id)));
-
-        let session = context.session(&workspace, flags.jobs)?;
-        let progress = Progress::start();
-        let problems =
-            schedule::load(&session, &workspace, entries, flags.time_limit.map(Into::into));
-        let options = if self.format == Format::Json {
-            Options { subtests: SUBTESTS_FOR_SCRIPTS, ..flags.options() }
-        } else {
-            flags.options()
-        };
-        let mut results =
-            schedule::test(&session, &problems, &options, &|event: Event| progress.follow(event));
-        drop(progress);
-        results.warnings.splice(..0, warnings);
-        results.elapsed = started.elapsed();
-
-        // Some shard of a small selection is bound to be empty.
-        if results.solutions.is_empty() && !(self.shard.is_some() && has_solutions) {
-            results.warnings.iter().for_each(report::warn);
-            return Err(flags.nothing_selected(&results));
-        }
-        *is_reported = true;
+    pub fn reporter(&self) -> Box<dyn Reporter> {
         match self.format {
-            Format::Human => flags.print(&session, &results)?,
-            Format::Junit => report::junit::print(&results)?,
-            Format::Json => {
-                if !flags.no_diagnose {
-                    diagnose::add_likely_causes(&session, &mut results);
-                }
-                report::json::print(&results, None)?;
+            Format::Human => Box::new(Terminal::new(self.flags.to_repeat())),
+            Format::Json => Box::new(Json::default()),
+            Format::Jsonl => Box::new(JsonLines),
+            Format::Junit => Box::new(Junit::default()),
+        }
+    }
+
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let mut options = self.flags.options();
+        match self.format {
+            Format::Human => {}
+            Format::Json | Format::Jsonl => options.schedule.subtests = MANY_SUBTESTS,
+            // JUnit has no place for either, so the searches would be wasted.
+            Format::Junit => {
+                options.schedule.subtests = 0;
+                options.causes = 0;
             }
         }
-        Ok(results.status())
+        let request = testing::Request {
+            location: context.enter_workspace()?,
+            filters: self.flags.filters,
+            shard: self.shard,
+            options,
+            command_to_start: |id| report::command_line("new", id, &[]),
+        };
+        testing::test(context.engine, &request, &context.events, context.cancel())
     }
 }
 
 impl TestFlags {
+    /// The options that look into as many failures as the report for people shows.
+    pub fn options(&self) -> testing::Options {
+        let schedule = schedule::Options {
+            case: self.case.clone(),
+            fail_fast: self.fail_fast,
+            rerun: self.rerun,
+            detail: self.detail(),
+            subtests: if self.full { MANY_SUBTESTS } else { CASES_SHOWN },
+            spec: BuildSpec::local(profile(self.checks)),
+            ..schedule::Options::default()
+        };
+        let causes = if self.no_diagnose {
+            0
+        } else if self.full {
+            usize::MAX
+        } else {
+            CASES_SHOWN
+        };
+        testing::Options { schedule, time_limit: self.time_limit.map(Into::into), causes }
+    }
+
     fn detail(&self) -> Detail {
         if self.full {
             Detail::Full
@@ -142,65 +152,16 @@ impl TestFlags {
         }
     }
 
-    pub fn options(&self) -> Options {
-        let spec = BuildSpec::local(profile(self.checks));
-        Options {
-            case: self.case.clone(),
-            fail_fast: self.fail_fast,
-            rerun: self.rerun,
-            detail: self.detail(),
-            subtests: if self.full { SUBTESTS_FOR_SCRIPTS } else { human::CASES_SHOWN },
-            spec,
-            ..Options::default()
+    /// The flags that can change a verdict, and that a command which runs a failure again so needs.
+    pub fn to_repeat(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        if self.checks {
+            flags.push("--checks".into());
         }
-    }
-
-    pub fn print(&self, session: &Session, results: &Results) -> Result<()> {
-        let mut flags = Vec::from_iter(self.checks.then(|| "--checks".into()));
-        flags.extend(
-            self.time_limit
-                .into_iter()
-                .flat_map(|limit| ["--time-limit".into(), format!("{}s", limit.0.as_secs_f64())]),
-        );
-        let report = Report { detail: self.detail(), flags: &flags };
-        print_report(&report, results, Some(session).filter(|_| !self.no_diagnose))
-    }
-
-    pub fn nothing_selected(&self, results: &Results) -> Error {
-        match (&self.case, results.unsolved.first()) {
-            (Some(case), _) => fault(
-                format!("no case matches `{}`", case),
-                "`judge list --cases` shows their names",
-            ),
-            (None, Some(id)) => fault(
-                format!("nothing to judge: `{}` is unsolved", id),
-                format!("start it with `{}`", report::command_line("new", id, &[])),
-            ),
-            (None, None) => fault(
-                "there are no solutions to judge",
-                "start one with `judge new ID`, or `judge listen`",
-            ),
+        if let Some(limit) = self.time_limit {
+            flags.push("--time-limit".into());
+            flags.push(format!("{}s", limit.0.as_secs_f64()));
         }
+        flags
     }
-}
-
-/// With a session, it also looks for the likely cause of each solution's first failure.
-pub fn print_report(report: &Report, results: &Results, session: Option<&Session>) -> Result<()> {
-    results.warnings.iter().for_each(report::warn);
-    for part in report.parts(results) {
-        match (part, session) {
-            (Part::Text(text), _) => report::print(text)?,
-            (Part::CauseOf(solution), Some(session)) => {
-                let progress = Progress::start();
-                progress.say(|| "looking for the cause".into());
-                let cause = diagnose::first_failure(session, solution);
-                drop(progress);
-                cause
-                    .iter()
-                    .try_for_each(|cause| report::print(report::failure::likely_cause(cause)))?;
-            }
-            (Part::CauseOf(_), None) => {}
-        }
-    }
-    Ok(())
 }

@@ -1,10 +1,14 @@
+//! `judge verify`
+
+use std::num::NonZeroU16;
+
 use anyhow::Result;
 
-use super::choose;
-use crate::judge::schedule::{Event, load_one};
-use crate::judge::verify;
-use crate::report::{self, Progress};
+use super::Context;
+use super::reporting::StreamFormat;
+use crate::report::Reporter;
 use crate::verdict::Status;
+use crate::verify;
 
 /// Check a problem itself: its inputs, and a package's example submissions
 #[derive(clap::Args)]
@@ -14,17 +18,21 @@ use crate::verdict::Status;
 pub struct Args {
     /// The problem [default: the one you are in, or saved last]
     id: Option<String>,
+    /// How many programs run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroU16>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    format: StreamFormat,
 }
 
 impl Args {
-    pub fn run(self, context: &super::Context) -> Result<Status> {
-        let workspace = context.workspace()?;
-        let session = context.session(&workspace, None)?;
-        let progress = Progress::start();
-        progress.say(|| "checking the inputs".into());
-        let problem = load_one(&session, &workspace, &choose(&workspace, self.id.as_deref())?)?;
-        progress.aside(|| problem.warnings.iter().for_each(report::warn));
-        let print = |check: &_| progress.aside(|| report::print(report::verify::render(check)));
-        verify::verify(&session, &problem, &|event: Event| progress.follow(event), &print)
+    pub fn reporter(&self) -> Box<dyn Reporter> {
+        self.format.reporter(Vec::new())
+    }
+
+    pub fn run(self, context: &Context) -> Result<Status> {
+        let request = verify::Request { location: context.enter_workspace()?, problem: self.id };
+        verify::verify(context.engine, &request, &context.events, context.cancel())
     }
 }

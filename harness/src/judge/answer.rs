@@ -4,14 +4,13 @@ use std::fs::File;
 
 use anyhow::Result;
 
-use super::{CaseData, Data, Outcome, Referee, Session};
+use super::{CaseData, Data, OpenProblem, Outcome, Referee, Session};
 use crate::compile::Program;
 use crate::source::Source;
-use crate::workspace::Problem;
 
 pub fn from_brute(
     session: &Session,
-    problem: &Problem,
+    problem: &OpenProblem,
     brute: &Source,
     input: &File,
 ) -> Result<File> {
@@ -27,7 +26,7 @@ pub fn from_brute(
 /// `UNCHECKED` if the run was in order, since there is nothing to compare its output with.
 pub fn from_solution(
     session: &Session,
-    problem: &Problem,
+    problem: &OpenProblem,
     solution: &Program,
     input: &File,
 ) -> Result<Outcome> {

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::Data;
+use super::{Data, HelperCall};
 use crate::compile::Builder;
 use crate::message::{clip, fault_at, text_of};
-use crate::process::{self, Limits, Streams};
+use crate::process::{self, Limits};
 use crate::source::Source;
 use crate::verdict::Verdict::{self, *};
 use crate::workspace::Problem;
@@ -33,12 +33,15 @@ pub fn run(
     };
     let input: String =
         members.iter().map(|(verdict, score)| format!("{} {score}\n", name_of(*verdict))).collect();
-    let (stdin, stdout) =
-        (Data::Bytes(input.as_bytes()).private_copy(&builder.cache)?, process::anonymous_file()?);
-    let (program, scratch) = (builder.build_helper(grader)?, builder.cache.scratch()?);
+    let program = builder.build_helper(grader)?;
+    let stdout = process::anonymous_file()?;
     let limits = Limits::for_helper(problem.settings.judging.helper_time_limit);
-    let job = program.job(&scratch.empty_folder("work")?, flags, limits);
-    let run = builder.executor.run(job, Streams { stdin: Some(&stdin), stdout: Some(&stdout) })?;
+    let call = HelperCall {
+        input: Some(Data::Bytes(input.as_bytes())),
+        output: Some(&stdout),
+        ..HelperCall::new(&program, flags, limits)
+    };
+    let run = call.run(builder)?;
     if !run.succeeded() {
         return Err(run.failure_of(&grader.path));
     }

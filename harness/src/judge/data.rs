@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use crate::cache::Cache;
 use crate::case::{Case, CaseOptions, LARGEST_CASE};
 use crate::compare::{self, Comparison, Rules};
+use crate::event::Preview;
 use crate::files::{open_plain, text};
 use crate::message::{At, fault_at};
 use crate::process::Cancel;
@@ -56,6 +57,12 @@ impl<'a> Data<'a> {
             }
             Self::Bytes(bytes) => Ok((Box::new(bytes), Bytes(bytes.len() as u64))),
         }
+    }
+
+    /// Its start, for a report to show.
+    pub fn preview(self) -> Result<Preview> {
+        let (reader, size) = self.read()?;
+        Ok(Preview::read(reader, size)?)
     }
 
     pub fn to_vec(self) -> Result<Vec<u8>> {

@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use super::Data;
 use super::data::compare_data;
-use super::evidence::Mismatch;
+use super::mismatch;
 use crate::compare::unordered::{self, Surplus};
 use crate::compare::{Comparison, Mode, Rules};
+use crate::event::Mismatch;
 use crate::message::{clip, fault, text_of};
 use crate::process::{Dialogue, Stop};
 use crate::units::Bytes;
@@ -48,7 +49,7 @@ pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Resul
             Ruling::new(Verdict::Accepted, remark).into()
         }
         Comparison::Different { expected_at, got_at } => {
-            let mismatch = Mismatch::find((answer, expected_at), (output, got_at), rules)?;
+            let mismatch = mismatch::find((answer, expected_at), (output, got_at), rules)?;
             let ruling = Ruling::new(Verdict::WrongAnswer, mismatch.difference.to_string());
             Decision { mismatch: Some(mismatch), ..ruling.into() }
         }

@@ -1,116 +1,109 @@
-//! Looks for the cause of a WA or RE by running the case again on a build with checks.
+//! Looks for the cause of a `WA` or an `RE` by running the case again on a build with checks.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{CaseData, Referee, Results, Session, SolutionResult};
+use super::{OpenProblem, Referee, Session};
 use crate::cache::{self, Digest, Slot, Tracked};
 use crate::case::Case;
 use crate::compile::inputs::libraries::is_source;
-use crate::compile::{BuildSpec, Built, Profile, Program, family};
+use crate::compile::{BuildSpec, Built, Profile, Program, family, source_map};
+use crate::event::{Event, Notice, NoticeKind, Subject};
 use crate::files::Root;
-use crate::message::{clip, lossy_path, path_text};
+use crate::message::{Diagnostic, Place, clip};
 use crate::process::environment;
 use crate::source::Source;
 use crate::verdict::Allowance;
-use crate::workspace::Problem;
 
+/// The user is waiting for the report, so a checked run gets no longer than this.
 const LONGEST_RUN: Duration = Duration::from_secs(5);
-const MOST_SOLUTIONS: usize = 3;
+const LONGEST_CAUSE: usize = 140;
+/// The name of the cache's record of the last diagnosis.
 const RECORD: &str = "diagnosis";
 
-/// For as many solutions as the report for people shows.
-pub fn add_likely_causes(session: &Session, results: &mut Results) {
-    let failed = results.solutions.iter_mut().filter(|solution| solution.first_suspect().is_some());
-    for solution in failed.take(MOST_SOLUTIONS) {
-        solution.likely_cause = first_failure(session, solution);
+/// Sends the likely cause of a solution's failure on a case, if one can be found. Whatever goes
+/// wrong on the way, there is simply no diagnosis.
+pub fn send_likely_cause(session: &Session, problem: &OpenProblem, solution: &Source, case: &Case) {
+    if !problem.settings.diagnose || solution.language.checks.is_empty() {
+        return;
+    }
+    session.events.progress("looking for the cause");
+    if let Some(cause) = likely_cause(session, problem, solution, case) {
+        let subject = Subject::new(problem, &solution.path);
+        let notice = Notice::new(NoticeKind::LikelyCause, cause).about(&subject);
+        session.events.send(Event::Diagnostic(Notice { case: Some(case.name.clone()), ..notice }));
     }
 }
 
-pub fn first_failure(session: &Session, solution: &SolutionResult) -> Option<String> {
-    let (problem, source) = solution.subject?;
-    likely_cause(session, problem, source, solution.first_suspect()?.case?)
-}
-
-/// Whatever goes wrong on the way, there is simply no diagnosis.
-pub fn likely_cause(
+fn likely_cause(
     session: &Session,
-    problem: &Problem,
+    problem: &OpenProblem,
     solution: &Source,
     case: &Case,
-) -> Option<String> {
-    if !problem.settings.diagnose || solution.language.checks.is_empty() {
-        return None;
-    }
-    let Built::Ready(program) =
-        session.builder.build(solution, &BuildSpec::local(Profile::Checked)).ok()?
-    else {
-        return None;
-    };
+) -> Option<Diagnostic> {
+    let built = session.builder.build(solution, &BuildSpec::local(Profile::Checked)).ok()?;
+    let Built::Ready(program) = built else { return None };
     let referee = Referee::new(session, problem).ok()?;
     let allowed = Profile::Checked.adjust(problem.settings.allowance(&solution.language));
     let allowed = Allowance { time: allowed.time.min(LONGEST_RUN), ..allowed };
 
-    let slot = Slot::of(&session.builder.root, &solution.path);
+    let slot = Slot::of(session.root(), &solution.path);
+    let case_files = Tracked::take(case.answer.iter().chain([&case.input])).digest();
     let key = Digest::of(&(
         program.id,
         referee.identity(),
         allowed,
-        Tracked::take(case.answer.iter().chain([&case.input])).digest(),
+        case_files,
         environment::inherited(),
         &*case.options,
     ));
-    if let Some((_, cause)) =
-        cache::load::<(Digest, _)>(&slot.path(RECORD)).filter(|(known, _)| *known == key)
+    if let Some((known_key, cause)) = cache::load::<(Digest, _)>(&slot.path(RECORD))
+        && known_key == key
     {
         return cause;
     }
+
     let program = program.with_backtraces();
-    let run = referee
-        .judge(
-            &program,
-            CaseData::of(case, &problem.settings.judging, session.builder.cancel()),
-            &allowed,
-        )
-        .ok()?
-        .run;
-    let cause = (!run.succeeded())
-        .then(|| explain(&String::from_utf8_lossy(&run.stderr), &program, &session.builder.root))
-        .flatten();
+    let run = referee.judge(&program, referee.data_of(case), &allowed).ok()?.run;
+    let stderr = program.clean_stderr(&run.stderr);
+    let cause = if run.succeeded() {
+        None
+    } else {
+        explain(&String::from_utf8_lossy(&stderr), &program, session.root())
+    };
     let _ = slot.save(RECORD, &(key, &cause));
     cause
 }
 
-fn explain(stderr: &str, program: &Program, root: &Root) -> Option<String> {
-    let (report, what) = family::of(&program.source.language)
-        .report_readers()
-        .into_iter()
-        .find_map(|(sign, read)| {
-            let at = stderr.find(sign)?;
-            let line_start = stderr[..at].rfind('\n').map_or(0, |newline| newline + 1);
-            Some((&stderr[line_start..], read(&stderr[at + sign.len()..])?))
-        })?;
-    let what = clip(&what.split_whitespace().collect::<Vec<_>>().join(" "), 140);
-    let own = program.source.files.iter().chain(&program.included).map(PathBuf::as_path);
-    let linked = program.inputs.iter().flat_map(Tracked::paths).filter(|file| file.is_absolute());
-    let files = own.chain(linked.filter(|file| is_source(file, &program.source.language)));
-    let Some(((_, line), file)) =
-        files.filter_map(|file| Some((first_mention(report, file)?, file))).min()
-    else {
-        return Some(what);
+/// Puts a sanitizer's or a runtime's report into one line, with its place in the user's code.
+fn explain(stderr: &str, program: &Program, root: &Root) -> Option<Diagnostic> {
+    let readers = family::of(&program.source.language).report_readers();
+    let (report, what) = readers.into_iter().find_map(|(sign, read)| {
+        let at = stderr.find(sign)?;
+        let line_start = stderr[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        Some((&stderr[line_start..], read(&stderr[at + sign.len()..])?))
+    })?;
+    let words: Vec<_> = what.split_whitespace().collect();
+    let what = clip(&words.join(" "), LONGEST_CAUSE);
+
+    let Some(place) = source_map::first_place(report, &users_files(program)) else {
+        return Some(what.into());
     };
-    Some(format!(
-        "{what} at {}:{line}",
-        path_text(file.strip_prefix(root.absolute()).unwrap_or(file))
-    ))
+    // A library is built by its absolute path, which is not how the user names it.
+    let file = Path::new(place.file());
+    let file = file.strip_prefix(root.absolute()).map_or(file.into(), |inner| root.join(inner));
+    let line = Place::line(file, place.line_number()?);
+    let cause = Diagnostic::new(format!("{what} at {line}"));
+    Some(cause.pointing_to(Some(line)))
 }
 
-/// Where the report first says `FILE:LINE`, and that line.
-fn first_mention(report: &str, file: &Path) -> Option<(usize, u32)> {
-    // On Windows, a report may spell a path with either slash.
-    let (report, name) = (lossy_path(report.as_ref()), format!("{}:", lossy_path(file)));
-    report.match_indices(&name).find_map(|(at, _)| {
-        let line = report[at + name.len()..].split(|c: char| !c.is_ascii_digit()).next()?;
-        Some((at, line.parse().ok()?))
-    })
+/// The files that the user can fix: the source, what it includes, and the libraries that it links.
+fn users_files(program: &Program) -> Vec<PathBuf> {
+    let mut files = [&program.source.files[..], &program.included].concat();
+    for input in program.inputs.iter().flat_map(Tracked::paths) {
+        if input.is_absolute() && is_source(input, &program.source.language) {
+            files.push(input.to_owned());
+        }
+    }
+    files
 }

@@ -6,50 +6,26 @@ mod custom_grader;
 mod data;
 mod decide;
 pub mod diagnose;
-mod evidence;
+mod helper;
+mod mismatch;
 mod nonsense;
 mod numbers;
+mod open;
 mod protocol;
+mod ranking;
 mod referee;
 mod result_cache;
-mod results;
 mod runner;
 pub mod schedule;
-pub mod standings;
+mod session;
 pub mod subtest;
 pub mod terminal;
 mod traps;
 mod validate;
-pub mod verify;
 
-use anyhow::{Context, Result};
-use rayon::ThreadPool;
-
-use crate::compile::Builder;
-use crate::files::Root;
-use crate::process::{Cancel, Engine};
 pub use data::{CaseData, Data};
-pub use evidence::{Evidence, Kept, Preview};
+pub use helper::HelperCall;
+pub use open::{OpenProblem, Opened, choose};
 pub use referee::{Outcome, Referee};
-pub use results::{CaseResult, Results, SolutionResult};
+pub use session::Session;
 pub use validate::Validators;
-
-/// What every command that runs programs needs.
-pub struct Session {
-    pub builder: Builder,
-    pub pool: ThreadPool,
-}
-
-impl Session {
-    pub fn new(engine: &Engine, root: &Root, cancel: &Cancel) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(engine.slots())
-            .build()
-            .context("cannot start the worker threads")?;
-        Ok(Self { builder: Builder::new(root, engine.executor(cancel.clone()))?, pool })
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.builder.cancel().is_set()
-    }
-}

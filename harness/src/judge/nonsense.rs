@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::protocol::{PassEnd, Reply};
 use super::runner::Runner;
-use super::{Builder, CaseData, Data};
+use super::{CaseData, Data};
 use crate::case::Case;
+use crate::compile::Builder;
 use crate::compile::Program;
 use crate::message::{Diagnostic, path_text};
 use crate::scoring::Number;

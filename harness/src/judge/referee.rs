@@ -14,10 +14,12 @@ use super::data::CaseData;
 use super::decide::Decision;
 use super::nonsense::NonsenseTest;
 use super::runner::{BatchRun, Execution, Runner};
-use super::{Data, Evidence, Kept, Preview, Session, evidence, traps};
+use super::{Data, OpenProblem, Session, traps};
 use crate::cache::{Digest, Fingerprint};
+use crate::case::Case;
 use crate::compare::{Mode, Rules};
 use crate::compile::{Builder, Built, Program};
+use crate::event::{CaseResult, Evidence, KeptFiles, Subject};
 use crate::files::{entries, text};
 use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::{Limits, Run, Usage};
@@ -25,7 +27,9 @@ use crate::settings::{JudgingSettings, Passes, Protocol};
 use crate::shortcut::{self, Way};
 use crate::units::count;
 use crate::verdict::{self, Allowance, Ruling, Verdict};
-use crate::workspace::Problem;
+
+/// How many bytes at the end of a solution's stderr are kept for a report.
+const STDERR_KEPT: usize = 4096;
 
 /// A problem's way of deciding, with its checkers and interactor built.
 #[derive(Clone)]
@@ -55,8 +59,27 @@ pub struct Outcome {
     pub is_unjudged: bool,
 }
 
+impl Outcome {
+    /// What reports are told of it. The result is on no case until it is given one.
+    pub fn into_result(self, subject: &Subject) -> CaseResult {
+        CaseResult {
+            checker_score: self.score,
+            usage: Some(self.run.usage),
+            is_unjudged: self.is_unjudged,
+            evidence: (!self.evidence.is_empty()).then(|| Arc::new(self.evidence)),
+            ..CaseResult::new(subject, self.verdict, self.message)
+        }
+    }
+
+    /// The output of a run that kept to its limits, and that nothing has found wrong.
+    pub fn take_valid_output(&mut self) -> Option<File> {
+        let is_valid = matches!(self.verdict, Verdict::Unchecked | Verdict::Accepted);
+        if is_valid { self.output.take() } else { None }
+    }
+}
+
 impl<'a> Referee<'a> {
-    pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
+    pub fn new(session: &'a Session, problem: &'a OpenProblem) -> Result<Self> {
         let builder = &session.builder;
         if let Some(interactor) = &problem.interactor
             && problem.settings.judging.protocol == Protocol::Cms
@@ -109,6 +132,11 @@ impl<'a> Referee<'a> {
     /// The same referee, but one that starts checkers and brute forces in that way.
     pub fn starting_helpers(&self, way: Way) -> Self {
         Self { way, ..self.clone() }
+    }
+
+    /// A stored case's files, read as this problem's settings say.
+    pub fn data_of<'c>(&'c self, case: &'c Case) -> CaseData<'c> {
+        CaseData::of(case, self.settings, self.builder.cancel())
     }
 
     pub fn has_checker(&self) -> bool {
@@ -181,7 +209,8 @@ impl<'a> Referee<'a> {
             }
         };
         let run = Run { usage, ..run };
-        let stderr = evidence::last_part(&solution.clean_stderr(&run.stderr));
+        let stderr = solution.clean_stderr(&run.stderr);
+        let stderr = stderr[stderr.len().saturating_sub(STDERR_KEPT)..].to_vec();
         let (whole_stderr, dialogue) =
             (runner.whole_stderr(&run), runner.whole_dialogue(&transcript));
         let is_unjudged = verdict == Verdict::Accepted
@@ -196,17 +225,9 @@ impl<'a> Referee<'a> {
             if verdict == Verdict::RuntimeError || self.settings.output_file.is_some() {
                 self.builder.cache.check_storage(&run.stderr, &solution.folder)?;
             }
-            let input = Some(Preview::of(case.input)?);
-            let output = output.as_ref().map(|file| Preview::of(Data::Open(file))).transpose()?;
-            Evidence {
-                input,
-                output,
-                mismatch,
-                stderr,
-                transcript,
-                kept: Kept::default(),
-                subtest: None,
-            }
+            let input = Some(case.input.preview()?);
+            let output = output.as_ref().map(|file| Data::Open(file).preview()).transpose()?;
+            Evidence { input, output, mismatch, stderr, transcript, kept: KeptFiles::default() }
         };
         let is_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
         let needs_rerun_alone = is_slow && verdict::may_be_due_to_load(&run, allowed);

@@ -1,15 +1,15 @@
 //! The result cache: which cases a solution has passed, and under exactly what conditions.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::CaseResult;
 use crate::cache::{self, Digest, Fingerprint, Slot};
 use crate::case::Case;
-use crate::files::Root;
+use crate::event::{CaseResult, Detail, Subject};
+use crate::files::{Root, entries};
 use crate::message::Diagnostic;
 use crate::process::{Usage, environment, own_executable};
 use crate::sys::Stamp;
@@ -22,6 +22,21 @@ static HARNESS: LazyLock<Digest> = LazyLock::new(|| {
     Digest::of(&(env!("CARGO_PKG_VERSION"), binary, environment::inherited()))
 });
 
+/// What the names of a solution's records start with.
+const RECORD_PREFIX: &str = "passes-";
+
+/// The names of the cases that a solution failed when it was last tested, under whichever limits.
+pub fn latest_failures(root: &Root, solution: &Path) -> HashSet<String> {
+    let is_record = |file: &PathBuf| {
+        file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(RECORD_PREFIX))
+    };
+    let records = entries(Slot::of(root, solution).path("")).into_iter().filter(is_record);
+    let latest = records.max_by_key(|file| file.metadata().and_then(|found| found.modified()).ok());
+    let cases: HashMap<String, Entry> =
+        latest.and_then(|file| cache::load(&file)).unwrap_or_default();
+    cases.into_iter().filter(|(_, entry)| entry.pass.is_none()).map(|(name, _)| name).collect()
+}
+
 pub struct ResultCache<'a> {
     slot: Slot<'a>,
     name: String,
@@ -33,7 +48,7 @@ pub struct ResultCache<'a> {
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    files: Files,
+    files: CaseFiles,
     /// Absent after a failure.
     pass: Option<Pass>,
 }
@@ -49,12 +64,12 @@ struct Pass {
 
 /// A case's files, as they were before it ran.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Files {
+pub struct CaseFiles {
     input: Fingerprint,
     answer: Option<Fingerprint>,
 }
 
-impl Files {
+impl CaseFiles {
     pub fn digests(&self) -> (Digest, Option<Digest>) {
         (self.input.digest, self.answer.map(|answer| answer.digest))
     }
@@ -75,7 +90,7 @@ impl<'a> ResultCache<'a> {
         allowed: &Allowance,
         conditions: &impl Serialize,
     ) -> Self {
-        let name = format!("passes-{}", Digest::of(allowed));
+        let name = format!("{RECORD_PREFIX}{}", Digest::of(allowed));
         let slot = Slot::of(root, solution);
         let entries = cache::load(&slot.path(&name)).unwrap_or_default();
         Self {
@@ -88,7 +103,7 @@ impl<'a> ResultCache<'a> {
     }
 
     /// `None` for a case that cannot be cached.
-    pub fn files(&self, case: &Case) -> Option<Files> {
+    pub fn files(&self, case: &Case) -> Option<CaseFiles> {
         if case.fault.is_some() || case.options.files.is_some() {
             return None;
         }
@@ -98,16 +113,21 @@ impl<'a> ResultCache<'a> {
             .as_ref()
             .map(|path| Fingerprint::take(path, before.and_then(|files| files.answer.as_ref())));
         let input = Fingerprint::take(&case.input, before.map(|files| &files.input));
-        Some(Files { input: input.ok()?, answer: answer.transpose().ok()? })
+        Some(CaseFiles { input: input.ok()?, answer: answer.transpose().ok()? })
     }
 
     /// Stderr and dialogues are not kept, so a case that had either has to run again if it is wanted.
-    pub fn reuse<'c>(
+    pub fn reuse(
         &mut self,
-        case: &'c Case,
-        files: Files,
-        wants_stderr: bool,
-    ) -> Option<CaseResult<'c>> {
+        subject: &Subject,
+        case: &Case,
+        files: CaseFiles,
+        detail: Detail,
+    ) -> Option<CaseResult> {
+        if detail == Detail::Full {
+            return None;
+        }
+        let wants_stderr = detail == Detail::Verbose;
         let conditions = self.conditions_of(case);
         let entry = self
             .entries
@@ -119,25 +139,28 @@ impl<'a> ResultCache<'a> {
             .filter(|pass| pass.conditions == conditions && !(wants_stderr && pass.wrote_stderr))?;
         self.is_changed |= entry.files != files;
         entry.files = files;
-        let result = CaseResult::unmeasured(Some(case), Verdict::Accepted, pass.message.clone());
-        Some(CaseResult { usage: Some(pass.usage), score: pass.score, cached: true, ..result })
+        let result = CaseResult::new(subject, Verdict::Accepted, pass.message.clone()).on(case);
+        Some(CaseResult {
+            usage: Some(pass.usage),
+            checker_score: pass.score,
+            cached: true,
+            ..result
+        })
     }
 
     pub fn failed_last_time(&self, case: &Case) -> bool {
         self.entries.get(&case.name).is_some_and(|entry| entry.pass.is_none())
     }
 
-    pub fn record(&mut self, case: &Case, files: Option<Files>, result: &CaseResult) {
+    pub fn record(&mut self, case: &Case, files: Option<CaseFiles>, result: &CaseResult) {
         let usage =
             result.usage.filter(|_| result.verdict == Verdict::Accepted && !result.is_unjudged);
         let pass = usage.map(|usage| Pass {
             conditions: self.conditions_of(case),
             usage,
             message: result.message.clone(),
-            score: result.score,
-            wrote_stderr: result.evidence.as_ref().is_some_and(|evidence| {
-                !evidence.stderr.is_empty() || !evidence.transcript.is_empty()
-            }),
+            score: result.checker_score,
+            wrote_stderr: result.evidence.as_ref().is_some_and(|evidence| evidence.has_messages()),
         });
         match files {
             Some(files) => self.entries.insert(case.name.clone(), Entry { files, pass }),
@@ -147,7 +170,7 @@ impl<'a> ResultCache<'a> {
     }
 
     /// Forgets all cases but these.
-    pub fn save(mut self, cases: &[Case]) {
+    pub fn save(&mut self, cases: &[Case]) {
         if self.is_changed {
             let kept: HashMap<_, _> =
                 cases.iter().filter_map(|case| self.entries.remove_entry(&case.name)).collect();

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::protocol::{self, CallFiles, Reply};
-use super::{Builder, CaseData, Data};
+use super::{CaseData, Data};
 use crate::cache::Scratch;
 use crate::case::CaseOptions;
+use crate::compile::Builder;
 use crate::compile::{Program, usable_from};
 use crate::files::{Listing, open_written};
 use crate::message::At;

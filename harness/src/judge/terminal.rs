@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::result_cache::ResultCache;
+use super::result_cache;
 use super::runner::prepare_folder;
 use super::{CaseData, Data, Session};
 use crate::case::Case;
@@ -93,11 +93,6 @@ pub fn debug(
 
 /// The first case that the solution failed when it was last tested, or else the first of all.
 pub fn case_to_debug<'a>(root: &Root, problem: &'a Problem, solution: &Source) -> Option<&'a Case> {
-    let results = ResultCache::open(
-        root,
-        &solution.path,
-        &problem.settings.allowance(&solution.language),
-        &(),
-    );
-    problem.cases.iter().find(|case| results.failed_last_time(case)).or(problem.cases.first())
+    let failures = result_cache::latest_failures(root, &solution.path);
+    problem.cases.iter().find(|case| failures.contains(&case.name)).or(problem.cases.first())
 }

@@ -5,12 +5,11 @@ use std::io::BufReader;
 use anyhow::{Result, bail};
 
 use super::protocol::accepting_code;
-use super::runner::copy_folder;
-use super::{Data, Session};
+use super::{Data, HelperCall, Session};
 use crate::case::CaseOptions;
 use crate::compile::Program;
 use crate::message::{Diagnostic, clip, path_text, text_of};
-use crate::process::{Exit, Limits, Streams};
+use crate::process::{Exit, Limits};
 use crate::settings::JudgingSettings;
 use crate::shape::Shape;
 use crate::workspace::Problem;
@@ -43,7 +42,6 @@ impl<'a> Validators<'a> {
             return Ok(Some(objection.into()));
         }
         let builder = &self.session.builder;
-        let scratch = builder.cache.scratch()?;
         for program in &self.programs {
             let path = &program.source.path;
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -54,19 +52,19 @@ impl<'a> Validators<'a> {
                 .into_iter()
                 .flatten();
             let limits = Limits::for_helper(self.settings.helper_time_limit);
-            let folder = scratch.empty_folder("work")?;
-            if program.source.is_folder() {
-                copy_folder(path, &folder)?;
-            }
             // These are scripts, whose interpreters take no arguments and have their own exit codes.
             let is_script = path.extension().is_some_and(|extension| extension == "ctd");
-            let job = program.job(
-                &folder,
-                args.chain(&options.solution_args).filter(|_| !is_script),
-                limits,
-            );
-            let stdin = input.private_copy(&builder.cache)?;
-            let run = builder.executor.run(job, Streams { stdin: Some(&stdin), stdout: None })?;
+            let arguments: Vec<_> = if is_script {
+                Vec::new()
+            } else {
+                args.chain(&options.solution_args).cloned().collect()
+            };
+            let call = HelperCall {
+                input: Some(input),
+                files: program.source.is_folder().then_some(path),
+                ..HelperCall::new(program, &arguments, limits)
+            };
+            let run = call.run(builder)?;
             if run.stopped.is_some() {
                 bail!("{} {}", path_text(path), run.ending());
             }

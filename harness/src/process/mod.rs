@@ -44,7 +44,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::{Diagnostic, path_text, text_of};
 use crate::units::Bytes;
-pub use cancel::{Cancel, Cancelled};
+pub use cancel::{CANCEL_LATENCY, Cancel, Cancelled};
 pub use engine::{Engine, Executor};
 pub use exit::{Crash, Exit};
 pub use interrupt::{Interrupt, OnInterrupt};

@@ -1,105 +1,122 @@
-//! An input, an output, stderr or a dialogue, cut to fit or else whole.
+//! Shows an input, an output, stderr or a dialogue, cut to fit or else whole.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use colored::Colorize;
 
-use super::failure::field;
-use super::{Preview, escape_lines, shown, text_width};
-use crate::judge::{Data, Evidence};
+use super::layout::{field, text_width};
+use super::{escape_lines, shown};
+use crate::event::{Evidence, Preview};
+use crate::files::text::read_clean;
 use crate::message::clip;
+use crate::process::Turn;
 use crate::units::Bytes;
 
 /// How many lines each text gets.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Room {
+pub enum LineBudget {
     Lines(usize),
     Unlimited,
 }
 
-impl Room {
+impl LineBudget {
     pub const SMALL: Self = Self::Lines(10);
 
-    /// What lets one failure fill the screen.
+    /// The budget with which one failure about fills the screen.
     pub fn on_screen() -> Self {
-        let rows = terminal_size::terminal_size_of(io::stdout())
-            .map_or(60, |(_, rows)| usize::from(rows.0));
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let rows = size.map_or(60, |(_, rows)| usize::from(rows.0));
         Self::Lines((rows.saturating_sub(20) / 2).clamp(10, 40))
     }
 
     fn lines(self) -> usize {
-        if let Self::Lines(lines) = self { lines } else { usize::MAX }
+        match self {
+            Self::Lines(lines) => lines,
+            Self::Unlimited => usize::MAX,
+        }
     }
 
-    /// The first lines of a text, of which `is_whole` says that there is no more.
-    pub fn start_of(self, text: &[u8], is_whole: bool) -> Vec<String> {
+    /// The first lines of a text, and then `…` if it has more.
+    pub fn whole_text(self, text: &[u8]) -> Vec<String> {
         if text.is_empty() {
             return vec!["nothing".dimmed().to_string()];
         }
         let text = escape_lines(text);
-        let is_cut = !is_whole || text.lines().count() > self.lines();
-        text.split('\n')
-            .take(self.lines())
-            .chain(is_cut.then_some("…"))
-            .map(|line| self.quote(line))
-            .collect()
+        let mut lines = self.first_lines(&text);
+        if text.lines().count() > self.lines() {
+            lines.push(self.quote("…"));
+        }
+        lines
+    }
+
+    /// The first lines of a text of which only the start is at hand, and then `…`.
+    pub fn start_of_text(self, start: &[u8]) -> Vec<String> {
+        let mut lines = self.first_lines(&escape_lines(start));
+        lines.push(self.quote("…"));
+        lines
     }
 
     pub fn preview(self, preview: &Preview) -> Vec<String> {
-        self.start_of(&preview.start, preview.is_whole())
+        if preview.is_whole() {
+            self.whole_text(&preview.start)
+        } else {
+            self.start_of_text(&preview.start)
+        }
     }
 
-    /// Its last lines, and its file if there is more in that.
+    /// The last lines of stderr, after the name of its file if there is more to see in that.
     pub fn stderr(self, evidence: &Evidence) -> Vec<String> {
-        if let Some(whole) = self.whole(evidence.kept.stderr.as_deref()) {
-            return field("stderr", self.start_of(&whole, true));
+        let file = evidence.kept.stderr.as_deref();
+        if let Some(whole) = file.and_then(|file| self.read_whole(file)) {
+            return field("stderr", self.whole_text(&whole));
         }
         let text = escape_lines(&evidence.stderr);
-        let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
-        let cut = lines.len().saturating_sub(self.lines());
-        let has_more = |file: &&PathBuf| {
-            cut > 0
-                || lines.iter().any(|line| line.len() > text_width())
-                || file.metadata().is_ok_and(|file| file.len() > evidence.stderr.len() as u64)
-        };
-        let shown = (cut > 0)
-            .then_some("…")
-            .into_iter()
-            .chain(lines[cut..].iter().copied())
-            .map(|line| self.quote(line));
-        field("stderr", evidence.kept.stderr.iter().filter(has_more).map(file_line).chain(shown))
-    }
+        let all: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
+        let left_out = all.len().saturating_sub(self.lines());
 
-    pub fn dialogue(self, evidence: &Evidence) -> Vec<String> {
-        let whole = self.whole(evidence.kept.dialogue.as_deref());
-        let turns: Vec<_> = match &whole {
-            Some(whole) => whole
-                .split(|&byte| byte == b'\n')
-                .filter_map(|line| line.split_first())
-                .map(|(mark, text)| (*mark == b'>', text))
-                .collect(),
-            None => {
-                evidence.transcript.iter().map(|turn| (turn.by_solution, &turn.text[..])).collect()
-            }
-        };
         let mut lines = Vec::new();
-        for (by_solution, text) in turns {
-            let speaker = if by_solution { "  solution".normal() } else { "interactor".cyan() };
-            lines.extend(
-                escape_lines(text)
-                    .split('\n')
-                    .map(|line| format!("{speaker} {}", self.quote(line))),
-            );
+        if let Some(file) = file {
+            let is_clipped = all.iter().any(|line| line.len() > text_width());
+            let file_size = file.metadata().map_or(0, |metadata| metadata.len());
+            if left_out > 0 || is_clipped || file_size > evidence.stderr.len() as u64 {
+                lines.push(file_line(file));
+            }
         }
-        let last = lines.split_off(lines.len().saturating_sub(self.lines()));
-        field("talk", evidence.kept.dialogue.iter().map(file_line).chain(last))
+        if left_out > 0 {
+            lines.push(self.quote("…"));
+        }
+        lines.extend(all[left_out..].iter().map(|line| self.quote(line)));
+        field("stderr", lines)
     }
 
-    /// All of a file, if there is room for that.
-    pub fn whole(self, file: Option<&Path>) -> Option<Vec<u8>> {
-        let file = file.filter(|_| self == Self::Unlimited)?;
-        Data::Stored { path: file, raw: false, cancel: &Default::default() }.to_vec().ok()
+    /// The last lines of a dialogue, each after its speaker.
+    pub fn dialogue(self, evidence: &Evidence) -> Vec<String> {
+        let file = evidence.kept.dialogue.as_deref();
+        let whole = file.and_then(|file| self.read_whole(file)).map(|text| turns_in(&text));
+        let mut spoken = Vec::new();
+        for turn in whole.as_ref().unwrap_or(&evidence.transcript) {
+            let speaker =
+                if turn.by_solution { "  solution".normal() } else { "interactor".cyan() };
+            for line in escape_lines(&turn.text).split('\n') {
+                spoken.push(format!("{speaker} {}", self.quote(line)));
+            }
+        }
+        let mut lines = Vec::from_iter(file.map(file_line));
+        lines.extend(spoken.split_off(spoken.len().saturating_sub(self.lines())));
+        field("talk", lines)
+    }
+
+    /// All of a file, if the budget is unlimited and the file can be read.
+    pub fn read_whole(self, file: &Path) -> Option<Vec<u8>> {
+        match self {
+            Self::Unlimited => read_clean(file).ok(),
+            Self::Lines(_) => None,
+        }
+    }
+
+    fn first_lines(self, escaped: &str) -> Vec<String> {
+        escaped.split('\n').take(self.lines()).map(|line| self.quote(line)).collect()
     }
 
     /// A bar sets a program's words apart from ours.
@@ -109,8 +126,16 @@ impl Room {
     }
 }
 
-/// Its path and its size.
-pub fn file_line(path: impl AsRef<Path>) -> String {
-    let size = path.as_ref().metadata().map(|file| format!(" ({})", Bytes(file.len())));
-    shown(path) + &size.unwrap_or_default()
+/// Reads a dialogue's file, in which the solution's lines start with `>` and the interactor's with `<`.
+fn turns_in(transcript: &[u8]) -> Vec<Turn> {
+    let lines = transcript.split(|&byte| byte == b'\n').filter_map(<[u8]>::split_first);
+    lines.map(|(mark, text)| Turn { by_solution: *mark == b'>', text: text.to_vec() }).collect()
+}
+
+/// A file's path and its size.
+pub fn file_line(path: &Path) -> String {
+    match path.metadata() {
+        Ok(metadata) => format!("{} ({})", shown(path), Bytes(metadata.len())),
+        Err(_) => shown(path),
+    }
 }

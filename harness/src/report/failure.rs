@@ -1,163 +1,187 @@
-//! One failure, with what is needed to fix it, within a screen.
+//! One result, with what is needed to fix it, within a screen.
 
 use std::fmt;
 use std::path::Path;
 
 use colored::Colorize;
 
-use super::excerpts::{Room, file_line};
-use super::{command_line, diff, escape, escape_diagnostic, escape_lines, shown, text_width};
-use crate::judge::subtest::Subtest;
-use crate::judge::{CaseResult, Evidence, Outcome};
-use crate::message::{Diagnostic, clip};
+use super::escape::escape_diagnostic;
+use super::excerpts::{LineBudget, file_line};
+use super::layout::{field, painted, text_width};
+use super::{command_line, diff, escape, escape_lines, shown};
+use crate::event::{CaseResult, Evidence, SolutionResult, Subtest};
+use crate::message::clip;
 use crate::verdict::Verdict;
 
+/// How many lines of a message are shown, unless everything is asked for.
 const MESSAGE_LINES: usize = 40;
+const LONGEST_MESSAGE_LINE: usize = 400;
+/// How many bytes of a failing test's texts are looked at.
+const LONGEST_SUBTEST_TEXT: usize = 64 << 10;
+const LEAK_HINT: &str = "this test passes alone, so state is leaking from the tests before it: \
+    reset it, and read each test's input whole";
+const LENIENCY_HINT: &str =
+    "if the statement allows it, this would pass with the following in problem.toml:";
 
+/// The block that a report prints for one result. Under `--full`, a pass gets one too.
 pub struct Failure<'a> {
-    pub title: String,
-    message: &'a Diagnostic,
-    /// The message is a compiler's text, which keeps lines of its own.
-    is_compilers: bool,
-    pub input: Option<&'a Path>,
-    evidence: Option<&'a Evidence>,
+    title: String,
+    result: &'a CaseResult,
+    /// The command that runs the case again.
     again: Option<String>,
-    /// The command that makes a case of the failing test.
-    save: Option<String>,
-    answer: Option<&'a Path>,
-    room: Room,
+    budget: LineBudget,
 }
 
 impl<'a> Failure<'a> {
-    pub fn of(label: &str, result: &'a CaseResult) -> Self {
-        let input = result.case.map(|case| case.input.as_path());
-        Self {
-            title: title(label, result),
-            message: &result.message,
-            is_compilers: result.verdict == Verdict::CompileError,
-            input,
-            evidence: result.evidence.as_deref(),
-            save: result
-                .case
-                .map(|case| command_line("add", label, &["--failing-test", &case.name])),
-            answer: result.case.and_then(|case| case.answer.as_deref()),
-            room: Room::on_screen(),
-            again: None,
+    /// A block that stands under a table, which has the verdict.
+    pub fn of_case(result: &'a CaseResult) -> Self {
+        Self { title: title(result), result, again: None, budget: LineBudget::on_screen() }
+    }
+
+    /// A block that stands alone, and so starts with the verdict.
+    pub fn of_run(name: &str, result: &'a CaseResult) -> Self {
+        let mut title = format!("{} {}", result.verdict, escape(name));
+        if let Some(case) = result.case_name() {
+            title += &format!(" / {}", escape(case));
         }
+        Self { title, ..Self::of_case(result) }
     }
 
-    pub fn of_outcome(label: &str, outcome: &'a Outcome) -> Self {
-        let title = format!("{} {}", outcome.verdict, escape(label));
-        Self {
-            title,
-            message: &outcome.message,
-            is_compilers: false,
-            input: None,
-            evidence: Some(&outcome.evidence),
-            save: None,
-            answer: None,
-            room: Room::on_screen(),
-            again: None,
+    /// Ends the block with the command that runs the case again, if it did run.
+    pub fn run_again_with(mut self, flags: &[String]) -> Self {
+        if let Some(case) = self.result.case_name()
+            && self.result.usage.is_some()
+        {
+            let mut words = vec!["--case", case];
+            words.extend(flags.iter().map(String::as_str));
+            self.again = Some(command_line("test", &self.result.subject.label, &words));
         }
+        self
     }
 
-    pub fn again(self, again: Option<String>) -> Self {
-        Self { again, ..self }
+    pub fn within(self, budget: LineBudget) -> Self {
+        Self { budget, ..self }
     }
 
-    pub fn with_room(self, room: Room) -> Self {
-        Self { room, ..self }
+    fn input_file(&self) -> Option<&Path> {
+        Some(&self.result.case.as_ref()?.input)
     }
 
-    fn fits(&self, subtest: &Subtest) -> bool {
-        let is_small = |text: &[u8]| {
-            text.len() < text_width() && memchr::memchr_iter(b'\n', text).count() <= 4
+    /// The title with the first line of the message, and then the rest of the message.
+    fn message_lines(&self) -> Vec<String> {
+        let (message, help) = self.result.message.split_help();
+        // A compiler's text keeps the lines that it has.
+        let is_compilers = self.result.verdict == Verdict::CompileError;
+        let text = if is_compilers {
+            escape_lines(message.to_string())
+        } else {
+            escape_diagnostic(&message)
         };
-        subtest.expected.as_deref().is_some_and(is_small)
-            && is_small(&subtest.got)
-            && subtest.expected.as_deref().map(<[u8]>::trim_ascii) != Some(subtest.got.trim_ascii())
-    }
-
-    fn subtest_lines(&self, subtest: &Subtest) -> Vec<String> {
-        let text = |text: &[u8]| {
-            self.room.start_of(&text[..text.len().min(64 << 10)], text.len() <= 64 << 10)
+        let mut rest = text.lines().map(|line| clip(line, LONGEST_MESSAGE_LINE));
+        let lead = if is_compilers {
+            "does not compile".into()
+        } else {
+            rest.next().filter(|line| !line.is_empty()).unwrap_or("accepted".into())
         };
-        let extent = if subtest.has_known_end { "" } else { ", with the tests after it" };
-        let place = self.input.map(|file| {
-            format!("test {} is at {}:{}{extent}", subtest.number, shown(file), subtest.line)
-        });
-        let mut lines = field("input", place.into_iter().chain(text(&subtest.input)));
-        lines.extend(field("answer", subtest.expected.iter().flat_map(|expected| text(expected))));
-        lines.extend(field("printed", text(&subtest.got)));
-        let leak = "this test passes alone, so state is leaking from the tests before it: reset it, and read each test's input whole";
-        lines.extend(field("hint", subtest.passes_alone.then(|| leak.yellow().to_string())));
+
+        let mut lines = vec![format!("{}: {lead}", self.title.bold())];
+        let most = if self.budget == LineBudget::Unlimited { usize::MAX } else { MESSAGE_LINES };
+        lines.extend(rest.by_ref().take(most).map(|line| format!("  {line}")));
+        let left_out = rest.count();
+        if left_out > 0 {
+            lines.push(format!("  … {left_out} more lines"));
+        }
+        if let Some(help) = help {
+            lines.push(format!("  help: {}", escape_lines(help)));
+        }
         lines
     }
 
-    /// Under `--full`, each file whole.
-    fn whole_files(&self, evidence: &Evidence) -> Vec<String> {
-        let files = [
-            ("input", self.input),
-            ("answer", self.answer),
-            ("output", evidence.kept.output.as_deref()),
-        ];
-        let section = |(label, file): (_, Option<&Path>)| {
-            let text = self.room.whole(file)?;
-            Some(field(
-                label,
-                file.map(file_line).into_iter().chain(self.room.start_of(&text, true)),
-            ))
-        };
-        files.into_iter().filter_map(section).flatten().collect()
+    fn evidence_lines(&self, evidence: &Evidence) -> Vec<String> {
+        let subtest = self.result.subtest.as_deref();
+        let mut lines = self.whole_files(evidence);
+        let shows_excerpts = lines.is_empty();
+        match subtest {
+            Some(subtest) => lines.extend(self.subtest_lines(subtest)),
+            None if shows_excerpts => lines.extend(self.input_lines(evidence)),
+            None => {}
+        }
+
+        if let Some(mismatch) = &evidence.mismatch {
+            if !subtest.is_some_and(shows_its_difference) {
+                lines.extend(diff::render(&mismatch.difference, text_width()));
+            }
+        } else if let Some(output) = &evidence.output
+            && shows_excerpts
+            && subtest.is_none()
+        {
+            lines.extend(field("printed", self.budget.preview(output)));
+        }
+        lines.extend(self.budget.dialogue(evidence));
+        lines.extend(self.budget.stderr(evidence));
+
+        // A test that passes alone would be useless as a case.
+        if let Some(case) = self.result.case_name()
+            && subtest.is_some_and(|subtest| !subtest.passes_alone)
+        {
+            let label = &self.result.subject.label;
+            lines.extend(field("save", [command_line("add", label, &["--failing-test", case])]));
+        }
+        if shows_excerpts {
+            lines.extend(field("output", evidence.kept.output.as_ref().map(shown)));
+        }
+        lines.extend(leniency_hint(evidence));
+        lines
     }
 
-    fn evidence_lines(&self, evidence: &Evidence) -> Vec<String> {
-        let (room, mut lines) = (self.room, self.whole_files(evidence));
-        let is_cut = lines.is_empty();
-        if let Some(subtest) = &evidence.subtest {
-            lines.extend(self.subtest_lines(subtest));
-        }
-        if let Some(input) =
-            evidence.input.as_ref().filter(|_| is_cut && evidence.subtest.is_none())
+    /// The input, the answer and the output whole, if the budget is unlimited.
+    fn whole_files(&self, evidence: &Evidence) -> Vec<String> {
+        let answer = self.result.case.as_ref().and_then(|case| case.answer.as_deref());
+        let output = evidence.kept.output.as_deref();
+        let mut lines = Vec::new();
+        for (label, file) in [("input", self.input_file()), ("answer", answer), ("output", output)]
         {
-            let text = if input.size.0 > 0 || self.input.is_none() {
-                room.preview(input)
-            } else {
-                Vec::new()
-            };
-            lines.extend(field("input", self.input.map(file_line).into_iter().chain(text)));
+            if let Some(file) = file
+                && let Some(text) = self.budget.read_whole(file)
+            {
+                let mut section = vec![file_line(file)];
+                section.extend(self.budget.whole_text(&text));
+                lines.extend(field(label, section));
+            }
         }
-        match (&evidence.mismatch, &evidence.output) {
-            // The test's own lines are enough, unless they are too many or too long to show the difference.
-            _ if evidence
-                .subtest
-                .as_ref()
-                .is_some_and(|subtest| evidence.mismatch.is_none() || self.fits(subtest)) => {}
-            (Some(mismatch), _) => lines.extend(diff::render(&mismatch.difference, text_width())),
-            (None, Some(output)) if is_cut => lines.extend(field("printed", room.preview(output))),
-            (None, _) => {}
+        lines
+    }
+
+    fn input_lines(&self, evidence: &Evidence) -> Vec<String> {
+        let Some(input) = &evidence.input else { return Vec::new() };
+        let mut lines = Vec::from_iter(self.input_file().map(file_line));
+        // The line that names an empty file already says that it is empty.
+        if input.size.0 > 0 || lines.is_empty() {
+            lines.extend(self.budget.preview(input));
         }
-        lines.extend(room.dialogue(evidence));
-        lines.extend(room.stderr(evidence));
-        lines.extend(field(
-            "save",
-            self.save
-                .clone()
-                .filter(|_| evidence.subtest.as_ref().is_some_and(|subtest| !subtest.passes_alone)),
-        ));
-        lines.extend(field("output", evidence.kept.output.iter().filter(|_| is_cut).map(shown)));
-        if let Some(mismatch) = &evidence.mismatch
-            && !mismatch.lenient_settings.is_empty()
-        {
-            let advice =
-                "if the statement allows it, this would pass with the following in problem.toml:"
-                    .to_owned();
-            lines.extend(field(
-                "hint",
-                [advice]
-                    .into_iter()
-                    .chain(mismatch.lenient_settings.iter().map(|line| line.cyan().to_string())),
-            ));
+        field("input", lines)
+    }
+
+    fn subtest_lines(&self, subtest: &Subtest) -> Vec<String> {
+        let excerpt = |text: &[u8]| match text.get(..LONGEST_SUBTEST_TEXT) {
+            Some(start) if start.len() < text.len() => self.budget.start_of_text(start),
+            _ => self.budget.whole_text(text),
+        };
+        let mut input = Vec::new();
+        if let Some(file) = self.input_file() {
+            let Subtest { number, line, .. } = subtest;
+            let extent = if subtest.has_known_end { "" } else { ", with the tests after it" };
+            input.push(format!("test {number} is at {}:{line}{extent}", shown(file)));
+        }
+        input.extend(excerpt(&subtest.input));
+
+        let mut lines = field("input", input);
+        if let Some(expected) = &subtest.expected {
+            lines.extend(field("answer", excerpt(expected)));
+        }
+        lines.extend(field("printed", excerpt(&subtest.got)));
+        if subtest.passes_alone {
+            lines.extend(field("hint", [LEAK_HINT.yellow().to_string()]));
         }
         lines
     }
@@ -165,60 +189,63 @@ impl<'a> Failure<'a> {
 
 impl fmt::Display for Failure<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (message, help) = self.message.split_help();
-        let text = if self.is_compilers {
-            escape_lines(message.to_string())
-        } else {
-            escape_diagnostic(&message)
-        };
-        let mut message = text.lines().map(|line| clip(line, 400));
-        let lead = if self.is_compilers {
-            Some("does not compile".into())
-        } else {
-            message.next().filter(|line| !line.is_empty())
-        };
-        let mut lines =
-            vec![format!("{}: {}", self.title.bold(), lead.unwrap_or("accepted".into()))];
-        lines.extend(
-            message
-                .by_ref()
-                .take(if self.room == Room::Unlimited { usize::MAX } else { MESSAGE_LINES })
-                .map(|line| format!("  {line}")),
-        );
-        lines.extend(
-            Some(message.count())
-                .filter(|&more| more > 0)
-                .map(|more| format!("  … {more} more lines")),
-        );
-        lines.extend(help.map(|help| format!("  help: {}", escape_lines(help))));
-        lines.extend(self.evidence_lines(self.evidence.unwrap_or(&Evidence::default())));
+        let mut lines = self.message_lines();
+        let nothing = Evidence::default();
+        lines.extend(self.evidence_lines(self.result.evidence.as_deref().unwrap_or(&nothing)));
         lines.extend(field("again", self.again.clone()));
-        f.write_str(&lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n"))
+        let trimmed: Vec<_> = lines.iter().map(|line| line.trim_end()).collect();
+        f.write_str(&trimmed.join("\n"))
     }
 }
 
-pub fn title(label: &str, result: &CaseResult) -> String {
-    let case = result.case.map(|case| format!(" / {}", escape(&case.name)));
-    let subtest = result.evidence.as_ref().and_then(|evidence| evidence.subtest.as_ref());
-    let subtest = subtest.map(|subtest| format!(", test {} of {}", subtest.number, subtest.total));
-    escape(label) + &case.unwrap_or_default() + &subtest.unwrap_or_default()
+/// Whether a test's answer and output are so short that their difference needs no diff.
+fn shows_its_difference(subtest: &Subtest) -> bool {
+    let Some(expected) = &subtest.expected else { return false };
+    let is_short =
+        |text: &[u8]| text.len() < text_width() && memchr::memchr_iter(b'\n', text).count() <= 4;
+    is_short(expected)
+        && is_short(&subtest.got)
+        && expected.trim_ascii() != subtest.got.trim_ascii()
+}
+
+fn leniency_hint(evidence: &Evidence) -> Vec<String> {
+    let Some(mismatch) = &evidence.mismatch else { return Vec::new() };
+    if mismatch.lenient_settings.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![LENIENCY_HINT.to_owned()];
+    lines.extend(mismatch.lenient_settings.iter().map(|line| line.cyan().to_string()));
+    field("hint", lines)
+}
+
+/// Names the solution, the case and the test within the case, as far as there are any.
+fn title(result: &CaseResult) -> String {
+    let mut title = escape(&result.subject.label);
+    if let Some(case) = result.case_name() {
+        title += &format!(" / {}", escape(case));
+    }
+    if let Some(subtest) = &result.subtest {
+        title += &format!(", test {} of {}", subtest.number, subtest.total);
+    }
+    title
+}
+
+/// A result on one line, for when there is no room for its block.
+pub fn one_line(result: &CaseResult) -> String {
+    let text = format!("{}: {}", title(result), escape(result.message.summary()));
+    format!("{}  {}", painted(result.verdict, 4), clip(&text, text_width() + 5))
 }
 
 pub fn likely_cause(cause: &str) -> String {
     format!("  {} {}", "likely cause:".yellow().bold(), escape(cause))
 }
 
-/// Lines under a label in the margin.
-pub fn field(label: &str, lines: impl IntoIterator<Item = String>) -> Vec<String> {
-    let labels = [label].into_iter().chain(std::iter::repeat(""));
-    labels
-        .zip(lines)
-        .map(|(label, line)| format!("  {} {line}", format!("{label:7}").dimmed()))
-        .collect()
-}
-
-pub fn compiler_warnings(label: &str, warnings: &str, room: Room) -> Option<String> {
-    let lines = (!warnings.trim().is_empty())
-        .then(|| field("", room.start_of(warnings.as_bytes(), true)))?;
-    Some(format!("{}: the compiler warned\n{}", escape(label).bold(), lines.join("\n")))
+/// Returns `None` if the compiler had nothing to say.
+pub fn compiler_warnings(solution: &SolutionResult, budget: LineBudget) -> Option<String> {
+    if solution.compiler_warnings.trim().is_empty() {
+        return None;
+    }
+    let lines = field("", budget.whole_text(solution.compiler_warnings.as_bytes()));
+    let label = escape(&solution.subject.label).bold();
+    Some(format!("{label}: the compiler warned\n{}", lines.join("\n")))
 }

@@ -1,56 +1,69 @@
-//! How a solution's time and memory grow with its input.
+//! Shows how a solution's time and memory grow with its input.
 
 use std::time::Duration;
 
 use colored::Colorize;
 
 use super::escape;
-use crate::stress::{Growth, Trend};
+use crate::event::{Growth, GrowthPoint, Trend};
 use crate::units::{Bytes, time};
-use crate::verdict::Allowance;
 
+/// The table shows only this many of the largest sizes.
 const MOST_ROWS: usize = 6;
 const LONGEST_BAR: f64 = 24.0;
 
-pub fn describe(growth: &Growth, allowed: &Allowance) -> String {
+/// Time or memory, with how to write an amount of it.
+struct Cost {
+    name: &'static str,
+    trend: Trend,
+    limit: f64,
+    format: fn(f64) -> String,
+}
+
+pub fn describe(growth: &Growth) -> String {
+    let time_limit = growth.time_limit.as_secs_f64();
+    let time = Cost { name: "time", trend: growth.time, limit: time_limit, format: seconds };
+    let memory_limit = growth.memory_limit.0 as f64;
+    let memory = Cost { name: "memory", trend: growth.memory, limit: memory_limit, format: bytes };
+
+    let is_flat = time.trend == Trend::TooSmall && memory.trend == Trend::TooSmall;
+    let table = if is_flat || growth.points.len() < 2 { String::new() } else { table(growth) };
+    format!("{table}\n{}\n{}", sentence(&time, growth), sentence(&memory, growth))
+}
+
+fn sentence(cost: &Cost, growth: &Growth) -> String {
+    let Cost { name, trend, limit, format } = *cost;
     let variable = escape(&growth.variable);
-    let line = |subject: &str, trend: Trend, limit: f64, text: fn(f64) -> String| match trend {
-        Trend::TooSmall => format!(
-            "{subject} is too small to tell how it grows, with {variable} up to {}",
-            growth.maximum
-        ),
-        Trend::Unclear => {
-            format!("{subject} is too noisy to tell, or follows no power of {variable}")
+    match trend {
+        Trend::TooSmall => {
+            let maximum = growth.maximum;
+            format!("{name} is too small to tell how it grows, with {variable} up to {maximum}")
         }
+        Trend::Unclear => format!("{name} is too noisy to tell, or follows no power of {variable}"),
         Trend::Power { exponent, at_maximum } => {
-            let projection = format!("about {}", text(at_maximum));
+            let amount = format!("about {}", format(at_maximum));
+            let amount = if at_maximum > limit { amount.red().bold() } else { amount.normal() };
             format!(
-                "{subject} grows as {variable}^{:.1}: {} at the maximum; the limit is {}",
-                exponent,
-                if at_maximum > limit { projection.red().bold() } else { projection.normal() },
-                text(limit)
+                "{name} grows as {variable}^{exponent:.1}: {amount} at the maximum; the limit is {}",
+                format(limit)
             )
         }
-    };
-    let of_time = line("time", growth.time, allowed.time.as_secs_f64(), seconds);
-    let of_memory = line("memory", growth.memory, allowed.memory.0 as f64, bytes);
-    let is_flat = growth.points.len() < 2 || [growth.time, growth.memory] == [Trend::TooSmall; 2];
-    format!("{}\n{of_time}\n{of_memory}", if is_flat { String::new() } else { table(growth) })
+    }
 }
 
 fn table(growth: &Growth) -> String {
     let rows = &growth.points[growth.points.len().saturating_sub(MOST_ROWS)..];
-    let slowest = rows.iter().map(|(_, usage)| usage.cpu).max().unwrap_or_default();
+    let slowest = rows.iter().map(|point| point.cpu).max().unwrap_or_default();
     let mut table = format!("\n{:>10}  {:>8}  {:>9}\n", escape(&growth.variable), "time", "memory");
-    for (size, usage) in rows {
-        let bar = "▇".repeat((LONGEST_BAR * usage.cpu.div_duration_f64(slowest)).ceil() as usize);
-        let (cpu, memory) = (time(usage.cpu), usage.memory.to_string());
-        table += &format!("{size:>10}  {cpu:>8}  {memory:>9}  {}\n", bar.dimmed());
+    for GrowthPoint { size, cpu, memory } in rows {
+        let bar = "▇".repeat((LONGEST_BAR * cpu.div_duration_f64(slowest)).ceil() as usize);
+        let memory = memory.to_string();
+        table += &format!("{size:>10}  {:>8}  {memory:>9}  {}\n", time(*cpu), bar.dimmed());
     }
     table
 }
 
-/// A projection is good to a digit or two.
+/// A projection is good to only a digit or two, so a long one is rounded.
 fn seconds(seconds: f64) -> String {
     match seconds {
         ..10.0 => time(Duration::from_secs_f64(seconds)),

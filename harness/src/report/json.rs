@@ -1,132 +1,102 @@
-//! The report for scripts. Fields may be added, but never changed or removed.
-
-use std::time::Duration;
+//! The report for scripts: one JSON document at the end. Fields may be added to it, but never changed
+//! or removed.
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 
-use crate::judge::{Results, SolutionResult};
-use crate::message::{Diagnostic, lossy_path};
-use crate::scoring::{Grade, rounded};
-use crate::verdict::Verdict;
+use super::Reporter;
+use crate::event::{
+    CaseResult, Event, GroupScore, Notice, NoticeKind, Ranking, Results, Score, SolutionResult,
+    Subject,
+};
+use crate::message::Diagnostic;
+use crate::verdict::{Status, Verdict};
+
+#[derive(Default)]
+pub struct Json {
+    results: Results,
+    warnings: Vec<Diagnostic>,
+    errors: Vec<Diagnostic>,
+}
 
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
-    results: Vec<Row<'a>>,
-    warnings: &'a [String],
+    results: Vec<&'a CaseResult>,
+    warnings: Vec<String>,
+    /// How many results have each verdict.
     #[serde(serialize_with = "as_map")]
     summary: [(Verdict, usize); Verdict::ALL.len()],
-    unsolved: &'a [&'a str],
+    unsolved: &'a [String],
     not_run: usize,
     interrupted: bool,
-    scores: Vec<Score<'a>>,
+    scores: Vec<SolutionScore<'a>>,
 }
 
 #[derive(Serialize)]
-struct Score<'a> {
-    problem: &'a str,
-    solution: Option<String>,
-    score: Value,
-    max: Value,
-    groups: Vec<Value>,
+struct SolutionScore<'a> {
+    #[serde(flatten)]
+    subject: &'a Subject,
+    score: Score,
+    max: Score,
+    groups: Vec<GroupScore<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    standing: Option<Value>,
+    standing: Option<&'a Ranking>,
 }
 
-impl<'a> Score<'a> {
-    fn of(judged: &'a SolutionResult) -> Option<Self> {
-        let (points, standing) = (judged.points(), judged.standing.as_ref());
-        let group = |group: &Grade| {
-            let [score, max] = [group.score, group.max].map(|value| number(points.and(value)));
-            json!({"name": group.name, "score": score, "max": max, "verdict": group.known_verdict()})
-        };
-        (judged.grade.is_some() || standing.is_some()).then(|| Self {
-            problem: judged.problem,
-            solution: judged.solution.as_ref().map(|path| lossy_path(path)),
-            score: number(points.map_or(standing.map(|standing| standing.total), |grade| grade.score)),
-            max: number(points.and_then(|grade| grade.max)),
-            groups: judged.grade.iter().flat_map(Grade::subtasks).map(group).collect(),
-            standing: standing.map(|own| json!({"relative": number(Some(own.relative)), "wins": own.wins, "losses": own.losses, "outputs": own.outputs.to_string_lossy()})),
-        })
-    }
-}
-
-/// A whole one is written without a point.
-fn number(value: Option<f64>) -> Value {
-    match value.map(rounded) {
-        Some(value) if value.fract() == 0.0 && value.abs() < 1e18 => json!(value as i64),
-        value => json!(value),
-    }
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    problem: &'a str,
-    solution: Option<String>,
-    case: Option<&'a str>,
-    verdict: Verdict,
-    cpu_ms: f64,
-    wall_ms: f64,
-    memory_kib: u64,
-    cached: bool,
-    message: String,
-    group: Option<&'a str>,
-    likely_cause: Option<&'a str>,
-    subtest: Option<usize>,
-    score: Value,
-}
-
-pub fn print(results: &Results, error: Option<&anyhow::Error>) -> Result<()> {
-    let millis = |duration: Duration| duration.as_micros() as f64 / 1000.0;
-    let mut rows = Vec::new();
-    for judged in &results.solutions {
-        let mut likely_cause = judged.likely_cause.as_deref();
-        for result in &judged.results {
-            let usage = result.usage.unwrap_or_default();
-            rows.push(Row {
-                problem: judged.problem,
-                solution: judged.solution.as_ref().map(|path| lossy_path(path)),
-                case: result.case.map(|case| case.name.as_str()),
-                verdict: result.verdict,
-                cpu_ms: millis(usage.cpu),
-                wall_ms: millis(usage.wall),
-                memory_kib: usage.memory.as_kib(),
-                cached: result.cached,
-                score: number(
-                    result.score.or(judged
-                        .points()
-                        .and(result.case)
-                        .map(|_| f64::from(result.verdict == Verdict::Accepted))),
-                ),
-                message: result.message.to_string(),
-                subtest: result
-                    .evidence
-                    .as_ref()
-                    .and_then(|evidence| Some(evidence.subtest.as_ref()?.number)),
-                group: result.case.and_then(|case| case.options.group.as_deref()),
-                likely_cause: likely_cause.take_if(|_| result.verdict.may_have_cause()),
-            });
+impl Reporter for Json {
+    fn receive(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Diagnostic(Notice { kind: NoticeKind::Warning, message, .. }) => {
+                self.warnings.push(message);
+            }
+            Event::Diagnostic(Notice { kind: NoticeKind::Error, message, .. }) => {
+                self.errors.push(message);
+            }
+            Event::Finished { status } => return self.print(status),
+            event => self.results.record(event),
         }
+        Ok(())
     }
-    let warnings = results
-        .warnings
-        .iter()
-        .cloned()
-        .chain(error.map(|error| Diagnostic::from(error).to_string()));
-    let document = Document {
-        version: 1,
-        summary: Verdict::ALL
-            .map(|verdict| (verdict, rows.iter().filter(|row| row.verdict == verdict).count())),
-        results: rows,
-        warnings: &warnings.collect::<Vec<_>>(),
-        unsolved: &results.unsolved,
-        not_run: results.solutions.iter().map(|judged| judged.not_run).sum(),
-        interrupted: results.is_interrupted,
-        scores: results.solutions.iter().filter_map(Score::of).collect(),
-    };
-    super::print(serde_json::to_string(&document)?)
+}
+
+impl Json {
+    /// A script gets its document whatever has happened. If an error kept the solutions from being
+    /// judged, that error is the document's only warning, and a person sees it all on stderr.
+    fn print(&mut self, status: Status) -> Result<()> {
+        if !self.results.is_judged {
+            self.warnings.drain(..).for_each(super::warn);
+        }
+        self.errors.iter().cloned().for_each(super::error);
+
+        let results: Vec<_> = self.results.cases().collect();
+        let count = |verdict| results.iter().filter(|result| result.verdict == verdict).count();
+        let document = Document {
+            version: 1,
+            summary: Verdict::ALL.map(|verdict| (verdict, count(verdict))),
+            results,
+            warnings: self.warnings.iter().chain(&self.errors).map(ToString::to_string).collect(),
+            unsolved: &self.results.unsolved,
+            not_run: self.results.not_run(),
+            interrupted: status == Status::Interrupted,
+            scores: self.results.solutions.iter().filter_map(score_of).collect(),
+        };
+        super::print(serde_json::to_string(&document)?)
+    }
+}
+
+/// Returns `None` for a solution whose problem has neither groups nor scores.
+fn score_of(solution: &SolutionResult) -> Option<SolutionScore<'_>> {
+    if solution.grade.is_none() && solution.ranking.is_none() {
+        return None;
+    }
+    Some(SolutionScore {
+        subject: &solution.subject,
+        score: solution.score(),
+        max: solution.max_score(),
+        groups: solution.group_scores(),
+        standing: solution.ranking.as_ref(),
+    })
 }
 
 fn as_map<S: Serializer>(counts: &[(Verdict, usize)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -3,12 +3,20 @@
 use colored::Colorize;
 use unicode_width::UnicodeWidthStr;
 
-use super::{escape, padded, shown};
+use super::layout::padded;
+use super::{escape, shown};
 use crate::compare::Mode;
 use crate::units::{count, time};
 use crate::workspace::Problem;
 
-pub fn render(problems: &[Problem], with_cases: bool) -> String {
+/// What gets a line.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listed {
+    Problems,
+    ProblemsAndCases,
+}
+
+pub fn render(problems: &[Problem], listed: Listed) -> String {
     let rows: Vec<_> = problems.iter().map(columns).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths = [0, 1, 2, 3, 4].map(width);
@@ -19,7 +27,10 @@ pub fn render(problems: &[Problem], with_cases: bool) -> String {
             "{}  {cases:>b$}  {time:>c$}  {memory:>d$}  {judging:e$}  {solutions}",
             padded(id, a).bold()
         ));
-        for case in problem.cases.iter().filter(|_| with_cases) {
+        if listed == Listed::Problems {
+            continue;
+        }
+        for case in &problem.cases {
             let answer = case.answer.as_ref().map_or("(no answer)".into(), shown);
             lines.push(format!(
                 "  {}  {}  {}",

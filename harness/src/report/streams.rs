@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result};
 use colored::{Color, Colorize};
 
-use super::escape_diagnostic;
+use super::escape::escape_diagnostic;
+use crate::event::{Notice, NoticeKind};
 use crate::message::Diagnostic;
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
@@ -46,12 +47,18 @@ pub fn note(note: impl Into<Diagnostic>) {
     labelled("note:", Color::Cyan, &note.into());
 }
 
-/// Asks a yes-or-no question, to which anything but yes is no.
-pub fn ask(question: &str) -> Result<bool> {
-    let _ = write!(io::stderr(), "{question} [y/N] ");
-    let mut reply = String::new();
-    io::stdin().read_line(&mut reply).context("cannot read the reply")?;
-    Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
+/// Prints a message under the label that its kind calls for.
+pub fn print_notice(notice: Notice) {
+    match notice.kind {
+        NoticeKind::Error | NoticeKind::CompileError => error(notice.message),
+        NoticeKind::Warning => warn(notice.message),
+        NoticeKind::Note | NoticeKind::LikelyCause => note(notice.message),
+    }
+}
+
+/// Prints a question, and leaves the cursor on its line.
+pub fn prompt(question: &str) {
+    let _ = write!(io::stderr(), "{question}");
 }
 
 fn labelled(label: &str, color: Color, diagnostic: &Diagnostic) {

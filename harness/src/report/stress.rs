@@ -1,90 +1,65 @@
-//! What a search shows while it runs, and afterwards.
+//! What a stress test has found.
 
 use std::time::Duration;
 
 use colored::Colorize;
 
-use super::{Progress, command_line, escape, painted};
-use crate::case::Case;
-use crate::message::Diagnostic;
-use crate::stress::{self, Findings, Guess, Plan, SearchEvent};
+use super::failure::Failure;
+use super::layout::painted;
+use crate::event::{CaseResult, SearchSummary, StressFailure, StressGoal};
 use crate::units::{Bytes, count, time};
-use crate::verdict::{Allowance, Verdict};
+use crate::verdict::Verdict;
 
-pub fn follow(progress: &Progress, event: &SearchEvent) {
-    match *event {
-        SearchEvent::Searching { runs, elapsed } => progress.say(|| pace(runs, elapsed)),
-        SearchEvent::Shrinking { bytes } => progress
-            .say(|| format!("shrinking, at {}; Ctrl-C keeps the best so far", Bytes(bytes as u64))),
-        SearchEvent::Capped => progress.aside(|| {
-            super::note("the brute force was too slow on an input, so inputs will stay smaller")
-        }),
+const NOTHING_COMPARED: &str = "no crash or timeout, but no answer was compared; that takes a \
+    brute.*, --against or a checker.*";
+
+/// The failing input, with the command that runs it again as a case.
+pub fn failure(result: &CaseResult, flags: &[String]) -> String {
+    Failure::of_run(&result.subject.label, result).run_again_with(flags).to_string()
+}
+
+/// The last lines of a search.
+pub fn summary(search: &SearchSummary) -> String {
+    if let Some(failure) = &search.failure {
+        return found(search, failure);
+    }
+    let totals = format!("{}, seed {}", pace(search.runs, search.elapsed), search.seed);
+    match search.goal {
+        StressGoal::CheckLimits => {
+            format!("{}\n{totals}; the answers were not compared", worst_figures(search))
+        }
+        StressGoal::FindFailure if search.checked == 0 => {
+            format!("{}  {NOTHING_COMPARED}\n{totals}", painted(Verdict::Unchecked, 0))
+        }
+        StressGoal::FindFailure => format!("{} in {totals}", "no failure".green().bold()),
     }
 }
 
-pub fn guessed(guess: &Guess) {
-    let origin = format!("this shape is a guess from {}", count(guess.samples, "case"));
-    let note = Diagnostic::new(origin).quoting(guess.shape.text.trim_end());
-    super::note(note.help("`judge shape --save` writes it into problem.toml, to be edited"));
-}
-
-pub fn all_passed(findings: &Findings, plan: &Plan, allowed: &Allowance) -> String {
-    let totals = format!("{}, seed {}", pace(findings.runs, findings.elapsed), plan.seed);
-    if plan.is_maximum {
-        let share = |used: f64, limit: f64| format!("{:.0}%", 100.0 * used / limit);
-        let (cpu, memory) = (findings.worst.cpu, findings.worst.memory);
-        let time = format!(
-            "{} of {} ({})",
-            time(cpu),
-            time(allowed.time),
-            share(cpu.as_secs_f64(), allowed.time.as_secs_f64())
-        );
-        let memory = format!(
-            "{memory} of {} ({})",
-            allowed.memory,
-            share(memory.0 as f64, allowed.memory.0 as f64)
-        );
-        format!(
-            "worst time    {time}\nworst memory  {memory}\n{totals}; the answers were not compared"
-        )
-    } else if findings.checked == 0 {
-        let advice = "no crash or timeout, but no answer was compared; that takes a brute.*, --against or a checker.*";
-        format!("{}  {advice}\n{totals}", painted(Verdict::Unchecked, 0))
-    } else {
-        format!("{} in {totals}", "no failure".green().bold())
+fn found(search: &SearchSummary, failure: &StressFailure) -> String {
+    let mut line =
+        format!("\n{} on run {} with seed {}", "failed".red().bold(), search.runs + 1, search.seed);
+    if failure.bytes < failure.first_bytes {
+        let before = Bytes(failure.first_bytes as u64);
+        let after = Bytes(failure.bytes as u64);
+        line += &format!(", shrunk from {before} to {after}");
     }
+    line + ", and saved as a case"
 }
 
-pub fn failure(
-    label: &str,
-    case: &Case,
-    failure: &stress::FailingInput,
-    has_checks: bool,
-) -> String {
-    let words = ["--case", &case.name].into_iter().chain(has_checks.then_some("--checks"));
-    let mut block = super::failure::Failure::of_outcome(label, &failure.outcome)
-        .again(Some(command_line("test", label, &words.collect::<Vec<_>>())));
-    (block.title, block.input) =
-        (format!("{} / {}", block.title, escape(&case.name)), Some(case.input.as_path()));
-    block.to_string()
-}
-
-pub fn found(findings: &Findings, failure: &stress::FailingInput, plan: &Plan) -> String {
-    let [first, last] = [findings.first_size, failure.input.len()].map(|size| Bytes(size as u64));
-    let shrunk =
-        if last < first { format!(", shrunk from {first} to {last}") } else { String::new() };
+fn worst_figures(search: &SearchSummary) -> String {
+    let SearchSummary { worst_time, worst_memory, time_limit, memory_limit, .. } = *search;
+    let time_share = 100.0 * worst_time.as_secs_f64() / time_limit.as_secs_f64();
+    let memory_share = 100.0 * worst_memory.0 as f64 / memory_limit.0 as f64;
     format!(
-        "\n{} on run {} with seed {}{shrunk}, and saved as a case",
-        "failed".red().bold(),
-        findings.runs + 1,
-        plan.seed
+        "worst time    {} of {} ({time_share:.0}%)\n\
+         worst memory  {worst_memory} of {memory_limit} ({memory_share:.0}%)",
+        time(worst_time),
+        time(time_limit)
     )
 }
 
-fn pace(runs: u64, elapsed: Duration) -> String {
-    format!(
-        "{}, {:.0} runs/s",
-        count(runs as usize, "run"),
-        runs as f64 / elapsed.as_secs_f64().max(1e-3)
-    )
+/// How many inputs have been tried, and how quickly.
+pub fn pace(runs: u64, elapsed: Duration) -> String {
+    let rate = runs as f64 / elapsed.as_secs_f64().max(1e-3);
+    format!("{}, {rate:.0} runs/s", count(runs as usize, "run"))
 }

@@ -1,48 +1,27 @@
-//! The checks on a problem itself, a line each.
+//! Shows the checks on a problem itself, a line for each.
 
 use std::time::Duration;
 
 use colored::Colorize;
 
-use super::{escape, escape_diagnostic, scores, shown};
-use crate::judge::verify::{Check, ExampleCheck, Finding};
+use super::escape::escape_diagnostic;
+use super::{escape, scores, shown};
+use crate::event::{Check, ExampleCheck, FileKind, Unexpected, WrongFile};
+use crate::process::Limits;
 use crate::units::{count, time};
-use crate::verdict::{Ruling, Status};
+use crate::verdict::Status;
 
+/// How many of the files that fail one check are named.
 const FILES_SHOWN: usize = 20;
 
 pub fn render(check: &Check) -> String {
     let text = match check {
-        Check::Files { noun, wanted, total, wrong } => {
-            let details = wrong.iter().take(FILES_SHOWN).map(|(file, objection)| {
-                format!("\n{}: {}", shown(file), escape_diagnostic(objection))
-            });
-            format!(
-                "{} of {} {wanted}{}",
-                total - wrong.len(),
-                count(*total, noun),
-                details.collect::<String>()
-            )
-        }
+        Check::Files { kind, total, wrong } => files(*kind, *total, wrong),
         Check::Example(example) => example_line(example),
         Check::Margin { limit, slowest_accepted, fastest_too_slow } => {
-            let share = |taken: Duration| {
-                format!("{:.0}% of it", 100.0 * taken.as_secs_f64() / limit.as_secs_f64())
-            };
-            let accepted = slowest_accepted
-                .map(|taken| format!("; the slowest accepted example takes {}", share(taken)));
-            // A run is stopped at one and a half times its limit.
-            let too_slow = fastest_too_slow.map(|taken| match taken >= limit.mul_f64(1.5) {
-                true => "; those that should be too slow take at least 150%".into(),
-                false => format!("; one that should be too slow takes only {}", share(taken)),
-            });
-            format!(
-                "the limit is {}{}",
-                time(*limit),
-                accepted.into_iter().chain(too_slow).collect::<String>()
-            )
+            margin(*limit, *slowest_accepted, *fastest_too_slow)
         }
-        Check::Skipped(text) => escape(text),
+        Check::Skipped { message } => escape(message),
     };
     let label = match (check, check.status()) {
         (Check::Margin { .. }, _) => " margin".normal(),
@@ -53,21 +32,60 @@ pub fn render(check: &Check) -> String {
     format!("{}  {}", label.bold(), text.replace('\n', "\n         "))
 }
 
+fn files(kind: FileKind, total: usize, wrong: &[WrongFile]) -> String {
+    let expected = match kind {
+        FileKind::Input => "valid",
+        FileKind::InvalidInput | FileKind::InvalidOutput => "refused",
+        FileKind::ValidOutput => "accepted",
+    };
+    let mut text = format!("{} of {} {expected}", total - wrong.len(), count(total, kind.noun()));
+    for WrongFile { file, message } in wrong.iter().take(FILES_SHOWN) {
+        text += &format!("\n{}: {}", shown(file), escape_diagnostic(message));
+    }
+    text
+}
+
+fn margin(
+    limit: Duration,
+    slowest_accepted: Option<Duration>,
+    fastest_too_slow: Option<Duration>,
+) -> String {
+    let percent = |taken: Duration| format!("{:.0}%", 100.0 * taken.div_duration_f64(limit));
+    let mut text = format!("the limit is {}", time(limit));
+    if let Some(taken) = slowest_accepted {
+        text += &format!("; the slowest accepted example takes {} of it", percent(taken));
+    }
+    // A run is stopped at some point past its limit, so a longer time says nothing more.
+    let cut_off = limit.mul_f64(Limits::CPU_MARGIN);
+    match fastest_too_slow {
+        Some(taken) if taken >= cut_off => {
+            text += &format!("; those that should be too slow take at least {}", percent(cut_off));
+        }
+        Some(taken) => {
+            text += &format!("; one that should be too slow takes only {} of it", percent(taken));
+        }
+        None => {}
+    }
+    text
+}
+
 fn example_line(example: &ExampleCheck) -> String {
-    let points = example.points.as_ref().map(scores::points).filter(|points| !points.is_empty());
-    let figures: String = points
-        .into_iter()
-        .chain(example.worst_time.map(time))
-        .map(|figure| format!(", {figure}"))
-        .collect();
-    let outcome = match &example.violation {
+    let mut figures = String::new();
+    let points = example.points.as_ref().map(scores::points).unwrap_or_default();
+    if !points.is_empty() {
+        figures += &format!(", {points}");
+    }
+    if let Some(worst_time) = example.worst_time {
+        figures += &format!(", {}", time(worst_time));
+    }
+    let outcome = match &example.unexpected {
         None => format!("{}{figures}", example.verdict),
-        Some(Finding::Surprise(case, Ruling { verdict, message, .. })) => {
+        Some(Unexpected::Missing(what)) => format!("{}{figures}", escape(what)),
+        Some(Unexpected::Result { case, verdict, message }) => {
             let case =
                 case.as_ref().map(|name| format!(" on {}", escape(name))).unwrap_or_default();
             format!("{verdict}{case}: {}", escape_diagnostic(message))
         }
-        Some(Finding::Other(text)) => format!("{}{figures}", escape(text)),
     };
     format!("{} ({}): {outcome}", shown(&example.path), escape(&example.expectation))
 }

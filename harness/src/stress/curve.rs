@@ -1,22 +1,13 @@
 //! Fits a power to measurements at growing sizes. Nothing here has side effects.
 
+use crate::event::Trend;
+
 /// Fewer points than this lie on any curve.
 const FEWEST_POINTS: usize = 3;
 /// Points this many times below the last are left out, since cheaper work still shows in them.
 const WIDEST_SPAN: f64 = 10.0;
 /// The largest standard error at which an exponent is given.
 const MOST_ERROR: f64 = 0.08;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trend {
-    Power {
-        exponent: f64,
-        at_maximum: f64,
-    },
-    TooSmall,
-    /// The points follow no one power: they are noisy, or grow faster than any.
-    Unclear,
-}
 
 /// How far the measurements of one quantity can be trusted.
 #[derive(Clone, Copy)]

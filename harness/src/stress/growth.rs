@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::curve::{Precision, Trend, fit};
+use super::curve::{Precision, fit};
 use super::inputs::{Input, LONGEST};
-use super::tester::InputResult;
+use super::tester::{InputResult, Pass};
 use super::{Findings, Tester};
+use crate::event::{Growth, GrowthPoint, Trend};
 use crate::process::Usage;
 use crate::shape::Scale;
 use crate::units::Bytes;
@@ -26,22 +27,10 @@ const OF_MEMORY: Precision =
 const ROUNDS: RangeInclusive<usize> = 3..=8;
 const TIME_FOR_ROUNDS: Duration = Duration::from_secs(6);
 
-pub struct Growth {
-    /// What the sizes count.
-    pub variable: String,
-    pub maximum: u64,
-    pub points: Vec<(u64, Usage)>,
-    /// In seconds.
-    pub time: Trend,
-    /// In bytes.
-    pub memory: Trend,
-}
-
 /// The inputs are smaller ones of the kind that did worst at the maximum size.
 pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth> {
     let run = findings.worst_run;
-    let worst =
-        findings.failure.as_ref().map_or(findings.worst, |failure| failure.outcome.run.usage);
+    let worst = findings.worst;
     let largest = tester.inputs.make(seed, run, Scale::MAXIMUM)?;
     let maximum = size_of(&largest);
     let (variable, longest) = match (&largest, &tester.inputs.shape) {
@@ -65,7 +54,12 @@ pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth>
         time: trend(|usage| usage.cpu.as_secs_f64(), OF_TIME),
         memory: trend(|usage| usage.memory.0 as f64, OF_MEMORY),
         maximum,
-        points,
+        points: points
+            .into_iter()
+            .map(|(size, Usage { cpu, memory, .. })| GrowthPoint { size, cpu, memory })
+            .collect(),
+        time_limit: tester.allowed.time,
+        memory_limit: tester.allowed.memory,
     })
 }
 
@@ -93,7 +87,7 @@ fn measure(
         if points.last().map_or(0, |&(last, _)| last) >= size_of(&input) {
             continue;
         }
-        let InputResult::Passed { usage, .. } = tester.run(input.text())? else { break };
+        let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? else { break };
         scales.push(scale);
         points.push((size_of(&input), usage));
         if usage.cpu >= points[0].1.cpu + LONG_ENOUGH {
@@ -106,7 +100,7 @@ fn measure(
             break;
         }
         for (&scale, (_, least)) in scales.iter().zip(&mut points) {
-            if let InputResult::Passed { usage, .. } = tester.run(make(scale)?.text())? {
+            if let InputResult::Passed(Pass { usage, .. }) = tester.run(make(scale)?.text())? {
                 least.cpu = least.cpu.min(usage.cpu);
             }
         }

@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 
-use crate::files::read_whole;
-use crate::message::{fault, path_text};
+use super::save::CASE_PREFIX;
+use crate::files::text::read_clean;
+use crate::message::{Diagnostic, fault, path_text};
 use crate::settings::Snippet;
 use crate::shape::guess;
 use crate::units::Bytes;
+use crate::units::count;
 use crate::workspace::Problem;
 
 /// Samples are small and come first. Whole test sets would only make the guess slow.
@@ -21,12 +23,11 @@ pub struct Guess {
 impl Guess {
     pub fn of(problem: &Problem) -> Result<Self> {
         // What an earlier search made from a guess is no evidence for it.
-        let cases = problem.cases.iter().filter(|case| !case.name.starts_with("stress-"));
+        let cases = problem.cases.iter().filter(|case| !case.name.starts_with(CASE_PREFIX));
         let small = cases
             .filter(|case| case.input.metadata().is_ok_and(|file| file.len() <= LARGEST_SAMPLE.0));
         let samples: Vec<_> = small
-            .filter_map(|case| String::from_utf8(read_whole(&case.input).ok()?).ok())
-            .map(|text| text.trim_start_matches('\u{feff}').to_owned())
+            .filter_map(|case| String::from_utf8(read_clean(&case.input).ok()?).ok())
             .take(MOST_SAMPLES)
             .collect();
         let file = problem.folder.join("problem.toml");
@@ -45,6 +46,13 @@ impl Guess {
             return Err(fault(cause, help));
         };
         Ok(Self { shape: Snippet { text, file, line: 1, column: 1 }, samples: samples.len() })
+    }
+
+    /// Tells the user which shape was guessed, and how to correct it.
+    pub fn note(&self) -> Diagnostic {
+        let origin = format!("this shape is a guess from {}", count(self.samples, "case"));
+        let note = Diagnostic::new(origin).quoting(self.shape.text.trim_end());
+        note.help("`judge shape --save` writes it into problem.toml, to be edited")
     }
 
     /// As it would stand in `problem.toml`.

@@ -6,14 +6,17 @@ use fastrand::Rng;
 use super::Guess;
 use crate::cache::Digest;
 use crate::compile::{Builder, Program};
-use crate::judge::Data;
+use crate::event::StressGoal;
+use crate::files::text;
+use crate::judge::{Data, HelperCall};
 use crate::message::{fault, path_text};
-use crate::process::{self, Limits, Streams};
+use crate::process::{self, Limits};
 use crate::shape::{Sample, Scale, Shape};
 use crate::shortcut::{self, Way};
 use crate::units::Bytes;
 use crate::workspace::HelperRole;
 use crate::workspace::Problem;
+use std::io::Read;
 
 /// The largest size that a generator is given.
 pub const LONGEST: u64 = 1_000_000;
@@ -24,6 +27,8 @@ pub struct Inputs<'a> {
     /// Goes before the shape, since it was written to say what a shape cannot.
     generator: Option<Program>,
     limits: Limits,
+    /// The problem takes its inputs byte for byte.
+    is_raw: bool,
     pub shape: Option<Shape>,
     /// Where the shape came from, if the problem has neither.
     pub guess: Option<Guess>,
@@ -44,7 +49,7 @@ impl Input {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(builder: &'a Builder, problem: &Problem, is_maximum: bool) -> Result<Self> {
+    pub fn new(builder: &'a Builder, problem: &Problem, goal: StressGoal) -> Result<Self> {
         let mut shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
         let generator = problem
             .helper(HelperRole::Generator)?
@@ -53,7 +58,7 @@ impl<'a> Inputs<'a> {
         let mut guess = None;
         if shape.is_none() && generator.is_none() {
             shape = Some(Shape::parse(&guess.insert(Guess::of(problem)?).shape)?);
-            if is_maximum {
+            if goal == StressGoal::CheckLimits {
                 let help = format!(
                     "run `judge shape {} --save`, and put the statement's bounds into {}",
                     path_text(&problem.id),
@@ -64,7 +69,7 @@ impl<'a> Inputs<'a> {
         }
         let limits =
             Limits::for_data_maker(problem.settings.judging.helper_time_limit, LARGEST_INPUT);
-        Ok(Self { builder, generator, limits, shape, guess })
+        Ok(Self { builder, generator, limits, is_raw: problem.settings.judging.raw, shape, guess })
     }
 
     pub fn make(&self, seed: u64, run: u64, size: Scale) -> Result<Input> {
@@ -85,18 +90,14 @@ impl<'a> Inputs<'a> {
     }
 
     fn generate(&self, program: &Program, args: &[String], way: Way) -> Result<Vec<u8>> {
-        let scratch = self.builder.cache.scratch()?;
-        let (job, output) = (
-            program.job(&scratch.empty_folder("work")?, args, self.limits),
-            process::anonymous_file()?,
-        );
-        let run = program.run(
-            job,
-            Streams { stdin: None, stdout: Some(&output) },
-            &self.builder.executor,
+        let output = process::anonymous_file()?;
+        let call = HelperCall {
+            output: Some(&output),
             way,
-        )?;
-        let text = Data::Open(&process::with_plain_line_ends(output)?).to_vec()?;
+            ..HelperCall::new(program, args, self.limits)
+        };
+        let run = call.run(self.builder)?;
+        let mut text = Data::Open(&process::with_plain_line_ends(output)?).to_vec()?;
         let context = || format!("the generator failed with the arguments {}", args.join(" "));
         if !run.succeeded() {
             return Err(run.failure_of(&program.source.path).context(context()));
@@ -105,8 +106,18 @@ impl<'a> Inputs<'a> {
             return Err(fault("it printed nothing", "a generator writes the input to stdout")
                 .context(context()));
         }
+        if !self.is_raw {
+            // The solution has to get the input just as it will from the case that is saved.
+            let printed = std::io::Cursor::new(std::mem::take(&mut text));
+            text::clean(printed)?.read_to_end(&mut text)?;
+        }
         Ok(text)
     }
+}
+
+/// A seed that is short enough to type again.
+pub fn random_seed() -> u64 {
+    fastrand::u64(..1_000_000)
 }
 
 /// Starts tiny and grows, up to `cap`. Large inputs stay rare, because they are slow and most bugs

@@ -1,17 +1,201 @@
-//! Searches for an input on which a solution fails, and makes that input small.
+//! The flow of `judge stress`: searches for an input on which a solution fails, makes that input
+//! small, and saves it as a case.
 
 mod curve;
 mod growth;
 mod guessed;
 mod inputs;
+mod reference;
 mod save;
 mod search;
+mod shrinking;
 mod tester;
 
-pub use curve::Trend;
-pub use growth::{Growth, growth};
+use std::num::{NonZeroU16, NonZeroU64};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::compile::{BuildSpec, Profile};
+use crate::event::{
+    CaseResult, Event, Events, SearchSummary, SolutionResult, StressFailure, StressGoal, Subject,
+};
+use crate::judge::{OpenProblem, Session, choose, diagnose};
+use crate::process::{Cancel, Engine};
+use crate::verdict::{Status, Verdict};
+use crate::workspace::{Location, Workspace};
 pub use guessed::Guess;
-pub use inputs::Inputs;
-pub use save::save;
-pub use search::{Findings, Plan, SearchEvent, search};
-pub use tester::{FailingInput, Tester};
+pub use inputs::{Inputs, random_seed};
+use search::{Findings, Plan};
+use tester::{FailingInput, Tester};
+
+/// How long a search for a failure goes on, unless the request says otherwise.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// How many inputs of the largest size are tried, unless the request says otherwise.
+const DEFAULT_LARGEST_INPUTS: u64 = 20;
+
+/// What to search for, and for how long.
+pub struct Request {
+    pub location: Location,
+    /// A problem or one of its solutions. If this is absent, the user's current one is taken.
+    pub problem: Option<String>,
+    /// Another solution of the problem, whose answers are used in place of the brute force's.
+    pub against: Option<String>,
+    pub goal: StressGoal,
+    pub profile: Profile,
+    pub seed: Option<u64>,
+    pub runs: Option<NonZeroU64>,
+    pub time: Option<Duration>,
+    /// How many inputs are tried at once.
+    pub jobs: Option<NonZeroU16>,
+}
+
+pub fn stress(
+    engine: &Engine,
+    request: &Request,
+    events: &Events,
+    cancel: &Cancel,
+) -> Result<Status> {
+    let workspace = Workspace::scan(&request.location, cancel)?;
+    let session = Session::new(engine, workspace.root(), events, cancel)?;
+    let entry = choose(&workspace, request.problem.as_deref(), events)?;
+    let mut problem = session.open(&workspace, &entry)?;
+    let reference = reference::take(&workspace, &mut problem, request.against.as_deref())?;
+    let solution = problem.only_solution()?;
+    let subject = Subject::new(&problem, &solution.path);
+
+    // An incremental build can be slower than a judge's, so it is of no use for measuring.
+    let is_from_scratch = request.goal == StressGoal::CheckLimits;
+    let spec = BuildSpec { is_from_scratch, ..BuildSpec::local(request.profile) }.started_often();
+    let Some(program) = session.build_solution(&subject, solution, &spec)? else {
+        send_verdict(events, CaseResult::new(&subject, Verdict::CompileError, ""));
+        return Ok(Status::Failed);
+    };
+    events.progress("building");
+    let tester = Tester::new(&session, &problem, program, reference, request)?;
+    if let Some(guess) = &tester.inputs.guess {
+        events.note(guess.note());
+    }
+
+    let plan = plan(request, engine);
+    let stress = Stress { session: &session, problem: &problem, subject, tester: &tester, plan };
+    stress.run()
+}
+
+fn plan(request: &Request, engine: &Engine) -> Plan {
+    let (runs, time) = match (request.runs, request.time, request.goal) {
+        (None, None, StressGoal::FindFailure) => (u64::MAX, DEFAULT_TIME),
+        (None, None, StressGoal::CheckLimits) => (DEFAULT_LARGEST_INPUTS, Duration::MAX),
+        (runs, time, _) => (runs.map_or(u64::MAX, u64::from), time.unwrap_or(Duration::MAX)),
+    };
+    let workers = match (request.jobs, request.goal) {
+        (Some(jobs), _) => usize::from(jobs.get()),
+        // Times are truest when only one program runs.
+        (None, StressGoal::CheckLimits) => 1,
+        (None, StressGoal::FindFailure) => engine.slots(),
+    };
+    Plan { seed: request.seed.unwrap_or_else(random_seed), runs, time, goal: request.goal, workers }
+}
+
+/// A stress test whose programs are all built.
+struct Stress<'a> {
+    session: &'a Session,
+    problem: &'a OpenProblem,
+    subject: Subject,
+    tester: &'a Tester<'a>,
+    plan: Plan,
+}
+
+impl Stress<'_> {
+    fn run(&self) -> Result<Status> {
+        let Plan { seed, goal, .. } = self.plan;
+        let events = &self.session.events;
+        events.send(Event::SearchStarted { subject: self.subject.clone(), seed, goal });
+        let _alone = match goal {
+            StressGoal::CheckLimits => Some(self.session.executor().take_machine()?),
+            StressGoal::FindFailure => None,
+        };
+        let search = search::search(self.tester, &self.plan);
+        let (findings, failure) = search.with_context(|| format!("with --seed {seed}"))?;
+        match failure {
+            Some(failure) => self.report_failure(&findings, failure),
+            None => Ok(self.report_passes(&findings)),
+        }
+    }
+
+    fn report_passes(&self, findings: &Findings) -> Status {
+        self.send_growth(findings);
+        self.send_summary(findings, None);
+        // A search that compared no answer has not shown that the solution is right.
+        let is_shown_right = match self.plan.goal {
+            StressGoal::FindFailure => findings.checked > 0,
+            StressGoal::CheckLimits => findings.runs > 0,
+        };
+        let verdict = if is_shown_right { Verdict::Accepted } else { Verdict::Unchecked };
+        let result = CaseResult::new(&self.subject, verdict, "");
+        let status = if findings.runs == 0 { Status::Failed } else { result.status() };
+        send_verdict(&self.session.events, result);
+        status
+    }
+
+    fn report_failure(&self, findings: &Findings, failure: FailingInput) -> Result<Status> {
+        let events = &self.session.events;
+        let case = save::save(self.session, self.problem, self.plan.goal, &failure)?;
+        let saved = StressFailure {
+            case: case.name.clone(),
+            first_bytes: findings.first_failure_bytes,
+            bytes: failure.input.len(),
+        };
+        let result = failure.outcome.into_result(&self.subject).on(&case);
+        events.send(Event::CaseFinished(Box::new(result.clone())));
+        if result.verdict.may_have_cause() && !self.session.is_cancelled() {
+            let solution = self.problem.only_solution()?;
+            diagnose::send_likely_cause(self.session, self.problem, solution, &case);
+        }
+        if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+            self.send_growth(findings);
+        }
+        self.send_summary(findings, Some(saved));
+        if self.tester.inputs.guess.is_some() {
+            events.note("the shape was a guess, so check that the statement allows this input");
+        }
+        send_verdict(events, result);
+        Ok(Status::Failed)
+    }
+
+    /// Measures how the solution's cost grows. The search's result stands whatever happens here.
+    fn send_growth(&self, findings: &Findings) {
+        if self.plan.goal != StressGoal::CheckLimits || self.session.is_cancelled() {
+            return;
+        }
+        let events = &self.session.events;
+        events.progress("timing it at growing sizes");
+        match growth::growth(self.tester, self.plan.seed, findings) {
+            Ok(growth) => events.send(Event::GrowthMeasured(Box::new(growth))),
+            Err(_) if self.session.is_cancelled() => {}
+            Err(error) => events.warn(format!("cannot measure the growth: {error:#}")),
+        }
+    }
+
+    fn send_summary(&self, findings: &Findings, failure: Option<StressFailure>) {
+        self.session.events.send(Event::SearchFinished(Box::new(SearchSummary {
+            subject: self.subject.clone(),
+            seed: self.plan.seed,
+            goal: self.plan.goal,
+            runs: findings.runs,
+            checked: findings.checked,
+            elapsed: findings.elapsed,
+            worst_time: findings.worst.cpu,
+            worst_memory: findings.worst.memory,
+            time_limit: self.tester.allowed.time,
+            memory_limit: self.tester.allowed.memory,
+            failure,
+        })));
+    }
+}
+
+/// Sends the solution's verdict, which is that of this one result.
+fn send_verdict(events: &Events, result: CaseResult) {
+    let solution = SolutionResult::new(&result.subject.clone(), vec![result]);
+    events.send(Event::SolutionFinished(Box::new(solution)));
+}

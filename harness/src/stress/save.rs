@@ -1,38 +1,52 @@
 //! Keeps a failing input as a case.
 
+use std::path::Path;
+
 use anyhow::Result;
 
-use super::{FailingInput, Plan};
+use super::FailingInput;
 use crate::case::Case;
+use crate::event::{Event, StressGoal};
 use crate::judge::Session;
 use crate::workspace::Problem;
 use crate::workspace::write::{CaseName, Content, NewCase, add_case};
 
-/// A failure that an earlier search has saved is not saved again.
+/// What the names of the cases that a search saves start with.
+pub const CASE_PREFIX: &str = "stress-";
+
+/// Returns the case that holds the failure. One that an earlier search has saved is not saved again.
 pub fn save(
     session: &Session,
     problem: &Problem,
-    plan: &Plan,
+    goal: StressGoal,
     failure: &FailingInput,
 ) -> Result<Case> {
-    let holds = |path: &std::path::PathBuf, content: &Vec<u8>| {
-        path.metadata().is_ok_and(|file| file.len() == content.len() as u64)
-            && std::fs::read(path).is_ok_and(|stored| stored == *content)
-    };
-    let is_same = |case: &&Case| {
-        holds(&case.input, &failure.input)
-            && failure
-                .answer
-                .as_ref()
-                .is_none_or(|answer| case.answer.as_ref().is_some_and(|path| holds(path, answer)))
-    };
-    if let Some(case) = problem.cases.iter().find(is_same) {
+    if let Some(case) = problem.cases.iter().find(|case| is_saved_in(case, failure)) {
         return Ok(case.clone());
     }
     let new = NewCase {
         input: Content::Bytes(failure.input.clone()),
         answer: failure.answer.clone().map(Content::Bytes),
-        is_for_timing: plan.is_maximum,
+        is_for_timing: goal == StressGoal::CheckLimits,
     };
-    add_case(&session.builder.cache, problem, CaseName::Numbered("stress-"), new)
+    let case = add_case(&session.builder.cache, problem, CaseName::Numbered(CASE_PREFIX), new)?;
+    session.events.send(Event::case_added(&problem.id, &case));
+    Ok(case)
+}
+
+fn is_saved_in(case: &Case, failure: &FailingInput) -> bool {
+    if !holds(&case.input, &failure.input) {
+        return false;
+    }
+    match (&failure.answer, &case.answer) {
+        (None, _) => true,
+        (Some(answer), Some(file)) => holds(file, answer),
+        (Some(_), None) => false,
+    }
+}
+
+/// Compares the sizes first, so that a problem's large cases are not read.
+fn holds(file: &Path, content: &[u8]) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.len() == content.len() as u64)
+        && std::fs::read(file).is_ok_and(|stored| stored == content)
 }

@@ -11,241 +11,187 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result};
 
 use super::inputs::{self, Input};
-use super::tester::{FailingInput, InputResult, Tester, with_input};
-use crate::Status;
+use super::shrinking;
+use super::tester::{FailingInput, InputResult, Pass, Tester, with_input};
+use crate::event::{Event, StressGoal};
 use crate::message::fault;
 use crate::process::Usage;
 use crate::shape::Scale;
-use crate::shape::shrink::{Attempt, shrink};
 use crate::units::time;
-use crate::verdict::Verdict;
 
-/// A backstop to the shrinker's own budget, for programs that are slow on every input.
-const LONGEST_SHRINKING: Duration = Duration::from_secs(60);
-/// How many more inputs a generator is asked for, in search of a smaller failure.
-const SMALLER_TRIES: u64 = 300;
+/// A search can try thousands of inputs in a second, so it reports only this often.
+const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 
+/// The search ends after `runs` inputs or after `time`, whichever comes first.
 pub struct Plan {
     pub seed: u64,
     pub runs: u64,
     pub time: Duration,
-    pub is_maximum: bool,
+    pub goal: StressGoal,
+    /// How many inputs are tried at once.
+    pub workers: usize,
 }
 
-pub enum SearchEvent {
-    Searching {
-        runs: u64,
-        elapsed: Duration,
-    },
-    /// The brute force was too slow, so inputs stay smaller from now on.
-    Capped,
-    Shrinking {
-        bytes: usize,
-    },
-}
-
+/// The figures of a search.
 #[derive(Default)]
 pub struct Findings {
-    /// The runs that passed, and how many of those had their output checked.
+    /// How many inputs the solution passed.
     pub runs: u64,
+    /// On how many of those its output was checked.
     pub checked: u64,
     pub elapsed: Duration,
+    /// The most time and the most memory of any run that passed or, after a failure, that run's.
     pub worst: Usage,
     /// The number of the run that took the longest, or that failed.
     pub worst_run: u64,
-    pub failure: Option<FailingInput>,
-    /// Of the failing input, before it was shrunk.
-    pub first_size: usize,
+    /// The size of the failing input, before it was shrunk.
+    pub first_failure_bytes: usize,
 }
-
-impl Findings {
-    /// A search that compared no answer has not shown that the solution is right.
-    pub fn status(&self, plan: &Plan, allow_unchecked: bool) -> Status {
-        let is_checked = self.checked > 0 || self.runs > 0 && (plan.is_maximum || allow_unchecked);
-        if is_checked && self.failure.is_none() { Status::Passed } else { Status::Failed }
-    }
-}
-
-type Observer<'a> = &'a (dyn Fn(SearchEvent) + Sync);
 
 struct Search<'a> {
     tester: &'a Tester<'a>,
     plan: &'a Plan,
-    observer: Observer<'a>,
     started: Instant,
+    /// While the search goes on, `elapsed` is the time of the last report of progress.
     findings: Mutex<Findings>,
 }
 
-/// A run that did not simply pass.
-struct StoppedRun {
+/// A run that did not simply pass, and so made the workers stop.
+struct Stop {
     run: u64,
     size: Scale,
-    input: Option<Input>,
-    result: Result<InputResult>,
+    /// The input and its result, or the error that kept the input from being made.
+    attempt: Result<(Input, Result<InputResult>)>,
 }
 
-pub fn search(tester: &Tester, plan: &Plan, observer: Observer) -> Result<Findings> {
-    let search =
-        Search { tester, plan, observer, started: Instant::now(), findings: Mutex::default() };
+/// The first input on which the solution fails.
+struct Failure {
+    run: u64,
+    size: Scale,
+    input: Input,
+    failing: FailingInput,
+}
+
+/// Returns the search's figures, and the smallest failing input if there is one. A search that is
+/// cancelled returns what it has found until then.
+pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingInput>)> {
+    let search = Search { tester, plan, started: Instant::now(), findings: Mutex::default() };
     let found = search.first_failure();
-    let mut findings = std::mem::take(&mut *search.findings.lock().expect("no thread panics"));
+    let mut findings = search.findings.into_inner().expect("no thread panics");
     findings.elapsed = search.started.elapsed();
-    match found {
-        Err(_) if tester.session.is_cancelled() => {}
-        Err(error) => return Err(error),
-        Ok(None) => {}
-        Ok(Some((run, size, input, failure))) => {
-            (findings.runs, findings.first_size) = (run, failure.input.len());
-            findings.worst_run = run;
-            findings.failure =
-                Some(if plan.is_maximum { failure } else { search.smallest(size, input, failure) });
-        }
-    }
-    Ok(findings)
+    let Failure { run, size, input, failing } = match found {
+        Ok(Some(failure)) => failure,
+        Err(error) if !tester.session.is_cancelled() => return Err(error),
+        Ok(None) | Err(_) => return Ok((findings, None)),
+    };
+    findings.runs = run;
+    findings.checked = findings.checked.min(run);
+    findings.worst = failing.outcome.run.usage;
+    findings.worst_run = run;
+    findings.first_failure_bytes = failing.input.len();
+    let smallest = match plan.goal {
+        StressGoal::FindFailure => shrinking::smallest(tester, plan.seed, size, input, failing),
+        StressGoal::CheckLimits => failing,
+    };
+    Ok((findings, Some(smallest)))
 }
 
 impl Search<'_> {
-    fn first_failure(&self) -> Result<Option<(u64, Scale, Input, FailingInput)>> {
-        let (mut from, mut cap) = (0, Scale::MAXIMUM);
-        while let Some(StoppedRun { run, size, input, result }) = self.run_until_stop(from, cap) {
-            let Some(input) = input else { return result.map(|_| None) };
-            // An invalid input is the generator's fault, whoever stumbled on it.
-            if let Some(objection) = self.tester.objection(input.text())? {
-                return Err(with_input(
-                    &Error::from(objection).context("an input that was generated is not valid"),
-                    input.text(),
-                ));
-            }
-            // Nothing else is running now, so load cannot be the cause any more.
-            let needs_rerun_alone = matches!(&result, Ok(InputResult::Failed(failure)) if failure.outcome.needs_rerun_alone);
-            match if needs_rerun_alone { self.tester.run(input.text()) } else { result }
-                .map_err(|error| with_input(&error, input.text()))?
-            {
-                InputResult::Failed(failure) => return Ok(Some((run, size, input, *failure))),
-                InputResult::Passed { usage, was_checked } => self.count(run, usage, was_checked),
-                InputResult::BruteTooSlow => {
-                    let cause = format!(
-                        "the brute force takes over {} on the smallest inputs",
-                        time(self.tester.brute_time())
-                    );
-                    cap = inputs::lowered(cap, size).ok_or_else(|| {
-                        with_input(&fault(cause, "check it for an endless loop"), input.text())
-                    })?;
-                    (self.observer)(SearchEvent::Capped);
+    fn first_failure(&self) -> Result<Option<Failure>> {
+        let mut next_run = 0;
+        let mut cap = Scale::MAXIMUM;
+        while let Some(Stop { run, size, attempt }) = self.run_until_stop(next_run, cap) {
+            let (input, result) = attempt?;
+            match self.confirm(&input, result)? {
+                InputResult::Failed(failing) => {
+                    return Ok(Some(Failure { run, size, input, failing: *failing }));
                 }
+                InputResult::Passed(pass) => self.count(run, pass),
+                InputResult::BruteTooSlow => cap = self.lower_cap(cap, size, &input)?,
             }
-            from = run + 1;
+            next_run = run + 1;
         }
         Ok(None)
     }
 
-    fn run_until_stop(&self, from: u64, cap: Scale) -> Option<StoppedRun> {
-        let Self { tester, plan, .. } = self;
-        let (next, end) = (AtomicU64::new(from), AtomicU64::new(plan.runs));
-        let work = || {
-            while self.started.elapsed() < plan.time && !tester.session.is_cancelled() {
-                let run = Some(next.fetch_add(1, SeqCst)).filter(|&run| run < end.load(SeqCst))?;
-                let size = if plan.is_maximum {
-                    Scale::MAXIMUM
-                } else {
-                    inputs::size_of(plan.seed, run, cap)
-                };
-                let (result, input) = match tester.inputs.make(plan.seed, run, size) {
-                    Ok(input) => (tester.run(input.text()), Some(input)),
-                    Err(error) => (Err(error), None),
-                };
-                if let Ok(InputResult::Passed { usage, was_checked }) = result {
-                    self.count(run, usage, was_checked);
-                } else {
-                    end.fetch_min(run, SeqCst);
-                    return Some(StoppedRun { run, size, input, result });
-                }
-            }
-            None
-        };
-        tester.session.pool.broadcast(|_| work()).into_iter().flatten().min_by_key(|stop| stop.run)
+    /// Makes sure that neither the input nor the machine's load is to blame for a result.
+    fn confirm(&self, input: &Input, mut result: Result<InputResult>) -> Result<InputResult> {
+        // An invalid input is the generator's fault, whichever program stumbled on it.
+        if let Some(objection) = self.tester.objection(input.text())? {
+            let error = Error::from(objection).context("an input that was generated is not valid");
+            return Err(with_input(&error, input.text()));
+        }
+        if let Ok(InputResult::Failed(failing)) = &result
+            && failing.outcome.needs_rerun_alone
+        {
+            let _alone = self.tester.session.executor().take_machine()?;
+            result = self.tester.run(input.text());
+        }
+        result.map_err(|error| with_input(&error, input.text()))
     }
 
-    fn count(&self, run: u64, usage: Usage, was_checked: bool) {
+    /// Returns the cap on sizes after the brute force was too slow on an input of this size.
+    fn lower_cap(&self, cap: Scale, size: Scale, input: &Input) -> Result<Scale> {
+        let Some(lower) = inputs::lowered(cap, size) else {
+            let limit = time(self.tester.brute_time());
+            let cause = format!("the brute force takes over {limit} on the smallest inputs");
+            return Err(with_input(&fault(cause, "check it for an endless loop"), input.text()));
+        };
+        let events = &self.tester.session.events;
+        events.note("the brute force was too slow on an input, so inputs will stay smaller");
+        Ok(lower)
+    }
+
+    /// Runs the inputs from this number on, and returns the first that does not pass.
+    fn run_until_stop(&self, first_run: u64, cap: Scale) -> Option<Stop> {
+        let next = AtomicU64::new(first_run);
+        let end = AtomicU64::new(self.plan.runs);
+        let stops = self.tester.session.pool.broadcast(|worker| {
+            if worker.index() < self.plan.workers { self.work(&next, &end, cap) } else { None }
+        });
+        stops.into_iter().flatten().min_by_key(|stop| stop.run)
+    }
+
+    /// One worker's loop. A stop lowers `end`, so that the others try no later input.
+    fn work(&self, next: &AtomicU64, end: &AtomicU64, cap: Scale) -> Option<Stop> {
+        let Self { tester, plan, .. } = self;
+        while self.started.elapsed() < plan.time && !tester.session.is_cancelled() {
+            let run = next.fetch_add(1, SeqCst);
+            if run >= end.load(SeqCst) {
+                break;
+            }
+            let size = match plan.goal {
+                StressGoal::FindFailure => inputs::size_of(plan.seed, run, cap),
+                StressGoal::CheckLimits => Scale::MAXIMUM,
+            };
+            let attempt = tester.inputs.make(plan.seed, run, size).map(|input| {
+                let result = tester.run(input.text());
+                (input, result)
+            });
+            if let Ok((_, Ok(InputResult::Passed(pass)))) = attempt {
+                self.count(run, pass);
+            } else {
+                end.fetch_min(run, SeqCst);
+                return Some(Stop { run, size, attempt });
+            }
+        }
+        None
+    }
+
+    fn count(&self, run: u64, pass: Pass) {
         let mut findings = self.findings.lock().expect("no thread panics");
         findings.runs += 1;
-        findings.checked += u64::from(was_checked);
-        if usage.cpu > findings.worst.cpu {
-            (findings.worst.cpu, findings.worst_run) = (usage.cpu, run);
+        findings.checked += u64::from(pass.was_checked);
+        if pass.usage.cpu > findings.worst.cpu {
+            findings.worst.cpu = pass.usage.cpu;
+            findings.worst_run = run;
         }
-        findings.worst.memory = findings.worst.memory.max(usage.memory);
-        (self.observer)(SearchEvent::Searching {
-            runs: findings.runs,
-            elapsed: self.started.elapsed(),
-        });
-    }
+        findings.worst.memory = findings.worst.memory.max(pass.usage.memory);
 
-    /// The smallest input that can be found with the same verdict.
-    fn smallest(&self, size: Scale, input: Input, mut best: FailingInput) -> FailingInput {
-        let (tester, started) = (self.tester, Instant::now());
-        let mut test = |text: &[u8]| {
-            (self.observer)(SearchEvent::Shrinking { bytes: best.input.len() });
-            if tester.session.is_cancelled() || started.elapsed() > LONGEST_SHRINKING {
-                return None;
-            }
-            let result = tester.run(text);
-            let is_slow = match &result {
-                Ok(InputResult::Failed(failure)) => matches!(
-                    failure.outcome.verdict,
-                    Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
-                ),
-                other => matches!(other, Ok(InputResult::BruteTooSlow)),
-            };
-            let same = |failure: &FailingInput| {
-                failure.outcome.verdict == best.outcome.verdict
-                    && matches!(tester.objection(text), Ok(None))
-            };
-            let failure = if let Ok(InputResult::Failed(failure)) = result {
-                Some(*failure).filter(same)
-            } else {
-                None
-            };
-            Some(Attempt {
-                still_fails: failure.map(|failure| best = failure).is_some(),
-                cost: if is_slow { 500 } else { 1 },
-            })
-        };
-        match (input, &tester.inputs.shape) {
-            (Input::Shaped(sample), Some(shape)) => {
-                _ = shrink(shape, sample, tester.session.builder.cancel(), test)
-            }
-            (input, _) => self.ask_for_smaller(size, input.text().len(), &mut test),
-        }
-        best
-    }
-
-    /// A generator's inputs cannot be edited, so it is asked for more, from the least size up.
-    fn ask_for_smaller(
-        &self,
-        failing: Scale,
-        mut bytes: usize,
-        test: &mut impl FnMut(&[u8]) -> Option<Attempt>,
-    ) {
-        let (mut longest, mut spent) = (failing.length, 0);
-        for attempt in 0..SMALLER_TRIES {
-            let length =
-                ((failing.length + 1) as f64).powf(attempt as f64 / SMALLER_TRIES as f64) as u64;
-            let size = Scale { length: length.min(longest), ..failing };
-            let Ok(input) = self.tester.inputs.make(self.plan.seed, u64::MAX - attempt, size)
-            else {
-                return;
-            };
-            if input.text().len() < bytes {
-                let Some(trial) =
-                    test(input.text()).filter(|_| spent < 10 * SMALLER_TRIES as usize)
-                else {
-                    return;
-                };
-                spent += trial.cost;
-                if trial.still_fails {
-                    (bytes, longest) = (input.text().len(), size.length);
-                }
-            }
+        let elapsed = self.started.elapsed();
+        if findings.runs == 1 || elapsed >= findings.elapsed + PROGRESS_PERIOD {
+            findings.elapsed = elapsed;
+            self.tester.session.events.send(Event::SearchProgress { runs: findings.runs, elapsed });
         }
     }
 }

@@ -1,37 +1,43 @@
 //! Hands a submission to the user's desktop, for judges whose forms only a person may use.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::io::{self, Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::Route;
+use super::one_file::OneFile;
+use crate::event::Handover;
 use crate::message::At;
+use crate::process::anonymous_file;
 use crate::sys;
 
 /// One that is still running by then is serving the clipboard, or is the browser itself.
 const TIME_TO_FAIL: Duration = Duration::from_secs(2);
 
-pub struct Handover {
-    pub file: PathBuf,
-    pub page: String,
-    pub is_copied: bool,
-    pub is_opened: bool,
-}
-
 /// Copies the file, and opens the judge's form.
-pub fn hand_over(route: &Route, file: &Path) -> Result<Handover> {
-    let (file, page) =
-        (std::path::absolute(file).at(file)?, route.site()?.submit_page(&route.judge));
-    Ok(Handover { is_copied: copy_to_clipboard(&file), is_opened: open(&page), file, page })
+pub fn hand_over(route: &Route, file: &OneFile) -> Result<Handover> {
+    let path = &file.source.path;
+    let page = route.site()?.submit_page(&route.judge);
+    Ok(Handover {
+        file: std::path::absolute(path).at(path)?,
+        is_copied: copy_to_clipboard(&file.content),
+        is_opened: open(&page),
+        language: route.language.name.clone(),
+        page,
+    })
 }
 
-fn copy_to_clipboard(file: &Path) -> bool {
-    sys::CLIPBOARDS
-        .iter()
-        .any(|command| File::open(file).is_ok_and(|file| succeeds(command, file.into())))
+/// Takes the bytes that were checked, since another command may have rewritten their file meanwhile.
+fn copy_to_clipboard(content: &[u8]) -> bool {
+    let as_stdin = || -> io::Result<Stdio> {
+        let mut file = anonymous_file()?;
+        file.write_all(content)?;
+        file.rewind()?;
+        Ok(file.into())
+    };
+    sys::CLIPBOARDS.iter().any(|command| as_stdin().is_ok_and(|stdin| succeeds(command, stdin)))
 }
 
 pub fn open(url: &str) -> bool {

@@ -1,6 +1,4 @@
-//! Builds a solution as an online judge will: one file, alone in a folder, with that judge's flags.
-
-use std::path::PathBuf;
+//! Tests a solution as an online judge will get it: one file, alone in a folder, with that judge's flags.
 
 use anyhow::Result;
 
@@ -8,88 +6,104 @@ use super::clients::Submission;
 use super::one_file::{Maker, OneFile, Purpose};
 use super::{Route, main_class};
 use crate::compile::BuildSpec;
-use crate::judge::schedule::{self, Loaded, Observer, Options};
-use crate::judge::{Results, Session};
+use crate::event::{Subject, SubmissionSummary};
+use crate::judge::{OpenProblem, Session, schedule};
 use crate::message::{Diagnostic, path_text};
 use crate::settings::OnlineJudge;
+use crate::source::Source;
+use crate::testing::{self, Round};
 use crate::verdict::Status;
-use crate::workspace::Problem;
 
+/// The file that would be sent, and how it fared here.
 pub struct SubmitCheck {
     pub file: OneFile,
-    /// Why the judge would not take the file.
-    pub errors: Vec<Diagnostic>,
-    /// Why it might not.
-    warnings: Vec<String>,
-    /// The problem, with the one file as its solution.
-    problem: [Loaded; 1],
-    /// How reports name the user's own file.
-    label: String,
-    /// The user's own file.
-    pub original: PathBuf,
+    /// The user's own solution.
+    pub subject: Subject,
+    pub status: Status,
 }
 
 impl SubmitCheck {
-    pub fn run(session: &Session, problem: &Problem, route: &Route) -> Result<Self> {
+    /// Makes the one file, and runs the problem's cases on that very file.
+    pub fn run(session: &Session, problem: &OpenProblem, route: &Route) -> Result<Self> {
         let Route { judge, language, .. } = route;
-        let (solution, builder) = (problem.only_solution()?, &session.builder);
+        let events = &session.events;
+        let solution = problem.only_solution()?;
+        events.progress(format!("building as {} does", judge.name));
+        let builder = &session.builder;
         let file = Maker { builder, solution, judge, language, purpose: Purpose::Send }.make()?;
-        let warnings = problem.warnings.iter().chain(&language.warning);
-        let mut check = Self {
-            problem: [problem.with_solutions(vec![file.source.clone()]).into()],
-            original: solution.path.clone(),
-            label: problem.entry.label_of(Some(&solution.path)),
-            errors: Vec::from_iter(file.lack.clone()),
-            warnings: warnings.chain(&file.warnings).chain(&file.advice).cloned().collect(),
-            file,
-        };
-        for complaint in
-            [check.file.size_complaint(judge), check.class_complaint(judge)].into_iter().flatten()
-        {
-            match judge.uncertain {
-                true => check.warnings.push(complaint),
-                false => check.errors.push(Diagnostic::new(complaint)),
+
+        let mut warnings = problem.warnings.clone();
+        warnings.extend(language.warning.clone());
+        warnings.extend(file.warnings.clone());
+        warnings.extend(file.advice.clone());
+        let mut errors = Vec::from_iter(file.lack.clone());
+        let complaints = [file.size_complaint(judge), class_complaint(&file, solution, judge)];
+        for complaint in complaints.into_iter().flatten() {
+            // What is only believed of a judge must not keep the user from submitting.
+            if judge.uncertain {
+                warnings.push(complaint);
+            } else {
+                errors.push(Diagnostic::new(complaint));
             }
         }
-        Ok(check)
-    }
 
-    /// The build to run the cases on.
-    pub fn spec(&self) -> BuildSpec {
-        BuildSpec::judge(self.file.setup.clone())
-    }
-
-    /// Runs the cases on the very file that will be sent.
-    pub fn test<'a>(&'a self, session: &'a Session, observer: Observer) -> Results<'a> {
-        let options = Options { spec: self.spec(), rerun: true, ..Options::default() };
-        let mut results = schedule::test(session, &self.problem, &options, observer);
-        results.warnings.extend(self.warnings.iter().cloned());
-        for solution in &mut results.solutions {
-            solution.label.clone_from(&self.label);
+        events.warn_of_each(&warnings);
+        let mut status = test_cases(session, problem, &file, solution);
+        for error in errors {
+            events.error(error);
+            status = status.max(Status::Failed);
         }
-        results
+        Ok(Self { file, subject: Subject::new(problem, &solution.path), status })
     }
 
-    pub fn status(&self, results: &Results) -> Status {
-        results.status().max(if self.errors.is_empty() { Status::Passed } else { Status::Failed })
+    pub fn summary(&self, route: &Route) -> SubmissionSummary {
+        let source = &self.file.source;
+        SubmissionSummary {
+            solution: self.subject.solution.clone().unwrap_or_default(),
+            file: source.path.clone(),
+            bytes: self.file.content.len(),
+            judge: route.judge.name.clone(),
+            site: route.site.as_ref().map(|site| site.origin()),
+            judge_problem: route.problem.clone(),
+            contest: route.contest.clone().or(route.assignment.clone()),
+            language: route.language.name.clone().unwrap_or(source.language.name.clone()),
+        }
     }
 
     pub fn into_submission(self) -> Submission {
         let OneFile { source, content, entry_point, .. } = self.file;
+        let own_extension = source.path.extension().unwrap_or_default().to_string_lossy();
+        let extension = source.language.submit_extension.as_deref().unwrap_or(&own_extension);
         // Under its own name, a `statistics.py` would hide the module that it imports.
-        let extension = source.path.extension().unwrap_or_default().to_string_lossy();
-        let extension = source.language.submit_extension.as_deref().unwrap_or(&extension);
         let stem = entry_point.as_ref().map_or("main", |entry| &entry.file_stem);
         let file_name = format!("{stem}.{extension}");
         Submission { file_name, content, main_class: entry_point.map(|entry| entry.class) }
     }
+}
 
-    fn class_complaint(&self, judge: &OnlineJudge) -> Option<String> {
-        let rule = judge
-            .main_class
-            .get(&self.file.source.language.name)
-            .filter(|rule| !rule.is_empty() && self.file.source.grader.is_none());
-        let complaint = main_class::complaint(rule?, self.file.entry_point.as_ref()?)?;
-        Some(format!("{}: {} {complaint}", path_text(&self.original), judge.name))
+fn test_cases(
+    session: &Session,
+    problem: &OpenProblem,
+    file: &OneFile,
+    original: &Source,
+) -> Status {
+    let schedule = schedule::Options {
+        spec: BuildSpec::judge(file.setup.clone()),
+        rerun: true,
+        original: Some(original.path.clone()),
+        ..schedule::Options::default()
+    };
+    let options = testing::Options { schedule, ..testing::Options::default() };
+    Round::test_one(session, problem.with_solutions(vec![file.source.clone()]), &options)
+}
+
+/// Says so if the judge has a rule for the main class's name, and the file breaks it.
+fn class_complaint(file: &OneFile, original: &Source, judge: &OnlineJudge) -> Option<String> {
+    let rule = judge.main_class.get(&file.source.language.name)?;
+    // With a grader, the main class is the judge's own.
+    if rule.is_empty() || file.source.grader.is_some() {
+        return None;
     }
+    let complaint = main_class::complaint(rule, file.entry_point.as_ref()?)?;
+    Some(format!("{}: {} {complaint}", path_text(&original.path), judge.name))
 }

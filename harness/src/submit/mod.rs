@@ -1,4 +1,4 @@
-//! Submits a solution: checks it as the judge would, finds where it goes, and sends it.
+//! The flow of `judge submit`: checks a solution as its online judge would, and sends it there.
 
 pub mod browser;
 mod check;
@@ -9,8 +9,87 @@ mod language;
 pub mod login;
 mod main_class;
 pub mod one_file;
-pub mod output;
 mod route;
+mod send;
+mod upload;
 
-pub use check::SubmitCheck;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::event::{Event, Events};
+use crate::judge::{Session, choose};
+use crate::process::{Cancel, Engine};
+use crate::settings::ClientKind;
+use crate::verdict::Status;
+use crate::workspace::{Location, Workspace};
+use check::SubmitCheck;
 pub use route::Route;
+
+/// What to submit, and how far to go.
+pub struct Request {
+    pub location: Location,
+    /// A problem or one of its solutions. If this is absent, the user's current one is taken.
+    pub problem: Option<String>,
+    /// Everything is done but the sending, and the network is not used.
+    pub is_dry_run: bool,
+    /// The file is sent even if it fails the checks.
+    pub is_forced: bool,
+    /// The input that the user has downloaded, for a judge that takes the output as a file.
+    pub input: Option<PathBuf>,
+}
+
+/// What the user has to agree to before anything leaves the machine.
+#[derive(Clone, Copy)]
+pub enum Question {
+    /// Send the file to the judge?
+    Send,
+    /// Copy the file to the clipboard, and open the judge's page?
+    HandOver,
+}
+
+pub fn submit(
+    engine: &Engine,
+    request: &Request,
+    events: &Events,
+    cancel: &Cancel,
+    confirm: &mut dyn FnMut(Question) -> Result<bool>,
+) -> Result<Status> {
+    let workspace = Workspace::scan(&request.location, cancel)?;
+    let session = Session::new(engine, workspace.root(), events, cancel)?;
+    let entry = choose(&workspace, request.problem.as_deref(), events)?;
+    let problem = session.open(&workspace, &entry)?;
+    let route = Route::of(workspace.root(), &problem, &problem.only_solution()?.language)?;
+
+    let check = SubmitCheck::run(&session, &problem, &route)?;
+    let has_failed = check.status != Status::Passed && !request.is_forced;
+    if has_failed || cancel.is_set() {
+        events.note("nothing was sent; --force would send it anyway");
+        return Ok(check.status);
+    }
+    events.send(Event::SubmissionReady(Box::new(check.summary(&route))));
+    events.warn_of_each(&route.warnings);
+    if route.judge.client == ClientKind::Output {
+        return upload::prepare(&session, &problem, &route, &check, request);
+    }
+    // The user may take long to answer, and an open cache would keep `judge clean` out meanwhile.
+    drop(session);
+
+    clients::check_route(&route)?;
+    if request.is_dry_run {
+        events.note("a dry run, so nothing was sent");
+        return Ok(Status::Passed);
+    }
+    // Missing credentials should come out before the question.
+    let has_client = clients::for_route(&route)?.is_some();
+    if !confirm(if has_client { Question::Send } else { Question::HandOver })? {
+        events.note("nothing was sent");
+        return Ok(Status::Broken);
+    }
+    cancel.check()?;
+    if has_client {
+        return send::send(route, check.into_submission(), events, cancel);
+    }
+    events.send(Event::HandedOver(browser::hand_over(&route, &check.file)?));
+    Ok(Status::Passed)
+}

@@ -9,49 +9,49 @@ use crate::sys::Stamp;
 use crate::workspace::Entry;
 
 pub struct ProblemState {
-    /// The stamps of its folder's files, and of the settings above it.
+    /// A digest of the stamps of the files in the problem's folder, and of the settings above it.
     shared: Digest,
+    /// The stamp of each solution, unless it could not be had.
     solutions: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
 impl ProblemState {
     pub fn of(entry: &Entry) -> Self {
         let folder = entry.folder();
-        let listed =
-            Listing::of(&folder, |_| false).map(|listing| listing.files).unwrap_or_default();
-        let defaults = folder.ancestors().map(|above| above.join("defaults.toml"));
-        // The one hidden file that matters.
-        let paths = listed
-            .into_iter()
-            .map(|file| file.path)
-            .chain(defaults)
-            .chain([folder.join(".timelimit")]);
-        let stamps: BTreeMap<_, _> =
-            paths.map(|path| (path.clone().into_os_string(), Stamp::of(path).ok())).collect();
-        Self {
-            shared: Digest::of(&stamps),
-            solutions: entry
-                .solutions
-                .iter()
-                .map(|path| (path.clone(), Stamp::of(path).ok()))
-                .collect(),
+        let listing = Listing::of(&folder, |_| false).unwrap_or_default();
+        let mut paths: Vec<_> = listing.files.into_iter().map(|file| file.path).collect();
+        paths.extend(folder.ancestors().map(|above| above.join("defaults.toml")));
+        // A listing leaves hidden files out, and this is the only one that matters.
+        paths.push(folder.join(".timelimit"));
+
+        let mut stamps = BTreeMap::new();
+        for path in paths {
+            let stamp = Stamp::of(&path).ok();
+            stamps.insert(path.into_os_string(), stamp);
         }
+        let solutions = entry.solutions.iter().map(|path| (path.clone(), Stamp::of(path).ok()));
+        Self { shared: Digest::of(&stamps), solutions: solutions.collect() }
     }
 
     /// The solutions whose verdicts may differ from those at the earlier moment.
-    pub fn affected_since(&self, before: Option<&Self>) -> Vec<PathBuf> {
-        // The verdict of a solution that is gone must leave the screen.
-        let before = before.filter(|before| {
-            before.shared == self.shared
-                && before.solutions.keys().all(|path| self.solutions.contains_key(path))
-        });
-        self.saved_since(before)
+    pub fn affected_since(&self, earlier: Option<&Self>) -> Vec<PathBuf> {
+        let Some(earlier) = earlier else { return self.saved_since(None) };
+        // The verdict of a solution that is gone must leave the screen, which takes a new report.
+        let has_lost_one = earlier.solutions.keys().any(|path| !self.solutions.contains_key(path));
+        if has_lost_one || earlier.shared != self.shared {
+            return self.saved_since(None);
+        }
+        self.saved_since(Some(earlier))
     }
 
-    pub fn saved_since(&self, before: Option<&Self>) -> Vec<PathBuf> {
-        let has_changed = |(path, stamp): &(&PathBuf, &Option<Stamp>)| {
-            before.is_none_or(|before| before.solutions.get(*path) != Some(stamp))
-        };
-        self.solutions.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()
+    /// The solutions that have been saved since the earlier moment, or all if there was none.
+    pub fn saved_since(&self, earlier: Option<&Self>) -> Vec<PathBuf> {
+        let mut saved = Vec::new();
+        for (path, stamp) in &self.solutions {
+            if earlier.is_none_or(|earlier| earlier.solutions.get(path) != Some(stamp)) {
+                saved.push(path.clone());
+            }
+        }
+        saved
     }
 }

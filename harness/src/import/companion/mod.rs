@@ -4,12 +4,13 @@ mod identity;
 mod site;
 mod task;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
 use crate::address::Address;
 use crate::cache::{Cache, Digest};
+use crate::event::Arrival;
 use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::fault_at;
@@ -21,15 +22,6 @@ use crate::workspace::write::{Transaction, check_name, slug};
 use crate::workspace::{Location, Workspace};
 use identity::{Identity, ORIGIN};
 pub use task::Task;
-
-pub struct Arrival {
-    pub id: String,
-    /// It had been received before.
-    pub is_known: bool,
-    pub samples: usize,
-    pub solution: Option<PathBuf>,
-    pub notes: Vec<String>,
-}
 
 /// What to start the problem's solution from, if it has none.
 #[derive(Clone, Copy)]

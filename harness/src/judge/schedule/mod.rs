@@ -1,52 +1,49 @@
 //! Judges many solutions: builds them in parallel, and runs each one's cases once it is built.
+//!
+//! All the work is in one queue. A solution's cases join it when its build is done, and go before
+//! the builds that are still waiting, so the first verdicts come early. A case that was too slow
+//! while other programs ran beside it is put off, and runs again at the end with the machine alone.
 
-mod load;
+mod grading;
 mod outputs;
 mod queue;
 mod solution_run;
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{CaseResult, Referee, Results, Session, standings};
+use super::{OpenProblem, Opened, Referee, Session, ranking};
 use crate::case::Case;
 use crate::compile::{BuildSpec, JudgeSetup};
-use crate::files::natural;
+use crate::event::{CaseResult, Detail, Event, Events, SolutionResult, Subject};
 use crate::verdict::Status;
-use crate::workspace::Problem;
-pub use load::{Loaded, load, load_one};
 pub use outputs::KeptOutputs;
-use queue::Queue;
+use queue::{Company, Queue};
 use solution_run::SolutionRun;
 
-#[derive(Default)]
+/// What to judge, and how.
+#[derive(Clone, Default)]
 pub struct Options {
+    /// Only the cases that this name or glob matches are run.
     pub case: Option<String>,
+    /// No more cases are started after a failure.
     pub fail_fast: bool,
+    /// Cases that have passed before are run again.
     pub rerun: bool,
     pub detail: Detail,
+    /// The cases that failed last time are run first.
     pub last_failure_first: bool,
     pub spec: BuildSpec,
-    /// For how many failing cases to look for the failing test within the input.
+    /// In how many failing cases to look for the failing test within the input.
     pub subtests: usize,
-}
-
-/// How much is wanted about the cases that pass.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub enum Detail {
-    #[default]
-    Brief,
-    /// The ends of stderr and of the dialogue.
-    Verbose,
-    /// Everything, uncut.
-    Full,
+    /// The user's own file, if the solution that is judged is a bundle made of it.
+    pub original: Option<PathBuf>,
 }
 
 impl Options {
@@ -56,97 +53,56 @@ impl Options {
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    Building(&'a Path),
-    Queued { cases: usize },
-    Judged { label: &'a str, result: &'a CaseResult<'a> },
-}
-
-pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
-
-/// If the session is cancelled, returns what was judged until then.
-pub fn test<'a>(
-    session: &'a Session,
-    problems: &'a [Loaded],
+/// Judges every solution of these problems, and returns the results in the problems' order. If the
+/// session is cancelled, the results are what was judged until then.
+pub fn judge(
+    session: &Session,
+    problems: &[Opened],
     options: &Options,
-    observer: Observer,
-) -> Results<'a> {
-    let started = Instant::now();
-    let mut results = Results::default();
-    let mut solved = Vec::new();
-    for loaded in problems {
-        let Ok(problem) = &loaded.problem else { continue };
-        results.warnings.extend(problem.warnings.iter().cloned());
-        let cases = problem.select_cases(options.case.as_deref());
-        if problem.solutions.is_empty() {
-            results.unsolved.extend(problem.folder.exists().then_some(problem.id.as_str()));
-        } else if options.case.is_none() || !cases.is_empty() {
-            solved.push((problem, cases));
-        }
-    }
-
+    events: &Events,
+) -> Vec<SolutionResult> {
     let schedule = Schedule {
-        session,
-        options,
-        observer,
-        referees: solved.iter().map(|_| OnceLock::new()).collect(),
-        solutions: solved
-            .iter()
-            .map(|(problem, _)| problem.solutions.iter().map(|_| OnceLock::new()).collect())
-            .collect(),
-        problems: solved,
-        kept_outputs: KeptOutputs::default(),
-        has_failed: problems.iter().any(|loaded| loaded.problem.is_err()).into(),
+        context: Context { session, options, events, kept_outputs: KeptOutputs::default() },
+        problems: problems.iter().filter_map(|opened| ProblemRun::new(opened, options)).collect(),
+        has_failed: AtomicBool::new(false),
     };
-    schedule.run();
-    let mut solutions: Vec<_> =
-        schedule.solutions.into_iter().flatten().filter_map(OnceLock::into_inner).collect();
-
-    // As in the report, every solution's first failure goes before any solution's second.
-    let failing =
-        solutions.iter_mut().filter(|solution| solution.suspects() > 0).take(options.subtests);
-    let failing: Vec<_> = failing.collect();
-    let each = options.subtests.div_ceil(failing.len().max(1));
-    session.pool.install(|| {
-        failing.into_par_iter().for_each(|solution| solution.locate_subtests(session, each))
-    });
-    let mut judged: Vec<_> =
-        session.pool.install(|| solutions.into_par_iter().map(|run| run.finish(session)).collect());
-    for rivals in judged.chunk_by_mut(|a, b| a.problem == b.problem) {
-        let mut referees = schedule.problems.iter().zip(&schedule.referees);
-        let referee = referees
-            .find(|((problem, _), _)| problem.id == rivals[0].problem)
-            .and_then(|(_, referee)| referee.get()?.as_ref().ok());
-        let scorers = referee.into_iter().flat_map(|referee| referee.programs());
-        standings::add(
-            &session.builder.root,
-            rivals,
-            &scorers.map(|program| program.id).collect::<Vec<_>>(),
-        );
+    let mut unreadable = Vec::new();
+    for opened in problems {
+        unreadable.extend(schedule.fail_if_unreadable(opened));
     }
-    results.solutions =
-        judged.into_iter().chain(problems.iter().flat_map(Loaded::failures)).collect();
-    results.solutions.sort_by(|a, b| natural(a.problem, b.problem));
-    results.elapsed = started.elapsed();
-    results.is_interrupted = session.is_cancelled();
+    schedule.run_in_parallel();
+    schedule.run_the_rest_alone();
+    let mut results = schedule.finish();
+    results.extend(unreadable);
     results
 }
 
-struct Schedule<'a, 's> {
+/// What all parts of one schedule share.
+struct Context<'a> {
     session: &'a Session,
-    options: &'s Options,
-    observer: Observer<'s>,
-    problems: Vec<(&'a Problem, Vec<&'a Case>)>,
-    /// For each problem.
-    referees: Vec<OnceLock<Result<Arc<Referee<'a>>>>>,
-    /// For each solution of each problem.
-    solutions: Vec<Vec<OnceLock<SolutionRun<'a>>>>,
+    options: &'a Options,
+    events: &'a Events,
     kept_outputs: KeptOutputs,
+}
+
+struct Schedule<'a> {
+    context: Context<'a>,
+    problems: Vec<ProblemRun<'a>>,
     has_failed: AtomicBool,
 }
 
-/// In the order in which they are done, so cases go before further builds.
+/// One problem that has solutions to judge.
+struct ProblemRun<'a> {
+    problem: &'a OpenProblem,
+    /// The cases that are selected.
+    cases: Vec<&'a Case>,
+    referee: OnceLock<Result<Arc<Referee<'a>>>>,
+    /// There is a place for each solution, which is filled when that has been built.
+    solutions: Vec<OnceLock<SolutionRun<'a>>>,
+}
+
+/// A piece of work. The least is done first, so cases go before further builds. The numbers are
+/// indices into the schedule's lists.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
     Case {
@@ -155,83 +111,169 @@ enum Task {
         solution: usize,
         case: usize,
     },
-    /// With no solution, the problem's own programs.
+    /// Builds a solution or, if none is given, the problem's checkers and interactor.
     Build {
         problem: usize,
         solution: Option<usize>,
     },
 }
 
-impl<'a> Schedule<'a, '_> {
-    fn run(&self) {
-        let builds = self.solutions.iter().enumerate().flat_map(|(problem, solutions)| {
-            let solutions = [None].into_iter().chain((0..solutions.len()).map(Some));
-            solutions.map(move |solution| Task::Build { problem, solution })
-        });
-        let (queue, pool) = (Queue::new(builds), &self.session.pool);
-        pool.broadcast(|_| {
-            queue.work(|task, is_only_task| {
-                self.perform(task, is_only_task || pool.current_num_threads() == 1)
-            })
-        });
-        // What is left was too slow in company, and gets the machine to itself.
-        for solution in self.solutions.iter().flatten().filter_map(OnceLock::get) {
-            solution.pending().for_each(|case| self.run_case(solution, case, true));
+impl<'a> ProblemRun<'a> {
+    /// Returns `None` if there is nothing to judge in the problem.
+    fn new(opened: &'a Opened, options: &Options) -> Option<Self> {
+        let problem = opened.problem.as_ref().ok()?;
+        let cases = problem.select_cases(options.case.as_deref());
+        let is_filtered_out = options.case.is_some() && cases.is_empty();
+        if problem.solutions.is_empty() || is_filtered_out {
+            return None;
+        }
+        let solutions = problem.solutions.iter().map(|_| OnceLock::new()).collect();
+        Some(Self { problem, cases, referee: OnceLock::new(), solutions })
+    }
+
+    /// The first caller builds the referee, and any other waits for that.
+    fn referee(&self, session: &'a Session) -> &Result<Arc<Referee<'a>>> {
+        self.referee.get_or_init(|| Referee::new(session, self.problem).map(Arc::new))
+    }
+
+    fn built_solutions(&self) -> impl Iterator<Item = &SolutionRun<'a>> {
+        self.solutions.iter().filter_map(OnceLock::get)
+    }
+}
+
+impl<'a> Schedule<'a> {
+    /// Gives `JE` to each solution of a problem that could not be read.
+    fn fail_if_unreadable(&self, opened: &Opened) -> Vec<SolutionResult> {
+        let Err(error) = &opened.problem else { return Vec::new() };
+        self.has_failed.store(true, Relaxed);
+        let mut paths: Vec<_> = opened.entry.solutions.iter().map(|path| Some(&**path)).collect();
+        if paths.is_empty() {
+            paths.push(None);
+        }
+        let mut solutions = Vec::new();
+        for path in paths {
+            let subject = Subject::of_unreadable(&opened.entry, path);
+            let result = CaseResult::judge_error(&subject, error);
+            self.context.events.send(Event::CaseFinished(Box::new(result.clone())));
+            let solution = SolutionResult::new(&subject, vec![result]);
+            self.context.events.send(Event::SolutionFinished(Box::new(solution.clone())));
+            solutions.push(solution);
+        }
+        solutions
+    }
+
+    fn run_in_parallel(&self) {
+        let mut builds = Vec::new();
+        for (problem, run) in self.problems.iter().enumerate() {
+            builds.push(Task::Build { problem, solution: None });
+            for solution in 0..run.solutions.len() {
+                builds.push(Task::Build { problem, solution: Some(solution) });
+            }
+        }
+        let pool = &self.context.session.pool;
+        let queue = Queue::new(builds, pool.current_num_threads());
+        pool.broadcast(|_| queue.work(|task, company| self.perform(task, company)));
+    }
+
+    /// Runs the cases that were too slow in company.
+    fn run_the_rest_alone(&self) {
+        for solution in self.solutions() {
+            for case in solution.pending() {
+                if self.should_stop() {
+                    return;
+                }
+                let Ok(_alone) = self.context.session.executor().take_machine() else { return };
+                self.run_case(solution, case, Company::Alone);
+            }
         }
     }
 
-    fn perform(&self, task: Task, is_alone: bool) -> Vec<Task> {
-        match task {
-            Task::Build { problem, solution: Some(solution) } => {
-                return self.build(problem, solution);
-            }
-            Task::Build { problem, solution: None } => _ = self.referee(problem),
-            Task::Case { problem, solution, case, .. } => {
-                self.run_case(self.solutions[problem][solution].wait(), case, is_alone)
-            }
-        }
-        Vec::new()
-    }
-
-    fn referee(&self, problem: usize) -> &Result<Arc<Referee<'a>>> {
-        self.referees[problem]
-            .get_or_init(|| Referee::new(self.session, self.problems[problem].0).map(Arc::new))
-    }
-
-    /// Returns the cases that have to run.
-    fn build(&self, problem: usize, solution: usize) -> Vec<Task> {
-        let (own, cases) = &self.problems[problem];
-        let source = &own.solutions[solution];
-        (self.observer)(Event::Building(&source.path));
-        let run = self.solutions[problem][solution].get_or_init(|| {
-            SolutionRun::new(
-                self.session,
-                own,
-                source,
-                cases,
-                || self.referee(problem),
-                self.options,
-            )
+    fn finish(&self) -> Vec<SolutionResult> {
+        let Context { session, events, .. } = self.context;
+        let solutions: Vec<_> = self.solutions().collect();
+        session.pool.install(|| {
+            solutions.par_iter().for_each(|solution| {
+                solution.finish(&self.context);
+            });
+            self.locate_subtests(&solutions);
         });
-        self.has_failed.fetch_or(run.has_failed(), Relaxed);
-        let task = |case| {
-            let is_urgent = Reverse(self.options.last_failure_first && run.failed_last_time(case));
-            Task::Case { is_urgent, problem, solution, case }
+
+        let mut all = Vec::new();
+        for run in &self.problems {
+            let finished = run.built_solutions().map(|solution| solution.finish(&self.context));
+            let results: Vec<_> = finished.cloned().collect();
+            let referee = run.referee(session).as_deref().ok();
+            let scorers = referee.iter().flat_map(|referee| referee.programs());
+            let scorers: Vec<_> = scorers.map(|program| program.id).collect();
+            ranking::rank(session.root(), run.problem, &results, &scorers, events);
+            all.extend(results);
+        }
+        all
+    }
+
+    /// Shares the searches out evenly, since the report shows every solution's first failure before
+    /// any solution's second.
+    fn locate_subtests(&self, solutions: &[&SolutionRun<'a>]) {
+        let most = self.context.options.subtests;
+        let may_have_subtest = |solution: &&&SolutionRun<'a>| {
+            solution.finish(&self.context).first_explainable_failure().is_some()
         };
-        let tasks: Vec<_> = run.pending().map(task).collect();
-        (self.observer)(Event::Queued { cases: tasks.len() });
-        tasks
+        let failing: Vec<_> = solutions.iter().filter(may_have_subtest).take(most).collect();
+        let each = most.div_ceil(failing.len().max(1));
+        failing.into_par_iter().for_each(|solution| solution.locate_subtests(&self.context, each));
     }
 
-    fn run_case(&self, solution: &SolutionRun, case: usize, is_alone: bool) {
-        if self.session.is_cancelled() || self.options.fail_fast && self.has_failed.load(Relaxed) {
+    fn solutions(&self) -> impl Iterator<Item = &SolutionRun<'a>> {
+        self.problems.iter().flat_map(ProblemRun::built_solutions)
+    }
+
+    /// Does one task, and returns the tasks that follow from it.
+    fn perform(&self, task: Task, company: Company) -> Vec<Task> {
+        match task {
+            Task::Build { problem, solution: Some(solution) } => self.build(problem, solution),
+            Task::Build { problem, solution: None } => {
+                // An error is reported with each of the problem's solutions.
+                let _ = self.problems[problem].referee(self.context.session);
+                Vec::new()
+            }
+            Task::Case { problem, solution, case, .. } => {
+                self.run_case(self.problems[problem].solutions[solution].wait(), case, company);
+                Vec::new()
+            }
+        }
+    }
+
+    /// Builds a solution, and returns a task for each of its cases that has to run.
+    fn build(&self, problem: usize, solution: usize) -> Vec<Task> {
+        let owner = &self.problems[problem];
+        let source = &owner.problem.solutions[solution];
+        let run = owner.solutions[solution]
+            .get_or_init(|| SolutionRun::start(&self.context, owner, source));
+        if run.has_failed_to_start() {
+            self.has_failed.store(true, Relaxed);
+        }
+        run.finish_if_done(&self.context);
+
+        let task = |case| {
+            let is_urgent = self.context.options.last_failure_first && run.failed_last_time(case);
+            Task::Case { is_urgent: Reverse(is_urgent), problem, solution, case }
+        };
+        run.pending().map(task).collect()
+    }
+
+    fn run_case(&self, solution: &SolutionRun<'a>, case: usize, company: Company) {
+        if self.should_stop() {
             return;
         }
-        if let Some(result) =
-            solution.run(self.session, case, is_alone, self.options.detail, &self.kept_outputs)
-        {
-            self.has_failed.fetch_or(solution.status_of(result) != Status::Passed, Relaxed);
-            (self.observer)(Event::Judged { label: solution.label(), result });
+        let status = solution.run_case(&self.context, case, company);
+        if status.is_some_and(|status| status != Status::Passed) {
+            self.has_failed.store(true, Relaxed);
         }
+        solution.finish_if_done(&self.context);
+    }
+
+    fn should_stop(&self) -> bool {
+        let is_failing_fast = self.context.options.fail_fast && self.has_failed.load(Relaxed);
+        is_failing_fast || self.context.session.is_cancelled()
     }
 }

@@ -5,26 +5,50 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::cache::Slot;
+use crate::cache::{self, Slot};
 use crate::case::Case;
 use crate::compile::Program;
+use crate::event::{KeptFiles, Subtest};
 use crate::files::Root;
-use crate::judge::subtest::Subtest;
-use crate::judge::{Data, Kept, Outcome};
+use crate::judge::{Data, Outcome};
+use crate::sys::Stamp;
 use crate::units::Bytes;
 
 /// Once a run has kept this much, it keeps no more. Cases run in order, so the first failures,
 /// which are those shown, come within it.
 const BUDGET: Bytes = Bytes::mib(256);
-const SUBTEST_EXTENSIONS: [&str; 2] = ["test.in", "test.ans"];
+/// Each case counts for at least this much, which bounds the number of files too.
 const LEAST_COST: Bytes = Bytes::kib(256);
 
+/// The extensions of the files that hold a case's failing test.
+const SUBTEST_INPUT: &str = "test.in";
+const SUBTEST_ANSWER: &str = "test.ans";
+/// This file holds the stamp that the case's input had when the test was cut from it.
+const SUBTEST_ORIGIN: &str = "test.origin";
+
+/// The files that one run of the schedule keeps.
 #[derive(Default)]
 pub struct KeptOutputs {
     spent: AtomicU64,
 }
 
+/// Why a case's texts are kept.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// A report may point to them, so they are kept while the budget lasts.
+    MayBeShown,
+    /// The user wants all of them, whatever their size.
+    AskedFor,
+}
+
+/// The files of a failing test that was cut out of a case.
+pub struct KeptSubtest {
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
 impl KeptOutputs {
+    /// The folder in the cache that holds a solution's kept files.
     pub fn folder(root: &Root, solution: &Path) -> PathBuf {
         Slot::of(root, solution).path("output")
     }
@@ -33,58 +57,85 @@ impl KeptOutputs {
         let _ = fs::remove_dir_all(Self::folder(root, solution));
     }
 
-    /// As a case of its own, for [`Self::subtest`] to find.
+    /// Keeps a failing test as a case of its own, for [`Self::subtest`] to find.
     pub fn keep_subtest(root: &Root, solution: &Path, case: &Case, subtest: &Subtest) {
-        let [input, answer] =
-            SUBTEST_EXTENSIONS.map(|extension| file(root, solution, &case.name, extension));
-        let _ = fs::remove_file(&answer);
-        let _ = input.parent().map(fs::create_dir_all);
-        let _ = subtest.expected.as_ref().map(|expected| fs::write(answer, expected));
-        let _ = fs::write(input, [b"1\n", &subtest.input[..]].concat());
+        let file = |extension| kept_file(root, solution, &case.name, extension);
+        let write = || {
+            fs::create_dir_all(file(SUBTEST_INPUT).parent().unwrap_or(solution))?;
+            let _ = fs::remove_file(file(SUBTEST_ANSWER));
+            if let Some(expected) = &subtest.expected {
+                fs::write(file(SUBTEST_ANSWER), expected)?;
+            }
+            fs::write(file(SUBTEST_INPUT), [b"1\n", &subtest.input[..]].concat())?;
+            cache::save(&file(SUBTEST_ORIGIN), &Stamp::of(&case.input)?)
+        };
+        if write().is_err() {
+            let _ = fs::remove_file(file(SUBTEST_ORIGIN));
+        }
     }
 
-    /// The input of the test that last failed within a case, and its answer if that is known.
-    pub fn subtest(root: &Root, solution: &Path, case: &str) -> Option<(PathBuf, Option<PathBuf>)> {
-        let [input, answer] = SUBTEST_EXTENSIONS.map(|extension| {
-            Some(file(root, solution, case, extension)).filter(|file| file.exists())
-        });
-        Some((input?, answer))
+    /// The test that last failed within a case, unless the case has been changed since.
+    pub fn subtest(root: &Root, solution: &Path, case: &Case) -> Option<KeptSubtest> {
+        let file = |extension| kept_file(root, solution, &case.name, extension);
+        let origin: Stamp = cache::load(&file(SUBTEST_ORIGIN))?;
+        if origin != Stamp::of(&case.input).ok()? {
+            return None;
+        }
+        let answer = file(SUBTEST_ANSWER);
+        Some(KeptSubtest { input: file(SUBTEST_INPUT), answer: answer.exists().then_some(answer) })
     }
 
-    /// With `is_asked_for`, the budget does not apply.
+    /// Writes a run's output, stderr and dialogue to files. One that is empty gets no file.
     pub fn keep(
         &self,
         root: &Root,
         program: &Program,
         case: &Case,
         outcome: &Outcome,
-        is_asked_for: bool,
-    ) -> Kept {
-        let ends = program.clean_stderr(&outcome.run.stderr);
-        let stderr = outcome.stderr.as_ref().map_or(Data::Bytes(&ends), Data::Open);
-        let parts = [
-            ("out", outcome.output.as_ref().map(Data::Open)),
-            ("err", Some(stderr)),
-            ("dialogue", outcome.dialogue.as_ref().map(Data::Open)),
-        ];
-        let size = |data: Data| data.read().map_or(0, |(_, size)| size.0);
-        let cost: u64 = parts.iter().filter_map(|(_, data)| data.map(size)).sum();
-        if self.spent.fetch_add(cost.max(LEAST_COST.0), Relaxed) >= BUDGET.0 && !is_asked_for {
-            return Kept::default();
-        }
+        need: Need,
+    ) -> KeptFiles {
+        let stderr_in_memory = program.clean_stderr(&outcome.run.stderr);
+        let stderr =
+            Some(outcome.stderr.as_ref().map_or(Data::Bytes(&stderr_in_memory), Data::Open));
+        let output = outcome.output.as_ref().map(Data::Open);
+        let dialogue = outcome.dialogue.as_ref().map(Data::Open);
 
-        let [output, stderr, dialogue] = parts.map(|(extension, data)| {
-            let data = data.filter(|&data| size(data) > 0)?;
-            let path = file(root, &program.source.path, &case.name, extension);
-            fs::create_dir_all(path.parent()?).ok()?;
-            data.copy_to(&path).inspect_err(|_| _ = fs::remove_file(&path)).ok()?;
-            Some(path)
-        });
-        Kept { output, stderr, dialogue }
+        let cost: u64 = [output, stderr, dialogue].into_iter().flatten().map(size_of).sum();
+        let spent_before = self.spent.fetch_add(cost.max(LEAST_COST.0), Relaxed);
+        if spent_before >= BUDGET.0 && need != Need::AskedFor {
+            return KeptFiles::default();
+        }
+        let write = |data: Option<Data>, extension| {
+            write_unless_empty(data?, kept_file(root, &program.source.path, &case.name, extension))
+        };
+        KeptFiles {
+            output: write(output, "out"),
+            stderr: write(stderr, "err"),
+            dialogue: write(dialogue, "dialogue"),
+        }
     }
 }
 
-fn file(root: &Root, solution: &Path, case: &str, extension: &str) -> PathBuf {
+fn size_of(data: Data) -> u64 {
+    data.read().map_or(0, |(_, size)| size.0)
+}
+
+/// Returns the path if all of the data is now there.
+fn write_unless_empty(data: Data, path: PathBuf) -> Option<PathBuf> {
+    if size_of(data) == 0 {
+        return None;
+    }
+    fs::create_dir_all(path.parent()?).ok()?;
+    if data.copy_to(&path).is_err() {
+        let _ = fs::remove_file(&path);
+        return None;
+    }
+    Some(path)
+}
+
+fn kept_file(root: &Root, solution: &Path, case: &str, extension: &str) -> PathBuf {
+    // A package chooses its cases' names, and none of them may lead out of the folder.
+    let name = case.replace("..", "_");
     KeptOutputs::folder(root, solution)
-        .join(format!("{}.{extension}", case.replace("..", "_").trim_start_matches('/')))
+        .join(format!("{}.{extension}", name.trim_start_matches('/')))
 }

@@ -2,342 +2,379 @@
 
 use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::Result;
 use rayon::prelude::*;
 
-use super::outputs::KeptOutputs;
-use super::{Detail, Options};
+use super::outputs::{KeptOutputs, Need};
+use super::queue::Company;
+use super::{Context, ProblemRun, grading};
 use crate::cache::{Digest, Tracked};
 use crate::case::{Case, CaseOptions};
 use crate::compile::{Built, Program};
-use crate::judge::result_cache::{Files, ResultCache};
-use crate::judge::{
-    CaseData, CaseResult, Referee, Session, SolutionResult, custom_grader, subtest,
-};
-use crate::message::{Diagnostic, fault_at, path_text};
-use crate::scoring::{self, CaseScore, Grade};
+use crate::event::{CaseResult, Detail, Event, SolutionResult, Subject};
+use crate::judge::result_cache::{CaseFiles, ResultCache};
+use crate::judge::subtest::SubtestSearch;
+use crate::judge::{OpenProblem, Outcome, Referee};
+use crate::message::{Diagnostic, path_text};
 use crate::shape::Shape;
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
-use crate::workspace::Problem;
 
-/// From here on, quicker starts save more time than the slower link costs.
+/// With this many cases, quicker starts save more time than the slower link costs.
 const MANY_CASES: usize = 150;
 
 pub struct SolutionRun<'a> {
-    problem: &'a Problem,
-    judged: SolutionResult<'a>,
-    /// Absent if it could not be built, or has no case.
-    ready: Option<Ready<'a>>,
-
-    case_runs: Vec<CaseRun<'a>>,
+    problem: &'a OpenProblem,
+    subject: Subject,
+    state: State<'a>,
+    finished: OnceLock<SolutionResult>,
 }
 
-struct Ready<'a> {
+enum State<'a> {
+    Runnable(Box<Runnable<'a>>),
+    /// No case can be run, for the reason that this result gives.
+    Failed(Box<CaseResult>),
+    /// The request was cancelled during the build, and this many cases were left out.
+    Cancelled(usize),
+}
+
+/// A solution that is built, and has cases.
+struct Runnable<'a> {
     program: Program,
     referee: Arc<Referee<'a>>,
     allowed: Allowance,
-    result_cache: ResultCache<'a>,
+    result_cache: Mutex<ResultCache<'a>>,
+    cases: Vec<CaseRun<'a>>,
+    /// How many of the cases are pending.
+    left: AtomicUsize,
 }
 
 struct CaseRun<'a> {
     case: &'a Case,
-    files: Option<Files>,
-    /// An earlier case of another group with the same content, whose result it takes.
-    twin: Option<usize>,
-    /// With whether the case's files stayed the same while it ran.
-    result: OnceLock<(CaseResult<'a>, bool)>,
+    /// The case's files as they were before it ran. They are absent if it cannot be cached.
+    files: Option<CaseFiles>,
+    /// The index of an earlier case of another group with the same content. Packages repeat a case
+    /// in each subtask that has it, and it need run only once.
+    duplicate_of: Option<usize>,
+    judged: OnceLock<Judged>,
+}
+
+#[derive(Clone)]
+struct Judged {
+    result: CaseResult,
+    /// The case's files stayed the same while it ran, so the result may be cached.
+    were_files_stable: bool,
 }
 
 impl<'a> SolutionRun<'a> {
-    pub fn new<'r>(
-        session: &'a Session,
-        problem: &'a Problem,
-        solution: &'a Source,
-        cases: &[&'a Case],
-        referee: impl FnOnce() -> &'r Result<Arc<Referee<'a>>>,
-        options: &Options,
-    ) -> Self
-    where
-        'a: 'r,
-    {
-        let judged = SolutionResult {
-            problem: &problem.id,
-            solution: Some(solution.path.clone()),
-            label: problem.entry.label_of(Some(&solution.path)),
-            subject: Some((problem, solution)),
-            allow_unchecked: problem.settings.allow_unchecked,
-            ..SolutionResult::default()
-        };
-        let mut solution_run = Self { problem, judged, ready: None, case_runs: Vec::new() };
-        let spec = options.spec.clone();
-        let spec = if problem.cases.len() >= MANY_CASES { spec.started_often() } else { spec };
-        let failure = match (session.builder.build(solution, &spec), referee()) {
-            _ if session.is_cancelled() => {
-                solution_run.judged.not_run = cases.len().max(1);
-                return solution_run;
+    /// Builds the solution, and takes from the cache the results that are there.
+    pub fn start(context: &Context<'a>, owner: &ProblemRun<'a>, source: &'a Source) -> Self {
+        let shown_path = context.options.original.as_ref().unwrap_or(&source.path);
+        let subject = Subject::new(owner.problem, shown_path);
+        let state = State::after_building(context, owner, source, &subject);
+        match &state {
+            State::Failed(result) => context.events.send(Event::CaseFinished(result.clone())),
+            State::Runnable(runnable) => {
+                let cases = runnable.cases.len();
+                context.events.send(Event::CasesQueued { subject: subject.clone(), cases });
+                for cached in runnable.cases.iter().filter_map(|run| run.judged.get()) {
+                    context.events.send(Event::CaseFinished(Box::new(cached.result.clone())));
+                }
             }
-            (Err(ref error), _) | (_, &Err(ref error)) => CaseResult::broken(None, error),
-            (Ok(Built::Rejected(complaint)), _) => CaseResult::unmeasured(
-                None,
-                Verdict::CompileError,
-                Diagnostic::from_lines(&complaint),
-            ),
-            (Ok(Built::Ready(_)), _) if cases.is_empty() => {
-                let message = format!(
-                    "no cases in {}; add some with `judge add`",
-                    path_text(&problem.folder)
-                );
-                CaseResult::unmeasured(None, Verdict::Unchecked, message)
-            }
-            (Ok(Built::Ready(program)), Ok(referee)) => {
-                solution_run.enter(session, solution, *program, referee.clone(), cases, options);
-                return solution_run;
-            }
-        };
-        solution_run.judged.results.push(failure);
-        solution_run
-    }
-
-    fn enter(
-        &mut self,
-        session: &'a Session,
-        solution: &'a Source,
-        program: Program,
-        referee: Arc<Referee<'a>>,
-        cases: &[&'a Case],
-        options: &Options,
-    ) {
-        let allowed =
-            options.spec.profile.adjust(self.problem.settings.allowance(&solution.language));
-        let mut result_cache = ResultCache::open(
-            &session.builder.root,
-            &solution.path,
-            &allowed,
-            &(program.id, referee.identity()),
-        );
-        let mut originals = HashMap::new();
-        for &case in cases {
-            let files = if session.is_cancelled() { None } else { result_cache.files(case) };
-            let reused =
-                files.filter(|_| !options.rerun && options.detail != Detail::Full).and_then(
-                    |files| result_cache.reuse(case, files, options.detail == Detail::Verbose),
-                );
-            let result = reused.map_or_else(OnceLock::new, |result| (result, true).into());
-            let twin = files
-                .filter(|_| case.options.group.is_some() && result.get().is_none())
-                .and_then(|files| {
-                    let judging = CaseOptions {
-                        group: None,
-                        validator_args: Default::default(),
-                        ..CaseOptions::clone(&case.options)
-                    };
-                    let (first, group) = *originals
-                        .entry(Digest::of(&(files.digests(), judging)))
-                        .or_insert((self.case_runs.len(), &case.options.group));
-                    (*group != case.options.group).then_some(first)
-                });
-            self.case_runs.push(CaseRun { case, files, twin, result });
+            State::Cancelled(_) => {}
         }
-        // A heuristic's outputs stay for the visualiser, also those of cases that do not run again.
-        let is_heuristic = referee.settings.objective.is_some();
-        if self.pending().next().is_some() && options.case.is_none() && !is_heuristic {
-            KeptOutputs::clear(&session.builder.root, &solution.path);
+        Self { problem: owner.problem, subject, state, finished: OnceLock::new() }
+    }
+
+    pub fn has_failed_to_start(&self) -> bool {
+        match &self.state {
+            State::Runnable(_) => false,
+            State::Failed(result) => result.status() != Status::Passed,
+            State::Cancelled(_) => true,
         }
-
-        self.judged.compiler_warnings.clone_from(&program.warnings);
-        self.ready = Some(Ready { program, referee, allowed, result_cache });
     }
 
-    pub fn label(&self) -> &str {
-        &self.judged.label
+    fn runnable(&self) -> Option<&Runnable<'a>> {
+        match &self.state {
+            State::Runnable(runnable) => Some(runnable),
+            State::Failed(_) | State::Cancelled(_) => None,
+        }
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.judged.status() != Status::Passed
-    }
-
-    pub fn status_of(&self, result: &CaseResult) -> Status {
-        result.verdict.status(self.judged.allow_unchecked)
-    }
-
-    pub fn is_pending(&self, index: usize) -> bool {
-        self.case_runs[index].result.get().is_none() && self.case_runs[index].twin.is_none()
-    }
-
+    /// The indices of the cases that still have to run.
     pub fn pending(&self) -> impl Iterator<Item = usize> {
-        (0..self.case_runs.len()).filter(|&index| self.is_pending(index))
+        let cases = self.runnable().into_iter().flat_map(|runnable| &runnable.cases);
+        cases.enumerate().filter(|(_, run)| run.is_pending()).map(|(index, _)| index)
     }
 
     pub fn failed_last_time(&self, index: usize) -> bool {
-        self.ready
-            .as_ref()
-            .is_some_and(|ready| ready.result_cache.failed_last_time(self.case_runs[index].case))
+        self.runnable().is_some_and(|runnable| {
+            let result_cache = runnable.result_cache.lock().expect("no thread panics");
+            result_cache.failed_last_time(runnable.cases[index].case)
+        })
     }
 
-    /// The case stays pending if it is cancelled, or has to be run again alone.
-    pub fn run(
-        &self,
-        session: &Session,
-        index: usize,
-        is_alone: bool,
-        detail: Detail,
-        kept_outputs: &KeptOutputs,
-    ) -> Option<&CaseResult<'a>> {
-        let Ready { program, referee, allowed, .. } = self.ready.as_ref()?;
-        let CaseRun { case, files, result, .. } = &self.case_runs[index];
+    /// Runs one case, and returns its status. If the case is cancelled, or has to be run again
+    /// alone, it stays pending and has none.
+    pub fn run_case(&self, context: &Context, index: usize, company: Company) -> Option<Status> {
+        let runnable = self.runnable()?;
+        let CaseRun { case, files, judged, .. } = &runnable.cases[index];
+        let started = Event::CaseStarted { subject: self.subject.clone(), case: case.name.clone() };
+        context.events.send(started);
+
+        let executor = context.session.executor();
+        let before = executor.now();
+        let was_alone = || company == Company::Alone && executor.was_alone_since(&before);
         let outcome = match &case.fault {
             Some(fault) => Err(fault.clone().into()),
-            None => referee.judge(
-                program,
-                CaseData::of(case, referee.settings, session.builder.cancel()),
-                allowed,
-            ),
-        };
-        let found = match outcome {
-            Err(_) if session.is_cancelled() => return None,
-            Err(error) => CaseResult::broken(Some(case), &error),
-            Ok(outcome) if outcome.needs_rerun_alone && !is_alone => return None,
-            Ok(mut outcome) => {
-                let has_said_more = !outcome.run.stderr.is_empty() || outcome.dialogue.is_some();
-                let is_asked_for = detail == Detail::Full || referee.settings.objective.is_some();
-                if outcome.verdict != Verdict::Accepted
-                    || outcome.is_unjudged
-                    || is_asked_for
-                    || detail == Detail::Verbose && has_said_more
-                {
-                    outcome.evidence.kept = kept_outputs.keep(
-                        &session.builder.root,
-                        program,
-                        case,
-                        &outcome,
-                        is_asked_for,
-                    );
-                }
-                CaseResult::of(case, outcome)
+            None => {
+                let data = runnable.referee.data_of(case);
+                runnable.referee.judge(&runnable.program, data, &runnable.allowed)
             }
         };
-        Some(
-            &result.get_or_init(|| (found, files.is_some_and(|files| files.are_untouched(case)))).0,
-        )
-    }
-
-    pub fn suspects(&self) -> usize {
-        self.case_runs
-            .iter()
-            .filter_map(|run| run.result.get())
-            .filter(|(result, _)| result.verdict.may_have_cause())
-            .count()
-    }
-
-    /// For the first `count` cases that could have one.
-    pub fn locate_subtests(&mut self, session: &Session, count: usize) {
-        let Some(Ready { program, referee, allowed, .. }) =
-            self.ready.as_ref().filter(|ready| !ready.referee.is_interactive())
-        else {
-            return;
+        let result = match outcome {
+            Err(_) if context.session.is_cancelled() => return None,
+            Err(error) => CaseResult::judge_error(&self.subject, &error).on(case),
+            Ok(outcome) if outcome.needs_rerun_alone && !was_alone() => return None,
+            Ok(mut outcome) => {
+                if let Some(need) = runnable.need_to_keep(&outcome, context.options.detail) {
+                    let root = context.session.root();
+                    outcome.evidence.kept =
+                        context.kept_outputs.keep(root, &runnable.program, case, &outcome, need);
+                }
+                outcome.into_result(&self.subject).on(case)
+            }
         };
-        let results = self
-            .case_runs
-            .iter_mut()
-            .filter_map(|run| Some((run.case, &mut run.result.get_mut()?.0)));
-        let suspects: Vec<_> =
-            results.filter(|(_, result)| result.verdict.may_have_cause()).take(count).collect();
-        // Only the commands that need a shape report its mistakes.
-        let shape = self.problem.settings.shape.as_ref().and_then(|text| Shape::parse(text).ok());
-        let locate = |(case, result): (&Case, &mut CaseResult)| {
-            let evidence = result.evidence.as_mut()?;
-            let differs_at = if result.verdict == Verdict::WrongAnswer {
-                Some(evidence.mismatch.as_ref()?.offset_in_output)
-            } else {
-                None
-            };
-            evidence.subtest = subtest::locate(
-                &session.builder,
-                referee,
-                program,
-                case,
-                shape.as_ref(),
-                allowed,
-                differs_at,
-            );
-            evidence.subtest.as_ref().map(|found| {
-                KeptOutputs::keep_subtest(&session.builder.root, &program.source.path, case, found)
-            })
-        };
-        suspects.into_par_iter().for_each(|suspect| _ = locate(suspect));
+
+        let status = result.status();
+        context.events.send(Event::CaseFinished(Box::new(result.clone())));
+        let were_files_stable = files.is_some_and(|files| files.are_untouched(case));
+        judged.get_or_init(|| Judged { result, were_files_stable });
+        runnable.left.fetch_sub(1, SeqCst);
+        Some(status)
     }
 
-    pub fn finish(self, session: &Session) -> SolutionResult<'a> {
-        let problem = self.problem;
-        let mut judged = self.into_results();
-        match grade(session, problem, &judged.results) {
-            Ok(grade) => judged.grade = grade,
-            Err(_) if session.is_cancelled() => {}
-            Err(error) => judged.results.push(CaseResult::broken(None, &error)),
+    /// Finishes the solution as soon as no case is pending, so that its verdict is not held back.
+    pub fn finish_if_done(&self, context: &Context) {
+        if self.runnable().is_none_or(|runnable| runnable.left.load(SeqCst) == 0) {
+            self.finish(context);
         }
-        judged
     }
 
-    fn into_results(self) -> SolutionResult<'a> {
-        let Self { mut judged, ready, case_runs, problem, .. } = self;
-        let Some(Ready { mut result_cache, program, referee, .. }) = ready else { return judged };
-        // An interpreter reads its modules anew for each case.
-        let is_unchanged = LazyCell::new(|| {
-            referee
-                .programs()
-                .chain([&program])
-                .flat_map(|program| &*program.inputs)
-                .all(Tracked::is_untouched)
-        });
-        for CaseRun { case, twin, result, .. } in &case_runs {
-            if let Some((shared, is_untouched)) =
-                twin.and_then(|first| case_runs[first].result.get())
-            {
-                result.get_or_init(|| {
-                    (CaseResult { case: Some(case), ..shared.clone() }, *is_untouched)
+    /// Adds the results up, the first time that it is called. A pending case counts as not run.
+    pub fn finish(&self, context: &Context) -> &SolutionResult {
+        self.finished.get_or_init(|| {
+            let mut solution = SolutionResult::new(&self.subject, Vec::new());
+            match &self.state {
+                State::Runnable(runnable) => {
+                    runnable.settle_duplicates(context);
+                    runnable.remember_results(&self.problem.cases);
+                    let judged = runnable.cases.iter().filter_map(|run| run.judged.get());
+                    solution.results = judged.map(|judged| judged.result.clone()).collect();
+                    solution.not_run = runnable.cases.len() - solution.results.len();
+                    solution.compiler_warnings = runnable.program.warnings.clone();
+                }
+                State::Failed(result) => solution.results.push(CaseResult::clone(result)),
+                State::Cancelled(cases) => solution.not_run = *cases,
+            }
+            match grading::grade(context.session, self.problem, &solution.results) {
+                Ok(grade) => solution.grade = grade,
+                Err(_) if context.session.is_cancelled() => {}
+                Err(error) => {
+                    let result = CaseResult::judge_error(&self.subject, &error);
+                    context.events.send(Event::CaseFinished(Box::new(result.clone())));
+                    solution.results.push(result);
+                }
+            }
+            context.events.send(Event::SolutionFinished(Box::new(solution.clone())));
+            solution
+        })
+    }
+
+    /// Looks for the failing test within each of the first `count` cases that could have one.
+    pub fn locate_subtests(&self, context: &Context, count: usize) {
+        let Some(runnable) = self.runnable() else { return };
+        if runnable.referee.is_interactive() {
+            return;
+        }
+        // A mistake in the shape is reported only by the commands that need one.
+        let shape = self.problem.settings.shape.as_ref().and_then(|text| Shape::parse(text).ok());
+        let search = SubtestSearch {
+            referee: &runnable.referee,
+            program: &runnable.program,
+            allowed: &runnable.allowed,
+            shape: shape.as_ref(),
+        };
+        let originals = runnable.cases.iter().filter(|run| run.duplicate_of.is_none());
+        let failures: Vec<_> = originals
+            .filter_map(|run| Some((run.case, &run.judged.get()?.result)))
+            .filter(|(_, result)| result.verdict.may_have_cause())
+            .take(count)
+            .collect();
+        failures.into_par_iter().for_each(|(case, result)| {
+            let Some(subtest) = search.locate(case, result) else { return };
+            let source = &runnable.program.source.path;
+            KeptOutputs::keep_subtest(context.session.root(), source, case, &subtest);
+            for run in runnable.with_duplicates(case) {
+                context.events.send(Event::SubtestFound {
+                    subject: self.subject.clone(),
+                    case: run.case.name.clone(),
+                    subtest: subtest.clone(),
                 });
             }
-        }
-        for CaseRun { case, files, result, .. } in case_runs {
-            let Some((result, is_untouched)) = result.into_inner() else {
-                judged.not_run += 1;
-                continue;
-            };
-            if !result.cached {
-                result_cache.record(case, files.filter(|_| is_untouched && *is_unchanged), &result);
-            }
-            judged.results.push(result);
-        }
-        result_cache.save(&problem.cases);
-        judged
+        });
     }
 }
 
-/// A solution that does not compile fails every case.
-fn grade(session: &Session, problem: &Problem, results: &[CaseResult]) -> Result<Option<Grade>> {
-    let Some(grading) = &problem.grading else { return Ok(None) };
-    let mut marks = HashMap::new();
-    for CaseResult { case, verdict, score, .. } in results {
-        let cases = case.map_or(&problem.cases[..], std::slice::from_ref);
-        marks.extend(
-            cases
-                .iter()
-                .map(|case| (case.name.as_str(), CaseScore { verdict: *verdict, score: *score })),
-        );
-    }
-    let custom = |flags: &[String], members: &[_]| {
-        let grader = problem.package.as_ref().and_then(|package| package.custom_grader.as_ref());
-        let missing = || {
-            fault_at(
-                &problem.folder,
-                "a group calls for a custom grader, but there is none",
-                "put it in graders/",
-            )
+impl<'a> State<'a> {
+    fn after_building(
+        context: &Context<'a>,
+        owner: &ProblemRun<'a>,
+        source: &'a Source,
+        subject: &Subject,
+    ) -> Self {
+        let Context { session, options, events, .. } = *context;
+        let mut spec = options.spec.clone();
+        if owner.problem.cases.len() >= MANY_CASES {
+            spec = spec.started_often();
+        }
+        let built = session.build_with_events(events, subject, source, &spec);
+        let failure = match (built, owner.referee(session)) {
+            _ if session.is_cancelled() => return Self::Cancelled(owner.cases.len().max(1)),
+            (Err(ref error), _) | (_, &Err(ref error)) => CaseResult::judge_error(subject, error),
+            (Ok(Built::Rejected(complaint)), _) => {
+                CaseResult::new(subject, Verdict::CompileError, Diagnostic::from_lines(&complaint))
+            }
+            (Ok(Built::Ready(_)), _) if owner.cases.is_empty() => {
+                let folder = path_text(&owner.problem.folder);
+                let message = format!("no cases in {folder}; add some with `judge add`");
+                CaseResult::new(subject, Verdict::Unchecked, message)
+            }
+            (Ok(Built::Ready(program)), Ok(referee)) => {
+                let own_limits = owner.problem.settings.allowance(&source.language);
+                let allowed = options.spec.profile.adjust(own_limits);
+                let conditions = (program.id, referee.identity());
+                let result_cache =
+                    ResultCache::open(session.root(), &source.path, &allowed, &conditions);
+                let mut runnable = Runnable {
+                    program: *program,
+                    referee: referee.clone(),
+                    allowed,
+                    result_cache: Mutex::new(result_cache),
+                    cases: Vec::new(),
+                    left: AtomicUsize::new(0),
+                };
+                runnable.add_cases(context, subject, &owner.cases);
+                return Self::Runnable(Box::new(runnable));
+            }
         };
-        custom_grader::run(&session.builder, problem, grader.ok_or_else(missing)?, flags, members)
+        Self::Failed(Box::new(failure))
+    }
+}
+
+impl<'a> Runnable<'a> {
+    fn add_cases(&mut self, context: &Context, subject: &Subject, cases: &[&'a Case]) {
+        let Context { session, options, .. } = *context;
+        let result_cache = self.result_cache.get_mut().expect("no thread panics");
+        let mut first_with_content = HashMap::new();
+        for (index, &case) in cases.iter().enumerate() {
+            let files = if session.is_cancelled() { None } else { result_cache.files(case) };
+            let mut run = CaseRun { case, files, duplicate_of: None, judged: OnceLock::new() };
+            if let Some(files) = files {
+                if !options.rerun
+                    && let Some(result) = result_cache.reuse(subject, case, files, options.detail)
+                {
+                    run.judged = Judged { result, were_files_stable: true }.into();
+                } else if case.options.group.is_some() {
+                    let first =
+                        *first_with_content.entry(content_of(case, &files)).or_insert(index);
+                    if cases[first].options.group != case.options.group {
+                        run.duplicate_of = Some(first);
+                    }
+                }
+            }
+            self.cases.push(run);
+        }
+        let pending = self.cases.iter().filter(|run| run.is_pending()).count();
+        self.left = AtomicUsize::new(pending);
+
+        // A heuristic's outputs stay for the visualiser, also those of cases that do not run again.
+        if pending > 0 && options.case.is_none() && !self.is_heuristic() {
+            KeptOutputs::clear(session.root(), &self.program.source.path);
+        }
+    }
+
+    fn is_heuristic(&self) -> bool {
+        self.referee.settings.objective.is_some()
+    }
+
+    /// Why a run's output, stderr and dialogue should be kept in files, if they should.
+    fn need_to_keep(&self, outcome: &Outcome, detail: Detail) -> Option<Need> {
+        if detail == Detail::Full || self.is_heuristic() {
+            return Some(Need::AskedFor);
+        }
+        let has_messages = !outcome.run.stderr.is_empty() || outcome.dialogue.is_some();
+        let may_be_shown = outcome.verdict != Verdict::Accepted
+            || outcome.is_unjudged
+            || detail == Detail::Verbose && has_messages;
+        may_be_shown.then_some(Need::MayBeShown)
+    }
+
+    /// A case, and the cases that take its result.
+    fn with_duplicates(&self, original: &Case) -> impl Iterator<Item = &CaseRun<'a>> {
+        self.cases.iter().filter(move |run| {
+            let source = run.duplicate_of.map_or(run.case, |first| self.cases[first].case);
+            std::ptr::eq(source, original)
+        })
+    }
+
+    /// Gives each duplicate the result of the case that it repeats.
+    fn settle_duplicates(&self, context: &Context) {
+        for run in &self.cases {
+            let original = run.duplicate_of.and_then(|first| self.cases[first].judged.get());
+            if let Some(Judged { result, were_files_stable }) = original.cloned() {
+                let result = result.on(run.case);
+                context.events.send(Event::CaseFinished(Box::new(result.clone())));
+                run.judged.get_or_init(|| Judged { result, were_files_stable });
+            }
+        }
+    }
+
+    /// Writes the new results to the cache, which then forgets any case that is not in `all_cases`.
+    fn remember_results(&self, all_cases: &[Case]) {
+        // An interpreter reads its modules anew for each case, so they may have changed meanwhile.
+        let are_programs_unchanged = LazyCell::new(|| {
+            let programs = self.referee.programs().chain([&self.program]);
+            programs.flat_map(|program| &*program.inputs).all(Tracked::is_untouched)
+        });
+        let mut result_cache = self.result_cache.lock().expect("no thread panics");
+        for run in &self.cases {
+            if let Some(Judged { result, were_files_stable }) = run.judged.get()
+                && !result.cached
+            {
+                let is_repeatable = *were_files_stable && *are_programs_unchanged;
+                result_cache.record(run.case, if is_repeatable { run.files } else { None }, result);
+            }
+        }
+        result_cache.save(all_cases);
+    }
+}
+
+impl CaseRun<'_> {
+    fn is_pending(&self) -> bool {
+        self.judged.get().is_none() && self.duplicate_of.is_none()
+    }
+}
+
+/// A digest that is equal for two cases if a solution is sure to get the same verdict on both.
+fn content_of(case: &Case, files: &CaseFiles) -> Digest {
+    let options = CaseOptions {
+        group: None,
+        validator_args: Default::default(),
+        ..CaseOptions::clone(&case.options)
     };
-    scoring::grade(&grading.root, &marks, &custom).map(Some)
+    Digest::of(&(files.digests(), options))
 }

@@ -15,74 +15,69 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::runner::{BatchRun, Runner};
-use super::{Builder, CaseData, Data, Referee};
+use super::{CaseData, Data, Referee};
 use crate::case::Case;
 use crate::compare::Rules;
 use crate::compile::Program;
+use crate::event::{CaseResult, Subtest};
 use crate::shape::Shape;
 use crate::units::Bytes;
-use crate::verdict::Allowance;
+use crate::verdict::{Allowance, Verdict};
 use bisect::first_where;
 use input::{MultiInput, Reading};
 
 const LARGEST_INPUT: Bytes = Bytes::mib(64);
 const LONGEST_SEARCH: Duration = Duration::from_secs(5);
 
-#[derive(Clone)]
-pub struct Subtest {
-    /// From 1.
-    pub number: usize,
-    pub total: usize,
-    /// The line of the case's input that it starts on.
-    pub line: usize,
-    /// Runs on to the end of the case if `has_known_end` is not set.
-    pub input: Vec<u8>,
-    pub has_known_end: bool,
-    /// Absent if there is no telling where in the answer it ends.
-    pub expected: Option<Vec<u8>>,
-    pub got: Vec<u8>,
-    pub passes_alone: bool,
+/// What the search for a failing test runs, and under which limits.
+pub struct SubtestSearch<'a> {
+    pub referee: &'a Referee<'a>,
+    pub program: &'a Program,
+    pub allowed: &'a Allowance,
+    pub shape: Option<&'a Shape>,
 }
 
-/// `differs_at` is the offset in the output of its first difference. It is absent after a crash.
-pub fn locate(
-    builder: &Builder,
-    referee: &Referee,
-    program: &Program,
-    case: &Case,
-    shape: Option<&Shape>,
-    allowed: &Allowance,
-    differs_at: Option<u64>,
-) -> Option<Subtest> {
-    let data = CaseData::of(case, referee.settings, builder.cancel());
-    let small = |data: Data| {
-        data.read().is_ok_and(|(_, size)| size <= LARGEST_INPUT).then(|| data.to_vec().ok())?
-    };
-    let mut input = MultiInput::parse(small(data.input)?)?;
-    let ends = shape.and_then(|shape| input.follow(shape)).unwrap_or_default();
-    let ends = RefCell::new(ends.iter().copied().enumerate().collect());
-    let search = Search {
-        input,
-        answer: data
-            .answer
-            .filter(|_| !referee.has_checker())
-            .and_then(small)
-            .map(|answer| answer::unnumbered(&answer)),
-        rules: referee.rules(data),
-        deadline: Instant::now() + LONGEST_SEARCH,
-        prefixes: RefCell::default(),
-        ends,
-        reads_all: OnceCell::new(),
-        run: &|text| {
-            let runner = Runner::new(
-                builder,
-                referee.settings,
-                CaseData { input: Data::Bytes(text), ..data },
-            );
-            runner.and_then(|runner| runner.batch(program, allowed.limits())).ok()
-        },
-    };
-    search.find(differs_at.map(|offset| offset as usize))
+impl SubtestSearch<'_> {
+    /// Finds the test that is to blame for a case's `WA` or `RE`, if that can be told for sure.
+    pub fn locate(&self, case: &Case, failure: &CaseResult) -> Option<Subtest> {
+        let Self { referee, program, allowed, shape } = *self;
+        let builder = referee.builder;
+        let evidence = failure.evidence.as_ref()?;
+        // A crash has no first difference in its output.
+        let differs_at = match failure.verdict {
+            Verdict::WrongAnswer => Some(evidence.mismatch.as_ref()?.offset_in_output),
+            _ => None,
+        };
+        let data = CaseData::of(case, referee.settings, builder.cancel());
+        let small = |data: Data| {
+            data.read().is_ok_and(|(_, size)| size <= LARGEST_INPUT).then(|| data.to_vec().ok())?
+        };
+        let mut input = MultiInput::parse(small(data.input)?)?;
+        let ends = shape.and_then(|shape| input.follow(shape)).unwrap_or_default();
+        let ends = RefCell::new(ends.iter().copied().enumerate().collect());
+        let search = Search {
+            input,
+            answer: data
+                .answer
+                .filter(|_| !referee.has_checker())
+                .and_then(small)
+                .map(|answer| answer::unnumbered(&answer)),
+            rules: referee.rules(data),
+            deadline: Instant::now() + LONGEST_SEARCH,
+            prefixes: RefCell::default(),
+            ends,
+            reads_all: OnceCell::new(),
+            run: &|text| {
+                let runner = Runner::new(
+                    builder,
+                    referee.settings,
+                    CaseData { input: Data::Bytes(text), ..data },
+                );
+                runner.and_then(|runner| runner.batch(program, allowed.limits())).ok()
+            },
+        };
+        search.find(differs_at.map(|offset| offset as usize))
+    }
 }
 
 /// Every method gives `None` if the input turns out not to be of this form, or time is up.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{Client, Receipt, Standing, Submission, USUAL_FULL_SCORE, items, path_part, text};
+use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, items, path_part, text};
 use crate::address::{Address, is_number};
 use crate::message::fault;
 use crate::submit::http::{Http, Reply, fate_unknown};
@@ -104,13 +104,13 @@ impl Client for Cses<'_> {
         self.http.get(&format!("{}/{}?poll=true", self.submissions(), receipt.id))
     }
 
-    fn standing(&self, _: &Receipt, reply: &Value) -> Option<Standing> {
+    fn verdict(&self, _: &Receipt, reply: &Value) -> Option<OnlineVerdict> {
         let said = |value: &Value| self.http.quote(&text(value).unwrap_or_default());
         if reply["pending"].as_bool()? {
             let [done, total] =
                 ["finished_tests", "total_tests"].map(|key| reply["test_progress"][key].as_u64());
             let progress = done.zip(total).map(|(done, total)| format!(", case {done} of {total}"));
-            return Some(Standing::Pending(
+            return Some(OnlineVerdict::Pending(
                 said(&reply["status"]).to_lowercase() + &progress.unwrap_or_default(),
             ));
         }
@@ -120,25 +120,25 @@ impl Client for Cses<'_> {
                 if score < USUAL_FULL_SCORE
                     || items(&reply["feedback"]).any(|group| has_failed(&group)) =>
             {
-                Standing::Rejected(format!("Partial score: {score}"))
+                OnlineVerdict::Rejected(format!("Partial score: {score}"))
             }
-            (Some("ACCEPTED"), _) | (None, Some(_)) => Standing::Accepted("ACCEPTED".into()),
+            (Some("ACCEPTED"), _) | (None, Some(_)) => OnlineVerdict::Accepted("ACCEPTED".into()),
             (Some(_), _) => {
                 let case = items(&reply["tests"])
                     .find(has_failed)
                     .map(|test| format!(", case {}", said(&test["number"])));
-                Standing::Rejected(said(&reply["result"]) + &case.unwrap_or_default())
+                OnlineVerdict::Rejected(said(&reply["result"]) + &case.unwrap_or_default())
             }
             (None, None)
                 if reply["compiler"].is_string() || said(&reply["status"]).contains("COMPILE") =>
             {
-                Standing::Rejected(format!(
+                OnlineVerdict::Rejected(format!(
                     "{}\n{}",
                     said(&reply["status"]),
                     said(&reply["compiler"])
                 ))
             }
-            (None, None) => Standing::Undecided(said(&reply["status"])),
+            (None, None) => OnlineVerdict::Undecided(said(&reply["status"])),
         })
     }
 

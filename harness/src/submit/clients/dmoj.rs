@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::{Client, Receipt, Standing, Submission, items, json_of, look_up, path_part, text};
+use super::{Client, OnlineVerdict, Receipt, Submission, items, json_of, look_up, path_part, text};
 use crate::address::{Address, is_number};
 use crate::message::fault;
 use crate::submit::http::{Http, NOTHING_SENT, Reply};
@@ -113,7 +113,7 @@ impl Client for Dmoj<'_> {
         self.http.get(&self.site.join(&format!("api/v2/submission/{}", receipt.id)))
     }
 
-    fn standing(&self, _: &Receipt, reply: &Value) -> Option<Standing> {
+    fn verdict(&self, _: &Receipt, reply: &Value) -> Option<OnlineVerdict> {
         let submission = &reply["data"]["object"];
         let status = submission["status"].as_str()?;
         let [points, total] =
@@ -121,16 +121,17 @@ impl Client for Dmoj<'_> {
         let score =
             if total > 0.0 { format!(", {points} of {total} points") } else { String::new() };
         Some(match (status, submission["result"].as_str().unwrap_or(status)) {
-            ("QU" | "P", _) => Standing::Pending("queued".into()),
-            ("G", _) => {
-                Standing::Pending(format!("running, {} done", items(&submission["cases"]).count()))
-            }
+            ("QU" | "P", _) => OnlineVerdict::Pending("queued".into()),
+            ("G", _) => OnlineVerdict::Pending(format!(
+                "running, {} done",
+                items(&submission["cases"]).count()
+            )),
             (_, result @ ("IE" | "AB" | "D")) => {
-                Standing::Undecided(format!("{result}: not judged"))
+                OnlineVerdict::Undecided(format!("{result}: not judged"))
             }
-            (_, "AC") if points < total => Standing::Rejected(format!("Partial score{score}")),
-            (_, "AC") => Standing::Accepted(format!("AC{score}")),
-            (_, result) => Standing::Rejected(format!("{}{score}", self.http.quote(result))),
+            (_, "AC") if points < total => OnlineVerdict::Rejected(format!("Partial score{score}")),
+            (_, "AC") => OnlineVerdict::Accepted(format!("AC{score}")),
+            (_, result) => OnlineVerdict::Rejected(format!("{}{score}", self.http.quote(result))),
         })
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use ureq::unversioned::multipart::Form;
 
 use super::{
-    Client, Receipt, Standing, Submission, USUAL_FULL_SCORE, items, look_up, path_part, text,
+    Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, items, look_up, path_part, text,
 };
 use crate::address::Address;
 use crate::message::fault;
@@ -139,7 +139,7 @@ impl Client for Domjudge<'_> {
         self.http.get(&format!("{}/judgements?submission_id={}", self.contest, receipt.id))
     }
 
-    fn standing(&self, receipt: &Receipt, reply: &Value) -> Option<Standing> {
+    fn verdict(&self, receipt: &Receipt, reply: &Value) -> Option<OnlineVerdict> {
         let counts = |judgement: &&Value| {
             text(&judgement["submission_id"]).as_ref() == Some(&receipt.id)
                 && judgement["valid"] != false
@@ -147,7 +147,7 @@ impl Client for Domjudge<'_> {
         };
         let judgement = reply.as_array()?.iter().rfind(counts).unwrap_or(&Value::Null);
         let Some(verdict) = judgement["judgement_type_id"].as_str() else {
-            return Some(Standing::Pending(
+            return Some(OnlineVerdict::Pending(
                 "pending (after the contest's end, it stays so)".into(),
             ));
         };
@@ -159,11 +159,11 @@ impl Client for Domjudge<'_> {
         let name = name + &score.map(|(score, _)| format!(", score {score}")).unwrap_or_default();
         Some(match kind["solved"].as_bool().unwrap_or(verdict == "AC") {
             true if let Some((score, _)) = score.filter(|(score, full)| score < full) => {
-                Standing::Rejected(format!("Partial score: {score}"))
+                OnlineVerdict::Rejected(format!("Partial score: {score}"))
             }
-            true => Standing::Accepted(name),
-            false if matches!(verdict, "JE" | "IE" | "SE" | "CS") => Standing::Undecided(name),
-            false => Standing::Rejected(name),
+            true => OnlineVerdict::Accepted(name),
+            false if matches!(verdict, "JE" | "IE" | "SE" | "CS") => OnlineVerdict::Undecided(name),
+            false => OnlineVerdict::Rejected(name),
         })
     }
 

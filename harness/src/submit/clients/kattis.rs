@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use ureq::unversioned::multipart::Form;
 
-use super::{Client, Receipt, Standing, Submission, USUAL_FULL_SCORE};
+use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE};
 use crate::submit::Route;
 use crate::submit::credentials::Kattisrc;
 use crate::submit::http::{Http, NOTHING_SENT, Reply, plain_text};
@@ -108,7 +108,7 @@ impl Client for Kattis<'_> {
         Ok(reply)
     }
 
-    fn standing(&self, _: &Receipt, reply: &Value) -> Option<Standing> {
+    fn verdict(&self, _: &Receipt, reply: &Value) -> Option<OnlineVerdict> {
         let row = reply["row_html"].as_str().unwrap_or_default();
         let cell = |kind: &str| {
             Some(plain_text(
@@ -127,16 +127,16 @@ impl Client for Kattis<'_> {
             (0, _) | (_, 0) => String::new(),
             (reached, total) => format!(", case {reached} of {total}"),
         };
-        let rejected = |verdict: &str| Standing::Rejected(format!("{verdict}{progress}"));
+        let rejected = |verdict: &str| OnlineVerdict::Rejected(format!("{verdict}{progress}"));
         Some(match reply["status_id"].as_u64()? {
-            0..=2 | 4 => Standing::Pending("queued".into()),
-            3 => Standing::Pending("compiling".into()),
-            5 => Standing::Pending(format!("running{progress}")),
+            0..=2 | 4 => OnlineVerdict::Pending("queued".into()),
+            3 => OnlineVerdict::Pending("compiling".into()),
+            5 => OnlineVerdict::Pending(format!("running{progress}")),
             8 => {
                 let feedback = reply["feedback_html"].as_str().and_then(|html| {
                     html.split_once("<pre")?.1.split_once('>')?.1.split("</pre>").next()
                 });
-                Standing::Rejected(format!(
+                OnlineVerdict::Rejected(format!(
                     "Compile Error\n{}",
                     self.http.quote(&plain_text(feedback.unwrap_or_default()))
                 ))
@@ -154,7 +154,7 @@ impl Client for Kattis<'_> {
                 let cpu = cell("cpu").map(|cpu| format!(" in {}", self.http.quote(&cpu)));
                 accepted(score, &cases, &cpu.unwrap_or_default())
             }
-            other => Standing::Undecided(format!("Judge Error (status {other})")),
+            other => OnlineVerdict::Undecided(format!("Judge Error (status {other})")),
         })
     }
 
@@ -164,7 +164,7 @@ impl Client for Kattis<'_> {
 }
 
 /// Kattis calls a partial score accepted too, and a problem may be worth any number of points.
-fn accepted(score: Option<f64>, cases: &[&str], time: &str) -> Standing {
+fn accepted(score: Option<f64>, cases: &[&str], time: &str) -> OnlineVerdict {
     let is_full = match score {
         _ if cases.iter().any(|icon| icon.contains("is-rejected")) => false,
         _ if !cases.is_empty() && cases.iter().all(|icon| icon.contains("is-accepted")) => true,
@@ -172,9 +172,9 @@ fn accepted(score: Option<f64>, cases: &[&str], time: &str) -> Standing {
         None => true,
     };
     match (is_full, score) {
-        (true, Some(score)) => Standing::Accepted(format!("Accepted{time}, score {score}")),
-        (true, None) => Standing::Accepted(format!("Accepted{time}")),
-        (false, Some(score)) => Standing::Rejected(format!("Partial score: {score}")),
-        (false, None) => Standing::Rejected("Partial score".into()),
+        (true, Some(score)) => OnlineVerdict::Accepted(format!("Accepted{time}, score {score}")),
+        (true, None) => OnlineVerdict::Accepted(format!("Accepted{time}")),
+        (false, Some(score)) => OnlineVerdict::Rejected(format!("Partial score: {score}")),
+        (false, None) => OnlineVerdict::Rejected("Partial score".into()),
     }
 }

@@ -5,7 +5,7 @@ pub mod dmoj;
 mod domjudge;
 mod kattis;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -13,11 +13,10 @@ use ureq::unversioned::multipart::{Form, Part};
 
 use super::Route;
 use super::http::{Http, NOTHING_SENT, Reply};
+use crate::event::OnlineVerdict;
 use crate::message::fault;
-use crate::units::time;
-use crate::{Status, settings};
+use crate::settings;
 
-const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 /// For a judge that does not say what a full score is.
 const USUAL_FULL_SCORE: f64 = 100.0;
 
@@ -33,31 +32,12 @@ pub struct Receipt {
     pub link: String,
 }
 
-pub enum Standing {
-    Pending(String),
-    Accepted(String),
-    /// Rejected, or given a partial score.
-    Rejected(String),
-    /// The judge itself failed.
-    Undecided(String),
-}
-
-impl Standing {
-    pub fn status(&self) -> Status {
-        match self {
-            Self::Accepted(_) => Status::Passed,
-            Self::Rejected(_) => Status::Failed,
-            Self::Undecided(_) | Self::Pending(_) => Status::Broken,
-        }
-    }
-}
-
 pub trait Client {
     /// Never to be called twice: a repeat costs the user penalty time.
     fn send(&mut self, submission: &Submission) -> Result<Receipt>;
     fn ask(&mut self, receipt: &Receipt) -> Result<Reply>;
     /// `None` if the reply makes no sense.
-    fn standing(&self, receipt: &Receipt, reply: &Value) -> Option<Standing>;
+    fn verdict(&self, receipt: &Receipt, reply: &Value) -> Option<OnlineVerdict>;
     /// The pause between questions that keeps within the judge's rate limit.
     fn pause(&self) -> Duration;
 }
@@ -88,43 +68,6 @@ pub fn for_route(route: &Route) -> Result<Option<Box<dyn Client + '_>>> {
         settings::ClientKind::Dmoj => Box::new(dmoj::Dmoj::new(route)?),
         settings::ClientKind::Cses => Box::new(cses::Cses::new(route)?),
     }))
-}
-
-/// Asks until there is a verdict, backing off while the judge does not answer.
-pub fn follow(
-    client: &mut dyn Client,
-    receipt: &Receipt,
-    wait: Duration,
-    progress: impl Fn(&str),
-) -> Result<Standing> {
-    let deadline = Instant::now() + wait;
-    let (mut pause, mut latest) = (client.pause(), String::from("sent"));
-    while Instant::now() + pause < deadline {
-        progress(&latest);
-        std::thread::sleep(pause);
-        let reply = client.ask(receipt);
-        let standing = reply
-            .as_ref()
-            .ok()
-            .filter(|reply| reply.status == 200)
-            .and_then(|reply| client.standing(receipt, &reply.json()));
-        (pause, latest) = match (standing, reply) {
-            (Some(Standing::Pending(text)), _) => (client.pause(), text),
-            (Some(verdict), _) => return Ok(verdict),
-            (None, Ok(reply)) => {
-                let demanded = reply
-                    .header("retry-after")
-                    .and_then(|seconds| seconds.parse::<u32>().ok())
-                    .unwrap_or(0);
-                let pause =
-                    (pause * 2).min(LONGEST_PAUSE).max(Duration::from_secs(demanded.into()));
-                (pause, format!("no usable answer (status {})", reply.status))
-            }
-            (None, Err(_)) => ((pause * 2).min(LONGEST_PAUSE), "no answer".into()),
-        };
-    }
-    let help = format!("it was submitted, so do not send it again; see {}", receipt.link);
-    Err(fault(format!("no verdict within {}; last seen: {latest}", time(wait)), help))
 }
 
 impl Submission {

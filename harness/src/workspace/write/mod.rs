@@ -1,7 +1,6 @@
 //! All writing of users' files. Each appears whole or not at all, and replaces nothing unasked.
 
 mod case;
-pub mod pasted;
 pub mod scaffold;
 mod shape;
 pub mod template;

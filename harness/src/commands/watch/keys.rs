@@ -1,0 +1,103 @@
+//! The keys with which the user steers a watch, and starts other flows from it.
+
+use anyhow::Result;
+use colored::Colorize;
+
+use crate::commands::test::TestFlags;
+use crate::commands::{Context, add, reporting, stress, submit};
+use crate::message::lossy_path;
+use crate::report::{self, Terminal};
+use crate::sys::Keyboard;
+use crate::verdict::Status;
+use crate::watch::{Command, Controls};
+use crate::workspace::{Entry, Location};
+
+/// Each key, with what it does.
+pub const LEGEND: [(char, &str); 6] = [
+    ('r', "rerun"),
+    ('f', "full output"),
+    ('a', "add a case"),
+    ('s', "stress"),
+    ('u', "submit"),
+    ('q', "quit"),
+];
+
+/// Runs a command with its default options, on the problem that is given, if one is.
+type OtherFlow = fn(&Context, Location, Option<String>) -> Result<Status>;
+
+pub struct Keys<'a> {
+    context: &'a Context<'a>,
+    location: &'a Location,
+    flags: TestFlags,
+    keyboard: Option<Keyboard>,
+    /// A key that was pressed while tests were running, and has not been acted on yet.
+    pending: Option<char>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(
+        context: &'a Context,
+        location: &'a Location,
+        flags: TestFlags,
+        keyboard: Option<Keyboard>,
+    ) -> Self {
+        Self { context, location, flags, keyboard, pending: None }
+    }
+
+    /// Looks at the keyboard, unless a key is pending already.
+    fn poll(&mut self) {
+        if self.pending.is_none() {
+            self.pending = self.keyboard.as_ref().and_then(Keyboard::key);
+        }
+        // Nobody reads the report any more, so the watch ends as it would for Ctrl-C.
+        if report::is_stdout_closed() {
+            self.context.cancel().set();
+        }
+    }
+
+    /// Runs another flow on what is on the screen, with the terminal in its ordinary mode.
+    fn run(&mut self, name: &str, flow: OtherFlow, current: &[Entry]) -> Command {
+        self.keyboard = None;
+        let _ = report::print(format!("\n{}", name.bold()));
+        let reporter = Box::new(Terminal::new(Vec::new()));
+        reporting::run(reporter, self.context.cancel(), |events| {
+            flow(&Context { events, ..*self.context }, self.location.clone(), filter_for(current))
+        });
+        // A Ctrl-C meanwhile was meant for that flow alone.
+        self.context.interrupt.forget();
+        self.keyboard = Keyboard::take();
+        Command::Remind
+    }
+}
+
+impl Controls for Keys<'_> {
+    fn has_urgent_command(&mut self) -> bool {
+        self.poll();
+        matches!(self.pending, Some('q' | 'r' | 'f'))
+    }
+
+    fn next_command(&mut self, current: &[Entry]) -> Option<Command> {
+        self.poll();
+        match self.pending.take()? {
+            'q' => Some(Command::Quit),
+            'r' => Some(Command::Rerun),
+            'f' => {
+                self.flags.full = !self.flags.full;
+                Some(Command::ChangeOptions(Box::new(self.flags.options())))
+            }
+            'a' => Some(self.run("add", add::with_defaults, current)),
+            's' => Some(self.run("stress", stress::with_defaults, current)),
+            'u' => Some(self.run("submit", submit::with_defaults, current)),
+            _ => None,
+        }
+    }
+}
+
+/// Names what is on the screen. If that is several problems, the flow chooses one, and says so.
+fn filter_for(current: &[Entry]) -> Option<String> {
+    let [entry] = current else { return None };
+    match &entry.solutions[..] {
+        [solution] => Some(lossy_path(solution)),
+        _ => Some(entry.id.clone()),
+    }
+}

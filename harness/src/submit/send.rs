@@ -1,0 +1,102 @@
+//! Sends a submission through a judge's client, and waits for its verdict.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Route;
+use super::clients::{self, Client, Receipt, Submission};
+use super::http::Reply;
+use crate::event::{Event, Events, OnlineVerdict};
+use crate::message::fault;
+use crate::process::Cancel;
+use crate::units::time;
+use crate::verdict::Status;
+
+/// The pause between two questions grows to this while the judge does not answer.
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+
+/// A request to a server cannot be stopped, so the whole exchange has a thread of its own, and a
+/// cancelled flow does not wait for it.
+pub fn send(
+    route: Route,
+    submission: Submission,
+    events: &Events,
+    cancel: &Cancel,
+) -> Result<Status> {
+    let exchange = Exchange { route, events: events.clone(), cancel: cancel.child() };
+    let its_cancel = exchange.cancel.clone();
+    let result = cancel.wait_for(move || exchange.run(&submission));
+    if cancel.is_set() {
+        // The flow's own token may be cleared again, as it is when `watch` goes on.
+        its_cancel.set();
+        events.warn(
+            "the judge may have the submission already, so look there before you send it again",
+        );
+    }
+    result?
+}
+
+struct Exchange {
+    route: Route,
+    events: Events,
+    cancel: Cancel,
+}
+
+impl Exchange {
+    fn run(&self, submission: &Submission) -> Result<Status> {
+        let mut client = clients::for_route(&self.route)?.context("the judge has no client")?;
+        self.events.progress("sending");
+        let receipt = client.send(submission)?;
+        self.events.send(Event::Submitted { link: receipt.link.clone() });
+        let verdict = self.wait_for_verdict(&mut *client, &receipt)?;
+        let status = verdict.status();
+        self.events.send(Event::OnlineVerdict(verdict));
+        Ok(status)
+    }
+
+    /// Asks until there is a verdict, backing off while the judge does not answer.
+    fn wait_for_verdict(
+        &self,
+        client: &mut dyn Client,
+        receipt: &Receipt,
+    ) -> Result<OnlineVerdict> {
+        let deadline = Instant::now() + self.route.wait;
+        let mut pause = client.pause();
+        let mut last_seen = String::from("sent");
+        while Instant::now() + pause < deadline {
+            self.events.progress(&last_seen);
+            self.cancel.sleep(pause)?;
+            let longer_pause = (pause * 2).min(LONGEST_PAUSE);
+            let Ok(reply) = client.ask(receipt) else {
+                pause = longer_pause;
+                last_seen = "no answer".into();
+                continue;
+            };
+            let verdict =
+                if reply.status == 200 { client.verdict(receipt, &reply.json()) } else { None };
+            match verdict {
+                Some(OnlineVerdict::Pending(state)) => {
+                    pause = client.pause();
+                    last_seen = state;
+                }
+                Some(verdict) => return Ok(verdict),
+                None => {
+                    pause = longer_pause.max(demanded_pause(&reply));
+                    last_seen = format!("no usable answer (status {})", reply.status);
+                }
+            }
+        }
+        let cause = format!("no verdict within {}; last seen: {last_seen}", time(self.route.wait));
+        Err(fault(
+            cause,
+            format!("it was submitted, so do not send it again; see {}", receipt.link),
+        ))
+    }
+}
+
+/// How long a judge that limits its rate tells us to stay away.
+fn demanded_pause(reply: &Reply) -> Duration {
+    let seconds = reply.header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
+    Duration::from_secs(seconds.unwrap_or(0).into())
+}

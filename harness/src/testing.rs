@@ -1,0 +1,154 @@
+//! The flow of `judge test`: judges the selected solutions, and looks into their failures.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result};
+
+use crate::event::{Event, Events, SolutionResult};
+use crate::judge::{OpenProblem, Opened, Session, diagnose, schedule};
+use crate::message::fault;
+use crate::process::{Cancel, Engine};
+use crate::verdict::Status;
+use crate::workspace::{Entry, Location, Shard, Workspace};
+
+/// What to test.
+pub struct Request {
+    pub location: Location,
+    /// Ids, parts of ids, globs or paths. If there are none, everything is tested.
+    pub filters: Vec<String>,
+    pub shard: Option<Shard>,
+    pub options: Options,
+    /// Says how the user of this front end would start the problem with a given id.
+    pub command_to_start: fn(&str) -> String,
+}
+
+/// How to test.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub schedule: schedule::Options,
+    /// A time limit in place of each problem's own.
+    pub time_limit: Option<Duration>,
+    /// For how many failing solutions to look for the likely cause.
+    pub causes: usize,
+}
+
+pub fn test(
+    engine: &Engine,
+    request: &Request,
+    events: &Events,
+    cancel: &Cancel,
+) -> Result<Status> {
+    let options = &request.options;
+    let workspace = Workspace::scan(&request.location, cancel)?;
+    let (mut entries, warnings) = workspace.select(&request.filters)?;
+    let has_solutions = entries.iter().any(|entry| !entry.solutions.is_empty());
+    if let Some(shard) = request.shard {
+        entries.retain(|entry| shard.holds(&entry.id));
+    }
+
+    let session = Session::new(engine, workspace.root(), events, cancel)?;
+    let mut round = Round::start(&session, &entries, options);
+    events.warn_of_each(&warnings);
+    let problems = session.open_all(&workspace, entries, options.time_limit);
+    round.judge(&problems);
+
+    // Some shard of a small selection is bound to be empty, and that is no mistake.
+    let is_empty_shard = request.shard.is_some() && has_solutions;
+    if round.solutions.is_empty() && !is_empty_shard {
+        return Err(nothing_to_judge(&problems, request));
+    }
+    Ok(round.finish(&problems))
+}
+
+/// One round of testing, from its first event to its last. Other flows that test use it too.
+pub struct Round<'a> {
+    session: &'a Session,
+    options: &'a Options,
+    started: Instant,
+    solutions: Vec<SolutionResult>,
+}
+
+impl<'a> Round<'a> {
+    pub fn start(session: &'a Session, entries: &[Entry], options: &'a Options) -> Self {
+        let problems = entries.iter().map(|entry| entry.id.clone()).collect();
+        session.events.send(Event::TestingStarted { problems, detail: options.schedule.detail });
+        Self { session, options, started: Instant::now(), solutions: Vec::new() }
+    }
+
+    /// A whole round, on one problem that is already open.
+    pub fn test_one(session: &'a Session, problem: OpenProblem, options: &'a Options) -> Status {
+        let mut round = Self::start(session, std::slice::from_ref(&problem.entry), options);
+        let problems = [problem.into()];
+        round.judge(&problems);
+        round.finish(&problems)
+    }
+
+    /// Gives each solution of these problems its verdict.
+    pub fn judge(&mut self, problems: &[Opened]) {
+        let events = &self.session.events;
+        for opened in problems {
+            if let Ok(problem) = &opened.problem {
+                events.warn_of_each(&problem.warnings);
+            }
+            if is_unsolved(opened) {
+                events.send(Event::ProblemUnsolved { problem: opened.entry.id.clone() });
+            }
+        }
+        self.solutions = schedule::judge(self.session, problems, &self.options.schedule, events);
+    }
+
+    /// Ends the round. Finding a cause takes a while, so reports hear first that judging is over.
+    pub fn finish(self, problems: &[Opened]) -> Status {
+        let events = &self.session.events;
+        let elapsed = self.started.elapsed();
+        events.send(Event::JudgingFinished { elapsed, interrupted: self.session.is_cancelled() });
+
+        let failures = self.solutions.iter().filter_map(SolutionResult::first_explainable_failure);
+        for failure in failures.take(self.options.causes) {
+            let subject = &failure.subject;
+            if !self.session.is_cancelled()
+                && let Some(opened) = problems.iter().find(|own| own.entry.id == subject.problem)
+                && let Ok(problem) = &opened.problem
+                && let Some(source) = problem
+                    .solutions
+                    .iter()
+                    .find(|own| Some(&own.path) == subject.solution.as_ref())
+                && let Some(case) = &failure.case
+            {
+                diagnose::send_likely_cause(self.session, problem, source, case);
+            }
+        }
+
+        let status = if self.session.is_cancelled() {
+            Status::Interrupted
+        } else {
+            self.solutions.iter().map(SolutionResult::status).max().unwrap_or(Status::Passed)
+        };
+        events.send(Event::TestingFinished { status });
+        status
+    }
+}
+
+/// Whether the problem has a folder, but no solution that can be judged.
+fn is_unsolved(opened: &Opened) -> bool {
+    let Ok(problem) = &opened.problem else { return false };
+    problem.solutions.is_empty() && problem.folder.exists()
+}
+
+/// The error for a selection in which no solution met a case. That must not look like a pass.
+fn nothing_to_judge(problems: &[Opened], request: &Request) -> Error {
+    if let Some(case) = &request.options.schedule.case {
+        let cause = format!("no case matches `{case}`");
+        return fault(cause, "`judge list --cases` shows their names");
+    }
+    match problems.iter().find(|opened| is_unsolved(opened)) {
+        Some(Opened { entry, .. }) => fault(
+            format!("nothing to judge: `{}` is unsolved", entry.id),
+            format!("start it with `{}`", (request.command_to_start)(&entry.id)),
+        ),
+        None => fault(
+            "there are no solutions to judge",
+            "start one with `judge new ID`, or `judge listen`",
+        ),
+    }
+}
