@@ -10,6 +10,7 @@ use super::obstacles;
 use super::paths;
 use super::program::Program;
 use super::relocate::Relocation;
+use super::tokens::CrateId;
 use super::tokens::{self, Token, starts_with};
 use super::tree::{Extern, Id, Kind, Node, Tree};
 use super::usage::Usage;
@@ -20,7 +21,7 @@ pub fn assemble(program: &Program, usage: &Usage) -> Result<Token> {
     let tree = &program.tree;
     let names = Names::new(tree);
     let assembly = Assembly { homes: homes(program, &names, usage), program, tree, names, usage };
-    let root = tree.crates[&None].root;
+    let root = tree.crates[&CrateId::Solution].root;
     let whole = &tree[root].tokens[0];
 
     let (mut first, mut last) = (Vec::new(), Vec::new());
@@ -35,27 +36,27 @@ pub fn assemble(program: &Program, usage: &Usage) -> Result<Token> {
             first.extend(item);
         }
     }
-    let end = whole.close().unwrap_or_default().0;
-    first.push(whole.replaced_by("").after(end));
+    let end = whole.before_close();
+    first.push(whole.replaced_by("").with_before(end));
     for (&library, home) in &assembly.homes {
         last.extend(assembly.library(library, home)?);
     }
     if !last.is_empty() {
-        last.push(whole.replaced_by("").after("\n"));
+        last.push(whole.replaced_by("").with_before("\n"));
     }
-    Ok(whole.group("", [first, last].concat()))
+    Ok(whole.new_group("", [first, last].concat()))
 }
 
 /// A library's module has the name that the solution uses for it, unless that is taken.
 fn homes(program: &Program, names: &Names, usage: &Usage) -> BTreeMap<usize, String> {
     let (tree, mut homes) = (names.tree, BTreeMap::new());
-    let solution = &tree.crates[&None];
+    let solution = &tree.crates[&CrateId::Solution];
     let kept = tree.crates.iter().filter(|(_, own)| usage.kept.contains(&own.root));
-    for (library, root) in kept.filter_map(|(id, own)| Some(((*id)?, own.root))) {
-        let target = Extern::Inlined(Some(library));
+    for (library, root) in kept.filter_map(|(id, own)| Some((id.library()?, own.root))) {
+        let target = Extern::Inlined(CrateId::Library(library));
         let direct = program.graph.direct.iter().find(|(_, index)| **index == library);
         let is_taken = |name: &String| {
-            let word = tree[root].tokens[0].beside(tokens::Kind::Word, name);
+            let word = tree[root].tokens[0].new_token(tokens::TokenKind::Word, name);
             let found = names.in_module(solution.root, &word, Space::Type, solution.root);
             let is_its_declaration = found.items == [root]
                 && found
@@ -101,12 +102,12 @@ impl Assembly<'_> {
         let mut macros = self.tree.scopes[&node.module].macros.values().flatten();
         matches!(node.kind, Kind::Module)
             && node.is_in_solution()
-            && node.body().first().is_some_and(|first| !first.file.is_solution)
+            && node.body().first().is_some_and(|first| !first.is_in_solution())
             && macros.all(|&other| other < id)
     }
 
     fn library(&self, library: usize, home: &str) -> Result<Vec<Token>> {
-        let root = self.tree.crates[&Some(library)].root;
+        let root = self.tree.crates[&CrateId::Library(library)].root;
         let (whole, about) = (&self.tree[root].tokens[0], &self.program.graph.libraries[library]);
         let mut inner = self.children(root)?;
         for id in self.tree.descendants(root).into_iter().filter(|&id| self.is_reexported(id)) {
@@ -123,7 +124,7 @@ impl Assembly<'_> {
                 "{conditions}pub(crate) use self::{path}{}::{name};",
                 holder(&self.tree[id])
             );
-            inner.push(whole.replaced_by(&code).after("\n"));
+            inner.push(whole.replaced_by(&code).with_before("\n"));
         }
         let named = about
             .licence
@@ -139,11 +140,13 @@ impl Assembly<'_> {
             "warnings"
         };
         let start = format!("{notice}#[allow({lints})]\nmod {home} ");
-        let body = whole
-            .beside(tokens::Kind::Group { inner: inner.into(), before_close: "\n".into() }, "{");
-        let solution = &self.tree[self.tree.crates[&None].root].tokens[0];
+        let body = whole.new_token(
+            tokens::TokenKind::Group { inner: inner.into(), before_close: "\n".into() },
+            "{",
+        );
+        let solution = &self.tree[self.tree.crates[&CrateId::Solution].root].tokens[0];
         Ok(vec![
-            solution.replaced_by(&start).after("\n"),
+            solution.replaced_by(&start).with_before("\n"),
             Token { file: solution.file.clone(), ..body },
         ])
     }
@@ -153,7 +156,7 @@ impl Assembly<'_> {
         let is_written_out =
             || self.tree.ancestors(id).all(|id| !matches!(self.tree[id].kind, Kind::Call { .. }));
         let node = &self.tree[id];
-        node.owner.is_some()
+        node.owner.library().is_some()
             && node.is_exported_macro()
             && self.usage.kept.contains(&id)
             && is_written_out()
@@ -191,7 +194,10 @@ impl Assembly<'_> {
                 {
                     header = with_visibility(
                         &header,
-                        &format!("pub(in crate::{})", self.homes[&node.owner.unwrap_or_default()]),
+                        &format!(
+                            "pub(in crate::{})",
+                            self.homes[&node.owner.library().unwrap_or_default()]
+                        ),
                     );
                 }
                 [header, vec![body.with_inner(self.children(id)?)]].concat()
@@ -204,7 +210,7 @@ impl Assembly<'_> {
             obstacles::check_item(self.program, node, &item)?;
         }
         if let Some(first) =
-            item.first_mut().filter(|first| !first.file.is_solution && !first.before.contains('\n'))
+            item.first_mut().filter(|first| !first.is_in_solution() && !first.before.contains('\n'))
         {
             first.before = "\n".into();
         }
@@ -217,15 +223,17 @@ impl Assembly<'_> {
         let mut item = node.tokens.clone();
         if is_extern_crate(node) {
             let found = self.names.import(node.children[0], Space::Type);
-            let home =
-                found.items.first().and_then(|&root| self.homes.get(&self.tree[root].owner?));
-            if node.owner.is_none()
+            let home = found
+                .items
+                .first()
+                .and_then(|&root| self.homes.get(&self.tree[root].owner.library()?));
+            if node.owner.library().is_none()
                 && self.tree[node.module].parent.is_none()
                 && home == Some(&self.tree[node.children[0]].name)
             {
                 return vec![item[0].replaced_by("")];
             }
-            if node.owner.is_some() || home.is_some() {
+            if node.owner.library().is_some() || home.is_some() {
                 item = items::without_attributes(&item, |attribute| {
                     starts_with(attribute, &["macro_use"])
                 });
@@ -272,7 +280,7 @@ impl Assembly<'_> {
         );
         Ok([
             items::without_attributes(&item, is_export),
-            vec![item[0].replaced_by(&code).after("\n")],
+            vec![item[0].replaced_by(&code).with_before("\n")],
         ]
         .concat())
     }
@@ -297,7 +305,7 @@ fn spelled(node: &Node) -> &str {
 
 /// Such as `#![no_std]`, which means nothing on a module.
 fn is_for_whole_crate(node: &Node) -> bool {
-    node.owner.is_some()
+    node.owner.library().is_some()
         && starts_with(&node.tokens, &["#", "!", "["])
         && !node.body().first().is_some_and(|name| name.is_any(&["allow", "cfg", "macro_use"]))
 }

@@ -25,7 +25,7 @@ pub fn expand_all<'a>(tree: &mut Tree, conditions: impl Fn(CrateId) -> Condition
             match (budget > 0).then(|| expansion(&names, id)).flatten() {
                 Some(tokens) => {
                     budget =
-                        budget.saturating_sub(tokens::lists(&tokens).map(<[Token]>::len).sum());
+                        budget.saturating_sub(tokens::all_lists(&tokens).map(<[Token]>::len).sum());
                     expansions.push((id, tokens));
                 }
                 None => failed.push(id),

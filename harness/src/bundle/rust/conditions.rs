@@ -2,7 +2,7 @@
 //! left for the judge's compiler.
 
 use super::items::{self, Head};
-use super::tokens::{Kind, Token, split_at_commas, starts_with};
+use super::tokens::{Token, TokenKind, split_at_commas, starts_with};
 
 const NEVER_ON_A_JUDGE: [&str; 8] =
     ["test", "doc", "doctest", "docsrs", "miri", "clippy", "LOCAL", "feature"];
@@ -28,7 +28,7 @@ impl Conditions<'_> {
             [word, list] if word.is("any") => decided_by(true, list),
             [word, list] if word.is("not") => Some(!(*values(list).first()?)?),
             [word] if word.is_any(&["true", "false"]) => Some(word.is("true")),
-            [name] | [name, _, Token { kind: Kind::Literal, .. }] => {
+            [name] | [name, _, Token { kind: TokenKind::Literal, .. }] => {
                 let text: String = predicate.iter().map(|token| &*token.text).collect();
                 let is_set = self.0.contains(&text);
                 (is_set || name.is_any(&NEVER_ON_A_JUDGE)).then_some(is_set)
@@ -41,13 +41,14 @@ impl Conditions<'_> {
     pub fn settled(self, predicate: &[Token]) -> Vec<Token> {
         match (self.value(predicate), predicate) {
             (Some(value), [first, ..]) => {
-                let word = first.beside(Kind::Word, if value { "all" } else { "any" });
-                vec![word.after(&first.before), first.group("(", Vec::new())]
+                let word = first.new_token(TokenKind::Word, if value { "all" } else { "any" });
+                vec![word.with_before(&first.before), first.new_group("(", Vec::new())]
             }
             (_, [word, list]) if list.is("(") => {
                 let parts =
                     list.inner().split(|token| token.is(",")).map(|part| self.settled(part));
-                let inner = parts.collect::<Vec<_>>().join(&list.beside(Kind::Sign, ","));
+                let inner =
+                    parts.collect::<Vec<_>>().join(&list.new_token(TokenKind::Punctuation, ","));
                 vec![word.clone(), list.with_inner(inner)]
             }
             _ => predicate.to_vec(),
@@ -114,7 +115,9 @@ mod tests {
             ("not(debug_assertions)", "not(debug_assertions)"),
         ] {
             assert_eq!(
-                tokens::as_written(&Conditions(&set).settled(&tokens::of(predicate))),
+                tokens::as_written(
+                    &Conditions(&set).settled(&super::super::lexer::tokens_of(predicate))
+                ),
                 settled
             );
         }

@@ -9,8 +9,10 @@ use anyhow::Result;
 
 use super::conditions::Conditions;
 use super::items::{self, Head};
+use super::lexer;
 use super::literals::{self, Variables};
-use super::tokens::{self, CrateId, Kind, Token, split_at_commas, starts_with};
+use super::tokens::FileRole;
+use super::tokens::{self, CrateId, Token, TokenKind, split_at_commas, starts_with};
 use crate::compile::IncludeStack;
 use crate::message::fault_at;
 
@@ -57,7 +59,7 @@ impl Context {
 
 impl Reader<'_> {
     pub fn solution(&mut self, path: &Path, text: &str) -> Result<Token> {
-        self.group(&tokens::read(path, text, true)?, &Context::beside(path))
+        self.group(&lexer::read(path, text, FileRole::Solution)?, &Context::beside(path))
     }
 
     pub fn library(&mut self, root_file: &Path, asked_at: &Token) -> Result<Token> {
@@ -68,7 +70,8 @@ impl Reader<'_> {
         let text = String::from_utf8(self.trail.enter(path, &asked_at.place())?)
             .map_err(|_| fault_at(path, "it is not valid UTF-8", "save it as UTF-8"))?;
         let rewritten = self.trail.open.last().and_then(|real| self.rewritten.get(real));
-        let whole = self.group(&tokens::read(path, rewritten.unwrap_or(&text), false)?, context)?;
+        let whole = self
+            .group(&lexer::read(path, rewritten.unwrap_or(&text), FileRole::Library)?, context)?;
         self.trail.leave();
         Ok(whole)
     }
@@ -82,22 +85,22 @@ impl Reader<'_> {
             let is_code = context.holds != Content::Macro;
             if let Some(length) = self.conditions.excluded_length(rest).filter(|_| is_code) {
                 let excluded = rest.split_off(..length).unwrap_or_default();
-                if group.file.is_solution {
+                if group.is_in_solution() {
                     skipped += &tokens::as_written(excluded);
                 }
                 continue;
             }
             let (length, mut read) = self.next(rest, &done, context)?;
-            match read.iter_mut().find(|token| token.file.is_solution) {
+            match read.iter_mut().find(|token| token.is_in_solution()) {
                 Some(first) => first.before = (std::mem::take(&mut skipped) + &first.before).into(),
-                None if group.file.is_solution => skipped += &rest[0].before,
+                None if group.is_in_solution() => skipped += &rest[0].before,
                 None => {}
             }
             done.extend(read);
             rest = &rest[length..];
         }
-        let before_close = (skipped + group.close().unwrap_or_default().0).into();
-        Ok(Token { kind: Kind::Group { inner: done.into(), before_close }, ..group.clone() })
+        let before_close = (skipped + group.before_close()).into();
+        Ok(Token { kind: TokenKind::Group { inner: done.into(), before_close }, ..group.clone() })
     }
 
     /// How many tokens to replace, and with what.
@@ -127,13 +130,17 @@ impl Reader<'_> {
         if let Some(length) = items::call_length(rest)
             && let Some(value) = self.included_value(&rest[..length], context)?
         {
-            return Ok((length, vec![value.after(&first.before)]));
+            return Ok((length, vec![value.with_before(&first.before)]));
         }
         let brackets = if starts_with(rest, &["#", "!"]) { 2 } else { 1 };
         Ok(match rest {
             _ if starts_with(rest, &["$", "crate"]) => (
                 2,
-                vec![Token { kind: Kind::Root(self.id), text: "$crate".into(), ..first.clone() }],
+                vec![Token {
+                    kind: TokenKind::DollarCrate(self.id),
+                    text: "$crate".into(),
+                    ..first.clone()
+                }],
             ),
             _ if first.is("#")
                 && starts_with(&rest[brackets..], &["["])
@@ -162,7 +169,7 @@ impl Reader<'_> {
 
     /// `tokens` are `#`, perhaps `!`, and the brackets.
     fn attribute(&self, tokens: &[Token]) -> Vec<Token> {
-        let Some((brackets, signs)) = tokens.split_last().filter(|_| !tokens[0].file.is_solution)
+        let Some((brackets, signs)) = tokens.split_last().filter(|_| !tokens[0].is_in_solution())
         else {
             return tokens.to_vec();
         };
@@ -207,7 +214,7 @@ impl Reader<'_> {
                 Context { is_optional: is_optional || !tests.is_empty(), ..context.clone() };
             if let Some(body) = self.body(head, path, &context)? {
                 let test = format!("cfg(all({}))", tests.join(", "));
-                let test = tokens::read(&end.file.path, &format!("\n#[{test}]"), false)?;
+                let test = lexer::read(&end.file.path, &format!("\n#[{test}]"), FileRole::Library)?;
                 copies.extend_from_slice(if tests.is_empty() { &[] } else { test.inner() });
                 copies.extend(attributes.iter().chain(words).cloned().chain([body]));
             }
@@ -244,7 +251,10 @@ impl Reader<'_> {
             inner.modules = folder.into();
         }
         let inner = self.file(&file, &head.rest[0], &inner)?.inner().into();
-        Ok(Some(end.beside(Kind::Group { inner, before_close: "\n".into() }, "{").after(" ")))
+        Ok(Some(
+            end.new_token(TokenKind::Group { inner, before_close: "\n".into() }, "{")
+                .with_before(" "),
+        ))
     }
 
     /// The call's attributes go on each item.
@@ -278,7 +288,7 @@ impl Reader<'_> {
         if name == "include" {
             let context = Context { holds: Content::Code, ..Context::beside(&file) };
             let whole = self.file(&file, &call[0], &context)?;
-            return Ok(Some(call[0].group("(", whole.inner().to_vec())));
+            return Ok(Some(call[0].new_group("(", whole.inner().to_vec())));
         }
         let data = self.trail.read(&file, &call[0].place())?;
         Ok(Some(call[0].replaced_by(&match name {

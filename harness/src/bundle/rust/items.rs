@@ -70,7 +70,7 @@ impl<'a> Head<'a> {
     pub fn length(&self) -> usize {
         let mut angles = 0;
         let mut is_last = |token: &Token| {
-            angles += token.angles();
+            angles += token.angle_change();
             let has_block = !matches!(self.keyword, "const" | "static" | "type" | "use");
             token.is(";") || has_block && token.is("{") && angles <= 0
         };
@@ -162,7 +162,7 @@ impl<'a> ImplHeader<'a> {
 pub fn parameters(tokens: &[Token]) -> (Vec<&str>, &[Token]) {
     let (mut names, mut angles) = (Vec::new(), 0);
     for (index, token) in tokens.iter().enumerate() {
-        angles += token.angles();
+        angles += token.angle_change();
         if angles <= 0 {
             return (names, &tokens[index + usize::from(index > 0)..]);
         }
@@ -205,7 +205,7 @@ mod tests {
 
         #[test]
         fn items_are_told_apart_in_any_order(items in prop::collection::vec(prop::sample::select(&ITEMS[..]), 0..6)) {
-            let all = tokens::of(&items.iter().map(|item| item.0).collect::<String>());
+            let all = super::super::lexer::tokens_of(&items.iter().map(|item| item.0).collect::<String>());
             let found: Vec<_> = split(&all).map(|item| (tokens::as_written(item), Head::of(item).unwrap())).collect();
             let found: Vec<_> = found.iter().map(|(text, head)| (&**text, head.keyword, head.name())).collect();
             prop_assert_eq!(found, items);

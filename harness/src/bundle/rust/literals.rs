@@ -2,7 +2,7 @@
 
 use proc_macro2::Literal;
 
-use super::tokens::{Kind, Token, split_at_commas};
+use super::tokens::{Token, TokenKind, split_at_commas};
 use crate::compile::family::rust::graph::Library;
 
 pub const INCLUDES: [&str; 3] = ["include", "include_str", "include_bytes"];
@@ -38,7 +38,7 @@ impl Variables {
 
 /// Of a string that has no escapes but those that a path needs.
 pub fn value_of(token: &Token) -> Option<String> {
-    let text = matches!(token.kind, Kind::Literal).then_some(&*token.text)?;
+    let text = matches!(token.kind, TokenKind::Literal).then_some(&*token.text)?;
     match text.strip_prefix('r') {
         Some(raw) => Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.into()),
         None => serde_json::from_str(text).ok(),

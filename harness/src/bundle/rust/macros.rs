@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::items::{self, Head};
 use super::paths::is_keyword;
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 
 /// One part of a rule, on either side of its `=>`.
 enum Part<'a> {
@@ -83,7 +83,7 @@ fn bind<'a, 't>(
                 // Passed on to another macro, these count as one token.
                 let is_sealed = tokens.len() > 1 && matches!(*kind, "ty" | "expr" | "expr_2021");
                 let tokens =
-                    if is_sealed { &[tokens[0].group("", tokens.to_vec())] } else { tokens };
+                    if is_sealed { &[tokens[0].new_group("", tokens.to_vec())] } else { tokens };
                 bindings.insert(&name.text, Binding::One(tokens.into()));
             }
             Part::Repetition { parts, separator, operator } => {
@@ -137,12 +137,11 @@ fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
     match kind {
         "tt" => Some(1),
         "ident" => (first.name().is_some() && !first.is("_")).then_some(1),
-        "lifetime" => matches!(first.kind, Kind::Lifetime).then_some(1),
+        "lifetime" => matches!(first.kind, TokenKind::Lifetime).then_some(1),
         "block" => first.is("{").then_some(1),
         "literal" if first.is("-") => Some(2),
-        "literal" => {
-            (matches!(first.kind, Kind::Literal) || first.is_any(&["true", "false"])).then_some(1)
-        }
+        "literal" => (matches!(first.kind, TokenKind::Literal) || first.is_any(&["true", "false"]))
+            .then_some(1),
         "item" => Some(Head::of(input)?.length()),
         _ => Some(term_length(input, matches!(kind, "ty" | "path"))).filter(|&length| length > 0),
     }
@@ -153,8 +152,8 @@ fn term_length(input: &[Token], is_type: bool) -> usize {
     let (mut angles, mut is_complete) = (0, false);
     for (index, token) in input.iter().enumerate() {
         let is_operand = match token.kind {
-            Kind::Word => !is_keyword(token),
-            Kind::Literal | Kind::Root(_) => true,
+            TokenKind::Word => !is_keyword(token),
+            TokenKind::Literal | TokenKind::DollarCrate(_) => true,
             _ => token.is(""),
         };
         let ends_type =
@@ -166,9 +165,9 @@ fn term_length(input: &[Token], is_type: bool) -> usize {
         }
         // In an expression, `<` after an operand compares.
         if is_type || angles > 0 || !is_complete {
-            angles += token.angles();
+            angles += token.angle_change();
         }
-        is_complete = is_operand || token.is_group() || is_type && token.angles() < 0;
+        is_complete = is_operand || token.is_group() || is_type && token.angle_change() < 0;
     }
     input.len()
 }
@@ -182,7 +181,7 @@ fn fill(parts: &[Part], bindings: &Bindings) -> Vec<Token> {
             Part::Variable { name, .. } => match bindings.get(&*name.text) {
                 Some(Binding::One(value)) => tokens.extend_from_slice(value),
                 // It belongs to a macro that this one defines.
-                _ => tokens.extend([name.beside(Kind::Sign, "$"), (*name).clone()]),
+                _ => tokens.extend([name.new_token(TokenKind::Punctuation, "$"), (*name).clone()]),
             },
             Part::Repetition { parts, separator, .. } => {
                 let repeated =
@@ -236,9 +235,19 @@ mod tests {
             ("($($i:item)+) => { $(#[a] $i)+ }", "fn f() {} use a;", "#[a]fnf(){}#[a]usea;"),
             ("($($t:ident)+) => { $($t)+* }", "a b", "a+b"),
         ] {
-            let expansion = expand(&tokens::of(rules), &tokens::of(arguments)).unwrap();
+            let expansion = expand(
+                &super::super::lexer::tokens_of(rules),
+                &super::super::lexer::tokens_of(arguments),
+            )
+            .unwrap();
             assert_eq!(tokens::as_written(&expansion).replace(' ', ""), expected);
         }
-        assert!(expand(&tokens::of("($($a:ident)+) => {}"), &tokens::of("1")).is_none());
+        assert!(
+            expand(
+                &super::super::lexer::tokens_of("($($a:ident)+) => {}"),
+                &super::super::lexer::tokens_of("1")
+            )
+            .is_none()
+        );
     }
 }

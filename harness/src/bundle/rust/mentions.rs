@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::items::Head;
 use super::names::{SPACES, Space};
 use super::paths::{Import, Path};
-use super::tokens::{Kind, Token, starts_with};
+use super::tokens::{Token, TokenKind, starts_with};
 
 /// Their arguments are ordinary code.
 pub const STANDARD_MACROS: [&str; 33] = [
@@ -69,18 +69,18 @@ impl Mentions {
             let back = |count: usize| index.checked_sub(count).map_or("", |at| &*tokens[at].text);
             let next = tokens.get(index + 1).map_or("", |next| &next.text);
             match token.kind {
-                Kind::Group { .. } => {
+                TokenKind::Group { .. } => {
                     let is_call = back(1) == "!" && index >= 2 && path_end == index - 1;
                     let is_unknown =
                         is_call && !STANDARD_MACROS.contains(&back(2)) || back(1) == "#";
                     self.add(token.inner(), true, may_be_anything || is_unknown);
                 }
-                Kind::Literal => self.add_captured(token),
-                Kind::Word => {
+                TokenKind::Literal => self.add_captured(token),
+                TokenKind::Word => {
                     let is_member = match back(1) {
                         "::" => {
                             next != "::"
-                                || tokens.get(index + 2).is_some_and(|sign| sign.angles() > 0)
+                                || tokens.get(index + 2).is_some_and(|sign| sign.angle_change() > 0)
                         }
                         "." => matches!(next, "(" | "::" | "$"),
                         // An impl within a block must find these in its trait.
@@ -125,7 +125,7 @@ impl Mentions {
         {
             let word = word.trim_start_matches(|c: char| c.is_ascii_digit());
             if !word.is_empty() {
-                let segments = vec![literal.beside(Kind::Word, word)];
+                let segments = vec![literal.new_token(TokenKind::Word, word)];
                 self.paths.push((Path { is_absolute: false, segments }, &[Space::Value]));
             }
         }

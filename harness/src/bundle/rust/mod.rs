@@ -11,6 +11,7 @@ mod editions;
 mod files;
 mod impls;
 mod items;
+mod lexer;
 mod literals;
 mod macros;
 mod mentions;
@@ -78,7 +79,7 @@ impl Attempt {
 
     fn into_draft(self, request: &BundleRequest, is_confirmed: bool) -> Draft {
         match request.setup.excess(self.printed.text.as_bytes()) {
-            Some(_) => print(&self.whole, Layout::Squeezed).text.into_bytes().into(),
+            Some(_) => print(&self.whole, Layout::Minified).text.into_bytes().into(),
             None => Draft { content: self.printed.text.into(), is_confirmed, advice: None },
         }
     }

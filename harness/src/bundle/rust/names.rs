@@ -107,7 +107,7 @@ impl<'a> Names<'a> {
         let as_crate = first.name().and_then(|name| own.externs.get(name));
         let as_crate = as_crate.filter(|_| space_at(rest.len()) == Space::Type);
         let mut found = match (&first.kind, as_crate) {
-            (tokens::Kind::Root(id), _) => self.of_crate(&Extern::Inlined(*id)),
+            (tokens::TokenKind::DollarCrate(id), _) => self.of_crate(&Extern::Inlined(*id)),
             _ if first.is("crate") => Found::of(vec![own.root]),
             (_, Some(target)) if path.is_absolute => self.of_crate(target),
             (_, Some(target))
@@ -148,7 +148,7 @@ impl<'a> Names<'a> {
             Extern::Outside(_) => Found { outside: Outside::Yes, ..Found::default() },
             Extern::Inlined(id) => match self.tree.crates.get(id) {
                 Some(read) => Found::of(vec![read.root]),
-                None => Found { unread: Vec::from_iter(*id), ..Found::default() },
+                None => Found { unread: Vec::from_iter(id.library()), ..Found::default() },
             },
         }
     }

@@ -3,10 +3,13 @@
 use anyhow::{Error, Result};
 
 use super::items;
+use super::lexer;
 use super::literals::{self, INCLUDES};
-use super::print::origin;
+use super::print::Origin;
 use super::probe::Probe;
 use super::program::Program;
+use super::tokens::CrateId;
+use super::tokens::FileRole;
 use super::tokens::{self, Token, starts_with};
 use super::tree::{Id, Kind, Node};
 use super::usage::Usage;
@@ -17,7 +20,8 @@ use crate::message::{Place, fault_at};
 
 /// An empty macro for each procedural one, to see whether any is needed.
 pub fn stand_in(library: &Library) -> Result<Token> {
-    let whole = tokens::read(&library.root_file, &read_document(&library.root_file)?, false)?;
+    let whole =
+        lexer::read(&library.root_file, &read_document(&library.root_file)?, FileRole::Library)?;
     let name = |item| {
         let attribute = items::attributes(item)
             .find(|own| own.first().is_some_and(|word| word.text.starts_with("proc_macro")))?;
@@ -29,7 +33,7 @@ pub fn stand_in(library: &Library) -> Result<Token> {
     let macros = items::split(whole.inner())
         .filter_map(name)
         .map(|name| format!("#[macro_export] macro_rules! {name} {{}}"));
-    tokens::read(&library.root_file, &String::from_iter(macros), false)
+    lexer::read(&library.root_file, &String::from_iter(macros), FileRole::Library)
 }
 
 pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
@@ -37,7 +41,7 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
     for node in
         tree.crates.values().filter(|own| usage.kept.contains(&own.root)).map(|own| &tree[own.root])
     {
-        let Some(library) = node.owner.map(|id| &libraries[id]) else { continue };
+        let Some(library) = node.owner.library().map(|id| &libraries[id]) else { continue };
         let used = node
             .children
             .iter()
@@ -50,7 +54,7 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
             Library { links_native_code: true, .. } => "its build script links native code".into(),
             _ => continue,
         };
-        let solution = &tree[tree.crates[&None].root].tokens[0].file.path;
+        let solution = &tree[tree.crates[&CrateId::Solution].root].tokens[0].file.path;
         return Err(refusal(solution.as_path().into(), library, &reason));
     }
     let is_from_file = |node: &&Node| {
@@ -74,7 +78,9 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
 
 /// `item` is what is printed for the node.
 pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> {
-    let Some(library) = node.owner.map(|id| &program.graph.libraries[id]) else { return Ok(()) };
+    let Some(library) = node.owner.library().map(|id| &program.graph.libraries[id]) else {
+        return Ok(());
+    };
     let reason = |tail: &[Token]| match tail {
         [_, _, arguments, ..] if starts_with(tail, &["env", "!"]) => {
             match literals::value_of(arguments.inner().first()?)? {
@@ -89,7 +95,7 @@ pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> 
         }
         _ => None,
     };
-    match tokens::tails(item).find_map(|tail| Some((tail[0].place(), reason(tail)?))) {
+    match tokens::all_suffixes(item).find_map(|tail| Some((tail[0].place(), reason(tail)?))) {
         Some((place, reason)) => Err(refusal(place, library, &reason)),
         None => Ok(()),
     }
@@ -98,7 +104,7 @@ pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> 
 /// One definition cannot serve two crates for which its `cfg` means different things.
 pub fn check_callers(program: &Program, definition: &Node, callers: &[Id]) -> Result<()> {
     let features =
-        tokens::tails(definition.body()).filter(|tail| starts_with(tail, &["feature", "="]));
+        tokens::all_suffixes(definition.body()).filter(|tail| starts_with(tail, &["feature", "="]));
     for test in features.filter_map(|tail| tail.get(..3)) {
         let value = |&module: &Id| program.conditions(program.tree[module].owner).value(test);
         if callers.iter().any(|caller| value(caller) != value(&callers[0])) {
@@ -117,7 +123,7 @@ pub fn check_callers(program: &Program, definition: &Node, callers: &[Id]) -> Re
 
 /// Whether a file may still be read when the tokens are compiled.
 pub fn may_read_files(tokens: &[Token]) -> bool {
-    tokens::tails(tokens).any(|tail| {
+    tokens::all_suffixes(tokens).any(|tail| {
         let declares_module = tail[0].is("mod") && tail.iter().take(4).any(|token| token.is(";"));
         declares_module || tail[0].is_any(&INCLUDES) && starts_with(&tail[1..], &["!"])
     })
@@ -136,8 +142,12 @@ fn refusal(place: Place, library: &Library, reason: &str) -> Error {
 
 /// Code cannot be taken back to an older edition, though most of it needs no change.
 pub fn newer_edition(program: &Program) -> Option<String> {
-    let mut inlined =
-        program.tree.crates.keys().flatten().map(|&index| &program.graph.libraries[index]);
+    let mut inlined = program
+        .tree
+        .crates
+        .keys()
+        .filter_map(|id| id.library())
+        .map(|index| &program.graph.libraries[index]);
     let newer = inlined.find(|library| library.edition > program.edition)?;
     Some(format!(
         "`{}` is on edition {}, and the file is compiled as {}; if the judge has the newer one, set it in {MANIFEST}",
@@ -148,11 +158,11 @@ pub fn newer_edition(program: &Program) -> Option<String> {
 /// Some code compiles in an older edition too, and means something else there.
 pub fn check_meaning(program: &Program, probe: &Probe) -> Result<()> {
     let newer = program.tree.crates.iter().filter(|(id, _)| {
-        id.is_some_and(|id| program.graph.libraries[id].edition > program.edition)
+        id.library().is_some_and(|id| program.graph.libraries[id].edition > program.edition)
     });
-    let mut code = newer.flat_map(|(_, own)| tokens::tails(&program.tree[own.root].tokens));
+    let mut code = newer.flat_map(|(_, own)| tokens::all_suffixes(&program.tree[own.root].tokens));
     match code
-        .find_map(|tail| Some((tail[0].place(), probe.edition_remarks.get(&origin(&tail[0]))?)))
+        .find_map(|tail| Some((tail[0].place(), probe.edition_remarks.get(&Origin::of(&tail[0]))?)))
     {
         Some((place, remark)) => Err(fault_at(
             place,

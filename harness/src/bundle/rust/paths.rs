@@ -1,7 +1,7 @@
 //! Paths, and the imports that are made of them.
 
 use super::items::Head;
-use super::tokens::{Kind, Token, split_at_commas, starts_with};
+use super::tokens::{Token, TokenKind, split_at_commas, starts_with};
 
 /// After one of these, `::` starts a path and does not continue one.
 const KEYWORDS: [&str; 29] = [
@@ -41,7 +41,7 @@ impl Path {
     pub fn starting_at(tokens: &[Token], index: usize) -> Option<(Self, usize)> {
         let continues = tokens[..index].last().is_some_and(|last| match tokens[index].is("::") {
             // `impl<T> ::a::B` has a space, and `Vec<T>::new` has none.
-            true if last.angles() < 0 => tokens[index].before.is_empty(),
+            true if last.angle_change() < 0 => tokens[index].before.is_empty(),
             true => is_segment(last) || last.is("") && last.is_group(),
             false => last.is_any(&["::", ".", "$"]),
         });
@@ -62,7 +62,7 @@ pub fn is_keyword(token: &Token) -> bool {
 }
 
 fn is_segment(token: &Token) -> bool {
-    matches!(token.kind, Kind::Word | Kind::Root(_)) && !is_keyword(token)
+    matches!(token.kind, TokenKind::Word | TokenKind::DollarCrate(_)) && !is_keyword(token)
 }
 
 /// One name, or one `*`, of a `use` or an `extern crate`.
@@ -115,6 +115,6 @@ pub fn pruned(tree: &[Token], are_kept: &mut impl Iterator<Item = bool>) -> Opti
     };
     let kept: Vec<_> =
         split_at_commas(list.inner()).filter_map(|tree| pruned(tree, are_kept)).collect();
-    let inner = kept.join(&list.beside(Kind::Sign, ","));
+    let inner = kept.join(&list.new_token(TokenKind::Punctuation, ","));
     (!inner.is_empty()).then(|| [start, &[list.with_inner(inner)]].concat())
 }

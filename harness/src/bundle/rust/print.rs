@@ -1,159 +1,193 @@
-//! Turns tokens into text. The solution's come out as they were written.
+//! Turns tokens into text. The solution's come out as they were written, and the libraries' lose
+//! their comments.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::tokens::{File, Token};
+use super::tokens::{FileRole, SourceFile, Token};
 use crate::bundle::licence;
 
 const SPACES_IN_A_TAB: usize = 4;
 
-/// For the libraries, which lose their comments either way.
+/// How much white space the libraries keep.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
-    /// The author's lines, indented with tabs.
+    /// The author's lines are kept, and indented with tabs.
     Readable,
-    /// Only the spaces that keep tokens apart.
-    Squeezed,
+    /// Only the spaces that keep tokens apart are kept.
+    Minified,
 }
 
 /// A line of one of the files that were read.
-pub type Origin = (*const File, usize);
-
-pub fn origin(token: &Token) -> Origin {
-    (Rc::as_ptr(&token.file), token.line)
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// The address only tells one file from another, and is never followed.
+    file: *const SourceFile,
+    line: usize,
 }
 
+impl Origin {
+    pub fn of(token: &Token) -> Self {
+        Self { file: Rc::as_ptr(&token.file), line: token.line }
+    }
+}
+
+/// The text of a bundle.
 pub struct Printed {
     pub text: String,
-    /// For each of its lines, counted from 1.
+    /// Where the tokens on each line of the text come from. Lines are counted from 1.
     pub origins: HashMap<usize, HashSet<Origin>>,
 }
 
+/// Prints a whole file, which is one group.
 pub fn print(whole: &Token, layout: Layout) -> Printed {
-    let mut printer =
-        Printer { layout, text: String::new(), credited: HashSet::new(), starts: Vec::new() };
-    printer.token(whole);
-    let (text, mut origins) = (printer.text, HashMap::<_, HashSet<_>>::new());
-    let ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    for (start, origin) in printer.starts {
-        origins.entry(1 + ends.partition_point(|&end| end < start)).or_default().insert(origin);
+    let mut printer = Printer {
+        layout,
+        text: String::new(),
+        printed_notices: HashSet::new(),
+        token_offsets: Vec::new(),
+    };
+    printer.write_token(whole);
+
+    let line_ends: Vec<_> = memchr::memchr_iter(b'\n', printer.text.as_bytes()).collect();
+    let mut origins = HashMap::<usize, HashSet<Origin>>::new();
+    for (offset, origin) in printer.token_offsets {
+        let line = 1 + line_ends.partition_point(|&end| end < offset);
+        origins.entry(line).or_default().insert(origin);
     }
-    Printed { text, origins }
+    Printed { text: printer.text, origins }
 }
 
 struct Printer {
     layout: Layout,
     text: String,
-    /// The notices that have been printed.
-    credited: HashSet<String>,
-    /// Of each token in the text.
-    starts: Vec<(usize, Origin)>,
+    printed_notices: HashSet<String>,
+    /// Where each token starts in the text, and where it comes from.
+    token_offsets: Vec<(usize, Origin)>,
 }
 
 impl Printer {
-    fn token(&mut self, token: &Token) {
-        if let Some(notice) = token.file.notice.as_ref().filter(|_| !token.file.is_solution)
-            && self.credited.insert(notice.clone())
-        {
-            self.text += &format!("\n{}", licence::as_comment(notice, "//"));
-        }
-        self.write(&token.file, &token.before, &token.text);
-        self.starts.push((self.text.len() - token.text.len(), origin(token)));
-        token.inner().iter().for_each(|inner| self.token(inner));
-        if let Some((before, bracket)) = token.close() {
-            self.write(&token.file, before, bracket);
+    fn write_token(&mut self, token: &Token) {
+        self.write_notice(&token.file);
+        self.write_space(&token.file, &token.before, &token.text);
+        self.token_offsets.push((self.text.len(), Origin::of(token)));
+        self.text += &token.text;
+        if token.is_group() {
+            for inner in token.inner() {
+                self.write_token(inner);
+            }
+            self.write_space(&token.file, token.before_close(), token.closing_bracket());
+            self.text += token.closing_bracket();
         }
     }
 
-    fn write(&mut self, file: &File, before: &str, code: &str) {
-        match (self.layout, before.rsplit_once('\n')) {
-            _ if file.is_solution => self.text += before,
-            (Layout::Readable, Some((_, line))) => {
-                let blank = line.chars().take_while(|c| c.is_whitespace());
-                let width: usize = blank.map(|c| if c == '\t' { SPACES_IN_A_TAB } else { 1 }).sum();
-                self.text += if self.text.ends_with('\n') { "" } else { "\n" };
-                self.text += &"\t".repeat(width.div_ceil(SPACES_IN_A_TAB));
-            }
-            (Layout::Readable, None) if !before.is_empty() => self.text.push(' '),
-            (Layout::Squeezed, _) if !before.is_empty() && would_join(&self.text, code) => {
-                self.text.push(' ')
-            }
-            _ => {}
+    /// Writes the licence notice of a library's file, unless the same notice has been written.
+    fn write_notice(&mut self, file: &SourceFile) {
+        if file.role == FileRole::Library
+            && let Some(notice) = &file.notice
+            && self.printed_notices.insert(notice.clone())
+        {
+            self.text.push('\n');
+            self.text += &licence::as_comment(notice, "//");
         }
-        self.text += code;
+    }
+
+    /// Writes what is kept of `space`, the white space and comments that come before `next`.
+    fn write_space(&mut self, file: &SourceFile, space: &str, next: &str) {
+        if file.role == FileRole::Solution {
+            self.text += space;
+            return;
+        }
+        if space.is_empty() {
+            return;
+        }
+        match self.layout {
+            Layout::Readable => match space.rsplit_once('\n') {
+                Some((_, last_line)) => self.start_line_indented_like(last_line),
+                None => self.text.push(' '),
+            },
+            Layout::Minified => {
+                if would_join(&self.text, next) {
+                    self.text.push(' ');
+                }
+            }
+        }
+    }
+
+    fn start_line_indented_like(&mut self, line: &str) {
+        if !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+        let indentation = line.chars().take_while(|c| c.is_whitespace());
+        let width: usize = indentation.map(|c| if c == '\t' { SPACES_IN_A_TAB } else { 1 }).sum();
+        self.text += &"\t".repeat(width.div_ceil(SPACES_IN_A_TAB));
     }
 }
 
-/// Whether two tokens could be read as others, with nothing between them.
+/// Whether two tokens could be read as other tokens if there were no space between them.
 fn would_join(left: &str, right: &str) -> bool {
-    let is_wordy = |c: char| c.is_alphanumeric() || !c.is_ascii() || "_\"'#".contains(c);
-    let is_sign = |c: char| c.is_ascii_punctuation() && !is_wordy(c) && !"()[]{},;".contains(c);
-    left.chars().next_back().zip(right.chars().next()).is_some_and(|(last, next)| {
-        is_wordy(last) && is_wordy(next)
-            || is_sign(last) && is_sign(next)
-            || is_wordy(last) && next == '.'
-            || last == '.' && is_wordy(next)
-    })
+    let Some(last) = left.chars().next_back() else { return false };
+    let Some(next) = right.chars().next() else { return false };
+    // A dot can be part of a number, as well as of an operator.
+    let both_in_word = (is_word_part(last) || last == '.') && (is_word_part(next) || next == '.');
+    let both_in_operator = is_operator_part(last) && is_operator_part(next);
+    both_in_word || both_in_operator
+}
+
+/// Whether the character can start or end a name, a lifetime or a literal.
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || !c.is_ascii() || "_\"'#".contains(c)
+}
+
+fn is_operator_part(c: char) -> bool {
+    c.is_ascii_punctuation() && !is_word_part(c) && !"()[]{},;".contains(c)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::tokens;
-    use super::*;
     use proptest::prelude::*;
+    use proptest::{collection, sample};
 
+    use super::super::{lexer, tokens};
+    use super::*;
+
+    #[rustfmt::skip]
     const PIECES: [&str; 32] = [
-        "a",
-        "r",
-        "b",
-        "r#fn",
-        "树",
-        "1",
-        "1.",
-        "2_",
-        "0.5e3",
-        "'a",
-        "'b'",
-        "\"a\n    // b\"",
-        "r#\"\"\"#",
-        "#",
-        "&",
-        "-",
-        ">",
-        "<",
-        "=",
-        "/",
-        "*",
-        ".",
-        "..",
-        ":",
-        "::",
-        "!",
-        "$",
-        ";",
-        ",",
-        "( )",
-        "{ /* { */ x\n}",
-        "[[] ]",
+        "a", "r", "b", "r#fn", "树",
+        "1", "1.", "2_", "0.5e3", "'a", "'b'", "\"a\n    // b\"", "r#\"\"\"#",
+        "#", "&", "-", ">", "<", "=", "/", "*", ".", "..", ":", "::", "!", "$", ";", ",",
+        "( )", "{ /* { */ x\n}", "[[] ]",
     ];
     const GAPS: [&str; 5] = [" ", "\r\n\t", " // c\n", " /* c /* d */ */ ", " /// doc\n  "];
 
-    fn texts(code: &str) -> Vec<String> {
-        tokens::tails(&tokens::of(code)).map(|tail| tail[0].text.to_string()).collect()
+    fn piece_and_gap() -> impl Strategy<Value = (&'static str, &'static str)> {
+        (sample::select(&PIECES[..]), sample::select(&GAPS[..]))
+    }
+
+    fn token_texts(code: &str) -> Vec<String> {
+        let tokens = lexer::tokens_of(code);
+        tokens::all_suffixes(&tokens).map(|suffix| suffix[0].text.to_string()).collect()
+    }
+
+    fn printed(code: &str, role: FileRole, layout: Layout) -> String {
+        let whole = lexer::read("a.rs".as_ref(), code, role).unwrap();
+        print(&whole, layout).text
     }
 
     proptest! {
         #![proptest_config(crate::seeded(500))]
 
         #[test]
-        fn no_layout_changes_a_token(parts in prop::collection::vec((prop::sample::select(&PIECES[..]), prop::sample::select(&GAPS[..])), 0..12)) {
+        fn no_layout_changes_a_token(
+            parts in collection::vec(piece_and_gap(), 0..12)
+        ) {
             let code: String = parts.iter().flat_map(|(piece, gap)| [*piece, gap]).collect();
-            for layout in [Layout::Readable, Layout::Squeezed] {
-                let printed = |is_solution| print(&tokens::read("a.rs".as_ref(), &code, is_solution).unwrap(), layout).text;
-                prop_assert_eq!(&printed(true), &code);
-                prop_assert_eq!(texts(&printed(false)), texts(&code));
-                prop_assert!(!printed(false).contains(" c"));
+            for layout in [Layout::Readable, Layout::Minified] {
+                prop_assert_eq!(&printed(&code, FileRole::Solution, layout), &code);
+
+                let as_library = printed(&code, FileRole::Library, layout);
+                prop_assert_eq!(token_texts(&as_library), token_texts(&code));
+                prop_assert!(!as_library.contains(" c"), "a comment is left");
             }
         }
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::conditions::Conditions;
 use super::files::Reader;
 use super::literals::Variables;
-use super::tokens::{self, CrateId, Kind, Token};
+use super::tokens::{self, CrateId, Token, TokenKind};
 use super::tree::{Extern, Tree};
 use super::usage::{Unit, Usage};
 use super::{calls, editions, items, obstacles};
@@ -43,14 +43,14 @@ impl<'a> Program<'a> {
             trail: IncludeStack::new(&request.link),
         };
         let mut reader = Reader {
-            id: None,
+            id: CrateId::Solution,
             conditions: Conditions(&[]),
             variables: Variables::default(),
             rewritten: BTreeMap::new(),
             trail: &mut program.trail,
         };
         let whole = reader.solution(&request.link.source.path, text)?;
-        program.add(None, whole, &program.graph.direct);
+        program.add(CrateId::Solution, whole, &program.graph.direct);
         Ok(program)
     }
 
@@ -72,7 +72,7 @@ impl<'a> Program<'a> {
             return Err(Diagnostic::new(cause).details(errors).into());
         }
         if library.is_procedural_macro {
-            self.add(Some(index), obstacles::stand_in(library)?, &Dependencies::new());
+            self.add(CrateId::Library(index), obstacles::stand_in(library)?, &Dependencies::new());
             return Ok(());
         }
         let rewritten = match self.crates.filter(|_| self.is_upgraded(index)) {
@@ -80,16 +80,20 @@ impl<'a> Program<'a> {
             None => BTreeMap::new(),
         };
         self.trail.allow_download(&library.folder);
-        let asked_at = self.tree[self.tree.crates[&None].root].tokens[0].clone();
+        let asked_at = self.tree[self.tree.crates[&CrateId::Solution].root].tokens[0].clone();
         let mut reader = Reader {
-            id: Some(index),
+            id: CrateId::Library(index),
             conditions: Conditions(&library.conditions),
             variables: Variables::of(library),
             rewritten,
             trail: &mut self.trail,
         };
         let whole = reader.library(&library.root_file, &asked_at)?;
-        self.add(Some(index), with_inner_macros_named(&whole, index), &library.dependencies);
+        self.add(
+            CrateId::Library(index),
+            with_inner_macros_named(&whole, index),
+            &library.dependencies,
+        );
         Ok(())
     }
 
@@ -101,7 +105,7 @@ impl<'a> Program<'a> {
             let library = &self.graph.libraries[index];
             let target = match self.request.setup.has(&library.package, library.is_published) {
                 true => Extern::Outside(library.name.clone()),
-                false => Extern::Inlined(Some(index)),
+                false => Extern::Inlined(CrateId::Library(index)),
             };
             (name.clone(), target)
         });
@@ -120,14 +124,14 @@ impl<'a> Program<'a> {
 }
 
 fn conditions(graph: &Graph, id: CrateId) -> Conditions<'_> {
-    Conditions(id.map_or(&[], |library| &graph.libraries[library].conditions))
+    Conditions(id.library().map_or(&[], |library| &graph.libraries[library].conditions))
 }
 
 /// Under `#[macro_export(local_inner_macros)]`, `m!` is short for `$crate::m!`.
 fn with_inner_macros_named(module: &Token, library: usize) -> Token {
     let in_item = |item: &[Token]| {
         let is_short = items::attributes(item)
-            .flat_map(tokens::tails)
+            .flat_map(tokens::all_suffixes)
             .any(|tail| tail[0].is("local_inner_macros"));
         let is_module = items::Head::of(item).is_some_and(|head| head.keyword == "mod");
         let each = item.iter().map(|token| match token.is("{") {
@@ -145,8 +149,14 @@ fn with_calls_named(group: &Token, library: usize) -> Token {
     for (index, token) in tokens.iter().enumerate() {
         let is_whole = super::paths::Path::starting_at(tokens, index).is_some();
         if is_whole && items::call_length(&tokens[index..]) == Some(3) {
-            let root = token.beside(Kind::Root(Some(library)), "$crate").after(&token.before);
-            done.extend([root, token.beside(Kind::Sign, "::"), token.clone().after("")]);
+            let root = token
+                .new_token(TokenKind::DollarCrate(CrateId::Library(library)), "$crate")
+                .with_before(&token.before);
+            done.extend([
+                root,
+                token.new_token(TokenKind::Punctuation, "::"),
+                token.clone().with_before(""),
+            ]);
         } else {
             done.push(if token.is_group() {
                 with_calls_named(token, library)

@@ -7,7 +7,7 @@ use super::items;
 use super::mentions::STANDARD_MACROS;
 use super::names::{Names, Space};
 use super::paths::Path;
-use super::tokens::{self, CrateId, Kind, Token, starts_with};
+use super::tokens::{self, CrateId, Token, TokenKind, starts_with};
 use super::tree::{Extern, Id};
 
 /// For code that is compiled in one module.
@@ -34,7 +34,7 @@ impl Relocation<'_> {
                     let is_predicate =
                         matches!((back(2), back(1)), (_, "cfg" | "cfg_attr") | ("cfg", "!"));
                     let inner = match token.inner() {
-                        inner if is_predicate && !token.file.is_solution => self.settled(inner),
+                        inner if is_predicate && !token.is_in_solution() => self.settled(inner),
                         inner => {
                             self.apply(inner, is_import_list || back(1) == "::" && token.is("{"))
                         }
@@ -62,7 +62,10 @@ impl Relocation<'_> {
         if starts_with(rest, &["pub", "("]) && matches!(rest[1].inner(), [only] if only.is("crate"))
         {
             // What was hidden from the solution stays so, or it could take a trait's method's place.
-            return Some((2, format!("pub(in {})", self.root_of(Some(owner?))?)));
+            return Some((
+                2,
+                format!("pub(in {})", self.root_of(CrateId::Library(owner.library()?))?),
+            ));
         }
         if starts_with(rest, &["extern", "crate"]) {
             return self.extern_crate(&rest[2..]);
@@ -71,8 +74,8 @@ impl Relocation<'_> {
         let (path, length) = Path::starting_at(tokens, index).filter(|_| !follows("extern"))?;
         let (first, start_length) = (&path.segments[0], 1 + usize::from(path.is_absolute));
         let code = match first.kind {
-            Kind::Root(id) => self.root_of(Some(id?)),
-            _ if first.is("crate") => self.root_of(Some(owner?)),
+            TokenKind::DollarCrate(id) => self.root_of(CrateId::Library(id.library()?)),
+            _ if first.is("crate") => self.root_of(CrateId::Library(owner.library()?)),
             _ if path.as_name().is_some() && items::call_length(rest).is_some() => {
                 self.macro_path(first)
             }
@@ -120,14 +123,14 @@ impl Relocation<'_> {
     fn crate_path(&self, path: &Path, is_import: bool) -> Option<String> {
         let (first, tree) = (&path.segments[0], self.names.tree);
         let target = self.target_of(first)?;
-        let is_plain = first.file.is_solution && !path.is_absolute;
+        let is_plain = first.is_in_solution() && !path.is_absolute;
         let code = match target {
             Extern::Outside(real) if first.is(real) || is_plain && first.is("alloc") => {
                 return None;
             }
             Extern::Outside(real) => format!("::{real}"),
             // There, the new module is in scope under the same name.
-            Extern::Inlined(Some(id))
+            Extern::Inlined(CrateId::Library(id))
                 if is_plain
                     && tree[self.module].parent.is_none()
                     && first.is(self.homes.get(id)?) =>
@@ -144,18 +147,18 @@ impl Relocation<'_> {
         let (tree, module) = (self.names.tree, self.module);
         let defines_it = |tail: &[Token]| starts_with(tail, &["macro_rules", "!", &name.text]);
         if !self.names.macros_above(module, name).is_empty()
-            || tokens::tails(self.item).any(defines_it)
+            || tokens::all_suffixes(self.item).any(defines_it)
         {
             return None;
         }
         // The libraries come below the solution's macros.
-        let is_hidden = self.owner().is_some()
-            && !self.names.macros_above(tree.crates[&None].root, name).is_empty();
+        let is_hidden = self.owner().library().is_some()
+            && !self.names.macros_above(tree.crates[&CrateId::Solution].root, name).is_empty();
         let by_macro_use = self.names.by_macro_use(module, name);
         let is_standard = name.is_any(&STANDARD_MACROS);
         let outside =
             tree.crates[&self.owner()].macro_sources.iter().find_map(|source| match source {
-                Extern::Outside(real) if self.owner().is_some() && !is_standard => {
+                Extern::Outside(real) if self.owner().library().is_some() && !is_standard => {
                     Some(format!("::{real}"))
                 }
                 _ => None,
@@ -181,8 +184,8 @@ impl Relocation<'_> {
 
     fn root_of(&self, id: CrateId) -> Option<String> {
         match id {
-            Some(library) => Some(format!("crate::{}", self.homes.get(&library)?)),
-            None => Some("crate".into()),
+            CrateId::Library(library) => Some(format!("crate::{}", self.homes.get(&library)?)),
+            CrateId::Solution => Some("crate".into()),
         }
     }
 }

@@ -1,92 +1,135 @@
-//! Rust source as trees of tokens. Each keeps the text before it, so a file prints back unchanged.
+//! Rust source as trees of tokens.
+//!
+//! A pair of brackets is one token, a group, which holds the tokens within it. Each token keeps the
+//! white space and comments before it, so a file prints back unchanged.
 
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::Result;
-use proc_macro2::{LexError, TokenStream, TokenTree};
+use crate::message::Place;
 
-use crate::bundle::licence;
-use crate::message::{Place, fault_at};
+/// One of the crates that go into the bundle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CrateId {
+    /// The solution's file, and the modules that it declares.
+    Solution,
+    /// A dependency, by its index in Cargo's graph of crates.
+    Library(usize),
+}
 
-const DEEPEST: usize = 5000;
-const OPERATORS: [&str; 24] = [
-    "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "^=", "&=",
-    "|=", "<<", ">>", "<<=", ">>=", "..", "...", "..=",
-];
+impl CrateId {
+    /// Returns the index in the graph of crates, if this is a library.
+    pub fn library(self) -> Option<usize> {
+        match self {
+            Self::Solution => None,
+            Self::Library(index) => Some(index),
+        }
+    }
+}
 
-/// A library's place in the graph of crates, or `None` for the solution.
-pub type CrateId = Option<usize>;
+/// Decides how the code of a file is treated.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileRole {
+    /// The solution's own file, which is printed as it was written.
+    Solution,
+    /// Any other file, even a module of the solution's crate. It is pruned and loses its comments.
+    Library,
+}
 
-pub struct File {
+/// The file that a token comes from.
+pub struct SourceFile {
     pub path: PathBuf,
-    pub is_solution: bool,
-    /// The comments at its top, if they speak of a licence.
+    pub role: FileRole,
+    /// The comments at the top of the file, if they speak of a licence.
     pub notice: Option<String>,
 }
 
+/// A word, a literal or an operator, or a pair of brackets with all that is within them.
 #[derive(Clone)]
 pub struct Token {
-    pub kind: Kind,
-    /// For a group, its opening bracket. A whole file is a group with none.
+    pub kind: TokenKind,
+    /// The token's code. A group's text is its opening bracket, which is empty for a whole file and
+    /// for a type or an expression that a macro passes on as one token.
     pub text: Rc<str>,
-    /// White space and comments.
+    /// The white space and comments before the token.
     pub before: Rc<str>,
-    pub file: Rc<File>,
+    pub file: Rc<SourceFile>,
     pub line: usize,
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum TokenKind {
+    /// An identifier or a keyword.
     Word,
     Lifetime,
     Literal,
-    Sign,
-    /// `$crate`, in a macro of that crate.
-    Root(CrateId),
+    Punctuation,
+    /// `$crate`, with the crate that defines the macro.
+    DollarCrate(CrateId),
     Group {
         inner: Rc<[Token]>,
+        /// The white space and comments before the closing bracket.
         before_close: Rc<str>,
     },
 }
 
 impl Token {
+    /// Whether the token's text is `text`. A group is known by its opening bracket.
     pub fn is(&self, text: &str) -> bool {
         *self.text == *text
     }
 
+    /// Whether the token's text is one of `texts`.
     pub fn is_any(&self, texts: &[&str]) -> bool {
         texts.contains(&&*self.text)
     }
 
     pub fn is_group(&self) -> bool {
-        matches!(self.kind, Kind::Group { .. })
+        matches!(self.kind, TokenKind::Group { .. })
     }
 
-    /// A keyword counts too.
+    /// Whether the token is from the solution's own file.
+    pub fn is_in_solution(&self) -> bool {
+        self.file.role == FileRole::Solution
+    }
+
+    /// Returns the identifier or keyword that the token is, without any `r#`.
     pub fn name(&self) -> Option<&str> {
-        matches!(self.kind, Kind::Word).then(|| self.text.trim_start_matches("r#"))
+        match self.kind {
+            TokenKind::Word => Some(self.text.trim_start_matches("r#")),
+            _ => None,
+        }
     }
 
+    /// Returns the tokens within a group. Any other token has none.
     pub fn inner(&self) -> &[Token] {
-        if let Kind::Group { inner, .. } = &self.kind { inner } else { &[] }
+        match &self.kind {
+            TokenKind::Group { inner, .. } => inner,
+            _ => &[],
+        }
     }
 
-    /// The closing bracket of a group, after the text before it.
-    pub fn close(&self) -> Option<(&str, &str)> {
-        let Kind::Group { before_close, .. } = &self.kind else { return None };
-        let bracket = match &*self.text {
+    /// Returns the white space and comments at the end of a group. Any other token has none.
+    pub fn before_close(&self) -> &str {
+        match &self.kind {
+            TokenKind::Group { before_close, .. } => before_close,
+            _ => "",
+        }
+    }
+
+    /// Returns the bracket that ends a group. Any other token has none.
+    pub fn closing_bracket(&self) -> &'static str {
+        match &*self.text {
             "(" => ")",
             "[" => "]",
             "{" => "}",
             _ => "",
-        };
-        Some((before_close, bracket))
+        }
     }
 
-    /// How many angle brackets it opens, if it is part of a type.
-    pub fn angles(&self) -> i32 {
+    /// Returns how many angle brackets the token opens if it is part of a type, or minus the number
+    /// that it closes.
+    pub fn angle_change(&self) -> i32 {
         match &*self.text {
             "<" => 1,
             "<<" => 2,
@@ -96,45 +139,60 @@ impl Token {
         }
     }
 
+    /// Returns the file and line of the token, for an error message.
     pub fn place(&self) -> Place {
         Place::line(&self.file.path, self.line)
     }
 
-    /// Code to print in this token's place. It is not looked into again.
+    /// Makes a token that prints `code` in this one's place. It counts as a literal, so later steps
+    /// do not look into the code.
     pub fn replaced_by(&self, code: &str) -> Self {
-        Self { kind: Kind::Literal, text: code.into(), ..self.clone() }
+        Self { kind: TokenKind::Literal, text: code.into(), ..self.clone() }
     }
 
-    /// Another token from the same line, with no space before it.
-    pub fn beside(&self, kind: Kind, text: &str) -> Self {
+    /// Makes a token that seems to come from the same line as this one, with no space before it.
+    pub fn new_token(&self, kind: TokenKind, text: &str) -> Self {
         Self { kind, text: text.into(), before: "".into(), ..self.clone() }
     }
 
-    pub fn after(self, before: &str) -> Self {
+    /// Makes a group that seems to come from the same line as this token, with no space before it.
+    pub fn new_group(&self, bracket: &str, inner: Vec<Token>) -> Self {
+        let kind = TokenKind::Group { inner: inner.into(), before_close: "".into() };
+        self.new_token(kind, bracket)
+    }
+
+    /// Sets the white space before the token.
+    pub fn with_before(self, before: &str) -> Self {
         Self { before: before.into(), ..self }
     }
 
-    pub fn group(&self, bracket: &str, inner: Vec<Token>) -> Self {
-        self.beside(Kind::Group { inner: inner.into(), before_close: "".into() }, bracket)
-    }
-
+    /// Copies a group, with other tokens within it.
     pub fn with_inner(&self, inner: Vec<Token>) -> Self {
-        let before_close = self.close().map_or("", |(before, _)| before).into();
-        Self { kind: Kind::Group { inner: inner.into(), before_close }, ..self.clone() }
+        let before_close = self.before_close().into();
+        Self { kind: TokenKind::Group { inner: inner.into(), before_close }, ..self.clone() }
     }
 }
 
-/// Whether the tokens start with these.
+/// Whether the first tokens have these texts.
 pub fn starts_with(tokens: &[Token], texts: &[&str]) -> bool {
     tokens.len() >= texts.len() && tokens.iter().zip(texts).all(|(token, text)| token.is(text))
 }
 
-pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    tokens.split(|token| token.is(",")).filter(|part| !part.is_empty())
+/// Returns the text of the token `distance` places before `index`, or `""` if there is none.
+pub fn text_before(tokens: &[Token], index: usize, distance: usize) -> &str {
+    match index.checked_sub(distance) {
+        Some(earlier) => &tokens[earlier].text,
+        None => "",
+    }
 }
 
-/// Every list of tokens in the trees, the outermost too.
-pub fn lists(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+/// Splits a list into its entries. A trailing comma adds no entry.
+pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.split(|token| token.is(",")).filter(|entry| !entry.is_empty())
+}
+
+/// Yields `tokens`, and the contents of each group within them at any depth.
+pub fn all_lists(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let mut unvisited = vec![tokens];
     std::iter::from_fn(move || {
         let list = unvisited.pop()?;
@@ -143,113 +201,21 @@ pub fn lists(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     })
 }
 
-/// Each token in the trees, with those that follow it in its list.
-pub fn tails(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    lists(tokens).flat_map(|list| (0..list.len()).map(|index| &list[index..]))
+/// Yields each token at any depth, together with those that follow it in its list. This is the way
+/// to search code for a sequence of tokens.
+pub fn all_suffixes(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    all_lists(tokens).flat_map(|list| (0..list.len()).map(|index| &list[index..]))
 }
 
-/// With the comments and white space.
+/// Returns the text of the tokens, with their comments and white space.
 pub fn as_written(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {
-        let (before_close, bracket) = token.close().unwrap_or_default();
-        text.extend([
-            &token.before,
-            &token.text,
-            &*as_written(token.inner()),
-            before_close,
-            bracket,
-        ]);
+        text += &token.before;
+        text += &token.text;
+        text += &as_written(token.inner());
+        text += token.before_close();
+        text += token.closing_bracket();
     }
     text
-}
-
-/// The whole file, as one group.
-pub fn read(path: &Path, text: &str, is_solution: bool) -> Result<Token> {
-    // As a comment, a `#!` line keeps every offset as it is.
-    let code = if text.starts_with("#!/") { text.replacen("#!", "//", 1) } else { text.into() };
-    let stream: TokenStream = code.parse().map_err(|error: LexError| {
-        fault_at(
-            Place::line(path, error.span().start().line),
-            "a bracket, a quote or a comment does not match here",
-            "fix the syntax; `judge test` shows the compiler's words",
-        )
-    })?;
-    let mut starts = stream.clone().into_iter().map(|tree| tree.span().byte_range().start);
-    let top = &text[..starts.find(|&start| !is_comment(&text[start..])).unwrap_or(0)];
-    let file = Rc::new(File { path: path.into(), is_solution, notice: licence::in_comments(top) });
-    let mut reader = Reader { text, file, done: 0, line: 1 };
-    let whole = reader.take(Kind::Sign, 0..0);
-    let inner = reader.list(stream, 0)?.into();
-    Ok(Token { kind: Kind::Group { inner, before_close: text[reader.done..].into() }, ..whole })
-}
-
-/// The lexer hands documentation over as attributes.
-fn is_comment(text: &str) -> bool {
-    text.starts_with("//") || text.starts_with("/*")
-}
-
-struct Reader<'a> {
-    text: &'a str,
-    file: Rc<File>,
-    done: usize,
-    line: usize,
-}
-
-impl Reader<'_> {
-    fn list(&mut self, stream: TokenStream, depth: usize) -> Result<Vec<Token>> {
-        if depth > DEEPEST {
-            let cause = format!("it nests more than {DEEPEST} brackets deep");
-            return Err(fault_at(&self.file.path, cause, "split its longest expression up"));
-        }
-        let mut tokens = Vec::<Token>::new();
-        for tree in stream {
-            let range = tree.span().byte_range();
-            let token = match tree {
-                _ if is_comment(&self.text[range.start..]) => continue,
-                TokenTree::Ident(_) => self.take(Kind::Word, range),
-                TokenTree::Literal(_) => self.take(Kind::Literal, range),
-                TokenTree::Punct(_) => self.take(Kind::Sign, range.start..range.start + 1),
-                TokenTree::Group(group) => {
-                    let open = self.take(Kind::Sign, range.start..range.start + 1);
-                    let inner = self.list(group.stream(), depth + 1)?.into();
-                    let before_close = self.take(Kind::Sign, range.end - 1..range.end).before;
-                    Token { kind: Kind::Group { inner, before_close }, ..open }
-                }
-            };
-            match tokens.last_mut().and_then(|last| Some((joined(last, &token)?, last))) {
-                Some((joined, last)) => *last = joined,
-                None => tokens.push(token),
-            }
-        }
-        Ok(tokens)
-    }
-
-    fn take(&mut self, kind: Kind, range: Range<usize>) -> Token {
-        let (before, text) = (&self.text[self.done..range.start], &self.text[range.clone()]);
-        let line = self.line + before.matches('\n').count();
-        (self.done, self.line) = (range.end, line + text.matches('\n').count());
-        Token { kind, text: text.into(), before: before.into(), file: self.file.clone(), line }
-    }
-}
-
-/// The lexer gives a lifetime and an operator in pieces.
-fn joined(first: &Token, second: &Token) -> Option<Token> {
-    if !matches!(first.kind, Kind::Sign)
-        || !second.before.is_empty()
-        || !first.is("'") && !matches!(second.kind, Kind::Sign)
-    {
-        return None;
-    }
-    let text = [&*first.text, &second.text].concat();
-    let kind = match &*first.text {
-        "'" => Kind::Lifetime,
-        _ => OPERATORS.contains(&&*text).then_some(Kind::Sign)?,
-    };
-    Some(Token { kind, text: text.into(), ..first.clone() })
-}
-
-#[cfg(test)]
-pub fn of(code: &str) -> Vec<Token> {
-    read("test.rs".as_ref(), code, false).unwrap().inner().to_vec()
 }

@@ -90,7 +90,7 @@ impl Index<Id> for Tree {
 
 impl Node {
     pub fn is_in_solution(&self) -> bool {
-        self.tokens[0].file.is_solution
+        self.tokens[0].is_in_solution()
     }
 
     pub fn head(&self) -> Option<Head<'_>> {
