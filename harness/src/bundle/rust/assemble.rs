@@ -84,7 +84,7 @@ fn homes(program: &Program, names: &Names, usage: &Usage) -> BTreeMap<usize, Str
 }
 
 fn is_extern_crate(node: &Node) -> bool {
-    node.head().is_some_and(|head| head.keyword == "crate")
+    node.head().is_some_and(|head| head.keyword == items::Keyword::ExternCrate)
 }
 
 struct Assembly<'a> {
@@ -242,7 +242,7 @@ impl Assembly<'_> {
             && let [tree @ .., end] = head.rest
         {
             let mut are_kept = node.children.iter().map(|child| self.usage.kept.contains(child));
-            let Some(tree) = paths::pruned(tree, &mut are_kept) else { return Vec::new() };
+            let Some(tree) = paths::prune_use_tree(tree, &mut are_kept) else { return Vec::new() };
             item =
                 [&item[..item.len() - head.rest.len()], &tree, std::slice::from_ref(end)].concat();
         }

@@ -49,7 +49,7 @@ pub fn expand_all<'a>(tree: &mut Tree, conditions: impl Fn(CrateId) -> Condition
 
 fn expansion(names: &Names, call: Id) -> Option<Vec<Token>> {
     let (tree, node) = (names.tree, &names.tree[call]);
-    let (path, _) = Path::at_start_of(node.head()?.rest)?;
+    let path = Path::at_start_of(node.head()?.rest)?;
     // Nodes are numbered in the order of the text, but for those that come from expansions.
     let position = |id| {
         tree.ancestors(id)

@@ -1,7 +1,7 @@
 //! Decides `cfg` as far as the crate does. What depends on the machine, or on the judge's flags, is
 //! left for the judge's compiler.
 
-use super::items::{self, Head};
+use super::items::{self, ItemHead};
 use super::tokens::{Token, TokenKind, split_at_commas, starts_with};
 
 const NEVER_ON_A_JUDGE: [&str; 8] =
@@ -91,10 +91,10 @@ fn extent(tokens: &[Token]) -> Option<usize> {
     let is_let = starts_with(rest, &["let"]);
     let end =
         rest.iter().position(|token| token.is(";") || !is_let && token.is_any(&["{", ",", "=>"]));
-    match Head::of(tokens) {
-        Some(head) if head.keyword != "!" => Some(head.length()),
+    match ItemHead::parse(tokens) {
+        Some(head) if head.keyword != items::Keyword::MacroCall => Some(head.item_length()),
         _ if starts_with(rest, &["{"]) => Some(start + 1),
-        Some(call) if rest.get(end?)?.is("{") => Some(call.length()),
+        Some(call) if rest.get(end?)?.is("{") => Some(call.item_length()),
         _ => rest[end?].is(";").then_some(start + end? + 1),
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::conditions::Conditions;
-use super::items::{self, Head};
+use super::items::{self, ItemHead};
 use super::lexer;
 use super::literals::{self, Variables};
 use super::tokens::FileRole;
@@ -111,13 +111,14 @@ impl Reader<'_> {
         context: &Context,
     ) -> Result<(usize, Vec<Token>)> {
         let first = &rest[0];
-        let head = Head::of(rest).filter(|head| matches!(head.keyword, "mod" | "!"));
+        let head = ItemHead::parse(rest)
+            .filter(|head| matches!(head.keyword, items::Keyword::Mod | items::Keyword::MacroCall));
         if let Some(head) =
             head.filter(|_| !done.last().is_some_and(|last| last.is_any(&["::", "$"])))
         {
-            let item = &rest[..head.length()];
+            let item = &rest[..head.item_length()];
             let read = match head.keyword {
-                "mod" => self.module(item, &head, context)?,
+                items::Keyword::Mod => self.module(item, &head, context)?,
                 _ if context.holds == Content::Items => {
                     self.included_items(item, &head, context)?
                 }
@@ -127,7 +128,7 @@ impl Reader<'_> {
                 return Ok((item.len(), read));
             }
         }
-        if let Some(length) = items::call_length(rest)
+        if let Some(length) = items::macro_call_length(rest)
             && let Some(value) = self.included_value(&rest[..length], context)?
         {
             return Ok((length, vec![value.with_before(&first.before)]));
@@ -181,7 +182,7 @@ impl Reader<'_> {
     fn module(
         &mut self,
         item: &[Token],
-        head: &Head,
+        head: &ItemHead,
         context: &Context,
     ) -> Result<Option<Vec<Token>>> {
         let Some(end) = head.rest.get(1).filter(|end| end.is_any(&[";", "{"])) else {
@@ -228,7 +229,7 @@ impl Reader<'_> {
 
     fn body(
         &mut self,
-        head: &Head,
+        head: &ItemHead,
         stated: Option<String>,
         context: &Context,
     ) -> Result<Option<Token>> {
@@ -261,13 +262,13 @@ impl Reader<'_> {
     fn included_items(
         &mut self,
         item: &[Token],
-        head: &Head,
+        head: &ItemHead,
         context: &Context,
     ) -> Result<Option<Vec<Token>>> {
-        let call = &head.rest[..items::call_length(head.rest).unwrap_or_default()];
+        let call = &head.rest[..items::macro_call_length(head.rest).unwrap_or_default()];
         let Some(("include", file)) = self.included_file(call, context) else { return Ok(None) };
         let whole = self.file(&file, &item[0], &Context::beside(&file))?;
-        let attributes: Vec<_> = item[..head.visibility.start]
+        let attributes: Vec<_> = item[..items::split_attributes(item).0.len()]
             .iter()
             .map(|token| Token { file: whole.file.clone(), ..token.clone() })
             .collect();

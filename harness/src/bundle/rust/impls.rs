@@ -23,17 +23,17 @@ pub struct Requirements {
 impl Requirements {
     pub fn of(names: &Names, id: Id) -> Self {
         let node = &names.tree[id];
-        let header = ImplHeader::of(node.head().map_or(&[], |head| head.rest));
-        let first = header.of_trait.first().filter(|token| token.is(""));
-        let of_trait = Path::at_start_of(first.map_or(header.of_trait, Token::inner))
-            .map(|(path, _)| names.path(node.module, &[], &path, Space::Type).items);
+        let header = ImplHeader::parse(node.head().map_or(&[], |head| head.rest));
+        let first = header.trait_path.first().filter(|token| token.is(""));
+        let of_trait = Path::at_start_of(first.map_or(header.trait_path, Token::inner))
+            .map(|path| names.path(node.module, &[], &path, Space::Type).items);
         let is_trait = |&item: &Id| matches!(names.tree[item].kind, Kind::Trait);
         let mut requirements = Self {
             named: Vec::new(),
-            has_trait: !header.of_trait.is_empty(),
+            has_trait: !header.trait_path.is_empty(),
             is_of_inlined_trait: of_trait.is_some_and(|items| items.iter().any(is_trait)),
         };
-        for tokens in [header.of_trait, header.of_type] {
+        for tokens in [header.trait_path, header.self_type] {
             requirements.add(names, node.module, tokens, &header.parameters, 0);
         }
         requirements
@@ -57,7 +57,7 @@ impl Requirements {
                 // The type can be reached without its alias.
                 [item] if matches!(names.tree[item].kind, Kind::Alias) && depth < DEEPEST_ALIAS => {
                     let alias = &names.tree[item];
-                    let (own, value) = items::parameters(
+                    let (own, value) = items::split_generics(
                         alias.head().map_or(&[], |head| head.rest.get(1..).unwrap_or_default()),
                     );
                     self.add(names, alias.module, value, &own, depth + 1);

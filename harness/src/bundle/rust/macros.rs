@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::items::{self, Head};
+use super::items::{self, ItemHead};
 use super::paths::is_keyword;
 use super::tokens::{Token, TokenKind};
 
@@ -142,7 +142,7 @@ fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
         "literal" if first.is("-") => Some(2),
         "literal" => (matches!(first.kind, TokenKind::Literal) || first.is_any(&["true", "false"]))
             .then_some(1),
-        "item" => Some(Head::of(input)?.length()),
+        "item" => Some(ItemHead::parse(input)?.item_length()),
         _ => Some(term_length(input, matches!(kind, "ty" | "path"))).filter(|&length| length > 0),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::items::Head;
+use super::items::ItemHead;
 use super::names::{SPACES, Space};
 use super::paths::{Import, Path};
 use super::tokens::{Token, TokenKind, starts_with};
@@ -93,16 +93,17 @@ impl Mentions {
                     if token.is("use") && next != "<"
                         || starts_with(&tokens[index..], &["extern", "crate"])
                     {
-                        self.imports
-                            .extend(Head::of(&tokens[index..]).iter().flat_map(Import::all_in));
+                        self.imports.extend(
+                            ItemHead::parse(&tokens[index..]).iter().flat_map(Import::all_in),
+                        );
                     }
                 }
                 _ => {}
             }
             if index >= path_end
-                && let Some((path, length)) = Path::starting_at(tokens, index)
+                && let Some(path) = Path::starting_at(tokens, index)
             {
-                path_end = index + length;
+                path_end = index + path.token_count();
                 let is_call = starts_with(&tokens[path_end..], &["!"]);
                 let spaces: &[_] = match is_call {
                     true => &[Space::Macro],

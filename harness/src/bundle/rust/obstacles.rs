@@ -28,7 +28,7 @@ pub fn stand_in(library: &Library) -> Result<Token> {
         attribute
             .get(1)
             .and_then(|list| list.inner().first()?.name())
-            .or(Some(items::Head::of(item)?.name()))
+            .or(Some(items::ItemHead::parse(item)?.name()))
     };
     let macros = items::split(whole.inner())
         .filter_map(name)
@@ -58,7 +58,8 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
         return Err(refusal(solution.as_path().into(), library, &reason));
     }
     let is_from_file = |node: &&Node| {
-        matches!(node.kind, Kind::Other) && node.head().is_some_and(|head| head.keyword == "mod")
+        matches!(node.kind, Kind::Other)
+            && node.head().is_some_and(|head| head.keyword == items::Keyword::Mod)
     };
     for (id, module) in
         usage.kept.iter().map(|&id| (id, &tree[id])).filter(|(_, node)| is_from_file(node))

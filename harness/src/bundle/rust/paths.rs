@@ -1,54 +1,62 @@
-//! Paths, and the imports that are made of them.
+//! Reads paths such as `a::b::C`, and the imports that are made of them.
 
-use super::items::Head;
+use super::items::{ItemHead, Keyword};
 use super::tokens::{Token, TokenKind, split_at_commas, starts_with};
 
-/// After one of these, `::` starts a path and does not continue one.
+/// The keywords that cannot be part of a path. A `::` after one of them starts a new path.
 const KEYWORDS: [&str; 29] = [
     "as", "break", "const", "dyn", "else", "enum", "extern", "fn", "for", "if", "impl", "in",
     "let", "loop", "match", "mod", "move", "mut", "pub", "ref", "return", "static", "struct",
     "trait", "type", "unsafe", "use", "where", "while",
 ];
 
+/// A name, or several names joined by `::`. Generic arguments end a path.
 #[derive(Clone, Default)]
 pub struct Path {
-    /// It starts with `::`.
+    /// Whether the path starts with `::`.
     pub is_absolute: bool,
     pub segments: Vec<Token>,
 }
 
 impl Path {
-    /// The number of tokens of the path that they start with.
+    /// Returns the number of tokens in the path that `tokens` start with.
     pub fn length_at_start_of(tokens: &[Token]) -> Option<usize> {
-        let start = usize::from(starts_with(tokens, &["::"]));
-        tokens.get(start).filter(|token| is_segment(token))?;
-        let steps = tokens[start + 1..].chunks_exact(2);
-        Some(
-            start
-                + 1
-                + 2 * steps.take_while(|step| step[0].is("::") && is_segment(&step[1])).count(),
-        )
+        let first = usize::from(starts_with(tokens, &["::"]));
+        if !is_segment(tokens.get(first)?) {
+            return None;
+        }
+        let mut length = first + 1;
+        while let [separator, segment, ..] = &tokens[length..]
+            && separator.is("::")
+            && is_segment(segment)
+        {
+            length += 2;
+        }
+        Some(length)
     }
 
-    /// With that number.
-    pub fn at_start_of(tokens: &[Token]) -> Option<(Self, usize)> {
+    /// Reads the path that `tokens` start with.
+    pub fn at_start_of(tokens: &[Token]) -> Option<Self> {
         let length = Self::length_at_start_of(tokens)?;
         let segments = tokens[..length].iter().filter(|token| !token.is("::")).cloned().collect();
-        Some((Self { is_absolute: tokens[0].is("::"), segments }, length))
+        Some(Self { is_absolute: tokens[0].is("::"), segments })
     }
 
-    /// The path that starts at `index`, unless that is within one, or names a field or a method.
-    pub fn starting_at(tokens: &[Token], index: usize) -> Option<(Self, usize)> {
-        let continues = tokens[..index].last().is_some_and(|last| match tokens[index].is("::") {
-            // `impl<T> ::a::B` has a space, and `Vec<T>::new` has none.
-            true if last.angle_change() < 0 => tokens[index].before.is_empty(),
-            true => is_segment(last) || last.is("") && last.is_group(),
-            false => last.is_any(&["::", ".", "$"]),
-        });
-        Self::at_start_of(&tokens[index..]).filter(|_| !continues)
+    /// Reads the path that starts at `index`. There is none in the middle of another path, or at
+    /// the name of a field, a method or a macro's variable.
+    pub fn starting_at(tokens: &[Token], index: usize) -> Option<Self> {
+        if index > 0 && continues(&tokens[index - 1], &tokens[index]) {
+            return None;
+        }
+        Self::at_start_of(&tokens[index..])
     }
 
-    /// If it is a single name.
+    /// Returns the number of tokens that the path was read from, with each `::`.
+    pub fn token_count(&self) -> usize {
+        usize::from(self.is_absolute) + 2 * self.segments.len() - 1
+    }
+
+    /// Returns the name, if the path is just one name.
     pub fn as_name(&self) -> Option<&str> {
         match &self.segments[..] {
             [only] if !self.is_absolute => only.name(),
@@ -57,6 +65,20 @@ impl Path {
     }
 }
 
+/// Whether `token` belongs to what comes before it, so that no path can start there.
+fn continues(previous: &Token, token: &Token) -> bool {
+    if !token.is("::") {
+        return previous.is_any(&["::", ".", "$"]);
+    }
+    if previous.angle_change() < 0 {
+        // `impl<T> ::a::B` has a space, and `Vec<T>::new` has none.
+        return token.before.is_empty();
+    }
+    let is_type_from_macro = previous.is_group() && previous.is("");
+    is_segment(previous) || is_type_from_macro
+}
+
+/// Whether the token is a keyword that cannot be part of a path. `self` and `crate` are not.
 pub fn is_keyword(token: &Token) -> bool {
     token.is_any(&KEYWORDS)
 }
@@ -65,56 +87,79 @@ fn is_segment(token: &Token) -> bool {
     matches!(token.kind, TokenKind::Word | TokenKind::DollarCrate(_)) && !is_keyword(token)
 }
 
-/// One name, or one `*`, of a `use` or an `extern crate`.
+/// One name, or one `*`, that a `use` or an `extern crate` brings in.
 #[derive(Clone)]
 pub struct Import {
     pub path: Path,
-    /// What it is called from then on. `None` for a glob.
+    /// The name that the import declares, or `None` for a glob.
     pub name: Option<String>,
 }
 
 impl Import {
-    /// In the order in which they are written.
-    pub fn all_in(item: &Head) -> Vec<Self> {
-        let tree = item.rest.split(|token| token.is(";")).next().unwrap_or_default();
+    /// Returns the imports of a `use` or an `extern crate`, in the order in which they are written.
+    pub fn all_in(item: &ItemHead) -> Vec<Self> {
+        let use_tree = item.rest.split(|token| token.is(";")).next().unwrap_or_default();
+        let is_absolute = item.keyword == Keyword::ExternCrate;
         let mut imports = Vec::new();
-        flatten(
-            tree,
-            Path { is_absolute: item.keyword == "crate", ..Path::default() },
-            &mut imports,
-        );
+        add_imports(use_tree, Path { is_absolute, segments: Vec::new() }, &mut imports);
         imports
+    }
+
+    pub fn is_glob(&self) -> bool {
+        self.name.is_none()
     }
 }
 
-fn flatten(tree: &[Token], mut path: Path, imports: &mut Vec<Import>) {
-    path.is_absolute |= path.segments.is_empty() && starts_with(tree, &["::"]);
-    let mut own = tree.split(|token| token.is("as"));
-    let steps = own.next().unwrap_or_default().iter().filter(|token| is_segment(token));
-    path.segments.extend(steps.cloned());
+/// Adds the imports of a use tree, such as `a::{b as c, d::*}`. `path` is the part before the tree.
+fn add_imports(use_tree: &[Token], mut path: Path, imports: &mut Vec<Import>) {
+    if path.segments.is_empty() && starts_with(use_tree, &["::"]) {
+        path.is_absolute = true;
+    }
+    let mut around_as = use_tree.split(|token| token.is("as"));
+    let before_as = around_as.next().unwrap_or_default();
+    let alias = around_as.next().and_then(<[Token]>::first);
+    path.segments.extend(before_as.iter().filter(|token| is_segment(token)).cloned());
+    // `a::{self}` imports `a`.
     if path.segments.len() > 1 {
         path.segments.pop_if(|last| last.is("self"));
     }
-    match tree.last() {
+    match use_tree.last() {
         Some(list) if list.is("{") => {
-            split_at_commas(list.inner()).for_each(|tree| flatten(tree, path.clone(), imports))
+            for entry in split_at_commas(list.inner()) {
+                add_imports(entry, path.clone(), imports);
+            }
         }
         Some(glob) if glob.is("*") => imports.push(Import { path, name: None }),
         _ => {
-            let last = own.next().and_then(<[Token]>::first).or(path.segments.last());
-            let name = Some(last.and_then(Token::name).unwrap_or_default().to_owned());
-            imports.push(Import { path, name });
+            let name = alias.or(path.segments.last()).and_then(Token::name);
+            let name = name.unwrap_or_default().to_owned();
+            imports.push(Import { path, name: Some(name) });
         }
     }
 }
 
-/// What is left of the tree after `use`. `are_kept` goes with [`Import::all_in`].
-pub fn pruned(tree: &[Token], are_kept: &mut impl Iterator<Item = bool>) -> Option<Vec<Token>> {
-    let Some((list, start)) = tree.split_last().filter(|(last, _)| last.is("{")) else {
-        return are_kept.next()?.then(|| tree.to_vec());
-    };
-    let kept: Vec<_> =
-        split_at_commas(list.inner()).filter_map(|tree| pruned(tree, are_kept)).collect();
-    let inner = kept.join(&list.new_token(TokenKind::Punctuation, ","));
-    (!inner.is_empty()).then(|| [start, &[list.with_inner(inner)]].concat())
+/// Removes imports from a use tree, and returns `None` if none is left. `are_kept` has a value for
+/// each import, in the order of [`Import::all_in`].
+pub fn prune_use_tree(
+    use_tree: &[Token],
+    are_kept: &mut impl Iterator<Item = bool>,
+) -> Option<Vec<Token>> {
+    match use_tree {
+        [prefix @ .., list] if list.is("{") => {
+            let entries: Vec<_> = split_at_commas(list.inner())
+                .filter_map(|entry| prune_use_tree(entry, are_kept))
+                .collect();
+            if entries.is_empty() {
+                return None;
+            }
+            let comma = list.new_token(TokenKind::Punctuation, ",");
+            let mut pruned = prefix.to_vec();
+            pruned.push(list.with_inner(entries.join(&comma)));
+            Some(pruned)
+        }
+        _ => {
+            let is_kept = are_kept.next()?;
+            is_kept.then(|| use_tree.to_vec())
+        }
+    }
 }

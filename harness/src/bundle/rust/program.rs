@@ -133,7 +133,8 @@ fn with_inner_macros_named(module: &Token, library: usize) -> Token {
         let is_short = items::attributes(item)
             .flat_map(tokens::all_suffixes)
             .any(|tail| tail[0].is("local_inner_macros"));
-        let is_module = items::Head::of(item).is_some_and(|head| head.keyword == "mod");
+        let is_module =
+            items::ItemHead::parse(item).is_some_and(|head| head.keyword == items::Keyword::Mod);
         let each = item.iter().map(|token| match token.is("{") {
             true if is_short => with_calls_named(token, library),
             true if is_module => with_inner_macros_named(token, library),
@@ -148,7 +149,7 @@ fn with_calls_named(group: &Token, library: usize) -> Token {
     let (tokens, mut done) = (group.inner(), Vec::new());
     for (index, token) in tokens.iter().enumerate() {
         let is_whole = super::paths::Path::starting_at(tokens, index).is_some();
-        if is_whole && items::call_length(&tokens[index..]) == Some(3) {
+        if is_whole && items::macro_call_length(&tokens[index..]) == Some(3) {
             let root = token
                 .new_token(TokenKind::DollarCrate(CrateId::Library(library)), "$crate")
                 .with_before(&token.before);

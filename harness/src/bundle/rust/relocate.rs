@@ -71,15 +71,15 @@ impl Relocation<'_> {
             return self.extern_crate(&rest[2..]);
         }
         let follows = |word| tokens[..index].last().is_some_and(|last| last.is(word));
-        let (path, length) = Path::starting_at(tokens, index).filter(|_| !follows("extern"))?;
+        let path = Path::starting_at(tokens, index).filter(|_| !follows("extern"))?;
         let (first, start_length) = (&path.segments[0], 1 + usize::from(path.is_absolute));
         let code = match first.kind {
             TokenKind::DollarCrate(id) => self.root_of(CrateId::Library(id.library()?)),
             _ if first.is("crate") => self.root_of(CrateId::Library(owner.library()?)),
-            _ if path.as_name().is_some() && items::call_length(rest).is_some() => {
+            _ if path.as_name().is_some() && items::macro_call_length(rest).is_some() => {
                 self.macro_path(first)
             }
-            _ if length > 1 || follows("use") || starts_with(&rest[1..], &["::"]) => {
+            _ if path.token_count() > 1 || follows("use") || starts_with(&rest[1..], &["::"]) => {
                 self.crate_path(&path, follows("use"))
             }
             _ => None,

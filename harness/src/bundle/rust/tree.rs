@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 
-use super::items::{self, Head};
+use super::items::{self, ItemHead};
 use super::paths::Import;
 use super::tokens::{CrateId, Token};
 
@@ -93,8 +93,8 @@ impl Node {
         self.tokens[0].is_in_solution()
     }
 
-    pub fn head(&self) -> Option<Head<'_>> {
-        Head::of(&self.tokens)
+    pub fn head(&self) -> Option<ItemHead<'_>> {
+        ItemHead::parse(&self.tokens)
     }
 
     /// What is within its last brackets: a body, a macro's rules, or a call's arguments.
@@ -140,21 +140,27 @@ impl Tree {
     pub fn add_items(&mut self, parent: Id, tokens: &[Token]) {
         let is_member = !matches!(self[self.container(parent)].kind, Kind::Module);
         for item in items::split(tokens) {
-            let head = Head::of(item);
-            let name = head.as_ref().map_or("", Head::name);
-            let kind = match head.as_ref().map_or("", |head| head.keyword) {
-                "!" => Kind::Call { is_expanded: false },
-                "fn" | "const" if is_member => Kind::Member,
+            let head = ItemHead::parse(item);
+            let name = head.as_ref().map_or("", ItemHead::name);
+            let kind = match head.as_ref().map(|head| head.keyword) {
+                Some(items::Keyword::MacroCall) => Kind::Call { is_expanded: false },
+                Some(items::Keyword::Fn) | Some(items::Keyword::Const) if is_member => Kind::Member,
                 _ if is_member => Kind::Other,
-                "const" if name == "_" => Kind::Other,
-                "mod" if item.last().is_some_and(Token::is_group) => Kind::Module,
-                "struct" | "enum" | "union" => Kind::Type,
-                "type" => Kind::Alias,
-                "trait" => Kind::Trait,
-                "fn" | "const" | "static" => Kind::Value,
-                "impl" => Kind::Impl,
-                "use" | "crate" => Kind::Use,
-                "macro_rules" => Kind::Macro,
+                Some(items::Keyword::Const) if name == "_" => Kind::Other,
+                Some(items::Keyword::Mod) if item.last().is_some_and(Token::is_group) => {
+                    Kind::Module
+                }
+                Some(items::Keyword::Struct)
+                | Some(items::Keyword::Enum)
+                | Some(items::Keyword::Union) => Kind::Type,
+                Some(items::Keyword::Type) => Kind::Alias,
+                Some(items::Keyword::Trait) => Kind::Trait,
+                Some(items::Keyword::Fn)
+                | Some(items::Keyword::Const)
+                | Some(items::Keyword::Static) => Kind::Value,
+                Some(items::Keyword::Impl) => Kind::Impl,
+                Some(items::Keyword::Use) | Some(items::Keyword::ExternCrate) => Kind::Use,
+                Some(items::Keyword::MacroRules) => Kind::Macro,
                 _ => Kind::Other,
             };
             let is_public = head.as_ref().is_some_and(|head| !head.visibility.is_empty());
@@ -169,11 +175,11 @@ impl Tree {
         }
     }
 
-    fn add_imports(&mut self, id: Id, head: &Head) {
+    fn add_imports(&mut self, id: Id, head: &ItemHead) {
         let (tokens, is_public) = (self[id].tokens.clone(), self[id].is_public);
         for import in Import::all_in(head) {
             let name = import.name.clone().unwrap_or_default();
-            if head.keyword == "crate" {
+            if head.keyword == items::Keyword::ExternCrate {
                 self.add_extern(id, head.name(), &name);
             }
             self.add(id, Kind::Import(import), &name, &tokens[..1], is_public);
@@ -242,9 +248,11 @@ impl Tree {
                 self.scope(reach.unwrap_or(module)).macros.entry(name).or_default().push(id);
             }
             // What a block of foreign functions declares.
-            Kind::Other if node.head().is_some_and(|head| head.keyword == "extern") => {
+            Kind::Other
+                if node.head().is_some_and(|head| head.keyword == items::Keyword::ExternBlock) =>
+            {
                 let names = items::split(node.body())
-                    .filter_map(|item| Some(Head::of(item)?.name().to_owned()));
+                    .filter_map(|item| Some(ItemHead::parse(item)?.name().to_owned()));
                 self.name_all(id, names.collect());
             }
             _ => {}

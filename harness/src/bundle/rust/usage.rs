@@ -131,7 +131,7 @@ impl Search<'_> {
             Kind::Trait | Kind::Impl => self.scan(id, header),
             Kind::Call { is_expanded: true } => {
                 self.keep(self.tree.descendants(id));
-                if let Some((path, _)) = node.head().and_then(|head| Path::at_start_of(head.rest)) {
+                if let Some(path) = node.head().and_then(|head| Path::at_start_of(head.rest)) {
                     let found = self.names.path(node.module, &[], &path, Space::Macro);
                     self.note_caller(&found, node.module);
                     self.keep_found(found);
