@@ -1,125 +1,176 @@
-//! Decides `cfg` as far as the crate does. What depends on the machine, or on the judge's flags, is
-//! left for the judge's compiler.
+//! Evaluates `cfg` predicates as far as a crate's features and build script decide them. What
+//! depends on the machine, or on the judge's flags, is left for the judge's compiler.
 
-use super::items::{self, ItemHead};
+use super::items::{self, ItemHead, Keyword};
 use super::tokens::{Token, TokenKind, split_at_commas, starts_with};
 
+/// The options that a judge never sets, so that they are false unless the crate itself sets them.
 const NEVER_ON_A_JUDGE: [&str; 8] =
     ["test", "doc", "doctest", "docsrs", "miri", "clippy", "LOCAL", "feature"];
-/// Attributes that change nothing in the program.
-const REMARKS: [&str; 7] = ["doc", "warn", "deny", "forbid", "rustfmt", "must_use", "deprecated"];
+/// The attributes that change nothing in the compiled program.
+const ATTRIBUTES_WITHOUT_EFFECT: [&str; 7] =
+    ["doc", "warn", "deny", "forbid", "rustfmt", "must_use", "deprecated"];
 
-/// What is set for one crate, such as `feature="std"`.
+/// The `cfg` options that are set for one crate, such as `feature="std"`.
 #[derive(Clone, Copy)]
 pub struct Conditions<'a>(pub &'a [String]);
 
 impl Conditions<'_> {
-    pub fn value(self, predicate: &[Token]) -> Option<bool> {
-        let values = |list: &Token| -> Vec<_> {
-            split_at_commas(list.inner()).map(|part| self.value(part)).collect()
-        };
-        // One operand of this value decides the whole.
-        let decided_by = |decisive: bool, list| match values(list) {
-            values if values.contains(&Some(decisive)) => Some(decisive),
-            values => (!values.contains(&None)).then_some(!decisive),
-        };
+    /// Returns the value of a predicate, or `None` if only the judge's compiler can know it.
+    pub fn evaluate(self, predicate: &[Token]) -> Option<bool> {
         match predicate {
-            [word, list] if word.is("all") => decided_by(false, list),
-            [word, list] if word.is("any") => decided_by(true, list),
-            [word, list] if word.is("not") => Some(!(*values(list).first()?)?),
-            [word] if word.is_any(&["true", "false"]) => Some(word.is("true")),
-            [name] | [name, _, Token { kind: TokenKind::Literal, .. }] => {
-                let text: String = predicate.iter().map(|token| &*token.text).collect();
-                let is_set = self.0.contains(&text);
-                (is_set || name.is_any(&NEVER_ON_A_JUDGE)).then_some(is_set)
+            [word, list] if word.is("all") => self.evaluate_all(list),
+            [word, list] if word.is("any") => self.evaluate_any(list),
+            [word, list] if word.is("not") => {
+                let operand = split_at_commas(list.inner()).next()?;
+                self.evaluate(operand).map(|value| !value)
             }
+            [word] if word.is("true") => Some(true),
+            [word] if word.is("false") => Some(false),
+            [_] | [_, _, Token { kind: TokenKind::Literal, .. }] => self.evaluate_option(predicate),
             _ => None,
         }
     }
 
-    /// A predicate that means the same in any crate.
-    pub fn settled(self, predicate: &[Token]) -> Vec<Token> {
-        match (self.value(predicate), predicate) {
-            (Some(value), [first, ..]) => {
-                let word = first.new_token(TokenKind::Word, if value { "all" } else { "any" });
-                vec![word.with_before(&first.before), first.new_group("(", Vec::new())]
+    fn evaluate_all(self, list: &Token) -> Option<bool> {
+        let mut result = Some(true);
+        for operand in split_at_commas(list.inner()) {
+            match self.evaluate(operand) {
+                Some(false) => return Some(false),
+                Some(true) => {}
+                None => result = None,
             }
-            (_, [word, list]) if list.is("(") => {
-                let parts =
-                    list.inner().split(|token| token.is(",")).map(|part| self.settled(part));
-                let inner =
-                    parts.collect::<Vec<_>>().join(&list.new_token(TokenKind::Punctuation, ","));
-                vec![word.clone(), list.with_inner(inner)]
+        }
+        result
+    }
+
+    fn evaluate_any(self, list: &Token) -> Option<bool> {
+        let mut result = Some(false);
+        for operand in split_at_commas(list.inner()) {
+            match self.evaluate(operand) {
+                Some(true) => return Some(true),
+                Some(false) => {}
+                None => result = None,
+            }
+        }
+        result
+    }
+
+    /// Evaluates `name` or `name = "value"`.
+    fn evaluate_option(self, option: &[Token]) -> Option<bool> {
+        let text: String = option.iter().map(|token| &*token.text).collect();
+        if self.0.contains(&text) {
+            Some(true)
+        } else if option[0].is_any(&NEVER_ON_A_JUDGE) {
+            Some(false)
+        } else {
+            None
+        }
+    }
+
+    /// Rewrites a predicate so that it means the same in any crate. Each part whose value is known
+    /// becomes `all()`, which is true, or `any()`, which is false.
+    pub fn simplify(self, predicate: &[Token]) -> Vec<Token> {
+        if let Some(value) = self.evaluate(predicate) {
+            let first = &predicate[0];
+            let word = first.new_token(TokenKind::Word, if value { "all" } else { "any" });
+            return vec![word.with_before(&first.before), first.new_group("(", Vec::new())];
+        }
+        match predicate {
+            [word, list] if list.is("(") => {
+                let operands = list.inner().split(|token| token.is(","));
+                let simplified: Vec<_> = operands.map(|operand| self.simplify(operand)).collect();
+                let comma = list.new_token(TokenKind::Punctuation, ",");
+                vec![word.clone(), list.with_inner(simplified.join(&comma))]
             }
             _ => predicate.to_vec(),
         }
     }
 
-    /// The number of tokens, at the start of these, that the compiler will never see.
+    /// If the tokens start with code that a judge never compiles, such as a test, returns the
+    /// number of tokens in it.
     pub fn excluded_length(self, tokens: &[Token]) -> Option<usize> {
-        tokens.first().filter(|first| first.is("#"))?;
-        let excludes = |attribute: &[Token]| match attribute {
-            [word] => word.is_any(&["test", "bench"]),
-            [word, list] => word.is("cfg") && self.value(list.inner()) == Some(false),
-            _ => false,
-        };
-        if starts_with(tokens, &["#", "!", "["]) {
-            return excludes(tokens[2].inner()).then_some(tokens.len());
+        if items::starts_with_inner_attribute(tokens) {
+            // An inner attribute applies to all the rest of its module or block.
+            return self.excludes(tokens[2].inner()).then_some(tokens.len());
         }
-        items::attributes(tokens).any(excludes).then(|| extent(tokens))?
+        if items::attributes(tokens).any(|attribute| self.excludes(attribute)) {
+            return attributed_code_length(tokens);
+        }
+        None
     }
 
-    /// The attributes that one stands for, less those that have no effect.
-    pub fn effective(self, attribute: &[Token]) -> Vec<Vec<Token>> {
-        let [word, rest @ ..] = attribute else { return Vec::new() };
-        let mut parts = split_at_commas(rest.first().map_or(&[], Token::inner));
-        let first = parts.next().unwrap_or_default();
-        match (&*word.text, self.value(first)) {
-            ("cfg_attr", Some(true)) => parts.flat_map(|part| self.effective(part)).collect(),
+    /// Whether a judge never compiles the code that has this attribute.
+    fn excludes(self, attribute: &[Token]) -> bool {
+        match attribute {
+            [word] => word.is_any(&["test", "bench"]),
+            [word, list] => word.is("cfg") && self.evaluate(list.inner()) == Some(false),
+            _ => false,
+        }
+    }
+
+    /// Returns the attributes to print in place of one: none if it has no effect, and perhaps
+    /// several for a `cfg_attr` that holds. Attributes are given without their `#[…]`.
+    pub fn effective_attributes(self, attribute: &[Token]) -> Vec<Vec<Token>> {
+        let Some(name) = attribute.first() else { return Vec::new() };
+        let list = attribute.get(1).map_or(&[][..], Token::inner);
+        let mut arguments = split_at_commas(list);
+        let first = arguments.next().unwrap_or_default();
+        match (&*name.text, self.evaluate(first)) {
+            ("cfg_attr", Some(true)) => {
+                arguments.flat_map(|inner| self.effective_attributes(inner)).collect()
+            }
             ("cfg_attr", Some(false)) | ("cfg", Some(true)) => Vec::new(),
-            ("allow", _) if starts_with(first, &["clippy"]) && parts.next().is_none() => Vec::new(),
-            _ if word.is_any(&REMARKS) => Vec::new(),
+            ("allow", _) if starts_with(first, &["clippy"]) && arguments.next().is_none() => {
+                Vec::new()
+            }
+            _ if name.is_any(&ATTRIBUTES_WITHOUT_EFFECT) => Vec::new(),
             _ => vec![attribute.to_vec()],
         }
     }
 }
 
-/// Of attributes and what they are on, where that is plain. Fields and arms are left alone.
-fn extent(tokens: &[Token]) -> Option<usize> {
-    let start = 2 * items::attributes(tokens).count();
-    let rest = &tokens[start..];
-    let is_let = starts_with(rest, &["let"]);
-    let end =
-        rest.iter().position(|token| token.is(";") || !is_let && token.is_any(&["{", ",", "=>"]));
-    match ItemHead::parse(tokens) {
-        Some(head) if head.keyword != items::Keyword::MacroCall => Some(head.item_length()),
-        _ if starts_with(rest, &["{"]) => Some(start + 1),
-        Some(call) if rest.get(end?)?.is("{") => Some(call.item_length()),
-        _ => rest[end?].is(";").then_some(start + end? + 1),
+/// Returns the number of tokens in some attributes and the item, block or statement that they are
+/// on. A field or a match arm gives `None`, because its end is not plain from tokens alone.
+fn attributed_code_length(tokens: &[Token]) -> Option<usize> {
+    let head = ItemHead::parse(tokens);
+    if let Some(item) = &head
+        && item.keyword != Keyword::MacroCall
+    {
+        return Some(item.item_length());
+    }
+    let (attributes, code) = items::split_attributes(tokens);
+    if starts_with(code, &["{"]) {
+        return Some(attributes.len() + 1);
+    }
+    let is_let = starts_with(code, &["let"]);
+    let ends: &[&str] = if is_let { &[";"] } else { &[";", "{", ",", "=>"] };
+    let end = code.iter().position(|token| token.is_any(ends))?;
+    match head {
+        Some(macro_call) if code[end].is("{") => Some(macro_call.item_length()),
+        _ if code[end].is(";") => Some(attributes.len() + end + 1),
+        _ => None,
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::tokens;
+    use super::super::lexer::tokens_of;
+    use super::super::tokens::as_written;
     use super::*;
 
     #[test]
-    fn only_what_the_crate_decides_is_settled() {
-        let set = ["feature=\"on\"".to_owned(), "by_script".to_owned()];
-        for (predicate, settled) in [
+    fn only_what_the_crate_decides_is_simplified() {
+        let options = ["feature=\"on\"".to_owned(), "by_script".to_owned()];
+        for (predicate, expected) in [
             ("feature = \"on\"", "all()"),
             ("all(by_script, not(feature = \"off\"))", "all()"),
             ("all(unix, test)", "any()"),
             ("any(unix, LOCAL)", "any(unix, any())"),
             ("not(debug_assertions)", "not(debug_assertions)"),
         ] {
-            assert_eq!(
-                tokens::as_written(
-                    &Conditions(&set).settled(&super::super::lexer::tokens_of(predicate))
-                ),
-                settled
-            );
+            let simplified = Conditions(&options).simplify(&tokens_of(predicate));
+            assert_eq!(as_written(&simplified), expected);
         }
     }
 }

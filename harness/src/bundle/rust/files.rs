@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::conditions::Conditions;
 use super::items::{self, ItemHead};
 use super::lexer;
-use super::literals::{self, Variables};
+use super::literals::{self, CargoVariables};
 use super::tokens::FileRole;
 use super::tokens::{self, CrateId, Token, TokenKind, split_at_commas, starts_with};
 use crate::compile::IncludeStack;
@@ -19,7 +19,7 @@ use crate::message::fault_at;
 pub struct Reader<'a> {
     pub id: CrateId,
     pub conditions: Conditions<'a>,
-    pub variables: Variables,
+    pub variables: CargoVariables,
     /// Texts that take the place of files, by their real paths.
     pub rewritten: BTreeMap<PathBuf, String>,
     pub trail: &'a mut IncludeStack,
@@ -174,7 +174,7 @@ impl Reader<'_> {
         else {
             return tokens.to_vec();
         };
-        let effective = self.conditions.effective(brackets.inner()).into_iter();
+        let effective = self.conditions.effective_attributes(brackets.inner()).into_iter();
         effective.flat_map(|inner| [signs, &[brackets.with_inner(inner)]].concat()).collect()
     }
 
@@ -203,12 +203,13 @@ impl Reader<'_> {
         for (condition, path) in
             stated.map(|(condition, path)| (condition, Some(path))).chain([(None, None)])
         {
-            let value = condition.map_or(Some(true), |condition| self.conditions.value(condition));
+            let value =
+                condition.map_or(Some(true), |condition| self.conditions.evaluate(condition));
             if value == Some(false) {
                 continue;
             }
             let own = condition.filter(|_| value.is_none());
-            let own = own.map(|condition| tokens::as_written(&self.conditions.settled(condition)));
+            let own = own.map(|condition| tokens::as_written(&self.conditions.simplify(condition)));
             let tests: Vec<_> =
                 earlier.iter().map(|other| format!("not({other})")).chain(own.clone()).collect();
             let context =
@@ -279,7 +280,7 @@ impl Reader<'_> {
 
     fn included_value(&mut self, call: &[Token], context: &Context) -> Result<Option<Token>> {
         if call.iter().nth_back(2).is_some_and(|name| name.is_any(&["env", "option_env"])) {
-            let value = self.variables.value(call).map(|value| literals::string(&value));
+            let value = self.variables.evaluate(call).map(|value| literals::string_literal(&value));
             let is_optional = call[call.len() - 3].is("option_env");
             return Ok(value.map(|value| {
                 call[0].replaced_by(&if is_optional { format!("Some({value})") } else { value })
@@ -293,8 +294,8 @@ impl Reader<'_> {
         }
         let data = self.trail.read(&file, &call[0].place())?;
         Ok(Some(call[0].replaced_by(&match name {
-            "include_str" => literals::string(&String::from_utf8_lossy(&data)),
-            _ => literals::bytes(&data),
+            "include_str" => literals::string_literal(&String::from_utf8_lossy(&data)),
+            _ => literals::byte_string_literal(&data),
         })))
     }
 
@@ -305,8 +306,8 @@ impl Reader<'_> {
         context: &Context,
     ) -> Option<(&'t str, PathBuf)> {
         let [.., name, _, arguments] = call else { return None };
-        let name = name.name().filter(|name| literals::INCLUDES.contains(name))?;
-        let path = self.variables.value(split_at_commas(arguments.inner()).next()?)?;
+        let name = name.name().filter(|name| literals::INCLUDE_MACROS.contains(name))?;
+        let path = self.variables.evaluate(split_at_commas(arguments.inner()).next()?)?;
         let file = arguments.file.path.parent()?.join(path);
         (!context.is_optional || file.exists()).then_some((name, file))
     }
@@ -315,7 +316,7 @@ impl Reader<'_> {
 /// The paths in `path = "…"` or `cfg_attr(…, path = "…")`, each with its condition.
 fn stated_paths(attribute: &[Token]) -> Vec<(Option<&[Token]>, String)> {
     let path = |attribute: &[Token]| match attribute {
-        [word, _, literal] if word.is("path") => literals::value_of(literal),
+        [word, _, literal] if word.is("path") => literals::string_value(literal),
         _ => None,
     };
     match attribute {

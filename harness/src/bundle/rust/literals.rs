@@ -1,17 +1,18 @@
-//! Strings whose values are known at compile time.
+//! Reads and writes the strings whose values are known at compile time.
 
 use proc_macro2::Literal;
 
 use super::tokens::{Token, TokenKind, split_at_commas};
 use crate::compile::family::rust::graph::Library;
 
-pub const INCLUDES: [&str; 3] = ["include", "include_str", "include_bytes"];
+/// The standard macros that read a file.
+pub const INCLUDE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 
-/// What Cargo tells a crate through `env!`.
+/// The environment variables that Cargo sets for a crate, and that `env!` reads.
 #[derive(Default)]
-pub struct Variables(Vec<(&'static str, String)>);
+pub struct CargoVariables(Vec<(&'static str, String)>);
 
-impl Variables {
+impl CargoVariables {
     pub fn of(library: &Library) -> Self {
         Self(vec![
             ("CARGO_MANIFEST_DIR", library.folder.to_string_lossy().into()),
@@ -21,34 +22,45 @@ impl Variables {
         ])
     }
 
-    /// Of a literal, `concat!` or `env!`.
-    pub fn value(&self, expression: &[Token]) -> Option<String> {
-        let [.., name, _, arguments] = expression else { return value_of(expression.first()?) };
-        let mut values = split_at_commas(arguments.inner()).map(|part| self.value(part));
+    /// Returns the value of a string literal, or of a call of `concat!`, `env!` or `option_env!`.
+    pub fn evaluate(&self, expression: &[Token]) -> Option<String> {
+        let [.., name, _bang, arguments] = expression else {
+            return string_value(expression.first()?);
+        };
+        let mut arguments = split_at_commas(arguments.inner());
         match name.name()? {
-            "concat" => values.collect(),
+            "concat" => arguments.map(|argument| self.evaluate(argument)).collect(),
             "env" | "option_env" => {
-                let wanted = values.next()??;
-                self.0.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone())
+                let variable = self.evaluate(arguments.next()?)?;
+                let (_, value) = self.0.iter().find(|(name, _)| *name == variable)?;
+                Some(value.clone())
             }
             _ => None,
         }
     }
 }
 
-/// Of a string that has no escapes but those that a path needs.
-pub fn value_of(token: &Token) -> Option<String> {
-    let text = matches!(token.kind, TokenKind::Literal).then_some(&*token.text)?;
-    match text.strip_prefix('r') {
-        Some(raw) => Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.into()),
-        None => serde_json::from_str(text).ok(),
+/// Returns the value of a string literal. Only JSON's escapes are understood, which is enough for
+/// a path.
+pub fn string_value(token: &Token) -> Option<String> {
+    if !matches!(token.kind, TokenKind::Literal) {
+        return None;
+    }
+    match token.text.strip_prefix('r') {
+        Some(raw) => {
+            let quoted = raw.trim_matches('#');
+            Some(quoted.strip_prefix('"')?.strip_suffix('"')?.into())
+        }
+        None => serde_json::from_str(&token.text).ok(),
     }
 }
 
-pub fn string(value: &str) -> String {
+/// Writes a value as `"…"`.
+pub fn string_literal(value: &str) -> String {
     Literal::string(value).to_string()
 }
 
-pub fn bytes(value: &[u8]) -> String {
+/// Writes a value as `b"…"`.
+pub fn byte_string_literal(value: &[u8]) -> String {
     Literal::byte_string(value).to_string()
 }

@@ -8,205 +8,309 @@ use super::items::{self, ItemHead};
 use super::paths::is_keyword;
 use super::tokens::{Token, TokenKind};
 
-/// One part of a rule, on either side of its `=>`.
-enum Part<'a> {
-    Exact(&'a Token),
-    Group(&'a Token, Vec<Part<'a>>),
-    Variable { name: &'a Token, kind: &'a str },
-    Repetition { parts: Vec<Part<'a>>, separator: Option<&'a Token>, operator: &'a str },
+/// The tokens that end any type or expression.
+const FRAGMENT_ENDS: [&str; 5] = [",", ";", "=>", "@", "#"];
+/// The further tokens that end a type, once it is complete.
+const TYPE_ENDS: [&str; 12] = ["=", ":", "|", "&", "*", ">", ">>", "as", "where", "for", "{", "["];
+
+/// The side of a rule's `=>`.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Pattern,
+    Template,
 }
 
+/// One part of a pattern or a template.
+enum Part<'a> {
+    /// A token that stands for itself.
+    Exact(&'a Token),
+    /// A pair of brackets, and the parts within them.
+    Group(&'a Token, Vec<Part<'a>>),
+    /// `$name:specifier` in a pattern, or `$name` in a template, where the specifier is empty.
+    Variable {
+        name: &'a Token,
+        specifier: &'a str,
+    },
+    Repetition(Repetition<'a>),
+}
+
+/// `$(parts) separator operator`, as in `$($x:expr),*`.
+struct Repetition<'a> {
+    parts: Vec<Part<'a>>,
+    separator: Option<&'a Token>,
+    /// `*`, `+` or `?`.
+    operator: &'a Token,
+}
+
+/// What a variable has matched.
 #[derive(Clone)]
 enum Binding {
     One(Rc<[Token]>),
+    /// A variable within a repetition has a binding for each round.
     Many(Rc<[Binding]>),
 }
 
+/// The bindings of a rule's variables, by their names.
 type Bindings<'a> = HashMap<&'a str, Binding>;
 
-/// `None` if no rule fits.
+/// Expands a call by the first rule that matches its arguments, or returns `None` if none does.
 pub fn expand(rules: &[Token], arguments: &[Token]) -> Option<Vec<Token>> {
-    rules.split(|token| token.is(";")).find_map(|rule| {
-        let [pattern, _, template] = rule else { return None };
+    for rule in rules.split(|token| token.is(";")) {
+        let [pattern, _arrow, template] = rule else { continue };
+        let pattern = parse(pattern.inner(), Side::Pattern);
         let mut bindings = Bindings::new();
-        let rest = bind(&parts(pattern.inner(), true), arguments, &mut bindings)?;
-        rest.is_empty().then(|| fill(&parts(template.inner(), false), &bindings))
-    })
+        if matches_whole(&pattern, arguments, &mut bindings) {
+            let template = parse(template.inner(), Side::Template);
+            return Some(fill(&template, &bindings));
+        }
+    }
+    None
 }
 
-fn parts(mut tokens: &[Token], is_pattern: bool) -> Vec<Part<'_>> {
-    let is_operator = |token: &Token| token.is_any(&["*", "+", "?"]);
-    let mut all = Vec::new();
+fn parse(mut tokens: &[Token], side: Side) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
     while let [first, after @ ..] = tokens {
-        let repetition = |group: &'_ Token| first.is("$") && group.is("(");
-        let (part, rest) = match after {
-            [group, separator, operator, rest @ ..]
-                if repetition(group) && is_operator(operator) && !separator.is_any(&["*", "?"]) =>
-            {
-                let (parts, separator) = (parts(group.inner(), is_pattern), Some(separator));
-                (Part::Repetition { parts, separator, operator: &operator.text }, rest)
-            }
-            [group, operator, rest @ ..] if repetition(group) => {
-                let parts = parts(group.inner(), is_pattern);
-                (Part::Repetition { parts, separator: None, operator: &operator.text }, rest)
-            }
-            [name, _, kind, rest @ ..] if first.is("$") && is_pattern => {
-                (Part::Variable { name, kind: &kind.text }, rest)
-            }
-            [name, rest @ ..] if first.is("$") => (Part::Variable { name, kind: "" }, rest),
-            _ if first.is_group() => (Part::Group(first, parts(first.inner(), is_pattern)), after),
-            _ => (Part::Exact(first), after),
+        let (part, rest) = if first.is("$") && !after.is_empty() {
+            parse_after_dollar(after, side)
+        } else if first.is_group() {
+            (Part::Group(first, parse(first.inner(), side)), after)
+        } else {
+            (Part::Exact(first), after)
         };
-        all.push(part);
+        parts.push(part);
         tokens = rest;
     }
-    all
+    parts
 }
 
-/// Returns the input that is left.
-fn bind<'a, 't>(
-    parts: &[Part<'a>],
+/// Reads the repetition or variable that follows a `$`, and returns it with the tokens after it.
+fn parse_after_dollar(tokens: &[Token], side: Side) -> (Part<'_>, &[Token]) {
+    match tokens {
+        [group, separator, operator, rest @ ..]
+            if group.is("(")
+                && !separator.is_any(&["*", "?"])
+                && operator.is_any(&["*", "+", "?"]) =>
+        {
+            let parts = parse(group.inner(), side);
+            (Part::Repetition(Repetition { parts, separator: Some(separator), operator }), rest)
+        }
+        [group, operator, rest @ ..] if group.is("(") => {
+            let parts = parse(group.inner(), side);
+            (Part::Repetition(Repetition { parts, separator: None, operator }), rest)
+        }
+        [name, _colon, specifier, rest @ ..] if side == Side::Pattern => {
+            (Part::Variable { name, specifier: &specifier.text }, rest)
+        }
+        _ => (Part::Variable { name: &tokens[0], specifier: "" }, &tokens[1..]),
+    }
+}
+
+fn matches_whole<'a>(pattern: &[Part<'a>], input: &[Token], bindings: &mut Bindings<'a>) -> bool {
+    match_start(pattern, input, bindings).is_some_and(|rest| rest.is_empty())
+}
+
+/// Matches a pattern against the start of the input, and returns the input that is left.
+fn match_start<'a, 't>(
+    pattern: &[Part<'a>],
     mut input: &'t [Token],
     bindings: &mut Bindings<'a>,
 ) -> Option<&'t [Token]> {
-    for part in parts {
+    for part in pattern {
         match part {
-            Part::Exact(token) => {
-                _ = input.split_off_first().filter(|next| next.text == token.text)?
-            }
-            Part::Group(group, inner) => {
-                let next = input.split_off_first().filter(|next| next.text == group.text)?;
-                bind(inner, next.inner(), bindings).filter(|rest| rest.is_empty())?;
-            }
-            Part::Variable { name, kind } => {
-                let tokens = input.split_off(..fragment_length(kind, input)?)?;
-                // Passed on to another macro, these count as one token.
-                let is_sealed = tokens.len() > 1 && matches!(*kind, "ty" | "expr" | "expr_2021");
-                let tokens =
-                    if is_sealed { &[tokens[0].new_group("", tokens.to_vec())] } else { tokens };
-                bindings.insert(&name.text, Binding::One(tokens.into()));
-            }
-            Part::Repetition { parts, separator, operator } => {
-                let mut rounds = Vec::new();
-                while rounds.is_empty() || *operator != "?" {
-                    let start = match separator.filter(|_| !rounds.is_empty()) {
-                        Some(separator)
-                            if input.first().is_some_and(|next| next.text == separator.text) =>
-                        {
-                            &input[1..]
-                        }
-                        Some(_) => break,
-                        None => input,
-                    };
-                    let mut round = Bindings::new();
-                    let Some(rest) =
-                        bind(parts, start, &mut round).filter(|rest| rest.len() < start.len())
-                    else {
-                        break;
-                    };
-                    rounds.push(round);
-                    input = rest;
-                }
-                if rounds.is_empty() && *operator == "+" {
+            Part::Exact(token) => input = strip_token(input, token)?,
+            Part::Group(group, inner_pattern) => {
+                let rest = strip_token(input, group)?;
+                if !matches_whole(inner_pattern, input[0].inner(), bindings) {
                     return None;
                 }
-                for name in variables(parts) {
-                    let values = rounds.iter().filter_map(|round| round.get(name).cloned());
-                    bindings.insert(name, Binding::Many(values.collect()));
-                }
+                input = rest;
             }
+            Part::Variable { name, specifier } => {
+                let length = fragment_length(specifier, input)?;
+                let fragment = input.split_off(..length)?;
+                bindings.insert(&name.text, bind_fragment(specifier, fragment));
+            }
+            Part::Repetition(repetition) => input = match_repetition(repetition, input, bindings)?,
         }
     }
     Some(input)
 }
 
-fn variables<'a>(parts: &[Part<'a>]) -> Vec<&'a str> {
-    let in_part = |part: &Part<'a>| match part {
-        Part::Exact(_) => Vec::new(),
-        Part::Variable { name, .. } => vec![&*name.text],
-        Part::Group(_, parts) | Part::Repetition { parts, .. } => variables(parts),
-    };
-    parts.iter().flat_map(in_part).collect()
+/// Returns the input after its first token, if that has the same text as `expected`.
+fn strip_token<'t>(input: &'t [Token], expected: &Token) -> Option<&'t [Token]> {
+    let (first, rest) = input.split_first()?;
+    (first.text == expected.text).then_some(rest)
 }
 
-fn fragment_length(kind: &str, input: &[Token]) -> Option<usize> {
-    if kind == "vis" {
+fn bind_fragment(specifier: &str, fragment: &[Token]) -> Binding {
+    // A type or an expression counts as one token when it is passed on to another macro.
+    if fragment.len() > 1 && matches!(specifier, "ty" | "expr" | "expr_2021") {
+        let group = fragment[0].new_group("", fragment.to_vec());
+        return Binding::One([group].into());
+    }
+    Binding::One(fragment.into())
+}
+
+/// Matches as many rounds as possible, and returns the input that is left.
+fn match_repetition<'a, 't>(
+    repetition: &Repetition<'a>,
+    mut input: &'t [Token],
+    bindings: &mut Bindings<'a>,
+) -> Option<&'t [Token]> {
+    let mut rounds = Vec::new();
+    while rounds.is_empty() || !repetition.operator.is("?") {
+        let mut start = input;
+        if let Some(separator) = repetition.separator
+            && !rounds.is_empty()
+        {
+            let Some(after_separator) = strip_token(input, separator) else { break };
+            start = after_separator;
+        }
+        let mut round = Bindings::new();
+        let Some(rest) = match_start(&repetition.parts, start, &mut round) else { break };
+        // A round that takes no token could be repeated for ever.
+        if rest.len() == start.len() {
+            break;
+        }
+        rounds.push(round);
+        input = rest;
+    }
+    if rounds.is_empty() && repetition.operator.is("+") {
+        return None;
+    }
+    for name in variable_names(&repetition.parts) {
+        let values = rounds.iter().filter_map(|round| round.get(name).cloned());
+        bindings.insert(name, Binding::Many(values.collect()));
+    }
+    Some(input)
+}
+
+/// Returns the names of the variables in the parts, at any depth.
+fn variable_names<'a>(parts: &[Part<'a>]) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for part in parts {
+        match part {
+            Part::Exact(_) => {}
+            Part::Variable { name, .. } => names.push(&*name.text),
+            Part::Group(_, inner) => names.extend(variable_names(inner)),
+            Part::Repetition(repetition) => names.extend(variable_names(&repetition.parts)),
+        }
+    }
+    names
+}
+
+/// Returns how many tokens of the input a variable with this specifier matches.
+fn fragment_length(specifier: &str, input: &[Token]) -> Option<usize> {
+    // Only a visibility can be empty.
+    if specifier == "vis" {
         return Some(items::visibility_length(input));
     }
     let first = input.first()?;
-    match kind {
-        "tt" => Some(1),
-        "ident" => (first.name().is_some() && !first.is("_")).then_some(1),
-        "lifetime" => matches!(first.kind, TokenKind::Lifetime).then_some(1),
-        "block" => first.is("{").then_some(1),
-        "literal" if first.is("-") => Some(2),
-        "literal" => (matches!(first.kind, TokenKind::Literal) || first.is_any(&["true", "false"]))
-            .then_some(1),
-        "item" => Some(ItemHead::parse(input)?.item_length()),
-        _ => Some(term_length(input, matches!(kind, "ty" | "path"))).filter(|&length| length > 0),
-    }
+    let is_literal = matches!(first.kind, TokenKind::Literal) || first.is_any(&["true", "false"]);
+    let length = match specifier {
+        "tt" => 1,
+        "ident" if first.name().is_some() && !first.is("_") => 1,
+        "lifetime" if matches!(first.kind, TokenKind::Lifetime) => 1,
+        "block" if first.is("{") => 1,
+        "literal" if first.is("-") => 2,
+        "literal" if is_literal => 1,
+        "ident" | "lifetime" | "block" | "literal" => return None,
+        "item" => ItemHead::parse(input)?.item_length(),
+        "ty" | "path" => term_length(input, Term::Type),
+        _ => term_length(input, Term::Expression),
+    };
+    (length > 0).then_some(length)
 }
 
-/// Of a type, an expression or the like: up to a token that can only follow one.
-fn term_length(input: &[Token], is_type: bool) -> usize {
-    let (mut angles, mut is_complete) = (0, false);
+/// A fragment whose end has to be guessed, because its grammar is not parsed here.
+#[derive(Clone, Copy, PartialEq)]
+enum Term {
+    Type,
+    /// Patterns, statements and the contents of attributes are read as expressions too.
+    Expression,
+}
+
+/// Returns the number of tokens before the first that can only follow the term, not continue it.
+fn term_length(input: &[Token], term: Term) -> usize {
+    let is_type = term == Term::Type;
+    let mut angle_depth = 0;
+    // Whether the tokens so far could be the whole term.
+    let mut is_complete = false;
     for (index, token) in input.iter().enumerate() {
-        let is_operand = match token.kind {
-            TokenKind::Word => !is_keyword(token),
-            TokenKind::Literal | TokenKind::DollarCrate(_) => true,
-            _ => token.is(""),
-        };
-        let ends_type =
-            token.is_any(&["=", ":", "|", "&", "*", ">", ">>", "as", "where", "for", "{", "["]);
-        let ends = token.is_any(&[",", ";", "=>", "@", "#"])
-            || is_complete && (is_operand || is_type && ends_type);
-        if angles <= 0 && ends {
+        let starts_something_else = is_operand(token) || (is_type && token.is_any(&TYPE_ENDS));
+        let is_end = token.is_any(&FRAGMENT_ENDS) || (is_complete && starts_something_else);
+        if is_end && angle_depth <= 0 {
             return index;
         }
-        // In an expression, `<` after an operand compares.
-        if is_type || angles > 0 || !is_complete {
-            angles += token.angle_change();
+        // In an expression, a `<` after an operand is a comparison.
+        if is_type || angle_depth > 0 || !is_complete {
+            angle_depth += token.angle_change();
         }
-        is_complete = is_operand || token.is_group() || is_type && token.angle_change() < 0;
+        let closes_generics = is_type && token.angle_change() < 0;
+        is_complete = is_operand(token) || token.is_group() || closes_generics;
     }
     input.len()
 }
 
-fn fill(parts: &[Part], bindings: &Bindings) -> Vec<Token> {
+/// Whether the token is a name, a literal, or a fragment that another macro has passed on.
+fn is_operand(token: &Token) -> bool {
+    match token.kind {
+        TokenKind::Word => !is_keyword(token),
+        TokenKind::Literal | TokenKind::DollarCrate(_) => true,
+        _ => token.is(""),
+    }
+}
+
+/// Writes out a template, with each variable replaced by what it matched.
+fn fill(template: &[Part], bindings: &Bindings) -> Vec<Token> {
     let mut tokens = Vec::new();
-    for part in parts {
+    for part in template {
         match part {
-            Part::Exact(token) => tokens.push((*token).clone()),
+            Part::Exact(token) => tokens.push(Token::clone(token)),
             Part::Group(group, inner) => tokens.push(group.with_inner(fill(inner, bindings))),
             Part::Variable { name, .. } => match bindings.get(&*name.text) {
                 Some(Binding::One(value)) => tokens.extend_from_slice(value),
-                // It belongs to a macro that this one defines.
-                _ => tokens.extend([name.new_token(TokenKind::Punctuation, "$"), (*name).clone()]),
-            },
-            Part::Repetition { parts, separator, .. } => {
-                let repeated =
-                    variables(parts).into_iter().filter_map(|name| match bindings.get(name)? {
-                        Binding::Many(values) => Some((name, values)),
-                        Binding::One(_) => None,
-                    });
-                let repeated: Vec<_> = repeated.collect();
-                for round in 0..repeated.iter().map(|(_, values)| values.len()).min().unwrap_or(0) {
-                    let mut own = bindings.clone();
-                    own.extend(
-                        repeated.iter().map(|(name, values)| (*name, values[round].clone())),
-                    );
-                    tokens.extend(separator.filter(|_| round > 0).cloned());
-                    tokens.extend(fill(parts, &own));
+                // The variable belongs to a macro that this one defines, so it stays as it is.
+                _ => {
+                    tokens.push(name.new_token(TokenKind::Punctuation, "$"));
+                    tokens.push(Token::clone(name));
                 }
-            }
+            },
+            Part::Repetition(repetition) => tokens.extend(fill_repetition(repetition, bindings)),
         }
+    }
+    tokens
+}
+
+fn fill_repetition(repetition: &Repetition, bindings: &Bindings) -> Vec<Token> {
+    let mut repeated = Vec::new();
+    for name in variable_names(&repetition.parts) {
+        if let Some(Binding::Many(values)) = bindings.get(name) {
+            repeated.push((name, values));
+        }
+    }
+    let round_count = repeated.iter().map(|(_, values)| values.len()).min().unwrap_or(0);
+
+    let mut tokens = Vec::new();
+    for round in 0..round_count {
+        if let Some(separator) = repetition.separator
+            && round > 0
+        {
+            tokens.push(separator.clone());
+        }
+        let mut round_bindings = bindings.clone();
+        for (name, values) in &repeated {
+            round_bindings.insert(name, values[round].clone());
+        }
+        tokens.extend(fill(&repetition.parts, &round_bindings));
     }
     tokens
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::tokens;
+    use super::super::lexer::tokens_of;
+    use super::super::tokens::as_written;
     use super::*;
 
     #[test]
@@ -235,19 +339,9 @@ mod tests {
             ("($($i:item)+) => { $(#[a] $i)+ }", "fn f() {} use a;", "#[a]fnf(){}#[a]usea;"),
             ("($($t:ident)+) => { $($t)+* }", "a b", "a+b"),
         ] {
-            let expansion = expand(
-                &super::super::lexer::tokens_of(rules),
-                &super::super::lexer::tokens_of(arguments),
-            )
-            .unwrap();
-            assert_eq!(tokens::as_written(&expansion).replace(' ', ""), expected);
+            let expansion = expand(&tokens_of(rules), &tokens_of(arguments)).unwrap();
+            assert_eq!(as_written(&expansion).replace(' ', ""), expected);
         }
-        assert!(
-            expand(
-                &super::super::lexer::tokens_of("($($a:ident)+) => {}"),
-                &super::super::lexer::tokens_of("1")
-            )
-            .is_none()
-        );
+        assert!(expand(&tokens_of("($($a:ident)+) => {}"), &tokens_of("1")).is_none());
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Error, Result};
 
 use super::items;
 use super::lexer;
-use super::literals::{self, INCLUDES};
+use super::literals::{self, INCLUDE_MACROS};
 use super::print::Origin;
 use super::probe::Probe;
 use super::program::Program;
@@ -84,7 +84,7 @@ pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> 
     };
     let reason = |tail: &[Token]| match tail {
         [_, _, arguments, ..] if starts_with(tail, &["env", "!"]) => {
-            match literals::value_of(arguments.inner().first()?)? {
+            match literals::string_value(arguments.inner().first()?)? {
                 name if name == "OUT_DIR" => {
                     Some("it includes what its build script writes".into())
                 }
@@ -107,7 +107,7 @@ pub fn check_callers(program: &Program, definition: &Node, callers: &[Id]) -> Re
     let features =
         tokens::all_suffixes(definition.body()).filter(|tail| starts_with(tail, &["feature", "="]));
     for test in features.filter_map(|tail| tail.get(..3)) {
-        let value = |&module: &Id| program.conditions(program.tree[module].owner).value(test);
+        let value = |&module: &Id| program.conditions(program.tree[module].owner).evaluate(test);
         if callers.iter().any(|caller| value(caller) != value(&callers[0])) {
             return Err(fault_at(
                 test[0].place(),
@@ -126,7 +126,7 @@ pub fn check_callers(program: &Program, definition: &Node, callers: &[Id]) -> Re
 pub fn may_read_files(tokens: &[Token]) -> bool {
     tokens::all_suffixes(tokens).any(|tail| {
         let declares_module = tail[0].is("mod") && tail.iter().take(4).any(|token| token.is(";"));
-        declares_module || tail[0].is_any(&INCLUDES) && starts_with(&tail[1..], &["!"])
+        declares_module || tail[0].is_any(&INCLUDE_MACROS) && starts_with(&tail[1..], &["!"])
     })
 }
 

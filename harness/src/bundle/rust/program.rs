@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::conditions::Conditions;
 use super::files::Reader;
-use super::literals::Variables;
+use super::literals::CargoVariables;
 use super::tokens::{self, CrateId, Token, TokenKind};
 use super::tree::{Extern, Tree};
 use super::usage::{Unit, Usage};
@@ -45,7 +45,7 @@ impl<'a> Program<'a> {
         let mut reader = Reader {
             id: CrateId::Solution,
             conditions: Conditions(&[]),
-            variables: Variables::default(),
+            variables: CargoVariables::default(),
             rewritten: BTreeMap::new(),
             trail: &mut program.trail,
         };
@@ -84,7 +84,7 @@ impl<'a> Program<'a> {
         let mut reader = Reader {
             id: CrateId::Library(index),
             conditions: Conditions(&library.conditions),
-            variables: Variables::of(library),
+            variables: CargoVariables::of(library),
             rewritten,
             trail: &mut self.trail,
         };

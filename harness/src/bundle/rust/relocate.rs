@@ -53,7 +53,7 @@ impl Relocation<'_> {
     fn settled(&self, arguments: &[Token]) -> Vec<Token> {
         let (predicate, rest) = arguments
             .split_at(arguments.iter().position(|token| token.is(",")).unwrap_or(arguments.len()));
-        [self.conditions.settled(predicate), self.apply(rest, false)].concat()
+        [self.conditions.simplify(predicate), self.apply(rest, false)].concat()
     }
 
     /// How many tokens to replace at `index`, and with what.
