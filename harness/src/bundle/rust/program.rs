@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::conditions::Conditions;
-use super::files::Reader;
+use super::files::CrateReader;
 use super::literals::CargoVariables;
 use super::tokens::{self, CrateId, Token, TokenKind};
 use super::tree::{Extern, Tree};
@@ -24,7 +24,7 @@ pub struct Program<'a> {
     /// What the one file is compiled as.
     pub edition: String,
     pub tree: Tree,
-    trail: IncludeStack,
+    include_stack: IncludeStack,
 }
 
 impl<'a> Program<'a> {
@@ -40,16 +40,16 @@ impl<'a> Program<'a> {
             graph: crates.map_or(&NO_LIBRARIES, |crates| &crates.graph),
             edition: crates::edition(&request.link)?,
             tree: Tree::default(),
-            trail: IncludeStack::new(&request.link),
+            include_stack: IncludeStack::new(&request.link),
         };
-        let mut reader = Reader {
-            id: CrateId::Solution,
+        let mut reader = CrateReader {
+            crate_id: CrateId::Solution,
             conditions: Conditions(&[]),
             variables: CargoVariables::default(),
-            rewritten: BTreeMap::new(),
-            trail: &mut program.trail,
+            upgraded_files: BTreeMap::new(),
+            include_stack: &mut program.include_stack,
         };
-        let whole = reader.solution(&request.link.source.path, text)?;
+        let whole = reader.read_solution(&request.link.source.path, text)?;
         program.add(CrateId::Solution, whole, &program.graph.direct);
         Ok(program)
     }
@@ -75,20 +75,20 @@ impl<'a> Program<'a> {
             self.add(CrateId::Library(index), obstacles::stand_in(library)?, &Dependencies::new());
             return Ok(());
         }
-        let rewritten = match self.crates.filter(|_| self.is_upgraded(index)) {
+        let upgraded_files = match self.crates.filter(|_| self.is_upgraded(index)) {
             Some(crates) => editions::upgrade(&self.request.link, crates, library, &self.edition)?,
             None => BTreeMap::new(),
         };
-        self.trail.allow_download(&library.folder);
+        self.include_stack.allow_download(&library.folder);
         let asked_at = self.tree[self.tree.crates[&CrateId::Solution].root].tokens[0].clone();
-        let mut reader = Reader {
-            id: CrateId::Library(index),
+        let mut reader = CrateReader {
+            crate_id: CrateId::Library(index),
             conditions: Conditions(&library.conditions),
             variables: CargoVariables::of(library),
-            rewritten,
-            trail: &mut self.trail,
+            upgraded_files,
+            include_stack: &mut self.include_stack,
         };
-        let whole = reader.library(&library.root_file, &asked_at)?;
+        let whole = reader.read_library(&library.root_file, &asked_at)?;
         self.add(
             CrateId::Library(index),
             with_inner_macros_named(&whole, index),
