@@ -12,7 +12,7 @@ use super::program::Program;
 use super::relocate::Relocation;
 use super::tokens::CrateId;
 use super::tokens::{self, Token, starts_with};
-use super::tree::{Extern, Id, Kind, Node, Tree};
+use super::tree::{Extern, Node, NodeId, NodeKind, Tree};
 use super::usage::Usage;
 use crate::bundle::licence;
 
@@ -67,7 +67,7 @@ fn homes(program: &Program, names: &Names, usage: &Usage) -> BTreeMap<usize, Str
                 .crates
                 .values()
                 .flat_map(|own| own.externs.values())
-                .any(|other| *other == Extern::Outside(name.clone()));
+                .any(|other| *other == Extern::OnJudge(name.clone()));
             found.is_certain() && !is_its_declaration
                 || is_the_judges
                 || solution.externs.get(name).is_some_and(|other| *other != target)
@@ -97,10 +97,10 @@ struct Assembly<'a> {
 
 impl Assembly<'_> {
     /// For the solution's `mod x;`, which can move unless macros are handed in or out.
-    fn can_go_last(&self, id: Id) -> bool {
+    fn can_go_last(&self, id: NodeId) -> bool {
         let node = &self.tree[id];
-        let mut macros = self.tree.scopes[&node.module].macros.values().flatten();
-        matches!(node.kind, Kind::Module)
+        let mut macros = self.tree.scopes[&node.module].textual_macros.values().flatten();
+        matches!(node.kind, NodeKind::Module)
             && node.is_in_solution()
             && node.body().first().is_some_and(|first| !first.is_in_solution())
             && macros.all(|&other| other < id)
@@ -111,7 +111,7 @@ impl Assembly<'_> {
         let (whole, about) = (&self.tree[root].tokens[0], &self.program.graph.libraries[library]);
         let mut inner = self.children(root)?;
         for id in self.tree.descendants(root).into_iter().filter(|&id| self.is_reexported(id)) {
-            let modules: Vec<_> = self.tree.modules_from(self.tree[id].module).collect();
+            let modules: Vec<_> = self.tree.enclosing_modules(self.tree[id].module).collect();
             let steps = modules
                 .iter()
                 .rev()
@@ -152,18 +152,21 @@ impl Assembly<'_> {
     }
 
     /// `#[macro_export]` would put a library's macro among the solution's own names.
-    fn is_reexported(&self, id: Id) -> bool {
-        let is_written_out =
-            || self.tree.ancestors(id).all(|id| !matches!(self.tree[id].kind, Kind::Call { .. }));
+    fn is_reexported(&self, id: NodeId) -> bool {
+        let is_written_out = || {
+            self.tree
+                .ancestors(id)
+                .all(|id| !matches!(self.tree[id].kind, NodeKind::MacroCall { .. }))
+        };
         let node = &self.tree[id];
-        node.owner.library().is_some()
+        node.crate_id.library().is_some()
             && node.is_exported_macro()
             && self.usage.kept.contains(&id)
             && is_written_out()
     }
 
     /// Its `cfg` attributes, as code.
-    fn conditions_on(&self, id: Id) -> String {
+    fn conditions_on(&self, id: NodeId) -> String {
         let node = &self.tree[id];
         let own =
             items::attributes(&node.tokens).filter(|attribute| starts_with(attribute, &["cfg"]));
@@ -173,18 +176,18 @@ impl Assembly<'_> {
         .collect()
     }
 
-    fn children(&self, id: Id) -> Result<Vec<Token>> {
+    fn children(&self, id: NodeId) -> Result<Vec<Token>> {
         let each = self.tree[id].children.iter().map(|&child| self.node(child));
         Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    fn node(&self, id: Id) -> Result<Vec<Token>> {
+    fn node(&self, id: NodeId) -> Result<Vec<Token>> {
         let node = &self.tree[id];
         if !self.usage.kept.contains(&id) || is_for_whole_crate(node) {
             return Ok(Vec::new());
         }
         let mut item = match node.kind {
-            Kind::Module | Kind::Trait | Kind::Impl
+            NodeKind::Module | NodeKind::Trait | NodeKind::Impl
                 if let [header @ .., body] = &node.tokens[..]
                     && body.is_group() =>
             {
@@ -196,17 +199,17 @@ impl Assembly<'_> {
                         &header,
                         &format!(
                             "pub(in crate::{})",
-                            self.homes[&node.owner.library().unwrap_or_default()]
+                            self.homes[&node.crate_id.library().unwrap_or_default()]
                         ),
                     );
                 }
                 [header, vec![body.with_inner(self.children(id)?)]].concat()
             }
-            Kind::Use => self.imports(node),
-            Kind::Macro => self.definition(id)?,
+            NodeKind::Use => self.imports(node),
+            NodeKind::MacroDefinition => self.definition(id)?,
             _ => self.relocated(&node.tokens, node.module),
         };
-        if !matches!(node.kind, Kind::Module | Kind::Trait | Kind::Impl) {
+        if !matches!(node.kind, NodeKind::Module | NodeKind::Trait | NodeKind::Impl) {
             obstacles::check_item(self.program, node, &item)?;
         }
         if let Some(first) =
@@ -226,14 +229,14 @@ impl Assembly<'_> {
             let home = found
                 .items
                 .first()
-                .and_then(|&root| self.homes.get(&self.tree[root].owner.library()?));
-            if node.owner.library().is_none()
+                .and_then(|&root| self.homes.get(&self.tree[root].crate_id.library()?));
+            if node.crate_id.library().is_none()
                 && self.tree[node.module].parent.is_none()
                 && home == Some(&self.tree[node.children[0]].name)
             {
                 return vec![item[0].replaced_by("")];
             }
-            if node.owner.library().is_some() || home.is_some() {
+            if node.crate_id.library().is_some() || home.is_some() {
                 item = items::without_attributes(&item, |attribute| {
                     starts_with(attribute, &["macro_use"])
                 });
@@ -259,11 +262,11 @@ impl Assembly<'_> {
     }
 
     /// A macro's code is compiled where it is called, which may be in another crate.
-    fn definition(&self, id: Id) -> Result<Vec<Token>> {
+    fn definition(&self, id: NodeId) -> Result<Vec<Token>> {
         let node = &self.tree[id];
         let callers: Vec<_> = self.usage.callers.get(&id).into_iter().flatten().copied().collect();
         obstacles::check_callers(self.program, node, &callers)?;
-        let foreign = callers.iter().find(|&&module| self.tree[module].owner != node.owner);
+        let foreign = callers.iter().find(|&&module| self.tree[module].crate_id != node.crate_id);
         let (attributes, rest) = node.tokens.split_at(2 * items::attributes(&node.tokens).count());
         let is_export = |attribute: &[Token]| starts_with(attribute, &["macro_export"]);
         let rest = self.relocated(rest, *foreign.unwrap_or(&node.module));
@@ -285,8 +288,8 @@ impl Assembly<'_> {
         .concat())
     }
 
-    fn relocated(&self, tokens: &[Token], module: Id) -> Vec<Token> {
-        let conditions = self.program.conditions(self.tree[module].owner);
+    fn relocated(&self, tokens: &[Token], module: NodeId) -> Vec<Token> {
+        let conditions = self.program.conditions(self.tree[module].crate_id);
         Relocation { names: &self.names, homes: &self.homes, module, conditions, item: tokens }
             .apply(tokens, false)
     }
@@ -305,7 +308,7 @@ fn spelled(node: &Node) -> &str {
 
 /// Such as `#![no_std]`, which means nothing on a module.
 fn is_for_whole_crate(node: &Node) -> bool {
-    node.owner.library().is_some()
+    node.crate_id.library().is_some()
         && starts_with(&node.tokens, &["#", "!", "["])
         && !node.body().first().is_some_and(|name| name.is_any(&["allow", "cfg", "macro_use"]))
 }

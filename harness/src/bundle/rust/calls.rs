@@ -6,7 +6,7 @@ use super::macros::expand;
 use super::names::{Names, Space};
 use super::paths::Path;
 use super::tokens::{self, CrateId, Token};
-use super::tree::{Id, Kind, Tree};
+use super::tree::{NodeId, NodeKind, Tree};
 
 /// The compiler's own limit.
 const DEEPEST: usize = 128;
@@ -20,7 +20,7 @@ pub fn expand_all<'a>(tree: &mut Tree, conditions: impl Fn(CrateId) -> Condition
         let mut expansions = Vec::new();
         failed.clear();
         for id in (0..tree.nodes.len())
-            .filter(|&id| matches!(tree[id].kind, Kind::Call { is_expanded: false }))
+            .filter(|&id| matches!(tree[id].kind, NodeKind::MacroCall { is_expanded: false }))
         {
             match (budget > 0).then(|| expansion(&names, id)).flatten() {
                 Some(tokens) => {
@@ -35,25 +35,27 @@ pub fn expand_all<'a>(tree: &mut Tree, conditions: impl Fn(CrateId) -> Condition
             break;
         }
         for (id, tokens) in expansions {
-            let conditions = conditions(tree[id].owner);
+            let conditions = conditions(tree[id].crate_id);
             let compiled =
                 items::split(&tokens).filter(|item| conditions.excluded_length(item).is_none());
-            tree.nodes[id].kind = Kind::Call { is_expanded: true };
-            tree.add_items(id, &compiled.flatten().cloned().collect::<Vec<_>>());
+            tree.add_expansion(id, &compiled.flatten().cloned().collect::<Vec<_>>());
         }
     }
     for id in failed {
-        tree.name_all(id, tree[id].apparent_names().into_iter().map(String::from).collect());
+        tree.declare_inner_names(
+            id,
+            tree[id].apparent_names().into_iter().map(String::from).collect(),
+        );
     }
 }
 
-fn expansion(names: &Names, call: Id) -> Option<Vec<Token>> {
+fn expansion(names: &Names, call: NodeId) -> Option<Vec<Token>> {
     let (tree, node) = (names.tree, &names.tree[call]);
     let path = Path::at_start_of(node.head()?.rest)?;
     // Nodes are numbered in the order of the text, but for those that come from expansions.
     let position = |id| {
         tree.ancestors(id)
-            .filter(|&id| matches!(tree[id].kind, Kind::Call { .. }))
+            .filter(|&id| matches!(tree[id].kind, NodeKind::MacroCall { .. }))
             .last()
             .unwrap_or(id)
     };

@@ -7,7 +7,7 @@ use super::mentions::Mentions;
 use super::names::{Names, Space};
 use super::paths::Path;
 use super::tokens::Token;
-use super::tree::{Id, Kind};
+use super::tree::{NodeId, NodeKind};
 
 const DEEPEST_ALIAS: usize = 8;
 
@@ -15,19 +15,19 @@ const DEEPEST_ALIAS: usize = 8;
 pub struct Requirements {
     /// For each name in its header, the types or traits that it can mean. Bounds do not count: the
     /// impl may be the only code that names them.
-    named: Vec<Vec<Id>>,
+    named: Vec<Vec<NodeId>>,
     pub has_trait: bool,
     pub is_of_inlined_trait: bool,
 }
 
 impl Requirements {
-    pub fn of(names: &Names, id: Id) -> Self {
+    pub fn of(names: &Names, id: NodeId) -> Self {
         let node = &names.tree[id];
         let header = ImplHeader::parse(node.head().map_or(&[], |head| head.rest));
         let first = header.trait_path.first().filter(|token| token.is(""));
         let of_trait = Path::at_start_of(first.map_or(header.trait_path, Token::inner))
             .map(|path| names.path(node.module, &[], &path, Space::Type).items);
-        let is_trait = |&item: &Id| matches!(names.tree[item].kind, Kind::Trait);
+        let is_trait = |&item: &NodeId| matches!(names.tree[item].kind, NodeKind::Trait);
         let mut requirements = Self {
             named: Vec::new(),
             has_trait: !header.trait_path.is_empty(),
@@ -42,7 +42,7 @@ impl Requirements {
     fn add(
         &mut self,
         names: &Names,
-        module: Id,
+        module: NodeId,
         tokens: &[Token],
         parameters: &[&str],
         depth: usize,
@@ -52,10 +52,13 @@ impl Requirements {
         for (path, _) in Mentions::of(tokens).paths.iter().filter(|(path, _)| !is_parameter(path)) {
             let found = names.path(module, &[], path, Space::Type);
             let is_declaration =
-                |&item: &Id| matches!(names.tree[item].kind, Kind::Type | Kind::Trait);
+                |&item: &NodeId| matches!(names.tree[item].kind, NodeKind::Type | NodeKind::Trait);
             match found.items[..] {
                 // The type can be reached without its alias.
-                [item] if matches!(names.tree[item].kind, Kind::Alias) && depth < DEEPEST_ALIAS => {
+                [item]
+                    if matches!(names.tree[item].kind, NodeKind::TypeAlias)
+                        && depth < DEEPEST_ALIAS =>
+                {
                     let alias = &names.tree[item];
                     let (own, value) = items::split_generics(
                         alias.head().map_or(&[], |head| head.rest.get(1..).unwrap_or_default()),
@@ -69,7 +72,7 @@ impl Requirements {
         }
     }
 
-    pub fn are_met(&self, kept: &HashSet<Id>) -> bool {
+    pub fn are_met(&self, kept: &HashSet<NodeId>) -> bool {
         self.named.iter().all(|items| items.iter().any(|item| kept.contains(item)))
     }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::paths::{Import, Path};
 use super::tokens::{self, Token};
-use super::tree::{Extern, Id, Kind, Tree};
+use super::tree::{Extern, NodeId, NodeKind, Tree};
 
 /// Rust keeps these apart: a module, a function and a macro can share a name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,9 +30,9 @@ pub enum Outside {
 #[derive(Clone, Default)]
 pub struct Found {
     /// For a variant or a member, its type.
-    pub items: Vec<Id>,
+    pub items: Vec<NodeId>,
     /// The modules and imports on the way.
-    pub via: Vec<Id>,
+    pub via: Vec<NodeId>,
     pub outside: Outside,
     /// The libraries on the way that are not in the tree.
     pub unread: Vec<usize>,
@@ -48,11 +48,11 @@ impl Found {
         !self.items.is_empty() || self.outside == Outside::Yes
     }
 
-    fn of(items: Vec<Id>) -> Self {
+    fn of(items: Vec<NodeId>) -> Self {
         Self { items, ..Self::default() }
     }
 
-    fn add(&mut self, other: Self, via: &[Id]) {
+    fn add(&mut self, other: Self, via: &[NodeId]) {
         if !other.is_empty() {
             self.items.extend(other.items);
             self.via.extend(other.via.iter().chain(via));
@@ -65,7 +65,7 @@ impl Found {
 pub struct Names<'a> {
     pub tree: &'a Tree,
     /// `None` while an import is being resolved, since imports can form a cycle.
-    imports: RefCell<HashMap<(Id, Space), Option<Found>>>,
+    imports: RefCell<HashMap<(NodeId, Space), Option<Found>>>,
 }
 
 impl<'a> Names<'a> {
@@ -74,7 +74,7 @@ impl<'a> Names<'a> {
     }
 
     /// For a path in code. `local` are the imports in the same function.
-    pub fn path(&self, module: Id, local: &[Import], path: &Path, space: Space) -> Found {
+    pub fn path(&self, module: NodeId, local: &[Import], path: &Path, space: Space) -> Found {
         let mut found = self.resolve(module, path, space, false);
         let Some(first) = path.segments.first().filter(|_| !path.is_absolute) else { return found };
         for import in local {
@@ -89,8 +89,8 @@ impl<'a> Names<'a> {
         found
     }
 
-    pub fn import(&self, id: Id, space: Space) -> Found {
-        let Kind::Import(import) = &self.tree[id].kind else { return Found::default() };
+    pub fn import(&self, id: NodeId, space: Space) -> Found {
+        let NodeKind::Import(import) = &self.tree[id].kind else { return Found::default() };
         if let Some(known) = self.imports.borrow().get(&(id, space)) {
             return known.clone().unwrap_or_default();
         }
@@ -100,10 +100,10 @@ impl<'a> Names<'a> {
         found
     }
 
-    pub fn resolve(&self, module: Id, path: &Path, space: Space, is_import: bool) -> Found {
+    pub fn resolve(&self, module: NodeId, path: &Path, space: Space, is_import: bool) -> Found {
         let Some((first, rest)) = path.segments.split_first() else { return Found::default() };
         let space_at = |left: usize| if left == 0 { space } else { Space::Type };
-        let own = &self.tree.crates[&self.tree[module].owner];
+        let own = &self.tree.crates[&self.tree[module].crate_id];
         let as_crate = first.name().and_then(|name| own.externs.get(name));
         let as_crate = as_crate.filter(|_| space_at(rest.len()) == Space::Type);
         let mut found = match (&first.kind, as_crate) {
@@ -123,7 +123,9 @@ impl<'a> Names<'a> {
             for item in std::mem::take(&mut found.items) {
                 found.via.push(item);
                 match self.tree[item].kind {
-                    Kind::Module => found.add(self.in_module(item, segment, space, module), &[]),
+                    NodeKind::Module => {
+                        found.add(self.in_module(item, segment, space, module), &[])
+                    }
                     _ if space == Space::Macro => {}
                     _ => found.items.push(item),
                 }
@@ -133,10 +135,10 @@ impl<'a> Names<'a> {
     }
 
     /// Whether the name of a crate means something else in a module. In an import, no glob can make it.
-    pub fn hides_crate(&self, module: Id, name: &Token, is_import: bool) -> bool {
+    pub fn hides_crate(&self, module: NodeId, name: &Token, is_import: bool) -> bool {
         let is_declared =
             name.name().is_some_and(|name| self.tree.scopes[&module].names.contains_key(name));
-        let is_root = |&item: &Id| self.tree[item].parent.is_none();
+        let is_root = |&item: &NodeId| self.tree[item].parent.is_none();
         (is_declared || !is_import) && {
             let found = self.in_module(module, name, Space::Type, module);
             found.is_certain() && !found.items.iter().any(is_root)
@@ -145,7 +147,7 @@ impl<'a> Names<'a> {
 
     pub fn of_crate(&self, target: &Extern) -> Found {
         match target {
-            Extern::Outside(_) => Found { outside: Outside::Yes, ..Found::default() },
+            Extern::OnJudge(_) => Found { outside: Outside::Yes, ..Found::default() },
             Extern::Inlined(id) => match self.tree.crates.get(id) {
                 Some(read) => Found::of(vec![read.root]),
                 None => Found { unread: Vec::from_iter(id.library()), ..Found::default() },
@@ -153,7 +155,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn in_scope(&self, module: Id, name: &Token, space: Space) -> Found {
+    fn in_scope(&self, module: NodeId, name: &Token, space: Space) -> Found {
         let mut found = self.in_module(module, name, space, module);
         if space == Space::Macro {
             found.items.extend(self.macros_above(module, name));
@@ -165,18 +167,18 @@ impl<'a> Names<'a> {
     }
 
     /// The macros of that name that need no path there, the nearest last.
-    pub fn macros_above(&self, module: Id, name: &Token) -> Vec<Id> {
-        let in_module = |module| self.tree.scopes[&module].macros.get(name.name()?);
+    pub fn macros_above(&self, module: NodeId, name: &Token) -> Vec<NodeId> {
+        let in_module = |module| self.tree.scopes[&module].textual_macros.get(name.name()?);
         let mut all: Vec<_> =
-            self.tree.modules_from(module).filter_map(in_module).flatten().copied().collect();
+            self.tree.enclosing_modules(module).filter_map(in_module).flatten().copied().collect();
         all.sort_unstable();
         all
     }
 
     /// Through `#[macro_use] extern crate`. The first node on the way is that crate's root.
-    pub fn by_macro_use(&self, module: Id, name: &Token) -> Found {
+    pub fn by_macro_use(&self, module: NodeId, name: &Token) -> Found {
         let mut found = Found::default();
-        for source in &self.tree.crates[&self.tree[module].owner].macro_sources {
+        for source in &self.tree.crates[&self.tree[module].crate_id].macro_use_crates {
             let source = self.of_crate(source);
             found.unread.extend(source.unread);
             for root in source.items {
@@ -188,7 +190,7 @@ impl<'a> Names<'a> {
         found
     }
 
-    pub fn in_module(&self, module: Id, name: &Token, space: Space, viewer: Id) -> Found {
+    pub fn in_module(&self, module: NodeId, name: &Token, space: Space, viewer: NodeId) -> Found {
         match name.name() {
             Some("self" | "super") if space != Space::Type => Found::default(),
             Some("self") => Found::of(vec![module]),
@@ -200,24 +202,25 @@ impl<'a> Names<'a> {
 
     fn search(
         &self,
-        module: Id,
+        module: NodeId,
         name: &str,
         space: Space,
-        viewer: Id,
-        seen: &mut HashSet<Id>,
+        viewer: NodeId,
+        seen: &mut HashSet<NodeId>,
     ) -> Found {
         let (scope, mut found) = (&self.tree.scopes[&module], Found::default());
         for &id in
             scope.names.get(name).into_iter().flatten().filter(|&&id| self.is_visible(id, viewer))
         {
             match (&self.tree[id].kind, space) {
-                (Kind::Import(_), _) => found.add(self.import(id, space), &[id]),
-                (Kind::Macro, Space::Macro)
-                | (Kind::Module | Kind::Alias | Kind::Trait, Space::Type)
-                | (Kind::Value, Space::Value)
-                | (Kind::Type | Kind::Call { .. } | Kind::Other, Space::Type | Space::Value) => {
-                    found.items.push(id)
-                }
+                (NodeKind::Import(_), _) => found.add(self.import(id, space), &[id]),
+                (NodeKind::MacroDefinition, Space::Macro)
+                | (NodeKind::Module | NodeKind::TypeAlias | NodeKind::Trait, Space::Type)
+                | (NodeKind::Value, Space::Value)
+                | (
+                    NodeKind::Type | NodeKind::MacroCall { .. } | NodeKind::Other,
+                    Space::Type | Space::Value,
+                ) => found.items.push(id),
                 _ => {}
             }
         }
@@ -235,10 +238,10 @@ impl<'a> Names<'a> {
                 let is_variant =
                     || self.tree[item].body().iter().any(|word| word.name() == Some(name));
                 match self.tree[item].kind {
-                    Kind::Module if seen.insert(item) => {
+                    NodeKind::Module if seen.insert(item) => {
                         found.add(self.search(item, name, space, module, seen), &via)
                     }
-                    Kind::Type if space != Space::Macro && is_variant() => {
+                    NodeKind::Type if space != Space::Macro && is_variant() => {
                         found.add(Found::of(vec![item]), &via)
                     }
                     _ => {}
@@ -250,23 +253,23 @@ impl<'a> Names<'a> {
 
     /// All that may give a module's code methods: the traits that it sees, and what it imports from
     /// crates that we cannot look into.
-    pub fn traits(&self, module: Id, viewer: Id, seen: &mut HashSet<Id>) -> Vec<Found> {
+    pub fn traits(&self, module: NodeId, viewer: NodeId, seen: &mut HashSet<NodeId>) -> Vec<Found> {
         let (scope, mut all) = (&self.tree.scopes[&module], Vec::new());
         let declared = scope.names.values().flatten().chain(&scope.globs);
         for &id in declared.filter(|&&id| self.is_visible(id, viewer)) {
             let import = match &self.tree[id].kind {
-                Kind::Trait => {
+                NodeKind::Trait => {
                     all.push(Found::of(vec![id]));
                     continue;
                 }
-                Kind::Import(import) => import,
+                NodeKind::Import(import) => import,
                 _ => continue,
             };
             let mut found = self.import(id, Space::Type);
             found.via.push(id);
             let is_glob = import.name.is_none();
             for &item in found.items.iter().filter(|_| is_glob) {
-                if matches!(self.tree[item].kind, Kind::Module) && seen.insert(item) {
+                if matches!(self.tree[item].kind, NodeKind::Module) && seen.insert(item) {
                     let mut within = self.traits(item, module, seen);
                     within
                         .iter_mut()
@@ -274,7 +277,7 @@ impl<'a> Names<'a> {
                     all.extend(within);
                 }
             }
-            found.items.retain(|&item| matches!(self.tree[item].kind, Kind::Trait));
+            found.items.retain(|&item| matches!(self.tree[item].kind, NodeKind::Trait));
             let last = import.path.segments.last().and_then(Token::name).unwrap_or_default();
             let may_be_trait = is_glob || !last.starts_with(char::is_lowercase);
             if !found.items.is_empty() || !found.is_empty() && may_be_trait {
@@ -284,8 +287,8 @@ impl<'a> Names<'a> {
         all
     }
 
-    fn is_visible(&self, id: Id, viewer: Id) -> bool {
+    fn is_visible(&self, id: NodeId, viewer: NodeId) -> bool {
         self.tree[id].is_public
-            || self.tree.modules_from(viewer).any(|module| module == self.tree[id].module)
+            || self.tree.enclosing_modules(viewer).any(|module| module == self.tree[id].module)
     }
 }

@@ -11,7 +11,7 @@ use super::program::Program;
 use super::tokens::CrateId;
 use super::tokens::FileRole;
 use super::tokens::{self, Token, starts_with};
-use super::tree::{Id, Kind, Node};
+use super::tree::{Node, NodeId, NodeKind};
 use super::usage::Usage;
 use crate::compile::family::rust::crates::MANIFEST;
 use crate::compile::family::rust::graph::Library;
@@ -41,7 +41,7 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
     for node in
         tree.crates.values().filter(|own| usage.kept.contains(&own.root)).map(|own| &tree[own.root])
     {
-        let Some(library) = node.owner.library().map(|id| &libraries[id]) else { continue };
+        let Some(library) = node.crate_id.library().map(|id| &libraries[id]) else { continue };
         let used = node
             .children
             .iter()
@@ -58,14 +58,16 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
         return Err(refusal(solution.as_path().into(), library, &reason));
     }
     let is_from_file = |node: &&Node| {
-        matches!(node.kind, Kind::Other)
+        matches!(node.kind, NodeKind::Other)
             && node.head().is_some_and(|head| head.keyword == items::Keyword::Mod)
     };
     for (id, module) in
         usage.kept.iter().map(|&id| (id, &tree[id])).filter(|(_, node)| is_from_file(node))
     {
-        if let Some(call) =
-            tree.ancestors(id).filter(|&id| matches!(tree[id].kind, Kind::Call { .. })).last()
+        if let Some(call) = tree
+            .ancestors(id)
+            .filter(|&id| matches!(tree[id].kind, NodeKind::MacroCall { .. }))
+            .last()
         {
             return Err(fault_at(
                 tree[call].tokens[0].place(),
@@ -79,7 +81,7 @@ pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
 
 /// `item` is what is printed for the node.
 pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> {
-    let Some(library) = node.owner.library().map(|id| &program.graph.libraries[id]) else {
+    let Some(library) = node.crate_id.library().map(|id| &program.graph.libraries[id]) else {
         return Ok(());
     };
     let reason = |tail: &[Token]| match tail {
@@ -103,11 +105,12 @@ pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> 
 }
 
 /// One definition cannot serve two crates for which its `cfg` means different things.
-pub fn check_callers(program: &Program, definition: &Node, callers: &[Id]) -> Result<()> {
+pub fn check_callers(program: &Program, definition: &Node, callers: &[NodeId]) -> Result<()> {
     let features =
         tokens::all_suffixes(definition.body()).filter(|tail| starts_with(tail, &["feature", "="]));
     for test in features.filter_map(|tail| tail.get(..3)) {
-        let value = |&module: &Id| program.conditions(program.tree[module].owner).evaluate(test);
+        let value =
+            |&module: &NodeId| program.conditions(program.tree[module].crate_id).evaluate(test);
         if callers.iter().any(|caller| value(caller) != value(&callers[0])) {
             return Err(fault_at(
                 test[0].place(),

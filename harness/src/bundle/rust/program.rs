@@ -100,11 +100,11 @@ impl<'a> Program<'a> {
     fn add(&mut self, id: CrateId, whole: Token, dependencies: &Dependencies) {
         // `std` has all that `alloc` has, and needs no declaration in the root.
         let standard = [("std", "std"), ("core", "core"), ("alloc", "std")];
-        let standard = standard.map(|(name, real)| (name.into(), Extern::Outside(real.into())));
+        let standard = standard.map(|(name, real)| (name.into(), Extern::OnJudge(real.into())));
         let declared = dependencies.iter().map(|(name, &index)| {
             let library = &self.graph.libraries[index];
             let target = match self.request.setup.has(&library.package, library.is_published) {
-                true => Extern::Outside(library.name.clone()),
+                true => Extern::OnJudge(library.name.clone()),
                 false => Extern::Inlined(CrateId::Library(index)),
             };
             (name.clone(), target)

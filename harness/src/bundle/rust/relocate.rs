@@ -8,14 +8,14 @@ use super::mentions::STANDARD_MACROS;
 use super::names::{Names, Space};
 use super::paths::Path;
 use super::tokens::{self, CrateId, Token, TokenKind, starts_with};
-use super::tree::{Extern, Id};
+use super::tree::{Extern, NodeId};
 
 /// For code that is compiled in one module.
 pub struct Relocation<'a> {
     pub names: &'a Names<'a>,
     /// The module that each inlined library becomes.
     pub homes: &'a BTreeMap<usize, String>,
-    pub module: Id,
+    pub module: NodeId,
     pub conditions: Conditions<'a>,
     /// The whole item, which may declare macros for itself.
     pub item: &'a [Token],
@@ -113,8 +113,8 @@ impl Relocation<'_> {
         let itself = name.is("self").then_some(Extern::Inlined(self.owner()));
         let code = match itself.as_ref().or(self.target_of(name))? {
             Extern::Inlined(id) => format!("use {}{alias}", self.root_of(*id)?),
-            Extern::Outside(real) if real == "std" || name.is(real) => return None,
-            Extern::Outside(real) => format!("extern crate {real}{alias}"),
+            Extern::OnJudge(real) if real == "std" || name.is(real) => return None,
+            Extern::OnJudge(real) => format!("extern crate {real}{alias}"),
         };
         Some((3, code))
     }
@@ -125,10 +125,10 @@ impl Relocation<'_> {
         let target = self.target_of(first)?;
         let is_plain = first.is_in_solution() && !path.is_absolute;
         let code = match target {
-            Extern::Outside(real) if first.is(real) || is_plain && first.is("alloc") => {
+            Extern::OnJudge(real) if first.is(real) || is_plain && first.is("alloc") => {
                 return None;
             }
-            Extern::Outside(real) => format!("::{real}"),
+            Extern::OnJudge(real) => format!("::{real}"),
             // There, the new module is in scope under the same name.
             Extern::Inlined(CrateId::Library(id))
                 if is_plain
@@ -157,8 +157,8 @@ impl Relocation<'_> {
         let by_macro_use = self.names.by_macro_use(module, name);
         let is_standard = name.is_any(&STANDARD_MACROS);
         let outside =
-            tree.crates[&self.owner()].macro_sources.iter().find_map(|source| match source {
-                Extern::Outside(real) if self.owner().library().is_some() && !is_standard => {
+            tree.crates[&self.owner()].macro_use_crates.iter().find_map(|source| match source {
+                Extern::OnJudge(real) if self.owner().library().is_some() && !is_standard => {
                     Some(format!("::{real}"))
                 }
                 _ => None,
@@ -167,7 +167,7 @@ impl Relocation<'_> {
             _ if self.names.in_module(module, name, Space::Macro, module).is_certain() => {
                 is_hidden.then(|| "self".into())
             }
-            Some(&root) => self.root_of(tree[root].owner),
+            Some(&root) => self.root_of(tree[root].crate_id),
             None if is_standard => is_hidden.then(|| "::std".into()),
             None => outside,
         };
@@ -175,7 +175,7 @@ impl Relocation<'_> {
     }
 
     fn owner(&self) -> CrateId {
-        self.names.tree[self.module].owner
+        self.names.tree[self.module].crate_id
     }
 
     fn target_of(&self, name: &Token) -> Option<&Extern> {

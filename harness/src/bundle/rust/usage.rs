@@ -18,7 +18,7 @@ use super::mentions::Mentions;
 use super::names::{Found, Names, SPACES, Space};
 use super::paths::Path;
 use super::tokens::Token;
-use super::tree::{Id, Kind, Tree};
+use super::tree::{NodeId, NodeKind, Tree};
 
 /// The least that is kept whole.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,9 +30,9 @@ pub enum Unit {
 
 #[derive(Default)]
 pub struct Usage {
-    pub kept: HashSet<Id>,
+    pub kept: HashSet<NodeId>,
     /// For each macro, the modules that it is expanded in.
-    pub callers: HashMap<Id, BTreeSet<Id>>,
+    pub callers: HashMap<NodeId, BTreeSet<NodeId>>,
     /// The libraries that kept code may need, and that the tree lacks.
     pub unread: BTreeSet<usize>,
 }
@@ -41,7 +41,7 @@ impl Usage {
     pub fn of(tree: &Tree, unit: Unit) -> Self {
         let names = Names::new(tree);
         let ids = || 0..tree.nodes.len();
-        let impls = ids().filter(|&id| matches!(tree[id].kind, Kind::Impl));
+        let impls = ids().filter(|&id| matches!(tree[id].kind, NodeKind::Impl));
         let mut search = Search {
             requirements: impls.map(|id| (id, Requirements::of(&names, id))).collect(),
             tree,
@@ -71,46 +71,52 @@ struct Search<'a> {
     names: Names<'a>,
     unit: Unit,
     usage: Usage,
-    unvisited: Vec<Id>,
+    unvisited: Vec<NodeId>,
     /// The members that kept code names.
     members: HashSet<String>,
     /// By impl.
-    requirements: HashMap<Id, Requirements>,
+    requirements: HashMap<NodeId, Requirements>,
     /// By module.
-    traits: HashMap<Id, Rc<[Found]>>,
+    traits: HashMap<NodeId, Rc<[Found]>>,
 }
 
 impl Search<'_> {
     /// Whether a node is needed though nothing names it.
-    fn is_due(&self, id: Id) -> bool {
+    fn is_due(&self, id: NodeId) -> bool {
         let (node, kept) = (&self.tree[id], &self.usage.kept);
         let Some(parent) = node.parent.filter(|_| !node.is_in_solution()) else {
             return node.is_in_solution();
         };
-        let container = self.tree.container(parent);
+        let container = self.tree.container(id).unwrap_or(parent);
         let of_impl = self.requirements.get(&container);
         let is_open = kept.contains(&container) || of_impl.is_some_and(|needs| needs.are_met(kept));
         let is_whole = match self.unit {
-            Unit::Item => matches!(self.tree[parent].kind, Kind::Call { .. }),
-            Unit::Module => !matches!(node.kind, Kind::Module),
+            Unit::Item => matches!(self.tree[parent].kind, NodeKind::MacroCall { .. }),
+            Unit::Module => !matches!(node.kind, NodeKind::Module),
             Unit::Crate => true,
         };
         match &node.kind {
             _ if is_whole && kept.contains(&parent) => true,
-            _ if node.is_self_sufficient() => kept.contains(&self.tree.crates[&node.owner].root),
-            Kind::Impl => self.requirements[&id].has_trait && self.requirements[&id].are_met(kept),
-            Kind::Member => {
+            _ if node.has_linker_attribute() => {
+                kept.contains(&self.tree.crates[&node.crate_id].root)
+            }
+            NodeKind::Impl => {
+                self.requirements[&id].has_trait && self.requirements[&id].are_met(kept)
+            }
+            NodeKind::Member => {
                 is_open
                     && (self.members.contains(&node.name)
                         || of_impl.is_some_and(Requirements::is_of_outside_trait))
             }
-            Kind::Call { is_expanded: false } => is_open && node.apparent_names().is_empty(),
-            Kind::Other => is_open,
+            NodeKind::MacroCall { is_expanded: false } => {
+                is_open && node.apparent_names().is_empty()
+            }
+            NodeKind::Other => is_open,
             _ => false,
         }
     }
 
-    fn keep(&mut self, ids: impl IntoIterator<Item = Id>) {
+    fn keep(&mut self, ids: impl IntoIterator<Item = NodeId>) {
         self.unvisited.extend(ids.into_iter().filter(|&id| self.usage.kept.insert(id)));
     }
 
@@ -119,17 +125,17 @@ impl Search<'_> {
         self.keep(found.items.into_iter().chain(found.via));
     }
 
-    fn visit(&mut self, id: Id) {
+    fn visit(&mut self, id: NodeId) {
         let node = &self.tree[id];
         self.keep(node.parent);
         let header = &node.tokens[..node.tokens.len() - 1];
         match node.kind {
-            Kind::Module | Kind::Use | Kind::Macro => {}
-            Kind::Import(_) => {
+            NodeKind::Module | NodeKind::Use | NodeKind::MacroDefinition => {}
+            NodeKind::Import(_) => {
                 SPACES.iter().for_each(|&space| self.keep_found(self.names.import(id, space)))
             }
-            Kind::Trait | Kind::Impl => self.scan(id, header),
-            Kind::Call { is_expanded: true } => {
+            NodeKind::Trait | NodeKind::Impl => self.scan(id, header),
+            NodeKind::MacroCall { is_expanded: true } => {
                 self.keep(self.tree.descendants(id));
                 if let Some(path) = node.head().and_then(|head| Path::at_start_of(head.rest)) {
                     let found = self.names.path(node.module, &[], &path, Space::Macro);
@@ -137,9 +143,9 @@ impl Search<'_> {
                     self.keep_found(found);
                 }
             }
-            Kind::Member => {
+            NodeKind::Member => {
                 // A trait and its impls have to agree on their members.
-                let container = self.tree.container(node.parent.unwrap_or(id));
+                let container = self.tree.container(id).unwrap_or(id);
                 if self.requirements.get(&container).is_none_or(|needs| needs.is_of_inlined_trait) {
                     self.members.insert(node.name.clone());
                 }
@@ -149,13 +155,13 @@ impl Search<'_> {
         }
     }
 
-    fn scan(&mut self, id: Id, tokens: &[Token]) {
+    fn scan(&mut self, id: NodeId, tokens: &[Token]) {
         let module = self.tree[id].module;
         let (mut mentions, mut expanded) = (Mentions::of(tokens), HashSet::new());
         while let Some((path, spaces)) = mentions.paths.pop() {
             for &space in spaces {
                 let found = self.names.path(module, &mentions.imports, &path, space);
-                let is_module = |&item: &Id| matches!(self.tree[item].kind, Kind::Module);
+                let is_module = |&item: &NodeId| matches!(self.tree[item].kind, NodeKind::Module);
                 // A variable may share its name with a module.
                 if path.as_name().is_some()
                     && spaces.len() == 2
@@ -177,8 +183,8 @@ impl Search<'_> {
             for space in SPACES {
                 let found = self.names.path(module, &mentions.imports, &import.path, space);
                 let direct = self.names.resolve(module, &import.path, space, true);
-                let is_globbed = |&&item: &&Id| {
-                    import.name.is_none() && matches!(self.tree[item].kind, Kind::Module)
+                let is_globbed = |&&item: &&NodeId| {
+                    import.name.is_none() && matches!(self.tree[item].kind, NodeKind::Module)
                 };
                 traits.extend(
                     found
@@ -212,20 +218,23 @@ impl Search<'_> {
     }
 
     /// Returns the macros among what was found.
-    fn note_caller(&mut self, found: &Found, module: Id) -> Vec<Id> {
-        let macros =
-            found.items.iter().copied().filter(|&id| matches!(self.tree[id].kind, Kind::Macro));
+    fn note_caller(&mut self, found: &Found, module: NodeId) -> Vec<NodeId> {
+        let macros = found
+            .items
+            .iter()
+            .copied()
+            .filter(|&id| matches!(self.tree[id].kind, NodeKind::MacroDefinition));
         macros.inspect(|&id| _ = self.usage.callers.entry(id).or_default().insert(module)).collect()
     }
 
-    fn traits_in(&mut self, module: Id) -> Rc<[Found]> {
+    fn traits_in(&mut self, module: NodeId) -> Rc<[Found]> {
         let find = || self.names.traits(module, module, &mut HashSet::from([module])).into();
         self.traits.entry(module).or_insert_with(find).clone()
     }
 
-    fn may_have_any(&self, of_trait: Id, members: &HashSet<String>) -> bool {
+    fn may_have_any(&self, of_trait: NodeId, members: &HashSet<String>) -> bool {
         self.tree.descendants(of_trait).into_iter().any(|id| {
-            matches!(self.tree[id].kind, Kind::Call { is_expanded: false })
+            matches!(self.tree[id].kind, NodeKind::MacroCall { is_expanded: false })
                 || members.contains(&self.tree[id].name)
         })
     }
