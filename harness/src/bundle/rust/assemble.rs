@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::items;
-use super::names::{Names, Space};
+use super::names::{Namespace, Resolver};
 use super::obstacles;
 use super::paths;
 use super::program::Program;
@@ -19,7 +19,7 @@ use crate::bundle::licence;
 /// The whole file, as one group.
 pub fn assemble(program: &Program, usage: &Usage) -> Result<Token> {
     let tree = &program.tree;
-    let names = Names::new(tree);
+    let names = Resolver::new(tree);
     let assembly = Assembly { homes: homes(program, &names, usage), program, tree, names, usage };
     let root = tree.crates[&CrateId::Solution].root;
     let whole = &tree[root].tokens[0];
@@ -48,7 +48,7 @@ pub fn assemble(program: &Program, usage: &Usage) -> Result<Token> {
 }
 
 /// A library's module has the name that the solution uses for it, unless that is taken.
-fn homes(program: &Program, names: &Names, usage: &Usage) -> BTreeMap<usize, String> {
+fn homes(program: &Program, names: &Resolver, usage: &Usage) -> BTreeMap<usize, String> {
     let (tree, mut homes) = (names.tree, BTreeMap::new());
     let solution = &tree.crates[&CrateId::Solution];
     let kept = tree.crates.iter().filter(|(_, own)| usage.kept.contains(&own.root));
@@ -57,7 +57,7 @@ fn homes(program: &Program, names: &Names, usage: &Usage) -> BTreeMap<usize, Str
         let direct = program.graph.direct.iter().find(|(_, index)| **index == library);
         let is_taken = |name: &String| {
             let word = tree[root].tokens[0].new_token(tokens::TokenKind::Word, name);
-            let found = names.in_module(solution.root, &word, Space::Type, solution.root);
+            let found = names.in_module(solution.root, &word, Namespace::Type, solution.root);
             let is_its_declaration = found.items == [root]
                 && found
                     .via
@@ -90,7 +90,7 @@ fn is_extern_crate(node: &Node) -> bool {
 struct Assembly<'a> {
     program: &'a Program<'a>,
     tree: &'a Tree,
-    names: Names<'a>,
+    names: Resolver<'a>,
     usage: &'a Usage,
     homes: BTreeMap<usize, String>,
 }
@@ -225,7 +225,7 @@ impl Assembly<'_> {
         let kept = || node.children.iter().filter(|&child| self.usage.kept.contains(child));
         let mut item = node.tokens.clone();
         if is_extern_crate(node) {
-            let found = self.names.import(node.children[0], Space::Type);
+            let found = self.names.resolve_import(node.children[0], Namespace::Type);
             let home = found
                 .items
                 .first()
@@ -251,7 +251,7 @@ impl Assembly<'_> {
         }
         let item = self.relocated(&item, node.module);
         let has_macro = kept()
-            .flat_map(|&child| self.names.import(child, Space::Macro).items)
+            .flat_map(|&child| self.names.resolve_import(child, Namespace::Macro).items)
             .any(|id| self.is_reexported(id));
         // A macro that is not exported cannot be public.
         if has_macro && head.visibility.len() == 1 {

@@ -1,78 +1,90 @@
-//! Adds to the tree what the macros that stand among items declare.
+//! Expands the macro calls that stand in the place of items, and adds what they declare to the
+//! tree.
 
 use super::conditions::Conditions;
 use super::items;
-use super::macros::expand;
-use super::names::{Names, Space};
+use super::macros;
+use super::names::{Namespace, Resolver};
 use super::paths::Path;
 use super::tokens::{self, CrateId, Token};
-use super::tree::{NodeId, NodeKind, Tree};
+use super::tree::{NodeId, Tree};
 
-/// The compiler's own limit.
-const DEEPEST: usize = 128;
-/// A few rules can expand to more than any memory holds.
-const MOST_TOKENS: usize = 2_000_000;
+/// The deepest nesting of macro calls, which is the compiler's own limit.
+const MAX_DEPTH: usize = 128;
+/// The limit on the size of all expansions, since a few rules can expand to more than memory holds.
+const MAX_TOKENS: usize = 2_000_000;
 
-pub fn expand_all<'a>(tree: &mut Tree, conditions: impl Fn(CrateId) -> Conditions<'a>) {
-    let (mut budget, mut failed) = (MOST_TOKENS, Vec::new());
-    for _ in 0..DEEPEST {
-        let names = Names::new(tree);
+/// Expands in rounds, because one expansion can hold further calls, or define the macro of another.
+pub fn expand_all<'a>(tree: &mut Tree, conditions_of: impl Fn(CrateId) -> Conditions<'a>) {
+    let mut tokens_left = MAX_TOKENS;
+    let mut failed = Vec::new();
+    for _ in 0..MAX_DEPTH {
+        let resolver = Resolver::new(tree);
         let mut expansions = Vec::new();
         failed.clear();
-        for id in (0..tree.nodes.len())
-            .filter(|&id| matches!(tree[id].kind, NodeKind::MacroCall { is_expanded: false }))
-        {
-            match (budget > 0).then(|| expansion(&names, id)).flatten() {
-                Some(tokens) => {
-                    budget =
-                        budget.saturating_sub(tokens::all_lists(&tokens).map(<[Token]>::len).sum());
-                    expansions.push((id, tokens));
-                }
-                None => failed.push(id),
+        for call in tree.ids().filter(|&id| tree[id].is_unexpanded_call()) {
+            if tokens_left > 0
+                && let Some(expansion) = expand(&resolver, call)
+            {
+                let size = tokens::all_lists(&expansion).map(<[Token]>::len).sum();
+                tokens_left = tokens_left.saturating_sub(size);
+                expansions.push((call, expansion));
+            } else {
+                failed.push(call);
             }
         }
         if expansions.is_empty() {
             break;
         }
-        for (id, tokens) in expansions {
-            let conditions = conditions(tree[id].crate_id);
-            let compiled =
-                items::split(&tokens).filter(|item| conditions.excluded_length(item).is_none());
-            tree.add_expansion(id, &compiled.flatten().cloned().collect::<Vec<_>>());
+        for (call, expansion) in expansions {
+            let conditions = conditions_of(tree[call].crate_id);
+            tree.add_expansion(call, &without_excluded_items(&expansion, conditions));
         }
     }
-    for id in failed {
-        tree.declare_inner_names(
-            id,
-            tree[id].apparent_names().into_iter().map(String::from).collect(),
-        );
+    for call in failed {
+        let names = tree[call].apparent_names().into_iter().map(String::from).collect();
+        tree.declare_inner_names(call, names);
     }
 }
 
-fn expansion(names: &Names, call: NodeId) -> Option<Vec<Token>> {
-    let (tree, node) = (names.tree, &names.tree[call]);
-    let path = Path::at_start_of(node.head()?.rest)?;
-    // Nodes are numbered in the order of the text, but for those that come from expansions.
-    let position = |id| {
-        tree.ancestors(id)
-            .filter(|&id| matches!(tree[id].kind, NodeKind::MacroCall { .. }))
-            .last()
-            .unwrap_or(id)
-    };
-    let mut above = path
-        .as_name()
-        .map(|_| names.macros_above(node.module, &path.segments[0]))
-        .unwrap_or_default();
-    above.retain(|&id| position(id) <= position(call));
-    // Of two, each may be the one that a `cfg` leaves to the judge.
-    let nearest =
-        above.iter().rev().copied().find(|&id| !items::has_attribute(&tree[id].tokens, "cfg"));
-    above.retain(|&id| nearest.is_none_or(|nearest| id >= nearest));
-    let callees = if above.is_empty() {
-        names.path(node.module, &[], &path, Space::Macro).items
-    } else {
-        above
-    };
-    let each = callees.iter().map(|&callee| expand(tree[callee].body(), node.body()));
-    each.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()).map(|all| all.concat())
+fn without_excluded_items(tokens: &[Token], conditions: Conditions) -> Vec<Token> {
+    let compiled = items::split(tokens).filter(|item| conditions.excluded_length(item).is_none());
+    compiled.flatten().cloned().collect()
+}
+
+/// Expands a call by each macro that it may mean. Returns `None` if there is no such macro, or if
+/// one of them has no rule that matches.
+fn expand(resolver: &Resolver, call: NodeId) -> Option<Vec<Token>> {
+    let tree = resolver.tree;
+    let path = Path::at_start_of(tree[call].after_keyword())?;
+    let mut definitions = textual_definitions(resolver, call, &path);
+    if definitions.is_empty() {
+        definitions = resolver.resolve(tree[call].module, &path, Namespace::Macro).items;
+    }
+    if definitions.is_empty() {
+        return None;
+    }
+    let mut expansion = Vec::new();
+    for definition in definitions {
+        expansion.extend(macros::expand(tree[definition].body(), tree[call].body())?);
+    }
+    Some(expansion)
+}
+
+/// Returns the macros above a call that it may mean, if it names its macro without a path.
+fn textual_definitions(resolver: &Resolver, call: NodeId, path: &Path) -> Vec<NodeId> {
+    if path.as_name().is_none() {
+        return Vec::new();
+    }
+    let tree = resolver.tree;
+    let position_in_text = |id: NodeId| tree.outermost_call(id).unwrap_or(id);
+    let mut definitions = resolver.textual_macros(tree[call].module, &path.segments[0]);
+    definitions.retain(|&id| position_in_text(id) <= position_in_text(call));
+    // A definition hides the earlier ones, unless it is under a `cfg` that only the judge can
+    // decide.
+    let is_unconditional = |&id: &NodeId| !items::has_attribute(&tree[id].tokens, "cfg");
+    if let Some(nearest) = definitions.iter().copied().rfind(is_unconditional) {
+        definitions.retain(|&id| id >= nearest);
+    }
+    definitions
 }

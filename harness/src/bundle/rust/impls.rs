@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::items::{self, ImplHeader};
 use super::mentions::Mentions;
-use super::names::{Names, Space};
+use super::names::{Namespace, Resolver};
 use super::paths::Path;
 use super::tokens::Token;
 use super::tree::{NodeId, NodeKind};
@@ -21,12 +21,12 @@ pub struct Requirements {
 }
 
 impl Requirements {
-    pub fn of(names: &Names, id: NodeId) -> Self {
+    pub fn of(names: &Resolver, id: NodeId) -> Self {
         let node = &names.tree[id];
         let header = ImplHeader::parse(node.head().map_or(&[], |head| head.rest));
         let first = header.trait_path.first().filter(|token| token.is(""));
         let of_trait = Path::at_start_of(first.map_or(header.trait_path, Token::inner))
-            .map(|path| names.path(node.module, &[], &path, Space::Type).items);
+            .map(|path| names.resolve(node.module, &path, Namespace::Type).items);
         let is_trait = |&item: &NodeId| matches!(names.tree[item].kind, NodeKind::Trait);
         let mut requirements = Self {
             named: Vec::new(),
@@ -41,7 +41,7 @@ impl Requirements {
 
     fn add(
         &mut self,
-        names: &Names,
+        names: &Resolver,
         module: NodeId,
         tokens: &[Token],
         parameters: &[&str],
@@ -50,7 +50,7 @@ impl Requirements {
         let is_parameter =
             |path: &Path| path.segments[0].name().is_some_and(|name| parameters.contains(&name));
         for (path, _) in Mentions::of(tokens).paths.iter().filter(|(path, _)| !is_parameter(path)) {
-            let found = names.path(module, &[], path, Space::Type);
+            let found = names.resolve(module, path, Namespace::Type);
             let is_declaration =
                 |&item: &NodeId| matches!(names.tree[item].kind, NodeKind::Type | NodeKind::Trait);
             match found.items[..] {
@@ -65,7 +65,7 @@ impl Requirements {
                     );
                     self.add(names, alias.module, value, &own, depth + 1);
                 }
-                [] if found.unread.is_empty() => {}
+                [] if found.unread_libraries.is_empty() => {}
                 _ if found.items.iter().all(is_declaration) => self.named.push(found.items),
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::items::ItemHead;
-use super::names::{SPACES, Space};
+use super::names::Namespace;
 use super::paths::{Import, Path};
 use super::tokens::{Token, TokenKind, starts_with};
 
@@ -43,12 +43,12 @@ pub const STANDARD_MACROS: [&str; 33] = [
     "write",
     "writeln",
 ];
-const NAME: &[Space] = &[Space::Type, Space::Value];
+const NAME: &[Namespace] = &[Namespace::Type, Namespace::Value];
 
 #[derive(Default)]
 pub struct Mentions {
     /// Each with where to look for it.
-    pub paths: Vec<(Path, &'static [Space])>,
+    pub paths: Vec<(Path, &'static [Namespace])>,
     /// The names that may be a method's, or an associated constant's.
     pub members: HashSet<String>,
     /// Those within its blocks.
@@ -106,8 +106,8 @@ impl Mentions {
                 path_end = index + path.token_count();
                 let is_call = starts_with(&tokens[path_end..], &["!"]);
                 let spaces: &[_] = match is_call {
-                    true => &[Space::Macro],
-                    false if may_be_anything => &SPACES,
+                    true => &[Namespace::Macro],
+                    false if may_be_anything => &Namespace::ALL,
                     false => NAME,
                 };
                 // What an item declares is no use of another with that name.
@@ -127,7 +127,7 @@ impl Mentions {
             let word = word.trim_start_matches(|c: char| c.is_ascii_digit());
             if !word.is_empty() {
                 let segments = vec![literal.new_token(TokenKind::Word, word)];
-                self.paths.push((Path { is_absolute: false, segments }, &[Space::Value]));
+                self.paths.push((Path { is_absolute: false, segments }, &[Namespace::Value]));
             }
         }
     }

@@ -23,6 +23,7 @@ mod probe;
 mod program;
 mod relocate;
 mod tokens;
+mod traits;
 mod tree;
 mod usage;
 

@@ -4,291 +4,367 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use super::paths::{Import, Path};
-use super::tokens::{self, Token};
+use super::tokens::{CrateId, Token, TokenKind};
 use super::tree::{Extern, NodeId, NodeKind, Tree};
 
-/// Rust keeps these apart: a module, a function and a macro can share a name.
+/// Rust keeps three kinds of name apart: a module, a function and a macro can share a name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Space {
+pub enum Namespace {
+    /// Types, traits and modules.
     Type,
     Value,
     Macro,
 }
 
-pub const SPACES: [Space; 3] = [Space::Type, Space::Value, Space::Macro];
+impl Namespace {
+    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
 
-/// Whether a name is from a crate that the judge has.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
-pub enum Outside {
+    /// Whether a node of this kind may declare a name in this namespace.
+    fn holds(self, kind: &NodeKind) -> bool {
+        match kind {
+            NodeKind::MacroDefinition => self == Self::Macro,
+            NodeKind::Module | NodeKind::TypeAlias | NodeKind::Trait => self == Self::Type,
+            NodeKind::Value => self == Self::Value,
+            NodeKind::Type | NodeKind::MacroCall { .. } | NodeKind::Other => self != Self::Macro,
+            NodeKind::Impl | NodeKind::Member | NodeKind::Use | NodeKind::Import(_) => false,
+        }
+    }
+}
+
+/// Where a path is written, which decides when its first name means a crate.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    Import,
+    Code,
+}
+
+/// Whether a name is from a crate that the judge has, such as `std`. Those crates are never read.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum External {
     #[default]
     No,
-    /// A glob may have brought it in.
+    /// A glob import from such a crate may have brought the name in.
     Perhaps,
     Yes,
 }
 
+/// All that a path may mean.
 #[derive(Clone, Default)]
-pub struct Found {
-    /// For a variant or a member, its type.
+pub struct Resolution {
+    /// The items that the path may name. A variant or a member is represented by its type.
     pub items: Vec<NodeId>,
-    /// The modules and imports on the way.
+    /// The modules and imports that the path goes through, which have to be kept with the items.
     pub via: Vec<NodeId>,
-    pub outside: Outside,
-    /// The libraries on the way that are not in the tree.
-    pub unread: Vec<usize>,
+    pub external: External,
+    /// The libraries that the path leads into, and that are not yet in the tree.
+    pub unread_libraries: Vec<usize>,
 }
 
-impl Found {
+impl Resolution {
+    pub fn of_item(item: NodeId) -> Self {
+        Self { items: vec![item], ..Self::default() }
+    }
+
+    /// Whether the path is sure to mean nothing.
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty() && self.outside == Outside::No && self.unread.is_empty()
+        self.items.is_empty() && self.external == External::No && self.unread_libraries.is_empty()
     }
 
-    /// It hides what the same name means further out.
+    /// Whether the name is sure to mean something, and so hides what it means further out.
     pub fn is_certain(&self) -> bool {
-        !self.items.is_empty() || self.outside == Outside::Yes
+        !self.items.is_empty() || self.external == External::Yes
     }
 
-    fn of(items: Vec<NodeId>) -> Self {
-        Self { items, ..Self::default() }
-    }
-
-    fn add(&mut self, other: Self, via: &[NodeId]) {
-        if !other.is_empty() {
-            self.items.extend(other.items);
-            self.via.extend(other.via.iter().chain(via));
-            self.outside = self.outside.max(other.outside);
-            self.unread.extend(other.unread);
+    /// Adds the meanings of `other`, which is reached through the nodes in `via`.
+    fn merge(&mut self, other: Self, via: &[NodeId]) {
+        if other.is_empty() {
+            return;
         }
+        self.items.extend(other.items);
+        self.via.extend(other.via);
+        self.via.extend(via);
+        self.external = self.external.max(other.external);
+        self.unread_libraries.extend(other.unread_libraries);
     }
 }
 
-pub struct Names<'a> {
+/// Resolves paths in a tree. It remembers what each import means, so it is made anew whenever the
+/// tree grows.
+pub struct Resolver<'a> {
     pub tree: &'a Tree,
-    /// `None` while an import is being resolved, since imports can form a cycle.
-    imports: RefCell<HashMap<(NodeId, Space), Option<Found>>>,
+    imports: RefCell<HashMap<(NodeId, Namespace), Resolution>>,
 }
 
-impl<'a> Names<'a> {
+/// The search for one name in a module, and in those that its glob imports lead to.
+struct Lookup<'a> {
+    name: &'a str,
+    namespace: Namespace,
+    /// The modules that have been searched, since glob imports can form a cycle.
+    visited: HashSet<NodeId>,
+}
+
+impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         Self { tree, imports: RefCell::default() }
     }
 
-    /// For a path in code. `local` are the imports in the same function.
-    pub fn path(&self, module: NodeId, local: &[Import], path: &Path, space: Space) -> Found {
-        let mut found = self.resolve(module, path, space, false);
-        let Some(first) = path.segments.first().filter(|_| !path.is_absolute) else { return found };
-        for import in local {
-            let skipped = match &import.name {
-                Some(name) if first.name() == Some(name) => 1,
+    /// Resolves a path in the code of a module.
+    pub fn resolve(&self, module: NodeId, path: &Path, namespace: Namespace) -> Resolution {
+        self.resolve_at(Position::Code, module, path, namespace)
+    }
+
+    /// Resolves a path in an item that has imports of its own, within its blocks.
+    pub fn resolve_with_imports(
+        &self,
+        module: NodeId,
+        local_imports: &[Import],
+        path: &Path,
+        namespace: Namespace,
+    ) -> Resolution {
+        let mut resolution = self.resolve(module, path, namespace);
+        if path.is_absolute {
+            return resolution;
+        }
+        let Some((first, after_first)) = path.segments.split_first() else { return resolution };
+        for import in local_imports {
+            let after_import = match &import.name {
+                Some(name) if first.name() == Some(name) => after_first,
                 Some(_) => continue,
-                None => 0,
+                None => &path.segments,
             };
-            let segments = [&import.path.segments, &path.segments[skipped..]].concat();
-            found.add(self.resolve(module, &Path { segments, ..import.path }, space, true), &[]);
+            let mut full_path = import.path.clone();
+            full_path.segments.extend_from_slice(after_import);
+            resolution.merge(self.resolve_at(Position::Import, module, &full_path, namespace), &[]);
         }
-        found
+        resolution
     }
 
-    pub fn import(&self, id: NodeId, space: Space) -> Found {
-        let NodeKind::Import(import) = &self.tree[id].kind else { return Found::default() };
-        if let Some(known) = self.imports.borrow().get(&(id, space)) {
-            return known.clone().unwrap_or_default();
+    /// Resolves the path of an import node.
+    pub fn resolve_import(&self, id: NodeId, namespace: Namespace) -> Resolution {
+        let NodeKind::Import(import) = &self.tree[id].kind else { return Resolution::default() };
+        let key = (id, namespace);
+        if let Some(known) = self.imports.borrow().get(&key) {
+            return known.clone();
         }
-        self.imports.borrow_mut().insert((id, space), None);
-        let found = self.resolve(self.tree[id].module, &import.path, space, true);
-        self.imports.borrow_mut().insert((id, space), Some(found.clone()));
-        found
+        // Imports can form a cycle, so this one means nothing while it is being resolved.
+        self.imports.borrow_mut().insert(key, Resolution::default());
+        let module = self.tree[id].module;
+        let resolution = self.resolve_at(Position::Import, module, &import.path, namespace);
+        self.imports.borrow_mut().insert(key, resolution.clone());
+        resolution
     }
 
-    pub fn resolve(&self, module: NodeId, path: &Path, space: Space, is_import: bool) -> Found {
-        let Some((first, rest)) = path.segments.split_first() else { return Found::default() };
-        let space_at = |left: usize| if left == 0 { space } else { Space::Type };
-        let own = &self.tree.crates[&self.tree[module].crate_id];
-        let as_crate = first.name().and_then(|name| own.externs.get(name));
-        let as_crate = as_crate.filter(|_| space_at(rest.len()) == Space::Type);
-        let mut found = match (&first.kind, as_crate) {
-            (tokens::TokenKind::DollarCrate(id), _) => self.of_crate(&Extern::Inlined(*id)),
-            _ if first.is("crate") => Found::of(vec![own.root]),
-            (_, Some(target)) if path.is_absolute => self.of_crate(target),
-            (_, Some(target))
-                if (is_import || !rest.is_empty())
-                    && !self.hides_crate(module, first, is_import) =>
-            {
-                self.of_crate(target)
-            }
-            _ => self.in_scope(module, first, space_at(rest.len())),
+    /// Resolves a path, one segment after another.
+    pub fn resolve_at(
+        &self,
+        position: Position,
+        module: NodeId,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Resolution {
+        let Some(first) = path.segments.first() else { return Resolution::default() };
+        // Each segment but the last names a module or a type.
+        let last = path.segments.len() - 1;
+        let namespace_at = |index: usize| if index == last { namespace } else { Namespace::Type };
+
+        let mut resolution = match self.leading_crate(position, module, path, namespace_at(0)) {
+            Some(resolution) => resolution,
+            None => self.in_scope(module, first, namespace_at(0)),
         };
-        for (index, segment) in rest.iter().enumerate() {
-            let space = space_at(rest.len() - 1 - index);
-            for item in std::mem::take(&mut found.items) {
-                found.via.push(item);
-                match self.tree[item].kind {
-                    NodeKind::Module => {
-                        found.add(self.in_module(item, segment, space, module), &[])
-                    }
-                    _ if space == Space::Macro => {}
-                    _ => found.items.push(item),
+        for (index, segment) in path.segments.iter().enumerate().skip(1) {
+            let namespace = namespace_at(index);
+            for item in std::mem::take(&mut resolution.items) {
+                resolution.via.push(item);
+                if self.tree[item].is_module() {
+                    resolution.merge(self.in_module(item, segment, namespace, module), &[]);
+                } else if namespace != Namespace::Macro {
+                    // The segment is a variant or a member, which its type stands for.
+                    resolution.items.push(item);
                 }
             }
         }
-        found
+        resolution
     }
 
-    /// Whether the name of a crate means something else in a module. In an import, no glob can make it.
-    pub fn hides_crate(&self, module: NodeId, name: &Token, is_import: bool) -> bool {
-        let is_declared =
-            name.name().is_some_and(|name| self.tree.scopes[&module].names.contains_key(name));
-        let is_root = |&item: &NodeId| self.tree[item].parent.is_none();
-        (is_declared || !is_import) && {
-            let found = self.in_module(module, name, Space::Type, module);
-            found.is_certain() && !found.items.iter().any(is_root)
+    /// Resolves the first segment of a path, if that names a crate.
+    fn leading_crate(
+        &self,
+        position: Position,
+        module: NodeId,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Option<Resolution> {
+        let first = &path.segments[0];
+        let own_crate = self.tree.crate_of(module);
+        if let TokenKind::DollarCrate(id) = first.kind {
+            return Some(self.crate_root(&Extern::Inlined(id)));
         }
+        if first.is("crate") {
+            return Some(Resolution::of_item(own_crate.root));
+        }
+        if namespace != Namespace::Type {
+            return None;
+        }
+        let target = own_crate.externs.get(first.name()?)?;
+        // Outside an import, a name on its own is never a crate.
+        let may_be_crate = position == Position::Import || path.segments.len() > 1;
+        let is_crate =
+            path.is_absolute || (may_be_crate && !self.is_crate_shadowed(position, module, first));
+        is_crate.then(|| self.crate_root(target))
     }
 
-    pub fn of_crate(&self, target: &Extern) -> Found {
+    /// Whether the name of a crate means something else in a module.
+    pub fn is_crate_shadowed(&self, position: Position, module: NodeId, name: &Token) -> bool {
+        let declared = &self.tree.scopes[&module].names;
+        let is_declared = name.name().is_some_and(|name| declared.contains_key(name));
+        // In an import, a name that a glob brings in cannot shadow a crate.
+        if position == Position::Import && !is_declared {
+            return false;
+        }
+        let resolution = self.in_module(module, name, Namespace::Type, module);
+        let is_a_crate = resolution.items.iter().any(|&item| self.tree[item].is_crate_root());
+        resolution.is_certain() && !is_a_crate
+    }
+
+    fn crate_root(&self, target: &Extern) -> Resolution {
         match target {
-            Extern::OnJudge(_) => Found { outside: Outside::Yes, ..Found::default() },
-            Extern::Inlined(id) => match self.tree.crates.get(id) {
-                Some(read) => Found::of(vec![read.root]),
-                None => Found { unread: Vec::from_iter(id.library()), ..Found::default() },
-            },
+            Extern::OnJudge(_) => Resolution { external: External::Yes, ..Resolution::default() },
+            Extern::Inlined(CrateId::Library(index))
+                if !self.tree.crates.contains_key(&CrateId::Library(*index)) =>
+            {
+                Resolution { unread_libraries: vec![*index], ..Resolution::default() }
+            }
+            Extern::Inlined(id) => Resolution::of_item(self.tree.root(*id)),
         }
     }
 
-    fn in_scope(&self, module: NodeId, name: &Token, space: Space) -> Found {
-        let mut found = self.in_module(module, name, space, module);
-        if space == Space::Macro {
-            found.items.extend(self.macros_above(module, name));
-            if !found.is_certain() {
-                found.add(self.by_macro_use(module, name), &[]);
+    /// Resolves the first name of a path in the code of a module.
+    fn in_scope(&self, module: NodeId, name: &Token, namespace: Namespace) -> Resolution {
+        let mut resolution = self.in_module(module, name, namespace, module);
+        if namespace == Namespace::Macro {
+            resolution.items.extend(self.textual_macros(module, name));
+            if !resolution.is_certain() {
+                resolution.merge(self.through_macro_use(module, name), &[]);
             }
         }
-        found
+        resolution
     }
 
-    /// The macros of that name that need no path there, the nearest last.
-    pub fn macros_above(&self, module: NodeId, name: &Token) -> Vec<NodeId> {
-        let in_module = |module| self.tree.scopes[&module].textual_macros.get(name.name()?);
-        let mut all: Vec<_> =
-            self.tree.enclosing_modules(module).filter_map(in_module).flatten().copied().collect();
-        all.sort_unstable();
-        all
+    /// Returns the macros of this name that a module can call without a path or an import, in the
+    /// order in which they are defined.
+    pub fn textual_macros(&self, module: NodeId, name: &Token) -> Vec<NodeId> {
+        let Some(name) = name.name() else { return Vec::new() };
+        let mut definitions = Vec::new();
+        for outer in self.tree.enclosing_modules(module) {
+            if let Some(found) = self.tree.scopes[&outer].textual_macros.get(name) {
+                definitions.extend(found);
+            }
+        }
+        definitions.sort_unstable();
+        definitions
     }
 
-    /// Through `#[macro_use] extern crate`. The first node on the way is that crate's root.
-    pub fn by_macro_use(&self, module: NodeId, name: &Token) -> Found {
-        let mut found = Found::default();
-        for source in &self.tree.crates[&self.tree[module].crate_id].macro_use_crates {
-            let source = self.of_crate(source);
-            found.unread.extend(source.unread);
+    /// Resolves a macro's name through `#[macro_use] extern crate`. The first node of the result's
+    /// `via` is the root of the crate that has the macro.
+    pub fn through_macro_use(&self, module: NodeId, name: &Token) -> Resolution {
+        let mut resolution = Resolution::default();
+        for source in &self.tree.crate_of(module).macro_use_crates {
+            let source = self.crate_root(source);
+            resolution.unread_libraries.extend(source.unread_libraries);
             for root in source.items {
-                let exported = self.in_module(root, name, Space::Macro, module);
-                found.via.extend(exported.is_certain().then_some(root));
-                found.add(exported, &[]);
+                let exported = self.in_module(root, name, Namespace::Macro, module);
+                if exported.is_certain() {
+                    resolution.via.push(root);
+                }
+                resolution.merge(exported, &[]);
             }
         }
-        found
+        resolution
     }
 
-    pub fn in_module(&self, module: NodeId, name: &Token, space: Space, viewer: NodeId) -> Found {
-        match name.name() {
-            Some("self" | "super") if space != Space::Type => Found::default(),
-            Some("self") => Found::of(vec![module]),
-            Some("super") => Found::of(vec![self.tree[module].module]),
-            Some(name) => self.search(module, name, space, viewer, &mut HashSet::from([module])),
-            None => Found::default(),
-        }
-    }
-
-    fn search(
+    /// Resolves `module::name`, as the code in the module `viewer` sees it.
+    pub fn in_module(
         &self,
         module: NodeId,
-        name: &str,
-        space: Space,
+        name: &Token,
+        namespace: Namespace,
         viewer: NodeId,
-        seen: &mut HashSet<NodeId>,
-    ) -> Found {
-        let (scope, mut found) = (&self.tree.scopes[&module], Found::default());
-        for &id in
-            scope.names.get(name).into_iter().flatten().filter(|&&id| self.is_visible(id, viewer))
-        {
-            match (&self.tree[id].kind, space) {
-                (NodeKind::Import(_), _) => found.add(self.import(id, space), &[id]),
-                (NodeKind::MacroDefinition, Space::Macro)
-                | (NodeKind::Module | NodeKind::TypeAlias | NodeKind::Trait, Space::Type)
-                | (NodeKind::Value, Space::Value)
-                | (
-                    NodeKind::Type | NodeKind::MacroCall { .. } | NodeKind::Other,
-                    Space::Type | Space::Value,
-                ) => found.items.push(id),
+    ) -> Resolution {
+        match name.name() {
+            Some("self" | "super") if namespace != Namespace::Type => Resolution::default(),
+            Some("self") => Resolution::of_item(module),
+            Some("super") => Resolution::of_item(self.tree[module].module),
+            Some(name) => {
+                let mut lookup = Lookup { name, namespace, visited: HashSet::from([module]) };
+                self.search_module(&mut lookup, module, viewer)
+            }
+            None => Resolution::default(),
+        }
+    }
+
+    /// Searches the names that a module declares and, if none is an item, its glob imports.
+    fn search_module(&self, lookup: &mut Lookup, module: NodeId, viewer: NodeId) -> Resolution {
+        let scope = &self.tree.scopes[&module];
+        let mut resolution = Resolution::default();
+        for &id in scope.names.get(lookup.name).into_iter().flatten() {
+            if !self.is_visible(id, viewer) {
+                continue;
+            }
+            let kind = &self.tree[id].kind;
+            if matches!(kind, NodeKind::Import(_)) {
+                resolution.merge(self.resolve_import(id, lookup.namespace), &[id]);
+            } else if lookup.namespace.holds(kind) {
+                resolution.items.push(id);
+            }
+        }
+        if !resolution.items.is_empty() {
+            return resolution;
+        }
+        for &glob in &scope.globs {
+            if self.is_visible(glob, viewer) {
+                resolution.merge(self.search_glob(lookup, glob), &[]);
+            }
+        }
+        resolution
+    }
+
+    /// Searches the modules and enums that a glob import takes its names from.
+    fn search_glob(&self, lookup: &mut Lookup, glob: NodeId) -> Resolution {
+        let source = self.resolve_import(glob, Namespace::Type);
+        let via = [&[glob], &source.via[..], &source.items[..]].concat();
+        let mut resolution = Resolution::default();
+
+        // A crate that has not been read may have any name.
+        let unknown = Resolution {
+            external: source.external.min(External::Perhaps),
+            unread_libraries: source.unread_libraries,
+            ..Resolution::default()
+        };
+        resolution.merge(unknown, &via);
+
+        for item in source.items {
+            let node = &self.tree[item];
+            match node.kind {
+                NodeKind::Module if lookup.visited.insert(item) => {
+                    let found = self.search_module(lookup, item, self.tree[glob].module);
+                    resolution.merge(found, &via);
+                }
+                NodeKind::Type if lookup.namespace != Namespace::Macro => {
+                    let has_variant =
+                        node.body().iter().any(|word| word.name() == Some(lookup.name));
+                    if has_variant {
+                        resolution.merge(Resolution::of_item(item), &via);
+                    }
+                }
                 _ => {}
             }
         }
-        if !found.items.is_empty() {
-            return found;
-        }
-        for &glob in scope.globs.iter().filter(|&&glob| self.is_visible(glob, viewer)) {
-            let Found { items, via, outside, unread } = self.import(glob, Space::Type);
-            let via = [&[glob], &via[..], &items].concat();
-            found.add(
-                Found { outside: outside.min(Outside::Perhaps), unread, ..Found::default() },
-                &via,
-            );
-            for item in items {
-                let is_variant =
-                    || self.tree[item].body().iter().any(|word| word.name() == Some(name));
-                match self.tree[item].kind {
-                    NodeKind::Module if seen.insert(item) => {
-                        found.add(self.search(item, name, space, module, seen), &via)
-                    }
-                    NodeKind::Type if space != Space::Macro && is_variant() => {
-                        found.add(Found::of(vec![item]), &via)
-                    }
-                    _ => {}
-                }
-            }
-        }
-        found
+        resolution
     }
 
-    /// All that may give a module's code methods: the traits that it sees, and what it imports from
-    /// crates that we cannot look into.
-    pub fn traits(&self, module: NodeId, viewer: NodeId, seen: &mut HashSet<NodeId>) -> Vec<Found> {
-        let (scope, mut all) = (&self.tree.scopes[&module], Vec::new());
-        let declared = scope.names.values().flatten().chain(&scope.globs);
-        for &id in declared.filter(|&&id| self.is_visible(id, viewer)) {
-            let import = match &self.tree[id].kind {
-                NodeKind::Trait => {
-                    all.push(Found::of(vec![id]));
-                    continue;
-                }
-                NodeKind::Import(import) => import,
-                _ => continue,
-            };
-            let mut found = self.import(id, Space::Type);
-            found.via.push(id);
-            let is_glob = import.name.is_none();
-            for &item in found.items.iter().filter(|_| is_glob) {
-                if matches!(self.tree[item].kind, NodeKind::Module) && seen.insert(item) {
-                    let mut within = self.traits(item, module, seen);
-                    within
-                        .iter_mut()
-                        .for_each(|each| each.via.extend(found.via.iter().chain([&item])));
-                    all.extend(within);
-                }
-            }
-            found.items.retain(|&item| matches!(self.tree[item].kind, NodeKind::Trait));
-            let last = import.path.segments.last().and_then(Token::name).unwrap_or_default();
-            let may_be_trait = is_glob || !last.starts_with(char::is_lowercase);
-            if !found.items.is_empty() || !found.is_empty() && may_be_trait {
-                all.push(found);
-            }
-        }
-        all
-    }
-
-    fn is_visible(&self, id: NodeId, viewer: NodeId) -> bool {
-        self.tree[id].is_public
-            || self.tree.enclosing_modules(viewer).any(|module| module == self.tree[id].module)
+    /// Whether the code in the module `viewer` may name a node.
+    pub fn is_visible(&self, id: NodeId, viewer: NodeId) -> bool {
+        let node = &self.tree[id];
+        node.is_public || self.tree.enclosing_modules(viewer).any(|module| module == node.module)
     }
 }

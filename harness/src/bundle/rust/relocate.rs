@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use super::conditions::Conditions;
 use super::items;
 use super::mentions::STANDARD_MACROS;
-use super::names::{Names, Space};
+use super::names::Position;
+use super::names::{Namespace, Resolver};
 use super::paths::Path;
 use super::tokens::{self, CrateId, Token, TokenKind, starts_with};
 use super::tree::{Extern, NodeId};
 
 /// For code that is compiled in one module.
 pub struct Relocation<'a> {
-    pub names: &'a Names<'a>,
+    pub names: &'a Resolver<'a>,
     /// The module that each inlined library becomes.
     pub homes: &'a BTreeMap<usize, String>,
     pub module: NodeId,
@@ -80,7 +81,10 @@ impl Relocation<'_> {
                 self.macro_path(first)
             }
             _ if path.token_count() > 1 || follows("use") || starts_with(&rest[1..], &["::"]) => {
-                self.crate_path(&path, follows("use"))
+                self.crate_path(
+                    &path,
+                    if follows("use") { Position::Import } else { Position::Code },
+                )
             }
             _ => None,
         };
@@ -120,7 +124,7 @@ impl Relocation<'_> {
     }
 
     /// For a path that starts with the name of a crate.
-    fn crate_path(&self, path: &Path, is_import: bool) -> Option<String> {
+    fn crate_path(&self, path: &Path, position: Position) -> Option<String> {
         let (first, tree) = (&path.segments[0], self.names.tree);
         let target = self.target_of(first)?;
         let is_plain = first.is_in_solution() && !path.is_absolute;
@@ -139,22 +143,23 @@ impl Relocation<'_> {
             }
             Extern::Inlined(id) => self.root_of(*id)?,
         };
-        (path.is_absolute || !self.names.hides_crate(self.module, first, is_import)).then_some(code)
+        (path.is_absolute || !self.names.is_crate_shadowed(position, self.module, first))
+            .then_some(code)
     }
 
     /// For a macro that is called by its name alone, where that would now find another or none.
     fn macro_path(&self, name: &Token) -> Option<String> {
         let (tree, module) = (self.names.tree, self.module);
         let defines_it = |tail: &[Token]| starts_with(tail, &["macro_rules", "!", &name.text]);
-        if !self.names.macros_above(module, name).is_empty()
+        if !self.names.textual_macros(module, name).is_empty()
             || tokens::all_suffixes(self.item).any(defines_it)
         {
             return None;
         }
         // The libraries come below the solution's macros.
         let is_hidden = self.owner().library().is_some()
-            && !self.names.macros_above(tree.crates[&CrateId::Solution].root, name).is_empty();
-        let by_macro_use = self.names.by_macro_use(module, name);
+            && !self.names.textual_macros(tree.crates[&CrateId::Solution].root, name).is_empty();
+        let by_macro_use = self.names.through_macro_use(module, name);
         let is_standard = name.is_any(&STANDARD_MACROS);
         let outside =
             tree.crates[&self.owner()].macro_use_crates.iter().find_map(|source| match source {
@@ -164,7 +169,7 @@ impl Relocation<'_> {
                 _ => None,
             });
         let home = match by_macro_use.via.first() {
-            _ if self.names.in_module(module, name, Space::Macro, module).is_certain() => {
+            _ if self.names.in_module(module, name, Namespace::Macro, module).is_certain() => {
                 is_hidden.then(|| "self".into())
             }
             Some(&root) => self.root_of(tree[root].crate_id),

@@ -15,7 +15,8 @@ use std::rc::Rc;
 
 use super::impls::Requirements;
 use super::mentions::Mentions;
-use super::names::{Found, Names, SPACES, Space};
+use super::names::Position;
+use super::names::{Namespace, Resolution, Resolver};
 use super::paths::Path;
 use super::tokens::Token;
 use super::tree::{NodeId, NodeKind, Tree};
@@ -39,7 +40,7 @@ pub struct Usage {
 
 impl Usage {
     pub fn of(tree: &Tree, unit: Unit) -> Self {
-        let names = Names::new(tree);
+        let names = Resolver::new(tree);
         let ids = || 0..tree.nodes.len();
         let impls = ids().filter(|&id| matches!(tree[id].kind, NodeKind::Impl));
         let mut search = Search {
@@ -68,7 +69,7 @@ impl Usage {
 
 struct Search<'a> {
     tree: &'a Tree,
-    names: Names<'a>,
+    names: Resolver<'a>,
     unit: Unit,
     usage: Usage,
     unvisited: Vec<NodeId>,
@@ -77,7 +78,7 @@ struct Search<'a> {
     /// By impl.
     requirements: HashMap<NodeId, Requirements>,
     /// By module.
-    traits: HashMap<NodeId, Rc<[Found]>>,
+    traits: HashMap<NodeId, Rc<[Resolution]>>,
 }
 
 impl Search<'_> {
@@ -120,8 +121,8 @@ impl Search<'_> {
         self.unvisited.extend(ids.into_iter().filter(|&id| self.usage.kept.insert(id)));
     }
 
-    fn keep_found(&mut self, found: Found) {
-        self.usage.unread.extend(found.unread);
+    fn keep_found(&mut self, found: Resolution) {
+        self.usage.unread.extend(found.unread_libraries);
         self.keep(found.items.into_iter().chain(found.via));
     }
 
@@ -131,14 +132,14 @@ impl Search<'_> {
         let header = &node.tokens[..node.tokens.len() - 1];
         match node.kind {
             NodeKind::Module | NodeKind::Use | NodeKind::MacroDefinition => {}
-            NodeKind::Import(_) => {
-                SPACES.iter().for_each(|&space| self.keep_found(self.names.import(id, space)))
-            }
+            NodeKind::Import(_) => Namespace::ALL
+                .iter()
+                .for_each(|&space| self.keep_found(self.names.resolve_import(id, space))),
             NodeKind::Trait | NodeKind::Impl => self.scan(id, header),
             NodeKind::MacroCall { is_expanded: true } => {
                 self.keep(self.tree.descendants(id));
                 if let Some(path) = node.head().and_then(|head| Path::at_start_of(head.rest)) {
-                    let found = self.names.path(node.module, &[], &path, Space::Macro);
+                    let found = self.names.resolve(node.module, &path, Namespace::Macro);
                     self.note_caller(&found, node.module);
                     self.keep_found(found);
                 }
@@ -160,7 +161,8 @@ impl Search<'_> {
         let (mut mentions, mut expanded) = (Mentions::of(tokens), HashSet::new());
         while let Some((path, spaces)) = mentions.paths.pop() {
             for &space in spaces {
-                let found = self.names.path(module, &mentions.imports, &path, space);
+                let found =
+                    self.names.resolve_with_imports(module, &mentions.imports, &path, space);
                 let is_module = |&item: &NodeId| matches!(self.tree[item].kind, NodeKind::Module);
                 // A variable may share its name with a module.
                 if path.as_name().is_some()
@@ -180,9 +182,10 @@ impl Search<'_> {
         }
         let mut traits = vec![self.traits_in(module)];
         for import in &mentions.imports {
-            for space in SPACES {
-                let found = self.names.path(module, &mentions.imports, &import.path, space);
-                let direct = self.names.resolve(module, &import.path, space, true);
+            for space in Namespace::ALL {
+                let found =
+                    self.names.resolve_with_imports(module, &mentions.imports, &import.path, space);
+                let direct = self.names.resolve_at(Position::Import, module, &import.path, space);
                 let is_globbed = |&&item: &&NodeId| {
                     import.name.is_none() && matches!(self.tree[item].kind, NodeKind::Module)
                 };
@@ -203,14 +206,14 @@ impl Search<'_> {
             if found.items.is_empty()
                 || found.items.iter().any(|&item| self.may_have_any(item, &mentions.members))
             {
-                self.usage.unread.extend(&found.unread);
+                self.usage.unread.extend(&found.unread_libraries);
                 self.keep(
                     found
                         .items
                         .iter()
                         .chain(&found.via)
                         .copied()
-                        .filter(|_| found.unread.is_empty()),
+                        .filter(|_| found.unread_libraries.is_empty()),
                 );
             }
         }
@@ -218,7 +221,7 @@ impl Search<'_> {
     }
 
     /// Returns the macros among what was found.
-    fn note_caller(&mut self, found: &Found, module: NodeId) -> Vec<NodeId> {
+    fn note_caller(&mut self, found: &Resolution, module: NodeId) -> Vec<NodeId> {
         let macros = found
             .items
             .iter()
@@ -227,8 +230,8 @@ impl Search<'_> {
         macros.inspect(|&id| _ = self.usage.callers.entry(id).or_default().insert(module)).collect()
     }
 
-    fn traits_in(&mut self, module: NodeId) -> Rc<[Found]> {
-        let find = || self.names.traits(module, module, &mut HashSet::from([module])).into();
+    fn traits_in(&mut self, module: NodeId) -> Rc<[Resolution]> {
+        let find = || super::traits::in_scope(&self.names, module).into();
         self.traits.entry(module).or_insert_with(find).clone()
     }
 
