@@ -1,82 +1,103 @@
-//! What has to be in a program for an impl to matter.
+//! Works out which types and traits a program must have for an impl to matter.
 
 use std::collections::HashSet;
 
 use super::items::{self, ImplHeader};
-use super::mentions::Mentions;
+use super::mentions::{Mentions, PathMention};
 use super::names::{Namespace, Resolver};
 use super::paths::Path;
 use super::tokens::Token;
 use super::tree::{NodeId, NodeKind};
 
-const DEEPEST_ALIAS: usize = 8;
+/// The longest chain of type aliases that is followed.
+const MAX_ALIAS_DEPTH: usize = 8;
 
-#[derive(Default)]
-pub struct Requirements {
-    /// For each name in its header, the types or traits that it can mean. Bounds do not count: the
-    /// impl may be the only code that names them.
-    named: Vec<Vec<NodeId>>,
-    pub has_trait: bool,
-    pub is_of_inlined_trait: bool,
+/// What an impl implements.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ImplKind {
+    /// The impl gives a type its own methods, and has no trait.
+    Inherent,
+    /// The trait is in the tree, and can lose its unused members.
+    InlinedTrait,
+    /// The trait is from a crate that is not in the tree, such as `std`.
+    ExternalTrait,
 }
 
-impl Requirements {
-    pub fn of(names: &Resolver, id: NodeId) -> Self {
-        let node = &names.tree[id];
-        let header = ImplHeader::parse(node.head().map_or(&[], |head| head.rest));
-        let first = header.trait_path.first().filter(|token| token.is(""));
-        let of_trait = Path::at_start_of(first.map_or(header.trait_path, Token::inner))
-            .map(|path| names.resolve(node.module, &path, Namespace::Type).items);
-        let is_trait = |&item: &NodeId| matches!(names.tree[item].kind, NodeKind::Trait);
-        let mut requirements = Self {
-            named: Vec::new(),
-            has_trait: !header.trait_path.is_empty(),
-            is_of_inlined_trait: of_trait.is_some_and(|items| items.iter().any(is_trait)),
-        };
+/// What the header of an impl says about when the impl is needed.
+pub struct ImplSummary {
+    pub kind: ImplKind,
+    /// The types or traits that each name in the header can mean. Bounds do not count, because the
+    /// impl may be the only code that names them.
+    required: Vec<Vec<NodeId>>,
+}
+
+impl ImplSummary {
+    pub fn of(resolver: &Resolver, id: NodeId) -> Self {
+        let node = &resolver.tree[id];
+        let header = ImplHeader::parse(node.after_keyword());
+        let kind = kind_of(resolver, node.module, header.trait_path);
+        let mut required = Vec::new();
         for tokens in [header.trait_path, header.self_type] {
-            requirements.add(names, node.module, tokens, &header.parameters, 0);
+            required.extend(named_items(resolver, node.module, tokens, &header.parameters, 0));
         }
-        requirements
+        Self { kind, required }
     }
 
-    fn add(
-        &mut self,
-        names: &Resolver,
-        module: NodeId,
-        tokens: &[Token],
-        parameters: &[&str],
-        depth: usize,
-    ) {
-        let is_parameter =
-            |path: &Path| path.segments[0].name().is_some_and(|name| parameters.contains(&name));
-        for (path, _) in Mentions::of(tokens).paths.iter().filter(|(path, _)| !is_parameter(path)) {
-            let found = names.resolve(module, path, Namespace::Type);
-            let is_declaration =
-                |&item: &NodeId| matches!(names.tree[item].kind, NodeKind::Type | NodeKind::Trait);
-            match found.items[..] {
-                // The type can be reached without its alias.
-                [item]
-                    if matches!(names.tree[item].kind, NodeKind::TypeAlias)
-                        && depth < DEEPEST_ALIAS =>
-                {
-                    let alias = &names.tree[item];
-                    let (own, value) = items::split_generics(
-                        alias.head().map_or(&[], |head| head.rest.get(1..).unwrap_or_default()),
-                    );
-                    self.add(names, alias.module, value, &own, depth + 1);
-                }
-                [] if found.unread_libraries.is_empty() => {}
-                _ if found.items.iter().all(is_declaration) => self.named.push(found.items),
-                _ => {}
-            }
+    /// Whether the trait and all the types in the header are kept.
+    pub fn is_reachable(&self, kept: &HashSet<NodeId>) -> bool {
+        self.required.iter().all(|meanings| meanings.iter().any(|item| kept.contains(item)))
+    }
+}
+
+fn kind_of(resolver: &Resolver, module: NodeId, trait_path: &[Token]) -> ImplKind {
+    let tokens = match trait_path.first() {
+        None => return ImplKind::Inherent,
+        // A macro has passed the trait on as one token.
+        Some(first) if first.is("") => first.inner(),
+        Some(_) => trait_path,
+    };
+    let Some(path) = Path::at_start_of(tokens) else { return ImplKind::ExternalTrait };
+    let meanings = resolver.resolve(module, &path, Namespace::Type).items;
+    if meanings.iter().any(|&item| resolver.tree[item].is_trait()) {
+        ImplKind::InlinedTrait
+    } else {
+        ImplKind::ExternalTrait
+    }
+}
+
+/// Returns the types or traits that each name in `tokens` can mean, leaving out generic
+/// `parameters` and the judge's own types. A name from an unread library has an empty list.
+fn named_items(
+    resolver: &Resolver,
+    module: NodeId,
+    tokens: &[Token],
+    parameters: &[&str],
+    alias_depth: usize,
+) -> Vec<Vec<NodeId>> {
+    let tree = resolver.tree;
+    let is_type_or_trait =
+        |&item: &NodeId| matches!(tree[item].kind, NodeKind::Type | NodeKind::Trait);
+    let mut named = Vec::new();
+    for PathMention { path, .. } in Mentions::of(tokens).paths {
+        if path.segments[0].name().is_some_and(|name| parameters.contains(&name)) {
+            continue;
+        }
+        let resolution = resolver.resolve(module, &path, Namespace::Type);
+        if resolution.items.is_empty() && resolution.unread_libraries.is_empty() {
+            continue;
+        }
+        if let [only] = resolution.items[..]
+            && matches!(tree[only].kind, NodeKind::TypeAlias)
+            && alias_depth < MAX_ALIAS_DEPTH
+        {
+            // Code can reach a type without its alias, so what counts is the type itself.
+            let alias = &tree[only];
+            let after_name = alias.after_keyword().get(1..).unwrap_or_default();
+            let (parameters, value) = items::split_generics(after_name);
+            named.extend(named_items(resolver, alias.module, value, &parameters, alias_depth + 1));
+        } else if resolution.items.iter().all(is_type_or_trait) {
+            named.push(resolution.items);
         }
     }
-
-    pub fn are_met(&self, kept: &HashSet<NodeId>) -> bool {
-        self.named.iter().all(|items| items.iter().any(|item| kept.contains(item)))
-    }
-
-    pub fn is_of_outside_trait(&self) -> bool {
-        self.has_trait && !self.is_of_inlined_trait
-    }
+    named
 }

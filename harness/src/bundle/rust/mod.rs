@@ -35,7 +35,7 @@ use crate::message::At;
 use print::{Layout, Printed, print};
 use program::Program;
 use tokens::Token;
-use usage::Unit;
+use usage::Granularity;
 
 /// Every step recurses into brackets, files and macros, whose limits multiply.
 const STACK: usize = 512 << 20;
@@ -71,7 +71,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn new(program: &mut Program, unit: Unit) -> Result<Self> {
+    fn new(program: &mut Program, unit: Granularity) -> Result<Self> {
         let usage = program.usage(unit)?;
         obstacles::check_libraries(program, &usage)?;
         let whole = assemble::assemble(program, &usage)?;
@@ -87,7 +87,7 @@ impl Attempt {
 }
 
 fn choose(request: &BundleRequest, program: &mut Program, text: &str) -> Result<Option<Draft>> {
-    let least = Attempt::new(program, Unit::Item)?;
+    let least = Attempt::new(program, Granularity::Item)?;
     if least.printed.text == text {
         let may_need_more = obstacles::may_read_files(least.whole.inner());
         return Ok(may_need_more.then(|| request.content().to_vec().into()));
@@ -96,7 +96,7 @@ fn choose(request: &BundleRequest, program: &mut Program, text: &str) -> Result<
         obstacles::check_meaning(program, &probe)?;
         return Ok(Some(least.into_draft(request, !probe.reads_files)));
     }
-    for unit in [Unit::Module, Unit::Crate] {
+    for unit in [Granularity::Module, Granularity::Crate] {
         // An error here is about code that the solution does not need.
         if let Ok(fuller) = Attempt::new(program, unit)
             && let Ok(probe) = probe::run(request, &fuller.printed)?

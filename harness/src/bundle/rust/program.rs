@@ -9,7 +9,7 @@ use super::files::CrateReader;
 use super::literals::CargoVariables;
 use super::tokens::{self, CrateId, Token, TokenKind};
 use super::tree::{Extern, Tree};
-use super::usage::{Unit, Usage};
+use super::usage::{Granularity, Usage};
 use super::{calls, editions, items, obstacles};
 use crate::bundle::BundleRequest;
 use crate::compile::IncludeStack;
@@ -55,13 +55,16 @@ impl<'a> Program<'a> {
     }
 
     /// Reads each library when kept code first leads to it.
-    pub fn usage(&mut self, unit: Unit) -> Result<Usage> {
+    pub fn usage(&mut self, unit: Granularity) -> Result<Usage> {
         loop {
             let usage = Usage::of(&self.tree, unit);
-            if usage.unread.is_empty() {
+            if usage.unread_libraries.is_empty() {
                 return Ok(usage);
             }
-            usage.unread.into_iter().try_for_each(|library| self.read_library(library))?;
+            usage
+                .unread_libraries
+                .into_iter()
+                .try_for_each(|library| self.read_library(library))?;
         }
     }
 
