@@ -1,322 +1,352 @@
-//! Puts the items that are kept together: the solution first, then each library as a module.
-
-use std::collections::BTreeMap;
+//! Puts the kept items together: the solution first, then each library as a module.
+//!
+//! A library's `#[macro_export]` would put its macro among the solution's own names. So the macro
+//! loses that attribute, and is imported into the library's module instead:
+//!
+//! ```text
+//! mod mine {
+//!     pub mod io {
+//!         macro_rules! read { … }
+//!         pub mod read_macro { pub(crate) use read; }
+//!     }
+//!     pub(crate) use self::io::read_macro::read;
+//! }
+//! ```
+//!
+//! The import is in a module of its own, the wrapper, so that it cannot take in a function of the
+//! same name.
 
 use anyhow::Result;
 
-use super::items;
+use super::items::{self, Keyword};
+use super::library_modules::{self, LibraryModules};
 use super::names::{Namespace, Resolver};
 use super::obstacles;
 use super::paths;
 use super::program::Program;
 use super::relocate::Relocation;
-use super::tokens::CrateId;
-use super::tokens::{self, Token, starts_with};
-use super::tree::{Extern, Node, NodeId, NodeKind, Tree};
+use super::tokens::{self, CrateId, Token, TokenKind, starts_with};
+use super::tree::{Node, NodeId, NodeKind, Tree};
 use super::usage::Usage;
 use crate::bundle::licence;
 
-/// The whole file, as one group.
+/// Returns the whole bundle, as one group.
 pub fn assemble(program: &Program, usage: &Usage) -> Result<Token> {
     let tree = &program.tree;
-    let names = Resolver::new(tree);
-    let assembly = Assembly { homes: homes(program, &names, usage), program, tree, names, usage };
-    let root = tree.crates[&CrateId::Solution].root;
-    let whole = &tree[root].tokens[0];
-
-    let (mut first, mut last) = (Vec::new(), Vec::new());
-    for &child in &tree[root].children {
-        let mut item = assembly.node(child)?;
-        if assembly.can_go_last(child) {
-            let has_comments = !item[0].before.trim().is_empty();
-            first.extend(has_comments.then(|| item[0].replaced_by("")));
-            item[0].before = "\n".into();
-            last.extend(item);
-        } else {
-            first.extend(item);
-        }
-    }
-    let end = whole.before_close();
-    first.push(whole.replaced_by("").with_before(end));
-    for (&library, home) in &assembly.homes {
-        last.extend(assembly.library(library, home)?);
-    }
-    if !last.is_empty() {
-        last.push(whole.replaced_by("").with_before("\n"));
-    }
-    Ok(whole.new_group("", [first, last].concat()))
+    let resolver = Resolver::new(tree);
+    let modules = library_modules::choose(program, &resolver, usage);
+    Assembler { program, tree, resolver, usage, modules }.whole_file()
 }
 
-/// A library's module has the name that the solution uses for it, unless that is taken.
-fn homes(program: &Program, names: &Resolver, usage: &Usage) -> BTreeMap<usize, String> {
-    let (tree, mut homes) = (names.tree, BTreeMap::new());
-    let solution = &tree.crates[&CrateId::Solution];
-    let kept = tree.crates.iter().filter(|(_, own)| usage.kept.contains(&own.root));
-    for (library, root) in kept.filter_map(|(id, own)| Some((id.library()?, own.root))) {
-        let target = Extern::Inlined(CrateId::Library(library));
-        let direct = program.graph.direct.iter().find(|(_, index)| **index == library);
-        let is_taken = |name: &String| {
-            let word = tree[root].tokens[0].new_token(tokens::TokenKind::Word, name);
-            let found = names.in_module(solution.root, &word, Namespace::Type, solution.root);
-            let is_its_declaration = found.items == [root]
-                && found
-                    .via
-                    .iter()
-                    .all(|&id| is_extern_crate(&tree[tree[id].parent.unwrap_or(id)]));
-            let is_the_judges = tree
-                .crates
-                .values()
-                .flat_map(|own| own.externs.values())
-                .any(|other| *other == Extern::OnJudge(name.clone()));
-            found.is_certain() && !is_its_declaration
-                || is_the_judges
-                || solution.externs.get(name).is_some_and(|other| *other != target)
-                || homes.values().any(|other| other == name)
-        };
-        let mut name =
-            direct.map_or(&program.graph.libraries[library].name, |(name, _)| name).clone();
-        while is_taken(&name) {
-            name += "_crate";
-        }
-        homes.insert(library, name);
-    }
-    homes
-}
-
-fn is_extern_crate(node: &Node) -> bool {
-    node.head().is_some_and(|head| head.keyword == items::Keyword::ExternCrate)
-}
-
-struct Assembly<'a> {
+/// Each method that is named for a part of the bundle returns the tokens to print for that part.
+struct Assembler<'a> {
     program: &'a Program<'a>,
     tree: &'a Tree,
-    names: Resolver<'a>,
+    resolver: Resolver<'a>,
     usage: &'a Usage,
-    homes: BTreeMap<usize, String>,
+    modules: LibraryModules,
 }
 
-impl Assembly<'_> {
-    /// For the solution's `mod x;`, which can move unless macros are handed in or out.
-    fn can_go_last(&self, id: NodeId) -> bool {
-        let node = &self.tree[id];
-        let mut macros = self.tree.scopes[&node.module].textual_macros.values().flatten();
-        matches!(node.kind, NodeKind::Module)
-            && node.is_in_solution()
-            && node.body().first().is_some_and(|first| !first.is_in_solution())
-            && macros.all(|&other| other < id)
-    }
-
-    fn library(&self, library: usize, home: &str) -> Result<Vec<Token>> {
-        let root = self.tree.crates[&CrateId::Library(library)].root;
-        let (whole, about) = (&self.tree[root].tokens[0], &self.program.graph.libraries[library]);
-        let mut inner = self.children(root)?;
-        for id in self.tree.descendants(root).into_iter().filter(|&id| self.is_reexported(id)) {
-            let modules: Vec<_> = self.tree.enclosing_modules(self.tree[id].module).collect();
-            let steps = modules
-                .iter()
-                .rev()
-                .skip(1)
-                .map(|&module| format!("{}::", spelled(&self.tree[module])));
-            let conditions: String =
-                self.tree.ancestors(id).map(|id| self.conditions_on(id)).collect();
-            let (path, name) = (String::from_iter(steps), spelled(&self.tree[id]));
-            let code = format!(
-                "{conditions}pub(crate) use self::{path}{}::{name};",
-                holder(&self.tree[id])
-            );
-            inner.push(whole.replaced_by(&code).with_before("\n"));
+impl Assembler<'_> {
+    fn whole_file(&self) -> Result<Token> {
+        let solution = self.tree.code_of(CrateId::Solution);
+        let mut output = Vec::new();
+        // The code from other files, which follows the solution's own.
+        let mut appendix = Vec::new();
+        for &child in &self.tree[self.tree.root(CrateId::Solution)].children {
+            let mut item = self.item(child)?;
+            if self.can_move_to_end(child) {
+                // The comments before the `mod x;` stay where they are.
+                if !item[0].before.trim().is_empty() {
+                    output.push(item[0].replaced_by(""));
+                }
+                item[0].before = "\n".into();
+                appendix.extend(item);
+            } else {
+                output.extend(item);
+            }
         }
-        let named = about
-            .licence
-            .iter()
-            .map(|name| format!("{} {}, under the licence {name}\n", about.package, about.version));
-        let notice = licence::as_comment(
-            &(String::from_iter(named) + &licence::in_folder(&about.folder)),
-            "//",
-        );
-        let lints = if self.program.is_upgraded(library) {
-            "warnings, static_mut_refs"
-        } else {
-            "warnings"
-        };
-        let start = format!("{notice}#[allow({lints})]\nmod {home} ");
-        let body = whole.new_token(
-            tokens::TokenKind::Group { inner: inner.into(), before_close: "\n".into() },
-            "{",
-        );
-        let solution = &self.tree[self.tree.crates[&CrateId::Solution].root].tokens[0];
-        Ok(vec![
-            solution.replaced_by(&start).with_before("\n"),
-            Token { file: solution.file.clone(), ..body },
-        ])
+        let white_space = |text: &str| solution.replaced_by("").with_before(text);
+        output.push(white_space(solution.before_close()));
+
+        for (&index, name) in &self.modules {
+            appendix.extend(self.library(index, name)?);
+        }
+        if !appendix.is_empty() {
+            output.extend(appendix);
+            output.push(white_space("\n"));
+        }
+        Ok(solution.new_group("", output))
     }
 
-    /// `#[macro_export]` would put a library's macro among the solution's own names.
-    fn is_reexported(&self, id: NodeId) -> bool {
-        let is_written_out = || {
-            self.tree
-                .ancestors(id)
-                .all(|id| !matches!(self.tree[id].kind, NodeKind::MacroCall { .. }))
-        };
+    /// Whether the node is a `mod x;` of the solution that can move to the end of the file. It
+    /// cannot if a macro is defined within or after it, since the order decides which macros code
+    /// sees.
+    fn can_move_to_end(&self, id: NodeId) -> bool {
         let node = &self.tree[id];
-        node.crate_id.library().is_some()
-            && node.is_exported_macro()
-            && self.usage.kept.contains(&id)
-            && is_written_out()
+        let is_from_other_file = node.body().first().is_some_and(|first| !first.is_in_solution());
+        let mut macros = self.tree.scopes[&node.module].textual_macros.values().flatten();
+        node.is_module()
+            && node.is_in_solution()
+            && is_from_other_file
+            && macros.all(|&definition| definition < id)
     }
 
-    /// Its `cfg` attributes, as code.
-    fn conditions_on(&self, id: NodeId) -> String {
-        let node = &self.tree[id];
-        let own =
-            items::attributes(&node.tokens).filter(|attribute| starts_with(attribute, &["cfg"]));
-        own.map(|attribute| {
-            format!("#[{}] ", tokens::as_written(&self.relocated(attribute, node.module)))
-        })
-        .collect()
+    /// Returns `mod name { … }` for a library, under its licence notice.
+    fn library(&self, index: usize, name: &str) -> Result<Vec<Token>> {
+        let crate_id = CrateId::Library(index);
+        let root = self.tree.root(crate_id);
+        let mut contents = self.children(root)?;
+        for id in self.tree.descendants(root) {
+            if self.is_reexported_macro(id) {
+                let import = self.tree.code_of(crate_id).replaced_by(&self.macro_reexport(id));
+                contents.push(import.with_before("\n"));
+            }
+        }
+
+        // Edition 2024 makes an error of `static_mut_refs`, and has no automatic fix for it.
+        let is_upgraded = self.program.is_on_older_edition(index);
+        let lints = if is_upgraded { "warnings, static_mut_refs" } else { "warnings" };
+        let header = format!("{}#[allow({lints})]\nmod {name} ", self.licence_notice(index));
+        // These two tokens count as the solution's, so that their white space is never minified.
+        let solution = self.tree.code_of(CrateId::Solution);
+        let body = TokenKind::Group { inner: contents.into(), before_close: "\n".into() };
+        Ok(vec![solution.replaced_by(&header).with_before("\n"), solution.new_token(body, "{")])
+    }
+
+    /// Returns a comment with the licence in a library's manifest, and those in its folder.
+    fn licence_notice(&self, index: usize) -> String {
+        let library = &self.program.graph.libraries[index];
+        let mut text = String::new();
+        if let Some(name) = &library.licence {
+            text = format!("{} {}, under the licence {name}\n", library.package, library.version);
+        }
+        text += &licence::in_folder(&library.folder);
+        licence::as_comment(&text, "//")
     }
 
     fn children(&self, id: NodeId) -> Result<Vec<Token>> {
-        let each = self.tree[id].children.iter().map(|&child| self.node(child));
-        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+        let mut output = Vec::new();
+        for &child in &self.tree[id].children {
+            output.extend(self.item(child)?);
+        }
+        Ok(output)
     }
 
-    fn node(&self, id: NodeId) -> Result<Vec<Token>> {
+    /// Returns the tokens of any node, or none if it is not kept.
+    fn item(&self, id: NodeId) -> Result<Vec<Token>> {
         let node = &self.tree[id];
-        if !self.usage.kept.contains(&id) || is_for_whole_crate(node) {
+        if !self.usage.kept.contains(&id) || is_crate_level_attribute(node) {
             return Ok(Vec::new());
         }
         let mut item = match node.kind {
-            NodeKind::Module | NodeKind::Trait | NodeKind::Impl
-                if let [header @ .., body] = &node.tokens[..]
-                    && body.is_group() =>
-            {
-                let mut header = self.relocated(header, node.module);
-                if !node.is_public
-                    && self.tree.descendants(id).into_iter().any(|id| self.is_reexported(id))
-                {
-                    header = with_visibility(
-                        &header,
-                        &format!(
-                            "pub(in crate::{})",
-                            self.homes[&node.crate_id.library().unwrap_or_default()]
-                        ),
-                    );
-                }
-                [header, vec![body.with_inner(self.children(id)?)]].concat()
-            }
-            NodeKind::Use => self.imports(node),
-            NodeKind::MacroDefinition => self.definition(id)?,
-            _ => self.relocated(&node.tokens, node.module),
+            NodeKind::Module | NodeKind::Trait | NodeKind::Impl => self.container(id)?,
+            _ => self.leaf(id)?,
         };
-        if !matches!(node.kind, NodeKind::Module | NodeKind::Trait | NodeKind::Impl) {
-            obstacles::check_item(self.program, node, &item)?;
-        }
-        if let Some(first) =
-            item.first_mut().filter(|first| !first.is_in_solution() && !first.before.contains('\n'))
+        // Each item from a library starts a new line.
+        if let Some(first) = item.first_mut()
+            && !first.is_in_solution()
+            && !first.before.contains('\n')
         {
             first.before = "\n".into();
         }
         Ok(item)
     }
 
-    fn imports(&self, node: &Node) -> Vec<Token> {
-        let Some(head) = node.head() else { return Vec::new() };
-        let kept = || node.children.iter().filter(|&child| self.usage.kept.contains(child));
-        let mut item = node.tokens.clone();
-        if is_extern_crate(node) {
-            let found = self.names.resolve_import(node.children[0], Namespace::Type);
-            let home = found
-                .items
-                .first()
-                .and_then(|&root| self.homes.get(&self.tree[root].crate_id.library()?));
-            if node.crate_id.library().is_none()
-                && self.tree[node.module].parent.is_none()
-                && home == Some(&self.tree[node.children[0]].name)
-            {
-                return vec![item[0].replaced_by("")];
-            }
-            if node.crate_id.library().is_some() || home.is_some() {
-                item = items::without_attributes(&item, |attribute| {
-                    starts_with(attribute, &["macro_use"])
-                });
-            }
-        } else if !node.is_in_solution()
-            && let [tree @ .., end] = head.rest
+    /// Returns a module, a trait or an impl, with only its kept children.
+    fn container(&self, id: NodeId) -> Result<Vec<Token>> {
+        let node = &self.tree[id];
+        let (header, body) = match &node.tokens[..] {
+            [header @ .., body] if body.is_group() => (header, body),
+            _ => return Ok(self.relocate(&node.tokens, node.module)),
+        };
+        let mut output = self.relocate(header, node.module);
+        // The library's root has to be able to reach each macro that it re-exports.
+        if let CrateId::Library(index) = node.crate_id
+            && !node.is_public
+            && self.tree.descendants(id).into_iter().any(|id| self.is_reexported_macro(id))
         {
-            let mut are_kept = node.children.iter().map(|child| self.usage.kept.contains(child));
-            let Some(tree) = paths::prune_use_tree(tree, &mut are_kept) else { return Vec::new() };
-            item =
-                [&item[..item.len() - head.rest.len()], &tree, std::slice::from_ref(end)].concat();
+            output = with_visibility(&output, &format!("pub(in crate::{})", self.modules[&index]));
         }
-        let item = self.relocated(&item, node.module);
-        let has_macro = kept()
-            .flat_map(|&child| self.names.resolve_import(child, Namespace::Macro).items)
-            .any(|id| self.is_reexported(id));
-        // A macro that is not exported cannot be public.
-        if has_macro && head.visibility.len() == 1 {
-            with_visibility(&item, "pub(crate)")
-        } else {
-            item
-        }
+        output.push(body.with_inner(self.children(id)?));
+        Ok(output)
     }
 
-    /// A macro's code is compiled where it is called, which may be in another crate.
-    fn definition(&self, id: NodeId) -> Result<Vec<Token>> {
+    /// Returns an item that has no other items within it.
+    fn leaf(&self, id: NodeId) -> Result<Vec<Token>> {
+        let node = &self.tree[id];
+        let item = match node.kind {
+            NodeKind::Use => self.use_statement(node),
+            NodeKind::MacroDefinition => self.macro_definition(id)?,
+            _ => self.relocate(&node.tokens, node.module),
+        };
+        obstacles::check_item(self.program, node, &item)?;
+        Ok(item)
+    }
+
+    /// Returns a `use` or an `extern crate`.
+    fn use_statement(&self, node: &Node) -> Vec<Token> {
+        let item = if node.has_keyword(Keyword::ExternCrate) {
+            self.extern_crate(node)
+        } else if node.is_in_solution() {
+            node.tokens.clone()
+        } else {
+            self.without_unused_imports(node)
+        };
+        let item = self.relocate(&item, node.module);
+
+        let imports_reexported_macro = node
+            .children
+            .iter()
+            .filter(|import| self.usage.kept.contains(import))
+            .flat_map(|&import| self.resolver.resolve_import(import, Namespace::Macro).items)
+            .any(|id| self.is_reexported_macro(id));
+        let is_plain_pub = node.head().is_some_and(|head| head.visibility.len() == 1);
+        // A macro that has lost its `#[macro_export]` cannot be public.
+        if imports_reexported_macro && is_plain_pub {
+            return with_visibility(&item, "pub(crate)");
+        }
+        item
+    }
+
+    fn extern_crate(&self, node: &Node) -> Vec<Token> {
+        let import = node.children[0];
+        let target = self.resolver.resolve_import(import, Namespace::Type);
+        let library = target.items.first().and_then(|&root| self.tree[root].crate_id.library());
+        let module = library.and_then(|index| self.modules.get(&index));
+
+        let is_in_solution_root = node.module == self.tree.root(CrateId::Solution);
+        if is_in_solution_root && module == Some(&self.tree[import].name) {
+            // The library's module takes the place of the statement. The comments before it stay.
+            return vec![node.tokens[0].replaced_by("")];
+        }
+        if node.crate_id == CrateId::Solution && module.is_none() {
+            return node.tokens.clone();
+        }
+        // `#[macro_use]` only works on a real crate, and in the real root. `relocate` gives the
+        // calls a path instead.
+        items::without_attributes(&node.tokens, |attribute| starts_with(attribute, &["macro_use"]))
+    }
+
+    /// Returns a library's `use` with only its kept imports, or nothing if it has none.
+    fn without_unused_imports(&self, node: &Node) -> Vec<Token> {
+        let after_keyword = node.after_keyword();
+        let [use_tree @ .., semicolon] = after_keyword else { return node.tokens.clone() };
+        let mut are_kept = node.children.iter().map(|import| self.usage.kept.contains(import));
+        let Some(pruned) = paths::prune_use_tree(use_tree, &mut are_kept) else {
+            return Vec::new();
+        };
+        let mut output = node.tokens[..node.tokens.len() - after_keyword.len()].to_vec();
+        output.extend(pruned);
+        output.push(semicolon.clone());
+        output
+    }
+
+    /// Returns a `macro_rules!`, followed by its wrapper if it is re-exported.
+    fn macro_definition(&self, id: NodeId) -> Result<Vec<Token>> {
         let node = &self.tree[id];
         let callers: Vec<_> = self.usage.callers.get(&id).into_iter().flatten().copied().collect();
         obstacles::check_callers(self.program, node, &callers)?;
-        let foreign = callers.iter().find(|&&module| self.tree[module].crate_id != node.crate_id);
-        let (attributes, rest) = node.tokens.split_at(2 * items::attributes(&node.tokens).count());
-        let is_export = |attribute: &[Token]| starts_with(attribute, &["macro_export"]);
-        let rest = self.relocated(rest, *foreign.unwrap_or(&node.module));
-        let item = [self.relocated(attributes, node.module), rest].concat();
-        if !self.is_reexported(id) {
+
+        // A macro's code is compiled where it is called, which may be in another crate.
+        let in_other_crate =
+            callers.into_iter().find(|&module| self.tree[module].crate_id != node.crate_id);
+        let (attributes, definition) = items::split_attributes(&node.tokens);
+        let definition = self.relocate(definition, in_other_crate.unwrap_or(node.module));
+        let item = [self.relocate(attributes, node.module), definition].concat();
+        if !self.is_reexported_macro(id) {
             return Ok(item);
         }
-        // In a module of its own, the import cannot take in a function of the same name.
-        let code = format!(
+
+        let wrapper = format!(
             "{}pub mod {} {{ pub(crate) use {}; }}",
-            self.conditions_on(id),
-            holder(node),
-            spelled(node)
+            self.cfg_attributes(id),
+            wrapper_name(node),
+            name_as_written(node)
         );
-        Ok([
-            items::without_attributes(&item, is_export),
-            vec![item[0].replaced_by(&code).with_before("\n")],
-        ]
-        .concat())
+        let mut output =
+            items::without_attributes(&item, |attribute| starts_with(attribute, &["macro_export"]));
+        output.push(item[0].replaced_by(&wrapper).with_before("\n"));
+        Ok(output)
     }
 
-    fn relocated(&self, tokens: &[Token], module: NodeId) -> Vec<Token> {
-        let conditions = self.program.conditions(self.tree[module].crate_id);
-        Relocation { names: &self.names, homes: &self.homes, module, conditions, item: tokens }
-            .apply(tokens, false)
+    /// Whether the node is a library's kept `#[macro_export]` macro. One that another macro defines
+    /// does not count, because only the call is printed.
+    fn is_reexported_macro(&self, id: NodeId) -> bool {
+        let node = &self.tree[id];
+        node.crate_id != CrateId::Solution
+            && node.is_exported_macro()
+            && self.usage.kept.contains(&id)
+            && self.tree.outermost_call(id).is_none()
+    }
+
+    /// Returns the code that imports a macro from its wrapper into the root of its library.
+    fn macro_reexport(&self, id: NodeId) -> String {
+        let node = &self.tree[id];
+        let mut path = vec![name_as_written(node).to_owned(), wrapper_name(node)];
+        for module in self.tree.enclosing_modules(node.module) {
+            if !self.tree[module].is_crate_root() {
+                path.push(name_as_written(&self.tree[module]).into());
+            }
+        }
+        path.reverse();
+        let attributes: String =
+            self.tree.ancestors(id).map(|id| self.cfg_attributes(id)).collect();
+        format!("{attributes}pub(crate) use self::{};", path.join("::"))
+    }
+
+    /// Returns the code of a node's `cfg` attributes.
+    fn cfg_attributes(&self, id: NodeId) -> String {
+        let node = &self.tree[id];
+        let mut code = String::new();
+        for attribute in items::attributes(&node.tokens) {
+            if starts_with(attribute, &["cfg"]) {
+                let attribute = self.relocate(attribute, node.module);
+                code += &format!("#[{}] ", tokens::as_written(&attribute));
+            }
+        }
+        code
+    }
+
+    /// Rewrites the paths in code that is compiled in `module`.
+    fn relocate(&self, item: &[Token], module: NodeId) -> Vec<Token> {
+        let relocation = Relocation {
+            resolver: &self.resolver,
+            library_modules: &self.modules,
+            module,
+            conditions: self.program.conditions(self.tree[module].crate_id),
+            item,
+        };
+        relocation.apply()
     }
 }
 
-/// The name of the module through which a macro is imported.
-fn holder(definition: &Node) -> String {
+/// Returns the name of the module through which a macro is re-exported.
+fn wrapper_name(definition: &Node) -> String {
     format!("{}_macro", definition.name)
 }
 
-/// A node's name, with its `r#`.
-fn spelled(node: &Node) -> &str {
+/// Returns a node's name, with its `r#` if it has one.
+fn name_as_written(node: &Node) -> &str {
     let word = node.tokens.iter().rfind(|token| token.name() == Some(&node.name));
     word.map_or(&node.name, |word| &word.text)
 }
 
-/// Such as `#![no_std]`, which means nothing on a module.
-fn is_for_whole_crate(node: &Node) -> bool {
-    node.crate_id.library().is_some()
-        && starts_with(&node.tokens, &["#", "!", "["])
-        && !node.body().first().is_some_and(|name| name.is_any(&["allow", "cfg", "macro_use"]))
+/// Whether the node is a library's attribute such as `#![no_std]`, which means nothing on a module.
+fn is_crate_level_attribute(node: &Node) -> bool {
+    let works_on_module = |name: &Token| name.is_any(&["allow", "cfg", "macro_use"]);
+    node.crate_id != CrateId::Solution
+        && items::starts_with_inner_attribute(&node.tokens)
+        && !node.body().first().is_some_and(works_on_module)
 }
 
+/// Copies an item with another visibility.
 fn with_visibility(item: &[Token], visibility: &str) -> Vec<Token> {
-    let start = 2 * items::attributes(item).count();
-    let (attributes, rest) = item.split_at(start);
-    let mut words = rest[items::visibility_length(rest)..].to_vec();
-    words[0].before = " ".into();
-    [attributes, &[rest[0].replaced_by(visibility)], &words].concat()
+    let (attributes, rest) = items::split_attributes(item);
+    let words = &rest[items::visibility_length(rest)..];
+    let mut output = attributes.to_vec();
+    output.push(rest[0].replaced_by(visibility));
+    output.push(words[0].clone().with_before(" "));
+    output.extend_from_slice(&words[1..]);
+    output
 }

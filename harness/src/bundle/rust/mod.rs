@@ -12,6 +12,7 @@ mod files;
 mod impls;
 mod items;
 mod lexer;
+mod library_modules;
 mod literals;
 mod macros;
 mod mentions;

@@ -78,7 +78,7 @@ impl<'a> Program<'a> {
             self.add(CrateId::Library(index), obstacles::stand_in(library)?, &Dependencies::new());
             return Ok(());
         }
-        let upgraded_files = match self.crates.filter(|_| self.is_upgraded(index)) {
+        let upgraded_files = match self.crates.filter(|_| self.is_on_older_edition(index)) {
             Some(crates) => editions::upgrade(&self.request.link, crates, library, &self.edition)?,
             None => BTreeMap::new(),
         };
@@ -121,7 +121,7 @@ impl<'a> Program<'a> {
         conditions(self.graph, id)
     }
 
-    pub fn is_upgraded(&self, library: usize) -> bool {
+    pub fn is_on_older_edition(&self, library: usize) -> bool {
         self.graph.libraries[library].edition < self.edition
     }
 }

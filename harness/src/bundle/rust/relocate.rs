@@ -1,196 +1,264 @@
-//! Rewrites code so that it means the same once every crate is a module of the solution.
-
-use std::collections::BTreeMap;
+//! Rewrites code so that it means the same once every library is a module of the solution.
+//!
+//! | In a library called `mine` | In the bundle |
+//! |---|---|
+//! | `crate::a`, `$crate::a` | `crate::mine::a` |
+//! | `other_library::a` | `crate::other_library::a` |
+//! | `extern crate other_library;` | `use crate::other_library as other_library;` |
+//! | `pub(crate)` | `pub(in crate::mine)` |
+//! | `cfg(feature = "on")` | `cfg(all())` |
 
 use super::conditions::Conditions;
 use super::items;
+use super::library_modules::LibraryModules;
 use super::mentions::STANDARD_MACROS;
-use super::names::Position;
-use super::names::{Namespace, Resolver};
+use super::names::{Namespace, Position, Resolver};
 use super::paths::Path;
-use super::tokens::{self, CrateId, Token, TokenKind, starts_with};
+use super::tokens::{self, CrateId, Token, TokenKind, starts_with, text_before};
 use super::tree::{Extern, NodeId};
 
-/// For code that is compiled in one module.
+/// The rewriting of one item.
 pub struct Relocation<'a> {
-    pub names: &'a Resolver<'a>,
-    /// The module that each inlined library becomes.
-    pub homes: &'a BTreeMap<usize, String>,
+    pub resolver: &'a Resolver<'a>,
+    pub library_modules: &'a LibraryModules,
+    /// The module that the item is compiled in.
     pub module: NodeId,
+    /// The `cfg` options of that module's crate.
     pub conditions: Conditions<'a>,
-    /// The whole item, which may declare macros for itself.
     pub item: &'a [Token],
 }
 
+/// Code to print in place of some tokens.
+struct Replacement {
+    /// The number of tokens that are replaced.
+    length: usize,
+    code: String,
+}
+
 impl Relocation<'_> {
-    /// `is_import_list` is for the braces in `use a::{…}`, where no path starts.
-    pub fn apply(&self, tokens: &[Token], is_import_list: bool) -> Vec<Token> {
-        let (mut done, mut index) = (Vec::new(), 0);
+    /// Returns the rewritten item.
+    pub fn apply(&self) -> Vec<Token> {
+        self.rewrite(self.item)
+    }
+
+    fn rewrite(&self, tokens: &[Token]) -> Vec<Token> {
+        let mut output = Vec::new();
+        let mut index = 0;
         while let Some(token) = tokens.get(index) {
-            let back = |count: usize| index.checked_sub(count).map_or("", |at| &*tokens[at].text);
-            let replacement = (!is_import_list).then(|| self.replacement(tokens, index)).flatten();
-            let (length, new) = match replacement {
-                Some((length, code)) => (length, token.replaced_by(&code)),
-                None if token.is_group() => {
-                    let is_predicate =
-                        matches!((back(2), back(1)), (_, "cfg" | "cfg_attr") | ("cfg", "!"));
-                    let inner = match token.inner() {
-                        inner if is_predicate && !token.is_in_solution() => self.settled(inner),
-                        inner => {
-                            self.apply(inner, is_import_list || back(1) == "::" && token.is("{"))
-                        }
-                    };
-                    (1, token.with_inner(inner))
-                }
-                None => (1, token.clone()),
-            };
-            done.push(new);
-            index += length;
+            if let Some(replacement) = self.replacement_at(tokens, index) {
+                output.push(token.replaced_by(&replacement.code));
+                index += replacement.length;
+                continue;
+            }
+            if token.is_group() {
+                output.push(self.rewrite_group(tokens, index));
+            } else {
+                output.push(token.clone());
+            }
+            index += 1;
         }
-        done
+        output
     }
 
-    /// The arguments of `cfg` or `cfg_attr`.
-    fn settled(&self, arguments: &[Token]) -> Vec<Token> {
-        let (predicate, rest) = arguments
-            .split_at(arguments.iter().position(|token| token.is(",")).unwrap_or(arguments.len()));
-        [self.conditions.simplify(predicate), self.apply(rest, false)].concat()
+    /// Rewrites the contents of the group at `index`.
+    fn rewrite_group(&self, tokens: &[Token], index: usize) -> Token {
+        let group = &tokens[index];
+        let previous = text_before(tokens, index, 1);
+        let is_cfg_macro = previous == "!" && text_before(tokens, index, 2) == "cfg";
+        let is_cfg = is_cfg_macro || matches!(previous, "cfg" | "cfg_attr");
+        if is_cfg && !group.is_in_solution() {
+            group.with_inner(self.rewrite_cfg_arguments(group.inner()))
+        } else if previous == "::" && group.is("{") {
+            // No path starts within the braces of `use a::{…}`.
+            group.clone()
+        } else {
+            group.with_inner(self.rewrite(group.inner()))
+        }
     }
 
-    /// How many tokens to replace at `index`, and with what.
-    fn replacement(&self, tokens: &[Token], index: usize) -> Option<(usize, String)> {
-        let (rest, owner) = (&tokens[index..], self.owner());
-        if starts_with(rest, &["pub", "("]) && matches!(rest[1].inner(), [only] if only.is("crate"))
+    /// Rewrites a predicate, and the attributes that follow it in a `cfg_attr`.
+    fn rewrite_cfg_arguments(&self, arguments: &[Token]) -> Vec<Token> {
+        let comma = arguments.iter().position(|token| token.is(","));
+        let (predicate, attributes) = arguments.split_at(comma.unwrap_or(arguments.len()));
+        [self.conditions.simplify(predicate), self.rewrite(attributes)].concat()
+    }
+
+    /// Returns `None` if the code at `index` can stay as it is.
+    fn replacement_at(&self, tokens: &[Token], index: usize) -> Option<Replacement> {
+        let rest = &tokens[index..];
+        if starts_with(rest, &["pub", "("])
+            && matches!(rest[1].inner(), [scope] if scope.is("crate"))
         {
-            // What was hidden from the solution stays so, or it could take a trait's method's place.
-            return Some((
-                2,
-                format!("pub(in {})", self.root_of(CrateId::Library(owner.library()?))?),
-            ));
+            // What was hidden from the solution stays hidden. Otherwise a library's private method
+            // could be chosen over a trait's method of the same name.
+            let module = self.library_path(self.crate_id())?;
+            return Some(Replacement { length: 2, code: format!("pub(in {module})") });
         }
         if starts_with(rest, &["extern", "crate"]) {
-            return self.extern_crate(&rest[2..]);
+            let code = self.extern_crate(&rest[2..])?;
+            return Some(Replacement { length: 3, code });
         }
-        let follows = |word| tokens[..index].last().is_some_and(|last| last.is(word));
-        let path = Path::starting_at(tokens, index).filter(|_| !follows("extern"))?;
-        let (first, start_length) = (&path.segments[0], 1 + usize::from(path.is_absolute));
-        let code = match first.kind {
-            TokenKind::DollarCrate(id) => self.root_of(CrateId::Library(id.library()?)),
-            _ if first.is("crate") => self.root_of(CrateId::Library(owner.library()?)),
-            _ if path.as_name().is_some() && items::macro_call_length(rest).is_some() => {
-                self.macro_path(first)
-            }
-            _ if path.token_count() > 1 || follows("use") || starts_with(&rest[1..], &["::"]) => {
-                self.crate_path(
-                    &path,
-                    if follows("use") { Position::Import } else { Position::Code },
-                )
-            }
-            _ => None,
+        let position = match text_before(tokens, index, 1) {
+            "extern" => return None,
+            "use" => Position::Import,
+            _ => Position::Code,
         };
-        let code = code?;
-        let is_renamed = !first.is("crate") && !code.ends_with(&format!("::{}", first.text));
-        // An import of the crate itself has to keep its name.
-        match &rest[start_length..] {
-            [end, ..] if is_renamed && end.is(";") => {
-                Some((start_length, format!("{code} as {}", first.text)))
-            }
-            [step, list, ..] if is_renamed && step.is("::") && list.is("{") => {
-                let entry = |tree: &[Token]| match tree {
-                    [only] if only.is("self") => format!("self as {}", first.text),
-                    _ => tokens::as_written(tree).trim().into(),
-                };
-                let entries: Vec<_> = tokens::split_at_commas(list.inner()).map(entry).collect();
-                Some((start_length + 2, format!("{code}::{{{}}}", entries.join(", "))))
-            }
-            _ => Some((start_length, code)),
-        }
+        let path = Path::starting_at(tokens, index)?;
+        let new_start = self.new_start_of(&path, rest, position)?;
+        Some(replace_start(&path, rest, new_start))
     }
 
-    fn extern_crate(&self, rest: &[Token]) -> Option<(usize, String)> {
+    /// Returns what to print for `extern crate name`. `rest` starts at the name.
+    fn extern_crate(&self, rest: &[Token]) -> Option<String> {
         let name = rest.first()?;
-        let alias = if starts_with(&rest[1..], &["as"]) {
-            String::new()
-        } else {
-            format!(" as {}", name.text)
-        };
-        let itself = name.is("self").then_some(Extern::Inlined(self.owner()));
-        let code = match itself.as_ref().or(self.target_of(name))? {
-            Extern::Inlined(id) => format!("use {}{alias}", self.root_of(*id)?),
-            Extern::OnJudge(real) if real == "std" || name.is(real) => return None,
-            Extern::OnJudge(real) => format!("extern crate {real}{alias}"),
-        };
-        Some((3, code))
+        let has_alias = starts_with(&rest[1..], &["as"]);
+        let alias = if has_alias { String::new() } else { format!(" as {}", name.text) };
+        let own_crate = Extern::Inlined(self.crate_id());
+        let target = if name.is("self") { &own_crate } else { self.crate_named(name)? };
+        match target {
+            Extern::Inlined(id) => Some(format!("use {}{alias}", self.root_path(*id)?)),
+            Extern::OnJudge(real_name) if real_name == "std" || name.is(real_name) => None,
+            Extern::OnJudge(real_name) => Some(format!("extern crate {real_name}{alias}")),
+        }
     }
 
-    /// For a path that starts with the name of a crate.
-    fn crate_path(&self, path: &Path, position: Position) -> Option<String> {
-        let (first, tree) = (&path.segments[0], self.names.tree);
-        let target = self.target_of(first)?;
-        let is_plain = first.is_in_solution() && !path.is_absolute;
-        let code = match target {
-            Extern::OnJudge(real) if first.is(real) || is_plain && first.is("alloc") => {
-                return None;
-            }
-            Extern::OnJudge(real) => format!("::{real}"),
-            // There, the new module is in scope under the same name.
-            Extern::Inlined(CrateId::Library(id))
-                if is_plain
-                    && tree[self.module].parent.is_none()
-                    && first.is(self.homes.get(id)?) =>
-            {
-                return None;
-            }
-            Extern::Inlined(id) => self.root_of(*id)?,
-        };
-        (path.is_absolute || !self.names.is_crate_shadowed(position, self.module, first))
-            .then_some(code)
+    /// Returns what to print for the first segment of a path, or `None` if that can stay. `code`
+    /// starts with the path.
+    fn new_start_of(&self, path: &Path, code: &[Token], position: Position) -> Option<String> {
+        let first = &path.segments[0];
+        if let TokenKind::DollarCrate(id) = first.kind {
+            return self.library_path(id);
+        }
+        if first.is("crate") {
+            return self.library_path(self.crate_id());
+        }
+        if path.as_name().is_some() && items::macro_call_length(code).is_some() {
+            let prefix = self.macro_prefix(first)?;
+            return Some(format!("{prefix}::{}", first.text));
+        }
+        // Outside an import, a name on its own is never a crate.
+        let has_separator = path.is_absolute || starts_with(&code[1..], &["::"]);
+        if has_separator || position == Position::Import {
+            return self.new_path_of_crate(path, position);
+        }
+        None
     }
 
-    /// For a macro that is called by its name alone, where that would now find another or none.
-    fn macro_path(&self, name: &Token) -> Option<String> {
-        let (tree, module) = (self.names.tree, self.module);
-        let defines_it = |tail: &[Token]| starts_with(tail, &["macro_rules", "!", &name.text]);
-        if !self.names.textual_macros(module, name).is_empty()
+    /// Returns the new path of the crate that `path` starts with, if it starts with one that moves.
+    fn new_path_of_crate(&self, path: &Path, position: Position) -> Option<String> {
+        let first = &path.segments[0];
+        let is_relative_in_solution = first.is_in_solution() && !path.is_absolute;
+        let new_path = match self.crate_named(first)? {
+            Extern::OnJudge(real_name) => {
+                // The solution keeps its own `extern crate alloc`.
+                if first.is(real_name) || (is_relative_in_solution && first.is("alloc")) {
+                    return None;
+                }
+                format!("::{real_name}")
+            }
+            Extern::Inlined(CrateId::Solution) => "crate".into(),
+            Extern::Inlined(CrateId::Library(index)) => {
+                let module = self.library_modules.get(index)?;
+                // The solution's root sees the library's module under the crate's old name.
+                let is_in_root = self.resolver.tree[self.module].is_crate_root();
+                if is_relative_in_solution && is_in_root && first.is(module) {
+                    return None;
+                }
+                format!("crate::{module}")
+            }
+        };
+        if !path.is_absolute && self.resolver.is_crate_shadowed(position, self.module, first) {
+            return None;
+        }
+        Some(new_path)
+    }
+
+    /// Returns the path to put before the name of a macro that is called by its name alone, if that
+    /// name would find another macro in the bundle, or none.
+    fn macro_prefix(&self, name: &Token) -> Option<String> {
+        let resolver = self.resolver;
+        let defines_it = |code: &[Token]| starts_with(code, &["macro_rules", "!", &name.text]);
+        if !resolver.textual_macros(self.module, name).is_empty()
             || tokens::all_suffixes(self.item).any(defines_it)
         {
             return None;
         }
-        // The libraries come below the solution's macros.
-        let is_hidden = self.owner().library().is_some()
-            && !self.names.textual_macros(tree.crates[&CrateId::Solution].root, name).is_empty();
-        let by_macro_use = self.names.through_macro_use(module, name);
-        let is_standard = name.is_any(&STANDARD_MACROS);
-        let outside =
-            tree.crates[&self.owner()].macro_use_crates.iter().find_map(|source| match source {
-                Extern::OnJudge(real) if self.owner().library().is_some() && !is_standard => {
-                    Some(format!("::{real}"))
-                }
-                _ => None,
-            });
-        let home = match by_macro_use.via.first() {
-            _ if self.names.in_module(module, name, Namespace::Macro, module).is_certain() => {
-                is_hidden.then(|| "self".into())
-            }
-            Some(&root) => self.root_of(tree[root].crate_id),
-            None if is_standard => is_hidden.then(|| "::std".into()),
-            None => outside,
-        };
-        Some(format!("{}::{}", home?, name.text))
-    }
+        // The libraries come after the solution, so they see its macros.
+        let solution = resolver.tree.root(CrateId::Solution);
+        let is_in_library = self.crate_id() != CrateId::Solution;
+        let is_shadowed = is_in_library && !resolver.textual_macros(solution, name).is_empty();
 
-    fn owner(&self) -> CrateId {
-        self.names.tree[self.module].crate_id
-    }
-
-    fn target_of(&self, name: &Token) -> Option<&Extern> {
-        self.names.tree.crates[&self.owner()].externs.get(name.name()?)
-    }
-
-    fn root_of(&self, id: CrateId) -> Option<String> {
-        match id {
-            CrateId::Library(library) => Some(format!("crate::{}", self.homes.get(&library)?)),
-            CrateId::Solution => Some("crate".into()),
+        let through_macro_use = resolver.through_macro_use(self.module, name);
+        if resolver.in_module(self.module, name, Namespace::Macro, self.module).is_certain() {
+            is_shadowed.then(|| "self".into())
+        } else if let Some(&root) = through_macro_use.via.first() {
+            self.root_path(resolver.tree[root].crate_id)
+        } else if name.is_any(&STANDARD_MACROS) {
+            is_shadowed.then(|| "::std".into())
+        } else if is_in_library {
+            self.macro_use_crate_on_judge()
+        } else {
+            None
         }
+    }
+
+    /// Returns the path of the first of the judge's crates that this crate has under
+    /// `#[macro_use]`. Such a crate is never read, so it is taken for the source of any macro that
+    /// is unknown.
+    fn macro_use_crate_on_judge(&self) -> Option<String> {
+        let sources = &self.resolver.tree.crate_of(self.module).macro_use_crates;
+        sources.iter().find_map(|source| match source {
+            Extern::OnJudge(real_name) => Some(format!("::{real_name}")),
+            Extern::Inlined(_) => None,
+        })
+    }
+
+    fn crate_id(&self) -> CrateId {
+        self.resolver.tree[self.module].crate_id
+    }
+
+    /// Returns the crate that the item's own crate knows by this name.
+    fn crate_named(&self, name: &Token) -> Option<&Extern> {
+        self.resolver.tree.crate_of(self.module).externs.get(name.name()?)
+    }
+
+    /// Returns the path of a crate's root in the bundle, or `None` for a library that is not kept.
+    fn root_path(&self, id: CrateId) -> Option<String> {
+        match id {
+            CrateId::Solution => Some("crate".into()),
+            CrateId::Library(_) => self.library_path(id),
+        }
+    }
+
+    /// Returns the path of a kept library's module. The solution's crate has none, as it never
+    /// moves.
+    fn library_path(&self, id: CrateId) -> Option<String> {
+        let module = self.library_modules.get(&id.library()?)?;
+        Some(format!("crate::{module}"))
+    }
+}
+
+/// Replaces the first segment of the path that `code` starts with. If the code imports a crate
+/// itself, and `new_start` has another name for it, an `as` restores the old name.
+fn replace_start(path: &Path, code: &[Token], new_start: String) -> Replacement {
+    let old_name = &path.segments[0].text;
+    let length = 1 + usize::from(path.is_absolute);
+    let is_renamed = &**old_name != "crate" && !new_start.ends_with(&format!("::{old_name}"));
+    match &code[length..] {
+        [end, ..] if is_renamed && end.is(";") => {
+            Replacement { length, code: format!("{new_start} as {old_name}") }
+        }
+        [separator, list, ..] if is_renamed && separator.is("::") && list.is("{") => {
+            let mut entries = Vec::new();
+            for entry in tokens::split_at_commas(list.inner()) {
+                entries.push(match entry {
+                    [only] if only.is("self") => format!("self as {old_name}"),
+                    _ => tokens::as_written(entry).trim().into(),
+                });
+            }
+            let code = format!("{new_start}::{{{}}}", entries.join(", "));
+            Replacement { length: length + 2, code }
+        }
+        _ => Replacement { length, code: new_start },
     }
 }
