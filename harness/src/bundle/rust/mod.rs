@@ -1,8 +1,15 @@
 //! Makes one file of a Rust solution, its modules and the crates that the judge lacks.
 //!
-//! `files` reads each crate into `tokens`, which become a `tree` of items. `usage` finds those that
-//! the solution needs, and `assemble` makes a module of each crate, for `print`. None of them knows
-//! types, so the compiler has the last word: if a `probe` fails, more is kept.
+//! The steps are:
+//!
+//! 1. `files` reads each crate into `tokens`, with its modules inlined.
+//! 2. `tree` splits the tokens into items, and `calls` adds the items that macros declare.
+//! 3. `usage` finds the items that the solution needs, by resolving `names`.
+//! 4. `assemble` makes a module of each crate, and `relocate` rewrites its paths to match.
+//! 5. `print` turns the result into text.
+//!
+//! None of these knows types, so the compiler has the last word: `probe` compiles the text, and if
+//! that fails, steps 3 to 5 are repeated to keep whole modules, and then whole crates.
 
 mod assemble;
 mod calls;
@@ -10,6 +17,7 @@ mod conditions;
 mod editions;
 mod files;
 mod impls;
+mod inner_macros;
 mod items;
 mod lexer;
 mod library_modules;
@@ -28,6 +36,8 @@ mod traits;
 mod tree;
 mod usage;
 
+use std::thread;
+
 use anyhow::Result;
 
 use crate::bundle::{BundleRequest, Draft};
@@ -38,76 +48,113 @@ use program::Program;
 use tokens::Token;
 use usage::Granularity;
 
-/// Every step recurses into brackets, files and macros, whose limits multiply.
-const STACK: usize = 512 << 20;
+/// The size of the bundler's stack. Every step recurses into brackets, files and macros, whose
+/// limits multiply.
+const STACK_SIZE: usize = 512 << 20;
 
+/// Bundles a solution, or returns `None` if it is sure to stand alone.
 pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
     let text = String::from_utf8_lossy(request.content());
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     let crates = Crates::needed_by(&request.link)?;
-    if crates.is_none() && !may_pull_in(text) {
+    // A standalone file is not even read into tokens, which leaves any mistake in it to the
+    // compiler.
+    if crates.is_none() && !may_name_other_files(text) {
         return Ok(None);
     }
-    std::thread::scope(|scope| {
-        let work = || choose(request, &mut Program::read(request, crates.as_deref(), text)?, text);
-        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
-        thread.at(&request.link.source.path)?.join().expect("no thread panics")
+    thread::scope(|scope| {
+        let bundler = thread::Builder::new()
+            .stack_size(STACK_SIZE)
+            .spawn_scoped(scope, || smallest_draft(request, crates.as_deref(), text))
+            .at(&request.link.source.path)?;
+        bundler.join().expect("no thread panics")
     })
 }
 
-/// A standalone file is not read at all, which leaves any mistake in it to the compiler.
-fn may_pull_in(text: &str) -> bool {
-    let after = |word| text.split(word).skip(1);
-    let ends_in_semicolon =
-        |rest: &str| rest.find([';', '{']).is_some_and(|end| rest[end..].starts_with(';'));
-    after("mod")
-        .any(|rest| rest.starts_with([' ', '\t', '\r', '\n', '/']) && ends_in_semicolon(rest))
-        || after("include").any(|rest| rest.starts_with(['!', '_', ' ']))
+/// Whether the text may have a `mod x;` or an include macro. A comment can make this true too.
+fn may_name_other_files(text: &str) -> bool {
+    let texts_after = |word| text.split(word).skip(1);
+    texts_after("mod").any(may_follow_mod_keyword)
+        || texts_after("include").any(|rest| rest.starts_with(['!', '_', ' ']))
 }
 
-/// The items that are kept, put together.
+/// Whether the text after `mod` looks like ` name;`, and not like ` name { … }`.
+fn may_follow_mod_keyword(rest: &str) -> bool {
+    let end = rest.chars().find(|&c| c == ';' || c == '{');
+    rest.starts_with([' ', '\t', '\r', '\n', '/']) && end == Some(';')
+}
+
+/// Returns the smallest bundle that compiles. If none does, it returns the smallest of all, so that
+/// the caller can show the compiler's errors.
+fn smallest_draft(
+    request: &BundleRequest,
+    crates: Option<&Crates>,
+    text: &str,
+) -> Result<Option<Draft>> {
+    let mut program = Program::read(request, crates, text)?;
+    let smallest = Attempt::new(&mut program, Granularity::Item)?;
+    if smallest.printed.text == text {
+        // Nothing was inlined. The caller still has to compile a file that may read others.
+        if obstacles::may_read_files(smallest.whole.inner()) {
+            return Ok(Some(Draft::from(request.content().to_vec())));
+        }
+        return Ok(None);
+    }
+    if let Some(draft) = smallest.draft_if_it_compiles(request, &program)? {
+        return Ok(Some(draft));
+    }
+    for granularity in [Granularity::Module, Granularity::Crate] {
+        // An error here is about code that the solution does not need.
+        let Ok(larger) = Attempt::new(&mut program, granularity) else { continue };
+        if let Some(draft) = larger.draft_if_it_compiles(request, &program)? {
+            return Ok(Some(draft));
+        }
+    }
+    let mut draft = smallest.minified_if_too_large(request).unwrap_or_else(|| smallest.readable());
+    draft.advice = obstacles::newer_edition_advice(&program);
+    Ok(Some(draft))
+}
+
+/// A bundle that the compiler has not seen yet.
 struct Attempt {
+    /// The whole file, as one group.
     whole: Token,
+    /// The file in the readable layout.
     printed: Printed,
 }
 
 impl Attempt {
-    fn new(program: &mut Program, unit: Granularity) -> Result<Self> {
-        let usage = program.usage(unit)?;
+    fn new(program: &mut Program, granularity: Granularity) -> Result<Self> {
+        let usage = program.find_usage(granularity)?;
         obstacles::check_libraries(program, &usage)?;
+        obstacles::check_modules(&program.tree, &usage)?;
         let whole = assemble::assemble(program, &usage)?;
-        Ok(Self { printed: print(&whole, Layout::Readable), whole })
+        let printed = print(&whole, Layout::Readable);
+        Ok(Self { whole, printed })
     }
 
-    fn into_draft(self, request: &BundleRequest, is_confirmed: bool) -> Draft {
-        match request.setup.excess(self.printed.text.as_bytes()) {
-            Some(_) => print(&self.whole, Layout::Minified).text.into_bytes().into(),
-            None => Draft { content: self.printed.text.into(), is_confirmed, advice: None },
-        }
-    }
-}
-
-fn choose(request: &BundleRequest, program: &mut Program, text: &str) -> Result<Option<Draft>> {
-    let least = Attempt::new(program, Granularity::Item)?;
-    if least.printed.text == text {
-        let may_need_more = obstacles::may_read_files(least.whole.inner());
-        return Ok(may_need_more.then(|| request.content().to_vec().into()));
-    }
-    if let Ok(probe) = probe::run(request, &least.printed)? {
+    fn draft_if_it_compiles(
+        &self,
+        request: &BundleRequest,
+        program: &Program,
+    ) -> Result<Option<Draft>> {
+        let Some(probe) = probe::run(request, &self.printed)? else { return Ok(None) };
         obstacles::check_meaning(program, &probe)?;
-        return Ok(Some(least.into_draft(request, !probe.reads_files)));
-    }
-    for unit in [Granularity::Module, Granularity::Crate] {
-        // An error here is about code that the solution does not need.
-        if let Ok(fuller) = Attempt::new(program, unit)
-            && let Ok(probe) = probe::run(request, &fuller.printed)?
-        {
-            obstacles::check_meaning(program, &probe)?;
-            return Ok(Some(fuller.into_draft(request, !probe.reads_files)));
+        // The compiler has seen only the readable text, so a minified one is not confirmed.
+        if let Some(minified) = self.minified_if_too_large(request) {
+            return Ok(Some(minified));
         }
+        Ok(Some(Draft { is_confirmed: !probe.reads_files, ..self.readable() }))
     }
-    Ok(Some(Draft {
-        advice: obstacles::newer_edition(program),
-        ..least.into_draft(request, false)
-    }))
+
+    fn readable(&self) -> Draft {
+        Draft::from(self.printed.text.clone().into_bytes())
+    }
+
+    /// Prints the libraries without white space, if the readable text is over the judge's limit.
+    fn minified_if_too_large(&self, request: &BundleRequest) -> Option<Draft> {
+        request.setup.excess(self.printed.text.as_bytes())?;
+        let minified = print(&self.whole, Layout::Minified);
+        Some(Draft::from(minified.text.into_bytes()))
+    }
 }

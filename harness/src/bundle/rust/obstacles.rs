@@ -1,178 +1,182 @@
-//! What cannot go into one file, and the way out of each.
+//! Recognises what cannot go into one file, and tells the user the way out.
 
 use anyhow::{Error, Result};
 
-use super::items;
+use super::items::{self, ItemHead, Keyword};
 use super::lexer;
 use super::literals::{self, INCLUDE_MACROS};
 use super::print::Origin;
 use super::probe::Probe;
 use super::program::Program;
-use super::tokens::CrateId;
-use super::tokens::FileRole;
-use super::tokens::{self, Token, starts_with};
-use super::tree::{Node, NodeId, NodeKind};
+use super::tokens::{self, CrateId, FileRole, Token, starts_with};
+use super::tree::{Node, NodeId, NodeKind, Tree};
 use super::usage::Usage;
 use crate::compile::family::rust::crates::MANIFEST;
 use crate::compile::family::rust::graph::Library;
 use crate::files::text::read_document;
 use crate::message::{Place, fault_at};
 
-/// An empty macro for each procedural one, to see whether any is needed.
-pub fn stand_in(library: &Library) -> Result<Token> {
-    let whole =
-        lexer::read(&library.root_file, &read_document(&library.root_file)?, FileRole::Library)?;
-    let name = |item| {
-        let attribute = items::attributes(item)
-            .find(|own| own.first().is_some_and(|word| word.text.starts_with("proc_macro")))?;
-        attribute
-            .get(1)
-            .and_then(|list| list.inner().first()?.name())
-            .or(Some(items::ItemHead::parse(item)?.name()))
-    };
-    let macros = items::split(whole.inner())
-        .filter_map(name)
-        .map(|name| format!("#[macro_export] macro_rules! {name} {{}}"));
-    lexer::read(&library.root_file, &String::from_iter(macros), FileRole::Library)
+/// Returns code to use in place of a crate of procedural macros: an empty `macro_rules!` for each.
+/// Such a crate cannot be inlined, but the stubs show whether the solution needs it at all.
+pub fn procedural_macro_stubs(library: &Library) -> Result<Token> {
+    let file = &library.root_file;
+    let whole = lexer::read(file, &read_document(file)?, FileRole::Library)?;
+    let stubs: String = items::split(whole.inner())
+        .filter_map(procedural_macro_name)
+        .map(|name| format!("#[macro_export] macro_rules! {name} {{}}"))
+        .collect();
+    lexer::read(file, &stubs, FileRole::Library)
 }
 
+/// Returns the name of the procedural macro that an item defines, if it defines one.
+fn procedural_macro_name(item: &[Token]) -> Option<&str> {
+    let is_marker = |name: &Token| name.text.starts_with("proc_macro");
+    let attribute = items::attributes(item).find(|words| words.first().is_some_and(is_marker))?;
+    let function = ItemHead::parse(item)?.name();
+    // `#[proc_macro_derive(Name)]` states a name. The other kinds take that of their function.
+    let stated = attribute.get(1).and_then(|list| list.inner().first()?.name());
+    Some(stated.unwrap_or(function))
+}
+
+/// Fails if the solution needs a crate that can never be inlined.
 pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
-    let (tree, libraries) = (&program.tree, &program.graph.libraries);
-    for node in
-        tree.crates.values().filter(|own| usage.kept.contains(&own.root)).map(|own| &tree[own.root])
-    {
-        let Some(library) = node.crate_id.library().map(|id| &libraries[id]) else { continue };
-        let used = node
-            .children
-            .iter()
-            .find(|id| usage.kept.contains(id))
-            .map_or("", |&id| &tree[id].name);
-        let reason = match library {
-            Library { is_procedural_macro: true, .. } => {
-                format!("it is a procedural macro, and `{used}` is used")
-            }
-            Library { links_native_code: true, .. } => "its build script links native code".into(),
-            _ => continue,
+    let tree = &program.tree;
+    for index in tree.libraries() {
+        let root = tree.root(CrateId::Library(index));
+        if !usage.kept.contains(&root) {
+            continue;
+        }
+        let library = &program.graph.libraries[index];
+        let reason = if library.is_procedural_macro {
+            let used = tree[root].children.iter().find(|id| usage.kept.contains(id));
+            let name = used.map_or("", |&id| &tree[id].name);
+            format!("it is a procedural macro, and `{name}` is used")
+        } else if library.links_native_code {
+            "its build script links native code".into()
+        } else {
+            continue;
         };
-        let solution = &tree[tree.crates[&CrateId::Solution].root].tokens[0].file.path;
-        return Err(refusal(solution.as_path().into(), library, &reason));
+        let solution = &tree.code_of(CrateId::Solution).file.path;
+        return Err(cannot_inline(solution.as_path().into(), library, &reason));
     }
-    let is_from_file = |node: &&Node| {
-        matches!(node.kind, NodeKind::Other)
-            && node.head().is_some_and(|head| head.keyword == items::Keyword::Mod)
-    };
-    for (id, module) in
-        usage.kept.iter().map(|&id| (id, &tree[id])).filter(|(_, node)| is_from_file(node))
-    {
-        if let Some(call) = tree
-            .ancestors(id)
-            .filter(|&id| matches!(tree[id].kind, NodeKind::MacroCall { .. }))
-            .last()
-        {
+    Ok(())
+}
+
+/// Fails if the solution needs a `mod x;` that a macro declares. The call is printed as it is, so
+/// there is no place for the module's file.
+pub fn check_modules(tree: &Tree, usage: &Usage) -> Result<()> {
+    for &id in &usage.kept {
+        let node = &tree[id];
+        let lacks_body = matches!(node.kind, NodeKind::Other) && node.has_keyword(Keyword::Mod);
+        if lacks_body && let Some(call) = tree.outermost_call(id) {
             return Err(fault_at(
                 tree[call].tokens[0].place(),
-                format!("cannot inline the module `{}`, because a macro declares it", module.name),
-                format!("write `mod {};` in place of this call", module.name),
+                format!("cannot inline the module `{}`, because a macro declares it", node.name),
+                format!("write `mod {};` in place of this call", node.name),
             ));
         }
     }
     Ok(())
 }
 
-/// `item` is what is printed for the node.
+/// Fails if a library's item depends on how Cargo builds it. `item` is what is printed for the
+/// node.
 pub fn check_item(program: &Program, node: &Node, item: &[Token]) -> Result<()> {
-    let Some(library) = node.crate_id.library().map(|id| &program.graph.libraries[id]) else {
-        return Ok(());
-    };
-    let reason = |tail: &[Token]| match tail {
-        [_, _, arguments, ..] if starts_with(tail, &["env", "!"]) => {
-            match literals::string_value(arguments.inner().first()?)? {
-                name if name == "OUT_DIR" => {
-                    Some("it includes what its build script writes".into())
-                }
-                name => Some(format!("it reads the variable {name} while it is built")),
+    let CrateId::Library(index) = node.crate_id else { return Ok(()) };
+    let library = &program.graph.libraries[index];
+    for code in tokens::all_suffixes(item) {
+        if let Some(reason) = dependence_on_cargo(code, library) {
+            return Err(cannot_inline(code[0].place(), library, &reason));
+        }
+    }
+    Ok(())
+}
+
+/// Says why the code at the start of `code` works only under Cargo, if it does.
+fn dependence_on_cargo(code: &[Token], library: &Library) -> Option<String> {
+    if starts_with(code, &["env", "!"]) {
+        let variable = literals::string_value(code.get(2)?.inner().first()?)?;
+        if variable == "OUT_DIR" {
+            return Some("it includes what its build script writes".into());
+        }
+        return Some(format!("it reads the variable {variable} while it is built"));
+    }
+    if starts_with(code, &["feature", "=", "$"]) && !library.conditions.is_empty() {
+        return Some("a macro chooses which of its features to test".into());
+    }
+    None
+}
+
+/// Fails if a macro tests a feature on which its callers' crates differ, since one definition has
+/// to serve them all. `callers` are the modules in which it is called.
+pub fn check_callers(program: &Program, definition: &Node, callers: &[NodeId]) -> Result<()> {
+    for code in tokens::all_suffixes(definition.body()) {
+        if !starts_with(code, &["feature", "="]) {
+            continue;
+        }
+        let Some(predicate) = code.get(..3) else { continue };
+        let value_in =
+            |module: NodeId| program.conditions(program.tree[module].crate_id).evaluate(predicate);
+        if callers.iter().any(|&caller| value_in(caller) != value_in(callers[0])) {
+            let cause = format!(
+                "cannot inline `{}!`: it tests a feature that only some of its callers have",
+                definition.name
+            );
+            return Err(fault_at(code[0].place(), cause, "test the feature outside the macro"));
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a library on a newer edition has code that compiles in the bundle's edition too, but
+/// means something else there.
+pub fn check_meaning(program: &Program, probe: &Probe) -> Result<()> {
+    let tree = &program.tree;
+    for index in tree.libraries().filter(|&index| program.is_on_newer_edition(index)) {
+        let root = tree.root(CrateId::Library(index));
+        for code in tokens::all_suffixes(&tree[root].tokens) {
+            if let Some(warning) = probe.warnings.get(&Origin::of(&code[0])) {
+                return Err(fault_at(
+                    code[0].place(),
+                    format!("this would change its meaning: {warning}"),
+                    newer_edition_advice(program).unwrap_or_default(),
+                ));
             }
         }
-        _ if starts_with(tail, &["feature", "=", "$"]) && !library.conditions.is_empty() => {
-            Some("a macro chooses which of its features to test".into())
-        }
-        _ => None,
-    };
-    match tokens::all_suffixes(item).find_map(|tail| Some((tail[0].place(), reason(tail)?))) {
-        Some((place, reason)) => Err(refusal(place, library, &reason)),
-        None => Ok(()),
-    }
-}
-
-/// One definition cannot serve two crates for which its `cfg` means different things.
-pub fn check_callers(program: &Program, definition: &Node, callers: &[NodeId]) -> Result<()> {
-    let features =
-        tokens::all_suffixes(definition.body()).filter(|tail| starts_with(tail, &["feature", "="]));
-    for test in features.filter_map(|tail| tail.get(..3)) {
-        let value =
-            |&module: &NodeId| program.conditions(program.tree[module].crate_id).evaluate(test);
-        if callers.iter().any(|caller| value(caller) != value(&callers[0])) {
-            return Err(fault_at(
-                test[0].place(),
-                format!(
-                    "cannot inline `{}!`: it tests a feature that only some of its callers have",
-                    definition.name
-                ),
-                "test the feature outside the macro",
-            ));
-        }
     }
     Ok(())
 }
 
-/// Whether a file may still be read when the tokens are compiled.
-pub fn may_read_files(tokens: &[Token]) -> bool {
-    tokens::all_suffixes(tokens).any(|tail| {
-        let declares_module = tail[0].is("mod") && tail.iter().take(4).any(|token| token.is(";"));
-        declares_module || tail[0].is_any(&INCLUDE_MACROS) && starts_with(&tail[1..], &["!"])
-    })
-}
-
-fn refusal(place: Place, library: &Library, reason: &str) -> Error {
-    let package = &library.package;
-    let help = match library.is_published {
-        true => format!(
-            "do without it; or if the judge has it, add \"{package}\" to `crates` in [judges.NAME]"
-        ),
-        false => "write that code out in the library's source, or do without it".into(),
-    };
-    fault_at(place, format!("cannot inline the crate `{package}`, because {reason}"), help)
-}
-
-/// Code cannot be taken back to an older edition, though most of it needs no change.
-pub fn newer_edition(program: &Program) -> Option<String> {
-    let mut inlined = program
-        .tree
-        .crates
-        .keys()
-        .filter_map(|id| id.library())
-        .map(|index| &program.graph.libraries[index]);
-    let newer = inlined.find(|library| library.edition > program.edition)?;
+/// Returns advice for a bundle that fails, if it has a library on a newer edition. Code cannot be
+/// taken back to an older edition, though most of it needs no change.
+pub fn newer_edition_advice(program: &Program) -> Option<String> {
+    let index = program.tree.libraries().find(|&index| program.is_on_newer_edition(index))?;
+    let library = &program.graph.libraries[index];
     Some(format!(
-        "`{}` is on edition {}, and the file is compiled as {}; if the judge has the newer one, set it in {MANIFEST}",
-        newer.package, newer.edition, program.edition
+        "`{}` is on edition {}, and the file is compiled as {}; \
+         if the judge has the newer one, set it in {MANIFEST}",
+        library.package, library.edition, program.edition
     ))
 }
 
-/// Some code compiles in an older edition too, and means something else there.
-pub fn check_meaning(program: &Program, probe: &Probe) -> Result<()> {
-    let newer = program.tree.crates.iter().filter(|(id, _)| {
-        id.library().is_some_and(|id| program.graph.libraries[id].edition > program.edition)
-    });
-    let mut code = newer.flat_map(|(_, own)| tokens::all_suffixes(&program.tree[own.root].tokens));
-    match code
-        .find_map(|tail| Some((tail[0].place(), probe.edition_remarks.get(&Origin::of(&tail[0]))?)))
-    {
-        Some((place, remark)) => Err(fault_at(
-            place,
-            format!("this would change its meaning: {remark}"),
-            newer_edition(program).unwrap_or_default(),
-        )),
-        None => Ok(()),
-    }
+/// Whether the compiler may still read another file when it compiles the tokens.
+pub fn may_read_files(tokens: &[Token]) -> bool {
+    tokens::all_suffixes(tokens).any(|code| {
+        // The longest form is `mod $name;`, in a macro.
+        let is_module = code[0].is("mod") && code.iter().take(4).any(|token| token.is(";"));
+        let is_include = code[0].is_any(&INCLUDE_MACROS) && starts_with(&code[1..], &["!"]);
+        is_module || is_include
+    })
+}
+
+fn cannot_inline(place: Place, library: &Library, reason: &str) -> Error {
+    let package = &library.package;
+    let help = if library.is_published {
+        format!(
+            "do without it; or if the judge has it, add \"{package}\" to `crates` in [judges.NAME]"
+        )
+    } else {
+        "write that code out in the library's source, or do without it".into()
+    };
+    fault_at(place, format!("cannot inline the crate `{package}`, because {reason}"), help)
 }

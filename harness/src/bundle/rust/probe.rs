@@ -1,4 +1,5 @@
-//! Compiles a draft without optimisation, to see whether it is complete and keeps its meaning.
+//! Compiles a bundle without optimisation, to see whether it is complete, and whether the compiler
+//! warns that an edition changes its meaning.
 
 use std::collections::HashMap;
 
@@ -11,41 +12,48 @@ use crate::compile::Built;
 const FLAGS: [&str; 9] = [
     "-Copt-level=0",
     "-Cdebug-assertions=off",
-    // Where a later edition gives the same code another meaning.
+    // These lints mark code to which a later edition gives another meaning.
     "--force-warn=if_let_rescope",
     "--force-warn=tail_expr_drop_order",
     "--force-warn=boxed_slice_into_iter",
     "--force-warn=array_into_iter",
     "--force-warn=non_fmt_panics",
     "--force-warn=rust_2021_incompatible_closure_captures",
+    // Each warning is then one line: `FILE:LINE:COLUMN: warning: TEXT`.
     "--error-format=short",
 ];
 
+/// What the compiler said of a bundle that it accepted.
 pub struct Probe {
-    /// The warnings, which in a library's code are those about editions.
-    pub edition_remarks: HashMap<Origin, String>,
+    /// The warnings, by the line of source that each is about. A library's module allows all
+    /// warnings, so those in it are the forced ones about editions.
+    pub warnings: HashMap<Origin, String>,
+    /// Whether the compiler read any file besides the bundle.
     pub reads_files: bool,
 }
 
-/// The inner `Err` is the compiler's complaint.
-pub fn run(request: &BundleRequest, draft: &Printed) -> Result<Result<Probe, String>> {
+/// Compiles a bundle, and returns `None` if the compiler rejects it.
+pub fn run(request: &BundleRequest, bundle: &Printed) -> Result<Option<Probe>> {
     let flags = FLAGS.map(String::from);
-    let program = match (request.compile)(draft.text.as_bytes(), &flags)? {
-        Built::Ready(program) => program,
-        Built::Rejected(complaint) => return Ok(Err(complaint)),
+    let Built::Ready(program) = (request.compile)(bundle.text.as_bytes(), &flags)? else {
+        return Ok(None);
     };
-    let origins = |line: &str| {
-        line.parse().ok().and_then(|line| draft.origins.get(&line)).into_iter().flatten().cloned()
-    };
-    let mut edition_remarks = HashMap::new();
-    for (place, remark) in
-        program.warnings.lines().filter_map(|line| line.split_once(": warning: "))
-    {
-        let origins = origins(place.rsplit(':').nth(1).unwrap_or_default());
-        if !remark.starts_with("unused import") {
-            edition_remarks.extend(origins.map(|origin| (origin, remark.to_owned())));
+    let mut warnings = HashMap::new();
+    for (line, warning) in program.warnings.lines().filter_map(parse_warning) {
+        // A library's macro can import something that the solution does not use.
+        if warning.starts_with("unused import") {
+            continue;
+        }
+        for &origin in bundle.origins.get(&line).into_iter().flatten() {
+            warnings.insert(origin, warning.to_owned());
         }
     }
-    let reads_files = !program.included.is_empty();
-    Ok(Ok(Probe { edition_remarks, reads_files }))
+    Ok(Some(Probe { warnings, reads_files: !program.included.is_empty() }))
+}
+
+/// Returns the line number and the text of a warning in the short format.
+fn parse_warning(output_line: &str) -> Option<(usize, &str)> {
+    let (place, text) = output_line.split_once(": warning: ")?;
+    let line = place.rsplit(':').nth(1)?.parse().ok()?;
+    Some((line, text))
 }
