@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::Role;
+use super::NumberKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
@@ -75,8 +75,8 @@ impl Chance {
         }
     }
 
-    pub fn length(&mut self, low: i64, high: i64, role: Role, has_sums: bool) -> i64 {
-        let is_outer = role == Role::OuterLength;
+    pub fn length(&mut self, low: i64, high: i64, kind: NumberKind, has_sums: bool) -> i64 {
+        let is_outer = kind == NumberKind::OuterLength;
         let top = high.min(low.max(0).saturating_add_unsigned(self.room)).max(low);
         // Under a sum, many small tests and a single large one are both of the maximum size.
         let is_fixed = self.size.is_full() && !(is_outer && has_sums);
@@ -100,11 +100,11 @@ impl Chance {
     }
 
     pub fn value(&mut self, site: usize, low: i64, high: i64) -> i64 {
-        let goal = 0.clamp(low, high);
+        let simplest = 0.clamp(low, high);
         let reach = 1u64.checked_shl(self.size.bits).unwrap_or(u64::MAX);
         let (low, high) = (
-            low.max(goal.saturating_sub_unsigned(reach)),
-            high.min(goal.saturating_add_unsigned(reach)),
+            low.max(simplest.saturating_sub_unsigned(reach)),
+            high.min(simplest.saturating_add_unsigned(reach)),
         );
         let mut style = self.styles[site].unwrap_or_else(|| self.for_kind(site, Style::random));
         self.styles[site] = Some(style);
@@ -116,14 +116,16 @@ impl Chance {
                     low.saturating_add_unsigned((high.abs_diff(low) as f64 * position) as u64),
                     width,
                 ),
-                Style::NearGoal { width } => (goal, width),
-                Style::Extremes => ([low, high, goal][rng.usize(..3)], 0),
-                Style::AnyMagnitude if goal == high || goal != low && rng.bool() => {
-                    (goal.saturating_sub_unsigned(any_magnitude(rng, goal.abs_diff(low))), 0)
-                }
-                Style::AnyMagnitude => {
-                    (goal.saturating_add_unsigned(any_magnitude(rng, high.abs_diff(goal))), 0)
-                }
+                Style::NearGoal { width } => (simplest, width),
+                Style::Extremes => ([low, high, simplest][rng.usize(..3)], 0),
+                Style::AnyMagnitude if simplest == high || simplest != low && rng.bool() => (
+                    simplest.saturating_sub_unsigned(any_magnitude(rng, simplest.abs_diff(low))),
+                    0,
+                ),
+                Style::AnyMagnitude => (
+                    simplest.saturating_add_unsigned(any_magnitude(rng, high.abs_diff(simplest))),
+                    0,
+                ),
                 Style::Mixed => {
                     style = Style::random(rng);
                     continue;

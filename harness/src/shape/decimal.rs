@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-pub const MOST_PLACES: u32 = 18;
+pub const MAX_PLACES: u32 = 18;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decimal {
@@ -72,7 +72,7 @@ mod tests {
         #![proptest_config(crate::seeded(500))]
 
         #[test]
-        fn what_is_written_is_read_back(units in prop_oneof![-99..99i64, any::<i64>()], places in 0..=MOST_PLACES) {
+        fn what_is_written_is_read_back(units in prop_oneof![-99..99i64, any::<i64>()], places in 0..=MAX_PLACES) {
             let decimal = Decimal::new(units, places);
             prop_assert_eq!(Decimal::parse(&decimal.to_string()), Some(decimal));
         }

@@ -1,11 +1,11 @@
 //! Integer expressions over the names read so far.
 
-use super::span::{Operator, Span};
+use super::interval::{Interval, Operator};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Integer(i128),
-    Name(usize),
+    Variable(usize),
     /// Of the array with this name.
     Element(usize, Box<Expr>),
     /// How many of its elements have this value.
@@ -15,15 +15,15 @@ pub enum Expr {
 
 /// Why an expression has no value.
 #[derive(Debug)]
-pub enum Undefined {
+pub enum EvalError {
     Arithmetic,
     Index { index: i128, length: usize },
 }
 
-pub trait Values {
-    fn value(&self, name: usize) -> Span;
-    fn element(&self, name: usize, index: Span) -> Result<Span, Undefined>;
-    fn count(&self, name: usize, value: Span) -> Span;
+pub trait VariableValues {
+    fn value(&self, name: usize) -> Interval;
+    fn element(&self, name: usize, index: Interval) -> Result<Interval, EvalError>;
+    fn count(&self, name: usize, value: Interval) -> Interval;
 }
 
 impl Expr {
@@ -31,10 +31,10 @@ impl Expr {
         Self::Binary(operator, Box::new(self), Box::new(other))
     }
 
-    pub fn evaluate(&self, values: &impl Values) -> Result<Span, Undefined> {
+    pub fn evaluate(&self, values: &impl VariableValues) -> Result<Interval, EvalError> {
         match self {
-            Self::Integer(value) => Ok(Span::of(*value)),
-            Self::Name(name) => Ok(values.value(*name)),
+            Self::Integer(value) => Ok(Interval::exactly(*value)),
+            Self::Variable(name) => Ok(values.value(*name)),
             Self::Element(name, index) => values.element(*name, index.evaluate(values)?),
             Self::Count(name, value) => Ok(values.count(*name, value.evaluate(values)?)),
             Self::Binary(operator, left, right) => {
@@ -44,40 +44,40 @@ impl Expr {
                 {
                     return Ok(left);
                 }
-                left.apply(*operator, right.evaluate(values)?).ok_or(Undefined::Arithmetic)
+                left.apply(*operator, right.evaluate(values)?).ok_or(EvalError::Arithmetic)
             }
         }
     }
 
     /// `None` if it has names in it.
-    pub fn constant(&self) -> Option<Result<i128, Undefined>> {
-        self.names().is_empty().then(|| self.evaluate(&NoValues).map(|span| span.low))
+    pub fn constant(&self) -> Option<Result<i128, EvalError>> {
+        self.variables().is_empty().then(|| self.evaluate(&NoValues).map(|interval| interval.low))
     }
 
-    pub fn names(&self) -> Vec<usize> {
+    pub fn variables(&self) -> Vec<usize> {
         match self {
             Self::Integer(_) => Vec::new(),
-            Self::Name(name) => vec![*name],
+            Self::Variable(name) => vec![*name],
             Self::Element(name, inner) | Self::Count(name, inner) => {
-                [vec![*name], inner.names()].concat()
+                [vec![*name], inner.variables()].concat()
             }
-            Self::Binary(_, left, right) => [left.names(), right.names()].concat(),
+            Self::Binary(_, left, right) => [left.variables(), right.variables()].concat(),
         }
     }
 }
 
 struct NoValues;
 
-impl Values for NoValues {
-    fn value(&self, _: usize) -> Span {
-        Span::ANY
+impl VariableValues for NoValues {
+    fn value(&self, _: usize) -> Interval {
+        Interval::ANY
     }
 
-    fn element(&self, _: usize, _: Span) -> Result<Span, Undefined> {
-        Ok(Span::ANY)
+    fn element(&self, _: usize, _: Interval) -> Result<Interval, EvalError> {
+        Ok(Interval::ANY)
     }
 
-    fn count(&self, _: usize, _: Span) -> Span {
-        Span::ANY
+    fn count(&self, _: usize, _: Interval) -> Interval {
+        Interval::ANY
     }
 }

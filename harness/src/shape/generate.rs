@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::chance::{Chance, Scale};
 use super::draw::Pen;
-use super::{MOST_VALUES, Mistake, Node, Sample, Shape};
+use super::{MAX_VALUES, Node, Sample, Shape, ShapeError};
 use crate::process::Cancel;
 
 /// Earlier values can leave no room for later ones, as n = 1 does for `l: 1..n`.
@@ -29,15 +29,15 @@ impl Shape {
             );
             match pen.block(&self.body, None) {
                 Ok(choices) => return Ok(pen.sample(choices)),
-                Err(mistake) => {
+                Err(error) => {
                     wasted += pen.effort();
-                    let is_hopeless = size.is_full() && pen.values > MOST_VALUES && attempt >= 2;
-                    let most_waste = if attempt < 10 { 10 * MOST_VALUES } else { MOST_VALUES / 2 };
+                    let is_hopeless = size.is_full() && pen.values > MAX_VALUES && attempt >= 2;
+                    let most_waste = if attempt < 10 { 10 * MAX_VALUES } else { MAX_VALUES / 2 };
                     if attempt == ATTEMPTS || wasted > most_waste || is_hopeless || cancel.is_set()
                     {
-                        return Err(Mistake {
-                            cause: format!("cannot make an input: {}", mistake.cause),
-                            ..mistake
+                        return Err(ShapeError {
+                            cause: format!("cannot make an input: {}", error.cause),
+                            ..error
                         }
                         .in_file(&self.file));
                     }
@@ -48,7 +48,7 @@ impl Shape {
     }
 
     /// The valid input that is nearest to these choices, if there is one.
-    pub fn redraw(&self, hints: &Node, cancel: &Cancel) -> Option<Sample> {
+    pub fn regenerate(&self, hints: &Node, cancel: &Cancel) -> Option<Sample> {
         let mut pen = Pen::new(self, None, cancel);
         let choices = pen.block(&self.body, Some(hints)).ok()?;
         Some(pen.sample(choices))

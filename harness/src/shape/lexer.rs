@@ -1,7 +1,7 @@
 //! Splits a shape into tokens.
 
 use super::decimal::Decimal;
-use super::{Mistake, Position};
+use super::{Position, ShapeError};
 use crate::settings::Snippet;
 
 const SIGNS: [&str; 27] = [
@@ -23,7 +23,7 @@ pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub offset: usize,
-    pub place: Position,
+    pub position: Position,
 }
 
 impl<'a> Token<'a> {
@@ -40,8 +40,8 @@ impl<'a> Token<'a> {
     }
 }
 
-pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
-    let mut place = Position { line: snippet.line, column: snippet.column };
+pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, ShapeError> {
+    let mut position = Position { line: snippet.line, column: snippet.column };
     let (mut tokens, mut offset) = (Vec::new(), 0);
     while let Some(first) = snippet.text[offset..].chars().next() {
         let rest = &snippet.text[offset..];
@@ -60,7 +60,7 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
                     length += 1 + fraction.find(is_after_word).unwrap_or(fraction.len());
                 }
                 let invalid = || {
-                    place.mistake(
+                    position.error(
                         format!("`{}` is not a number", &rest[..length]),
                         "write one such as 42, 1_000 or 2e5",
                     )
@@ -73,14 +73,14 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
                 (
                     Some(Kind::Quoted),
                     2 + end.ok_or_else(|| {
-                        place.mistake("this quote is never closed", "close it on the same line")
+                        position.error("this quote is never closed", "close it on the same line")
                     })?,
                 )
             }
             _ if !is_after_word(first) => (Some(Kind::Name), until(is_after_word)),
             _ => {
                 let unknown = || {
-                    place.mistake(
+                    position.error(
                         format!("unexpected `{}`", first),
                         "ranges look like 1..=n, sums like `sum n <= 2e5`, and conditions like `where u != v`",
                     )
@@ -92,14 +92,14 @@ pub fn tokens(snippet: &Snippet) -> Result<Vec<Token<'_>>, Mistake> {
             }
         };
         let text = &rest[..length];
-        tokens.extend(kind.map(|kind| Token { kind, text, offset, place }));
-        place = match text {
-            "\n" => Position { line: place.line + 1, column: 1 },
-            _ => Position { column: place.column + text.chars().count(), ..place },
+        tokens.extend(kind.map(|kind| Token { kind, text, offset, position }));
+        position = match text {
+            "\n" => Position { line: position.line + 1, column: 1 },
+            _ => Position { column: position.column + text.chars().count(), ..position },
         };
         offset += length;
     }
-    tokens.push(Token { kind: Kind::End, text: "", offset, place });
+    tokens.push(Token { kind: Kind::End, text: "", offset, position });
     Ok(tokens)
 }
 

@@ -2,23 +2,23 @@
 //! them valid while they shrink. `docs/shapes.md` defines the language.
 
 mod chance;
-mod check;
 mod decimal;
 mod draw;
-mod edges;
 mod expr;
 mod generate;
+mod graph;
 mod guess;
+mod interval;
 mod lexer;
-mod order;
 mod parse;
 #[cfg(test)]
 mod properties;
 mod sample;
 mod scope;
 pub mod shrink;
-mod span;
-mod spelling;
+mod sort_key;
+mod string_kind;
+mod validate;
 
 use std::path::PathBuf;
 
@@ -30,14 +30,14 @@ pub use chance::Scale;
 use expr::Expr;
 pub use guess::guess;
 pub use sample::{Leaf, List, Longest, Node, Sample};
-use spelling::Spelling;
+use string_kind::StringKind;
 
 /// The most numbers and characters in a generated input.
-const MOST_VALUES: usize = 10_000_000;
+const MAX_VALUES: usize = 10_000_000;
 
 pub struct Shape {
     body: Block,
-    names: Vec<Name>,
+    variables: Vec<Variable>,
     /// How many places there are at which something is chosen.
     sites: usize,
     file: PathBuf,
@@ -46,16 +46,16 @@ pub struct Shape {
 #[derive(Default)]
 struct Block {
     statements: Vec<Statement>,
-    sums: Vec<Sum>,
+    sums: Vec<SumConstraint>,
 }
 
 enum Statement {
     Line(Line),
     /// Values that are chosen, and not printed.
     Hidden(Line),
-    Repeat(Box<Passes>, Block),
+    Repeat(Box<Repetition>, Block),
     Choose(Vec<Block>),
-    Edges(Box<Edges>),
+    Graph(Box<GraphSpec>),
 }
 
 /// Also an array's element, and what follows the ends of an edge.
@@ -65,8 +65,8 @@ struct Line {
     condition: Option<Condition>,
 }
 
-struct Text {
-    spelling: Spelling,
+struct StringItem {
+    string_kind: StringKind,
     length: Number,
     /// The name of its characters, which are an array of their codes.
     letters: Option<usize>,
@@ -75,23 +75,23 @@ struct Text {
 struct Condition {
     test: Expr,
     /// It has a name from its own line, so drawing that again may meet it.
-    is_about_line: bool,
-    place: Position,
+    uses_own_line: bool,
+    position: Position,
     text: String,
 }
 
 enum Item {
     Number(Number),
     Word(String),
-    Text(Text),
+    String(StringItem),
     Array(Box<Array>),
-    Either { alternatives: Vec<Item>, site: usize, text: String },
+    OneOf { alternatives: Vec<Item>, site: usize, text: String },
 }
 
 /// Any integer from `low` to `high`, both included.
 struct Number {
     /// Its own, and those of the arrays that it is in.
-    names: Vec<usize>,
+    variables: Vec<usize>,
     low: Expr,
     high: Expr,
     /// It was written with two bounds.
@@ -99,15 +99,15 @@ struct Number {
     /// More than 0 for a real, which is then counted in units of its last place.
     places: u32,
     /// What it is where it stands. Its names may make it more.
-    role: Role,
+    kind: NumberKind,
     site: usize,
-    place: Position,
+    position: Position,
     /// As it was written.
     text: String,
 }
 
 /// How often an element or a block occurs, and how the occurrences relate.
-struct Passes {
+struct Repetition {
     count: Number,
     /// The name that numbers the passes, and its first value.
     index: Option<(usize, Expr)>,
@@ -122,47 +122,47 @@ struct Order {
 
 struct Array {
     element: Line,
-    passes: Passes,
-    names: Option<ArrayNames>,
+    repetition: Repetition,
+    variables: Option<ArrayVariables>,
 }
 
 #[derive(Clone, Copy)]
-struct ArrayNames {
+struct ArrayVariables {
     elements: usize,
     total: usize,
 }
 
 /// A graph with no loop and no repeated edge. A tree is a connected one with the fewest edges.
-struct Edges {
-    kind: edges::Kind,
+struct GraphSpec {
+    kind: graph::GraphKind,
     vertices: Number,
-    passes: Passes,
+    repetition: Repetition,
     /// Each edge has its smaller end first.
     is_sorted: bool,
-    label: Line,
+    edge_items: Line,
 }
 
 /// Bounds the total of `term` within one pass through a block.
-struct Sum {
+struct SumConstraint {
     term: Expr,
     limit: Expr,
     is_exact: bool,
     places: u32,
     /// The name that is read last, and so completes a term.
-    trigger: usize,
-    place: Position,
+    last_variable: usize,
+    position: Position,
     text: String,
 }
 
-struct Name {
+struct Variable {
     text: String,
-    role: Role,
+    kind: NumberKind,
     /// The most that its product with another length may be.
-    area: Option<i128>,
+    max_product: Option<i128>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+enum NumberKind {
     Value,
     /// It sets how long something is.
     Length,
@@ -179,16 +179,16 @@ struct Position {
 
 /// Something that the shape gets wrong or cannot do.
 #[derive(Debug)]
-struct Mistake {
-    place: Position,
+struct ShapeError {
+    position: Position,
     cause: String,
     help: String,
 }
 
 impl Array {
     /// The element, if all are drawn alike and so can change places.
-    fn plain(&self) -> Option<&Number> {
-        match (&self.element.items[..], &self.element.condition, &self.passes.index) {
+    fn interchangeable_element(&self) -> Option<&Number> {
+        match (&self.element.items[..], &self.element.condition, &self.repetition.index) {
             ([Item::Number(number)], None, None) => Some(number),
             _ => None,
         }
@@ -196,15 +196,15 @@ impl Array {
 }
 
 impl Position {
-    fn mistake(self, cause: impl Into<String>, help: impl Into<String>) -> Mistake {
-        Mistake { place: self, cause: cause.into(), help: help.into() }
+    fn error(self, cause: impl Into<String>, help: impl Into<String>) -> ShapeError {
+        ShapeError { position: self, cause: cause.into(), help: help.into() }
     }
 }
 
-impl Mistake {
+impl ShapeError {
     fn in_file(self, file: &std::path::Path) -> Error {
         fault_at(
-            Place::line(file, self.place.line).column(self.place.column),
+            Place::line(file, self.position.line).column(self.position.column),
             self.cause,
             self.help,
         )
@@ -213,14 +213,18 @@ impl Mistake {
 
 impl Shape {
     pub fn parse(snippet: &Snippet) -> Result<Self> {
-        parse::shape(snippet).map_err(|mistake| mistake.in_file(&snippet.file))
+        parse::shape(snippet).map_err(|error| error.in_file(&snippet.file))
     }
 
     pub fn name_of(&self, longest: Longest) -> &str {
-        longest.name.map_or("length", |name| &self.names[name].text)
+        longest.name.map_or("length", |name| &self.variables[name].text)
     }
 
-    fn role_of(&self, number: &Number) -> Role {
-        number.names.iter().map(|&name| self.names[name].role).fold(number.role, Role::max)
+    fn kind_of(&self, number: &Number) -> NumberKind {
+        number
+            .variables
+            .iter()
+            .map(|&name| self.variables[name].kind)
+            .fold(number.kind, NumberKind::max)
     }
 }

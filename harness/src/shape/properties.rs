@@ -79,7 +79,7 @@ proptest! {
         let sample = shape.generate(seed, size, &Cancel::default()).unwrap();
         prop_assert_eq!(shape.check(&sample.text[..])?, None);
         prop_assert_eq!(&shape.generate(seed, size, &Cancel::default()).unwrap().text, &sample.text);
-        prop_assert_eq!(shape.redraw(&sample.choices, &Cancel::default()).unwrap().text, sample.text);
+        prop_assert_eq!(shape.regenerate(&sample.choices, &Cancel::default()).unwrap().text, sample.text);
     }
 
     #[test]

@@ -28,7 +28,7 @@ pub struct Leaf {
     pub id: u32,
     pub value: i64,
     /// The simplest value that it could have had.
-    pub goal: i64,
+    pub simplest: i64,
     /// The leaf that its upper bound comes from, which makes it likely to be an index.
     pub bounded_by: Option<u32>,
 }

@@ -78,7 +78,7 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
         self.budget = self.budget.saturating_sub(self.leaves.len() / 20_000);
         let mut hints = self.best.choices.clone();
         hints.edit(&mut edit);
-        let Some(candidate) = self.shape.redraw(&hints, self.cancel) else { return false };
+        let Some(candidate) = self.shape.regenerate(&hints, self.cancel) else { return false };
         let leaves = candidate.choices.leaves();
         if complexity(&leaves) >= complexity(&self.leaves)
             || !self.tried.insert(Digest::of_bytes(&candidate.text))
@@ -96,7 +96,7 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
 
     /// How far a leaf is from its goal.
     fn distance(&self, id: u32) -> u64 {
-        self.leaves.get(id as usize).map_or(0, |leaf| leaf.value.abs_diff(leaf.goal))
+        self.leaves.get(id as usize).map_or(0, |leaf| leaf.value.abs_diff(leaf.simplest))
     }
 
     fn lists(&self) -> Vec<&List> {
@@ -156,7 +156,7 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
         let whole_lists = whole_lists
             .map(|list| list.items.iter().flat_map(Node::leaves).map(|leaf| leaf.id).collect());
         let mut equals = BTreeMap::<_, BTreeSet<_>>::new();
-        for leaf in self.leaves.iter().filter(|leaf| leaf.value != leaf.goal) {
+        for leaf in self.leaves.iter().filter(|leaf| leaf.value != leaf.simplest) {
             equals.entry(leaf.value).or_default().insert(leaf.id);
         }
         let groups: Vec<_> = whole_lists
@@ -180,11 +180,12 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
         let furthest = |this: &Self| ids.iter().map(|&id| this.distance(id)).max().unwrap_or(0);
         let reduce = |this: &mut Self, reduced: &dyn Fn(u64) -> u64| {
             this.attempt(|node| {
-                if let Node::Leaf(Leaf { id, value, goal, .. }) = node
+                if let Node::Leaf(Leaf { id, value, simplest, .. }) = node
                     && ids.contains(id)
                 {
-                    let distance = i128::from(reduced(value.abs_diff(*goal)));
-                    *value = (i128::from(*goal) + if value < goal { -distance } else { distance })
+                    let distance = i128::from(reduced(value.abs_diff(*simplest)));
+                    *value = (i128::from(*simplest)
+                        + if value < simplest { -distance } else { distance })
                         as i64;
                 }
             })

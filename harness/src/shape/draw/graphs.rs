@@ -1,22 +1,23 @@
 //! Draws the lines of a graph.
 
 use super::{Drawn, Hint, Pen, child};
-use crate::shape::edges::Request;
+use crate::shape::graph::GraphRequest;
 use crate::shape::scope::length;
-use crate::shape::{Edges, List, Node};
+use crate::shape::{GraphSpec, List, Node};
 
 impl Pen<'_> {
-    pub(super) fn edges(&mut self, shape: &Edges, hint: Hint) -> Drawn<Node> {
-        let (place, (first, last)) = (shape.vertices.place, self.scope.bounds(&shape.vertices)?);
+    pub(super) fn edges(&mut self, shape: &GraphSpec, hint: Hint) -> Drawn<Node> {
+        let (position, (first, last)) =
+            (shape.vertices.position, self.scope.bounds(&shape.vertices)?);
         let vertices = usize::try_from(last.saturating_sub(first).saturating_add(1)).unwrap_or(0);
-        let count = length(self.scope.bounds(&shape.passes.count)?.0, place)?;
-        let request = Request {
+        let count = length(self.scope.bounds(&shape.repetition.count)?.0, position)?;
+        let request = GraphRequest {
             kind: shape.kind,
-            vertices: self.reserve(vertices, place)?,
-            count: self.reserve(count, place)?,
+            vertices: self.reserve(vertices, position)?,
+            count: self.reserve(count, position)?,
         };
         if !request.is_possible() {
-            return Err(place.mistake(
+            return Err(position.error(
                 format!("no such graph has {vertices} vertices and {count} edges"),
                 "bound the edges, as in `m: n-1..=min(2e5, n*(n-1)/2)`",
             ));
@@ -35,7 +36,7 @@ impl Pen<'_> {
             }
         };
         let edges = request.fix(&wishes);
-        let items = self.each(&shape.passes, count, |pen, index| {
+        let items = self.each(&shape.repetition, count, |pen, index| {
             let ((a, b), wish) = edges[index];
             let ends = if shape.is_sorted { [a.min(b), a.max(b)] } else { [a, b] };
             let mut nodes = Vec::new();
@@ -43,15 +44,15 @@ impl Pen<'_> {
                 nodes.push(Node::Leaf(pen.leaf(end, first, None)));
                 pen.write_number(end, 0);
             }
-            if !shape.label.items.is_empty() {
+            if !shape.edge_items.items.is_empty() {
                 nodes.push(
-                    pen.line(&shape.label, wish.and_then(|wish| child(child(hint, wish), 2)))?,
+                    pen.line(&shape.edge_items, wish.and_then(|wish| child(child(hint, wish), 2)))?,
                 );
             }
             pen.text.push(b'\n');
             Ok(pen.kept(nodes))
         })?;
-        let counted_by = self.leaves_in(&shape.passes.count.low);
+        let counted_by = self.leaves_in(&shape.repetition.count.low);
         let vertices = Some((first, self.leaves_in(&shape.vertices.high)));
         Ok(Node::List(Box::new(List { items, counted_by, vertices })))
     }

@@ -3,12 +3,12 @@
 use super::retry::Checkpoint;
 use super::sums::greatest;
 use super::{Drawn, Hint, Pen, child};
-use crate::shape::order::Key;
-use crate::shape::{Item, Leaf, Line, Node, Role, Text};
+use crate::shape::sort_key::SortKey;
+use crate::shape::{Item, Leaf, Line, Node, NumberKind, StringItem};
 
 impl<'a> Pen<'a> {
     pub(super) fn line(&mut self, line: &Line, hint: Hint) -> Drawn<Node> {
-        if line.condition.as_ref().is_some_and(|condition| !condition.is_about_line) {
+        if line.condition.as_ref().is_some_and(|condition| !condition.uses_own_line) {
             self.require(line)?;
         }
         if !self.has_full_lengths_to_fit(line) {
@@ -24,14 +24,14 @@ impl<'a> Pen<'a> {
 
     /// As in `h: 1..=2e5, w: 1..=2e5 where h * w <= 2e5`, where chance finds only small grids.
     fn has_full_lengths_to_fit(&self, line: &Line) -> bool {
-        let role = |item: &Item| match item {
-            Item::Number(number) => Some(self.shape.role_of(number)),
+        let kind = |item: &Item| match item {
+            Item::Number(number) => Some(self.shape.kind_of(number)),
             _ => None,
         };
         line.condition.is_some()
             && self.chance.as_ref().is_some_and(|chance| chance.size.is_full())
-            && line.items.iter().all(|item| role(item).is_some())
-            && line.items.iter().any(|item| role(item) > Some(Role::Value))
+            && line.items.iter().all(|item| kind(item).is_some())
+            && line.items.iter().any(|item| kind(item) > Some(NumberKind::Value))
     }
 
     /// Takes each number of a valid line as near to its wish as the condition allows.
@@ -64,8 +64,10 @@ impl<'a> Pen<'a> {
 
     fn require(&self, line: &Line) -> Drawn<()> {
         match &line.condition {
-            Some(condition) if self.scope.span(&condition.test, condition.place)?.0 == 0 => {
-                Err(condition.place.mistake(
+            Some(condition)
+                if self.scope.bounds_of(&condition.test, condition.position)?.0 == 0 =>
+            {
+                Err(condition.position.error(
                     format!("`{}` is hardly ever met", condition.text),
                     "say it with bounds, as in `a: 1..n, n - a`, or with a hidden value, as in \
                      `let k: 1..=9` and `1000 * k`",
@@ -89,15 +91,15 @@ impl<'a> Pen<'a> {
                 Ok(Node::Leaf(leaf))
             }
             Item::Word(word) => {
-                self.scope.recorder.push(|| Key::Text(word.clone()));
+                self.scope.recorder.push(|| SortKey::Text(word.clone()));
                 self.write(word);
                 Ok(Node::list(Vec::new(), Vec::new()))
             }
-            Item::Text(text) => {
+            Item::String(text) => {
                 self.counted(&text.length, hint, |pen, count, hint| pen.text(text, count, hint))
             }
             Item::Array(array) => self.array(array, hint),
-            Item::Either { alternatives, site, .. } => {
+            Item::OneOf { alternatives, site, .. } => {
                 let choice = self.pick(Some(*site), alternatives.len(), child(hint, 0));
                 let chosen = self.item(&alternatives[choice.value as usize], child(hint, 1))?;
                 Ok(Node::list(vec![Node::Leaf(choice), chosen], Vec::new()))
@@ -107,23 +109,25 @@ impl<'a> Pen<'a> {
 
     fn text(
         &mut self,
-        Text { spelling, length, letters: name }: &Text,
+        StringItem { string_kind, length, letters: name }: &StringItem,
         count: usize,
         hint: Hint,
     ) -> Drawn<Vec<Node>> {
-        if !spelling.allows_length(count) {
+        if !string_kind.allows_length(count) {
             let cause = format!("{count} brackets cannot be balanced");
-            return Err(length.place.mistake(cause, "make the length even, as in brackets(2 * n)"));
+            return Err(length
+                .position
+                .error(cause, "make the length even, as in brackets(2 * n)"));
         }
-        let alphabet = spelling.alphabet();
+        let alphabet = string_kind.alphabet();
         let leaves: Vec<_> = (0..count)
             .map(|index| self.pick(Some(length.site), alphabet.len(), child(hint, index)))
             .collect();
         let mut letters: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
-        spelling.correct(&mut letters);
+        string_kind.repair(&mut letters);
         let word: String = letters.iter().map(|&letter| alphabet[letter as usize]).collect();
-        self.scope.recorder.push(|| spelling.key(&word));
-        self.scope.spell(*name, &word);
+        self.scope.recorder.push(|| string_kind.sort_key(&word));
+        self.scope.bind_string(*name, &word);
         if count > 0 {
             self.write(word);
         }

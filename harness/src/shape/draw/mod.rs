@@ -3,7 +3,7 @@
 mod graphs;
 mod items;
 mod numbers;
-mod passes;
+mod repetition;
 mod retry;
 mod sums;
 
@@ -14,18 +14,18 @@ use fastrand::Rng;
 use super::chance::Chance;
 use super::scope::Scope;
 use super::{
-    Block, Expr, Leaf, Longest, MOST_VALUES, Mistake, Node, Position, Sample, Shape, Statement,
+    Block, Expr, Leaf, Longest, MAX_VALUES, Node, Position, Sample, Shape, ShapeError, Statement,
 };
 use crate::process::Cancel;
 use crate::units::Bytes;
 
 const LARGEST_TEXT: Bytes = Bytes::mib(256);
 /// Beyond this many choices, they are not kept: they would take gigabytes, and be too many to shrink.
-const MOST_CHOICES: u32 = 3_000_000;
+const MAX_CHOICES: u32 = 3_000_000;
 /// Statements can be repeated without writing anything.
-const MOST_STEPS: usize = 10 * MOST_VALUES;
+const MAX_STEPS: usize = 10 * MAX_VALUES;
 
-type Drawn<T> = Result<T, Mistake>;
+type Drawn<T> = Result<T, ShapeError>;
 type Hint<'a> = Option<&'a Node>;
 
 pub(super) struct Pen<'a> {
@@ -73,7 +73,7 @@ impl<'a> Pen<'a> {
             chance,
             text: Vec::new(),
             leaves: 0,
-            leaf_of: vec![0; shape.names.len()],
+            leaf_of: vec![0; shape.variables.len()],
             values: 0,
             steps: 0,
             loops: Vec::new(),
@@ -92,7 +92,7 @@ impl<'a> Pen<'a> {
     }
 
     pub fn block(&mut self, block: &'a Block, hint: Hint) -> Drawn<Node> {
-        let entered = self.scope.enter(block, self.loops.len());
+        let entered = self.scope.enter_block(block, self.loops.len());
         let room = self.chance.as_ref().map(|chance| chance.room);
         let statements = block.statements.iter().enumerate();
         let nodes = statements
@@ -101,7 +101,7 @@ impl<'a> Pen<'a> {
         if let Some((chance, room)) = self.chance.as_mut().zip(room) {
             chance.room = room;
         }
-        self.scope.leave(entered)?;
+        self.scope.leave_block(entered)?;
         Ok(self.kept(nodes))
     }
 
@@ -116,49 +116,49 @@ impl<'a> Pen<'a> {
                 self.scope.recorder.rewind(recorded);
                 Ok(node)
             }
-            Statement::Repeat(passes, body) => {
-                self.passes(passes, hint, |pen, hint| pen.block(body, hint))
+            Statement::Repeat(repetition, body) => {
+                self.repetition(repetition, hint, |pen, hint| pen.block(body, hint))
             }
             Statement::Choose(choices) => self.retry(0, |pen| {
                 let choice = pen.pick(None, choices.len(), child(hint, 0));
                 let body = pen.block(&choices[choice.value as usize], child(hint, 1))?;
                 Ok(Node::list(vec![Node::Leaf(choice), body], Vec::new()))
             }),
-            Statement::Edges(edges) => self.edges(edges, hint),
+            Statement::Graph(edges) => self.edges(edges, hint),
         }
     }
 
-    fn leaf(&mut self, value: i64, goal: i64, bounded_by: Option<u32>) -> Leaf {
+    fn leaf(&mut self, value: i64, simplest: i64, bounded_by: Option<u32>) -> Leaf {
         self.leaves += 1;
         self.steps += 1;
-        Leaf { id: self.leaves - 1, value, goal, bounded_by }
+        Leaf { id: self.leaves - 1, value, simplest, bounded_by }
     }
 
     fn leaves_in(&self, expr: &Expr) -> Vec<u32> {
-        expr.names().into_iter().map(|name| self.leaf_of[name]).collect()
+        expr.variables().into_iter().map(|name| self.leaf_of[name]).collect()
     }
 
     /// Passes that may have to be sorted keep their choices however many there are.
     fn kept(&mut self, nodes: Vec<Node>) -> Node {
-        if self.leaves <= MOST_CHOICES || self.scope.recorder.is_on() {
+        if self.leaves <= MAX_CHOICES || self.scope.recorder.is_recording() {
             Node::list(nodes, Vec::new())
         } else {
             Node::Leaf(self.leaf(0, 0, None))
         }
     }
 
-    fn reserve(&mut self, count: usize, place: Position) -> Drawn<usize> {
-        self.values += count.min(MOST_VALUES + 1);
+    fn reserve(&mut self, count: usize, position: Position) -> Drawn<usize> {
+        self.values += count.min(MAX_VALUES + 1);
         let help = "bound the lengths, or their total with a line such as `sum n <= 2e5`";
-        self.excess().map_or(Ok(count), |cause| Err(place.mistake(cause, help)))
+        self.excess().map_or(Ok(count), |cause| Err(position.error(cause, help)))
     }
 
     fn excess(&self) -> Option<String> {
         if self.cancel.is_set() {
             return Some("interrupted".into());
         }
-        if self.values > MOST_VALUES || self.steps > MOST_STEPS {
-            return Some(format!("it would hold more than {MOST_VALUES} values"));
+        if self.values > MAX_VALUES || self.steps > MAX_STEPS {
+            return Some(format!("it would hold more than {MAX_VALUES} values"));
         }
         (self.text.len() as u64 > LARGEST_TEXT.0)
             .then(|| format!("it would be larger than {LARGEST_TEXT}"))

@@ -2,8 +2,8 @@
 
 use super::{Drawn, Hint, Pen};
 use crate::shape::decimal::Decimal;
-use crate::shape::order::Key;
-use crate::shape::{Leaf, Longest, Node, Number, Role};
+use crate::shape::sort_key::SortKey;
+use crate::shape::{Leaf, Longest, Node, Number, NumberKind};
 
 impl Pen<'_> {
     /// Chooses and binds it, and writes nothing.
@@ -11,41 +11,48 @@ impl Pen<'_> {
         let (low, high) = self.scope.bounds(number)?;
         if low > high {
             let [low, high] = [low, high].map(|bound| Decimal::new(bound, number.places));
-            return Err(number.place.mistake(
+            return Err(number.position.error(
                 format!("`{}` comes to {low}..={high}, which is empty", number.text),
                 "tighten the bounds of the names in it",
             ));
         }
         // A count such as the `n` of `[0; n]` has had its say where n was chosen.
-        let is_given = !number.is_range && number.role != Role::Value;
-        let role = if is_given { Role::Value } else { self.shape.role_of(number) };
-        let wish = if is_given { low } else { self.wish(number, role, (low, high), hint) };
-        let mut value = self.moved(wish, (low, high), role);
+        let is_given = !number.is_range && number.kind != NumberKind::Value;
+        let kind = if is_given { NumberKind::Value } else { self.shape.kind_of(number) };
+        let wish = if is_given { low } else { self.wish(number, kind, (low, high), hint) };
+        let mut value = self.moved(wish, (low, high), kind);
 
         let bounded_by = self.leaves_in(&number.high).first().copied();
-        for &name in &number.names {
+        for &name in &number.variables {
             value = self.affordable(name, (low, high), value);
             self.leaf_of[name] = bounded_by.filter(|_| !number.is_range).unwrap_or(self.leaves);
         }
-        if role != Role::Value && value > self.longest.value {
-            self.longest = Longest { name: number.names.last().copied(), value };
+        if kind != NumberKind::Value && value > self.longest.value {
+            self.longest = Longest { name: number.variables.last().copied(), value };
         }
         self.scope.bind(number, value);
         Ok(self.leaf(value, 0.clamp(low, high), bounded_by))
     }
 
-    fn wish(&mut self, number: &Number, role: Role, (low, high): (i64, i64), hint: Hint) -> i64 {
+    fn wish(
+        &mut self,
+        number: &Number,
+        kind: NumberKind,
+        (low, high): (i64, i64),
+        hint: Hint,
+    ) -> i64 {
         let Some(chance) = &mut self.chance else { return hinted(hint, (low, high)) };
-        if role != Role::Value {
-            let area = number.names.iter().find_map(|&name| self.shape.names[name].area);
-            let side = area
+        if kind != NumberKind::Value {
+            let max_product =
+                number.variables.iter().find_map(|&name| self.shape.variables[name].max_product);
+            let side = max_product
                 .filter(|_| chance.wants_square())
-                .and_then(|area| area.checked_isqrt()?.try_into().ok());
+                .and_then(|max_product| max_product.checked_isqrt()?.try_into().ok());
             let high = side.unwrap_or(high).clamp(low, high);
-            return chance.length(low, high, role, !self.scope.totals.is_empty());
+            return chance.length(low, high, kind, !self.scope.totals.is_empty());
         }
         let is_alone = self.loops.iter().all(|open| open.count == 1);
-        if is_alone && number.high.names().is_empty() && chance.wants_greatest(number.site) {
+        if is_alone && number.high.variables().is_empty() && chance.wants_greatest(number.site) {
             return high;
         }
         chance.decimal(number.site, low, high, number.places)
@@ -59,12 +66,12 @@ impl Pen<'_> {
             (Some(chance), None) => chance.rng.i64(0..=last),
             (None, _) => hinted(hint, (0, last)),
         };
-        let value = self.moved(wish, (0, last), Role::Value);
+        let value = self.moved(wish, (0, last), NumberKind::Value);
         self.leaf(value, 0, None)
     }
 
     pub(super) fn write_number(&mut self, value: i64, places: u32) {
-        self.scope.recorder.push(|| Key::number(value, places));
+        self.scope.recorder.push(|| SortKey::number(value, places));
         self.write(Decimal::new(value, places));
     }
 }

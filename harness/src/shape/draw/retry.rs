@@ -4,18 +4,18 @@
 
 use super::{Drawn, Pen};
 use crate::shape::chance::any_magnitude;
-use crate::shape::scope::Saved;
-use crate::shape::{Longest, Role};
+use crate::shape::scope::Snapshot;
+use crate::shape::{Longest, NumberKind};
 
-const MOST_TRIES: usize = 300;
+const MAX_TRIES: usize = 300;
 /// A large part gets only these, and a small one as many as fit into the steps.
 const LEAST_TRIES: usize = 3;
-const MOST_RETRIED_STEPS: usize = 30_000;
+const MAX_RETRIED_STEPS: usize = 30_000;
 /// After this many, values move by more than a step or two.
 const NEAR_TRIES: usize = 4;
 
 pub struct Checkpoint<'a> {
-    scope: Saved<'a>,
+    scope: Snapshot<'a>,
     written: usize,
     leaves: u32,
     values: usize,
@@ -27,7 +27,7 @@ pub struct Checkpoint<'a> {
 impl<'a> Pen<'a> {
     pub(super) fn checkpoint(&self) -> Checkpoint<'a> {
         Checkpoint {
-            scope: self.scope.save(),
+            scope: self.scope.snapshot(),
             written: self.text.len(),
             leaves: self.leaves,
             values: self.values,
@@ -59,8 +59,8 @@ impl<'a> Pen<'a> {
             self.failures = outer.max(tries);
             let drawn = draw(self);
             (self.failures, tries) = (outer, tries + 1);
-            let is_affordable = tries < MOST_TRIES + extra_tries
-                && self.steps - steps < MOST_RETRIED_STEPS + 10 * extra_tries;
+            let is_affordable = tries < MAX_TRIES + extra_tries
+                && self.steps - steps < MAX_RETRIED_STEPS + 10 * extra_tries;
             let may_differ = self.free_choices > free_choices && self.excess().is_none();
             if drawn.is_ok() || !may_differ || tries >= LEAST_TRIES && !is_affordable {
                 return drawn;
@@ -77,7 +77,7 @@ impl<'a> Pen<'a> {
         drawn
     }
 
-    pub(super) fn moved(&mut self, wish: i64, (low, high): (i64, i64), role: Role) -> i64 {
+    pub(super) fn moved(&mut self, wish: i64, (low, high): (i64, i64), kind: NumberKind) -> i64 {
         self.free_choices += usize::from(low < high);
         let failures = self.failures as u64;
         let reach = match self.failures.checked_sub(NEAR_TRIES) {
@@ -86,10 +86,12 @@ impl<'a> Pen<'a> {
             Some(far) => 4u64.saturating_pow(far.min(32) as u32 + 1),
         };
         // A length that leaps up would make a small input a slow one.
-        let top = wish.saturating_add_unsigned(if role == Role::Value { reach } else { failures });
-        let (goal, top) = (0.clamp(low, high), top.min(high));
-        if self.failures > 2 * NEAR_TRIES && goal <= top && self.rng.u8(..3) == 0 {
-            return goal.saturating_add_unsigned(any_magnitude(&mut self.rng, top.abs_diff(goal)));
+        let top =
+            wish.saturating_add_unsigned(if kind == NumberKind::Value { reach } else { failures });
+        let (simplest, top) = (0.clamp(low, high), top.min(high));
+        if self.failures > 2 * NEAR_TRIES && simplest <= top && self.rng.u8(..3) == 0 {
+            return simplest
+                .saturating_add_unsigned(any_magnitude(&mut self.rng, top.abs_diff(simplest)));
         }
         self.rng.i64(wish.saturating_sub_unsigned(reach).max(low)..=top)
     }

@@ -1,11 +1,11 @@
 //! Keeps values within what the sums can still take. A block checks its sums again when it ends.
 
 use super::{OpenLoop, Pen};
-use crate::shape::scope::{Total, first};
+use crate::shape::scope::{RunningTotal, first};
 
 impl Pen<'_> {
-    pub(super) fn sums_over(&self, name: usize) -> impl Iterator<Item = &Total<'_>> {
-        self.scope.totals.iter().filter(move |total| total.sum.term.names().contains(&name))
+    pub(super) fn sums_over(&self, name: usize) -> impl Iterator<Item = &RunningTotal<'_>> {
+        self.scope.totals.iter().filter(move |total| total.sum.term.variables().contains(&name))
     }
 
     /// The value nearest to `wish` that leaves the later terms a way to meet every sum.
@@ -13,9 +13,10 @@ impl Pen<'_> {
         let (shares, share) =
             self.chance.as_ref().map_or((false, 1.0), |chance| (chance.shares, chance.size.share));
         let mut rng = self.rng.fork();
-        self.sums_over(name).fold(wish, |wish, &Total { sum, so_far, depth }| {
-            let term = |value| self.scope.supposing(&sum.term, name, value).unwrap_or(i128::MAX);
-            let limit = self.scope.supposing(&sum.limit, name, wish).unwrap_or(0);
+        self.sums_over(name).fold(wish, |wish, &RunningTotal { sum, so_far, depth }| {
+            let term =
+                |value| self.scope.evaluate_with(&sum.term, name, value).unwrap_or(i128::MAX);
+            let limit = self.scope.evaluate_with(&sum.limit, name, wish).unwrap_or(0);
             let is_scaled = share < 1.0 && !sum.is_exact;
             let limit = if is_scaled { (limit as f64 * share) as i128 } else { limit };
             let (room, later) =
@@ -28,7 +29,7 @@ impl Pen<'_> {
                 return greatest(low, wish, |value| total(value, later_term(value)) <= room);
             }
             let most = greatest(low, high, |value| total(value, term(low)) <= room);
-            if sum.trigger != name {
+            if sum.last_variable != name {
                 return wish.min(most);
             }
             let reaches = |value| total(value as i64, term(high)) >= room;

@@ -6,15 +6,15 @@ use std::mem::discriminant;
 use super::outline::{Count, Cursor, Form, Line, Outline, Seen, Step, Tests, integer};
 use crate::shape::decimal::Decimal;
 
-const MOST_TRIES: usize = 1500;
+const MAX_TRIES: usize = 1500;
 /// Of the outlines that get equally far, only the cheapest are followed.
-const MOST_ALIKE: usize = 12;
+const MAX_ALIKE: usize = 12;
 /// An outline with more than these only spells the samples out.
-const MOST_STEPS: usize = 9;
-const MOST_FIELDS: usize = 10;
-const MOST_PLAIN_LINES: usize = 4;
-const MOST_WORDS: usize = 3;
-const MOST_QUERY_KINDS: usize = 5;
+const MAX_STEPS: usize = 9;
+const MAX_FIELDS: usize = 10;
+const MAX_PLAIN_LINES: usize = 4;
+const MAX_WORDS: usize = 3;
+const MAX_QUERY_KINDS: usize = 5;
 const CLOSING_WORDS: [&str; 6] = ["0", "-1", "#", "*", "END", "end"];
 
 /// An outline's start, with where it leaves each sample's first test.
@@ -29,7 +29,7 @@ pub fn simplest<'a>(samples: &'a [Vec<Line<'a>>]) -> Option<(Outline, Seen<'a>)>
     let mut queue =
         BTreeMap::from([((0, true, 0), Draft { outline: Outline::default(), cursors })]);
     let (mut made, mut alike) = (0, HashMap::new());
-    for _ in 0..MOST_TRIES {
+    for _ in 0..MAX_TRIES {
         let ((cost, ..), draft) = queue.pop_first()?;
         if let Some(seen) =
             draft.outline.read(samples).filter(|seen| is_borne_out(&draft.outline, samples, seen))
@@ -40,7 +40,7 @@ pub fn simplest<'a>(samples: &'a [Vec<Line<'a>>]) -> Option<(Outline, Seen<'a>)>
         let tests = draft.outline.tests.map(|(start, tests)| (start, discriminant(&tests)));
         let rivals = alike.entry((reached, tests)).or_insert(0);
         *rivals += 1;
-        if *rivals > MOST_ALIKE {
+        if *rivals > MAX_ALIKE {
             continue;
         }
         for (extra, next) in draft.with_tests().into_iter().chain(draft.with_step()) {
@@ -94,7 +94,7 @@ impl<'a> Draft<'a> {
 
     fn with_step(&self) -> Vec<(usize, Self)> {
         let width = self.cursors.iter().find_map(|cursor| cursor.rest.first()).map(Vec::len);
-        let fields = width.filter(|&width| width <= MOST_FIELDS).map(Form::Fields);
+        let fields = width.filter(|&width| width <= MAX_FIELDS).map(Form::Fields);
         // A first test with one vertex shows no edge.
         let pairs = (width != Some(2)).then_some(Form::Fields(2));
         let forms = fields.into_iter().chain(pairs).chain(self.counts().map(Form::Array));
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
                 outline.steps.push(step);
                 // Within a test, the later tests may yet bear it out.
                 let may_hold = outline.tests.is_some() || is_shown(&outline, step, &cursors);
-                if may_hold && outline.steps.len() <= MOST_STEPS {
+                if may_hold && outline.steps.len() <= MAX_STEPS {
                     drafts.push((step.cost() + self.reuses(step), Self { outline, cursors }));
                 }
             }
@@ -155,7 +155,7 @@ fn is_borne_out(outline: &Outline, samples: &[Vec<Line>], seen: &Seen) -> bool {
             is_fixed || seen.first().is_none_or(|tests| tests.len() <= samples.len())
         }
     };
-    let is_spelled_out = outline.steps.len() > MOST_PLAIN_LINES
+    let is_spelled_out = outline.steps.len() > MAX_PLAIN_LINES
         && outline.steps.iter().all(|step| step.counts().next().is_none());
     let mut steps = outline.steps.iter().zip(seen);
     !outline.steps.is_empty()
@@ -198,7 +198,7 @@ fn mixes_counts_and_words<'a>(column: impl Iterator<Item = &'a str>) -> bool {
 }
 
 fn is_prose(line: &Line) -> bool {
-    line.iter().filter(|word| word.parse::<f64>().is_err()).count() > MOST_WORDS
+    line.iter().filter(|word| word.parse::<f64>().is_err()).count() > MAX_WORDS
 }
 
 /// Each starts with one of a few words, or of the first few numbers, and that decides its width.
@@ -208,6 +208,6 @@ fn are_queries<'a>(mut lines: impl Iterator<Item = &'a Line<'a>>) -> bool {
         .all(|line| !is_prose(line) && *widths.entry(line[0]).or_insert(line.len()) == line.len());
     let mut numbers = widths.keys().filter_map(|kind| integer(kind));
     are_regular
-        && widths.len() <= MOST_QUERY_KINDS
+        && widths.len() <= MAX_QUERY_KINDS
         && numbers.all(|kind| (0..=widths.len() as i64).contains(&kind))
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::outline::integer;
-use crate::shape::Spelling;
+use crate::shape::StringKind;
 use crate::shape::decimal::Decimal;
-use crate::shape::edges::{Graph, Kind};
+use crate::shape::graph::{Graph, GraphKind};
 
 /// Fewer values than this can share a property by chance.
 pub const ENOUGH: usize = 3;
@@ -17,7 +17,7 @@ pub fn integers<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<
     words.map(integer).collect::<Option<_>>().filter(|_| !is_bits)
 }
 
-pub fn span(values: impl Iterator<Item = i64> + Clone) -> (i64, i64) {
+pub fn interval(values: impl Iterator<Item = i64> + Clone) -> (i64, i64) {
     (values.clone().min().unwrap_or(0), values.max().unwrap_or(0))
 }
 
@@ -39,17 +39,18 @@ pub fn real(words: &[&str]) -> Option<String> {
     let reals: Vec<_> = words.iter().map(|word| Decimal::parse(word)).collect::<Option<_>>()?;
     let places = reals.iter().map(|real| real.places).max().filter(|&places| places > 0)?;
     let units = reals.iter().map(|real| i64::try_from(real.with_places(places)?.units).ok());
-    let (low, high) = span(units.collect::<Option<Vec<_>>>()?.into_iter());
+    let (low, high) = interval(units.collect::<Option<Vec<_>>>()?.into_iter());
     let [low, high] = [low, high].map(|bound| Decimal::new(bound, places).trimmed());
     Some(format!("real({}; {places})", range(low, high)))
 }
 
 /// Words of this length, as brackets or long numbers if they all are that.
 pub fn text(words: &[&str], length: &str) -> String {
-    let all_are = |spelling: Spelling| words.iter().all(|word| spelling.objection(word).is_none());
-    if all_are(Spelling::Brackets) {
+    let all_are =
+        |string_kind: StringKind| words.iter().all(|word| string_kind.why_invalid(word).is_none());
+    if all_are(StringKind::Brackets) {
         format!("brackets({length})")
-    } else if all_are(Spelling::Digits) && words.iter().any(|word| word.contains(|c| c > '1')) {
+    } else if all_are(StringKind::Digits) && words.iter().any(|word| word.contains(|c| c > '1')) {
         format!("number({length})")
     } else {
         format!("string({}; {length})", alphabet(words))
@@ -102,7 +103,7 @@ pub fn are_sorted(arrays: &[Vec<i64>]) -> bool {
 /// Only where chance alone would have made some values meet.
 pub fn are_distinct(arrays: &[Vec<i64>]) -> bool {
     let meetings = arrays.iter().map(|array| {
-        let (low, high) = span(array.iter().copied());
+        let (low, high) = interval(array.iter().copied());
         (array.len() * array.len().saturating_sub(1) / 2) as f64 / (high.abs_diff(low) as f64 + 1.0)
     });
     meetings.sum::<f64>() >= ENOUGH as f64
@@ -110,16 +111,16 @@ pub fn are_distinct(arrays: &[Vec<i64>]) -> bool {
 }
 
 /// What graph these pairs make on the vertices from `first` on, if any.
-pub fn edges(first: i64, vertices: i64, pairs: &[(i64, i64)]) -> Option<Kind> {
+pub fn edges(first: i64, vertices: i64, pairs: &[(i64, i64)]) -> Option<GraphKind> {
     let vertices = usize::try_from(vertices).ok().filter(|&count| count <= 100_000)?;
     let vertex =
         |label: i64| usize::try_from(label.checked_sub(first)?).ok().filter(|&v| v < vertices);
     let edges: Vec<_> =
         pairs.iter().map(|&(a, b)| vertex(a).zip(vertex(b))).collect::<Option<_>>()?;
-    [Kind::Undirected, Kind::Directed].into_iter().find_map(|kind| {
+    [GraphKind::Undirected, GraphKind::Directed].into_iter().find_map(|kind| {
         let mut graph = Graph::new(kind, vertices, edges.len());
         edges.iter().all(|&edge| graph.add(edge)).then_some(match kind {
-            Kind::Undirected if graph.components <= 1 => Kind::Connected,
+            GraphKind::Undirected if graph.components <= 1 => GraphKind::Connected,
             _ => kind,
         })
     })

@@ -1,10 +1,10 @@
 //! Expressions and conditions, with the usual precedence.
 
-use super::names::Use;
+use super::variables::Use;
 use super::{Kind, Parsed, Parser, Token};
-use crate::shape::decimal::MOST_PLACES;
+use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
-use crate::shape::span::Operator;
+use crate::shape::interval::Operator;
 
 /// From the loosest to the tightest. `>` and `>=` have their sides swapped.
 const LEVELS: [&[(&str, Operator)]; 5] = [
@@ -57,12 +57,12 @@ impl Term {
     fn combine(self, operator: Operator, sign: Token, other: Self) -> Parsed<Self> {
         let common = self.places.max(other.places);
         let refuse =
-            |cause: &str, help| Err(sign.place.mistake(format!("`{}` {cause}", sign.text), help));
+            |cause: &str, help| Err(sign.position.error(format!("`{}` {cause}", sign.text), help));
         match operator {
             Operator::And | Operator::Or if !self.is_condition() || !other.is_condition() => {
                 refuse("joins comparisons", "for example: a < b && b < c")
             }
-            Operator::Multiply if self.places + other.places > MOST_PLACES => {
+            Operator::Multiply if self.places + other.places > MAX_PLACES => {
                 refuse("gives too many decimal places", "use reals with fewer")
             }
             Operator::Multiply => {
@@ -95,11 +95,11 @@ impl Parser<'_> {
         }
         let text = self.text_since(start);
         Err(match places {
-            0 => start.place.mistake(
+            0 => start.position.error(
                 format!("`{text}` is not an integer"),
                 "write one such as 42, 1_000 or 2e5; a real looks like real(0.5..=9; 3)",
             ),
-            _ => start.place.mistake(
+            _ => start.position.error(
                 format!("`{text}` has more than {places} decimal places"),
                 "raise the number after the `;`",
             ),
@@ -123,7 +123,9 @@ impl Parser<'_> {
                 break;
             };
             if level == COMPARISONS && count > 0 {
-                return Err(sign.place.mistake("comparisons do not chain", "write a < b && b < c"));
+                return Err(sign
+                    .position
+                    .error("comparisons do not chain", "write a < b && b < c"));
             }
             let right = self.binary(level + 1)?;
             left = match sign.text {
@@ -176,7 +178,7 @@ impl Parser<'_> {
                 self.advance();
                 Ok(Term::integer(Expr::Integer(letter as i128)))
             }
-            Kind::Number(number) if number.places <= MOST_PLACES => {
+            Kind::Number(number) if number.places <= MAX_PLACES => {
                 self.advance();
                 Ok(Term { expr: Expr::Integer(number.units), places: number.places })
             }
@@ -192,8 +194,8 @@ impl Parser<'_> {
 
     fn name(&mut self, usage: Use) -> Parsed<Term> {
         let token = self.advance();
-        let (name, places) = self.names.resolve(token, usage)?;
-        Ok(Term { expr: Expr::Name(name), places })
+        let (name, places) = self.variables.resolve(token, usage)?;
+        Ok(Term { expr: Expr::Variable(name), places })
     }
 
     fn count(&mut self) -> Parsed<Term> {
@@ -202,7 +204,7 @@ impl Parser<'_> {
             return Err(self.unexpected("a name", EXAMPLE));
         }
         let token = self.advance();
-        let (name, places) = self.names.resolve(token, Use::Element)?;
+        let (name, places) = self.variables.resolve(token, Use::Element)?;
         self.expect(",", EXAMPLE)?;
         let value = self.expression(places)?;
         self.expect(")", EXAMPLE).map(|()| Term::integer(Expr::Count(name, Box::new(value))))
@@ -210,7 +212,7 @@ impl Parser<'_> {
 
     fn element(&mut self) -> Parsed<Term> {
         let token = self.advance();
-        let (name, places) = self.names.resolve(token, Use::Element)?;
+        let (name, places) = self.variables.resolve(token, Use::Element)?;
         self.advance();
         let index = self.expression(0)?;
         self.expect("]", "a[i - 1]")?;

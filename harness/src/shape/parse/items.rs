@@ -1,14 +1,14 @@
 //! The items of a line.
 
-use super::names::{Label, Use};
+use super::variables::{Label, Use};
 use super::{Kind, Parsed, Parser};
 use crate::shape::{
-    Array, ArrayNames, Condition, Item, Line, Number, Order, Passes, Spelling, Text,
+    Array, ArrayVariables, Condition, Item, Line, Number, Order, Repetition, StringItem, StringKind,
 };
 
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Parsed<Line> {
-        let mark = self.names.mark();
+        let mark = self.variables.mark();
         Ok(Line { items: self.items()?, condition: self.where_clause(mark)? })
     }
 
@@ -28,9 +28,9 @@ impl<'a> Parser<'a> {
         }
         let test = self.condition()?;
         Ok(Some(Condition {
-            is_about_line: self.names.are_any_since(mark, &test),
+            uses_own_line: self.variables.are_any_since(mark, &test),
             test,
-            place: start.place,
+            position: start.position,
             text: self.text_since(start),
         }))
     }
@@ -46,20 +46,20 @@ impl<'a> Parser<'a> {
             Ok([array @ Item::Array(_)]) => return Ok(array),
             Ok([item]) => item,
             Err(_) if has_array && label.is_some() => {
-                return Err(start.place.mistake(
+                return Err(start.position.error(
                     "alternatives with an array among them cannot have a name",
                     "leave the name out, or use `choose`",
                 ));
             }
             Err(alternatives) => {
-                Item::Either { alternatives, site: self.site(), text: self.text_since(start) }
+                Item::OneOf { alternatives, site: self.site(), text: self.text_since(start) }
             }
         };
         if let Some(label) = label {
             self.name_numbers(label, Use::Value, std::slice::from_mut(&mut item));
-            if let Item::Text(text) = &mut item {
+            if let Item::String(text) = &mut item {
                 self.name_length(label, &mut text.length);
-                text.letters = Some(self.names.declare(label, Use::Letter, 0, Vec::new()));
+                text.letters = Some(self.variables.declare(label, Use::Letter, 0, Vec::new()));
             }
         }
         Ok(item)
@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
                 ["permutation", "("] | ["distinct", _] | ["sorted", "distinct"]
             );
         let label = Label { token, is_weak };
-        self.names.require_free(label).map(|()| Some(label))
+        self.variables.require_free(label).map(|()| Some(label))
     }
 
     /// The name stands for the number in the item. In a string, that is its length.
@@ -91,29 +91,34 @@ impl<'a> Parser<'a> {
         let numbers = if let [item] = items { item.numbers() } else { None };
         let Some(numbers) = numbers.filter(|all| all.iter().all(|one| one.places == all[0].places))
         else {
-            self.names.declare(label, Use::Nothing, 0, Vec::new());
+            self.variables.declare(label, Use::Nothing, 0, Vec::new());
             return None;
         };
         let (places, usage) = (numbers[0].places, if is_text { Use::InSum } else { usage });
         let lows = numbers.iter().map(|number| number.low.clone()).collect();
-        let name = self.names.declare(label, usage, places, lows);
+        let name = self.variables.declare(label, usage, places, lows);
         for number in numbers {
-            number.names.push(name);
+            number.variables.push(name);
             number.text = format!("{}: {}", label.token.text, number.text);
         }
         Some((name, places))
     }
 
     fn name_length(&mut self, label: Label, length: &mut Number) {
-        length.names.push(self.names.declare(label, Use::Length, 0, vec![length.low.clone()]));
+        length.variables.push(self.variables.declare(
+            label,
+            Use::Length,
+            0,
+            vec![length.low.clone()],
+        ));
     }
 
     fn alternative(&mut self, label: Option<Label>) -> Parsed<Item> {
         Ok(match self.peek() {
             token if token.kind == Kind::Quoted => self.word()?,
             _ if self.eat_call("string") => self.string()?,
-            _ if self.eat_call("number") => self.text(Spelling::Digits, "number(1..=1000)")?,
-            _ if self.eat_call("brackets") => self.text(Spelling::Brackets, "brackets(2 * n)")?,
+            _ if self.eat_call("number") => self.text(StringKind::Digits, "number(1..=1000)")?,
+            _ if self.eat_call("brackets") => self.text(StringKind::Brackets, "brackets(2 * n)")?,
             _ if self.eat_call("real") => Item::Number(self.real()?),
             _ if self.eat_call("permutation") => self.permutation(label)?,
             token if ["[", "sorted", "distinct"].contains(&token.text) => {
@@ -132,30 +137,30 @@ impl<'a> Parser<'a> {
         const EXAMPLE: &str = "[1..=100; n], sorted distinct [1..=100; n] or [1..i; i in 2..=n]";
         let order = self.order();
         self.expect("[", EXAMPLE)?;
-        let (mark, start) = (self.names.mark(), self.position);
+        let (mark, start) = (self.variables.mark(), self.position);
         // An index is used before it is declared, so it is read first.
         let mut indexed = None;
         if let Some(position) = self.after_semicolon().filter(|&at| self.is_index_at(at)) {
             self.position = position;
-            indexed = Some((self.passes(order)?, std::mem::replace(&mut self.position, start)));
+            indexed = Some((self.repetition(order)?, std::mem::replace(&mut self.position, start)));
         }
-        let own = self.names.mark();
+        let own = self.variables.mark();
         let mut items = self.items()?;
-        let inner = mark..self.names.mark();
+        let inner = mark..self.variables.mark();
         // From here on, so that a condition can look at the elements before this one.
         let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
         let element = Line { items, condition: self.where_clause(own)? };
-        self.names.close(inner);
+        self.variables.close(inner);
         self.expect(";", EXAMPLE)?;
-        let passes = match indexed {
-            Some((passes, end)) => {
+        let repetition = match indexed {
+            Some((repetition, end)) => {
                 self.position = end;
-                passes
+                repetition
             }
-            None => self.passes(order)?,
+            None => self.repetition(order)?,
         };
         self.expect("]", EXAMPLE)?;
-        Ok(self.finish_array(label, elements, element, passes))
+        Ok(self.finish_array(label, elements, element, repetition))
     }
 
     fn permutation(&mut self, label: Option<Label>) -> Parsed<Item> {
@@ -164,8 +169,8 @@ impl<'a> Parser<'a> {
         let mut items = vec![Item::Number(element)];
         let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
         let order = Order { is_sorted: false, is_distinct: true };
-        let passes = Passes { count, index: None, order };
-        Ok(self.finish_array(label, elements, Line { items, condition: None }, passes))
+        let repetition = Repetition { count, index: None, order };
+        Ok(self.finish_array(label, elements, Line { items, condition: None }, repetition))
     }
 
     fn finish_array(
@@ -173,17 +178,17 @@ impl<'a> Parser<'a> {
         label: Option<Label>,
         elements: Option<(usize, u32)>,
         element: Line,
-        mut passes: Passes,
+        mut repetition: Repetition,
     ) -> Item {
-        self.make_length(&mut passes.count, element.has_lengths());
+        self.make_length(&mut repetition.count, element.has_lengths());
         if let Some(label) = label {
-            self.name_length(label, &mut passes.count);
+            self.name_length(label, &mut repetition.count);
         }
-        let names = label.zip(elements).map(|(label, (elements, places))| ArrayNames {
+        let variables = label.zip(elements).map(|(label, (elements, places))| ArrayVariables {
             elements,
-            total: self.names.declare(label, Use::Total, places, Vec::new()),
+            total: self.variables.declare(label, Use::Total, places, Vec::new()),
         });
-        Item::Array(Box::new(Array { element, passes, names }))
+        Item::Array(Box::new(Array { element, repetition, variables }))
     }
 
     fn string(&mut self) -> Parsed<Item> {
@@ -193,21 +198,21 @@ impl<'a> Parser<'a> {
         }
         let quoted = self.advance();
         let invalid = || {
-            quoted.place.mistake(
+            quoted.position.error(
                 "this alphabet is empty, has a blank, or has a backward range",
                 "put a literal `-` first or last",
             )
         };
         let alphabet = alphabet(quoted.unquoted()).ok_or_else(invalid)?;
         self.expect(";", EXAMPLE)?;
-        self.text(Spelling::Letters(alphabet), EXAMPLE)
+        self.text(StringKind::Letters(alphabet), EXAMPLE)
     }
 
-    fn text(&mut self, spelling: Spelling, example: &str) -> Parsed<Item> {
+    fn text(&mut self, string_kind: StringKind, example: &str) -> Parsed<Item> {
         let mut length = self.number(0)?;
         self.expect(")", example)?;
         self.make_length(&mut length, false);
-        Ok(Item::Text(Text { spelling, length, letters: None }))
+        Ok(Item::String(StringItem { string_kind, length, letters: None }))
     }
 
     fn word(&mut self) -> Parsed<Item> {
@@ -224,8 +229,10 @@ impl Item {
     /// Those of which one is chosen each time. `None` if there may be none.
     fn numbers(&mut self) -> Option<Vec<&mut Number>> {
         match self {
-            Self::Number(number) | Self::Text(Text { length: number, .. }) => Some(vec![number]),
-            Self::Either { alternatives, .. } => {
+            Self::Number(number) | Self::String(StringItem { length: number, .. }) => {
+                Some(vec![number])
+            }
+            Self::OneOf { alternatives, .. } => {
                 let each: Option<Vec<_>> = alternatives.iter_mut().map(Self::numbers).collect();
                 Some(each?.into_iter().flatten().collect())
             }
@@ -236,8 +243,8 @@ impl Item {
     fn has_length(&self) -> bool {
         match self {
             Self::Number(_) | Self::Word(_) => false,
-            Self::Text(..) | Self::Array(_) => true,
-            Self::Either { alternatives, .. } => alternatives.iter().any(Self::has_length),
+            Self::String(..) | Self::Array(_) => true,
+            Self::OneOf { alternatives, .. } => alternatives.iter().any(Self::has_length),
         }
     }
 }

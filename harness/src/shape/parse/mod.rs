@@ -2,45 +2,47 @@
 
 mod expressions;
 mod items;
-mod names;
 mod ranges;
+mod variables;
 
-use super::edges;
 use super::expr::Expr;
+use super::graph;
+use super::interval::Operator;
 use super::lexer::{Kind, Token, tokens};
-use super::span::Operator;
-use super::{Block, Edges, Line, Mistake, Order, Passes, Shape, Statement, Sum};
+use super::{
+    Block, GraphSpec, Line, Order, Repetition, Shape, ShapeError, Statement, SumConstraint,
+};
 use crate::settings::Snippet;
-use names::Names;
+use variables::Names;
 
 const DEEPEST_NESTING: usize = 32;
 /// Also bounds the depth of an expression such as `1+1+1+…`.
-const MOST_TOKENS: usize = 5000;
+const MAX_TOKENS: usize = 5000;
 
-const GRAPHS: [(&str, edges::Kind); 5] = [
-    ("tree", edges::Kind::Connected),
-    ("connected", edges::Kind::Connected),
-    ("graph", edges::Kind::Undirected),
-    ("digraph", edges::Kind::Directed),
-    ("dag", edges::Kind::Acyclic),
+const GRAPHS: [(&str, graph::GraphKind); 5] = [
+    ("tree", graph::GraphKind::Connected),
+    ("connected", graph::GraphKind::Connected),
+    ("graph", graph::GraphKind::Undirected),
+    ("digraph", graph::GraphKind::Directed),
+    ("dag", graph::GraphKind::Acyclic),
 ];
 
-type Parsed<T> = Result<T, Mistake>;
+type Parsed<T> = Result<T, ShapeError>;
 
 struct Parser<'a> {
     source: &'a str,
     tokens: Vec<Token<'a>>,
     position: usize,
     depth: usize,
-    names: Names,
+    variables: Names,
     sites: usize,
 }
 
 pub(super) fn shape(snippet: &Snippet) -> Parsed<Shape> {
     let tokens = tokens(snippet)?;
-    if let Some(token) = tokens.get(MOST_TOKENS) {
-        return Err(token.place.mistake(
-            format!("the shape has more than {MOST_TOKENS} tokens"),
+    if let Some(token) = tokens.get(MAX_TOKENS) {
+        return Err(token.position.error(
+            format!("the shape has more than {MAX_TOKENS} tokens"),
             "use `repeat`, or write a generator",
         ));
     }
@@ -49,13 +51,13 @@ pub(super) fn shape(snippet: &Snippet) -> Parsed<Shape> {
         tokens,
         position: 0,
         depth: 0,
-        names: Names::default(),
+        variables: Names::default(),
         sites: 0,
     };
     let body = parser.block("")?;
     Ok(Shape {
         body,
-        names: parser.names.finish(),
+        variables: parser.variables.finish(),
         sites: parser.sites,
         file: snippet.file.clone(),
     })
@@ -100,8 +102,8 @@ impl<'a> Parser<'a> {
         if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"), example)) }
     }
 
-    fn unexpected(&self, wanted: &str, example: &str) -> Mistake {
-        self.peek().place.mistake(
+    fn unexpected(&self, wanted: &str, example: &str) -> ShapeError {
+        self.peek().position.error(
             format!("expected {wanted}, found {}", self.peek().description()),
             format!("for example: {example}"),
         )
@@ -114,7 +116,7 @@ impl<'a> Parser<'a> {
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == DEEPEST_NESTING {
-            return Err(self.peek().place.mistake(
+            return Err(self.peek().position.error(
                 format!("this nests more than {DEEPEST_NESTING} deep"),
                 "flatten it, or write a generator",
             ));
@@ -127,13 +129,13 @@ impl<'a> Parser<'a> {
 
     /// Calls `line` for each line up to `closer`, which is `}` or the end.
     fn lines(&mut self, closer: &str, mut line: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
-        let opening = self.peek().place;
+        let opening = self.peek().position;
         let mut is_empty = true;
         loop {
             while self.eat("\n") {}
             if self.eat(closer) {
                 return if is_empty {
-                    Err(opening.mistake("this is empty", "describe a line, such as `n: 1..=100`"))
+                    Err(opening.error("this is empty", "describe a line, such as `n: 1..=100`"))
                 } else {
                     Ok(())
                 };
@@ -152,7 +154,7 @@ impl<'a> Parser<'a> {
     }
 
     fn block(&mut self, closer: &str) -> Parsed<Block> {
-        let (mut block, mark) = (Block::default(), self.names.mark());
+        let (mut block, mark) = (Block::default(), self.variables.mark());
         self.lines(closer, |parser| {
             if parser.eat("sum") {
                 block.sums.push(parser.sum(mark)?);
@@ -161,7 +163,7 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
-        self.names.close_scope(mark);
+        self.variables.close_scope(mark);
         Ok(block)
     }
 
@@ -174,7 +176,7 @@ impl<'a> Parser<'a> {
         if !order.is_distinct
             && let Some(&(_, kind)) = GRAPHS.iter().find(|(word, _)| self.eat_call(word))
         {
-            return self.edges(keyword, kind, order.is_sorted).map(Box::new).map(Statement::Edges);
+            return self.edges(keyword, kind, order.is_sorted).map(Box::new).map(Statement::Graph);
         }
         self.position = start;
         if self.eat("choose") {
@@ -191,26 +193,31 @@ impl<'a> Parser<'a> {
     }
 
     fn repeat(&mut self, order: Order) -> Parsed<Statement> {
-        let mark = self.names.mark();
-        let mut passes = self.passes(order)?;
+        let mark = self.variables.mark();
+        let mut repetition = self.repetition(order)?;
         self.expect("{", "repeat n { 1..=9 }")?;
         let body = self.block("}")?;
-        self.names.close_scope(mark);
-        self.make_length(&mut passes.count, has_lengths(&body));
-        Ok(Statement::Repeat(Box::new(passes), body))
+        self.variables.close_scope(mark);
+        self.make_length(&mut repetition.count, has_lengths(&body));
+        Ok(Statement::Repeat(Box::new(repetition), body))
     }
 
     fn choice(&mut self) -> Parsed<Block> {
         if self.eat("{") {
             return self.block("}");
         }
-        let mark = self.names.mark();
+        let mark = self.variables.mark();
         let statement = self.statement()?;
-        self.names.close_scope(mark);
+        self.variables.close_scope(mark);
         Ok(Block { statements: vec![statement], sums: Vec::new() })
     }
 
-    fn edges(&mut self, keyword: Token, kind: edges::Kind, is_sorted: bool) -> Parsed<Edges> {
+    fn edges(
+        &mut self,
+        keyword: Token,
+        kind: graph::GraphKind,
+        is_sorted: bool,
+    ) -> Parsed<GraphSpec> {
         const EXAMPLE: &str = "tree(n), dag(n, m) or connected(n, m; 1..=1e9)";
         let (vertices, mut vertex_count) = self.labels()?;
         self.make_length(&mut vertex_count, false);
@@ -220,24 +227,25 @@ impl<'a> Parser<'a> {
             self.expect(",", EXAMPLE)?;
             self.expression(0)?
         };
-        let (mut count, mark) = (self.exactly(count, keyword), self.names.mark());
+        let (mut count, mark) = (self.exactly(count, keyword), self.variables.mark());
         let label = if self.eat(";") { self.line()? } else { Line::default() };
-        self.names.close_scope(mark);
+        self.variables.close_scope(mark);
         self.expect(")", EXAMPLE)?;
         self.make_length(&mut count, false);
         // Rising edges make no cycle, and no two of them are opposite.
-        let kind = if is_sorted && kind.is_directed() { edges::Kind::Undirected } else { kind };
-        let passes = Passes { count, index: None, order: Order::default() };
-        Ok(Edges { kind, vertices, passes, is_sorted, label })
+        let kind =
+            if is_sorted && kind.is_directed() { graph::GraphKind::Undirected } else { kind };
+        let repetition = Repetition { count, index: None, order: Order::default() };
+        Ok(GraphSpec { kind, vertices, repetition, is_sorted, edge_items: label })
     }
 
     /// `mark` is where the block that holds it starts.
-    fn sum(&mut self, mark: usize) -> Parsed<Sum> {
+    fn sum(&mut self, mark: usize) -> Parsed<SumConstraint> {
         const EXAMPLE: &str = "sum n <= 2e5, or sum a == s";
         let start = self.peek();
-        self.names.in_sum = Some(mark);
+        self.variables.in_sum = Some(mark);
         let term = self.term();
-        self.names.in_sum = None;
+        self.variables.in_sum = None;
         let (term, is_exact) = (term?, self.eat("=="));
         if !is_exact && !self.eat("<=") {
             return Err(self.unexpected("`<=` or `==`", EXAMPLE));
@@ -245,20 +253,28 @@ impl<'a> Parser<'a> {
         let limit = self.term()?;
         let places = term.places.max(limit.places);
         let (term, limit) = (term.with_places(places), limit.with_places(places));
-        let trigger = self
-            .names
-            .trigger(&term, &limit, mark)
-            .map_err(|cause| start.place.mistake(cause, format!("for example: {EXAMPLE}")))?;
+        let last_variable = self
+            .variables
+            .last_variable(&term, &limit, mark)
+            .map_err(|cause| start.position.error(cause, format!("for example: {EXAMPLE}")))?;
         if matches!(&term, Expr::Binary(Operator::Multiply, ..))
-            && matches!(term.names()[..], [a, b] if a != b)
+            && matches!(term.variables()[..], [a, b] if a != b)
         {
-            self.names.note_area(&term, &limit);
+            self.variables.note_area(&term, &limit);
         }
         if is_exact {
-            self.names.exact_sums.push((trigger, limit.clone()));
+            self.variables.exact_sums.push((last_variable, limit.clone()));
         }
         let text = format!("sum {}", self.text_since(start));
-        Ok(Sum { term, limit, is_exact, places, trigger, place: start.place, text })
+        Ok(SumConstraint {
+            term,
+            limit,
+            is_exact,
+            places,
+            last_variable,
+            position: start.position,
+            text,
+        })
     }
 }
 
@@ -266,6 +282,6 @@ fn has_lengths(block: &Block) -> bool {
     block.statements.iter().any(|statement| match statement {
         Statement::Line(line) | Statement::Hidden(line) => line.has_lengths(),
         Statement::Choose(choices) => choices.iter().any(has_lengths),
-        Statement::Repeat(..) | Statement::Edges(_) => true,
+        Statement::Repeat(..) | Statement::Graph(_) => true,
     })
 }

@@ -1,11 +1,11 @@
 //! Ranges, and the counts that are written with them.
 
-use super::names::{Label, Use};
+use super::variables::{Label, Use};
 use super::{Kind, Parsed, Parser, Token};
-use crate::shape::decimal::MOST_PLACES;
+use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
-use crate::shape::span::Operator;
-use crate::shape::{Number, Order, Passes, Role};
+use crate::shape::interval::Operator;
+use crate::shape::{Number, NumberKind, Order, Repetition};
 
 impl Parser<'_> {
     /// A range, or one value.
@@ -21,7 +21,7 @@ impl Parser<'_> {
         };
         let mut number = Number { places, ..self.exactly(low, start) };
         if let Some(high) = high {
-            self.names.note_quotients(&high);
+            self.variables.note_quotients(&high);
             (number.high, number.is_range) = (high, true);
         }
         let fitted = |bound: &Expr| bound.constant().map(|bound| i64::try_from(bound.ok()?).ok());
@@ -38,19 +38,19 @@ impl Parser<'_> {
             }
             _ => return Ok(number),
         };
-        Err(start.place.mistake(format!("`{}` {cause}", number.text), help))
+        Err(start.position.error(format!("`{}` {cause}", number.text), help))
     }
 
     pub(super) fn exactly(&mut self, value: Expr, start: Token) -> Number {
         Number {
-            names: Vec::new(),
+            variables: Vec::new(),
             low: value.clone(),
             high: value,
             is_range: false,
             places: 0,
-            role: Role::Value,
+            kind: NumberKind::Value,
             site: self.site(),
-            place: start.place,
+            position: start.position,
             text: self.text_since(start),
         }
     }
@@ -63,9 +63,9 @@ impl Parser<'_> {
             Some(Kind::Number(number)) if number.places == 0 => u32::try_from(number.units).ok(),
             _ => None,
         };
-        let Some(places) = places.filter(|&places| places <= MOST_PLACES) else {
-            let cause = format!("a real needs its number of decimal places, up to {MOST_PLACES}");
-            return Err(self.peek().place.mistake(cause, format!("for example: {EXAMPLE}")));
+        let Some(places) = places.filter(|&places| places <= MAX_PLACES) else {
+            let cause = format!("a real needs its number of decimal places, up to {MAX_PLACES}");
+            return Err(self.peek().position.error(cause, format!("for example: {EXAMPLE}")));
         };
         let number = self.number(places)?;
         self.expect(";", EXAMPLE)?;
@@ -85,9 +85,9 @@ impl Parser<'_> {
     }
 
     /// `n`, a range of counts, or `i in 1..=n`. The index is a name until the scope is closed.
-    pub(super) fn passes(&mut self, order: Order) -> Parsed<Passes> {
+    pub(super) fn repetition(&mut self, order: Order) -> Parsed<Repetition> {
         if !self.is_index_at(self.position) {
-            return Ok(Passes { count: self.number(0)?, index: None, order });
+            return Ok(Repetition { count: self.number(0)?, index: None, order });
         }
         let label = Label { token: self.advance(), is_weak: false };
         self.advance();
@@ -95,10 +95,10 @@ impl Parser<'_> {
         if !range.is_range {
             return Err(self.unexpected("`..` or `..=`", "i in 0..n"));
         }
-        self.names.require_free(label)?;
-        let index = self.names.declare(label, Use::Value, 0, vec![range.low.clone()]);
+        self.variables.require_free(label)?;
+        let index = self.variables.declare(label, Use::Value, 0, vec![range.low.clone()]);
         let count = self.exactly(size_of(&range).combine(Operator::Max, Expr::Integer(0)), start);
-        Ok(Passes { count, index: Some((index, range.low)), order })
+        Ok(Repetition { count, index: Some((index, range.low)), order })
     }
 
     pub(super) fn is_index_at(&self, position: usize) -> bool {
@@ -106,8 +106,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn make_length(&mut self, count: &mut Number, has_inner_lengths: bool) {
-        count.role = if has_inner_lengths { Role::OuterLength } else { Role::Length };
-        self.names.promote(&count.low, count.role);
+        count.kind = if has_inner_lengths { NumberKind::OuterLength } else { NumberKind::Length };
+        self.variables.promote(&count.low, count.kind);
     }
 
     /// The position after the `;` of the brackets that have just been opened.

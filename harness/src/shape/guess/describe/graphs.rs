@@ -1,9 +1,9 @@
 //! Recognises the rows that are a graph, and the arrays that are a tree's parents.
 
 use super::{Found, Writer, column, numbers};
-use crate::shape::edges::Kind;
+use crate::shape::graph::GraphKind;
 use crate::shape::guess::outline::{Count, Cursor, Field, Form, Line, integer};
-use crate::shape::guess::values::{self, ENOUGH, range, span};
+use crate::shape::guess::values::{self, ENOUGH, interval, range};
 
 impl<'s> Writer<'s> {
     /// The range of a parent and that of its index, if each list of n-1 values points backwards.
@@ -55,17 +55,18 @@ impl<'s> Writer<'s> {
             readings.iter().map(kind).collect::<Option<Vec<_>>>().map(|kinds| (first, kinds))
         };
         let (first, kinds) = kinds(1).or_else(|| kinds(0))?;
-        let is_connected = kinds.iter().all(|&kind| kind == Kind::Connected);
+        let is_connected = kinds.iter().all(|&kind| kind == GraphKind::Connected);
         // Rising or opposite pairs after an array or a string are more often queries about it.
         let are_ranges = step > count.field.step + 1
-            && (kinds.contains(&Kind::Directed)
+            && (kinds.contains(&GraphKind::Directed)
                 || lines.iter().all(|(line, _)| pair(line).is_some_and(|(a, b)| a < b)));
         (if is_tree { is_connected } else { !are_ranges }).then_some(())?;
 
         let weight = match width {
             2 => String::new(),
             _ => {
-                let (low, high) = span(numbers(&column(lines, 2))?.iter().map(|&(value, _)| value));
+                let (low, high) =
+                    interval(numbers(&column(lines, 2))?.iter().map(|&(value, _)| value));
                 format!("; {}", range(low, high))
             }
         };
@@ -74,10 +75,10 @@ impl<'s> Writer<'s> {
         if is_tree {
             return Some(format!("tree({labels}{weight})"));
         }
-        let (word, kind) = match kinds.contains(&Kind::Directed) {
-            true => ("digraph", Kind::Directed),
-            false if is_connected => ("connected", Kind::Connected),
-            false => ("graph", Kind::Undirected),
+        let (word, kind) = match kinds.contains(&GraphKind::Directed) {
+            true => ("digraph", GraphKind::Directed),
+            false if is_connected => ("connected", GraphKind::Connected),
+            false => ("graph", GraphKind::Undirected),
         };
         self.graphs.insert(count.field, (vertices, kind));
         Some(format!("{word}({labels}, {}{weight})", self.count(count)))

@@ -7,8 +7,8 @@ mod graphs;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::outline::{Count, Cursor, Field, Form, Line, Outline, Seen, Step, Tests, integer};
-use super::values::{self, ENOUGH, range, span};
-use crate::shape::edges::Kind;
+use super::values::{self, ENOUGH, interval, range};
+use crate::shape::graph::GraphKind;
 
 const NAMES: [&str; 12] = ["n", "m", "k", "p", "q", "s", "u", "v", "w", "x", "y", "z"];
 /// Samples are tiny, so counts may go this far past them.
@@ -22,7 +22,7 @@ struct Writer<'s> {
     /// The fields that count or bound something, and so get a name.
     sizes: HashSet<Field>,
     /// The counts of edges, each with the count of its vertices.
-    graphs: HashMap<Field, (Field, Kind)>,
+    graphs: HashMap<Field, (Field, GraphKind)>,
 }
 
 pub fn shape<'s>(outline: &'s Outline, seen: &'s Seen<'s>) -> String {
@@ -110,7 +110,7 @@ impl<'s> Writer<'s> {
                 self.array(index, &lines, 0, &length)
             }
             Form::Counted => {
-                let (low, high) = span(lines.iter().map(|(line, _)| line.len() as i64 - 1));
+                let (low, high) = interval(lines.iter().map(|(line, _)| line.len() as i64 - 1));
                 let name = format!("c{index}");
                 format!("{name}: {}, {}", range(low, high), self.array(index, &lines, 1, &name))
             }
@@ -175,7 +175,7 @@ impl<'s> Writer<'s> {
     }
 
     fn size(&self, field: Field, found: &[Found<i64>]) -> String {
-        let (low, high) = span(found.iter().map(|&(value, _)| value));
+        let (low, high) = interval(found.iter().map(|&(value, _)| value));
         let is_tests = self.outline.test_count() == Some(field)
             || matches!(
                 self.outline.steps[..],
@@ -187,14 +187,15 @@ impl<'s> Writer<'s> {
         let (low, high) = (low.min(if is_tests { 1 } else { 2 }), high.max(LEAST_LONGEST));
         let Some(&(vertices, kind)) = self.graphs.get(&field) else { return range(low, high) };
         let n = self.name(vertices);
-        let low = if kind == Kind::Connected { format!("{n}-1") } else { low.min(1).to_string() };
-        let half = if kind == Kind::Directed { "" } else { "/2" };
+        let low =
+            if kind == GraphKind::Connected { format!("{n}-1") } else { low.min(1).to_string() };
+        let half = if kind == GraphKind::Directed { "" } else { "/2" };
         range(low, format!("min({}, {n}*({n}-1){half})", high.saturating_mul(2)))
     }
 
     /// The least, the greatest, and whether that is a size which is read before this field.
     fn bounds(&mut self, before: Field, found: &[Found<i64>]) -> (String, String, bool) {
-        let (low, high) = span(found.iter().map(|&(value, _)| value));
+        let (low, high) = interval(found.iter().map(|&(value, _)| value));
         let earlier = self.outline.fields(before.step + 1).filter(|field| {
             let is_tests = self.outline.test_count() == Some(*field);
             let is_before = field.step < before.step || field.column < before.column;
@@ -228,7 +229,7 @@ impl<'s> Writer<'s> {
     fn words(&mut self, step: usize, found: &[Found<&str>]) -> String {
         let words: Vec<_> = found.iter().map(|&(word, _)| word).collect();
         let length = |word: &str| word.chars().count() as i64;
-        let (low, high) = span(words.iter().map(|word| length(word)));
+        let (low, high) = interval(words.iter().map(|word| length(word)));
         let is_length = |&field: &Field| {
             high > 1 && found.iter().all(|&(word, at)| at.value(field) == Some(length(word)))
         };
@@ -273,7 +274,7 @@ impl<'s> Writer<'s> {
         }
         // A -1 among positive numbers stands for none.
         let (marks, others): (Vec<_>, Vec<_>) = found.iter().partition(|&&(value, _)| value == -1);
-        if marks.len() > 1 && span(others.iter().map(|&(value, _)| value)).0 > 0 {
+        if marks.len() > 1 && interval(others.iter().map(|&(value, _)| value)).0 > 0 {
             let (low, high, _) = self.bounds(Field { step, column: 0 }, &others);
             return format!("[-1 | {}; {length}]", range(low, high));
         }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::items::with_values;
 use super::{Drawn, Hint, OpenLoop, Pen, child};
-use crate::shape::order::Key;
+use crate::shape::interval::Interval;
 use crate::shape::scope::length;
-use crate::shape::span::Span;
-use crate::shape::{Array, Node, Number, Order, Passes};
+use crate::shape::sort_key::SortKey;
+use crate::shape::{Array, Node, Number, Order, Repetition};
 
 /// The last of the possible passes takes as many tries as there are, and sometimes several times that.
 const TRIES_PER_PASS_TAKEN: usize = 20;
@@ -22,28 +22,28 @@ impl Pen<'_> {
     ) -> Drawn<Node> {
         let leaf = self.number(count, child(hint, 0))?;
         let counted_by = if count.is_range { vec![leaf.id] } else { self.leaves_in(&count.low) };
-        let size = self.reserve(length(leaf.value, count.place)?, count.place)?;
+        let size = self.reserve(length(leaf.value, count.position)?, count.position)?;
         let items = draw(self, size, child(hint, 1))?;
         Ok(Node::list(vec![Node::Leaf(leaf), Node::list(items, counted_by)], Vec::new()))
     }
 
     pub(super) fn each<T>(
         &mut self,
-        passes: &Passes,
+        repetition: &Repetition,
         count: usize,
         mut pass: impl FnMut(&mut Self, usize) -> Drawn<T>,
     ) -> Drawn<Vec<T>> {
-        let (depth, place) = (self.loops.len(), passes.count.place);
+        let (depth, position) = (self.loops.len(), repetition.count.position);
         self.loops.push(OpenLoop { count, left: count });
         let mut drawn = Vec::with_capacity(count);
         for number in 0..count {
             self.loops[depth].left -= 1;
-            self.reserve(0, place)?;
-            if let Some((name, first)) = &passes.index {
-                let first = self.scope.span(first, place)?.0;
-                self.scope.set(*name, Span::of(i128::from(first) + number as i128));
+            self.reserve(0, position)?;
+            if let Some((name, first)) = &repetition.index {
+                let first = self.scope.bounds_of(first, position)?.0;
+                self.scope.set(*name, Interval::exactly(i128::from(first) + number as i128));
                 self.leaf_of[*name] =
-                    self.leaves_in(&passes.count.high).first().map_or(0, |&id| id);
+                    self.leaves_in(&repetition.count.high).first().map_or(0, |&id| id);
             }
             drawn.push(pass(self, number)?);
         }
@@ -51,20 +51,20 @@ impl Pen<'_> {
         Ok(drawn)
     }
 
-    pub(super) fn passes(
+    pub(super) fn repetition(
         &mut self,
-        passes: &Passes,
+        repetition: &Repetition,
         hint: Hint,
         pass: impl Fn(&mut Self, Hint) -> Drawn<Node>,
     ) -> Drawn<Node> {
-        self.counted(&passes.count, hint, |pen, count, hint| {
-            if passes.order == Order::default() {
-                return pen.each(passes, count, |pen, index| pass(pen, child(hint, index)));
+        self.counted(&repetition.count, hint, |pen, count, hint| {
+            if repetition.order == Order::default() {
+                return pen.each(repetition, count, |pen, index| pass(pen, child(hint, index)));
             }
             let start = pen.checkpoint();
-            let mut drawn = pen.recorded(passes, count, hint, &pass)?;
-            let is_in_order = |drawn: &[(Vec<Key>, Node)]| {
-                !passes.order.is_sorted || drawn.is_sorted_by_key(|(keys, _)| keys)
+            let mut drawn = pen.recorded(repetition, count, hint, &pass)?;
+            let is_in_order = |drawn: &[(Vec<SortKey>, Node)]| {
+                !repetition.order.is_sorted || drawn.is_sorted_by_key(|(keys, _)| keys)
             };
             // Drawing them again, in order, puts right whatever depends on a pass's place.
             if !is_in_order(&drawn) {
@@ -73,11 +73,11 @@ impl Pen<'_> {
                     Node::list(drawn.into_iter().map(|(_, node)| node).collect(), Vec::new());
                 pen.rewind(&start);
                 drawn =
-                    pen.without_chance(|pen| pen.recorded(passes, count, Some(&hint), &pass))?;
+                    pen.without_chance(|pen| pen.recorded(repetition, count, Some(&hint), &pass))?;
             }
             if !is_in_order(&drawn) {
                 let help = "let the bounds rise with the index, or leave `sorted` out";
-                return Err(passes.count.place.mistake("these cannot be put in order", help));
+                return Err(repetition.count.position.error("these cannot be put in order", help));
             }
             Ok(drawn.into_iter().map(|(_, node)| node).collect())
         })
@@ -86,19 +86,19 @@ impl Pen<'_> {
     /// Each pass with what it wrote.
     fn recorded(
         &mut self,
-        passes: &Passes,
+        repetition: &Repetition,
         count: usize,
         hint: Hint,
         pass: &impl Fn(&mut Self, Hint) -> Drawn<Node>,
-    ) -> Drawn<Vec<(Vec<Key>, Node)>> {
+    ) -> Drawn<Vec<(Vec<SortKey>, Node)>> {
         let mut taken = HashSet::new();
-        self.each(passes, count, |pen, index| {
+        self.each(repetition, count, |pen, index| {
             pen.retry(TRIES_PER_PASS_TAKEN * taken.len(), |pen| {
                 let start = pen.scope.recorder.start();
                 let node = pass(pen, child(hint, index))?;
                 let keys = pen.scope.recorder.finish(start);
-                if passes.order.is_distinct && !taken.insert(keys.clone()) {
-                    return Err(passes.count.place.mistake(
+                if repetition.order.is_distinct && !taken.insert(keys.clone()) {
+                    return Err(repetition.count.position.error(
                         format!("only {index} distinct ones were found, of {count}"),
                         "bound the count by how many there can be",
                     ));
@@ -109,45 +109,47 @@ impl Pen<'_> {
     }
 
     pub(super) fn array(&mut self, array: &Array, hint: Hint) -> Drawn<Node> {
-        let Array { element, passes, names } = array;
-        self.scope.start_array(*names);
+        let Array { element, repetition, variables } = array;
+        self.scope.start_array(*variables);
         let is_summed = |number: &Number| {
-            number.names.iter().any(|&name| self.sums_over(name).next().is_some())
+            number.variables.iter().any(|&name| self.sums_over(name).next().is_some())
         };
         // Moving values apart would change their total.
-        let node =
-            match array.plain().filter(|&number| !passes.order.is_distinct || !is_summed(number)) {
-                Some(number) => self.counted(&passes.count, hint, |pen, count, hint| {
-                    pen.plain_array(number, passes, count, hint)
-                }),
-                None => self.passes(passes, hint, |pen, hint| pen.line(element, hint)),
-            }?;
-        self.scope.finish_array(*names);
+        let node = match array
+            .interchangeable_element()
+            .filter(|&number| !repetition.order.is_distinct || !is_summed(number))
+        {
+            Some(number) => self.counted(&repetition.count, hint, |pen, count, hint| {
+                pen.plain_array(number, repetition, count, hint)
+            }),
+            None => self.repetition(repetition, hint, |pen, hint| pen.line(element, hint)),
+        }?;
+        self.scope.finish_array(*variables);
         Ok(node)
     }
 
     fn plain_array(
         &mut self,
         element: &Number,
-        passes: &Passes,
+        repetition: &Repetition,
         count: usize,
         hint: Hint,
     ) -> Drawn<Vec<Node>> {
-        let Order { is_sorted, is_distinct } = passes.order;
+        let Order { is_sorted, is_distinct } = repetition.order;
         let leaves =
-            self.each(passes, count, |pen, index| pen.number(element, child(hint, index)))?;
+            self.each(repetition, count, |pen, index| pen.number(element, child(hint, index)))?;
         let mut values: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
         if is_distinct && count > 0 {
             let (low, high) = self.scope.bounds(element)?;
             if high.abs_diff(low) < count as u64 - 1 {
-                return Err(element.place.mistake(
+                return Err(element.position.error(
                     format!("`{}` does not hold {count} distinct values", element.text),
                     "bound the length by the range",
                 ));
             }
             spread(&mut values, high);
         }
-        let mut sums = element.names.iter().flat_map(|&name| self.sums_over(name));
+        let mut sums = element.variables.iter().flat_map(|&name| self.sums_over(name));
         let is_lopsided = is_distinct || sums.any(|total| total.sum.is_exact);
         drop(sums);
         if let Some(chance) = &mut self.chance {
@@ -159,7 +161,7 @@ impl Pen<'_> {
         if is_sorted {
             values.sort_unstable();
         }
-        self.scope.rearrange(element, &values);
+        self.scope.replace_latest(element, &values);
         values.iter().for_each(|&value| self.write_number(value, element.places));
         Ok(with_values(leaves, values))
     }

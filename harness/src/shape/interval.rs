@@ -1,7 +1,7 @@
 //! Arithmetic on values that may be known only to lie within bounds, as hidden ones are in a check.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub struct Interval {
     pub low: i128,
     pub high: i128,
 }
@@ -27,12 +27,12 @@ pub enum Operator {
     Or,
 }
 
-impl Span {
+impl Interval {
     pub const ANY: Self = Self { low: i128::MIN, high: i128::MAX };
 
-    pub const ANY_VALUE: Self = Self { low: i64::MIN as i128, high: i64::MAX as i128 };
+    pub const ANY_I64: Self = Self { low: i64::MIN as i128, high: i64::MAX as i128 };
 
-    pub fn of(value: impl Into<i128>) -> Self {
+    pub fn exactly(value: impl Into<i128>) -> Self {
         let value = value.into();
         Self { low: value, high: value }
     }
@@ -52,26 +52,28 @@ impl Span {
     /// Holds every result, and may hold more. `None` if exact values overflow or divide by zero.
     pub fn apply(self, operator: Operator, other: Self) -> Option<Self> {
         if let (Some(a), Some(b)) = (self.exact(), other.exact()) {
-            return operator.apply(a, b).map(Self::of);
+            return operator.apply(a, b).map(Self::exactly);
         }
         let by_corners = || {
             let with = |a| {
-                let first = Self::of(operator.apply(a, other.low)?);
-                Some(first.hull(Self::of(operator.apply(a, other.high)?)))
+                let first = Self::exactly(operator.apply(a, other.low)?);
+                Some(first.hull(Self::exactly(operator.apply(a, other.high)?)))
             };
             Some(with(self.low)?.hull(with(self.high)?))
         };
         let may_meet = self.overlaps(other);
-        let span = match operator {
+        let interval = match operator {
             Operator::Equal => Some(Self { low: 0, high: may_meet.into() }),
             Operator::NotEqual => Some(Self { low: (!may_meet).into(), high: 1 }),
-            Operator::Distance if may_meet => by_corners().map(|span| span.hull(Self::of(0))),
+            Operator::Distance if may_meet => {
+                by_corners().map(|interval| interval.hull(Self::exactly(0)))
+            }
             Operator::Remainder | Operator::Gcd => None,
-            Operator::Divide if other.overlaps(Self::of(0)) => None,
+            Operator::Divide if other.overlaps(Self::exactly(0)) => None,
             Operator::Power if self.low < 0 => None,
             _ => by_corners(),
         };
-        Some(span.unwrap_or(Self::ANY))
+        Some(interval.unwrap_or(Self::ANY))
     }
 }
 
@@ -109,9 +111,10 @@ mod tests {
     use proptest::prelude::*;
 
     /// A value, and a span round it.
-    fn within_span() -> impl Strategy<Value = (i128, Span)> {
-        (-6..=6i128, 0..4i128, 0..4i128)
-            .prop_map(|(value, less, more)| (value, Span { low: value - less, high: value + more }))
+    fn within_span() -> impl Strategy<Value = (i128, Interval)> {
+        (-6..=6i128, 0..4i128, 0..4i128).prop_map(|(value, less, more)| {
+            (value, Interval { low: value - less, high: value + more })
+        })
     }
 
     proptest! {
@@ -122,8 +125,8 @@ mod tests {
             let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, Distance];
             for operator in arithmetic.into_iter().chain([Less, LessOrEqual, Equal, NotEqual]) {
                 let Some(result) = operator.apply(a, b) else { continue };
-                let span = left.apply(operator, right).unwrap();
-                prop_assert!(span.overlaps(Span::of(result)), "{operator:?} gave {span:?}");
+                let interval = left.apply(operator, right).unwrap();
+                prop_assert!(interval.overlaps(Interval::exactly(result)), "{operator:?} gave {interval:?}");
             }
         }
     }

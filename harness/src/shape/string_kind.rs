@@ -1,18 +1,18 @@
 //! The kinds of word that have a length: strings, long numbers and bracket sequences.
 
-use super::order::Key;
+use super::sort_key::SortKey;
 use crate::message::clip;
 
 const DIGITS: [char; 10] = ['0', '1', '2', '3', '4', '5', '6', '7', '8', '9'];
 
-pub enum Spelling {
+pub enum StringKind {
     Letters(Vec<char>),
     /// With no leading zero.
     Digits,
     Brackets,
 }
 
-impl Spelling {
+impl StringKind {
     pub fn alphabet(&self) -> &[char] {
         match self {
             Self::Letters(alphabet) => alphabet,
@@ -26,7 +26,7 @@ impl Spelling {
     }
 
     /// Changes as few of these places in the alphabet as will make a valid word.
-    pub fn correct(&self, letters: &mut [i64]) {
+    pub fn repair(&self, letters: &mut [i64]) {
         match self {
             Self::Letters(_) => {}
             Self::Digits => letters.iter_mut().take(1).for_each(|first| *first = (*first).max(1)),
@@ -41,7 +41,7 @@ impl Spelling {
         }
     }
 
-    pub fn objection(&self, word: &str) -> Option<String> {
+    pub fn why_invalid(&self, word: &str) -> Option<String> {
         let stray = word.chars().find(|letter| !self.alphabet().contains(letter));
         let shown = || clip(word, 30);
         match (self, stray) {
@@ -58,10 +58,10 @@ impl Spelling {
         }
     }
 
-    pub fn key(&self, word: &str) -> Key {
+    pub fn sort_key(&self, word: &str) -> SortKey {
         match self {
-            Self::Digits => Key::Digits(word.len(), word.into()),
-            _ => Key::Text(word.into()),
+            Self::Digits => SortKey::Digits(word.len(), word.into()),
+            _ => SortKey::Text(word.into()),
         }
     }
 }

@@ -14,7 +14,7 @@ pub struct Lines<R> {
     /// The lines that it may still go back to, and how many came before them.
     lines: Vec<String>,
     forgotten: usize,
-    pub place: Place,
+    pub position: Place,
     /// How many places are being held.
     pub held: usize,
     pub error: Option<io::Error>,
@@ -26,7 +26,7 @@ impl<R: BufRead> Lines<R> {
             input,
             lines: Vec::new(),
             forgotten: 0,
-            place: Place::default(),
+            position: Place::default(),
             held: 0,
             error: None,
         }
@@ -35,11 +35,11 @@ impl<R: BufRead> Lines<R> {
     /// Moves to the next line, and says whether there is one.
     pub fn advance(&mut self) -> bool {
         if self.held == 0 {
-            self.lines.drain(..(self.place.line - self.forgotten).min(self.lines.len()));
-            self.forgotten = self.place.line;
+            self.lines.drain(..(self.position.line - self.forgotten).min(self.lines.len()));
+            self.forgotten = self.position.line;
         }
-        self.place = Place { line: self.place.line + 1, column: 0 };
-        if self.place.line > self.forgotten + self.lines.len() {
+        self.position = Place { line: self.position.line + 1, column: 0 };
+        if self.position.line > self.forgotten + self.lines.len() {
             let mut line = Vec::new();
             match self.input.read_until(b'\n', &mut line) {
                 Ok(0) => return false,
@@ -54,16 +54,16 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn current(&self) -> &str {
-        &self.lines[self.place.line - 1 - self.forgotten]
+        &self.lines[self.position.line - 1 - self.forgotten]
     }
 
     pub fn rest(&self) -> &str {
-        self.current()[self.place.column..].trim_ascii_start()
+        self.current()[self.position.column..].trim_ascii_start()
     }
 
     pub fn word(&mut self) -> Option<String> {
         let word = self.rest().split_ascii_whitespace().next()?.to_owned();
-        self.place.column = self.current().len() - self.rest().len() + word.len();
+        self.position.column = self.current().len() - self.rest().len() + word.len();
         Some(word)
     }
 }

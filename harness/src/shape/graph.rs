@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::MOST_VALUES;
+use super::MAX_VALUES;
 
 const LARGE: usize = 10_000;
 
 pub type Edge = (usize, usize);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum GraphKind {
     Undirected,
     Connected,
     /// Two edges may be opposite.
@@ -19,7 +19,7 @@ pub enum Kind {
     Acyclic,
 }
 
-impl Kind {
+impl GraphKind {
     pub fn is_directed(self) -> bool {
         matches!(self, Self::Directed | Self::Acyclic)
     }
@@ -27,7 +27,7 @@ impl Kind {
 
 /// A graph that is being put together.
 pub struct Graph {
-    kind: Kind,
+    kind: GraphKind,
     edges: EdgeSet,
     leaders: Vec<usize>,
     pub components: usize,
@@ -41,9 +41,9 @@ enum EdgeSet {
 
 impl Graph {
     /// `count` is about how many edges it will have.
-    pub fn new(kind: Kind, vertices: usize, count: usize) -> Self {
+    pub fn new(kind: GraphKind, vertices: usize, count: usize) -> Self {
         let words = vertices.saturating_mul(vertices).div_ceil(64);
-        let edges = if words <= count.min(MOST_VALUES) {
+        let edges = if words <= count.min(MAX_VALUES) {
             EdgeSet::Dense(vec![0; words])
         } else {
             EdgeSet::Sparse(HashSet::new())
@@ -53,7 +53,8 @@ impl Graph {
 
     /// Says whether the edge is new, and no loop.
     pub fn add(&mut self, (a, b): Edge) -> bool {
-        let (from, to) = if self.kind == Kind::Directed { (a, b) } else { (a.min(b), a.max(b)) };
+        let (from, to) =
+            if self.kind == GraphKind::Directed { (a, b) } else { (a.min(b), a.max(b)) };
         let is_new = match &mut self.edges {
             EdgeSet::Sparse(edges) => edges.insert((from, to)),
             EdgeSet::Dense(words) => {
@@ -85,7 +86,7 @@ impl Graph {
 }
 
 /// Each vertex's place in an order that the edges follow. The edges of a cycle cannot all do so.
-pub fn ranks(vertices: usize, edges: impl Iterator<Item = Edge>) -> Vec<usize> {
+pub fn topological_ranks(vertices: usize, edges: impl Iterator<Item = Edge>) -> Vec<usize> {
     let (mut heads, mut waiting) = (vec![Vec::new(); vertices], vec![0usize; vertices]);
     for (from, to) in edges {
         heads[from].push(to);
@@ -109,25 +110,25 @@ pub fn ranks(vertices: usize, edges: impl Iterator<Item = Edge>) -> Vec<usize> {
 
 /// The graph that is wanted.
 #[derive(Clone, Copy)]
-pub struct Request {
-    pub kind: Kind,
+pub struct GraphRequest {
+    pub kind: GraphKind,
     pub vertices: usize,
     pub count: usize,
 }
 
-impl Request {
+impl GraphRequest {
     pub fn is_possible(self) -> bool {
         self.count as u128 <= self.most_edges()
-            && (self.kind != Kind::Connected || self.count + 1 >= self.vertices)
+            && (self.kind != GraphKind::Connected || self.count + 1 >= self.vertices)
     }
 
     fn most_edges(self) -> u128 {
         let ordered_pairs = self.vertices as u128 * self.vertices.saturating_sub(1) as u128;
-        if self.kind == Kind::Directed { ordered_pairs } else { ordered_pairs / 2 }
+        if self.kind == GraphKind::Directed { ordered_pairs } else { ordered_pairs / 2 }
     }
 
     fn all_edges(self) -> impl Iterator<Item = Edge> {
-        let first_head = move |tail| if self.kind == Kind::Directed { 0 } else { tail + 1 };
+        let first_head = move |tail| if self.kind == GraphKind::Directed { 0 } else { tail + 1 };
         (0..self.vertices).flat_map(move |a| (first_head(a)..self.vertices).map(move |b| (a, b)))
     }
 
@@ -142,14 +143,14 @@ impl Request {
             if edges.len() == count {
                 break;
             }
-            let has_spare = kind != Kind::Connected || count - edges.len() >= graph.components;
+            let has_spare = kind != GraphKind::Connected || count - edges.len() >= graph.components;
             if (has_spare || graph.joins(edge)) && graph.add(edge) {
                 edges.push((edge, wish));
             }
         }
-        if kind == Kind::Acyclic {
+        if kind == GraphKind::Acyclic {
             let wished = edges.iter().filter(|(_, wish)| wish.is_some());
-            let ranks = ranks(vertices, wished.map(|&(edge, _)| edge));
+            let ranks = topological_ranks(vertices, wished.map(|&(edge, _)| edge));
             for ((a, b), _) in edges.iter_mut().filter(|((a, b), _)| ranks[*a] > ranks[*b]) {
                 std::mem::swap(a, b);
             }
@@ -162,7 +163,7 @@ impl Request {
         let Self { kind, vertices, count } = self;
         let is_tidy = rng.u8(..4) == 0;
         let form = rng.u8(..6);
-        let spanned = if kind == Kind::Connected || rng.bool() { vertices } else { 0 };
+        let spanned = if kind == GraphKind::Connected || rng.bool() { vertices } else { 0 };
         // Directed edges that all lead away from the root make long paths, and one more a long cycle.
         let leads_away = is_tidy || kind.is_directed() && rng.u8(..4) > 0;
         let mut edges = Vec::new();
@@ -176,7 +177,7 @@ impl Request {
             };
             edges.push(if leads_away || rng.bool() { (parent, child) } else { (child, parent) });
         }
-        if kind == Kind::Directed && spanned > 0 && rng.bool() {
+        if kind == GraphKind::Directed && spanned > 0 && rng.bool() {
             edges.push((spanned - 1, 0));
         }
         if !is_tidy {
@@ -196,7 +197,7 @@ impl Request {
             rng.shuffle(&mut labels);
         }
         let directed =
-            |(a, b): Edge| if kind == Kind::Acyclic { (a.min(b), a.max(b)) } else { (a, b) };
+            |(a, b): Edge| if kind == GraphKind::Acyclic { (a.min(b), a.max(b)) } else { (a, b) };
         edges.into_iter().map(directed).map(|(a, b)| (labels[a], labels[b])).collect()
     }
 }

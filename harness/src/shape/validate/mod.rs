@@ -4,12 +4,12 @@
 
 mod items;
 mod lines;
-mod passes;
+mod repetition;
 
 use std::io::{self, BufRead};
 
 use super::scope::Scope;
-use super::{Block, Mistake, Shape, Statement};
+use super::{Block, Shape, ShapeError, Statement};
 use crate::message::clip;
 use lines::{Lines, Place};
 
@@ -28,21 +28,21 @@ impl Shape {
             _ => violation,
         });
         let complaint =
-            violation.map(|Violation(place, cause)| format!("line {}: {cause}", place.line));
+            violation.map(|Violation(position, cause)| format!("line {}: {cause}", position.line));
         reader.lines.error.map_or(Ok(complaint), Err)
     }
 
     /// If the input is one line and then so many tests: the line on which each of those ends.
     pub fn ends_of_tests(&self, input: impl BufRead) -> Option<Vec<usize>> {
-        let [first @ Statement::Line(_), Statement::Repeat(passes, test)] =
+        let [first @ Statement::Line(_), Statement::Repeat(repetition, test)] =
             &self.body.statements[..]
         else {
             return None;
         };
         let (mut reader, mut ends) = (Reader::new(self, input), Vec::new());
         reader.statement(first).ok()?;
-        let read = reader.passes(passes, "blocks", |reader| {
-            reader.block(test).map(|()| ends.push(reader.lines.place.line))
+        let read = reader.repetition(repetition, "blocks", |reader| {
+            reader.block(test).map(|()| ends.push(reader.lines.position.line))
         });
         read.and_then(|()| reader.end()).ok().map(|()| ends)
     }
@@ -62,9 +62,9 @@ impl<'a, R: BufRead> Reader<'a, R> {
     }
 
     fn block(&mut self, block: &'a Block) -> Checked {
-        let entered = self.scope.enter(block, 0);
+        let entered = self.scope.enter_block(block, 0);
         block.statements.iter().try_for_each(|statement| self.statement(statement))?;
-        self.scope.leave(entered).map_err(|mistake| self.broken(mistake))
+        self.scope.leave_block(entered).map_err(|error| self.broken(error))
     }
 
     fn statement(&mut self, statement: &'a Statement) -> Checked {
@@ -74,22 +74,22 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 self.suppose(&line.items);
                 self.condition(line)
             }
-            Statement::Repeat(passes, body) => {
-                self.passes(passes, "blocks", |reader| reader.block(body))
+            Statement::Repeat(repetition, body) => {
+                self.repetition(repetition, "blocks", |reader| reader.block(body))
             }
             Statement::Choose(choices) => self.first_that_fits(choices, Self::block),
-            Statement::Edges(edges) => self.edges(edges),
+            Statement::Graph(edges) => self.edges(edges),
         }
     }
 
     /// Leaves everything as it was, if it fails.
     fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Checked) -> Checked {
-        let (place, saved) = (self.lines.place, self.scope.save());
+        let (position, saved) = (self.lines.position, self.scope.snapshot());
         self.lines.held += 1;
         let checked = read(self);
         self.lines.held -= 1;
         if checked.is_err() {
-            self.lines.place = place;
+            self.lines.position = position;
             self.scope.restore(&saved);
         }
         checked
@@ -135,11 +135,11 @@ impl<'a, R: BufRead> Reader<'a, R> {
     }
 
     fn violation(&self, cause: String) -> Violation {
-        Violation(self.lines.place, cause)
+        Violation(self.lines.position, cause)
     }
 
-    fn broken(&self, mistake: Mistake) -> Violation {
-        self.violation(format!("{} (line {} of the settings)", mistake.cause, mistake.place.line))
+    fn broken(&self, error: ShapeError) -> Violation {
+        self.violation(format!("{} (line {} of the settings)", error.cause, error.position.line))
     }
 }
 

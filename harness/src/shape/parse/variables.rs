@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::{Parsed, Token};
 use crate::message::nearest;
 use crate::shape::expr::Expr;
-use crate::shape::span::Operator;
-use crate::shape::{Name, Role};
+use crate::shape::interval::Operator;
+use crate::shape::{NumberKind, Variable};
 
 const KEYWORDS: [&str; 18] = [
     "repeat",
@@ -32,7 +32,7 @@ const KEYWORDS: [&str; 18] = [
 
 #[derive(Default)]
 pub struct Names {
-    names: Vec<Name>,
+    variables: Vec<Variable>,
     declarations: Vec<Declaration>,
     /// The totals that are fixed, each after the name that it is a total of.
     pub exact_sums: Vec<(usize, Expr)>,
@@ -92,7 +92,7 @@ impl Names {
         let mut taken =
             self.declarations.iter().filter(|other| other.is_in_scope && !other.is_weak);
         if !is_weak && taken.any(|other| other.spelling == token.text) {
-            return Err(token.place.mistake(
+            return Err(token.position.error(
                 format!("`{}` is already a name here", token.text),
                 "choose another, or leave it unnamed",
             ));
@@ -110,10 +110,10 @@ impl Names {
             _ => spelling.clone(),
         };
         let mut shared = self.declarations.iter().filter(|other| !is_weak && !other.is_weak);
-        let alike = shared.find(|other| self.names[other.name].text == text);
+        let alike = shared.find(|other| self.variables[other.name].text == text);
         let name = alike.map(|other| other.name).unwrap_or_else(|| {
-            self.names.push(Name { text, role: Role::Value, area: None });
-            self.names.len() - 1
+            self.variables.push(Variable { text, kind: NumberKind::Value, max_product: None });
+            self.variables.len() - 1
         });
         let declaration =
             Declaration { name, spelling, usage, places, lows, is_weak, is_in_scope: true };
@@ -153,7 +153,7 @@ impl Names {
                     format!("use len({name}), or for an array {name}[i] or sum({name})"),
                 ),
             };
-            return Err(token.place.mistake(format!("`{name}` is not {cause}"), help));
+            return Err(token.position.error(format!("`{name}` is not {cause}"), help));
         }
         let known = visible().map(|(_, declaration)| declaration.spelling.as_str());
         let help = match nearest(name, known.chain(KEYWORDS)) {
@@ -167,33 +167,40 @@ impl Names {
             Some(other) => format!("did you mean `{other}`?"),
             None => format!("name it earlier, as in `{name}: 1..=100`"),
         };
-        Err(token.place.mistake(format!("unknown name `{name}`"), help))
+        Err(token.position.error(format!("unknown name `{name}`"), help))
     }
 
     /// The name in a sum's term that is read last.
-    pub fn trigger(&self, term: &Expr, limit: &Expr, mark: usize) -> Result<usize, &'static str> {
+    pub fn last_variable(
+        &self,
+        term: &Expr,
+        limit: &Expr,
+        mark: usize,
+    ) -> Result<usize, &'static str> {
         let last = |expr: &Expr| {
             self.declarations
                 .iter()
-                .rposition(|declaration| expr.names().contains(&declaration.name))
+                .rposition(|declaration| expr.variables().contains(&declaration.name))
         };
-        let trigger = last(term)
+        let last_variable = last(term)
             .filter(|&index| index >= mark)
             .ok_or("a sum must be over a name from its own block")?;
-        if last(limit) >= Some(trigger) {
+        if last(limit) >= Some(last_variable) {
             return Err("a sum's limit must be known before what it sums");
         }
-        Ok(self.declarations[trigger].name)
+        Ok(self.declarations[last_variable].name)
     }
 
     pub fn are_any_since(&self, mark: usize, expr: &Expr) -> bool {
-        self.declarations[mark..].iter().any(|declaration| expr.names().contains(&declaration.name))
+        self.declarations[mark..]
+            .iter()
+            .any(|declaration| expr.variables().contains(&declaration.name))
     }
 
     /// Looks for a bound such as `4e5 / n`.
     pub fn note_quotients(&mut self, bound: &Expr) {
         match bound {
-            Expr::Binary(Operator::Divide, area, side) => self.note_area(side, area),
+            Expr::Binary(Operator::Divide, max_product, side) => self.note_area(side, max_product),
             Expr::Binary(Operator::Min, left, right) => {
                 [left, right].into_iter().for_each(|part| self.note_quotients(part))
             }
@@ -201,28 +208,28 @@ impl Names {
         }
     }
 
-    pub fn note_area(&mut self, sides: &Expr, area: &Expr) {
-        for name in sides.names() {
-            self.names[name].area = area.constant().and_then(Result::ok);
+    pub fn note_area(&mut self, sides: &Expr, max_product: &Expr) {
+        for name in sides.variables() {
+            self.variables[name].max_product = max_product.constant().and_then(Result::ok);
         }
     }
 
-    pub fn promote(&mut self, expr: &Expr, role: Role) {
-        for name in expr.names() {
-            self.names[name].role = role.max(self.names[name].role);
+    pub fn promote(&mut self, expr: &Expr, kind: NumberKind) {
+        for name in expr.variables() {
+            self.variables[name].kind = kind.max(self.variables[name].kind);
         }
     }
 
-    pub fn finish(mut self) -> Vec<Name> {
+    pub fn finish(mut self) -> Vec<Variable> {
         // A length is only small if its lower bound is, and the total that it has to make up.
         let exact_sums = std::mem::take(&mut self.exact_sums);
         for Declaration { name, lows, .. } in std::mem::take(&mut self.declarations).iter().rev() {
-            if self.names[*name].role != Role::Value {
+            if self.variables[*name].kind != NumberKind::Value {
                 let totals = exact_sums.iter().filter(|(term, _)| term == name);
                 let bounds = lows.iter().chain(totals.map(|(_, total)| total));
-                bounds.for_each(|bound| self.promote(bound, Role::Length));
+                bounds.for_each(|bound| self.promote(bound, NumberKind::Length));
             }
         }
-        self.names
+        self.variables
     }
 }

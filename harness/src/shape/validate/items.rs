@@ -4,9 +4,9 @@ use std::io::BufRead;
 
 use super::{Checked, Reader, short};
 use crate::shape::decimal::Decimal;
-use crate::shape::order::Key;
-use crate::shape::span::Span;
-use crate::shape::{Array, Expr, Item, Line, Number, Text};
+use crate::shape::interval::Interval;
+use crate::shape::sort_key::SortKey;
+use crate::shape::{Array, Expr, Item, Line, Number, StringItem};
 
 impl<R: BufRead> Reader<'_, R> {
     pub(super) fn line(&mut self, line: &Line) -> Checked {
@@ -17,8 +17,8 @@ impl<R: BufRead> Reader<'_, R> {
     pub(super) fn condition(&mut self, line: &Line) -> Checked {
         let Some(condition) = &line.condition else { return Ok(()) };
         self.scope
-            .span(&condition.test, condition.place)
-            .map_err(|mistake| self.broken(mistake))?;
+            .bounds_of(&condition.test, condition.position)
+            .map_err(|error| self.broken(error))?;
         let holds = self
             .scope
             .narrow(|scope| condition.test.evaluate(scope).is_ok_and(|truth| truth.high > 0));
@@ -33,16 +33,16 @@ impl<R: BufRead> Reader<'_, R> {
                 self.require(word == *wanted, || {
                     format!("expected {wanted}, found {}", short(&word))
                 })?;
-                self.scope.recorder.push(|| Key::Text(word));
+                self.scope.recorder.push(|| SortKey::Text(word));
                 Ok(())
             }
-            Item::Text(text) => self.text(text),
+            Item::String(text) => self.text(text),
             Item::Array(array) => self.array(array),
-            Item::Either { alternatives, text, .. } => {
+            Item::OneOf { alternatives, text, .. } => {
                 self.first_that_fits(alternatives, Self::item).map_err(|violation| {
                     let found =
                         self.lines.word().map_or("the end of the line".into(), |word| short(&word));
-                    if violation.0 > self.lines.place {
+                    if violation.0 > self.lines.position {
                         return violation;
                     }
                     self.violation(format!("expected `{text}`, found {found}"))
@@ -51,23 +51,23 @@ impl<R: BufRead> Reader<'_, R> {
         }
     }
 
-    fn text(&mut self, Text { spelling, length, letters }: &Text) -> Checked {
+    fn text(&mut self, StringItem { string_kind, length, letters }: &StringItem) -> Checked {
         let (low, high) = self.bounds(length)?;
         let is_absent = high == 0 || low == 0 && self.lines.rest().is_empty();
         let word = if is_absent { String::new() } else { self.word(|| "a string".into())? };
-        if let Some(objection) = spelling.objection(&word) {
+        if let Some(objection) = string_kind.why_invalid(&word) {
             return Err(self.violation(objection));
         }
-        self.scope.recorder.push(|| spelling.key(&word));
+        self.scope.recorder.push(|| string_kind.sort_key(&word));
         self.within(length, word.chars().count() as i128, "the length ")?;
-        self.scope.spell(*letters, &word);
+        self.scope.bind_string(*letters, &word);
         Ok(())
     }
 
     fn array(&mut self, array: &Array) -> Checked {
-        let (wanted, mut found) = (self.bounds(&array.passes.count)?.0, 0);
-        self.scope.start_array(array.names);
-        self.passes(&array.passes, "values", |reader| {
+        let (wanted, mut found) = (self.bounds(&array.repetition.count)?.0, 0);
+        self.scope.start_array(array.variables);
+        self.repetition(&array.repetition, "values", |reader| {
             if let [Item::Number(number)] = &array.element.items[..] {
                 reader.require(!reader.lines.rest().is_empty(), || {
                     format!("expected {wanted} numbers of `{}`, found {found}", number.text)
@@ -76,7 +76,7 @@ impl<R: BufRead> Reader<'_, R> {
             found += 1;
             reader.line(&array.element)
         })?;
-        self.scope.finish_array(array.names);
+        self.scope.finish_array(array.variables);
         Ok(())
     }
 
@@ -95,7 +95,7 @@ impl<R: BufRead> Reader<'_, R> {
             ))
         })?;
         let value = self.within(number, value.units, "")?;
-        self.scope.recorder.push(|| Key::number(value, number.places));
+        self.scope.recorder.push(|| SortKey::number(value, number.places));
         Ok(value)
     }
 
@@ -126,25 +126,25 @@ impl<R: BufRead> Reader<'_, R> {
             match item {
                 Item::Word(_) => {}
                 Item::Number(number) => self.suppose_number(number),
-                Item::Text(text) => {
+                Item::String(text) => {
                     self.suppose_number(&text.length);
                     if let Some(letters) = text.letters {
-                        self.scope.suppose(letters, Span::ANY_VALUE);
-                        self.scope.suppose_elements(letters);
+                        self.scope.widen_hidden(letters, Interval::ANY_I64);
+                        self.scope.hide_elements(letters);
                     }
                 }
-                Item::Either { alternatives, .. } => self.suppose(alternatives),
+                Item::OneOf { alternatives, .. } => self.suppose(alternatives),
                 Item::Array(array) => {
-                    self.suppose_number(&array.passes.count);
-                    if let Some((index, first)) = &array.passes.index {
-                        let Span { low, high } = self.widest(first);
-                        let later = (self.widest(&array.passes.count.high).high - 1).max(0);
-                        self.scope.suppose(*index, Span { low, high: high + later });
+                    self.suppose_number(&array.repetition.count);
+                    if let Some((index, first)) = &array.repetition.index {
+                        let Interval { low, high } = self.widest(first);
+                        let later = (self.widest(&array.repetition.count.high).high - 1).max(0);
+                        self.scope.widen_hidden(*index, Interval { low, high: high + later });
                     }
                     self.suppose(&array.element.items);
-                    if let Some(names) = array.names {
-                        self.scope.suppose_elements(names.elements);
-                        self.scope.suppose(names.total, Span::ANY_VALUE);
+                    if let Some(variables) = array.variables {
+                        self.scope.hide_elements(variables.elements);
+                        self.scope.widen_hidden(variables.total, Interval::ANY_I64);
                     }
                 }
             }
@@ -152,17 +152,18 @@ impl<R: BufRead> Reader<'_, R> {
     }
 
     fn suppose_number(&mut self, number: &Number) {
-        let span = self.widest(&number.low).hull(self.widest(&number.high));
-        number.names.iter().for_each(|&name| self.scope.suppose(name, span));
+        let interval = self.widest(&number.low).hull(self.widest(&number.high));
+        number.variables.iter().for_each(|&name| self.scope.widen_hidden(name, interval));
     }
 
-    fn widest(&self, expr: &Expr) -> Span {
-        let (low, high) = self.scope.span(expr, Default::default()).unwrap_or((i64::MIN, i64::MAX));
-        Span { low: low.into(), high: high.into() }
+    fn widest(&self, expr: &Expr) -> Interval {
+        let (low, high) =
+            self.scope.bounds_of(expr, Default::default()).unwrap_or((i64::MIN, i64::MAX));
+        Interval { low: low.into(), high: high.into() }
     }
 
     pub(super) fn bounds(&self, number: &Number) -> Checked<(i64, i64)> {
-        self.scope.bounds(number).map_err(|mistake| self.broken(mistake))
+        self.scope.bounds(number).map_err(|error| self.broken(error))
     }
 
     fn word(&mut self, wanted: impl FnOnce() -> String) -> Checked<String> {
