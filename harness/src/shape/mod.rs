@@ -10,6 +10,7 @@ mod graph;
 mod guess;
 mod interval;
 mod lexer;
+mod operator;
 mod parse;
 #[cfg(test)]
 mod properties;

@@ -2,7 +2,8 @@
 
 use super::decimal::Decimal;
 use super::expr::{EvalError, VariableValues};
-use super::interval::{Interval, Operator};
+use super::interval::Interval;
+use super::operator::Operator;
 use super::sort_key::{KeyRecorder, RecorderMark};
 use super::{ArrayVariables, Block, Expr, Number, Position, Shape, ShapeError, SumConstraint};
 

@@ -4,69 +4,108 @@ use super::sort_key::SortKey;
 use crate::message::clip;
 
 const DIGITS: [char; 10] = ['0', '1', '2', '3', '4', '5', '6', '7', '8', '9'];
+const BRACKETS: [char; 2] = ['(', ')'];
+/// The index of `(` in `BRACKETS`.
+const OPENING: i64 = 0;
+/// The index of `)` in `BRACKETS`.
+const CLOSING: i64 = 1;
 
+/// Which characters a word has, and what rule they follow.
 pub enum StringKind {
+    /// `string(…)`: any characters of this alphabet.
     Letters(Vec<char>),
-    /// With no leading zero.
+    /// `number(…)`: digits, with no leading zero.
     Digits,
+    /// `brackets(…)`: a balanced sequence of `(` and `)`.
     Brackets,
 }
 
 impl StringKind {
+    /// Returns the characters that may occur.
     pub fn alphabet(&self) -> &[char] {
         match self {
             Self::Letters(alphabet) => alphabet,
             Self::Digits => &DIGITS,
-            Self::Brackets => &['(', ')'],
+            Self::Brackets => &BRACKETS,
         }
     }
 
+    /// Returns whether a valid word of this length exists.
     pub fn allows_length(&self, length: usize) -> bool {
-        !matches!(self, Self::Brackets) || length.is_multiple_of(2)
+        match self {
+            Self::Letters(_) | Self::Digits => true,
+            Self::Brackets => length.is_multiple_of(2),
+        }
     }
 
-    /// Changes as few of these places in the alphabet as will make a valid word.
+    /// Makes a word valid by changing as few letters as it can. Each letter is given as its index
+    /// in the alphabet.
     pub fn repair(&self, letters: &mut [i64]) {
         match self {
             Self::Letters(_) => {}
-            Self::Digits => letters.iter_mut().take(1).for_each(|first| *first = (*first).max(1)),
-            Self::Brackets => {
-                let mut depth = 0;
-                for (left, letter) in (1..=letters.len()).rev().zip(letters) {
-                    let closes = depth == left || depth > 0 && *letter == 1;
-                    *letter = closes.into();
-                    depth = if closes { depth - 1 } else { depth + 1 };
+            Self::Digits => {
+                if let Some(first) = letters.first_mut() {
+                    *first = (*first).max(1);
                 }
             }
+            Self::Brackets => balance(letters),
         }
     }
 
+    /// Returns what is wrong with a word, or `None` if it is of this kind.
     pub fn why_invalid(&self, word: &str) -> Option<String> {
         let stray = word.chars().find(|letter| !self.alphabet().contains(letter));
-        let shown = || clip(word, 30);
-        match (self, stray) {
-            (Self::Letters(_), Some(stray)) => {
-                Some(format!("`{}` is not in the string's alphabet", clip(&stray.to_string(), 30)))
+        match self {
+            Self::Letters(_) => {
+                let stray = clip(&stray?.to_string(), 30);
+                Some(format!("`{stray}` is not in the string's alphabet"))
             }
-            (Self::Digits, _) if stray.is_some() || word.starts_with('0') => {
-                Some(format!("expected digits with no leading zero, found {}", shown()))
+            Self::Digits if stray.is_some() || word.starts_with('0') => {
+                Some(format!("expected digits with no leading zero, found {}", clip(word, 30)))
             }
-            (Self::Brackets, _) if stray.is_some() || !is_balanced(word) => {
-                Some(format!("expected balanced brackets, found {}", shown()))
+            Self::Brackets if stray.is_some() || !is_balanced(word) => {
+                Some(format!("expected balanced brackets, found {}", clip(word, 30)))
             }
-            _ => None,
+            Self::Digits | Self::Brackets => None,
         }
     }
 
+    /// Returns what `sorted` compares the word by: long numbers by value, and the rest as text.
     pub fn sort_key(&self, word: &str) -> SortKey {
         match self {
             Self::Digits => SortKey::Digits(word.len(), word.into()),
-            _ => SortKey::Text(word.into()),
+            Self::Letters(_) | Self::Brackets => SortKey::Text(word.into()),
         }
     }
 }
 
-fn is_balanced(word: &str) -> bool {
-    let step = |depth: usize, letter| depth.checked_add_signed(if letter == '(' { 1 } else { -1 });
-    word.chars().try_fold(0, step) == Some(0)
+/// Flips each bracket that closes nothing, or that opens too late to be closed.
+fn balance(brackets: &mut [i64]) {
+    let length = brackets.len();
+    let mut depth = 0;
+    for (index, bracket) in brackets.iter_mut().enumerate() {
+        let must_close = depth == length - index;
+        let may_close = depth > 0;
+        if must_close || (may_close && *bracket == CLOSING) {
+            *bracket = CLOSING;
+            depth -= 1;
+        } else {
+            *bracket = OPENING;
+            depth += 1;
+        }
+    }
+}
+
+fn is_balanced(brackets: &str) -> bool {
+    let mut depth = 0usize;
+    for bracket in brackets.chars() {
+        if bracket == '(' {
+            depth += 1;
+        } else if depth == 0 {
+            return false;
+        } else {
+            depth -= 1;
+        }
+    }
+    depth == 0
 }

@@ -4,7 +4,7 @@ use super::variables::Use;
 use super::{Kind, Parsed, Parser, Token};
 use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
-use crate::shape::interval::Operator;
+use crate::shape::operator::Operator;
 
 /// From the loosest to the tightest. `>` and `>=` have their sides swapped.
 const LEVELS: [&[(&str, Operator)]; 5] = [

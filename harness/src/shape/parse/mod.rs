@@ -7,8 +7,8 @@ mod variables;
 
 use super::expr::Expr;
 use super::graph;
-use super::interval::Operator;
 use super::lexer::{Kind, Token, tokens};
+use super::operator::Operator;
 use super::{
     Block, GraphSpec, Line, Order, Repetition, Shape, ShapeError, Statement, SumConstraint,
 };

@@ -4,7 +4,7 @@ use super::variables::{Label, Use};
 use super::{Kind, Parsed, Parser, Token};
 use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
-use crate::shape::interval::Operator;
+use crate::shape::operator::Operator;
 use crate::shape::{Number, NumberKind, Order, Repetition};
 
 impl Parser<'_> {

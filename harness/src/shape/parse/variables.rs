@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Parsed, Token};
 use crate::message::nearest;
 use crate::shape::expr::Expr;
-use crate::shape::interval::Operator;
+use crate::shape::operator::Operator;
 use crate::shape::{NumberKind, Variable};
 
 const KEYWORDS: [&str; 18] = [

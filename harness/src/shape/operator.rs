@@ -1,0 +1,52 @@
+//! The binary operators of expressions, and what they do to integers.
+
+/// An operator or a function of two integers. A comparison gives 1 if it holds, and 0 if not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Gcd,
+    /// The absolute difference. `abs(a)` is the distance from `a` to 0.
+    Distance,
+    Less,
+    LessOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+}
+
+impl Operator {
+    /// Returns whether the result is a truth value.
+    pub fn is_condition(self) -> bool {
+        use Operator::*;
+        matches!(self, Less | LessOrEqual | Equal | NotEqual | And | Or)
+    }
+
+    /// Returns `None` on overflow, division by zero or a negative power.
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Divide => a.checked_div(b),
+            Self::Remainder => a.checked_rem(b),
+            Self::Power => a.checked_pow(b.try_into().ok()?),
+            Self::Min | Self::And => Some(a.min(b)),
+            Self::Max | Self::Or => Some(a.max(b)),
+            Self::Gcd if b == 0 => a.checked_abs(),
+            Self::Gcd => self.apply(b, a.checked_rem(b)?),
+            Self::Distance => a.abs_diff(b).try_into().ok(),
+            Self::Less => Some((a < b).into()),
+            Self::LessOrEqual => Some((a <= b).into()),
+            Self::Equal => Some((a == b).into()),
+            Self::NotEqual => Some((a != b).into()),
+        }
+    }
+}
