@@ -2,34 +2,7 @@
 
 use fastrand::Rng;
 
-use super::NumberKind;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
-    /// About how long arrays and the like may be.
-    pub length: u64,
-    /// Values stay within 2 to this power of the simplest one.
-    pub bits: u32,
-    /// No length goes past this, unless its lower bound does.
-    pub cap: u64,
-    /// How much of each sum's limit may be used.
-    pub share: f64,
-}
-
-impl Scale {
-    pub const MAXIMUM: Self = Self { length: u64::MAX, bits: 64, cap: u64::MAX, share: 1.0 };
-    /// Lengths up to this cost next to nothing, however they nest.
-    pub const TINY: u64 = 8;
-
-    pub fn new(length: u64, bits: u32) -> Self {
-        Self { length, bits, ..Self::MAXIMUM }
-    }
-
-    /// Lengths are as large as they are allowed to be.
-    pub fn is_full(self) -> bool {
-        self.length == u64::MAX
-    }
-}
+use super::{NumberKind, Scale};
 
 /// How all the values of one range in the shape are spread, within one input.
 #[derive(Clone, Copy)]

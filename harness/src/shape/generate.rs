@@ -3,7 +3,8 @@
 use anyhow::Result;
 use fastrand::Rng;
 
-use super::chance::{Chance, Scale};
+use super::Scale;
+use super::chance::Chance;
 use super::draw::Pen;
 use super::{MAX_VALUES, Node, Sample, Shape, ShapeError};
 use crate::process::Cancel;

@@ -1,9 +1,21 @@
-//! The shape of a problem's input: one description that generates inputs, checks them, and keeps
-//! them valid while they shrink. `docs/shapes.md` defines the language.
+//! Input shapes: a small language that describes a problem's input. `docs/shapes.md` defines it.
+//!
+//! One description serves several jobs:
+//!
+//! - `parse` turns its text into the syntax tree in `ast`.
+//! - `generate` walks the tree to write an input, and records each choice that it makes.
+//! - `validate` walks the tree to read an input, and reports the first rule that is broken.
+//! - `shrink` edits the recorded choices, and has the generator make a valid input of them.
+//! - `guess` works the other way round: it writes a shape that fits some sample inputs.
+//!
+//! The generator and the validator are separate interpreters, so each is a test of the other.
+//! Both keep their variables and running totals in a `Scope`.
 
+mod ast;
 mod chance;
 mod decimal;
 mod draw;
+mod error;
 mod expr;
 mod generate;
 mod graph;
@@ -15,6 +27,7 @@ mod parse;
 #[cfg(test)]
 mod properties;
 mod sample;
+mod scale;
 mod scope;
 pub mod shrink;
 mod sort_key;
@@ -23,209 +36,53 @@ mod validate;
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
-use crate::message::{Place, fault_at};
 use crate::settings::Snippet;
-pub use chance::Scale;
+use ast::*;
+use error::{Position, ShapeError};
 use expr::Expr;
 pub use guess::guess;
-pub use sample::{Leaf, List, Longest, Node, Sample};
+use sample::{Leaf, List, Node};
+pub use sample::{Longest, Sample};
+pub use scale::Scale;
 use string_kind::StringKind;
 
 /// The most numbers and characters in a generated input.
 const MAX_VALUES: usize = 10_000_000;
 
+/// A parsed shape, which can generate inputs and validate them.
 pub struct Shape {
     body: Block,
+    /// Every variable of the shape. A `VariableId` is an index into this.
     variables: Vec<Variable>,
-    /// How many places there are at which something is chosen.
+    /// How many `SiteId`s the parser gave out.
     sites: usize,
+    /// The settings file that holds the shape, which errors point into.
     file: PathBuf,
 }
 
-#[derive(Default)]
-struct Block {
-    statements: Vec<Statement>,
-    sums: Vec<SumConstraint>,
-}
-
-enum Statement {
-    Line(Line),
-    /// Values that are chosen, and not printed.
-    Hidden(Line),
-    Repeat(Box<Repetition>, Block),
-    Choose(Vec<Block>),
-    Graph(Box<GraphSpec>),
-}
-
-/// Also an array's element, and what follows the ends of an edge.
-#[derive(Default)]
-struct Line {
-    items: Vec<Item>,
-    condition: Option<Condition>,
-}
-
-struct StringItem {
-    string_kind: StringKind,
-    length: Number,
-    /// The name of its characters, which are an array of their codes.
-    letters: Option<usize>,
-}
-
-struct Condition {
-    test: Expr,
-    /// It has a name from its own line, so drawing that again may meet it.
-    uses_own_line: bool,
-    position: Position,
-    text: String,
-}
-
-enum Item {
-    Number(Number),
-    Word(String),
-    String(StringItem),
-    Array(Box<Array>),
-    OneOf { alternatives: Vec<Item>, site: usize, text: String },
-}
-
-/// Any integer from `low` to `high`, both included.
-struct Number {
-    /// Its own, and those of the arrays that it is in.
-    variables: Vec<usize>,
-    low: Expr,
-    high: Expr,
-    /// It was written with two bounds.
-    is_range: bool,
-    /// More than 0 for a real, which is then counted in units of its last place.
-    places: u32,
-    /// What it is where it stands. Its names may make it more.
-    kind: NumberKind,
-    site: usize,
-    position: Position,
-    /// As it was written.
-    text: String,
-}
-
-/// How often an element or a block occurs, and how the occurrences relate.
-struct Repetition {
-    count: Number,
-    /// The name that numbers the passes, and its first value.
-    index: Option<(usize, Expr)>,
-    order: Order,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Order {
-    is_sorted: bool,
-    is_distinct: bool,
-}
-
-struct Array {
-    element: Line,
-    repetition: Repetition,
-    variables: Option<ArrayVariables>,
-}
-
-#[derive(Clone, Copy)]
-struct ArrayVariables {
-    elements: usize,
-    total: usize,
-}
-
-/// A graph with no loop and no repeated edge. A tree is a connected one with the fewest edges.
-struct GraphSpec {
-    kind: graph::GraphKind,
-    vertices: Number,
-    repetition: Repetition,
-    /// Each edge has its smaller end first.
-    is_sorted: bool,
-    edge_items: Line,
-}
-
-/// Bounds the total of `term` within one pass through a block.
-struct SumConstraint {
-    term: Expr,
-    limit: Expr,
-    is_exact: bool,
-    places: u32,
-    /// The name that is read last, and so completes a term.
-    last_variable: usize,
-    position: Position,
-    text: String,
-}
-
-struct Variable {
-    text: String,
-    kind: NumberKind,
-    /// The most that its product with another length may be.
-    max_product: Option<i128>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum NumberKind {
-    Value,
-    /// It sets how long something is.
-    Length,
-    /// It sets how many there are of things that have lengths of their own.
-    OuterLength,
-}
-
-/// In the settings file.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Position {
-    line: usize,
-    column: usize,
-}
-
-/// Something that the shape gets wrong or cannot do.
-#[derive(Debug)]
-struct ShapeError {
-    position: Position,
-    cause: String,
-    help: String,
-}
-
-impl Array {
-    /// The element, if all are drawn alike and so can change places.
-    fn interchangeable_element(&self) -> Option<&Number> {
-        match (&self.element.items[..], &self.element.condition, &self.repetition.index) {
-            ([Item::Number(number)], None, None) => Some(number),
-            _ => None,
-        }
-    }
-}
-
-impl Position {
-    fn error(self, cause: impl Into<String>, help: impl Into<String>) -> ShapeError {
-        ShapeError { position: self, cause: cause.into(), help: help.into() }
-    }
-}
-
-impl ShapeError {
-    fn in_file(self, file: &std::path::Path) -> Error {
-        fault_at(
-            Place::line(file, self.position.line).column(self.position.column),
-            self.cause,
-            self.help,
-        )
-    }
-}
-
 impl Shape {
+    /// Parses the shape in a settings file. An error names the line and column in that file.
     pub fn parse(snippet: &Snippet) -> Result<Self> {
         parse::shape(snippet).map_err(|error| error.in_file(&snippet.file))
     }
 
+    /// Returns the name of an input's longest length, or "length" if the shape gives it none.
     pub fn name_of(&self, longest: Longest) -> &str {
-        longest.name.map_or("length", |name| &self.variables[name].text)
+        match longest.variable {
+            Some(variable) => &self.variables[variable].name,
+            None => "length",
+        }
     }
 
+    /// Returns the strongest kind among a number's own and those of its variables. The number in
+    /// `n: 1..=9` is a plain value where it stands, but a length if `[0; n]` follows.
     fn kind_of(&self, number: &Number) -> NumberKind {
-        number
-            .variables
-            .iter()
-            .map(|&name| self.variables[name].kind)
-            .fold(number.kind, NumberKind::max)
+        let mut kind = number.kind;
+        for &variable in &number.variables {
+            kind = kind.max(self.variables[variable].kind);
+        }
+        kind
     }
 }

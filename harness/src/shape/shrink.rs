@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
+use super::sample::Vertices;
 use super::{Leaf, List, Node, Sample, Shape};
 use crate::cache::Digest;
 use crate::process::Cancel;
@@ -233,7 +234,9 @@ fn cut(node: &mut Node, (counter, count): (u32, usize), part: &Range<usize>, kin
         }
         Node::Leaf(_) => {}
         Node::List(list) => match &list.vertices {
-            Some((first, counters)) if counters.contains(&counter) => {
+            Some(Vertices { first_label: first, counted_by: counters })
+                if counters.contains(&counter) =>
+            {
                 cut_vertices(&mut list.items, first + part.start as i64, size)
             }
             _ if list.counted_by.contains(&counter) => {

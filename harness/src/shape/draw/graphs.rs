@@ -2,6 +2,7 @@
 
 use super::{Drawn, Hint, Pen, child};
 use crate::shape::graph::GraphRequest;
+use crate::shape::sample::Vertices;
 use crate::shape::scope::length;
 use crate::shape::{GraphSpec, List, Node};
 
@@ -53,7 +54,8 @@ impl Pen<'_> {
             Ok(pen.kept(nodes))
         })?;
         let counted_by = self.leaves_in(&shape.repetition.count.low);
-        let vertices = Some((first, self.leaves_in(&shape.vertices.high)));
+        let vertices =
+            Some(Vertices { first_label: first, counted_by: self.leaves_in(&shape.vertices.high) });
         Ok(Node::List(Box::new(List { items, counted_by, vertices })))
     }
 }

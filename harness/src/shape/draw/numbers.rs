@@ -28,7 +28,7 @@ impl Pen<'_> {
             self.leaf_of[name] = bounded_by.filter(|_| !number.is_range).unwrap_or(self.leaves);
         }
         if kind != NumberKind::Value && value > self.longest.value {
-            self.longest = Longest { name: number.variables.last().copied(), value };
+            self.longest = Longest { variable: number.variables.last().copied(), value };
         }
         self.scope.bind(number, value);
         Ok(self.leaf(value, 0.clamp(low, high), bounded_by))

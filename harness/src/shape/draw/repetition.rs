@@ -7,7 +7,7 @@ use super::{Drawn, Hint, OpenLoop, Pen, child};
 use crate::shape::interval::Interval;
 use crate::shape::scope::length;
 use crate::shape::sort_key::SortKey;
-use crate::shape::{Array, Node, Number, Order, Repetition};
+use crate::shape::{Array, LoopIndex, Node, Number, Order, Repetition};
 
 /// The last of the possible passes takes as many tries as there are, and sometimes several times that.
 const TRIES_PER_PASS_TAKEN: usize = 20;
@@ -39,7 +39,7 @@ impl Pen<'_> {
         for number in 0..count {
             self.loops[depth].left -= 1;
             self.reserve(0, position)?;
-            if let Some((name, first)) = &repetition.index {
+            if let Some(LoopIndex { variable: name, first }) = &repetition.index {
                 let first = self.scope.bounds_of(first, position)?.0;
                 self.scope.set(*name, Interval::exactly(i128::from(first) + number as i128));
                 self.leaf_of[*name] =
@@ -58,7 +58,7 @@ impl Pen<'_> {
         pass: impl Fn(&mut Self, Hint) -> Drawn<Node>,
     ) -> Drawn<Node> {
         self.counted(&repetition.count, hint, |pen, count, hint| {
-            if repetition.order == Order::default() {
+            if !repetition.order.is_constrained() {
                 return pen.each(repetition, count, |pen, index| pass(pen, child(hint, index)));
             }
             let start = pen.checkpoint();

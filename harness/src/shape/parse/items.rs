@@ -239,20 +239,6 @@ impl Item {
             Self::Word(_) | Self::Array(_) => None,
         }
     }
-
-    fn has_length(&self) -> bool {
-        match self {
-            Self::Number(_) | Self::Word(_) => false,
-            Self::String(..) | Self::Array(_) => true,
-            Self::OneOf { alternatives, .. } => alternatives.iter().any(Self::has_length),
-        }
-    }
-}
-
-impl Line {
-    pub(super) fn has_lengths(&self) -> bool {
-        self.items.iter().any(Item::has_length)
-    }
 }
 
 fn alphabet(text: &str) -> Option<Vec<char>> {

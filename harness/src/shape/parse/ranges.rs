@@ -5,7 +5,7 @@ use super::{Kind, Parsed, Parser, Token};
 use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
 use crate::shape::operator::Operator;
-use crate::shape::{Number, NumberKind, Order, Repetition};
+use crate::shape::{LoopIndex, Number, NumberKind, Order, Repetition};
 
 impl Parser<'_> {
     /// A range, or one value.
@@ -98,7 +98,11 @@ impl Parser<'_> {
         self.variables.require_free(label)?;
         let index = self.variables.declare(label, Use::Value, 0, vec![range.low.clone()]);
         let count = self.exactly(size_of(&range).combine(Operator::Max, Expr::Integer(0)), start);
-        Ok(Repetition { count, index: Some((index, range.low)), order })
+        Ok(Repetition {
+            count,
+            index: Some(LoopIndex { variable: index, first: range.low }),
+            order,
+        })
     }
 
     pub(super) fn is_index_at(&self, position: usize) -> bool {

@@ -110,9 +110,13 @@ impl Names {
             _ => spelling.clone(),
         };
         let mut shared = self.declarations.iter().filter(|other| !is_weak && !other.is_weak);
-        let alike = shared.find(|other| self.variables[other.name].text == text);
+        let alike = shared.find(|other| self.variables[other.name].name == text);
         let name = alike.map(|other| other.name).unwrap_or_else(|| {
-            self.variables.push(Variable { text, kind: NumberKind::Value, max_product: None });
+            self.variables.push(Variable {
+                name: text,
+                kind: NumberKind::Value,
+                max_product: None,
+            });
             self.variables.len() - 1
         });
         let declaration =

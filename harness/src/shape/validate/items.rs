@@ -6,7 +6,7 @@ use super::{Checked, Reader, short};
 use crate::shape::decimal::Decimal;
 use crate::shape::interval::Interval;
 use crate::shape::sort_key::SortKey;
-use crate::shape::{Array, Expr, Item, Line, Number, StringItem};
+use crate::shape::{Array, Expr, Item, Line, LoopIndex, Number, StringItem};
 
 impl<R: BufRead> Reader<'_, R> {
     pub(super) fn line(&mut self, line: &Line) -> Checked {
@@ -136,7 +136,7 @@ impl<R: BufRead> Reader<'_, R> {
                 Item::OneOf { alternatives, .. } => self.suppose(alternatives),
                 Item::Array(array) => {
                     self.suppose_number(&array.repetition.count);
-                    if let Some((index, first)) = &array.repetition.index {
+                    if let Some(LoopIndex { variable: index, first }) = &array.repetition.index {
                         let Interval { low, high } = self.widest(first);
                         let later = (self.widest(&array.repetition.count.high).high - 1).max(0);
                         self.scope.widen_hidden(*index, Interval { low, high: high + later });

@@ -8,7 +8,7 @@ use crate::shape::graph::{self, Graph, GraphKind};
 use crate::shape::interval::Interval;
 use crate::shape::scope::length;
 use crate::shape::sort_key::SortKey;
-use crate::shape::{GraphSpec, MAX_VALUES, Order, Repetition};
+use crate::shape::{GraphSpec, LoopIndex, MAX_VALUES, Order, Repetition};
 
 /// Of vertices, and of passes that read nothing.
 const MAX_TO_CHECK: usize = 10 * MAX_VALUES;
@@ -59,7 +59,7 @@ impl<R: BufRead> Reader<'_, R> {
     }
 
     fn set_index(&mut self, repetition: &Repetition, number: usize) -> Checked {
-        let Some((name, first)) = &repetition.index else { return Ok(()) };
+        let Some(LoopIndex { variable: name, first }) = &repetition.index else { return Ok(()) };
         let (low, high) = self
             .scope
             .bounds_of(first, repetition.count.position)
@@ -76,7 +76,7 @@ impl<R: BufRead> Reader<'_, R> {
         earlier: &mut Earlier,
         pass: impl FnOnce(&mut Self) -> Checked,
     ) -> Checked {
-        if order == Order::default() {
+        if !order.is_constrained() {
             return pass(self);
         }
         let start = self.scope.recorder.start();
