@@ -21,7 +21,6 @@ mod generate;
 mod graph;
 mod guess;
 mod interval;
-mod lexer;
 mod operator;
 mod parse;
 #[cfg(test)]

@@ -1,12 +1,17 @@
-//! Expressions and conditions, with the usual precedence.
+//! Parses expressions and conditions, with the usual precedence.
+//!
+//! An `Expr` knows only integers. While it is parsed, each part carries its number of decimal places,
+//! and two parts are scaled to the same places before they are added or compared.
 
-use super::variables::Use;
-use super::{Kind, Parsed, Parser, Token};
+use super::lexer::{Token, TokenKind};
+use super::symbols::Usage;
+use super::{Parsed, Parser};
 use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
 use crate::shape::operator::Operator;
 
-/// From the loosest to the tightest. `>` and `>=` have their sides swapped.
+/// The binary operators by precedence, from the loosest to the tightest. `>` and `>=` become `<` and
+/// `<=` with their sides swapped.
 const LEVELS: [&[(&str, Operator)]; 5] = [
     &[("||", Operator::Or), ("or", Operator::Or)],
     &[("&&", Operator::And), ("and", Operator::And)],
@@ -21,32 +26,39 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
     &[("+", Operator::Add), ("-", Operator::Subtract)],
     &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
 ];
-const COMPARISONS: usize = 2;
-const ARITHMETIC: usize = 3;
+const LOOSEST_LEVEL: usize = 0;
+const COMPARISON_LEVEL: usize = 2;
+const ADDITION_LEVEL: usize = 3;
+
 const FUNCTIONS: [(&str, Operator); 4] = [
     ("min", Operator::Min),
     ("max", Operator::Max),
     ("gcd", Operator::Gcd),
     ("abs", Operator::Distance),
 ];
-const EXAMPLE: &str = "min(2e5, n * (n - 1) / 2)";
+/// The example in an error about brackets or a function's arguments.
+const BRACKETS_EXAMPLE: &str = "min(2e5, n * (n - 1) / 2)";
 
-/// An expression that counts units of this decimal place.
-pub struct Term {
-    pub expr: Expr,
+/// An expression that stands for the number `expr / 10^places`.
+pub struct ScaledExpr {
+    expr: Expr,
     pub places: u32,
 }
 
-impl Term {
+impl ScaledExpr {
     fn integer(expr: Expr) -> Self {
         Self { expr, places: 0 }
     }
 
-    /// `places` is at least its own.
+    fn zero() -> Self {
+        Self::integer(Expr::Integer(0))
+    }
+
+    /// Returns the expression in units of another decimal place, which must be no coarser.
     pub fn with_places(self, places: u32) -> Expr {
         match places - self.places {
             0 => self.expr,
-            more => self.expr.combine(Operator::Multiply, Expr::Integer(10i128.pow(more))),
+            added => self.expr.combine(Operator::Multiply, Expr::Integer(10i128.pow(added))),
         }
     }
 
@@ -54,168 +66,213 @@ impl Term {
         matches!(self.expr, Expr::Binary(operator, ..) if operator.is_condition())
     }
 
-    fn combine(self, operator: Operator, sign: Token, other: Self) -> Parsed<Self> {
-        let common = self.places.max(other.places);
-        let refuse =
-            |cause: &str, help| Err(sign.position.error(format!("`{}` {cause}", sign.text), help));
-        match operator {
-            Operator::And | Operator::Or if !self.is_condition() || !other.is_condition() => {
-                refuse("joins comparisons", "for example: a < b && b < c")
+    /// Makes `self operator other`, if the operands suit the operator. An error points at `token`.
+    fn combine(self, operator: Operator, token: Token, other: Self) -> Parsed<Self> {
+        use Operator::{And, Divide, Gcd, Multiply, Or, Power, Remainder};
+        let refuse = |cause: &str, help: &str| {
+            Err(token.position.error(format!("`{}` {cause}", token.text), help))
+        };
+        if operator == Multiply {
+            let places = self.places + other.places;
+            if places > MAX_PLACES {
+                return refuse("gives too many decimal places", "use reals with fewer");
             }
-            Operator::Multiply if self.places + other.places > MAX_PLACES => {
-                refuse("gives too many decimal places", "use reals with fewer")
-            }
-            Operator::Multiply => {
-                let places = self.places + other.places;
-                Ok(Self { expr: self.expr.combine(operator, other.expr), places })
-            }
-            Operator::Divide | Operator::Remainder | Operator::Power | Operator::Gcd
-                if common > 0 =>
-            {
-                refuse("is only for integers", "reals can be added, multiplied and compared")
-            }
-            _ => Ok(Self {
-                expr: self.with_places(common).combine(operator, other.with_places(common)),
-                places: if operator.is_condition() { 0 } else { common },
-            }),
+            return Ok(Self { expr: self.expr.combine(Multiply, other.expr), places });
         }
+        if matches!(operator, And | Or) && !(self.is_condition() && other.is_condition()) {
+            return refuse("joins comparisons", "for example: a < b && b < c");
+        }
+        let places = self.places.max(other.places);
+        if matches!(operator, Divide | Remainder | Power | Gcd) && places > 0 {
+            return refuse("is only for integers", "reals can be added, multiplied and compared");
+        }
+        let expr = self.with_places(places).combine(operator, other.with_places(places));
+        if operator.is_condition() { Ok(Self::integer(expr)) } else { Ok(Self { expr, places }) }
     }
 }
 
 impl Parser<'_> {
-    pub(super) fn term(&mut self) -> Parsed<Term> {
-        self.nested(|parser| parser.binary(ARITHMETIC))
+    /// Parses arithmetic with any number of decimal places. It stops at a comparison.
+    pub(super) fn scaled_expression(&mut self) -> Parsed<ScaledExpr> {
+        self.nested(|parser| parser.binary(ADDITION_LEVEL))
     }
 
-    /// In units of this decimal place.
+    /// Parses arithmetic with up to so many decimal places, and returns it in units of the last.
     pub(super) fn expression(&mut self, places: u32) -> Parsed<Expr> {
-        let (start, term) = (self.peek(), self.term()?);
-        if term.places <= places {
-            return Ok(term.with_places(places));
+        let start = self.peek();
+        let scaled = self.scaled_expression()?;
+        if scaled.places <= places {
+            return Ok(scaled.with_places(places));
         }
         let text = self.text_since(start);
-        Err(match places {
-            0 => start.position.error(
+        if places == 0 {
+            return Err(start.position.error(
                 format!("`{text}` is not an integer"),
                 "write one such as 42, 1_000 or 2e5; a real looks like real(0.5..=9; 3)",
-            ),
-            _ => start.position.error(
-                format!("`{text}` has more than {places} decimal places"),
-                "raise the number after the `;`",
-            ),
-        })
+            ));
+        }
+        Err(start.position.error(
+            format!("`{text}` has more than {places} decimal places"),
+            "raise the number after the `;`",
+        ))
     }
 
+    /// Parses what follows `where`.
     pub(super) fn condition(&mut self) -> Parsed<Expr> {
-        let term = self.nested(|parser| parser.binary(0))?;
-        if !term.is_condition() {
+        let scaled = self.nested(|parser| parser.binary(LOOSEST_LEVEL))?;
+        if !scaled.is_condition() {
             return Err(self.unexpected("a comparison", "where u != v && n % 2 == 0"));
         }
-        Ok(term.expr)
+        Ok(scaled.expr)
     }
 
-    fn binary(&mut self, level: usize) -> Parsed<Term> {
+    /// Parses an expression whose operators are of this level in `LEVELS`, or bind more tightly.
+    fn binary(&mut self, level: usize) -> Parsed<ScaledExpr> {
         let Some(operators) = LEVELS.get(level) else { return self.unary() };
         let mut left = self.binary(level + 1)?;
-        for count in 0.. {
-            let sign = self.peek();
-            let Some(&(_, operator)) = operators.iter().find(|(sign, _)| self.eat(sign)) else {
-                break;
-            };
-            if level == COMPARISONS && count > 0 {
-                return Err(sign
-                    .position
-                    .error("comparisons do not chain", "write a < b && b < c"));
+        let mut is_first_operator = true;
+        loop {
+            let token = self.peek();
+            let Some(operator) = self.eat_operator(operators) else { return Ok(left) };
+            if level == COMPARISON_LEVEL && !is_first_operator {
+                let help = "write a < b && b < c";
+                return Err(token.position.error("comparisons do not chain", help));
             }
+            is_first_operator = false;
             let right = self.binary(level + 1)?;
-            left = match sign.text {
-                ">" | ">=" => right.combine(operator, sign, left)?,
-                _ => left.combine(operator, sign, right)?,
+            left = match token.text {
+                ">" | ">=" => right.combine(operator, token, left)?,
+                _ => left.combine(operator, token, right)?,
             };
         }
-        Ok(left)
     }
 
-    fn unary(&mut self) -> Parsed<Term> {
-        let sign = self.peek();
+    /// Takes the next token if it is one of these operators.
+    fn eat_operator(&mut self, operators: &[(&str, Operator)]) -> Option<Operator> {
+        for &(text, operator) in operators {
+            if self.eat(text) {
+                return Some(operator);
+            }
+        }
+        None
+    }
+
+    /// Parses `-a`, `a^b` or an atom. `-2^63` is `-(2^63)`, and `^` groups from the right.
+    fn unary(&mut self) -> Parsed<ScaledExpr> {
+        let minus = self.peek();
         if self.eat("-") {
             let operand = self.nested(Self::unary)?;
-            return Term::integer(Expr::Integer(0)).combine(Operator::Subtract, sign, operand);
+            return ScaledExpr::zero().combine(Operator::Subtract, minus, operand);
         }
-        let (base, sign) = (self.atom()?, self.peek());
-        match self.eat("^") {
-            true => base.combine(Operator::Power, sign, self.nested(Self::unary)?),
-            false => Ok(base),
+        let base = self.atom()?;
+        let caret = self.peek();
+        if !self.eat("^") {
+            return Ok(base);
         }
+        let exponent = self.nested(Self::unary)?;
+        base.combine(Operator::Power, caret, exponent)
     }
 
-    fn atom(&mut self) -> Parsed<Term> {
+    /// Parses a call, a literal, a name, an element or an expression in brackets.
+    fn atom(&mut self) -> Parsed<ScaledExpr> {
         let token = self.peek();
-        if let Some(&(_, operator)) = FUNCTIONS.iter().find(|(name, _)| self.eat_call(name)) {
-            let first = self.term()?;
-            let second = match operator {
-                Operator::Distance => Term::integer(Expr::Integer(0)),
-                _ => self.expect(",", EXAMPLE).and_then(|()| self.term())?,
-            };
-            self.expect(")", EXAMPLE)?;
-            return first.combine(operator, token, second);
-        }
-        if let Some((_, usage)) = [("len", Use::Length), ("sum", Use::Total)]
-            .into_iter()
-            .find(|(name, _)| self.eat_call(name))
-        {
-            if self.peek().kind != Kind::Name {
-                return Err(self.unexpected("a name", "len(s) or sum(a)"));
+        for (name, operator) in FUNCTIONS {
+            if self.eat_call(name) {
+                return self.function_arguments(operator, token);
             }
-            let term = self.name(usage)?;
-            return self.expect(")", "len(s) or sum(a)").map(|()| term);
+        }
+        if self.eat_call("len") {
+            return self.property_of_name(Usage::Length);
+        }
+        if self.eat_call("sum") {
+            return self.property_of_name(Usage::Total);
         }
         if self.eat_call("count") {
             return self.count();
         }
+        if self.eat("(") {
+            let inner = self.nested(|parser| parser.binary(LOOSEST_LEVEL))?;
+            self.expect(")", BRACKETS_EXAMPLE)?;
+            return Ok(inner);
+        }
+        if let Some(literal) = literal(token) {
+            self.advance();
+            return Ok(literal);
+        }
         match token.kind {
-            Kind::Quoted if let [letter] = token.unquoted().chars().collect::<Vec<_>>()[..] => {
-                self.advance();
-                Ok(Term::integer(Expr::Integer(letter as i128)))
-            }
-            Kind::Number(number) if number.places <= MAX_PLACES => {
-                self.advance();
-                Ok(Term { expr: Expr::Integer(number.units), places: number.places })
-            }
-            Kind::Name if self.peek_at(1).text == "[" => self.element(),
-            Kind::Name => self.name(Use::Value),
-            _ if self.eat("(") => {
-                let inner = self.nested(|parser| parser.binary(0))?;
-                self.expect(")", EXAMPLE).map(|()| inner)
-            }
+            TokenKind::Name if self.peek_at(1).text == "[" => self.element(),
+            TokenKind::Name => self.variable(Usage::Value),
             _ => Err(self.unexpected("a number or a name", "1..=n - 1")),
         }
     }
 
-    fn name(&mut self, usage: Use) -> Parsed<Term> {
-        let token = self.advance();
-        let (name, places) = self.variables.resolve(token, usage)?;
-        Ok(Term { expr: Expr::Variable(name), places })
+    /// Parses what follows `min(`, `max(`, `gcd(` or `abs(`.
+    fn function_arguments(&mut self, operator: Operator, name: Token) -> Parsed<ScaledExpr> {
+        let first = self.scaled_expression()?;
+        let second = if operator == Operator::Distance {
+            ScaledExpr::zero()
+        } else {
+            self.expect(",", BRACKETS_EXAMPLE)?;
+            self.scaled_expression()?
+        };
+        self.expect(")", BRACKETS_EXAMPLE)?;
+        first.combine(operator, name, second)
     }
 
-    fn count(&mut self) -> Parsed<Term> {
-        const EXAMPLE: &str = "count(s, \"#\") or count(a, 0)";
-        if self.peek().kind != Kind::Name {
+    /// Parses what follows `len(` or `sum(`. Each of those is a variable of its own.
+    fn property_of_name(&mut self, usage: Usage) -> Parsed<ScaledExpr> {
+        const EXAMPLE: &str = "len(s) or sum(a)";
+        if self.peek().kind != TokenKind::Name {
             return Err(self.unexpected("a name", EXAMPLE));
         }
-        let token = self.advance();
-        let (name, places) = self.variables.resolve(token, Use::Element)?;
-        self.expect(",", EXAMPLE)?;
-        let value = self.expression(places)?;
-        self.expect(")", EXAMPLE).map(|()| Term::integer(Expr::Count(name, Box::new(value))))
+        let variable = self.variable(usage)?;
+        self.expect(")", EXAMPLE)?;
+        Ok(variable)
     }
 
-    fn element(&mut self) -> Parsed<Term> {
-        let token = self.advance();
-        let (name, places) = self.variables.resolve(token, Use::Element)?;
-        self.advance();
+    fn variable(&mut self, usage: Usage) -> Parsed<ScaledExpr> {
+        let name = self.advance();
+        let symbol = self.symbols.resolve(name, usage)?;
+        Ok(ScaledExpr { expr: Expr::Variable(symbol.variable), places: symbol.places })
+    }
+
+    /// Parses what follows `count(`.
+    fn count(&mut self) -> Parsed<ScaledExpr> {
+        const EXAMPLE: &str = "count(s, \"#\") or count(a, 0)";
+        if self.peek().kind != TokenKind::Name {
+            return Err(self.unexpected("a name", EXAMPLE));
+        }
+        let name = self.advance();
+        let array = self.symbols.resolve(name, Usage::Element)?;
+        self.expect(",", EXAMPLE)?;
+        let value = self.expression(array.places)?;
+        self.expect(")", EXAMPLE)?;
+        Ok(ScaledExpr::integer(Expr::Count(array.variable, Box::new(value))))
+    }
+
+    /// Parses `a[i]`.
+    fn element(&mut self) -> Parsed<ScaledExpr> {
+        const EXAMPLE: &str = "a[i - 1]";
+        let name = self.advance();
+        let array = self.symbols.resolve(name, Usage::Element)?;
+        self.expect("[", EXAMPLE)?;
         let index = self.expression(0)?;
-        self.expect("]", "a[i - 1]")?;
-        Ok(Term { expr: Expr::Element(name, Box::new(index)), places })
+        self.expect("]", EXAMPLE)?;
+        let expr = Expr::Element(array.variable, Box::new(index));
+        Ok(ScaledExpr { expr, places: array.places })
+    }
+}
+
+/// Returns the value of a number, or the code of a single character in quotes.
+fn literal(token: Token) -> Option<ScaledExpr> {
+    match token.kind {
+        TokenKind::Number(number) if number.places <= MAX_PLACES => {
+            Some(ScaledExpr { expr: Expr::Integer(number.units), places: number.places })
+        }
+        TokenKind::Quoted => {
+            let character: char = token.unquoted().parse().ok()?;
+            Some(ScaledExpr::integer(Expr::Integer(character as i128)))
+        }
+        _ => None,
     }
 }

@@ -1,18 +1,22 @@
-//! The items of a line.
+//! Parses a line: its items, their names and its `where`. Arrays have a file of their own.
 
-use super::variables::{Label, Use};
-use super::{Kind, Parsed, Parser};
-use crate::shape::{
-    Array, ArrayVariables, Condition, Item, Line, Number, Order, Repetition, StringItem, StringKind,
-};
+use super::lexer::TokenKind;
+use super::symbols::{Label, ScopeMark, Symbol, Usage};
+use super::{Parsed, Parser};
+use crate::shape::ast::{Condition, Item, Line, Number, NumberKind, StringItem};
+use crate::shape::string_kind::StringKind;
 
 impl<'a> Parser<'a> {
+    /// Parses items, and any `where` after them.
     pub(super) fn line(&mut self) -> Parsed<Line> {
-        let mark = self.variables.mark();
-        Ok(Line { items: self.items()?, condition: self.where_clause(mark)? })
+        let line_start = self.symbols.mark();
+        let items = self.items()?;
+        let condition = self.where_clause(line_start)?;
+        Ok(Line { items, condition })
     }
 
-    fn items(&mut self) -> Parsed<Vec<Item>> {
+    /// Parses one or more items, with commas between them.
+    pub(super) fn items(&mut self) -> Parsed<Vec<Item>> {
         let mut items = vec![self.item()?];
         while self.eat(",") {
             items.push(self.item()?);
@@ -20,202 +24,154 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// `mark` is where the names of its line start.
-    fn where_clause(&mut self, mark: usize) -> Parsed<Option<Condition>> {
+    /// Parses the `where` of the line that began at `line_start`, if it has one.
+    pub(super) fn where_clause(&mut self, line_start: ScopeMark) -> Parsed<Option<Condition>> {
         let start = self.peek();
         if !self.eat("where") {
             return Ok(None);
         }
         let test = self.condition()?;
         Ok(Some(Condition {
-            uses_own_line: self.variables.are_any_since(mark, &test),
+            uses_own_line: self.symbols.uses_name_declared_since(&test, line_start),
             test,
             position: start.position,
             text: self.text_since(start),
         }))
     }
 
+    /// Parses `NAME: a | b`, where the name and the other alternatives are optional.
     fn item(&mut self) -> Parsed<Item> {
-        let (label, start) = (self.label()?, self.peek());
+        let label = self.label()?;
+        let start = self.peek();
         let mut alternatives = vec![self.alternative(label)?];
         while self.eat("|") {
             alternatives.push(self.alternative(None)?);
         }
         let has_array = alternatives.iter().any(|item| matches!(item, Item::Array(_)));
-        let mut item = match <[Item; 1]>::try_from(alternatives) {
-            Ok([array @ Item::Array(_)]) => return Ok(array),
-            Ok([item]) => item,
-            Err(_) if has_array && label.is_some() => {
-                return Err(start.position.error(
-                    "alternatives with an array among them cannot have a name",
-                    "leave the name out, or use `choose`",
-                ));
-            }
-            Err(alternatives) => {
-                Item::OneOf { alternatives, site: self.site(), text: self.text_since(start) }
-            }
+        let mut item = if alternatives.len() == 1 {
+            alternatives.remove(0)
+        } else if has_array && label.is_some() {
+            return Err(start.position.error(
+                "alternatives with an array among them cannot have a name",
+                "leave the name out, or use `choose`",
+            ));
+        } else {
+            Item::OneOf { alternatives, site: self.new_site(), text: self.text_since(start) }
         };
-        if let Some(label) = label {
-            self.name_numbers(label, Use::Value, std::slice::from_mut(&mut item));
-            if let Item::String(text) = &mut item {
-                self.name_length(label, &mut text.length);
-                text.letters = Some(self.variables.declare(label, Use::Letter, 0, Vec::new()));
-            }
+        // An array has already declared its own name.
+        if let Some(label) = label
+            && !has_array
+        {
+            self.name_item(label, &mut item);
         }
         Ok(item)
     }
 
+    /// Parses `NAME:`, if that comes next.
     fn label(&mut self) -> Parsed<Option<Label<'a>>> {
-        if self.peek().kind != Kind::Name || self.peek_at(1).text != ":" {
+        if !self.is_label_at(0) {
             return Ok(None);
         }
         let token = self.advance();
-        self.advance();
-        let is_weak = self.peek().kind == Kind::Quoted
+        self.expect(":", "n: 1..=100")?;
+        let next_words = [self.peek().text, self.peek_at(1).text];
+        let is_weak = self.peek().kind == TokenKind::Quoted
             || matches!(
-                [self.peek().text, self.peek_at(1).text],
+                next_words,
                 ["permutation", "("] | ["distinct", _] | ["sorted", "distinct"]
             );
         let label = Label { token, is_weak };
-        self.variables.require_free(label).map(|()| Some(label))
+        self.symbols.require_unused(label)?;
+        Ok(Some(label))
     }
 
-    /// The name stands for the number in the item. In a string, that is its length.
-    fn name_numbers(
+    /// Declares the variables that a name stands for, for any item but an array.
+    fn name_item(&mut self, label: Label, item: &mut Item) {
+        self.name_numbers(label, Usage::Value, std::slice::from_mut(item));
+        if let Item::String(string) = item {
+            self.name_length(label, &mut string.length);
+            string.letters = Some(self.symbols.declare(label, Usage::Letter, 0, Vec::new()));
+        }
+    }
+
+    /// Declares a variable for the number that these items give, which for a string is its length.
+    /// If they do not give exactly one number, it only marks the name as taken, and returns `None`.
+    pub(super) fn name_numbers(
         &mut self,
         label: Label,
-        usage: Use,
+        usage: Usage,
         items: &mut [Item],
-    ) -> Option<(usize, u32)> {
-        let is_text = items.iter().any(Item::has_length);
-        let numbers = if let [item] = items { item.numbers() } else { None };
-        let Some(numbers) = numbers.filter(|all| all.iter().all(|one| one.places == all[0].places))
-        else {
-            self.variables.declare(label, Use::Nothing, 0, Vec::new());
+    ) -> Option<Symbol> {
+        let has_string = items.iter().any(Item::has_length);
+        let usage = if has_string { Usage::LengthInSum } else { usage };
+        let Some(numbers) = nameable_numbers(items) else {
+            self.symbols.declare(label, Usage::Nothing, 0, Vec::new());
             return None;
         };
-        let (places, usage) = (numbers[0].places, if is_text { Use::InSum } else { usage });
-        let lows = numbers.iter().map(|number| number.low.clone()).collect();
-        let name = self.variables.declare(label, usage, places, lows);
+        let places = numbers[0].places;
+        let lower_bounds = numbers.iter().map(|number| number.low.clone()).collect();
+        let variable = self.symbols.declare(label, usage, places, lower_bounds);
         for number in numbers {
-            number.variables.push(name);
+            number.variables.push(variable);
             number.text = format!("{}: {}", label.token.text, number.text);
         }
-        Some((name, places))
+        Some(Symbol { variable, places })
     }
 
-    fn name_length(&mut self, label: Label, length: &mut Number) {
-        length.variables.push(self.variables.declare(
-            label,
-            Use::Length,
-            0,
-            vec![length.low.clone()],
-        ));
+    /// Declares `len(NAME)` for the length of a string or an array.
+    pub(super) fn name_length(&mut self, label: Label, length: &mut Number) {
+        let variable = self.symbols.declare(label, Usage::Length, 0, vec![length.low.clone()]);
+        length.variables.push(variable);
     }
 
+    /// Parses an item that has no `|`. Only an array needs its label while it is being parsed.
     fn alternative(&mut self, label: Option<Label>) -> Parsed<Item> {
-        Ok(match self.peek() {
-            token if token.kind == Kind::Quoted => self.word()?,
-            _ if self.eat_call("string") => self.string()?,
-            _ if self.eat_call("number") => self.text(StringKind::Digits, "number(1..=1000)")?,
-            _ if self.eat_call("brackets") => self.text(StringKind::Brackets, "brackets(2 * n)")?,
-            _ if self.eat_call("real") => Item::Number(self.real()?),
-            _ if self.eat_call("permutation") => self.permutation(label)?,
-            token if ["[", "sorted", "distinct"].contains(&token.text) => {
-                self.nested(|parser| parser.array(label))?
-            }
-            _ => Item::Number(self.number(0)?),
-        })
-    }
-
-    pub(super) fn order(&mut self) -> Order {
-        let (is_sorted, is_distinct) = (self.eat("sorted"), self.eat("distinct"));
-        Order { is_sorted: is_sorted || self.eat("sorted"), is_distinct }
-    }
-
-    fn array(&mut self, label: Option<Label>) -> Parsed<Item> {
-        const EXAMPLE: &str = "[1..=100; n], sorted distinct [1..=100; n] or [1..i; i in 2..=n]";
-        let order = self.order();
-        self.expect("[", EXAMPLE)?;
-        let (mark, start) = (self.variables.mark(), self.position);
-        // An index is used before it is declared, so it is read first.
-        let mut indexed = None;
-        if let Some(position) = self.after_semicolon().filter(|&at| self.is_index_at(at)) {
-            self.position = position;
-            indexed = Some((self.repetition(order)?, std::mem::replace(&mut self.position, start)));
+        let token = self.peek();
+        if token.kind == TokenKind::Quoted {
+            self.fixed_word()
+        } else if self.eat_call("string") {
+            self.string()
+        } else if self.eat_call("number") {
+            self.string_length(StringKind::Digits, "number(1..=1000)")
+        } else if self.eat_call("brackets") {
+            self.string_length(StringKind::Brackets, "brackets(2 * n)")
+        } else if self.eat_call("real") {
+            Ok(Item::Number(self.real()?))
+        } else if self.eat_call("permutation") {
+            self.permutation(label)
+        } else if matches!(token.text, "[" | "sorted" | "distinct") {
+            self.nested(|parser| parser.array(label))
+        } else {
+            Ok(Item::Number(self.number(0)?))
         }
-        let own = self.variables.mark();
-        let mut items = self.items()?;
-        let inner = mark..self.variables.mark();
-        // From here on, so that a condition can look at the elements before this one.
-        let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
-        let element = Line { items, condition: self.where_clause(own)? };
-        self.variables.close(inner);
-        self.expect(";", EXAMPLE)?;
-        let repetition = match indexed {
-            Some((repetition, end)) => {
-                self.position = end;
-                repetition
-            }
-            None => self.repetition(order)?,
-        };
-        self.expect("]", EXAMPLE)?;
-        Ok(self.finish_array(label, elements, element, repetition))
     }
 
-    fn permutation(&mut self, label: Option<Label>) -> Parsed<Item> {
-        let (element, count) = self.labels()?;
-        self.expect(")", "permutation(n)")?;
-        let mut items = vec![Item::Number(element)];
-        let elements = label.and_then(|label| self.name_numbers(label, Use::Element, &mut items));
-        let order = Order { is_sorted: false, is_distinct: true };
-        let repetition = Repetition { count, index: None, order };
-        Ok(self.finish_array(label, elements, Line { items, condition: None }, repetition))
-    }
-
-    fn finish_array(
-        &mut self,
-        label: Option<Label>,
-        elements: Option<(usize, u32)>,
-        element: Line,
-        mut repetition: Repetition,
-    ) -> Item {
-        self.make_length(&mut repetition.count, element.has_lengths());
-        if let Some(label) = label {
-            self.name_length(label, &mut repetition.count);
-        }
-        let variables = label.zip(elements).map(|(label, (elements, places))| ArrayVariables {
-            elements,
-            total: self.variables.declare(label, Use::Total, places, Vec::new()),
-        });
-        Item::Array(Box::new(Array { element, repetition, variables }))
-    }
-
+    /// Parses what follows `string(`.
     fn string(&mut self) -> Parsed<Item> {
         const EXAMPLE: &str = "string(\"a-z\"; n) or string(\".#\"; 1..=50)";
-        if self.peek().kind != Kind::Quoted {
+        if self.peek().kind != TokenKind::Quoted {
             return Err(self.unexpected("an alphabet in quotes", EXAMPLE));
         }
         let quoted = self.advance();
-        let invalid = || {
-            quoted.position.error(
+        let Some(alphabet) = expand_alphabet(quoted.unquoted()) else {
+            return Err(quoted.position.error(
                 "this alphabet is empty, has a blank, or has a backward range",
                 "put a literal `-` first or last",
-            )
+            ));
         };
-        let alphabet = alphabet(quoted.unquoted()).ok_or_else(invalid)?;
         self.expect(";", EXAMPLE)?;
-        self.text(StringKind::Letters(alphabet), EXAMPLE)
+        self.string_length(StringKind::Letters(alphabet), EXAMPLE)
     }
 
-    fn text(&mut self, string_kind: StringKind, example: &str) -> Parsed<Item> {
+    /// Parses the length and the `)` that end any kind of string.
+    fn string_length(&mut self, string_kind: StringKind, example: &str) -> Parsed<Item> {
         let mut length = self.number(0)?;
         self.expect(")", example)?;
-        self.make_length(&mut length, false);
+        self.mark_as_length(&mut length, NumberKind::Length);
         Ok(Item::String(StringItem { string_kind, length, letters: None }))
     }
 
-    fn word(&mut self) -> Parsed<Item> {
+    fn fixed_word(&mut self) -> Parsed<Item> {
         let word = self.peek().unquoted();
         if word.is_empty() || word.contains(char::is_whitespace) {
             return Err(self.unexpected("one word in quotes", "\"left\" | \"right\""));
@@ -225,29 +181,56 @@ impl<'a> Parser<'a> {
     }
 }
 
-impl Item {
-    /// Those of which one is chosen each time. `None` if there may be none.
-    fn numbers(&mut self) -> Option<Vec<&mut Number>> {
-        match self {
-            Self::Number(number) | Self::String(StringItem { length: number, .. }) => {
-                Some(vec![number])
+/// Returns the numbers that a name for these items would stand for. There must be a single item,
+/// and each of its alternatives must give a number with the same decimal places.
+fn nameable_numbers(items: &mut [Item]) -> Option<Vec<&mut Number>> {
+    let [item] = items else { return None };
+    let numbers = numbers_of(item)?;
+    let places = numbers[0].places;
+    if numbers.iter().any(|number| number.places != places) {
+        return None;
+    }
+    Some(numbers)
+}
+
+/// Returns the number of each of an item's alternatives, or `None` if any has none.
+fn numbers_of(item: &mut Item) -> Option<Vec<&mut Number>> {
+    match item {
+        Item::Number(number) => Some(vec![number]),
+        Item::String(string) => Some(vec![&mut string.length]),
+        Item::OneOf { alternatives, .. } => {
+            let mut numbers = Vec::new();
+            for alternative in alternatives {
+                numbers.extend(numbers_of(alternative)?);
             }
-            Self::OneOf { alternatives, .. } => {
-                let each: Option<Vec<_>> = alternatives.iter_mut().map(Self::numbers).collect();
-                Some(each?.into_iter().flatten().collect())
-            }
-            Self::Word(_) | Self::Array(_) => None,
+            Some(numbers)
         }
+        Item::Word(_) | Item::Array(_) => None,
     }
 }
 
-fn alphabet(text: &str) -> Option<Vec<char>> {
-    let (mut rest, mut alphabet) = (&text.chars().collect::<Vec<_>>()[..], Vec::new());
-    while let [first, after @ ..] = rest {
-        let (last, after) =
-            if let ['-', last, after @ ..] = after { (last, after) } else { (first, after) };
-        (first <= last).then(|| alphabet.extend(*first..=*last))?;
-        rest = after;
+/// Lists the characters of an alphabet such as `a-z_`. Returns `None` if it is empty, has a blank,
+/// or has a backward range.
+fn expand_alphabet(text: &str) -> Option<Vec<char>> {
+    let characters: Vec<char> = text.chars().collect();
+    let mut rest = &characters[..];
+    let mut alphabet = Vec::new();
+    loop {
+        match rest {
+            [first, '-', last, ..] if first > last => return None,
+            [first, '-', last, after @ ..] => {
+                alphabet.extend(*first..=*last);
+                rest = after;
+            }
+            [single, after @ ..] => {
+                alphabet.push(*single);
+                rest = after;
+            }
+            [] => break,
+        }
     }
-    (!alphabet.is_empty() && !alphabet.iter().any(|c| c.is_whitespace())).then_some(alphabet)
+    if alphabet.is_empty() || alphabet.iter().any(|letter| letter.is_whitespace()) {
+        return None;
+    }
+    Some(alphabet)
 }

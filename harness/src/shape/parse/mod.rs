@@ -1,45 +1,48 @@
-//! Parses a shape by recursive descent: statements here, and what is within a line in `items`.
+//! Parses a shape by recursive descent.
+//!
+//! This file has the parser's state, and its ways of taking tokens. The grammar is divided among
+//! `statements`, `items`, `arrays`, `ranges` and `expressions`, from the outside in. Names are
+//! resolved as they are met, through the table in `symbols`, so there is no later pass.
+//!
+//! No word is reserved: `sum: 1..=9` names a number "sum".
 
+mod arrays;
 mod expressions;
 mod items;
+mod lexer;
 mod ranges;
-mod variables;
+mod statements;
+mod symbols;
 
-use super::expr::Expr;
-use super::graph;
-use super::lexer::{Kind, Token, tokens};
-use super::operator::Operator;
-use super::{
-    Block, GraphSpec, Line, Order, Repetition, Shape, ShapeError, Statement, SumConstraint,
-};
+use super::Shape;
+use super::ast::SiteId;
+use super::error::ShapeError;
 use crate::settings::Snippet;
-use variables::Names;
+use lexer::{Token, TokenKind, tokenize};
+use statements::BlockEnd;
+use symbols::SymbolTable;
 
-const DEEPEST_NESTING: usize = 32;
-/// Also bounds the depth of an expression such as `1+1+1+…`.
+/// The deepest nesting of blocks and brackets. It keeps every walk of the tree within the stack.
+const MAX_DEPTH: usize = 32;
+/// The most tokens in a shape. This also bounds the depth of an expression such as `1+1+1+…`.
 const MAX_TOKENS: usize = 5000;
-
-const GRAPHS: [(&str, graph::GraphKind); 5] = [
-    ("tree", graph::GraphKind::Connected),
-    ("connected", graph::GraphKind::Connected),
-    ("graph", graph::GraphKind::Undirected),
-    ("digraph", graph::GraphKind::Directed),
-    ("dag", graph::GraphKind::Acyclic),
-];
 
 type Parsed<T> = Result<T, ShapeError>;
 
 struct Parser<'a> {
     source: &'a str,
     tokens: Vec<Token<'a>>,
-    position: usize,
+    /// The index of the next token.
+    next: usize,
+    /// How many calls of `nested` are under way.
     depth: usize,
-    variables: Names,
-    sites: usize,
+    symbols: SymbolTable,
+    site_count: usize,
 }
 
-pub(super) fn shape(snippet: &Snippet) -> Parsed<Shape> {
-    let tokens = tokens(snippet)?;
+/// Parses a whole shape, and stops at the first error.
+pub fn shape(snippet: &Snippet) -> Parsed<Shape> {
+    let tokens = tokenize(snippet)?;
     if let Some(token) = tokens.get(MAX_TOKENS) {
         return Err(token.position.error(
             format!("the shape has more than {MAX_TOKENS} tokens"),
@@ -49,16 +52,16 @@ pub(super) fn shape(snippet: &Snippet) -> Parsed<Shape> {
     let mut parser = Parser {
         source: &snippet.text,
         tokens,
-        position: 0,
+        next: 0,
         depth: 0,
-        variables: Names::default(),
-        sites: 0,
+        symbols: SymbolTable::default(),
+        site_count: 0,
     };
-    let body = parser.block("")?;
+    let body = parser.block(BlockEnd::EndOfShape)?;
     Ok(Shape {
         body,
-        variables: parser.variables.finish(),
-        sites: parser.sites,
+        variables: parser.symbols.into_variables(),
+        sites: parser.site_count,
         file: snippet.file.clone(),
     })
 }
@@ -68,56 +71,81 @@ impl<'a> Parser<'a> {
         self.peek_at(0)
     }
 
+    /// Returns the token that lies so far beyond the next, or `End` if there is none.
     fn peek_at(&self, distance: usize) -> Token<'a> {
-        self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
+        let last = self.tokens.len() - 1;
+        self.tokens[last.min(self.next + distance)]
     }
 
+    /// Takes the next token. It never moves past `End`.
     fn advance(&mut self) -> Token<'a> {
         let token = self.peek();
-        self.position += usize::from(token.kind != Kind::End);
+        if token.kind != TokenKind::End {
+            self.next += 1;
+        }
         token
     }
 
+    /// Returns whether `NAME:` starts so far beyond the next token.
+    fn is_label_at(&self, distance: usize) -> bool {
+        self.peek_at(distance).kind == TokenKind::Name && self.peek_at(distance + 1).text == ":"
+    }
+
+    /// Takes the next token if it is this symbol or keyword, and returns whether it was.
     fn eat(&mut self, text: &str) -> bool {
         // A keyword before a colon is just a name.
-        let is_there = self.peek().text == text
-            && (self.peek().kind != Kind::Name || self.peek_at(1).text != ":");
-        if is_there {
-            self.advance();
+        if self.peek().text != text || self.is_label_at(0) {
+            return false;
         }
-        is_there
+        self.advance();
+        true
     }
 
-    /// A word is a function only before a bracket, so it can also be a name.
-    fn eat_call(&mut self, word: &str) -> bool {
-        self.peek_at(1).text == "(" && self.eat(word) && self.eat("(")
+    /// Takes `function(` if that comes next. Without the bracket, the word may be a name.
+    fn eat_call(&mut self, function: &str) -> bool {
+        self.peek_at(1).text == "(" && self.eat(function) && self.eat("(")
     }
 
-    fn site(&mut self) -> usize {
-        self.sites += 1;
-        self.sites - 1
-    }
-
+    /// Takes a token that must come next. If it does not, the error shows the `example`.
     fn expect(&mut self, text: &str, example: &str) -> Parsed<()> {
         if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"), example)) }
     }
 
-    fn unexpected(&self, wanted: &str, example: &str) -> ShapeError {
-        self.peek().position.error(
-            format!("expected {wanted}, found {}", self.peek().description()),
+    /// Makes the error for a next token that is not what was expected.
+    fn unexpected(&self, expected: &str, example: &str) -> ShapeError {
+        let found = self.peek();
+        found.position.error(
+            format!("expected {expected}, found {}", found.description()),
             format!("for example: {example}"),
         )
     }
 
+    /// Returns the source from `start` to the last token that was taken.
     fn text_since(&self, start: Token) -> String {
-        let last = self.tokens[self.position - 1];
+        let last = self.tokens[self.next - 1];
         self.source[start.offset..last.offset + last.text.len()].to_owned()
     }
 
+    /// Returns the index of the token after the `;` of the brackets that have just been opened.
+    fn index_after_semicolon(&self) -> Option<usize> {
+        let mut depth = 0usize;
+        for (index, token) in self.tokens.iter().enumerate().skip(self.next) {
+            match token.text {
+                "(" | "[" => depth += 1,
+                ")" | "]" => depth = depth.checked_sub(1)?,
+                ";" if depth == 0 => return Some(index + 1),
+                "\n" => return None,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Calls `parse` one level deeper, unless that would be too deep.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == DEEPEST_NESTING {
+        if self.depth == MAX_DEPTH {
             return Err(self.peek().position.error(
-                format!("this nests more than {DEEPEST_NESTING} deep"),
+                format!("this nests more than {MAX_DEPTH} deep"),
                 "flatten it, or write a generator",
             ));
         }
@@ -127,161 +155,10 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    /// Calls `line` for each line up to `closer`, which is `}` or the end.
-    fn lines(&mut self, closer: &str, mut line: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
-        let opening = self.peek().position;
-        let mut is_empty = true;
-        loop {
-            while self.eat("\n") {}
-            if self.eat(closer) {
-                return if is_empty {
-                    Err(opening.error("this is empty", "describe a line, such as `n: 1..=100`"))
-                } else {
-                    Ok(())
-                };
-            }
-            if self.peek().kind == Kind::End {
-                return Err(self.unexpected("`}`", "repeat n { 1..=9 }"));
-            }
-            self.nested(&mut line)?;
-            is_empty = false;
-            if !["\n", closer, ""].contains(&self.peek().text) {
-                return Err(
-                    self.unexpected("a comma or the end of the line", "n: 1..=100, k: 1..=n")
-                );
-            }
-        }
+    /// Gives out the next site. Sites seed random choices, so their order decides what a seed gives.
+    fn new_site(&mut self) -> SiteId {
+        let site = self.site_count;
+        self.site_count += 1;
+        site
     }
-
-    fn block(&mut self, closer: &str) -> Parsed<Block> {
-        let (mut block, mark) = (Block::default(), self.variables.mark());
-        self.lines(closer, |parser| {
-            if parser.eat("sum") {
-                block.sums.push(parser.sum(mark)?);
-            } else {
-                block.statements.push(parser.statement()?);
-            }
-            Ok(())
-        })?;
-        self.variables.close_scope(mark);
-        Ok(block)
-    }
-
-    fn statement(&mut self) -> Parsed<Statement> {
-        let (start, order) = (self.position, self.order());
-        if self.eat("repeat") {
-            return self.repeat(order);
-        }
-        let keyword = self.peek();
-        if !order.is_distinct
-            && let Some(&(_, kind)) = GRAPHS.iter().find(|(word, _)| self.eat_call(word))
-        {
-            return self.edges(keyword, kind, order.is_sorted).map(Box::new).map(Statement::Graph);
-        }
-        self.position = start;
-        if self.eat("choose") {
-            self.expect("{", "choose { \"add\", 1..=9 … }")?;
-            let mut choices = Vec::new();
-            self.lines("}", |parser| parser.choice().map(|choice| choices.push(choice)))?;
-            return Ok(Statement::Choose(choices));
-        }
-        let is_named = self.peek_at(1).kind == Kind::Name && self.peek_at(2).text == ":";
-        if is_named && self.eat("let") {
-            return self.line().map(Statement::Hidden);
-        }
-        self.line().map(Statement::Line)
-    }
-
-    fn repeat(&mut self, order: Order) -> Parsed<Statement> {
-        let mark = self.variables.mark();
-        let mut repetition = self.repetition(order)?;
-        self.expect("{", "repeat n { 1..=9 }")?;
-        let body = self.block("}")?;
-        self.variables.close_scope(mark);
-        self.make_length(&mut repetition.count, has_lengths(&body));
-        Ok(Statement::Repeat(Box::new(repetition), body))
-    }
-
-    fn choice(&mut self) -> Parsed<Block> {
-        if self.eat("{") {
-            return self.block("}");
-        }
-        let mark = self.variables.mark();
-        let statement = self.statement()?;
-        self.variables.close_scope(mark);
-        Ok(Block { statements: vec![statement], sums: Vec::new() })
-    }
-
-    fn edges(
-        &mut self,
-        keyword: Token,
-        kind: graph::GraphKind,
-        is_sorted: bool,
-    ) -> Parsed<GraphSpec> {
-        const EXAMPLE: &str = "tree(n), dag(n, m) or connected(n, m; 1..=1e9)";
-        let (vertices, mut vertex_count) = self.labels()?;
-        self.make_length(&mut vertex_count, false);
-        let count = if keyword.text == "tree" {
-            vertex_count.low.combine(Operator::Subtract, Expr::Integer(1))
-        } else {
-            self.expect(",", EXAMPLE)?;
-            self.expression(0)?
-        };
-        let (mut count, mark) = (self.exactly(count, keyword), self.variables.mark());
-        let label = if self.eat(";") { self.line()? } else { Line::default() };
-        self.variables.close_scope(mark);
-        self.expect(")", EXAMPLE)?;
-        self.make_length(&mut count, false);
-        // Rising edges make no cycle, and no two of them are opposite.
-        let kind =
-            if is_sorted && kind.is_directed() { graph::GraphKind::Undirected } else { kind };
-        let repetition = Repetition { count, index: None, order: Order::default() };
-        Ok(GraphSpec { kind, vertices, repetition, is_sorted, edge_items: label })
-    }
-
-    /// `mark` is where the block that holds it starts.
-    fn sum(&mut self, mark: usize) -> Parsed<SumConstraint> {
-        const EXAMPLE: &str = "sum n <= 2e5, or sum a == s";
-        let start = self.peek();
-        self.variables.in_sum = Some(mark);
-        let term = self.term();
-        self.variables.in_sum = None;
-        let (term, is_exact) = (term?, self.eat("=="));
-        if !is_exact && !self.eat("<=") {
-            return Err(self.unexpected("`<=` or `==`", EXAMPLE));
-        }
-        let limit = self.term()?;
-        let places = term.places.max(limit.places);
-        let (term, limit) = (term.with_places(places), limit.with_places(places));
-        let last_variable = self
-            .variables
-            .last_variable(&term, &limit, mark)
-            .map_err(|cause| start.position.error(cause, format!("for example: {EXAMPLE}")))?;
-        if matches!(&term, Expr::Binary(Operator::Multiply, ..))
-            && matches!(term.variables()[..], [a, b] if a != b)
-        {
-            self.variables.note_area(&term, &limit);
-        }
-        if is_exact {
-            self.variables.exact_sums.push((last_variable, limit.clone()));
-        }
-        let text = format!("sum {}", self.text_since(start));
-        Ok(SumConstraint {
-            term,
-            limit,
-            is_exact,
-            places,
-            last_variable,
-            position: start.position,
-            text,
-        })
-    }
-}
-
-fn has_lengths(block: &Block) -> bool {
-    block.statements.iter().any(|statement| match statement {
-        Statement::Line(line) | Statement::Hidden(line) => line.has_lengths(),
-        Statement::Choose(choices) => choices.iter().any(has_lengths),
-        Statement::Repeat(..) | Statement::Graph(_) => true,
-    })
 }

@@ -1,14 +1,16 @@
-//! Ranges, and the counts that are written with them.
+//! Parses ranges, and the counts that are written with them.
 
-use super::variables::{Label, Use};
-use super::{Kind, Parsed, Parser, Token};
+use super::lexer::{Token, TokenKind};
+use super::symbols::{Label, Usage};
+use super::{Parsed, Parser};
+use crate::shape::ast::{LoopIndex, Number, NumberKind, Order, Repetition};
 use crate::shape::decimal::MAX_PLACES;
+use crate::shape::error::ShapeError;
 use crate::shape::expr::Expr;
 use crate::shape::operator::Operator;
-use crate::shape::{LoopIndex, Number, NumberKind, Order, Repetition};
 
 impl Parser<'_> {
-    /// A range, or one value.
+    /// Parses a range or a single value, with up to so many decimal places.
     pub(super) fn number(&mut self, places: u32) -> Parsed<Number> {
         let start = self.peek();
         let low = self.expression(places)?;
@@ -19,29 +21,19 @@ impl Parser<'_> {
         } else {
             None
         };
-        let mut number = Number { places, ..self.exactly(low, start) };
+        let mut number = self.fixed_number(low, start);
+        number.places = places;
         if let Some(high) = high {
-            self.variables.note_quotients(&high);
-            (number.high, number.is_range) = (high, true);
+            self.symbols.note_upper_bound(&high);
+            number.high = high;
+            number.is_range = true;
         }
-        let fitted = |bound: &Expr| bound.constant().map(|bound| i64::try_from(bound.ok()?).ok());
-        let (cause, help) = match (fitted(&number.low), fitted(&number.high)) {
-            (Some(None), _) | (_, Some(None)) if places > 0 => {
-                ("has more than 18 digits", "give it fewer decimal places")
-            }
-            (Some(None), _) | (_, Some(None)) => (
-                "is not within 64-bit signed integers",
-                "for larger numbers, give their digits, as in number(1..=100)",
-            ),
-            (Some(low), Some(high)) if low > high => {
-                ("is empty", "`a..b` leaves b out, and `a..=b` includes it")
-            }
-            _ => return Ok(number),
-        };
-        Err(start.position.error(format!("`{}` {cause}", number.text), help))
+        check_constant_bounds(&number)?;
+        Ok(number)
     }
 
-    pub(super) fn exactly(&mut self, value: Expr, start: Token) -> Number {
+    /// Makes an integer that has just this value, and that was written from `start` up to here.
+    pub(super) fn fixed_number(&mut self, value: Expr, start: Token) -> Number {
         Number {
             variables: Vec::new(),
             low: value.clone(),
@@ -49,88 +41,123 @@ impl Parser<'_> {
             is_range: false,
             places: 0,
             kind: NumberKind::Value,
-            site: self.site(),
+            site: self.new_site(),
             position: start.position,
             text: self.text_since(start),
         }
     }
 
-    /// What follows `real(`.
+    /// Parses what follows `real(`.
     pub(super) fn real(&mut self) -> Parsed<Number> {
         const EXAMPLE: &str = "real(-1..=1; 6), for up to 6 decimal places";
-        let places = self.after_semicolon().map(|position| self.tokens[position].kind);
-        let places = match places {
-            Some(Kind::Number(number)) if number.places == 0 => u32::try_from(number.units).ok(),
-            _ => None,
-        };
-        let Some(places) = places.filter(|&places| places <= MAX_PLACES) else {
+        let Some(places) = self.places_ahead() else {
             let cause = format!("a real needs its number of decimal places, up to {MAX_PLACES}");
             return Err(self.peek().position.error(cause, format!("for example: {EXAMPLE}")));
         };
         let number = self.number(places)?;
         self.expect(";", EXAMPLE)?;
+        // This is the number of places, which has been read already.
         self.advance();
-        self.expect(")", EXAMPLE).map(|()| number)
+        self.expect(")", EXAMPLE)?;
+        Ok(number)
     }
 
-    /// The labels `1..=n` from `n`, or any other range; and how many there are.
-    pub(super) fn labels(&mut self) -> Parsed<(Number, Number)> {
-        let (start, mut labels) = (self.peek(), self.number(0)?);
+    /// Looks ahead to a real's number of decimal places, which its bounds have to be scaled to.
+    fn places_ahead(&self) -> Option<u32> {
+        let index = self.index_after_semicolon()?;
+        let TokenKind::Number(number) = self.tokens[index].kind else { return None };
+        let places = u32::try_from(number.units).ok()?;
+        if number.places == 0 && places <= MAX_PLACES { Some(places) } else { None }
+    }
+
+    /// Parses the labels of a graph's vertices or of a permutation: a range, or `n` for `1..=n`.
+    /// Returns the range, and the number of values in it.
+    pub(super) fn labels_and_count(&mut self) -> Parsed<(Number, Number)> {
+        let start = self.peek();
+        let mut labels = self.number(0)?;
         if !labels.is_range {
-            (labels.low, labels.text) = (Expr::Integer(1), format!("1..={}", labels.text));
+            labels.low = Expr::Integer(1);
+            labels.text = format!("1..={}", labels.text);
             labels.is_range = true;
         }
-        let count = self.exactly(size_of(&labels), start);
+        let count = self.fixed_number(range_size(&labels), start);
         Ok((labels, count))
     }
 
-    /// `n`, a range of counts, or `i in 1..=n`. The index is a name until the scope is closed.
+    /// Parses `n`, a range of counts, or `i in 1..=n`. The caller closes the scope of the index.
     pub(super) fn repetition(&mut self, order: Order) -> Parsed<Repetition> {
-        if !self.is_index_at(self.position) {
+        const EXAMPLE: &str = "i in 0..n";
+        if !self.is_loop_index_at(self.next) {
             return Ok(Repetition { count: self.number(0)?, index: None, order });
         }
         let label = Label { token: self.advance(), is_weak: false };
+        // This is the `in`.
         self.advance();
-        let (start, range) = (self.peek(), self.number(0)?);
+        let start = self.peek();
+        let range = self.number(0)?;
         if !range.is_range {
-            return Err(self.unexpected("`..` or `..=`", "i in 0..n"));
+            return Err(self.unexpected("`..` or `..=`", EXAMPLE));
         }
-        self.variables.require_free(label)?;
-        let index = self.variables.declare(label, Use::Value, 0, vec![range.low.clone()]);
-        let count = self.exactly(size_of(&range).combine(Operator::Max, Expr::Integer(0)), start);
-        Ok(Repetition {
-            count,
-            index: Some(LoopIndex { variable: index, first: range.low }),
-            order,
-        })
+        self.symbols.require_unused(label)?;
+        let variable = self.symbols.declare(label, Usage::Value, 0, vec![range.low.clone()]);
+        let size = range_size(&range).combine(Operator::Max, Expr::Integer(0));
+        let count = self.fixed_number(size, start);
+        Ok(Repetition { count, index: Some(LoopIndex { variable, first: range.low }), order })
     }
 
-    pub(super) fn is_index_at(&self, position: usize) -> bool {
-        matches!(&self.tokens[position..], [name, word, ..] if name.kind == Kind::Name && word.text == "in")
-    }
-
-    pub(super) fn make_length(&mut self, count: &mut Number, has_inner_lengths: bool) {
-        count.kind = if has_inner_lengths { NumberKind::OuterLength } else { NumberKind::Length };
-        self.variables.promote(&count.low, count.kind);
-    }
-
-    /// The position after the `;` of the brackets that have just been opened.
-    pub(super) fn after_semicolon(&self) -> Option<usize> {
-        let mut depth = 0usize;
-        for (position, token) in self.tokens.iter().enumerate().skip(self.position) {
-            match token.text {
-                "(" | "[" => depth += 1,
-                ")" | "]" => depth = depth.checked_sub(1)?,
-                ";" if depth == 0 => return Some(position + 1),
-                "\n" => return None,
-                _ => {}
-            }
+    /// Returns whether `NAME in` starts at the token with this index.
+    pub(super) fn is_loop_index_at(&self, index: usize) -> bool {
+        match &self.tokens[index..] {
+            [name, word, ..] => name.kind == TokenKind::Name && word.text == "in",
+            _ => false,
         }
-        None
+    }
+
+    /// Records that a number is a length of this kind, and so are the variables in its lower bound.
+    pub(super) fn mark_as_length(&mut self, count: &mut Number, kind: NumberKind) {
+        count.kind = kind;
+        self.symbols.raise_kind(&count.low, kind);
     }
 }
 
-fn size_of(range: &Number) -> Expr {
-    let gap = range.high.clone().combine(Operator::Subtract, range.low.clone());
-    gap.combine(Operator::Add, Expr::Integer(1))
+/// Rejects a number whose bounds can be seen to be too large or backwards without any input.
+fn check_constant_bounds(number: &Number) -> Parsed<()> {
+    let low = constant_bound(number, &number.low)?;
+    let high = constant_bound(number, &number.high)?;
+    if let Some(low) = low
+        && let Some(high) = high
+        && low > high
+    {
+        return Err(number.position.error(
+            format!("`{}` is empty", number.text),
+            "`a..b` leaves b out, and `a..=b` includes it",
+        ));
+    }
+    Ok(())
+}
+
+/// Returns the value of one of a number's bounds, or `None` if that depends on a variable.
+fn constant_bound(number: &Number, bound: &Expr) -> Parsed<Option<i64>> {
+    let Some(evaluated) = bound.constant() else { return Ok(None) };
+    let value = evaluated.map_err(|_| too_large(number))?;
+    let value = i64::try_from(value).map_err(|_| too_large(number))?;
+    Ok(Some(value))
+}
+
+fn too_large(number: &Number) -> ShapeError {
+    let text = &number.text;
+    if number.places > 0 {
+        let cause = format!("`{text}` has more than 18 digits");
+        number.position.error(cause, "give it fewer decimal places")
+    } else {
+        let cause = format!("`{text}` is not within 64-bit signed integers");
+        let help = "for larger numbers, give their digits, as in number(1..=100)";
+        number.position.error(cause, help)
+    }
+}
+
+/// Makes the expression `high - low + 1`.
+fn range_size(range: &Number) -> Expr {
+    let difference = range.high.clone().combine(Operator::Subtract, range.low.clone());
+    difference.combine(Operator::Add, Expr::Integer(1))
 }
