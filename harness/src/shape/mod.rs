@@ -45,7 +45,6 @@ pub use guess::guess;
 use sample::{Leaf, List, Node};
 pub use sample::{Longest, Sample};
 pub use scale::Scale;
-use string_kind::StringKind;
 
 /// The most numbers and characters in a generated input.
 const MAX_VALUES: usize = 10_000_000;

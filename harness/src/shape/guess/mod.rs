@@ -1,25 +1,38 @@
-//! Guesses a shape from sample inputs: first the simplest outline that reads them all, then for each
-//! place in it the narrowest description of what was seen there.
+//! Guesses a shape from sample inputs.
+//!
+//! 1. `search` finds the simplest `layout` that reads every sample. A layout says only which numbers
+//!    count which lines and arrays. `evidence` rejects those that fit by coincidence.
+//! 2. `describe` writes the layout as a shape. Each place in it gets the narrowest description of
+//!    the values that were seen there, for which `values` looks for patterns.
+//! 3. The text is parsed and tried, so a guess that does not work is never shown.
 
 mod describe;
-mod outline;
+mod evidence;
+mod layout;
 mod search;
 mod values;
 
 use super::{Scale, Shape};
 use crate::process::Cancel;
 use crate::settings::Snippet;
-use outline::Line;
+use layout::{SampleLine, split_into_words};
 
-/// The text of a shape that accepts every sample and can make inputs.
+/// Returns the text of a shape that accepts every sample and can generate inputs, if it finds one.
 pub fn guess(samples: &[String]) -> Option<String> {
-    let lines: Vec<Vec<Line>> = samples.iter().map(|sample| outline::lines(sample)).collect();
-    let (outline, seen) = search::simplest(&lines)?;
-    let text = describe::shape(&outline, &seen);
+    let split_samples: Vec<Vec<SampleLine>> =
+        samples.iter().map(|sample| split_into_words(sample)).collect();
+    let (layout, readings) = search::simplest_layout(&split_samples)?;
+    let text = describe::write_shape(&layout, &readings);
+
     let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).ok()?;
-    let fits = samples.iter().all(|sample| matches!(shape.check(sample.as_bytes()), Ok(None)));
-    (fits && shape.generate(0, Scale::new(Scale::TINY, 64), &Cancel::default()).is_ok())
-        .then_some(text)
+    for sample in samples {
+        let is_valid = matches!(shape.check(sample.as_bytes()), Ok(None));
+        if !is_valid {
+            return None;
+        }
+    }
+    shape.generate(0, Scale::new(Scale::TINY, 64), &Cancel::default()).ok()?;
+    Some(text)
 }
 
 #[cfg(test)]
@@ -56,16 +69,22 @@ mod tests {
         insta::assert_snapshot!(guesses.join("\n"));
     }
 
+    /// Gives a few short lines of small numbers, with some odd words on the first.
+    fn sample() -> impl Strategy<Value = String> {
+        "(([0-4]|-1|[ab#'-]{1,3}|0\\.5|9223372036854775807) ?){0,4}(\n([0-4] ){0,4}){0,5}"
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(300))]
 
         #[test]
         fn a_guess_accepts_the_inputs_that_it_makes(
-            samples in prop::collection::vec("(([0-4]|-1|[ab#'-]{1,3}|0\\.5|9223372036854775807) ?){0,4}(\n([0-4] ){0,4}){0,5}", 1..3),
+            samples in prop::collection::vec(sample(), 1..3),
             seed in 0..100u64,
         ) {
             let Some(text) = guess(&samples) else { return Ok(()) };
-            let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).unwrap();
+            let snippet = Snippet { text: text.clone(), ..Snippet::default() };
+            let shape = Shape::parse(&snippet).unwrap();
             let input = shape.generate(seed, Scale::new(8, 64), &Cancel::default()).unwrap().text;
             prop_assert_eq!(shape.check(&input[..]).unwrap(), None, "{}", text);
         }

@@ -1,213 +1,233 @@
-//! Finds the simplest outline that reads every sample. Outlines grow a step at a time, cheapest first.
+//! Finds the simplest layout that reads every sample, by a best-first search.
+//!
+//! The search starts from the empty layout. It takes the cheapest candidate from a queue, and stops
+//! if that reads all the samples convincingly. If not, it queues each way to extend the candidate:
+//! by one more section that fits the next lines of every sample, or by starting the tests there.
+//!
+//! The costs say how unusual each construct is. They were tuned on real problems, and only their
+//! relative sizes matter.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::mem::discriminant;
+use std::collections::{BTreeMap, HashMap};
+use std::mem::{Discriminant, discriminant};
 
-use super::outline::{Count, Cursor, Form, Line, Outline, Seen, Step, Tests, integer};
-use crate::shape::decimal::Decimal;
+use super::evidence::{is_convincing, supports_section};
+use super::layout::{
+    Count, Cursor, Layout, LineForm, Readings, SampleLine, Section, TestCount, Tests,
+};
 
-const MAX_TRIES: usize = 1500;
-/// Of the outlines that get equally far, only the cheapest are followed.
-const MAX_ALIKE: usize = 12;
-/// An outline with more than these only spells the samples out.
-const MAX_STEPS: usize = 9;
+/// The most candidates that are taken from the queue.
+const MAX_CANDIDATES: usize = 1500;
+/// Only this many of the candidates that get equally far are extended.
+const MAX_WITH_SAME_PROGRESS: usize = 12;
+/// A layout with more sections than this would only spell the samples out.
+const MAX_SECTIONS: usize = 9;
+/// A line with more words than this has to be an array.
 const MAX_FIELDS: usize = 10;
-const MAX_PLAIN_LINES: usize = 4;
-const MAX_WORDS: usize = 3;
-const MAX_QUERY_KINDS: usize = 5;
+/// The words that a line which closes the input may consist of.
 const CLOSING_WORDS: [&str; 6] = ["0", "-1", "#", "*", "END", "end"];
 
-/// An outline's start, with where it leaves each sample's first test.
-struct Draft<'a> {
-    outline: Outline,
+/// The start of a layout.
+struct Candidate<'a> {
+    layout: Layout,
+    /// Where the layout leaves each sample, having read only the first of any tests.
     cursors: Vec<Cursor<'a>>,
+    cost: usize,
 }
 
-pub fn simplest<'a>(samples: &'a [Vec<Line<'a>>]) -> Option<(Outline, Seen<'a>)> {
+/// A candidate's place in the queue. The cheapest goes first, then one with tests, then the oldest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Priority {
+    cost: usize,
+    lacks_tests: bool,
+    serial_number: usize,
+}
+
+/// How far a candidate has got. Those with the same progress have much the same extensions.
+#[derive(PartialEq, Eq, Hash)]
+struct Progress {
+    /// The number of lines that are left in each sample.
+    lines_left: Vec<usize>,
+    /// Where the tests start, and how they end.
+    tests: Option<(usize, Discriminant<TestCount>)>,
+}
+
+/// Returns the cheapest convincing layout, and the readings of each of its sections.
+pub fn simplest_layout<'a>(
+    samples: &'a [Vec<SampleLine<'a>>],
+) -> Option<(Layout, Vec<Readings<'a>>)> {
     let cursors = samples.iter().map(|sample| Cursor::new(sample)).collect();
-    // Of two that cost the same, the one with tests goes first, and then the older.
-    let mut queue =
-        BTreeMap::from([((0, true, 0), Draft { outline: Outline::default(), cursors })]);
-    let (mut made, mut alike) = (0, HashMap::new());
-    for _ in 0..MAX_TRIES {
-        let ((cost, ..), draft) = queue.pop_first()?;
-        if let Some(seen) =
-            draft.outline.read(samples).filter(|seen| is_borne_out(&draft.outline, samples, seen))
+    let empty = Candidate { layout: Layout::default(), cursors, cost: 0 };
+    let mut serial_number = 0;
+    let mut queue = BTreeMap::from([(empty.priority(serial_number), empty)]);
+    let mut times_reached = HashMap::<Progress, usize>::new();
+
+    for _ in 0..MAX_CANDIDATES {
+        let (_, candidate) = queue.pop_first()?;
+        if let Some(readings) = candidate.layout.read(samples)
+            && is_convincing(&candidate.layout, samples, &readings)
         {
-            return Some((draft.outline, seen));
+            return Some((candidate.layout, readings));
         }
-        let reached: Vec<_> = draft.cursors.iter().map(|cursor| cursor.rest.len()).collect();
-        let tests = draft.outline.tests.map(|(start, tests)| (start, discriminant(&tests)));
-        let rivals = alike.entry((reached, tests)).or_insert(0);
-        *rivals += 1;
-        if *rivals > MAX_ALIKE {
+        let times = times_reached.entry(candidate.progress()).or_default();
+        *times += 1;
+        if *times > MAX_WITH_SAME_PROGRESS {
             continue;
         }
-        for (extra, next) in draft.with_tests().into_iter().chain(draft.with_step()) {
-            made += 1;
-            queue.insert((cost + extra, next.outline.tests.is_none(), made), next);
+        let mut extensions = candidate.extensions_by_tests();
+        extensions.extend(candidate.extensions_by_section());
+        for extension in extensions {
+            serial_number += 1;
+            queue.insert(extension.priority(serial_number), extension);
         }
     }
     None
 }
 
-impl<'a> Draft<'a> {
-    fn counts(&self) -> impl Iterator<Item = Count> {
-        let tests = self.outline.test_count();
-        let fields = self.outline.fields(self.outline.steps.len());
-        let fields = fields.filter(move |&field| Some(field) != tests);
-        let usable =
-            fields.filter(|&field| self.cursors.iter().all(|at| at.value(field).is_some()));
-        usable.flat_map(|field| {
-            [(1, 0), (1, -1), (1, 1), (2, 0)].map(|(times, plus)| Count { field, times, plus })
-        })
+impl Candidate<'_> {
+    fn priority(&self, serial_number: usize) -> Priority {
+        Priority { cost: self.cost, lacks_tests: self.layout.tests.is_none(), serial_number }
     }
 
-    fn with_tests(&self) -> Vec<(usize, Self)> {
-        let Outline { steps, tests: None } = &self.outline else { return Vec::new() };
-        let is_alone = matches!(steps[..], [Step { form: Form::Fields(1), .. }]);
-        let counts = self.counts().filter(|&count| cost_of(count) == 0);
-        let mut kinds: Vec<_> =
-            counts.map(|count| (if is_alone { 0 } else { 15 }, Tests::Counted(count))).collect();
-        if steps.is_empty() {
-            kinds.push((40, Tests::UntilEnd));
-            kinds.extend(self.is_closed().then_some((25, Tests::UntilClosed)));
+    fn progress(&self) -> Progress {
+        Progress {
+            lines_left: self.cursors.iter().map(|cursor| cursor.rest.len()).collect(),
+            tests: self.layout.tests.map(|tests| (tests.first_section, discriminant(&tests.count))),
         }
-        let draft = |tests| Self {
-            outline: Outline { steps: steps.clone(), tests: Some((steps.len(), tests)) },
-            cursors: self.cursors.clone(),
-        };
-        kinds.into_iter().map(|(cost, tests)| (cost, draft(tests))).collect()
     }
 
-    fn is_closed(&self) -> bool {
-        let lasts: HashSet<_> = self.cursors.iter().map(|cursor| cursor.rest.last()).collect();
-        let is_closing = |line: &Line| line.iter().all(|word| CLOSING_WORDS.contains(word));
-        lasts.len() == 1 && lasts.into_iter().all(|last| last.is_some_and(is_closing))
-    }
-
-    /// Of two fields that are equal by chance, the one that counts nothing yet is the likelier count.
-    fn reuses(&self, step: Step) -> usize {
-        let used = || self.outline.steps.iter().flat_map(|step| step.counts());
-        step.counts().filter(|own| used().any(|other| other.field == own.field)).count()
-    }
-
-    fn with_step(&self) -> Vec<(usize, Self)> {
-        let width = self.cursors.iter().find_map(|cursor| cursor.rest.first()).map(Vec::len);
-        let fields = width.filter(|&width| width <= MAX_FIELDS).map(Form::Fields);
-        // A first test with one vertex shows no edge.
-        let pairs = (width != Some(2)).then_some(Form::Fields(2));
-        let forms = fields.into_iter().chain(pairs).chain(self.counts().map(Form::Array));
-        let mut drafts = Vec::new();
-        for form in forms.chain([Form::Counted, Form::Query]) {
-            let once = (form != Form::Query).then_some(None);
-            for rows in once.into_iter().chain(self.counts().map(Some)) {
-                let step = Step { form, rows };
-                let cursors: Option<Vec<_>> =
-                    self.cursors.iter().map(|at| at.after(step)).collect();
-                let Some(cursors) = cursors else { continue };
-                let mut outline = self.outline.clone();
-                outline.steps.push(step);
-                // Within a test, the later tests may yet bear it out.
-                let may_hold = outline.tests.is_some() || is_shown(&outline, step, &cursors);
-                if may_hold && outline.steps.len() <= MAX_STEPS {
-                    drafts.push((step.cost() + self.reuses(step), Self { outline, cursors }));
-                }
+    /// Lists n, n-1, n+1 and 2n, for each field n so far that is an integer in every sample.
+    fn possible_counts(&self) -> Vec<Count> {
+        let mut counts = Vec::new();
+        for field in self.layout.fields_before(self.layout.sections.len()) {
+            if self.cursors.iter().all(|cursor| cursor.value(field).is_some()) {
+                let n = Count::of(field);
+                counts.push(n);
+                counts.push(Count { plus: -1, ..n });
+                counts.push(Count { plus: 1, ..n });
+                counts.push(Count { times: 2, ..n });
             }
         }
-        drafts
+        counts
     }
-}
 
-impl Step {
-    /// A count that explains a line is cheaper than the fields that would spell it out.
-    fn cost(self) -> usize {
-        let of_form = match self.form {
-            Form::Fields(width) => 10 + 5 * width,
-            Form::Array(count) if self.rows.is_some() => 22 + cost_of(count),
-            Form::Array(count) => 12 + cost_of(count),
-            Form::Counted => 27,
-            Form::Query => 40,
+    /// Returns each way in which tests could start here.
+    fn extensions_by_tests(&self) -> Vec<Self> {
+        let mut extensions = Vec::new();
+        if self.layout.tests.is_some() {
+            return extensions;
+        }
+        let sections = &self.layout.sections[..];
+        let follows_lone_number = matches!(sections, [Section { form: LineForm::Fields(1), .. }]);
+        let cost = if follows_lone_number { 0 } else { 15 };
+        for count in self.possible_counts() {
+            if count.is_plain() {
+                extensions.push(self.with_tests(TestCount::Given(count), cost));
+            }
+        }
+        if sections.is_empty() {
+            extensions.push(self.with_tests(TestCount::UntilEnd, 40));
+            if self.has_closing_line() {
+                extensions.push(self.with_tests(TestCount::UntilClosingLine, 25));
+            }
+        }
+        extensions
+    }
+
+    fn with_tests(&self, count: TestCount, extra_cost: usize) -> Self {
+        let mut layout = self.layout.clone();
+        layout.tests = Some(Tests { first_section: layout.sections.len(), count });
+        Self { layout, cursors: self.cursors.clone(), cost: self.cost + extra_cost }
+    }
+
+    /// Returns whether all the samples end in the same line, and that is one such as `0 0`.
+    fn has_closing_line(&self) -> bool {
+        let Some(last_line) = self.cursors.first().and_then(|cursor| cursor.rest.last()) else {
+            return false;
         };
-        of_form + self.rows.map_or(0, |count| 3 + cost_of(count))
+        last_line.iter().all(|word| CLOSING_WORDS.contains(word))
+            && self.cursors.iter().all(|cursor| cursor.rest.last() == Some(last_line))
+    }
+
+    /// Returns each way to add a section that fits the next lines of every sample.
+    fn extensions_by_section(&self) -> Vec<Self> {
+        if self.layout.sections.len() >= MAX_SECTIONS {
+            return Vec::new();
+        }
+        let counts = self.possible_counts();
+        let mut sections = Vec::new();
+        for form in self.possible_forms(&counts) {
+            if form != LineForm::Query {
+                sections.push(Section { form, rows: None });
+            }
+            for &count in &counts {
+                sections.push(Section { form, rows: Some(count) });
+            }
+        }
+        sections.into_iter().filter_map(|section| self.with_section(section)).collect()
+    }
+
+    /// Lists the forms that are worth trying for the next line.
+    fn possible_forms(&self, counts: &[Count]) -> Vec<LineForm> {
+        let next_line = self.cursors.iter().find_map(|cursor| cursor.rest.first());
+        let next_width = next_line.map(Vec::len);
+        let mut forms = Vec::new();
+        if let Some(width) = next_width
+            && width <= MAX_FIELDS
+        {
+            forms.push(LineForm::Fields(width));
+        }
+        // Pairs are always tried, because a first test with one vertex shows no edge.
+        if next_width != Some(2) {
+            forms.push(LineForm::Fields(2));
+        }
+        forms.extend(counts.iter().copied().map(LineForm::Array));
+        forms.push(LineForm::PrefixedArray);
+        forms.push(LineForm::Query);
+        forms
+    }
+
+    fn with_section(&self, section: Section) -> Option<Self> {
+        let mut cursors = Vec::new();
+        for cursor in &self.cursors {
+            cursors.push(cursor.after(section)?);
+        }
+        let mut layout = self.layout.clone();
+        layout.sections.push(section);
+        // Only the first test has been read, and the later ones may yet support the section.
+        if layout.tests.is_none() && !supports_section(&layout, section, &cursors) {
+            return None;
+        }
+        let cost = self.cost + section_cost(section) + self.reused_fields(section);
+        Some(Self { layout, cursors, cost })
+    }
+
+    /// Counts the fields that a section uses which already count something. If two fields happen to
+    /// be equal, this makes the one that counts nothing yet the cheaper.
+    fn reused_fields(&self, section: Section) -> usize {
+        let is_used = |count: &Count| self.layout.counts().any(|other| other.field == count.field);
+        section.counts().filter(is_used).count()
     }
 }
 
-fn cost_of(count: Count) -> usize {
+/// Returns the cost of a section. A count that explains a line is cheaper than the fields that would
+/// spell it out.
+fn section_cost(section: Section) -> usize {
+    let form_cost = match section.form {
+        LineForm::Fields(width) => 10 + 5 * width,
+        LineForm::Array(count) if section.rows.is_some() => 22 + count_cost(count),
+        LineForm::Array(count) => 12 + count_cost(count),
+        LineForm::PrefixedArray => 27,
+        LineForm::Query => 40,
+    };
+    let rows_cost = section.rows.map_or(0, |count| 3 + count_cost(count));
+    form_cost + rows_cost
+}
+
+/// Returns the cost of a count: nothing for n, a little for n-1, and much for the rest.
+fn count_cost(count: Count) -> usize {
     match (count.times, count.plus) {
         (1, 0) => 0,
         (1, -1) => 6,
         _ => 24,
     }
-}
-
-fn is_borne_out(outline: &Outline, samples: &[Vec<Line>], seen: &Seen) -> bool {
-    let is_idle = match outline.tests {
-        None => false,
-        Some((start, Tests::Counted(_))) => {
-            matches!(outline.steps[start..], [] | [Step { rows: None, .. }])
-        }
-        // Samples that all have as many lines more likely have a fixed number of them.
-        Some((_, tests)) => {
-            let is_fixed = tests == Tests::UntilEnd
-                && samples.len() > 1
-                && samples.iter().all(|sample| sample.len() == samples[0].len());
-            is_fixed || seen.first().is_none_or(|tests| tests.len() <= samples.len())
-        }
-    };
-    let is_spelled_out = outline.steps.len() > MAX_PLAIN_LINES
-        && outline.steps.iter().all(|step| step.counts().next().is_none());
-    let mut steps = outline.steps.iter().zip(seen);
-    !outline.steps.is_empty()
-        && !is_idle
-        && !is_spelled_out
-        && steps.all(|(&step, readings)| is_shown(outline, step, readings))
-}
-
-/// Whether the samples show a step to be what it claims, as a count that is always 1 does not.
-fn is_shown(outline: &Outline, step: Step, readings: &[Cursor]) -> bool {
-    let lines = || readings.iter().flat_map(Cursor::lines);
-    let widths: HashSet<_> = lines().map(Vec::len).collect();
-    let is_wider = |usual: usize| widths.len() > 1 || widths.iter().any(|&width| width > usual);
-    if step.rows.is_some() && readings.iter().all(|at| at.lines().len() <= 1) {
-        return false;
-    }
-    match step.form {
-        Form::Fields(width) => {
-            let is_mixed = |column| mixes_counts_and_words(lines().map(|line| line[column]));
-            !widths.is_empty() && !lines().any(is_prose) && !(0..width).any(is_mixed)
-        }
-        Form::Array(_) if step.rows.is_none() => is_wider(1),
-        // Short rows of one width are a matrix only if a field has no other job than to give it.
-        Form::Array(width) => {
-            let counts = outline.steps.iter().flat_map(|step| step.counts());
-            let is_its_own = counts.filter(|count| count.field == width.field).count() == 1;
-            widths.len() > 1 || cost_of(width) == 0 && is_wider(if is_its_own { 2 } else { 3 })
-        }
-        Form::Counted => is_wider(4),
-        Form::Query => widths.len() > 1 && are_queries(lines()),
-    }
-}
-
-/// Then the numbers count something, and the lines are not all of one kind.
-fn mixes_counts_and_words<'a>(column: impl Iterator<Item = &'a str>) -> bool {
-    let (numbers, words): (Vec<_>, Vec<_>) =
-        column.partition(|word| Decimal::parse(word).is_some());
-    let has_digits = |word: &&str| word.contains(|letter| matches!(letter, '2'..='9'));
-    numbers.iter().any(has_digits) && words.len() > 1 && !words.iter().any(has_digits)
-}
-
-fn is_prose(line: &Line) -> bool {
-    line.iter().filter(|word| word.parse::<f64>().is_err()).count() > MAX_WORDS
-}
-
-/// Each starts with one of a few words, or of the first few numbers, and that decides its width.
-fn are_queries<'a>(mut lines: impl Iterator<Item = &'a Line<'a>>) -> bool {
-    let mut widths = HashMap::new();
-    let are_regular = lines
-        .all(|line| !is_prose(line) && *widths.entry(line[0]).or_insert(line.len()) == line.len());
-    let mut numbers = widths.keys().filter_map(|kind| integer(kind));
-    are_regular
-        && widths.len() <= MAX_QUERY_KINDS
-        && numbers.all(|kind| (0..=widths.len() as i64).contains(&kind))
 }

@@ -1,86 +1,144 @@
-//! Recognises the rows that are a graph, and the arrays that are a tree's parents.
+//! Recognises the rows that are a graph, and the lists that are a tree's parents.
 
-use super::{Found, Writer, column, numbers};
+use super::{ShapeWriter, as_numbers, extremes, observed_lines, words_in_column};
 use crate::shape::graph::GraphKind;
-use crate::shape::guess::outline::{Count, Cursor, Field, Form, Line, integer};
-use crate::shape::guess::values::{self, ENOUGH, interval, range};
+use crate::shape::guess::layout::{Count, Cursor, Field, LineForm, parse_integer};
+use crate::shape::guess::values::{self, MIN_EVIDENCE, range};
 
-impl<'s> Writer<'s> {
-    /// The range of a parent and that of its index, if each list of n-1 values points backwards.
-    pub(super) fn parents(
-        &mut self,
-        count: Count,
-        lists: &[Vec<i64>],
-    ) -> Option<(&'static str, String)> {
-        let point_back = |first: i64| {
-            lists.iter().all(|list| {
-                list.iter().zip(first..).all(|(parent, last)| (first..=last).contains(parent))
-            })
+/// What the bounds of a graph's number of edges depend on.
+pub struct GraphFacts {
+    pub vertex_count: Field,
+    pub kind: GraphKind,
+}
+
+/// The two halves of a list of parents, such as `[1..i; i in 2..=n]`.
+pub struct ParentList {
+    pub element: &'static str,
+    pub index: String,
+}
+
+/// The first two numbers of each row in one reading of a section.
+type Pairs = Vec<(i64, i64)>;
+
+impl ShapeWriter<'_> {
+    /// Recognises lists of n-1 values in which each is a vertex before the one that it belongs to.
+    pub(super) fn parents(&mut self, length: Count, lists: &[Vec<i64>]) -> Option<ParentList> {
+        let is_evidence = |list: &Vec<i64>| {
+            list.len() >= MIN_EVIDENCE && list.iter().any(|&parent| parent != list[0])
         };
-        let is_shown = lists
-            .iter()
-            .any(|list| list.len() >= ENOUGH && list.iter().any(|&parent| parent != list[0]));
-        let first =
-            [1, 0].into_iter().find(|&first| count.plus == -1 && is_shown && point_back(first))?;
-        let n = self.count(Count::of(count.field));
-        Some(if first == 1 {
-            ("1..i", format!("i in 2..={n}"))
+        if length.plus != -1 || !lists.iter().any(is_evidence) {
+            return None;
+        }
+        let root =
+            [1, 0].into_iter().find(|&root| lists.iter().all(|list| are_parents(list, root)))?;
+        let n = self.use_count(Count::of(length.field));
+        if root == 1 {
+            Some(ParentList { element: "1..i", index: format!("i in 2..={n}") })
         } else {
-            ("0..i", format!("i in 1..{n}"))
-        })
+            Some(ParentList { element: "0..i", index: format!("i in 1..{n}") })
+        }
     }
 
-    /// Rows of two vertices and perhaps a weight.
+    /// Recognises a list of parents that has one on each line.
+    pub(super) fn parents_in_rows(
+        &mut self,
+        rows: Count,
+        readings: &[Cursor],
+    ) -> Option<ParentList> {
+        let mut lists = Vec::new();
+        for reading in readings {
+            let values = reading.latest_lines().iter().map(|line| parse_integer(line[0]));
+            lists.push(values.collect::<Option<Vec<_>>>()?);
+        }
+        self.parents(rows, &lists)
+    }
+
+    /// Writes a section as a graph, if each of its rows is two vertices and perhaps a weight. A tree
+    /// has n-1 rows. Any other graph has m rows, after a line that starts with `n m`.
     pub(super) fn graph(
         &mut self,
-        step: usize,
-        count: Count,
+        section: usize,
+        rows: Count,
         readings: &[Cursor],
-        lines: &[Found<'s, &'s Line<'s>>],
     ) -> Option<String> {
-        let Form::Fields(width @ (2 | 3)) = self.outline.steps[step].form else { return None };
-        let is_tree = count.plus == -1;
-        let vertices = match is_tree {
-            true => count.field,
-            false => Field { column: 0, ..count.field },
+        let LineForm::Fields(width @ (2 | 3)) = self.layout.sections[section].form else {
+            return None;
         };
-        let is_edge_count = count == Count::of(Field { column: 1, ..count.field });
-        (is_tree || is_edge_count).then_some(())?;
-        let pair = |line: &Line| integer(line[0]).zip(integer(line[1]));
-        let kinds = |first: i64| {
-            let kind = |at: &Cursor| {
-                let pairs: Vec<_> = at.lines().iter().map(pair).collect::<Option<_>>()?;
-                values::edges(first, at.value(vertices)?, &pairs)
-            };
-            readings.iter().map(kind).collect::<Option<Vec<_>>>().map(|kinds| (first, kinds))
+        let is_tree = rows.plus == -1;
+        let vertex_count = if is_tree {
+            rows.field
+        } else if rows.is_plain() && rows.field.column == 1 {
+            Field { column: 0, ..rows.field }
+        } else {
+            return None;
         };
-        let (first, kinds) = kinds(1).or_else(|| kinds(0))?;
-        let is_connected = kinds.iter().all(|&kind| kind == GraphKind::Connected);
+        let pairs: Vec<Pairs> = readings.iter().map(pairs_of).collect::<Option<_>>()?;
+        let (first_label, kind) = [1, 0].into_iter().find_map(|first_label| {
+            let kind = common_kind(first_label, vertex_count, readings, &pairs)?;
+            Some((first_label, kind))
+        })?;
+        if is_tree && kind != GraphKind::Connected {
+            return None;
+        }
         // Rising or opposite pairs after an array or a string are more often queries about it.
-        let are_ranges = step > count.field.step + 1
-            && (kinds.contains(&GraphKind::Directed)
-                || lines.iter().all(|(line, _)| pair(line).is_some_and(|(a, b)| a < b)));
-        (if is_tree { is_connected } else { !are_ranges }).then_some(())?;
+        let follows_other_data = section > rows.field.section + 1;
+        let all_rise = pairs.iter().flatten().all(|(a, b)| a < b);
+        if !is_tree && follows_other_data && (all_rise || kind == GraphKind::Directed) {
+            return None;
+        }
 
-        let weight = match width {
-            2 => String::new(),
-            _ => {
-                let (low, high) =
-                    interval(numbers(&column(lines, 2))?.iter().map(|&(value, _)| value));
-                format!("; {}", range(low, high))
-            }
-        };
-        let n = self.count(Count::of(vertices));
-        let labels = if first == 0 { format!("0..{n}") } else { n };
+        let weight = if width == 3 { weight_item(readings)? } else { String::new() };
+        let n = self.use_count(Count::of(vertex_count));
+        let labels = if first_label == 0 { format!("0..{n}") } else { n };
         if is_tree {
             return Some(format!("tree({labels}{weight})"));
         }
-        let (word, kind) = match kinds.contains(&GraphKind::Directed) {
-            true => ("digraph", GraphKind::Directed),
-            false if is_connected => ("connected", GraphKind::Connected),
-            false => ("graph", GraphKind::Undirected),
+        let keyword = match kind {
+            GraphKind::Directed => "digraph",
+            GraphKind::Connected => "connected",
+            _ => "graph",
         };
-        self.graphs.insert(count.field, (vertices, kind));
-        Some(format!("{word}({labels}, {}{weight})", self.count(count)))
+        self.edge_counts.insert(rows.field, GraphFacts { vertex_count, kind });
+        Some(format!("{keyword}({labels}, {}{weight})", self.use_count(rows)))
     }
+}
+
+/// Returns whether a list gives each vertex after the root an earlier one as its parent.
+fn are_parents(list: &[i64], root: i64) -> bool {
+    list.iter().zip(root + 1..).all(|(parent, child)| (root..child).contains(parent))
+}
+
+fn pairs_of(reading: &Cursor) -> Option<Pairs> {
+    let mut pairs = Vec::new();
+    for line in reading.latest_lines() {
+        pairs.push((parse_integer(line[0])?, parse_integer(line[1])?));
+    }
+    Some(pairs)
+}
+
+/// Returns the strictest kind of graph that the pairs of every reading are.
+fn common_kind(
+    first_label: i64,
+    vertex_count: Field,
+    readings: &[Cursor],
+    pairs: &[Pairs],
+) -> Option<GraphKind> {
+    let mut kinds = Vec::new();
+    for (reading, pairs) in readings.iter().zip(pairs) {
+        kinds.push(values::graph_kind(first_label, reading.value(vertex_count)?, pairs)?);
+    }
+    if kinds.contains(&GraphKind::Directed) {
+        Some(GraphKind::Directed)
+    } else if kinds.contains(&GraphKind::Undirected) {
+        Some(GraphKind::Undirected)
+    } else {
+        Some(GraphKind::Connected)
+    }
+}
+
+/// Writes `; low..=high` for the third column, if that holds numbers.
+fn weight_item(readings: &[Cursor]) -> Option<String> {
+    let words = words_in_column(&observed_lines(readings), 2);
+    let (low, high) = extremes(&as_numbers(&words)?);
+    Some(format!("; {}", range(low, high)))
 }

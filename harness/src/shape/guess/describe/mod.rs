@@ -1,286 +1,199 @@
-//! Writes an outline as a shape. What holds in every sample is kept, so that inputs stay valid.
+//! Writes a layout as a shape.
 //!
-//! Steps are written from the last to the first, so a field knows by then whether it is needed.
+//! Whatever holds in every sample is kept, even if it may hold by chance. A shape that is too narrow
+//! only misses some inputs, while one that is too wide makes invalid ones.
+//!
+//! Sections are written from the last to the first, and the fields of a line from right to left. By
+//! the time that a field is written, it is therefore known whether anything after it needs its name.
+//! A field that counts or bounds something later is called a *size*.
 
+mod arrays;
+mod fields;
 mod graphs;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::outline::{Count, Cursor, Field, Form, Line, Outline, Seen, Step, Tests, integer};
-use super::values::{self, ENOUGH, interval, range};
-use crate::shape::graph::GraphKind;
+use super::layout::{
+    Count, Cursor, Field, Layout, LineForm, Readings, SampleLine, Section, TestCount,
+};
+use super::values::{self, min_max, range};
+use graphs::GraphFacts;
 
-const NAMES: [&str; 12] = ["n", "m", "k", "p", "q", "s", "u", "v", "w", "x", "y", "z"];
-/// Samples are tiny, so counts may go this far past them.
-const LEAST_LONGEST: i64 = 8;
+/// The names of the fields, in order. The number of tests is always `t`.
+const FIELD_NAMES: [&str; 12] = ["n", "m", "k", "p", "q", "s", "u", "v", "w", "x", "y", "z"];
+/// Samples are tiny, so every count may reach this, even if no sample's does.
+const MIN_GREATEST_COUNT: i64 = 8;
 
-/// Something that was seen, with all that had been read by then.
-type Found<'s, T> = (T, &'s Cursor<'s>);
-
-struct Writer<'s> {
-    outline: &'s Outline,
-    /// The fields that count or bound something, and so get a name.
-    sizes: HashSet<Field>,
-    /// The counts of edges, each with the count of its vertices.
-    graphs: HashMap<Field, (Field, GraphKind)>,
+/// A line, a word or a number from a sample.
+#[derive(Clone, Copy)]
+struct Observed<'s, T> {
+    value: T,
+    /// The cursor after its section, which has the values of the earlier fields in its test.
+    context: &'s Cursor<'s>,
 }
 
-pub fn shape<'s>(outline: &'s Outline, seen: &'s Seen<'s>) -> String {
-    let sizes = outline.steps.iter().flat_map(|step| step.counts()).map(|count| count.field);
-    let mut writer = Writer { outline, sizes: sizes.collect(), graphs: HashMap::new() };
+type ObservedLine<'s> = Observed<'s, &'s SampleLine<'s>>;
+type ObservedWord<'s> = Observed<'s, &'s str>;
+type ObservedNumber<'s> = Observed<'s, i64>;
+
+/// What has been learnt about the fields, from the sections that have been written.
+struct ShapeWriter<'s> {
+    layout: &'s Layout,
+    /// The fields that count or bound something, and so get a name.
+    sizes: HashSet<Field>,
+    /// The fields that count the edges of a graph.
+    edge_counts: HashMap<Field, GraphFacts>,
+}
+
+/// Returns the text of a shape with this layout, given the readings of each of its sections.
+pub fn write_shape<'s>(layout: &'s Layout, readings: &'s [Readings<'s>]) -> String {
+    let sizes = layout.counts().map(|count| count.field).collect();
+    let mut writer = ShapeWriter { layout, sizes, edge_counts: HashMap::new() };
     let mut text = String::new();
-    for (index, readings) in seen.iter().enumerate().rev() {
-        text = format!("{}\n{text}", writer.step(index, readings));
-        if let Some((_, tests)) = outline.tests.filter(|&(start, _)| start == index) {
-            let count = match tests {
-                Tests::Counted(count) => writer.count(count),
-                _ => range(1, (readings.len() as i64).max(LEAST_LONGEST)),
+    for (index, readings) in readings.iter().enumerate().rev() {
+        text = format!("{}\n{text}", writer.section(index, readings));
+        if let Some(tests) = layout.tests
+            && tests.first_section == index
+        {
+            let count = match tests.count {
+                TestCount::Given(count) => writer.use_count(count),
+                TestCount::UntilEnd | TestCount::UntilClosingLine => {
+                    range(1, MIN_GREATEST_COUNT.max(readings.len() as i64))
+                }
             };
-            text = block(&format!("repeat {count}"), &text) + "\n";
+            text = block(&format!("repeat {count}"), &text);
+            text.push('\n');
         }
     }
-    if let Some((_, Tests::UntilClosed)) = outline.tests {
-        let words = seen[0][0].rest.last().into_iter().flatten();
-        text += &(words.map(|word| values::literal(word)).collect::<Vec<_>>().join(", ") + "\n");
+    if layout.tests.is_some_and(|tests| tests.count == TestCount::UntilClosingLine) {
+        // Every sample ends in the same line, so any cursor will do.
+        text += &closing_line(&readings[0][0]);
+        text.push('\n');
     }
     text
 }
 
+/// Writes the last line of a cursor's sample, word for word.
+fn closing_line(cursor: &Cursor) -> String {
+    let Some(words) = cursor.rest.last() else { return String::new() };
+    let items: Vec<_> = words.iter().map(|word| values::literal(word)).collect();
+    items.join(", ")
+}
+
+/// Writes `head { body }`, on one line if the body is one line.
 fn block(head: &str, body: &str) -> String {
-    match body.lines().collect::<Vec<_>>()[..] {
-        [line] => format!("{head} {{ {line} }}"),
-        ref lines => format!("{head} {{\n  {}\n}}", lines.join("\n  ")),
+    let lines: Vec<_> = body.lines().collect();
+    if let [line] = lines[..] {
+        format!("{head} {{ {line} }}")
+    } else {
+        format!("{head} {{\n  {}\n}}", lines.join("\n  "))
     }
 }
 
-fn column<'s>(lines: &[Found<'s, &'s Line<'s>>], column: usize) -> Vec<Found<'s, &'s str>> {
-    lines.iter().map(|&(line, at)| (line[column], at)).collect()
-}
-
-fn numbers<'s>(words: &[Found<'s, &'s str>]) -> Option<Vec<Found<'s, i64>>> {
-    let values = values::integers(words.iter().map(|&(word, _)| word))?;
-    Some(values.into_iter().zip(words.iter().map(|&(_, at)| at)).collect())
-}
-
-/// From a column to the next, if several lines show that the next is never the smaller.
-fn least_gap(lines: &[Found<&Line>], column: usize) -> Option<i64> {
-    let gap = |line: &Line| integer(line[column + 1])?.checked_sub(integer(line[column])?);
-    let least = lines.iter().map(|(line, _)| gap(line)).min().flatten();
-    least.filter(|&gap| gap >= 0 && lines.len() > 1)
-}
-
-impl<'s> Writer<'s> {
+impl ShapeWriter<'_> {
     fn name(&self, field: Field) -> String {
-        let tests = self.outline.test_count();
-        let mut others = self.outline.fields(field.step + 1).filter(|&other| Some(other) != tests);
-        match others.position(|other| other == field) {
-            None => "t".into(),
-            Some(index) => NAMES.get(index).map_or(format!("n{index}"), |&name| name.into()),
+        let fields = self.layout.fields_before(field.section + 1);
+        // The only field that is not in that list is the number of tests.
+        let Some(index) = fields.iter().position(|&other| other == field) else {
+            return "t".into();
+        };
+        match FIELD_NAMES.get(index) {
+            Some(&name) => name.into(),
+            None => format!("n{index}"),
         }
     }
 
-    fn count(&mut self, Count { field, times, plus }: Count) -> String {
-        self.sizes.insert(field);
-        match (times, plus) {
-            (1, 0) => self.name(field),
-            (1, _) => format!("{}{plus:+}", self.name(field)),
-            _ => format!("{times}*{}", self.name(field)),
+    /// Writes a count, such as `n-1`, and notes that its field needs a name.
+    fn use_count(&mut self, count: Count) -> String {
+        self.sizes.insert(count.field);
+        let name = self.name(count.field);
+        match (count.times, count.plus) {
+            (1, 0) => name,
+            (1, plus) => format!("{name}{plus:+}"),
+            (times, _) => format!("{times}*{name}"),
         }
     }
 
-    fn step(&mut self, index: usize, readings: &'s [Cursor<'s>]) -> String {
-        let Step { form, rows } = self.outline.steps[index];
-        let lines: Vec<_> =
-            readings.iter().flat_map(|at| at.lines().iter().map(move |line| (line, at))).collect();
-        if let Some(graph) = rows.and_then(|count| self.graph(index, count, readings, &lines)) {
+    /// Writes one section, with no line break at the end.
+    fn section(&mut self, index: usize, readings: &[Cursor]) -> String {
+        let Section { form, rows } = self.layout.sections[index];
+        let lines = observed_lines(readings);
+        let Some(rows) = rows else { return self.line(index, &lines) };
+        if let Some(graph) = self.graph(index, rows, readings) {
             return graph;
         }
-        if let Some(count) = rows.filter(|_| form == Form::Fields(1)) {
-            let list = |at: &Cursor| at.lines().iter().map(|line| integer(line[0])).collect();
-            let lists: Option<Vec<_>> = readings.iter().map(list).collect();
-            if let Some((parent, index)) = lists.and_then(|lists| self.parents(count, &lists)) {
-                return block(&format!("repeat {index}"), parent);
-            }
-        }
-        let line = match form {
-            Form::Fields(0) => "[0; 0]".into(),
-            Form::Fields(_) => self.fields(index, &lines, 0).join(", "),
-            Form::Array(count) => {
-                let length = self.count(count);
-                self.array(index, &lines, 0, &length)
-            }
-            Form::Counted => {
-                let (low, high) = interval(lines.iter().map(|(line, _)| line.len() as i64 - 1));
-                let name = format!("c{index}");
-                format!("{name}: {}, {}", range(low, high), self.array(index, &lines, 1, &name))
-            }
-            Form::Query => self.queries(index, &lines),
-        };
-        match rows {
-            Some(count) => block(&format!("repeat {}", self.count(count)), &line),
-            None => line,
-        }
-    }
-
-    fn queries(&mut self, step: usize, lines: &[Found<'s, &'s Line<'s>>]) -> String {
-        let mut kinds = BTreeMap::<_, Vec<_>>::new();
-        lines.iter().for_each(|&found| kinds.entry(found.0[0]).or_default().push(found));
-        let choices = kinds.into_iter().map(|(kind, lines)| {
-            [vec![values::literal(kind)], self.fields(step, &lines, 1)].concat().join(", ")
-        });
-        block("choose", &choices.collect::<Vec<_>>().join("\n"))
-    }
-
-    /// The items of these lines, which are of one width, from the column `first` on.
-    fn fields(
-        &mut self,
-        step: usize,
-        lines: &[Found<'s, &'s Line<'s>>],
-        first: usize,
-    ) -> Vec<String> {
-        let is_once = self.outline.steps[step].rows.is_none();
-        let name = |writer: &Self, column| match is_once {
-            true => writer.name(Field { step, column }),
-            false if column == first => "l".to_owned(),
-            false => format!("l{column}"),
-        };
-        let (mut items, mut right_end) = (Vec::new(), None);
-        for index in (first..lines[0].0.len()).rev() {
-            let (field, words) = (Field { step, column: index }, column(lines, index));
-            let is_size = is_once && self.sizes.contains(&field);
-            // The start of a range has a name, and the bound of the range's end.
-            let shared_bound = right_end.take();
-            let is_named = is_size || shared_bound.is_some();
-            let counts = || words.iter().map(|&(word, at)| Some((integer(word)?, at))).collect();
-            let item = match if is_size { counts() } else { numbers(&words) } {
-                None => self.words(step, &words),
-                Some(found) if is_size => self.size(field, &found),
-                Some(found) => {
-                    let before = if is_once { field } else { Field { column: 0, ..field } };
-                    let (mut low, high, is_index) = self.bounds(before, &found);
-                    let high = shared_bound.unwrap_or(high);
-                    let left = index.checked_sub(1).filter(|&column| {
-                        is_index && column >= first && !self.sizes.contains(&Field { step, column })
-                    });
-                    if let Some(gap) = left.and_then(|left| least_gap(lines, left)) {
-                        low = name(self, index - 1) + if gap > 0 { "+1" } else { "" };
-                        right_end = Some(high.clone());
-                    }
-                    range(low, high)
-                }
-            };
-            items.insert(0, if is_named { format!("{}: {item}", name(self, index)) } else { item });
-        }
-        items
-    }
-
-    fn size(&self, field: Field, found: &[Found<i64>]) -> String {
-        let (low, high) = interval(found.iter().map(|&(value, _)| value));
-        let is_tests = self.outline.test_count() == Some(field)
-            || matches!(
-                self.outline.steps[..],
-                [
-                    Step { form: Form::Fields(1), .. },
-                    Step { rows: Some(Count { plus: 0, .. }), .. }
-                ]
-            );
-        let (low, high) = (low.min(if is_tests { 1 } else { 2 }), high.max(LEAST_LONGEST));
-        let Some(&(vertices, kind)) = self.graphs.get(&field) else { return range(low, high) };
-        let n = self.name(vertices);
-        let low =
-            if kind == GraphKind::Connected { format!("{n}-1") } else { low.min(1).to_string() };
-        let half = if kind == GraphKind::Directed { "" } else { "/2" };
-        range(low, format!("min({}, {n}*({n}-1){half})", high.saturating_mul(2)))
-    }
-
-    /// The least, the greatest, and whether that is a size which is read before this field.
-    fn bounds(&mut self, before: Field, found: &[Found<i64>]) -> (String, String, bool) {
-        let (low, high) = interval(found.iter().map(|&(value, _)| value));
-        let earlier = self.outline.fields(before.step + 1).filter(|field| {
-            let is_tests = self.outline.test_count() == Some(*field);
-            let is_before = field.step < before.step || field.column < before.column;
-            is_before && !is_tests && self.sizes.contains(field)
-        });
-        let slack = |&field: &Field| {
-            let gaps = found
-                .iter()
-                .map(|&(value, at)| u64::try_from(at.value(field)?.checked_sub(value)?).ok());
-            Some((gaps.collect::<Option<Vec<_>>>()?.into_iter().min()?, field))
-        };
-        // Queries are indices into something else more often than into themselves.
-        let own = self.outline.steps[before.step].rows.map(|count| count.field);
-        let tightest = earlier.filter_map(|field| slack(&field));
-        let tightest = tightest.min_by_key(|&(slack, field)| (Some(field) == own, slack));
-        // Flags are small whatever the size, and a value that never comes near it is no index.
-        match tightest
-            .filter(|&(slack, _)| low >= 0 && high > 1 && (slack <= 1 || found.len() < ENOUGH))
+        if form == LineForm::Fields(1)
+            && let Some(parents) = self.parents_in_rows(rows, readings)
         {
-            Some((slack, field)) => {
-                let plus = -i64::from(low == 0 && slack > 0);
-                (low.min(1).to_string(), self.count(Count { plus, ..Count::of(field) }), true)
+            return block(&format!("repeat {}", parents.index), parents.element);
+        }
+        let line = self.line(index, &lines);
+        block(&format!("repeat {}", self.use_count(rows)), &line)
+    }
+
+    /// Writes what describes each line of a section.
+    fn line(&mut self, section: usize, lines: &[ObservedLine]) -> String {
+        match self.layout.sections[section].form {
+            // An empty array is how a shape says "an empty line".
+            LineForm::Fields(0) => "[0; 0]".into(),
+            LineForm::Fields(_) => self.fields(section, lines, 0).join(", "),
+            LineForm::Array(count) => {
+                let length = self.use_count(count);
+                self.array(section, lines, 0, &length)
             }
-            None if low == high && found.len() < ENOUGH => {
-                (low.min(1).to_string(), high.to_string(), false)
+            LineForm::PrefixedArray => {
+                let lengths = lines.iter().map(|line| line.value.len() as i64 - 1);
+                let (shortest, longest) = min_max(lengths);
+                let name = format!("c{section}");
+                let array = self.array(section, lines, 1, &name);
+                format!("{name}: {}, {array}", range(shortest, longest))
             }
-            None => (low.to_string(), high.to_string(), false),
+            LineForm::Query => self.queries(section, lines),
         }
     }
 
-    fn words(&mut self, step: usize, found: &[Found<&str>]) -> String {
-        let words: Vec<_> = found.iter().map(|&(word, _)| word).collect();
-        let length = |word: &str| word.chars().count() as i64;
-        let (low, high) = interval(words.iter().map(|word| length(word)));
-        let is_length = |&field: &Field| {
-            high > 1 && found.iter().all(|&(word, at)| at.value(field) == Some(length(word)))
-        };
-        // In a grid that happens to be square, the field that counts no rows is the width.
-        let tests = self.outline.test_count();
-        let lengths =
-            self.outline.fields(step).filter(|&field| Some(field) != tests).filter(is_length);
-        let Some(field) = lengths.min_by_key(|field| self.sizes.contains(field)) else {
-            return values::real(&words)
-                .or_else(|| values::vocabulary(&words))
-                .unwrap_or_else(|| values::text(&words, &range(low, high)));
-        };
-        format!("string({}; {})", values::alphabet(&words), self.count(Count::of(field)))
+    /// Writes a `choose` with one line for each first word.
+    fn queries(&mut self, section: usize, lines: &[ObservedLine]) -> String {
+        let mut lines_by_kind = BTreeMap::<&str, Vec<ObservedLine>>::new();
+        for &line in lines {
+            lines_by_kind.entry(line.value[0]).or_default().push(line);
+        }
+        let mut choices = Vec::new();
+        for (kind, lines) in lines_by_kind {
+            let mut items = vec![values::literal(kind)];
+            items.extend(self.fields(section, &lines, 1));
+            choices.push(items.join(", "));
+        }
+        block("choose", &choices.join("\n"))
     }
+}
 
-    fn array(
-        &mut self,
-        step: usize,
-        lines: &[Found<'s, &'s Line<'s>>],
-        first: usize,
-        length: &str,
-    ) -> String {
-        let words =
-            lines.iter().flat_map(|&(line, at)| line[first..].iter().map(move |&word| (word, at)));
-        let words: Vec<_> = words.collect();
-        let Some(found) = numbers(&words) else {
-            return format!("[{}; {length}]", self.words(step, &words));
-        };
-        let integers =
-            |line: &Line| line[first..].iter().filter_map(|word| integer(word)).collect();
-        let arrays: Vec<Vec<_>> = lines.iter().map(|(line, _)| integers(line)).collect();
-        if let Step { form: Form::Array(count), rows: None } = self.outline.steps[step]
-            && let Some((parent, index)) = self.parents(count, &arrays)
-        {
-            return format!("[{parent}; {index}]");
-        }
-        let is_sorted = values::are_sorted(&arrays);
-        match values::permutation_start(&arrays).filter(|_| !is_sorted) {
-            Some(1) => return format!("permutation({length})"),
-            Some(_) => return format!("permutation(0..{length})"),
-            None => {}
-        }
-        // A -1 among positive numbers stands for none.
-        let (marks, others): (Vec<_>, Vec<_>) = found.iter().partition(|&&(value, _)| value == -1);
-        if marks.len() > 1 && interval(others.iter().map(|&(value, _)| value)).0 > 0 {
-            let (low, high, _) = self.bounds(Field { step, column: 0 }, &others);
-            return format!("[-1 | {}; {length}]", range(low, high));
-        }
-        let (low, high, _) = self.bounds(Field { step, column: 0 }, &found);
-        let sorted = if is_sorted { "sorted " } else { "" };
-        let distinct = if values::are_distinct(&arrays) { "distinct " } else { "" };
-        format!("{sorted}{distinct}[{}; {length}]", range(low, high))
+/// Returns all the lines of all the readings of a section.
+fn observed_lines<'s>(readings: &'s [Cursor<'s>]) -> Vec<ObservedLine<'s>> {
+    let mut lines = Vec::new();
+    for context in readings {
+        lines.extend(context.latest_lines().iter().map(|line| Observed { value: line, context }));
     }
+    lines
+}
+
+/// Returns the word in one column of each line.
+fn words_in_column<'s>(lines: &[ObservedLine<'s>], column: usize) -> Vec<ObservedWord<'s>> {
+    lines.iter().map(|line| Observed { value: line.value[column], context: line.context }).collect()
+}
+
+/// Returns the words as numbers, if `values::integers` takes them for that.
+fn as_numbers<'s>(words: &[ObservedWord<'s>]) -> Option<Vec<ObservedNumber<'s>>> {
+    let numbers = values::integers(&values_of(words))?;
+    let pairs = numbers.into_iter().zip(words);
+    Some(pairs.map(|(value, word)| Observed { value, context: word.context }).collect())
+}
+
+fn values_of<T: Copy>(observed: &[Observed<T>]) -> Vec<T> {
+    observed.iter().map(|each| each.value).collect()
+}
+
+/// Returns the least and the greatest of the numbers.
+fn extremes(numbers: &[ObservedNumber]) -> (i64, i64) {
+    min_max(numbers.iter().map(|number| number.value))
 }
