@@ -75,6 +75,32 @@ impl Interval {
     }
 }
 
+/// The range that a number in an input may take, with both ends included. Unlike an `Interval`, it
+/// fits into 64 bits, and it is empty if `low` is above `high`.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Bounds {
+    /// Returns the allowed value that is nearest to this one. The range must not be empty.
+    pub fn clamp(self, value: i64) -> i64 {
+        value.clamp(self.low, self.high)
+    }
+
+    /// Returns the allowed value that is nearest to 0. The range must not be empty.
+    pub fn simplest(self) -> i64 {
+        self.clamp(0)
+    }
+
+    /// Returns how many values the range holds, up to `i64::MAX`.
+    pub fn size(self) -> usize {
+        let size = self.high.saturating_sub(self.low).saturating_add(1);
+        usize::try_from(size).unwrap_or(0)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::Operator::*;

@@ -12,6 +12,7 @@
 //! Both keep their variables and running totals in a `Scope`.
 
 mod ast;
+mod bisect;
 mod chance;
 mod decimal;
 mod draw;

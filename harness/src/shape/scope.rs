@@ -1,18 +1,31 @@
-//! The values and running totals at one point of an input, while it is written or read.
+//! The variables and running totals at one point of an input, while it is generated or validated.
+//!
+//! A variable gets a value when its item is written or read, and loses it at the end of its block.
+//! Each `sum` of an open block has a running total, which grows whenever the last variable of its
+//! term gets a value, and is checked at the end of the block.
+//!
+//! Values are intervals. All are exact, except for the hidden (`let`) values in the validator. Those
+//! start as wide as their bounds, and `narrow` shrinks them to what explains the input.
 
+use super::Shape;
+use super::ast::{ArrayVariables, Block, Number, SumConstraint};
+use super::bisect::least_where;
 use super::decimal::Decimal;
-use super::expr::{EvalError, VariableValues};
-use super::interval::Interval;
+use super::error::{Position, ShapeError};
+use super::expr::{EvalError, Expr, VariableId, VariableValues};
+use super::interval::{Bounds, Interval};
 use super::operator::Operator;
 use super::sort_key::{KeyRecorder, RecorderMark};
-use super::{ArrayVariables, Block, Expr, Number, Position, Shape, ShapeError, SumConstraint};
 
+/// The state that the generator and the validator both keep as they walk a shape.
 pub struct Scope<'a> {
-    /// Only a hidden value, in a check, is ever inexact.
+    /// The value of each variable, if it has one. That of an array is its latest element.
     values: Vec<Option<Interval>>,
-    /// The names that have values, oldest first.
-    bound: Vec<usize>,
+    /// The variables that have values, oldest first.
+    assigned: Vec<VariableId>,
+    /// The elements of each variable that is an array or a string.
     arrays: Vec<Option<Elements>>,
+    /// The sums of all open blocks, outermost first.
     pub totals: Vec<RunningTotal<'a>>,
     pub recorder: KeyRecorder,
 }
@@ -20,289 +33,323 @@ pub struct Scope<'a> {
 #[derive(Clone)]
 enum Elements {
     Known(Vec<i64>),
+    /// The array is hidden, so all that is known is that each element lies within this.
     Hidden(Interval),
 }
 
+/// How far a `sum` has got in the current iteration of its block.
 #[derive(Clone, Copy)]
 pub struct RunningTotal<'a> {
     pub sum: &'a SumConstraint,
     pub so_far: Interval,
-    /// How many loops are open outside its block.
+    /// How many loops are open outside the sum's block.
     pub depth: usize,
 }
 
-/// What [`Scope::leave`] returns to.
+/// The start of a block, which `Scope::leave_block` returns to.
 pub struct BlockMark {
-    bound: usize,
-    totals: usize,
+    assigned_count: usize,
+    total_count: usize,
 }
 
-/// What [`Scope::restore`] returns to.
+/// An earlier state, which `Scope::restore` returns to.
 pub struct Snapshot<'a> {
     values: Vec<Option<Interval>>,
-    bound: usize,
-    lengths: Vec<usize>,
+    assigned_count: usize,
+    array_lengths: Vec<usize>,
     totals: Vec<RunningTotal<'a>>,
-    recorded: RecorderMark,
+    recorder: RecorderMark,
 }
 
 impl<'a> Scope<'a> {
+    /// Makes the scope for the start of an input, where no variable has a value.
     pub fn new(shape: &Shape) -> Self {
         Self {
             values: vec![None; shape.variables.len()],
-            bound: Vec::new(),
+            assigned: Vec::new(),
             arrays: vec![None; shape.variables.len()],
             totals: Vec::new(),
             recorder: KeyRecorder::default(),
         }
     }
 
+    /// Starts a total for each of the block's sums. `depth` is the number of loops round the block.
     pub fn enter_block(&mut self, block: &'a Block, depth: usize) -> BlockMark {
-        let entered = BlockMark { bound: self.bound.len(), totals: self.totals.len() };
-        self.totals.extend(block.sums.iter().map(|sum| RunningTotal {
-            sum,
-            so_far: Interval::exactly(0),
-            depth,
-        }));
-        entered
+        let mark =
+            BlockMark { assigned_count: self.assigned.len(), total_count: self.totals.len() };
+        for sum in &block.sums {
+            self.totals.push(RunningTotal { sum, so_far: Interval::exactly(0), depth });
+        }
+        mark
     }
 
-    /// Fails if one of the block's sums is not met.
-    pub fn leave_block(&mut self, entered: BlockMark) -> Result<(), ShapeError> {
-        for RunningTotal { sum, so_far, .. } in self.totals.split_off(entered.totals) {
-            let fits = |limit: Interval| match sum.is_exact {
-                true => so_far.overlaps(limit),
-                false => so_far.low <= limit.high,
-            };
-            if !self.narrow(|scope| sum.limit.evaluate(scope).is_ok_and(fits)) {
-                let total = Decimal::new(so_far.low, sum.places);
-                return Err(sum.position.error(
-                    format!("the total is {total}, which breaks `{}`", sum.text),
-                    match sum.is_exact {
-                        true => "bound the total by what its terms can reach, as in `s: n..=9*n`",
-                        false => "leave room for the least values",
-                    },
-                ));
+    /// Checks the block's sums, and forgets its variables.
+    pub fn leave_block(&mut self, mark: BlockMark) -> Result<(), ShapeError> {
+        for total in self.totals.split_off(mark.total_count) {
+            if !self.narrow(|scope| total.may_meet_limit(scope)) {
+                return Err(total.error());
             }
         }
-        self.bound.drain(entered.bound..).for_each(|name| self.values[name] = None);
+        for variable in self.assigned.drain(mark.assigned_count..) {
+            self.values[variable] = None;
+        }
         Ok(())
     }
 
+    /// Saves the state before something that may have to be undone.
     pub fn snapshot(&self) -> Snapshot<'a> {
         Snapshot {
             values: self.values.clone(),
-            bound: self.bound.len(),
-            lengths: (0..self.arrays.len()).map(|name| self.elements(name).len()).collect(),
+            assigned_count: self.assigned.len(),
+            array_lengths: (0..self.arrays.len()).map(|array| self.elements(array).len()).collect(),
             totals: self.totals.clone(),
-            recorded: self.recorder.mark(),
+            recorder: self.recorder.mark(),
         }
     }
 
-    pub fn restore(&mut self, saved: &Snapshot<'a>) {
-        self.values.clone_from(&saved.values);
-        self.bound.truncate(saved.bound);
-        for (array, &length) in self.arrays.iter_mut().zip(&saved.lengths) {
+    /// Undoes everything since the snapshot.
+    pub fn restore(&mut self, snapshot: &Snapshot<'a>) {
+        self.values.clone_from(&snapshot.values);
+        self.assigned.truncate(snapshot.assigned_count);
+        for (array, &length) in self.arrays.iter_mut().zip(&snapshot.array_lengths) {
             if let Some(Elements::Known(elements)) = array {
                 elements.truncate(length);
             }
         }
-        self.totals.clone_from(&saved.totals);
-        self.recorder.rewind(saved.recorded);
+        self.totals.clone_from(&snapshot.totals);
+        self.recorder.rewind(snapshot.recorder);
     }
 
+    /// Gives a number's value to its variables, and appends it to any that is an array.
     pub fn bind(&mut self, number: &Number, value: i64) {
-        for &name in &number.variables {
-            if let Some(Elements::Known(elements)) = &mut self.arrays[name] {
+        for &variable in &number.variables {
+            if let Some(Elements::Known(elements)) = &mut self.arrays[variable] {
                 elements.push(value);
             }
-            self.set(name, Interval::exactly(value));
+            self.set(variable, Interval::exactly(value));
         }
     }
 
-    pub fn set(&mut self, name: usize, value: Interval) {
-        if self.values[name].replace(value).is_none() {
-            self.bound.push(name);
+    /// Gives a string's characters to its variable, if it has one.
+    pub fn bind_string(&mut self, letters: Option<VariableId>, word: &str) {
+        if let Some(variable) = letters {
+            let codes = word.chars().map(|letter| letter as i64).collect();
+            self.arrays[variable] = Some(Elements::Known(codes));
+            // No expression reads this value. Setting it adds the term of `sum count(s, "#")`.
+            self.set(variable, Interval::exactly(0));
         }
+    }
+
+    /// Sets a variable, and adds a term to each sum that was waiting for it.
+    pub fn set(&mut self, variable: VariableId, value: Interval) {
+        if self.values[variable].is_none() {
+            self.assigned.push(variable);
+        }
+        self.values[variable] = Some(value);
         for index in 0..self.totals.len() {
             let RunningTotal { sum, so_far, .. } = self.totals[index];
-            if sum.last_variable == name {
+            if sum.last_variable == variable {
                 let term = sum.term.evaluate(self).ok();
                 let total = term.and_then(|term| so_far.apply(Operator::Add, term));
+                // A total that cannot be computed counts as too large.
                 self.totals[index].so_far = total.unwrap_or(Interval::exactly(i128::MAX));
             }
         }
     }
 
+    /// Empties a named array, before its elements are bound.
     pub fn start_array(&mut self, variables: Option<ArrayVariables>) {
         if let Some(variables) = variables {
             self.arrays[variables.elements] = Some(Elements::Known(Vec::new()));
         }
     }
 
-    pub fn bind_string(&mut self, letters: Option<usize>, word: &str) {
-        if let Some(name) = letters {
-            self.arrays[name] =
-                Some(Elements::Known(word.chars().map(|letter| letter as i64).collect()));
-            self.set(name, Interval::exactly(0));
-        }
-    }
-
-    /// The latest values of this number have changed places.
-    pub fn replace_latest(&mut self, number: &Number, values: &[i64]) {
-        for &name in &number.variables {
-            if let Some(Elements::Known(elements)) = &mut self.arrays[name] {
+    /// Replaces the latest values that were bound to an array's element, after they were reordered.
+    pub fn replace_latest(&mut self, element: &Number, values: &[i64]) {
+        for &variable in &element.variables {
+            if let Some(Elements::Known(elements)) = &mut self.arrays[variable] {
                 elements.truncate(elements.len() - values.len());
                 elements.extend(values);
             }
         }
     }
 
+    /// Sets `sum(a)` for a named array whose elements have all been bound.
     pub fn finish_array(&mut self, variables: Option<ArrayVariables>) {
         if let Some(variables) = variables {
-            let total: i128 =
-                self.elements(variables.elements).iter().copied().map(i128::from).sum();
+            let elements = self.elements(variables.elements);
+            let total: i128 = elements.iter().copied().map(i128::from).sum();
             self.set(variables.total, Interval::exactly(total));
         }
     }
 
-    fn elements(&self, name: usize) -> &[i64] {
-        if let Some(Elements::Known(elements)) = &self.arrays[name] { elements } else { &[] }
-    }
-
-    /// Adds to what a hidden name may be. No sum of it can be checked from here on.
-    pub fn widen_hidden(&mut self, name: usize, interval: Interval) {
-        self.set(name, self.values[name].map_or(interval, |earlier| earlier.hull(interval)));
-        for total in self.totals.iter_mut().filter(|total| total.sum.last_variable == name) {
-            total.so_far = Interval::ANY;
+    /// Returns the known elements of an array.
+    fn elements(&self, array: VariableId) -> &[i64] {
+        match &self.arrays[array] {
+            Some(Elements::Known(elements)) => elements,
+            Some(Elements::Hidden(_)) | None => &[],
         }
     }
 
-    /// Its element has been supposed.
-    pub fn hide_elements(&mut self, name: usize) {
-        self.arrays[name] = Some(Elements::Hidden(self.value(name)));
+    /// Adds to the values that a hidden variable may have. No sum of it is checked from here on.
+    pub fn widen_hidden(&mut self, variable: VariableId, interval: Interval) {
+        let widened = match self.values[variable] {
+            Some(earlier) => earlier.hull(interval),
+            None => interval,
+        };
+        self.set(variable, widened);
+        for total in &mut self.totals {
+            if total.sum.last_variable == variable {
+                total.so_far = Interval::ANY;
+            }
+        }
     }
 
+    /// Marks an array as hidden. Each element may be anything that `widen_hidden` has allowed it.
+    pub fn hide_elements(&mut self, array: VariableId) {
+        self.arrays[array] = Some(Elements::Hidden(self.value(array)));
+    }
+
+    /// Returns whether the value of any variable is still uncertain.
     pub fn has_hidden(&self) -> bool {
-        self.bound.iter().any(|&name| self.value(name).exact().is_none())
+        self.assigned.iter().any(|&variable| self.value(variable).exact().is_none())
     }
 
-    /// Rules out the hidden values under which something cannot hold, and says whether any are left.
+    /// Trims from both ends of each hidden variable the values under which a rule cannot hold.
+    /// Returns whether the rule may hold under the values that are left.
     pub fn narrow(&mut self, may_hold: impl Fn(&Self) -> bool) -> bool {
-        for index in 0..self.bound.len() {
-            let name = self.bound[index];
-            let Interval { low, high } = self.value(name);
+        for index in 0..self.assigned.len() {
+            let variable = self.assigned[index];
+            let Interval { low, high } = self.value(variable);
             if low == high {
                 continue;
             }
-            let mut allows = |low, high| {
-                self.values[name] = Some(Interval { low, high });
+            let mut may_hold_within = |low, high| {
+                self.values[variable] = Some(Interval { low, high });
                 may_hold(self)
             };
-            let low = first(low, high, |end| allows(low, end));
-            let high = -first(-high, -low, |start| allows(-start, high));
-            self.values[name] = Some(Interval { low, high });
+            let new_low = least_where(low, high, |end| may_hold_within(low, end));
+            // The same search over negated values finds the greatest one that is allowed.
+            let new_high = -least_where(-high, -new_low, |start| may_hold_within(-start, high));
+            self.values[variable] = Some(Interval { low: new_low, high: new_high });
         }
         may_hold(self)
     }
 
-    /// The least and the greatest that it may be.
-    pub fn bounds_of(&self, expr: &Expr, position: Position) -> Result<(i64, i64), ShapeError> {
-        let fitted = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        match expr.evaluate(self) {
-            Ok(interval) if interval.exact().is_none_or(|value| i64::try_from(value).is_ok()) => {
-                Ok((fitted(interval.low), fitted(interval.high)))
-            }
-            Ok(_) | Err(EvalError::Arithmetic) => Err(position.error(
+    /// Returns the least and the greatest value of an expression. An error points at `position`.
+    pub fn bounds_of(&self, expr: &Expr, position: Position) -> Result<Bounds, ShapeError> {
+        let overflow = || {
+            position.error(
                 "this overflows 64 bits, or divides by zero",
                 "tighten the bounds of the names in it",
-            )),
-            Err(EvalError::Index { index, length }) => Err(position.error(
+            )
+        };
+        let interval = expr.evaluate(self).map_err(|error| match error {
+            EvalError::Arithmetic => overflow(),
+            EvalError::Index { index, length } => position.error(
                 format!("there is no element {index} in an array of {length}"),
                 "elements are numbered from 0, as in `[1..=a[i]; i in 0..n]`",
-            )),
+            ),
+        })?;
+        if interval.exact().is_some_and(|value| i64::try_from(value).is_err()) {
+            return Err(overflow());
         }
+        let saturate = |value: i128| value.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        Ok(Bounds { low: saturate(interval.low), high: saturate(interval.high) })
     }
 
-    pub fn bounds(&self, number: &Number) -> Result<(i64, i64), ShapeError> {
-        Ok((
-            self.bounds_of(&number.low, number.position)?.0,
-            self.bounds_of(&number.high, number.position)?.1,
-        ))
+    /// Returns the range that a number may take here. The range may be empty.
+    pub fn bounds(&self, number: &Number) -> Result<Bounds, ShapeError> {
+        let low = self.bounds_of(&number.low, number.position)?.low;
+        let high = self.bounds_of(&number.high, number.position)?.high;
+        Ok(Bounds { low, high })
     }
 
-    /// What it would come to, if the name had this value.
-    pub fn evaluate_with(&self, expr: &Expr, name: usize, value: i64) -> Option<i128> {
-        expr.evaluate(&Supposing { scope: self, name, value }).ok()?.exact()
+    /// Returns what an expression would come to if the variable had this value.
+    pub fn evaluate_with(&self, expr: &Expr, variable: VariableId, value: i64) -> Option<i128> {
+        let values = WithOverride { scope: self, variable, value };
+        expr.evaluate(&values).ok()?.exact()
+    }
+}
+
+impl RunningTotal<'_> {
+    fn may_meet_limit(&self, scope: &Scope) -> bool {
+        let Ok(limit) = self.sum.limit.evaluate(scope) else { return false };
+        if self.sum.is_exact { self.so_far.overlaps(limit) } else { self.so_far.low <= limit.high }
+    }
+
+    /// Makes the error for a total that misses its limit.
+    fn error(&self) -> ShapeError {
+        let total = Decimal::new(self.so_far.low, self.sum.places);
+        let cause = format!("the total is {total}, which breaks `{}`", self.sum.text);
+        let help = if self.sum.is_exact {
+            "bound the total by what its terms can reach, as in `s: n..=9*n`"
+        } else {
+            "leave room for the least values"
+        };
+        self.sum.position.error(cause, help)
     }
 }
 
 impl VariableValues for Scope<'_> {
-    /// Only a sum can meet a name that has no value yet, and there it counts as 1.
-    fn value(&self, name: usize) -> Interval {
-        self.values[name].unwrap_or(Interval::exactly(1))
+    /// A variable with no value counts as 1. Only the term of a sum can meet one, as when `n` is
+    /// chosen under `sum n * m <= 2e5` and `m` is still to come.
+    fn value(&self, variable: VariableId) -> Interval {
+        self.values[variable].unwrap_or(Interval::exactly(1))
     }
 
-    fn element(&self, name: usize, index: Interval) -> Result<Interval, EvalError> {
-        if let Some(Elements::Hidden(interval)) = self.arrays[name] {
+    fn element(&self, array: VariableId, index: Interval) -> Result<Interval, EvalError> {
+        if let Some(Elements::Hidden(interval)) = self.arrays[array] {
             return Ok(interval);
         }
-        let (elements, Some(index)) = (self.elements(name), index.exact()) else {
-            return Ok(Interval::ANY);
-        };
-        let element = usize::try_from(index).ok().and_then(|index| elements.get(index));
-        element
-            .copied()
-            .map(Interval::exactly)
-            .ok_or(EvalError::Index { index, length: elements.len() })
+        let Some(index) = index.exact() else { return Ok(Interval::ANY) };
+        let elements = self.elements(array);
+        match usize::try_from(index).ok().and_then(|index| elements.get(index)) {
+            Some(&element) => Ok(Interval::exactly(element)),
+            None => Err(EvalError::Index { index, length: elements.len() }),
+        }
     }
 
-    fn count(&self, name: usize, value: Interval) -> Interval {
-        match (&self.arrays[name], value.exact()) {
-            (Some(Elements::Known(elements)), Some(value)) => Interval::exactly(
-                elements.iter().filter(|&&element| i128::from(element) == value).count() as u64,
-            ),
-            _ => Interval { low: 0, high: i64::MAX.into() },
+    fn count(&self, array: VariableId, value: Interval) -> Interval {
+        if let Some(Elements::Known(elements)) = &self.arrays[array]
+            && let Some(value) = value.exact()
+        {
+            let matching = elements.iter().filter(|&&element| i128::from(element) == value);
+            return Interval::exactly(matching.count() as u64);
         }
+        Interval { low: 0, high: i64::MAX.into() }
     }
 }
 
-struct Supposing<'a> {
+/// The values of a scope, with that of one variable replaced.
+struct WithOverride<'a> {
     scope: &'a Scope<'a>,
-    name: usize,
+    variable: VariableId,
     value: i64,
 }
 
-impl VariableValues for Supposing<'_> {
-    fn value(&self, name: usize) -> Interval {
-        if name == self.name { Interval::exactly(self.value) } else { self.scope.value(name) }
+impl VariableValues for WithOverride<'_> {
+    fn value(&self, variable: VariableId) -> Interval {
+        if variable == self.variable {
+            Interval::exactly(self.value)
+        } else {
+            self.scope.value(variable)
+        }
     }
 
-    fn element(&self, name: usize, index: Interval) -> Result<Interval, EvalError> {
-        self.scope.element(name, index)
+    fn element(&self, array: VariableId, index: Interval) -> Result<Interval, EvalError> {
+        self.scope.element(array, index)
     }
 
-    fn count(&self, name: usize, value: Interval) -> Interval {
-        self.scope.count(name, value)
+    fn count(&self, array: VariableId, value: Interval) -> Interval {
+        self.scope.count(array, value)
     }
 }
 
-pub fn length(value: i64, position: Position) -> Result<usize, ShapeError> {
-    value.try_into().map_err(|_| {
+/// Converts a value to a length. A negative one is an error that points at `position`.
+pub fn to_length(value: i64, position: Position) -> Result<usize, ShapeError> {
+    usize::try_from(value).map_err(|_| {
         position
             .error(format!("the length is {value}"), "raise the lower bounds of the names in it")
     })
-}
-
-/// The least value from which on it holds, or else `high`.
-pub fn first(low: i128, high: i128, mut holds: impl FnMut(i128) -> bool) -> i128 {
-    if holds(low) {
-        return low;
-    }
-    let (mut bad, mut good) = (low, high);
-    while good - bad > 1 {
-        let middle = bad.midpoint(good);
-        *if holds(middle) { &mut good } else { &mut bad } = middle;
-    }
-    good
 }

@@ -2,16 +2,17 @@
 
 use super::{Drawn, Hint, Pen, child};
 use crate::shape::graph::GraphRequest;
+use crate::shape::interval::Bounds;
 use crate::shape::sample::Vertices;
-use crate::shape::scope::length;
+use crate::shape::scope::to_length;
 use crate::shape::{GraphSpec, List, Node};
 
 impl Pen<'_> {
     pub(super) fn edges(&mut self, shape: &GraphSpec, hint: Hint) -> Drawn<Node> {
-        let (position, (first, last)) =
+        let (position, Bounds { low: first, high: last }) =
             (shape.vertices.position, self.scope.bounds(&shape.vertices)?);
         let vertices = usize::try_from(last.saturating_sub(first).saturating_add(1)).unwrap_or(0);
-        let count = length(self.scope.bounds(&shape.repetition.count)?.0, position)?;
+        let count = to_length(self.scope.bounds(&shape.repetition.count)?.low, position)?;
         let request = GraphRequest {
             kind: shape.kind,
             vertices: self.reserve(vertices, position)?,

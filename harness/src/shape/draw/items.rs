@@ -65,7 +65,7 @@ impl<'a> Pen<'a> {
     fn require(&self, line: &Line) -> Drawn<()> {
         match &line.condition {
             Some(condition)
-                if self.scope.bounds_of(&condition.test, condition.position)?.0 == 0 =>
+                if self.scope.bounds_of(&condition.test, condition.position)?.low == 0 =>
             {
                 Err(condition.position.error(
                     format!("`{}` is hardly ever met", condition.text),

@@ -2,13 +2,14 @@
 
 use super::{Drawn, Hint, Pen};
 use crate::shape::decimal::Decimal;
+use crate::shape::interval::Bounds;
 use crate::shape::sort_key::SortKey;
 use crate::shape::{Leaf, Longest, Node, Number, NumberKind};
 
 impl Pen<'_> {
     /// Chooses and binds it, and writes nothing.
     pub(super) fn number(&mut self, number: &Number, hint: Hint) -> Drawn<Leaf> {
-        let (low, high) = self.scope.bounds(number)?;
+        let Bounds { low, high } = self.scope.bounds(number)?;
         if low > high {
             let [low, high] = [low, high].map(|bound| Decimal::new(bound, number.places));
             return Err(number.position.error(

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::items::with_values;
 use super::{Drawn, Hint, OpenLoop, Pen, child};
+use crate::shape::interval::Bounds;
 use crate::shape::interval::Interval;
-use crate::shape::scope::length;
+use crate::shape::scope::to_length;
 use crate::shape::sort_key::SortKey;
 use crate::shape::{Array, LoopIndex, Node, Number, Order, Repetition};
 
@@ -22,7 +23,7 @@ impl Pen<'_> {
     ) -> Drawn<Node> {
         let leaf = self.number(count, child(hint, 0))?;
         let counted_by = if count.is_range { vec![leaf.id] } else { self.leaves_in(&count.low) };
-        let size = self.reserve(length(leaf.value, count.position)?, count.position)?;
+        let size = self.reserve(to_length(leaf.value, count.position)?, count.position)?;
         let items = draw(self, size, child(hint, 1))?;
         Ok(Node::list(vec![Node::Leaf(leaf), Node::list(items, counted_by)], Vec::new()))
     }
@@ -40,7 +41,7 @@ impl Pen<'_> {
             self.loops[depth].left -= 1;
             self.reserve(0, position)?;
             if let Some(LoopIndex { variable: name, first }) = &repetition.index {
-                let first = self.scope.bounds_of(first, position)?.0;
+                let first = self.scope.bounds_of(first, position)?.low;
                 self.scope.set(*name, Interval::exactly(i128::from(first) + number as i128));
                 self.leaf_of[*name] =
                     self.leaves_in(&repetition.count.high).first().map_or(0, |&id| id);
@@ -140,7 +141,7 @@ impl Pen<'_> {
             self.each(repetition, count, |pen, index| pen.number(element, child(hint, index)))?;
         let mut values: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
         if is_distinct && count > 0 {
-            let (low, high) = self.scope.bounds(element)?;
+            let Bounds { low, high } = self.scope.bounds(element)?;
             if high.abs_diff(low) < count as u64 - 1 {
                 return Err(element.position.error(
                     format!("`{}` does not hold {count} distinct values", element.text),

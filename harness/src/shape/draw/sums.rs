@@ -1,7 +1,8 @@
 //! Keeps values within what the sums can still take. A block checks its sums again when it ends.
 
 use super::{OpenLoop, Pen};
-use crate::shape::scope::{RunningTotal, first};
+use crate::shape::bisect::least_where;
+use crate::shape::scope::RunningTotal;
 
 impl Pen<'_> {
     pub(super) fn sums_over(&self, name: usize) -> impl Iterator<Item = &RunningTotal<'_>> {
@@ -33,7 +34,7 @@ impl Pen<'_> {
                 return wish.min(most);
             }
             let reaches = |value| total(value as i64, term(high)) >= room;
-            let least = first(low.into(), most.into(), reaches) as i64;
+            let least = least_where(low.into(), most.into(), reaches) as i64;
             if !shares {
                 return wish.clamp(least, most);
             }
@@ -54,5 +55,5 @@ fn later_terms(loops: &[OpenLoop]) -> i128 {
 
 /// The greatest value up to which it holds, or else `low`.
 pub fn greatest(low: i64, high: i64, mut holds: impl FnMut(i64) -> bool) -> i64 {
-    -first(-i128::from(high), -i128::from(low), |value| holds(-value as i64)) as i64
+    -least_where(-i128::from(high), -i128::from(low), |value| holds(-value as i64)) as i64
 }

@@ -1,175 +1,182 @@
-//! Checks the items of a line.
+//! Validates the items of a line, and its `where`.
 
+use std::fmt::Display;
 use std::io::BufRead;
 
-use super::{Checked, Reader, short};
+use super::{Validated, Validator, excerpt};
+use crate::shape::ast::{Array, Item, Line, Number, StringItem};
 use crate::shape::decimal::Decimal;
-use crate::shape::interval::Interval;
+use crate::shape::interval::Bounds;
+use crate::shape::scope::Scope;
 use crate::shape::sort_key::SortKey;
-use crate::shape::{Array, Expr, Item, Line, LoopIndex, Number, StringItem};
 
-impl<R: BufRead> Reader<'_, R> {
-    pub(super) fn line(&mut self, line: &Line) -> Checked {
-        line.items.iter().try_for_each(|item| self.item(item))?;
+/// What a value that is checked against a `Number` was taken from.
+#[derive(Clone, Copy)]
+pub enum Quantity {
+    /// The value is printed in the input.
+    Printed,
+    /// The value is the length of a string.
+    Length,
+    /// The value is how many iterations were read.
+    Count,
+}
+
+impl Quantity {
+    /// Returns the words that come before the value in a message.
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Printed => "",
+            Self::Length => "the length ",
+            Self::Count => "the count ",
+        }
+    }
+}
+
+impl<R: BufRead> Validator<'_, R> {
+    /// Reads a line's items from the current position, and checks its condition.
+    pub(super) fn line(&mut self, line: &Line) -> Validated {
+        for item in &line.items {
+            self.item(item)?;
+        }
         self.condition(line)
     }
 
-    pub(super) fn condition(&mut self, line: &Line) -> Checked {
+    /// Checks a line's condition, and rules out the hidden values that break it.
+    pub(super) fn condition(&mut self, line: &Line) -> Validated {
         let Some(condition) = &line.condition else { return Ok(()) };
-        self.scope
-            .bounds_of(&condition.test, condition.position)
-            .map_err(|error| self.broken(error))?;
-        let holds = self
-            .scope
-            .narrow(|scope| condition.test.evaluate(scope).is_ok_and(|truth| truth.high > 0));
-        self.require(holds, || format!("this breaks `{}`", condition.text))
-    }
-
-    fn item(&mut self, item: &Item) -> Checked {
-        match item {
-            Item::Number(number) => self.number(number).map(drop),
-            Item::Word(wanted) => {
-                let word = self.word(|| wanted.clone())?;
-                self.require(word == *wanted, || {
-                    format!("expected {wanted}, found {}", short(&word))
-                })?;
-                self.scope.recorder.push(|| SortKey::Text(word));
-                Ok(())
-            }
-            Item::String(text) => self.text(text),
-            Item::Array(array) => self.array(array),
-            Item::OneOf { alternatives, text, .. } => {
-                self.first_that_fits(alternatives, Self::item).map_err(|violation| {
-                    let found =
-                        self.lines.word().map_or("the end of the line".into(), |word| short(&word));
-                    if violation.0 > self.lines.position {
-                        return violation;
-                    }
-                    self.violation(format!("expected `{text}`, found {found}"))
-                })
-            }
+        // A condition that cannot be evaluated at all gets a message that says why.
+        if let Err(error) = self.scope.bounds_of(&condition.test, condition.position) {
+            return Err(self.violation_of_shape(error));
         }
-    }
-
-    fn text(&mut self, StringItem { string_kind, length, letters }: &StringItem) -> Checked {
-        let (low, high) = self.bounds(length)?;
-        let is_absent = high == 0 || low == 0 && self.lines.rest().is_empty();
-        let word = if is_absent { String::new() } else { self.word(|| "a string".into())? };
-        if let Some(objection) = string_kind.why_invalid(&word) {
-            return Err(self.violation(objection));
+        let may_hold =
+            |scope: &Scope| condition.test.evaluate(scope).is_ok_and(|truth| truth.high > 0);
+        if !self.scope.narrow(may_hold) {
+            return self.fail(format!("this breaks `{}`", condition.text));
         }
-        self.scope.recorder.push(|| string_kind.sort_key(&word));
-        self.within(length, word.chars().count() as i128, "the length ")?;
-        self.scope.bind_string(*letters, &word);
         Ok(())
     }
 
-    fn array(&mut self, array: &Array) -> Checked {
-        let (wanted, mut found) = (self.bounds(&array.repetition.count)?.0, 0);
+    fn item(&mut self, item: &Item) -> Validated {
+        match item {
+            Item::Number(number) => {
+                self.number(number)?;
+                Ok(())
+            }
+            Item::Word(word) => self.fixed_word(word),
+            Item::String(string) => self.string(string),
+            Item::Array(array) => self.array(array),
+            Item::OneOf { alternatives, text, .. } => self.one_of(alternatives, text),
+        }
+    }
+
+    fn fixed_word(&mut self, expected: &str) -> Validated {
+        let word = self.next_word(expected)?;
+        if word != expected {
+            return self.fail(format!("expected {expected}, found {}", excerpt(&word)));
+        }
+        self.scope.recorder.push(|| SortKey::Text(word));
+        Ok(())
+    }
+
+    /// Reads the first alternative that matches. `text` is all of them, as they were written.
+    fn one_of(&mut self, alternatives: &[Item], text: &str) -> Validated {
+        let Err(violation) = self.first_match(alternatives, Self::item) else { return Ok(()) };
+        let found = match self.input.next_word() {
+            Some(word) => excerpt(&word),
+            None => "the end of the line".into(),
+        };
+        // An alternative that got past the first word was probably the one that was meant.
+        if violation.position > self.input.position {
+            return Err(violation);
+        }
+        self.fail(format!("expected `{text}`, found {found}"))
+    }
+
+    fn string(&mut self, string: &StringItem) -> Validated {
+        let lengths = self.bounds(&string.length)?;
+        // An empty string leaves no word in the input.
+        let is_empty =
+            lengths.high == 0 || (lengths.low == 0 && self.input.rest_of_line().is_empty());
+        let word = if is_empty { String::new() } else { self.next_word("a string")? };
+        if let Some(cause) = string.string_kind.why_invalid(&word) {
+            return self.fail(cause);
+        }
+        self.scope.recorder.push(|| string.string_kind.sort_key(&word));
+        self.check_and_bind(&string.length, word.chars().count() as i128, Quantity::Length)?;
+        self.scope.bind_string(string.letters, &word);
+        Ok(())
+    }
+
+    fn array(&mut self, array: &Array) -> Validated {
+        let expected = self.bounds(&array.repetition.count)?.low;
+        let mut found = 0;
         self.scope.start_array(array.variables);
-        self.repetition(&array.repetition, "values", |reader| {
-            if let [Item::Number(number)] = &array.element.items[..] {
-                reader.require(!reader.lines.rest().is_empty(), || {
-                    format!("expected {wanted} numbers of `{}`, found {found}", number.text)
-                })?;
+        self.repetition(&array.repetition, "values", |validator| {
+            // A short array is a common fault, so it gets a message with both lengths.
+            if let [Item::Number(number)] = &array.element.items[..]
+                && validator.input.rest_of_line().is_empty()
+            {
+                let text = &number.text;
+                let cause = format!("expected {expected} numbers of `{text}`, found {found}");
+                return validator.fail(cause);
             }
             found += 1;
-            reader.line(&array.element)
+            validator.line(&array.element)
         })?;
         self.scope.finish_array(array.variables);
         Ok(())
     }
 
-    pub(super) fn number(&mut self, number: &Number) -> Checked<i64> {
-        let word = self.word(|| format!("`{}`", number.text))?;
-        let value = Decimal::parse(&word).and_then(|value| value.with_places(number.places));
-        let value = value.ok_or_else(|| {
-            let wanted = match number.places {
+    /// Reads a number, and returns it in units of its last decimal place.
+    pub(super) fn number(&mut self, number: &Number) -> Validated<i64> {
+        let text = &number.text;
+        let word = self.next_word(format_args!("`{text}`"))?;
+        let parsed = Decimal::parse(&word).and_then(|value| value.with_places(number.places));
+        let Some(parsed) = parsed else {
+            let expected = match number.places {
                 0 => "an integer".into(),
                 places => format!("a number with up to {places} decimal places"),
             };
-            self.violation(format!(
-                "expected {wanted} for `{}`, found {}",
-                number.text,
-                short(&word)
-            ))
-        })?;
-        let value = self.within(number, value.units, "")?;
+            let found = excerpt(&word);
+            return self.fail(format!("expected {expected} for `{text}`, found {found}"));
+        };
+        let value = self.check_and_bind(number, parsed.units, Quantity::Printed)?;
         self.scope.recorder.push(|| SortKey::number(value, number.places));
         Ok(value)
     }
 
-    pub(super) fn within(&mut self, number: &Number, value: i128, subject: &str) -> Checked<i64> {
-        let (low, high) = self.bounds(number)?;
-        let shown = |value: i128| Decimal::new(value, number.places).trimmed();
-        let broken = |how: String| format!("{subject}{} {how} for `{}`", shown(value), number.text);
-        self.require(value >= low.into(), || {
-            broken(format!("is below {}, the least", shown(low.into())))
-        })?;
-        self.require(value <= high.into(), || {
-            broken(format!("is above {}, the most", shown(high.into())))
-        })?;
-        if self.scope.has_hidden() {
-            let is_possible = self.scope.narrow(|scope| {
-                number.low.evaluate(scope).is_ok_and(|bound| bound.low <= value)
-                    && number.high.evaluate(scope).is_ok_and(|bound| value <= bound.high)
-            });
-            self.require(is_possible, || broken("fits no hidden value".into()))?;
+    /// Checks a value against a number's bounds, and gives it to the number's variables.
+    pub(super) fn check_and_bind(
+        &mut self,
+        number: &Number,
+        value: i128,
+        quantity: Quantity,
+    ) -> Validated<i64> {
+        let bounds = self.bounds(number)?;
+        let shown = |units: i128| Decimal::new(units, number.places).trimmed();
+        let fault = if value < bounds.low.into() {
+            format!("is below {}, the least", shown(bounds.low.into()))
+        } else if value > bounds.high.into() {
+            format!("is above {}, the most", shown(bounds.high.into()))
+        } else if self.scope.has_hidden() && !self.narrow_to_allow(number, value) {
+            "fits no hidden value".into()
+        } else {
+            self.scope.bind(number, value as i64);
+            return Ok(value as i64);
+        };
+        self.fail(format!("{}{} {fault} for `{}`", quantity.prefix(), shown(value), number.text))
+    }
+
+    /// Returns the range that a number may take here.
+    pub(super) fn bounds(&self, number: &Number) -> Validated<Bounds> {
+        self.scope.bounds(number).map_err(|error| self.violation_of_shape(error))
+    }
+
+    /// Reads the next word of the line. If there is none, the message says what was `expected`.
+    fn next_word(&mut self, expected: impl Display) -> Validated<String> {
+        match self.input.next_word() {
+            Some(word) => Ok(word),
+            None => self.fail(format!("expected {expected}, found the end of the line")),
         }
-        self.scope.bind(number, value as i64);
-        Ok(value as i64)
-    }
-
-    /// Gives the names in hidden items everything that they might be.
-    pub(super) fn suppose(&mut self, items: &[Item]) {
-        for item in items {
-            match item {
-                Item::Word(_) => {}
-                Item::Number(number) => self.suppose_number(number),
-                Item::String(text) => {
-                    self.suppose_number(&text.length);
-                    if let Some(letters) = text.letters {
-                        self.scope.widen_hidden(letters, Interval::ANY_I64);
-                        self.scope.hide_elements(letters);
-                    }
-                }
-                Item::OneOf { alternatives, .. } => self.suppose(alternatives),
-                Item::Array(array) => {
-                    self.suppose_number(&array.repetition.count);
-                    if let Some(LoopIndex { variable: index, first }) = &array.repetition.index {
-                        let Interval { low, high } = self.widest(first);
-                        let later = (self.widest(&array.repetition.count.high).high - 1).max(0);
-                        self.scope.widen_hidden(*index, Interval { low, high: high + later });
-                    }
-                    self.suppose(&array.element.items);
-                    if let Some(variables) = array.variables {
-                        self.scope.hide_elements(variables.elements);
-                        self.scope.widen_hidden(variables.total, Interval::ANY_I64);
-                    }
-                }
-            }
-        }
-    }
-
-    fn suppose_number(&mut self, number: &Number) {
-        let interval = self.widest(&number.low).hull(self.widest(&number.high));
-        number.variables.iter().for_each(|&name| self.scope.widen_hidden(name, interval));
-    }
-
-    fn widest(&self, expr: &Expr) -> Interval {
-        let (low, high) =
-            self.scope.bounds_of(expr, Default::default()).unwrap_or((i64::MIN, i64::MAX));
-        Interval { low: low.into(), high: high.into() }
-    }
-
-    pub(super) fn bounds(&self, number: &Number) -> Checked<(i64, i64)> {
-        self.scope.bounds(number).map_err(|error| self.broken(error))
-    }
-
-    fn word(&mut self, wanted: impl FnOnce() -> String) -> Checked<String> {
-        let word = self.lines.word();
-        word.ok_or_else(|| {
-            self.violation(format!("expected {}, found the end of the line", wanted()))
-        })
     }
 }

@@ -1,148 +1,202 @@
-//! Checks an input against a shape. Lines matter; the amount of blank space within one does not.
+//! Validates an input against a shape. Lines matter; the amount of blank space within one does not.
 //!
-//! A hidden value starts as the span of its bounds, which everything that depends on it narrows.
+//! The validator walks the shape and the input together, and does not backtrack: once a part has
+//! matched, it stays matched. Where the shape has alternatives, it tries each in turn and takes the
+//! first that matches. Where a count is not printed, it takes as many iterations as match.
+//!
+//! Several tries may therefore fail before the input as a whole does. The failure that got furthest
+//! into the input is most likely the real one, so that is the one reported.
+//!
+//! A hidden (`let`) value starts as the interval of its bounds (`hidden`), and each later number or
+//! condition that depends on it narrows the interval.
 
+mod graphs;
+mod hidden;
 mod items;
-mod lines;
+mod reader;
 mod repetition;
 
 use std::io::{self, BufRead};
 
+use super::Shape;
+use super::ast::{Block, Statement};
+use super::error::ShapeError;
 use super::scope::Scope;
-use super::{Block, Shape, ShapeError, Statement};
 use crate::message::clip;
-use lines::{Lines, Place};
+use reader::{InputPosition, InputReader};
 
-/// Where the input was left, and what is wrong there.
-struct Violation(Place, String);
+/// Something that is wrong with the input.
+struct Violation {
+    /// How far the input had been read.
+    position: InputPosition,
+    cause: String,
+}
 
-type Checked<T = ()> = Result<T, Violation>;
+/// The result of validating one part of an input.
+type Validated<T = ()> = Result<T, Violation>;
 
 impl Shape {
-    /// What the input breaks, if anything.
+    /// Validates an input. Returns the first thing that is wrong with it, as `line N: cause`, or
+    /// `None` if it is valid.
     pub fn check(&self, input: impl BufRead) -> io::Result<Option<String>> {
-        let mut reader = Reader::new(self, input);
-        let violation = reader.block(&self.body).and_then(|()| reader.end()).err();
-        let violation = violation.map(|violation| match reader.stopped_by.take() {
-            Some(earlier) if earlier.0 > violation.0 => earlier,
-            _ => violation,
-        });
-        let complaint =
-            violation.map(|Violation(position, cause)| format!("line {}: {cause}", position.line));
-        reader.lines.error.map_or(Ok(complaint), Err)
+        let mut validator = Validator::new(self, input);
+        let result = validator.block(&self.body).and_then(|()| validator.end_of_input());
+        if let Some(error) = validator.input.error {
+            return Err(error);
+        }
+        let Err(mut violation) = result else { return Ok(None) };
+        if let Some(earlier) = validator.repetition_ended_by
+            && earlier.position > violation.position
+        {
+            violation = earlier;
+        }
+        Ok(Some(format!("line {}: {}", violation.position.line, violation.cause)))
     }
 
-    /// If the input is one line and then so many tests: the line on which each of those ends.
+    /// Returns the line on which each test of an input ends. Returns `None` unless the shape is one
+    /// line followed by one `repeat`, and the input matches those.
     pub fn ends_of_tests(&self, input: impl BufRead) -> Option<Vec<usize>> {
-        let [first @ Statement::Line(_), Statement::Repeat(repetition, test)] =
+        let [header @ Statement::Line(_), Statement::Repeat(tests, test)] =
             &self.body.statements[..]
         else {
             return None;
         };
-        let (mut reader, mut ends) = (Reader::new(self, input), Vec::new());
-        reader.statement(first).ok()?;
-        let read = reader.repetition(repetition, "blocks", |reader| {
-            reader.block(test).map(|()| ends.push(reader.lines.position.line))
+        let mut validator = Validator::new(self, input);
+        validator.statement(header).ok()?;
+        let mut ends = Vec::new();
+        let result = validator.repetition(tests, "blocks", |validator| {
+            validator.block(test)?;
+            ends.push(validator.input.position.line);
+            Ok(())
         });
-        read.and_then(|()| reader.end()).ok().map(|()| ends)
+        result.ok()?;
+        validator.end_of_input().ok()?;
+        Some(ends)
     }
 }
 
-struct Reader<'a, R> {
-    lines: Lines<R>,
+/// The state of validating one input.
+struct Validator<'a, R> {
+    input: InputReader<R>,
     scope: Scope<'a>,
-    /// What last ended a run of unknown length. If it was found further on than the failure that
-    /// follows, it is the real one.
-    stopped_by: Option<Violation>,
+    /// The failure that last ended a repetition whose count is not printed. If it lies further on
+    /// than the failure that follows it, it is the real one.
+    repetition_ended_by: Option<Violation>,
 }
 
-impl<'a, R: BufRead> Reader<'a, R> {
+impl<'a, R: BufRead> Validator<'a, R> {
     fn new(shape: &Shape, input: R) -> Self {
-        Self { lines: Lines::new(input), scope: Scope::new(shape), stopped_by: None }
+        Self { input: InputReader::new(input), scope: Scope::new(shape), repetition_ended_by: None }
     }
 
-    fn block(&mut self, block: &'a Block) -> Checked {
-        let entered = self.scope.enter_block(block, 0);
-        block.statements.iter().try_for_each(|statement| self.statement(statement))?;
-        self.scope.leave_block(entered).map_err(|error| self.broken(error))
+    fn block(&mut self, block: &'a Block) -> Validated {
+        // Only the generator uses the depth.
+        let mark = self.scope.enter_block(block, 0);
+        for statement in &block.statements {
+            self.statement(statement)?;
+        }
+        self.scope.leave_block(mark).map_err(|error| self.violation_of_shape(error))
     }
 
-    fn statement(&mut self, statement: &'a Statement) -> Checked {
+    fn statement(&mut self, statement: &'a Statement) -> Validated {
         match statement {
-            Statement::Line(line) => self.whole_line(|reader| reader.line(line)),
+            Statement::Line(line) => {
+                self.start_line()?;
+                self.line(line)?;
+                self.end_of_line()
+            }
             Statement::Hidden(line) => {
-                self.suppose(&line.items);
+                self.hidden_items(&line.items);
                 self.condition(line)
             }
             Statement::Repeat(repetition, body) => {
-                self.repetition(repetition, "blocks", |reader| reader.block(body))
+                self.repetition(repetition, "blocks", |validator| validator.block(body))
             }
-            Statement::Choose(choices) => self.first_that_fits(choices, Self::block),
-            Statement::Graph(edges) => self.edges(edges),
+            Statement::Choose(blocks) => self.first_match(blocks, Self::block),
+            Statement::Graph(graph) => self.graph(graph),
         }
     }
 
-    /// Leaves everything as it was, if it fails.
-    fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Checked) -> Checked {
-        let (position, saved) = (self.lines.position, self.scope.snapshot());
-        self.lines.held += 1;
-        let checked = read(self);
-        self.lines.held -= 1;
-        if checked.is_err() {
-            self.lines.position = position;
-            self.scope.restore(&saved);
+    /// Calls `read`, and undoes all that it did if it fails.
+    fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Validated) -> Validated {
+        let snapshot = self.scope.snapshot();
+        let start = self.input.hold_position();
+        let result = read(self);
+        self.input.release_position();
+        if result.is_err() {
+            self.input.position = start;
+            self.scope.restore(&snapshot);
         }
-        checked
+        result
     }
 
-    /// If none does, the complaint of the one that got furthest.
-    fn first_that_fits<'c, T>(
+    /// Reads the first alternative that matches. If none does, the error is that of the one which
+    /// got furthest, and of the earliest such one.
+    fn first_match<'s, T>(
         &mut self,
-        choices: &'c [T],
-        read: impl Fn(&mut Self, &'c T) -> Checked,
-    ) -> Checked {
+        alternatives: &'s [T],
+        read: impl Fn(&mut Self, &'s T) -> Validated,
+    ) -> Validated {
         let mut furthest: Option<Violation> = None;
-        for choice in choices {
-            let Err(violation) = self.attempt(|reader| read(reader, choice)) else { return Ok(()) };
-            furthest = furthest.filter(|furthest| furthest.0 >= violation.0).or(Some(violation));
+        for alternative in alternatives {
+            let Err(violation) = self.attempt(|validator| read(validator, alternative)) else {
+                return Ok(());
+            };
+            if furthest.as_ref().is_none_or(|other| violation.position > other.position) {
+                furthest = Some(violation);
+            }
         }
-        furthest.map_or(Ok(()), Err)
+        match furthest {
+            Some(violation) => Err(violation),
+            None => Ok(()),
+        }
     }
 
-    fn whole_line(&mut self, read: impl FnOnce(&mut Self) -> Checked) -> Checked {
-        let exists = self.lines.advance();
-        self.require(exists, || "the input has ended, but the shape goes on".into())?;
-        read(self)?;
-        self.require_nothing_left("line")
-    }
-
-    fn end(&mut self) -> Checked {
-        while self.lines.advance() {
-            self.require_nothing_left("input")?;
+    /// Moves to the next line of the input, which must exist.
+    fn start_line(&mut self) -> Validated {
+        if !self.input.next_line() {
+            return self.fail("the input has ended, but the shape goes on".into());
         }
         Ok(())
     }
 
-    fn require_nothing_left(&self, whole: &str) -> Checked {
-        let rest = self.lines.rest();
-        self.require(rest.is_empty(), || {
-            format!("expected the end of the {whole}, found {}", short(rest))
-        })
+    /// Requires the rest of the current line to be blank.
+    fn end_of_line(&self) -> Validated {
+        let rest = self.input.rest_of_line();
+        if !rest.is_empty() {
+            return self.fail(format!("expected the end of the line, found {}", excerpt(rest)));
+        }
+        Ok(())
     }
 
-    fn require(&self, holds: bool, cause: impl FnOnce() -> String) -> Checked {
-        if holds { Ok(()) } else { Err(self.violation(cause())) }
+    /// Requires all the remaining lines to be blank.
+    fn end_of_input(&mut self) -> Validated {
+        while self.input.next_line() {
+            let rest = self.input.rest_of_line();
+            if !rest.is_empty() {
+                return self
+                    .fail(format!("expected the end of the input, found {}", excerpt(rest)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails at the current position.
+    fn fail<T>(&self, cause: String) -> Validated<T> {
+        Err(self.violation(cause))
     }
 
     fn violation(&self, cause: String) -> Violation {
-        Violation(self.lines.position, cause)
+        Violation { position: self.input.position, cause }
     }
 
-    fn broken(&self, error: ShapeError) -> Violation {
+    /// Reports an error that points into the shape, such as a broken sum, as a fault of the input.
+    fn violation_of_shape(&self, error: ShapeError) -> Violation {
         self.violation(format!("{} (line {} of the settings)", error.cause, error.position.line))
     }
 }
 
-fn short(text: &str) -> String {
+/// Shortens a piece of the input for a message.
+fn excerpt(text: &str) -> String {
     clip(text.trim_end(), 30)
 }

@@ -1,143 +1,122 @@
-//! Checks what is repeated: blocks, the elements of arrays, and edges.
+//! Validates what is repeated: blocks, the elements of arrays, and edges.
 
 use std::collections::HashSet;
 use std::io::BufRead;
 
-use super::{Checked, Reader, short};
-use crate::shape::graph::{self, Graph, GraphKind};
+use super::items::Quantity;
+use super::{Validated, Validator, excerpt};
+use crate::shape::MAX_VALUES;
+use crate::shape::ast::{Order, Repetition};
 use crate::shape::interval::Interval;
-use crate::shape::scope::length;
+use crate::shape::scope::to_length;
 use crate::shape::sort_key::SortKey;
-use crate::shape::{GraphSpec, LoopIndex, MAX_VALUES, Order, Repetition};
 
-/// Of vertices, and of passes that read nothing.
-const MAX_TO_CHECK: usize = 10 * MAX_VALUES;
+/// The most iterations of a repetition that reads nothing, whose work the input's size cannot bound.
+const MAX_EMPTY_ITERATIONS: usize = 10 * MAX_VALUES;
 
-#[derive(Default)]
-struct Earlier {
-    last: Vec<SortKey>,
-    all: HashSet<Vec<SortKey>>,
+/// Checks that the iterations of one repetition are sorted or distinct.
+struct OrderCheck<'a> {
+    order: Order,
+    /// What messages call the iterations.
+    noun: &'a str,
+    previous: Vec<SortKey>,
+    /// The keys of all earlier iterations, if they must be distinct.
+    seen: HashSet<Vec<SortKey>>,
 }
 
-impl<R: BufRead> Reader<'_, R> {
-    /// Where the count is not known, it takes as many passes as fit.
+impl<R: BufRead> Validator<'_, R> {
+    /// Has `body` read each iteration. If the count is not known, it takes as many as match.
+    /// `noun` is what messages call the iterations.
     pub(super) fn repetition(
         &mut self,
         repetition: &Repetition,
         noun: &str,
-        mut pass: impl FnMut(&mut Self) -> Checked,
-    ) -> Checked {
-        let (position, (least, most)) =
-            (repetition.count.position, self.bounds(&repetition.count)?);
-        let most = length(most, position).map_err(|error| self.broken(error))?;
-        let (least, mut done, mut earlier) = (least.max(0) as usize, 0, Earlier::default());
-        while done < most {
-            let before = self.lines.position;
-            let mut read = |reader: &mut Self| {
-                reader.set_index(repetition, done)?;
-                reader.in_order(repetition.order, noun, &mut earlier, &mut pass)
+        mut body: impl FnMut(&mut Self) -> Validated,
+    ) -> Validated {
+        let counts = self.bounds(&repetition.count)?;
+        let min_count = counts.low.max(0) as usize;
+        let max_count = to_length(counts.high, repetition.count.position)
+            .map_err(|error| self.violation_of_shape(error))?;
+        let order = repetition.order;
+        let mut order_check =
+            OrderCheck { order, noun, previous: Vec::new(), seen: HashSet::new() };
+
+        let mut count = 0;
+        while count < max_count {
+            let start = self.input.position;
+            let mut read_iteration = |validator: &mut Self| {
+                validator.set_loop_index(repetition, count)?;
+                validator.iteration_in_order(&mut order_check, &mut body)
             };
-            if done < least {
-                read(self)?;
-            } else if let Err(violation) = self.attempt(read) {
-                self.stopped_by = Some(violation);
+            if count < min_count {
+                read_iteration(self)?;
+            } else if let Err(violation) = self.attempt(read_iteration) {
+                self.repetition_ended_by = Some(violation);
                 break;
             }
-            done += 1;
-            if self.lines.position == before {
-                // It will read nothing the next time either.
-                if repetition.index.is_none() && !repetition.order.is_distinct {
-                    done = done.max(least);
-                    break;
-                }
-                self.require(done <= MAX_TO_CHECK, || {
-                    format!("{most} {noun} are too many to check")
-                })?;
+            count += 1;
+
+            let has_read_nothing = self.input.position == start;
+            if has_read_nothing && repetition.index.is_none() && !order.is_distinct {
+                // Every later iteration would do just the same.
+                count = count.max(min_count);
+                break;
+            }
+            if has_read_nothing && count > MAX_EMPTY_ITERATIONS {
+                return self.fail(format!("{max_count} {noun} are too many to check"));
             }
         }
-        self.within(&repetition.count, done as i128, "the count ").map(drop)
-    }
-
-    fn set_index(&mut self, repetition: &Repetition, number: usize) -> Checked {
-        let Some(LoopIndex { variable: name, first }) = &repetition.index else { return Ok(()) };
-        let (low, high) = self
-            .scope
-            .bounds_of(first, repetition.count.position)
-            .map_err(|error| self.broken(error))?;
-        let [low, high] = [low, high].map(|first| i128::from(first) + number as i128);
-        self.scope.set(*name, Interval { low, high });
+        self.check_and_bind(&repetition.count, count as i128, Quantity::Count)?;
         Ok(())
     }
 
-    fn in_order(
+    fn set_loop_index(&mut self, repetition: &Repetition, iteration: usize) -> Validated {
+        let Some(index) = &repetition.index else { return Ok(()) };
+        let first = self
+            .scope
+            .bounds_of(&index.first, repetition.count.position)
+            .map_err(|error| self.violation_of_shape(error))?;
+        let low = i128::from(first.low) + iteration as i128;
+        let high = i128::from(first.high) + iteration as i128;
+        self.scope.set(index.variable, Interval { low, high });
+        Ok(())
+    }
+
+    /// Has `body` read one iteration, and compares it with the earlier ones.
+    fn iteration_in_order(
         &mut self,
-        order: Order,
-        noun: &str,
-        earlier: &mut Earlier,
-        pass: impl FnOnce(&mut Self) -> Checked,
-    ) -> Checked {
-        if !order.is_constrained() {
-            return pass(self);
+        order_check: &mut OrderCheck,
+        body: impl FnOnce(&mut Self) -> Validated,
+    ) -> Validated {
+        if !order_check.order.is_constrained() {
+            return body(self);
         }
-        let start = self.scope.recorder.start();
-        pass(self)?;
-        let keys = self.scope.recorder.finish(start);
-        let shown = |keys: &[SortKey]| {
-            short(&keys.iter().map(SortKey::to_string).collect::<Vec<_>>().join(" "))
-        };
-        self.require(!order.is_sorted || earlier.last <= keys, || {
-            format!(
-                "{} comes after {}, but the {noun} are sorted",
-                shown(&keys),
-                shown(&earlier.last)
-            )
-        })?;
-        self.require(!order.is_distinct || earlier.all.insert(keys.clone()), || {
-            format!("{} is repeated, but the {noun} are distinct", shown(&keys))
-        })?;
-        earlier.last = keys;
+        let recording = self.scope.recorder.start();
+        body(self)?;
+        let keys = self.scope.recorder.finish(recording);
+        order_check.add(keys).map_err(|cause| self.violation(cause))
+    }
+}
+
+impl OrderCheck<'_> {
+    /// Takes the keys of the next iteration, or returns how they break the order.
+    fn add(&mut self, keys: Vec<SortKey>) -> Result<(), String> {
+        let noun = self.noun;
+        if self.order.is_sorted && keys < self.previous {
+            let current = show(&keys);
+            let previous = show(&self.previous);
+            return Err(format!("{current} comes after {previous}, but the {noun} are sorted"));
+        }
+        if self.order.is_distinct && !self.seen.insert(keys.clone()) {
+            return Err(format!("{} is repeated, but the {noun} are distinct", show(&keys)));
+        }
+        self.previous = keys;
         Ok(())
     }
+}
 
-    pub(super) fn edges(&mut self, shape: &GraphSpec) -> Checked {
-        let (first, last) = self.bounds(&shape.vertices)?;
-        let vertices = usize::try_from(last.saturating_sub(first).saturating_add(1)).unwrap_or(0);
-        self.require(vertices <= MAX_TO_CHECK, || {
-            format!("{vertices} vertices are too many to check")
-        })?;
-        let expected = self.bounds(&shape.repetition.count)?.0.max(0) as usize;
-        let (mut graph, mut arcs) = (Graph::new(shape.kind, vertices, expected), Vec::new());
-        let kind = shape.kind;
-        self.repetition(&shape.repetition, "edges", |reader| {
-            reader.whole_line(|reader| {
-                let (a, b) = (reader.number(&shape.vertices)?, reader.number(&shape.vertices)?);
-                let edge = ((a - first) as usize, (b - first) as usize);
-                let how = if kind == GraphKind::Acyclic {
-                    "a loop, a repeat or a reverse"
-                } else {
-                    "a loop or a repeat"
-                };
-                reader.require(graph.add(edge), || format!("the edge {a} {b} is {how}"))?;
-                reader.require(!shape.is_sorted || a < b, || {
-                    format!("the edge {a} {b} has its greater end first")
-                })?;
-                arcs.extend((kind == GraphKind::Acyclic).then_some(edge));
-                reader.line(&shape.edge_items)
-            })
-        })?;
-        if kind == GraphKind::Acyclic {
-            let ranks = graph::topological_ranks(vertices, arcs.iter().copied());
-            let has_cycle = arcs.iter().any(|&(a, b)| ranks[a] > ranks[b]);
-            self.require(!has_cycle, || "the edges up to here make a cycle".into())?;
-        }
-        // If the number of vertices is hidden, the last ones may not exist.
-        let surely_last = self
-            .scope
-            .bounds_of(&shape.vertices.high, shape.vertices.position)
-            .map_or(last, |interval| interval.0);
-        let parts = graph.components.saturating_sub(last.abs_diff(surely_last) as usize);
-        self.require(kind != GraphKind::Connected || parts <= 1, || {
-            format!("the edges up to here leave {parts} parts unconnected")
-        })
-    }
+/// Writes an iteration for a message.
+fn show(keys: &[SortKey]) -> String {
+    let words: Vec<_> = keys.iter().map(SortKey::to_string).collect();
+    excerpt(&words.join(" "))
 }
