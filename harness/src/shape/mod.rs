@@ -13,9 +13,7 @@
 
 mod ast;
 mod bisect;
-mod chance;
 mod decimal;
-mod draw;
 mod error;
 mod expr;
 mod generate;
@@ -39,11 +37,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::settings::Snippet;
-use ast::*;
-use error::{Position, ShapeError};
-use expr::Expr;
+use ast::{Block, Number, NumberKind, Variable};
 pub use guess::guess;
-use sample::{Leaf, List, Node};
 pub use sample::{Longest, Sample};
 pub use scale::Scale;
 

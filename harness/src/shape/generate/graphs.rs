@@ -1,0 +1,93 @@
+//! Writes the lines of a graph. `graph_builder` decides which edges it has.
+//!
+//! A graph's choices are a list of edges. Each edge is a list of its two ends, followed by the
+//! choices of its other items if it has any.
+
+use super::generator::{Generated, Generator, Hint, child};
+use super::graph_builder::GraphBuilder;
+use crate::shape::ast::GraphSpec;
+use crate::shape::graph::Edge;
+use crate::shape::sample::{List, Node, Vertices};
+use crate::shape::scope::to_length;
+
+/// The index of an edge's other items among its choices.
+const EDGE_ITEMS: usize = 2;
+
+impl Generator<'_> {
+    /// Writes one line for each edge.
+    pub fn graph(&mut self, spec: &GraphSpec, hint: Hint) -> Generated<Node> {
+        let labels = self.scope.bounds(&spec.vertices)?;
+        let first_label = labels.low;
+        let builder = self.graph_builder(spec, labels.size())?;
+        let candidates = match &mut self.random {
+            Some(random) => {
+                random.choose_stably(spec.vertices.site, |rng| builder.random_candidates(rng))
+            }
+            None => hinted_edges(hint, first_label),
+        };
+        let edges = builder.build(&candidates);
+
+        let items = self.iterate(&spec.repetition, builder.edge_count, |generator, index| {
+            let edge = edges[index];
+            let edge_hint = edge.candidate.and_then(|candidate| child(hint, candidate));
+            generator.edge_line(spec, edge.ends, first_label, edge_hint)
+        })?;
+        let counted_by = self.leaves_in(&spec.repetition.count.low);
+        let vertices = Vertices { first_label, counted_by: self.leaves_in(&spec.vertices.high) };
+        Ok(Node::List(Box::new(List { items, counted_by, vertices: Some(vertices) })))
+    }
+
+    /// Works out the number of edges, and fails if the graph is too large or cannot exist.
+    fn graph_builder(&mut self, spec: &GraphSpec, vertex_count: usize) -> Generated<GraphBuilder> {
+        let position = spec.vertices.position;
+        let edge_count = to_length(self.scope.bounds(&spec.repetition.count)?.low, position)?;
+        self.reserve(vertex_count, position)?;
+        self.reserve(edge_count, position)?;
+        let builder = GraphBuilder { kind: spec.kind, vertex_count, edge_count };
+        if !builder.is_possible() {
+            return Err(position.error(
+                format!("no such graph has {vertex_count} vertices and {edge_count} edges"),
+                "bound the edges, as in `m: n-1..=min(2e5, n*(n-1)/2)`",
+            ));
+        }
+        Ok(builder)
+    }
+
+    fn edge_line(
+        &mut self,
+        spec: &GraphSpec,
+        (a, b): Edge,
+        first_label: i64,
+        hint: Hint,
+    ) -> Generated<Node> {
+        let ends = if spec.is_sorted { [a.min(b), a.max(b)] } else { [a, b] };
+        let mut nodes = Vec::new();
+        for end in ends {
+            let label = first_label + end as i64;
+            nodes.push(Node::Leaf(self.new_leaf(label, first_label, None)));
+            self.write_number(label, 0);
+        }
+        if !spec.edge_items.items.is_empty() {
+            nodes.push(self.line(&spec.edge_items, child(hint, EDGE_ITEMS))?);
+        }
+        self.text.push(b'\n');
+        Ok(self.group_or_discard(nodes))
+    }
+}
+
+/// Reads the edges in a graph's hint. An end that is missing, or below the first label, becomes a
+/// vertex that no graph has, so that its edge is skipped and the others keep their indices.
+fn hinted_edges(hint: Hint, first_label: i64) -> Vec<Edge> {
+    let Some(hint) = hint else { return Vec::new() };
+    let vertex = |edge: &Node, end: usize| {
+        let label = edge.items().get(end)?.value()?;
+        usize::try_from(label.checked_sub(first_label)?).ok()
+    };
+    let mut edges = Vec::with_capacity(hint.items().len());
+    for edge in hint.items() {
+        let from = vertex(edge, 0).unwrap_or(usize::MAX);
+        let to = vertex(edge, 1).unwrap_or(usize::MAX);
+        edges.push((from, to));
+    }
+    edges
+}
