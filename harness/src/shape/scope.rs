@@ -4,8 +4,8 @@
 //! Each `sum` of an open block has a running total, which grows whenever the last variable of its
 //! term gets a value, and is checked at the end of the block.
 //!
-//! Values are intervals. All are exact, except for the hidden (`let`) values in the validator. Those
-//! start as wide as their bounds, and `narrow` shrinks them to what explains the input.
+//! Values are intervals. All are exact, except for the hidden (`let`) values in the validator.
+//! Those start as wide as their bounds, and `narrow` shrinks them to what explains the input.
 
 use super::Shape;
 use super::ast::{ArrayVariables, Block, Number, SumConstraint};

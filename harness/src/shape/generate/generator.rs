@@ -1,7 +1,8 @@
 //! The generator's state and its limits, and how it writes blocks and statements.
 //!
-//! Each method that writes a part of the shape takes the hint for that part, and returns the choices
-//! that it made. The two are trees of the same layout, so a method's result can be its next hint.
+//! Each method that writes a part of the shape takes the hint for that part, and returns the
+//! choices that it made. The two are trees of the same layout, so a method's result can be its next
+//! hint.
 
 use std::fmt::Display;
 use std::io::Write;

@@ -1,8 +1,8 @@
 //! Chooses the edges of a graph.
 //!
 //! This takes two steps. First comes a list of *candidate* edges, which are random or come from the
-//! shrinker, and need not be valid. `GraphBuilder::build` then keeps those that fit, and adds others
-//! until the graph is of the right kind and size.
+//! shrinker, and need not be valid. `GraphBuilder::build` then keeps those that fit, and adds
+//! others until the graph is of the right kind and size.
 
 use fastrand::Rng;
 

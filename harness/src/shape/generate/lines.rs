@@ -37,8 +37,8 @@ impl<'a> Generator<'a> {
         has_length
     }
 
-    /// Writes a line of numbers that are as large as its condition allows. It notes what the numbers
-    /// would be with no condition, finds any valid line, and raises that towards them.
+    /// Writes a line of numbers that are as large as its condition allows. It notes what the
+    /// numbers would be with no condition, finds any valid line, and raises that towards them.
     fn maximised_line(&mut self, line: &Line, hint: Hint) -> Generated<Node> {
         let start = self.checkpoint();
         let preferred = self.items(line, hint);

@@ -9,8 +9,8 @@
 //! 3. It is moved as little as will keep every `sum` within reach (`sums`).
 //!
 //! Rules that cannot be met by construction, such as `where` and `distinct`, are met by trying
-//! again, at two levels. A line or an iteration that fails is undone and retried on the spot. If that
-//! does not help, the fault may lie with an earlier value, so `Shape::generate` starts afresh.
+//! again, at two levels. A line or an iteration that fails is undone and retried on the spot. If
+//! that does not help, the fault may lie with an earlier value, so `Shape::generate` starts afresh.
 //!
 //! A seed must always give the same input, so the order in which random numbers are taken is part
 //! of this module's behaviour.

@@ -237,8 +237,8 @@ impl Distribution {
     }
 }
 
-/// Returns an allowed value within `radius` of `centre`. It takes a random number even if the radius
-/// is 0, so leaving out such a call would change what every seed gives.
+/// Returns an allowed value within `radius` of `centre`. It takes a random number even if the
+/// radius is 0, so leaving out such a call would change what every seed gives.
 fn near(rng: &mut Rng, centre: i64, radius: i64, bounds: Bounds) -> i64 {
     let centre = bounds.clamp(centre);
     let low = centre.saturating_sub(radius).max(bounds.low);

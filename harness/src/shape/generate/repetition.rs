@@ -1,9 +1,9 @@
 //! Generates what is repeated: blocks, and the elements of arrays.
 //!
 //! There are two ways to meet `sorted` and `distinct`. An array of plain numbers is generated
-//! freely, and its values are then moved apart or sorted. Anything else is made distinct by retrying
-//! each iteration that repeats an earlier one, and is sorted by writing it all a second time, with
-//! the sorted iterations as hints.
+//! freely, and its values are then moved apart or sorted. Anything else is made distinct by
+//! retrying each iteration that repeats an earlier one, and is sorted by writing it all a second
+//! time, with the sorted iterations as hints.
 
 use std::collections::HashSet;
 
@@ -15,8 +15,8 @@ use crate::shape::sample::Node;
 use crate::shape::scope::to_length;
 use crate::shape::sort_key::SortKey;
 
-/// A `distinct` iteration gets this many extra tries for each one before it. To find the last unused
-/// one of n possibilities takes n tries on average, and sometimes several times that.
+/// A `distinct` iteration gets this many extra tries for each one before it. To find the last
+/// unused one of n possibilities takes n tries on average, and sometimes several times that.
 const EXTRA_TRIES_PER_ITERATION: usize = 20;
 
 /// One iteration of a repetition that is sorted or distinct.

@@ -1,9 +1,9 @@
 //! Keeps each value within what the `sum` lines can still take.
 //!
-//! Retrying would hardly ever meet a sum, so each term is fitted as it is chosen. The open loops tell
-//! how many terms are still to come. Under `<=`, a value is lowered until those fit too. Under `==`,
-//! it may also be raised, until they can make up the rest. The later terms are only estimated, so
-//! a block checks its sums again when it ends.
+//! Retrying would hardly ever meet a sum, so each term is fitted as it is chosen. The open loops
+//! tell how many terms are still to come. Under `<=`, a value is lowered until those fit too. Under
+//! `==`, it may also be raised, until they can make up the rest. The later terms are only
+//! estimated, so a block checks its sums again when it ends.
 
 use fastrand::Rng;
 

@@ -1,7 +1,8 @@
 //! Decides whether samples really support a layout that fits them.
 //!
 //! Samples are few and tiny, so many layouts fit by coincidence. Any line, for example, is "n rows"
-//! if some earlier n is always 1. These rules reject a layout that claims more than the samples show.
+//! if some earlier n is always 1. These rules reject a layout that claims more than the samples
+//! show.
 
 use std::collections::{HashMap, HashSet};
 

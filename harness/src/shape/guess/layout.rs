@@ -1,7 +1,8 @@
 //! The layout of an input, without its values: which numbers count which lines and arrays.
 //!
-//! A layout is a list of sections. For example, a graph has two: one line of two fields, and then as
-//! many lines of two fields as the second of those says. The last sections may be repeated, as tests.
+//! A layout is a list of sections. For example, a graph has two: one line of two fields, and then
+//! as many lines of two fields as the second of those says. The last sections may be repeated, as
+//! tests.
 
 use std::ops::Range;
 
@@ -146,8 +147,8 @@ impl Layout {
         fields
     }
 
-    /// Reads the samples, and returns the readings of each section. Returns `None` unless the layout
-    /// fits every sample to its end.
+    /// Reads the samples, and returns the readings of each section. Returns `None` unless the
+    /// layout fits every sample to its end.
     pub fn read<'a>(&self, samples: &'a [Vec<SampleLine<'a>>]) -> Option<Vec<Readings<'a>>> {
         let mut readings = vec![Vec::new(); self.sections.len()];
         for sample in samples {

@@ -1,7 +1,7 @@
 //! Guesses a shape from sample inputs.
 //!
-//! 1. `search` finds the simplest `layout` that reads every sample. A layout says only which numbers
-//!    count which lines and arrays. `evidence` rejects those that fit by coincidence.
+//! 1. `search` finds the simplest `layout` that reads every sample. A layout says only which
+//!    numbers count which lines and arrays. `evidence` rejects those that fit by coincidence.
 //! 2. `describe` writes the layout as a shape. Each place in it gets the narrowest description of
 //!    the values that were seen there, for which `values` looks for patterns.
 //! 3. The text is parsed and tried, so a guess that does not work is never shown.

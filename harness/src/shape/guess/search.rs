@@ -209,8 +209,8 @@ impl Candidate<'_> {
     }
 }
 
-/// Returns the cost of a section. A count that explains a line is cheaper than the fields that would
-/// spell it out.
+/// Returns the cost of a section. A count that explains a line is cheaper than the fields that
+/// would spell it out.
 fn section_cost(section: Section) -> usize {
     let form_cost = match section.form {
         LineForm::Fields(width) => 10 + 5 * width,

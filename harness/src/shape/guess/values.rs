@@ -152,8 +152,9 @@ fn expected_equal_pairs(array: &[i64]) -> f64 {
     pairs as f64 / possible_values
 }
 
-/// Returns the strictest kind of graph that these pairs make, on so many vertices from `first_label`
-/// on. Returns `None` if there is a loop, a repeated pair, or a label that is no vertex.
+/// Returns the strictest kind of graph that these pairs make, on so many vertices from
+/// `first_label` on. Returns `None` if there is a loop, a repeated pair, or a label that is no
+/// vertex.
 pub fn graph_kind(first_label: i64, vertices: i64, pairs: &[(i64, i64)]) -> Option<GraphKind> {
     let vertices = usize::try_from(vertices).ok().filter(|&count| count <= MAX_VERTICES)?;
     let vertex = |label: i64| {

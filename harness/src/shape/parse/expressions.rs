@@ -1,7 +1,7 @@
 //! Parses expressions and conditions, with the usual precedence.
 //!
-//! An `Expr` knows only integers. While it is parsed, each part carries its number of decimal places,
-//! and two parts are scaled to the same places before they are added or compared.
+//! An `Expr` knows only integers. While it is parsed, each part carries its number of decimal
+//! places, and two parts are scaled to the same places before they are added or compared.
 
 use super::lexer::{Token, TokenKind};
 use super::symbols::Usage;
@@ -10,8 +10,8 @@ use crate::shape::decimal::MAX_PLACES;
 use crate::shape::expr::Expr;
 use crate::shape::operator::Operator;
 
-/// The binary operators by precedence, from the loosest to the tightest. `>` and `>=` become `<` and
-/// `<=` with their sides swapped.
+/// The binary operators by precedence, from the loosest to the tightest. `>` and `>=` become `<`
+/// and `<=` with their sides swapped.
 const LEVELS: [&[(&str, Operator)]; 5] = [
     &[("||", Operator::Or), ("or", Operator::Or)],
     &[("&&", Operator::And), ("and", Operator::And)],

@@ -118,8 +118,8 @@ fn word_length(text: &str) -> usize {
     text.find(|character| !is_word_character(character)).unwrap_or(text.len())
 }
 
-/// Returns the length in bytes of the number that `text` starts with. One dot belongs to the number,
-/// as in `2.5e5`; two start a range.
+/// Returns the length in bytes of the number that `text` starts with. One dot belongs to the
+/// number, as in `2.5e5`; two start a range.
 fn number_length(text: &str) -> usize {
     let whole = word_length(text);
     match text[whole..].strip_prefix('.') {

@@ -155,7 +155,8 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    /// Gives out the next site. Sites seed random choices, so their order decides what a seed gives.
+    /// Gives out the next site. Sites seed random choices, so their order decides what a seed
+    /// gives.
     fn new_site(&mut self) -> SiteId {
         let site = self.site_count;
         self.site_count += 1;

@@ -7,8 +7,8 @@
 //! names in the blocks within its own. Names that are spelled alike share a variable, so that one
 //! sum can cover several branches of a `choose`.
 //!
-//! The table also gathers what the generator needs to know of each variable: whether it is a length,
-//! and whether its product with another is bounded.
+//! The table also gathers what the generator needs to know of each variable: whether it is a
+//! length, and whether its product with another is bounded.
 
 use super::Parsed;
 use super::lexer::Token;
@@ -308,8 +308,9 @@ impl SymbolTable {
 
     /// Returns the variables, once the whole shape has been parsed.
     ///
-    /// A length can be small only if its lower bound is, and any total that it has to make up. So the
-    /// variables in those become lengths too. Going backwards passes that on along a chain of them.
+    /// A length can be small only if its lower bound is, and any total that it has to make up. So
+    /// the variables in those become lengths too. Going backwards passes that on along a chain of
+    /// them.
     pub fn into_variables(mut self) -> Vec<Variable> {
         let declarations = std::mem::take(&mut self.declarations);
         let exact_sums = std::mem::take(&mut self.exact_sums);

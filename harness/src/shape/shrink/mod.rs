@@ -1,7 +1,7 @@
 //! Makes a failing input smaller, for as long as it keeps failing.
 //!
-//! The shrinker knows nothing of the shape's rules. Each step edits a copy of the best sample's tree
-//! of choices, and has the shape generate an input from that, so every candidate is valid. A
+//! The shrinker knows nothing of the shape's rules. Each step edits a copy of the best sample's
+//! tree of choices, and has the shape generate an input from that, so every candidate is valid. A
 //! candidate becomes the best if it is simpler and still fails.
 //!
 //! Two passes alternate until neither gains anything: one cuts parts out of lists (`cut`), and one

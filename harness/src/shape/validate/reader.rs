@@ -25,7 +25,8 @@ pub struct InputReader<R> {
     /// The current position. It may be set back to one that was held until now.
     pub position: InputPosition,
     held_positions: usize,
-    /// The error that reading met, if any. Until it is reported, it looks like the end of the input.
+    /// The error that reading met, if any. Until it is reported, it looks like the end of the
+    /// input.
     pub error: Option<io::Error>,
 }
 

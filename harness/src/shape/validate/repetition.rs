@@ -11,7 +11,8 @@ use crate::shape::interval::Interval;
 use crate::shape::scope::to_length;
 use crate::shape::sort_key::SortKey;
 
-/// The most iterations of a repetition that reads nothing, whose work the input's size cannot bound.
+/// The most iterations of a repetition that reads nothing, whose work the input's size cannot
+/// bound.
 const MAX_EMPTY_ITERATIONS: usize = 10 * MAX_VALUES;
 
 /// Checks that the iterations of one repetition are sorted or distinct.

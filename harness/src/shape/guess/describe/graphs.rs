@@ -53,8 +53,8 @@ impl ShapeWriter<'_> {
         self.parents(rows, &lists)
     }
 
-    /// Writes a section as a graph, if each of its rows is two vertices and perhaps a weight. A tree
-    /// has n-1 rows. Any other graph has m rows, after a line that starts with `n m`.
+    /// Writes a section as a graph, if each of its rows is two vertices and perhaps a weight. A
+    /// tree has n-1 rows. Any other graph has m rows, after a line that starts with `n m`.
     pub(super) fn graph(
         &mut self,
         section: usize,

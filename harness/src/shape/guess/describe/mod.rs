@@ -1,11 +1,11 @@
 //! Writes a layout as a shape.
 //!
-//! Whatever holds in every sample is kept, even if it may hold by chance. A shape that is too narrow
-//! only misses some inputs, while one that is too wide makes invalid ones.
+//! Whatever holds in every sample is kept, even if it may hold by chance. A shape that is too
+//! narrow only misses some inputs, while one that is too wide makes invalid ones.
 //!
 //! Sections are written from the last to the first, and the fields of a line from right to left. By
-//! the time that a field is written, it is therefore known whether anything after it needs its name.
-//! A field that counts or bounds something later is called a *size*.
+//! the time that a field is written, it is therefore known whether anything after it needs its
+//! name. A field that counts or bounds something later is called a *size*.
 
 mod arrays;
 mod fields;
