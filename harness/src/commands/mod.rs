@@ -3,6 +3,8 @@
 
 mod add;
 mod bundle;
+#[cfg(test)]
+mod concurrency_tests;
 mod context;
 mod debug;
 mod generate;
