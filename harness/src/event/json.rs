@@ -72,3 +72,11 @@ pub fn preview<S: Serializer>(preview: &Preview, serializer: S) -> Result<S::Ok,
 pub fn exit_code<S: Serializer>(status: &Status, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_u8(*status as u8)
 }
+
+pub fn check_status<S: Serializer>(
+    status: &Option<Status>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let word = status.map(|status| if status == Status::Passed { "ok" } else { "failed" });
+    word.serialize(serializer)
+}

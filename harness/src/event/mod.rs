@@ -170,7 +170,13 @@ pub enum Event {
     VerifyingStarted {
         problem: String,
     },
-    CheckFinished(Check),
+    CheckFinished {
+        /// The status is absent if the check neither passes nor fails.
+        #[serde(serialize_with = "json::check_status")]
+        status: Option<Status>,
+        #[serde(flatten)]
+        check: Check,
+    },
 
     /// The file has been checked, and this is where it would go.
     SubmissionReady(Box<SubmissionSummary>),

@@ -141,7 +141,7 @@ impl Reporter for Terminal {
                 self.conclude(format!("\n{}", Failure::of_run(&path_text(file), &result)))
             }
 
-            Event::CheckFinished(check) => self.print(verify::render(&check)),
+            Event::CheckFinished { check, .. } => self.print(verify::render(&check)),
 
             Event::SubmissionReady(summary) => self.conclude(submit::summary(&summary)),
             Event::Submitted { link } => self.print(format!("submitted: {}", escape(link))),

@@ -65,7 +65,7 @@ impl Verifier<'_> {
         self.status = self.status.max(check.status());
         // A check that was cut short says nothing about the problem.
         if !self.session.is_cancelled() {
-            self.session.events.send(Event::CheckFinished(check));
+            self.session.events.send(Event::CheckFinished { status: check.status(), check });
         }
     }
 }

@@ -75,3 +75,29 @@ fn only_two_modules_name_an_operating_system() {
         assert!(found.is_none() || module == "process" || module == "sys", "{path} has {found:?}");
     }
 }
+
+/// The modules whose entry points a front end calls.
+const FLOWS: [&str; 6] = ["watch", "submit", "add", "verify", "stress", "testing"];
+
+#[test]
+fn a_report_knows_no_flow() {
+    for (_, path, code) in sources().into_iter().filter(|(module, ..)| module == "report") {
+        let is_work = |name: &&str| FLOWS.contains(name) || ["judge", "compile"].contains(name);
+        assert_eq!(imports(&code).into_iter().find(is_work), None, "{path}");
+    }
+}
+
+#[test]
+fn only_the_front_end_prints_or_knows_of_ctrl_c() {
+    let signs =
+        ["println!", "eprint!", "io::stdout()", "io::stderr()", "Interrupt::", "OnInterrupt"];
+    for (module, path, code) in sources() {
+        // The system's own modules implement these, and a test's program may print.
+        if ["commands", "report", "process", "sys"].contains(&module.as_str()) {
+            continue;
+        }
+        let code = code.split("#[cfg(test)]").next().unwrap();
+        let found = signs.iter().find(|sign| code.contains(**sign));
+        assert!(found.is_none() || path.ends_with("tests.rs"), "{path} has {found:?}");
+    }
+}

@@ -9,6 +9,7 @@ mod current;
 mod debugging;
 mod diagnosing;
 mod discovery;
+mod events;
 mod files;
 mod formats;
 mod graders;

@@ -2,7 +2,8 @@ use serde_json::{Value, json};
 
 use super::ready;
 use super::server::{Reply, Server, in_turn, reply};
-use crate::support::Workspace;
+use crate::events::Stream;
+use crate::support::{Signal, Workspace};
 
 const TOKEN: &str = "cses-secret-token";
 
@@ -75,4 +76,23 @@ fn each_result_has_its_exit_code() {
 fn a_refusal_is_shown_without_the_token() {
     let refusal = reply(400, json!({"code": "client_error", "message": format!("no, {TOKEN}")}));
     cses(refusal, Vec::new()).judge("submit sum --yes").exits(2).says("no, [hidden]");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
+fn json_lines_follow_a_submission_to_its_verdict_or_to_ctrl_c() {
+    let accepted = json!({"pending": false, "result": "ACCEPTED"});
+    let workspace = cses(reply(200, json!({"id": 5})), vec![accepted]);
+    let events = Stream::of(&workspace.judge("submit sum --yes --format jsonl").exits(0));
+    assert_eq!(events.only("case_finished")["solution"], "solutions/sum.dash");
+    assert_eq!(events.only("submission_ready")["judge_problem"], "1068");
+    assert!(events.only("submitted")["link"].as_str().unwrap().contains("/5"));
+    assert_eq!(events.only("online_verdict")["state"], "accepted");
+
+    let pending = json!({"pending": true, "status": "PENDING"});
+    let workspace = cses(reply(200, json!({"id": 5})), vec![pending]);
+    let mut submit = workspace.start("submit sum --yes --format jsonl");
+    submit.wait_for(r#""event":"submitted""#);
+    let events = Stream::of(&submit.signal(Signal::Interrupt).exits(130));
+    assert!(events.all("online_verdict").is_empty());
 }
