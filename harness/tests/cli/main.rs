@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers, each in a workspace of its own.
 
 mod adding;
+mod agreement;
 mod bundling;
 mod caching;
 mod checkers;
