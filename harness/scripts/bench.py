@@ -132,7 +132,6 @@ def seconds(command: Command) -> float:
 
 def compare(
     work: str,
-    target: str,
     first: Command,
     second: Command,
     pairs: int = 11,
@@ -145,7 +144,7 @@ def compare(
         times.append((seconds(first), seconds(second)))
     ratio = statistics.median(a / b for a, b in times[1:])
     a, b = (1000 * statistics.median(side) for side in zip(*times[1:]))
-    row(work, target, f"{ratio:.2f} ({a:.0f} ms / {b:.0f} ms)")
+    row(work, f"{ratio:.2f} ({a:.0f} ms / {b:.0f} ms)")
 
 
 def row(*cells: str) -> None:
@@ -173,33 +172,32 @@ def tiny_cases(workspace: Workspace) -> None:
     rerun = workspace.judge("test", "sum", "--rerun", "-j2")
     oj: Command = [OJ, "test", "-j2", "-c", program, "-d", inputs[0].parent]
 
-    compare("1,000 tiny cases / the bare loop", "≤ 1.25", rerun, bare)
+    compare("1,000 tiny cases / the bare loop", rerun, bare)
     seconds(["rustc", "-O", *STATIC, workspace.root / "solutions/sum.rs", "-o", static])
     compare(
         "the same, if the loop's program is linked statically too",
-        "≤ 1.3",
         rerun,
         [loop, static, *inputs],
     )
-    compare("`oj test` / 1,000 tiny cases", "≥ 12", oj, rerun, pairs=3)
+    compare("`oj test` / 1,000 tiny cases", oj, rerun, pairs=3)
     confined = workspace.judge("test", "sum", "--rerun", "-j2", "--sandbox")
-    compare("1,000 tiny cases with `--sandbox` / without", "≤ 1.1", confined, rerun, pairs=41)
-    compare("nothing changed / the bare loop", "≤ 0.03", workspace.judge("test", "sum"), bare)
+    compare("1,000 tiny cases with `--sandbox` / without", confined, rerun, pairs=41)
+    compare("nothing changed / the bare loop", workspace.judge("test", "sum"), bare)
     just: Command = ["just", "--justfile", REPOSITORY / "Justfile", "test"]
-    compare("`just test` here, nothing changed / the bare loop", "≤ 0.15", just, bare)
+    compare("`just test` here, nothing changed / the bare loop", just, bare)
     more = workspace.judge("test", "more", "--rerun", "-j2")
-    compare("10,000 cases / 1,000", "≤ 11", more, rerun, pairs=3)
+    compare("10,000 cases / 1,000", more, rerun, pairs=3)
     for name in ("sum", "more"):
         workspace.write(f"solutions/{name}.wrong.rs", SUM_RUST.replace("<i64>())", "<i64>() + 1)"))
     failing = [
         shell('! "$@"', *workspace.judge("test", f"{name}.wrong.rs")) for name in ("more", "sum")
     ]
-    compare("10,000 failing cases / 1,000", "≤ 11", failing[0], failing[1], pairs=3)
+    compare("10,000 failing cases / 1,000", failing[0], failing[1], pairs=3)
     (workspace.root / "solutions/sum.wrong.rs").unlink()
     workspace.write("problems/sum/brute.rs", SUM_RUST)
     workspace.write("problems/sum/problem.toml", "input = '1..=1000, 1..=1000'")
     stress = workspace.judge("stress", "sum", "--runs", "1000", "-j2")
-    compare("stress runs per second / cases per second", "≥ 0.4", rerun, stress)
+    compare("stress runs per second / cases per second", rerun, stress)
 
 
 def python_helpers(workspace: Workspace) -> None:
@@ -218,7 +216,7 @@ def python_helpers(workspace: Workspace) -> None:
     ]:
         paths = [workspace.write(f"problems/sum/{name}", text) for name, text in files.items()]
         work = f"stress with a Python {work} / starting Python for each input"
-        compare(work, "≤ 0.25", stress, [loop, script, *inputs], pairs=5)
+        compare(work, stress, [loop, script, *inputs], pairs=5)
         for path in paths:
             path.unlink()
 
@@ -236,7 +234,7 @@ def dialogue(workspace: Workspace) -> None:
     seconds(["mkfifo", pipe])
     direct = shell('"$1" < "$3" | "$2" > "$3"', echo, asker, pipe)
     ours = workspace.judge("test", "--rerun")
-    compare("a dialogue of 50,000 rounds / direct pipes", "< 2.6", ours, direct, pairs=5)
+    compare("a dialogue of 50,000 rounds / direct pipes", ours, direct, pairs=5)
 
 
 def large_output(workspace: Workspace) -> None:
@@ -253,12 +251,12 @@ def large_output(workspace: Workspace) -> None:
     ours = workspace.judge("test", "--rerun")
     copy = workspace.root / "copy"
 
-    def against(work: str, target: str, settings: str, commands: Sequence[Command]) -> None:
+    def against(work: str, settings: str, commands: Sequence[Command]) -> None:
         workspace.write("problems/big/problem.toml", settings)
-        compare(work, target, commands[0], commands[1], before=lambda: copy.unlink(True))
+        compare(work, commands[0], commands[1], before=lambda: copy.unlink(True))
 
     floor = shell('cat < "$1" > "$3" && cmp "$3" "$2"', output, answer, copy)
-    against("50 MB of input and of output / `cat` and `cmp`", "≤ 2", "", [ours, floor])
+    against("50 MB of input and of output / `cat` and `cmp`", "", [ours, floor])
     printers = Workspace(workspace.root.with_name("printers"))
     for name, times in (("large", 1), ("huge", 10)):
         printed = printers.write(f"problems/{name}/1.out", text(6, "\n") * times)
@@ -267,9 +265,9 @@ def large_output(workspace: Workspace) -> None:
         settings = CAT.replace("'cat' }", f"['cat', '{printed}'] }}")
         printers.write(f"problems/{name}/problem.toml", settings + "time_limit = 60")
     large, huge = (printers.judge("test", name, "--rerun") for name in ("large", "huge"))
-    against("50 MB of output / `cat` and `cmp`", "≤ 1.2", "", [large, floor])
-    compare("500 MB of output / 50 MB", "≤ 11", huge, large, pairs=3)
-    row("the harness's memory at 50 MB", "< 32 MiB", peak_memory(ours))
+    against("50 MB of output / `cat` and `cmp`", "", [large, floor])
+    compare("500 MB of output / 50 MB", huge, large, pairs=3)
+    row("the harness's memory at 50 MB", peak_memory(ours))
 
     for work, digits, gap, flags, settings in [
         ("other spacing", 6, " ", "", ""),
@@ -279,8 +277,8 @@ def large_output(workspace: Workspace) -> None:
         script = f'"$1" "$2" "$3" "$4/" {flags} < "$2"; [ $? = 42 ]'
         kattis = shell(script, KATTIS_VALIDATOR, output, answer, workspace.root)
         settings += "\ncompare = 'tokens'\nignore_case = true"
-        against(f"Kattis's validator / 50 MB, {work}", "≥ 3", settings, [kattis, ours])
-    row("the harness's memory at 500 MB", "< 32 MiB", peak_memory(huge))
+        against(f"Kattis's validator / 50 MB, {work}", settings, [kattis, ours])
+    row("the harness's memory at 500 MB", peak_memory(huge))
 
 
 def peak_memory(command: Command) -> str:
@@ -302,20 +300,20 @@ def edits(workspace: Workspace) -> None:
     while not any(workspace.root.glob(".judge/headers/*/record")):
         time.sleep(0.2)
 
-    def edited(work: str, target: str, name: str, source: str, alone: Command) -> None:
+    def edited(work: str, name: str, source: str, alone: Command) -> None:
         def edit() -> None:
             workspace.write(name, source.replace("EDIT", str(random.randrange(99, 10**9))))
 
-        compare(work, target, workspace.judge("test", Path(name).name), alone, before=edit)
+        compare(work, workspace.judge("test", Path(name).name), alone, before=edit)
 
-    for language, extension, source, compiler, target in [
-        ("Rust", "rs", COLLECTIONS_RUST, ["rustc", "-O"], "≤ 0.6"),
-        ("C++", "cpp", SUM_CPP + "int edit = EDIT;\n", ["g++", "-O2"], "≤ 0.45"),
+    for language, extension, source, compiler in [
+        ("Rust", "rs", COLLECTIONS_RUST, ["rustc", "-O"]),
+        ("C++", "cpp", SUM_CPP + "int edit = EDIT;\n", ["g++", "-O2"]),
     ]:
         name = f"solutions/sum.{extension}"
         work = f"edit {language}, to the verdict on 10 cases / `{' '.join(compiler)}`"
         alone: Command = [*compiler, workspace.root / name, "-o", workspace.root / "alone"]
-        edited(work, target, name, source, alone)
+        edited(work, name, source, alone)
 
     modules = (LIBRARY_MODULE.replace("NUMBER", str(number)) for number in range(600))
     workspace.write("library/src/lib.rs", "".join(modules))
@@ -328,7 +326,7 @@ def edits(workspace: Workspace) -> None:
     source = COLLECTIONS_RUST.replace("counts.len()", "library::part_7::counts(&numbers).len()")
     cargo: Command = ["cargo", "build", "--release", "--manifest-path", manifest]
     work = "the same for Rust with a 380 KB library / `cargo build --release`"
-    edited(work, "≤ 0.6", "solutions/sum.rs", source, cargo)
+    edited(work, "solutions/sum.rs", source, cargo)
 
 
 def run_times(workspace: Workspace) -> None:
@@ -339,7 +337,7 @@ def run_times(workspace: Workspace) -> None:
         ours = next(workspace.root.glob(f".judge/cache/{source.name}-*/build-*/program"))
         seconds(["rustc", "-O", source, "-o", workspace.root / "plain"])
         compare(
-            f"{work}: our build's run / `rustc -O`'s", "≈ 1", [ours], [workspace.root / "plain"]
+            f"{work}: our build's run / `rustc -O`'s", [ours], [workspace.root / "plain"]
         )
 
 
@@ -353,9 +351,9 @@ def many_problems(workspace: Workspace) -> None:
     folders = [workspace.root / "problems", workspace.root / "solutions"]
     find: Command = ["find", *folders, "-size", "+1G"]
     work = "500 solutions, 10,000 cases, nothing changed / `find`"
-    compare(work, "≤ 3", workspace.judge("test"), find)
+    compare(work, workspace.judge("test"), find)
     one = [place.judge("test", "p3") for place in (workspace, few)]
-    compare("one problem among 500 / among 5", "≈ 1", one[0], one[1], pairs=41)
+    compare("one problem among 500 / among 5", one[0], one[1], pairs=41)
 
 
 def growth(workspace: Workspace) -> None:
@@ -378,12 +376,12 @@ def growth(workspace: Workspace) -> None:
         actual = json.loads(subprocess.check_output(test))["results"][0]["cpu_ms"] / 1000
         shutil.rmtree(workspace.root / "problems/p")
         measured = f"{found[1]}; {float(found[2]) / actual:.2f} ({found[2]} s / {actual:.2f} s)"
-        row(f"{work}: exponent; projected / real", f"{expected} ± 0.2; 0.5 to 2", measured)
+        row(f"{work}: exponent, for a true {expected}; projected / real", measured)
 
 
 def main() -> None:
-    row("Work", "Target", "Measured")
-    row("---", "---", "---")
+    row("Work", "Measured")
+    row("---", "---")
     for group in (
         tiny_cases,
         python_helpers,
