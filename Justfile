@@ -95,7 +95,8 @@ dist *targets:
 
 # Compare verdicts with those of Kattis's default validator, on random outputs
 conformance *args:
-    cargo build --release --quiet && harness/scripts/python.sh harness/scripts/conformance.py "$@"
+    cargo build --profile quick --quiet
+    JUDGE_BINARY=target/quick/judge harness/scripts/python.sh harness/scripts/conformance.py "$@"
 
 # Measure speed against the floors and the peers
 bench *args:

@@ -30,7 +30,7 @@ for target; do
     *) flags=() ;;
   esac
   [[ -d $cross/rust/lib/rustlib/$target ]] || flags+=(-Z "build-std=std,panic_abort")
-  maturin build --locked --profile dist --manifest-path harness/Cargo.toml --target "$target" \
+  maturin build --locked --release --manifest-path harness/Cargo.toml --target "$target" \
     --out "$dist" "${flags[@]}"
 
   name=judge-$version-$target
@@ -39,10 +39,10 @@ for target; do
   mkdir "$folder"
   cp -r README.md LICENSE docs "$folder"
   if [[ $target == *-windows-* ]]; then
-    cp "$CARGO_TARGET_DIR/$target/dist/judge.exe" "$folder"
+    cp "$CARGO_TARGET_DIR/$target/release/judge.exe" "$folder"
     python -m zipfile --create "$dist/$name.zip" "$folder"
   else
-    cp "$CARGO_TARGET_DIR/$target/dist/judge" "$folder"
+    cp "$CARGO_TARGET_DIR/$target/release/judge" "$folder"
     tar --create --gzip --file "$dist/$name.tar.gz" --directory "$CARGO_TARGET_DIR" "$name"
   fi
 done

@@ -1,10 +1,11 @@
 """A throwaway workspace, and where the programs that the scripts compare are."""
 
+import os
 import sysconfig
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-JUDGE = REPOSITORY / "target/release/judge"
+JUDGE = REPOSITORY / os.environ.get("JUDGE_BINARY", "target/release/judge")
 OJ = Path(sysconfig.get_path("scripts")) / "oj"
 KATTIS_VALIDATOR = Path(sysconfig.get_path("platlib")) / "problemtools/support/default_validator"
 

@@ -41,8 +41,7 @@ fn just_test_passes_until_a_solution_is_wrong() {
     }
     workspace.write("harness/src/main.rs", "").write("harness/assets/any", "");
     // Cargo's part is played by a script, to spare the tests a second build of the harness.
-    workspace
-        .tool("cargo", &format!("echo built >> builds; ln -sf '{JUDGE}' target/release/judge"));
+    workspace.tool("cargo", &format!("echo built >> builds; ln -sf '{JUDGE}' target/quick/judge"));
     let builds = || {
         workspace.shell("just list").exits(0);
         workspace.read("builds").lines().count()
@@ -76,7 +75,7 @@ fn a_broken_or_deleted_solution_does_not_keep_the_harness_from_building() {
         .write("harness/Cargo.toml", "[package]\nname = 'harness'\nedition = '2024'")
         .write("harness/src/main.rs", "fn main() {}");
     workspace.write("solutions/new.rs", "oops").remove("solutions/reyno-rsa.rs");
-    workspace.shell("cargo run --offline --release").exits(0);
+    workspace.shell("cargo run --offline --profile quick").exits(0);
     workspace.shell("cargo check --offline -p solutions").exits(101).says("solutions/new.rs");
 }
 
@@ -135,11 +134,9 @@ fn links_in_the_docs_lead_somewhere() {
 }
 
 #[test]
-fn the_package_is_built_with_the_workspaces_profile() {
-    let profile = |file| {
-        let settings: toml::Table =
-            fs::read_to_string(repository().join(file)).unwrap().parse().unwrap();
-        settings["profile"]["release"].clone()
-    };
-    assert_eq!(profile("harness/.cargo/config.toml"), profile("Cargo.toml"));
+fn an_installed_binary_has_every_crate_optimised() {
+    let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+    let manifest: toml::Table = manifest.parse().unwrap();
+    let release = manifest["profile"]["release"].as_table().unwrap();
+    assert!(!release.contains_key("package") && !release.contains_key("opt-level"));
 }
