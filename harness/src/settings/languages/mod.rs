@@ -1,311 +1,207 @@
-//! The language table: how each kind of source file is built and run.
+//! The set of languages: the built-in table, changed by the users' `[languages.NAME]` tables.
+//!
+//! A user's table wins over the built-in rows in these ways:
+//!
+//! - A table with a known name changes the keys that it sets.
+//! - A complete table, which has both `extensions` and `run`, replaces the language of its name,
+//!   unless that is a base language.
+//! - A table with a new name defines a language, which gets the extensions that it lists. See
+//!   [`inherit`] for the keys that it leaves out.
 
 mod inherit;
+mod language;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
-use super::FileName;
-use super::values::{Seconds, SizeSetting, Words};
+use super::built_in as parse_built_in;
 use crate::message::{fault, fault_at};
 use crate::sys::{self, SYSTEM, System};
 use crate::units::Bytes;
-use crate::verdict::Signs;
+use language::LanguageTable;
+pub use language::{FamilyName, Language};
 
-/// `docs/languages.md` explains each field.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Language {
-    pub name: String,
-    pub family: Option<FamilyName>,
-    pub extensions: Vec<String>,
-    pub library_extensions: Vec<String>,
-    pub submit_extension: Option<String>,
-    pub folder_markers: Vec<String>,
-    pub main_name: String,
-    pub version: Vec<String>,
-    pub install: Option<String>,
-    pub compile: Vec<String>,
-    pub run: Vec<String>,
-    pub track: Vec<String>,
-    pub search: Vec<String>,
-    pub local: Vec<String>,
-    pub checks: Vec<String>,
-    pub debug: Vec<String>,
-    pub debuggers: Vec<Vec<String>>,
-    pub quick_start: Vec<String>,
-    pub precompile: Option<String>,
-    pub compile_time_limit: Duration,
-    pub time_factor: f64,
-    pub memory_overhead: Bytes,
-    pub self_contained: bool,
-    pub reads: Vec<String>,
-    pub variables: Vec<String>,
-    pub environment: BTreeMap<String, String>,
-    pub signs: Signs,
-    pub crash_code: u8,
-    /// The stack to link its programs with, on a system where it cannot be set when they start.
-    pub linked_stack: Option<Bytes>,
-    /// Its commands and its programs run in the sandbox.
-    pub is_confined: bool,
-    /// A file with one of the language's extensions need not be a program.
-    pub ambiguous_extension: bool,
-    /// New languages inherit from this one, and no table replaces it.
-    pub base_language: bool,
-    /// The language is a row of the built-in table, though settings may have changed it.
-    pub is_built_in: bool,
-}
+const ALL_SYSTEMS: &str = include_str!("../../../assets/languages/all.toml");
+const NOT_LINUX: &str = include_str!("../../../assets/languages/not-linux.toml");
+const WINDOWS: &str = include_str!("../../../assets/languages/windows.toml");
+const NO_SANITIZERS: &str = include_str!("../../../assets/languages/no-sanitizers.toml");
 
-/// Each has a folder in `build/family`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FamilyName {
-    Rust,
-    C,
-    Jvm,
-    Python,
-    Go,
-    Kotlin,
-}
+/// The `[languages.NAME]` tables of one settings file, by name.
+pub type LanguageTables = BTreeMap<String, LanguageTable>;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LanguageTable {
-    family: Option<FamilyName>,
-    extensions: Option<Vec<String>>,
-    ambiguous_extension: Option<bool>,
-    base_language: Option<bool>,
-    library_extensions: Option<Vec<String>>,
-    submit_extension: Option<String>,
-    folder_markers: Option<Vec<String>>,
-    main_name: Option<FileName>,
-    version: Option<Words>,
-    install: Option<String>,
-    compile: Option<Words>,
-    run: Option<Words>,
-    track: Option<Words>,
-    search: Option<Words>,
-    local: Option<Words>,
-    checks: Option<Words>,
-    debug: Option<Words>,
-    debuggers: Option<Vec<Words>>,
-    quick_start: Option<Words>,
-    precompile: Option<String>,
-    compile_time_limit: Option<Seconds>,
-    time_factor: Option<f64>,
-    memory_overhead: Option<SizeSetting>,
-    self_contained: Option<bool>,
-    reads: Option<Vec<String>>,
-    variables: Option<Vec<String>>,
-    #[serde(default)]
-    environment: BTreeMap<String, String>,
-    crash_code: Option<u8>,
-    crash_signs: Option<Vec<String>>,
-    memory_signs: Option<Vec<String>>,
-    stack_signs: Option<Vec<String>>,
-}
-
-/// A later language wins an extension that two claim.
+/// All the languages that a problem can use. If two list the same extension, the later one gets it.
 #[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
+    /// The built-in languages, as they are on this system.
     pub(super) fn built_in() -> Self {
         let mut languages = Self(Vec::new());
-        for (name, row) in &crate::settings::built_in::<BTreeMap<String, LanguageTable>>(
-            include_str!("../../../assets/languages/all.toml"),
-        ) {
-            // A script may start a program in any other language.
-            let base = match row.folder_markers {
-                Some(_) => inherit::base(name, row, &languages.0),
-                None => Language::named(name),
+        for (name, table) in &parse_built_in::<LanguageTables>(ALL_SYSTEMS) {
+            // A folder's scripts may start a program in any other language, so their row inherits
+            // the signs of a crash and the environment. Every other row is written out in full.
+            let mut language = match table.folder_markers {
+                Some(_) => inherit::new_language(name, table, &languages.0),
+                None => Language::new(name),
             };
-            let base = Language { is_built_in: true, base_language: false, ..base };
-            languages.0.push(Arc::new(base.with(row)));
+            language.is_built_in = true;
+            language.base_language = false;
+            language.apply(table);
+            languages.0.push(Arc::new(language));
         }
-        let changes = [
-            (SYSTEM != System::Linux, include_str!("../../../assets/languages/not-linux.toml")),
-            (SYSTEM == System::Windows, include_str!("../../../assets/languages/windows.toml")),
-            (!sys::has_sanitizers(), include_str!("../../../assets/languages/no-sanitizers.toml")),
-        ];
-        for (_, text) in changes.into_iter().filter(|(applies, _)| *applies) {
-            for (name, row) in &crate::settings::built_in::<BTreeMap<String, LanguageTable>>(text) {
-                languages.add(name, row);
-            }
+        if SYSTEM != System::Linux {
+            languages.apply_built_in(NOT_LINUX);
         }
+        if SYSTEM == System::Windows {
+            languages.apply_built_in(WINDOWS);
+        }
+        if !sys::has_sanitizers() {
+            languages.apply_built_in(NO_SANITIZERS);
+        }
+        // Languages with ambiguous extensions go first, so that any other can take those extensions.
         languages.0.sort_by_key(|language| !language.ambiguous_extension);
         languages
     }
 
-    pub(super) fn apply(
-        &mut self,
-        rows: &BTreeMap<String, LanguageTable>,
-        file: &Path,
-    ) -> Result<()> {
-        for (name, row) in rows {
-            // A table that is complete in itself is a new language, however it is spelled.
-            let is_complete = row.extensions.is_some() && row.run.is_some();
-            if is_complete {
-                self.0
-                    .retain(|other| other.base_language || !other.name.eq_ignore_ascii_case(name));
+    fn apply_built_in(&mut self, text: &str) {
+        for (name, table) in &parse_built_in::<LanguageTables>(text) {
+            self.change_or_add(name, table);
+        }
+    }
+
+    /// Applies the tables of one settings file. `file` is named in error messages.
+    pub(super) fn apply(&mut self, tables: &LanguageTables, file: &Path) -> Result<()> {
+        for (written_name, table) in tables {
+            if table.is_complete() {
+                self.remove_unless_base(written_name);
             }
-            let known = self
-                .0
-                .iter()
-                .find(|language| language.name == *name)
-                .or(self.in_any_case(name).filter(|_| !is_complete));
-            let name = &known.map_or(name, |language| &language.name).clone();
-            let is_new = self.0.iter().all(|language| language.name != *name);
-            let language = self.add(name, row);
-            let table = format!("[languages.{name}]");
-            if language.run.is_empty() || is_new && language.extensions.is_empty() {
-                let help =
-                    format!("a language needs both; the others are {}", self.names_besides(name));
-                return Err(fault_at(file, format!("{table} lacks `extensions` or `run`"), help));
+            let known = self.changed_by(written_name, table);
+            let is_new = known.is_none();
+            let name = known.map_or(written_name, |language| &language.name).clone();
+            let language = self.change_or_add(&name, table);
+
+            if language.run.is_empty() || (is_new && language.extensions.is_empty()) {
+                let cause = format!("[languages.{name}] lacks `extensions` or `run`");
+                let others = self.names_besides(&name);
+                let help = format!("a language needs both; the others are {others}");
+                return Err(fault_at(file, cause, help));
             }
             if !(0.1..=100.0).contains(&language.time_factor) {
-                return Err(fault_at(
-                    file,
-                    format!("{table}: `time_factor` is out of range"),
-                    "use 0.1 to 100",
-                ));
+                let cause = format!("[languages.{name}]: `time_factor` is out of range");
+                return Err(fault_at(file, cause, "use 0.1 to 100"));
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, name: &str, row: &LanguageTable) -> Arc<Language> {
-        match self.0.iter().position(|language| language.name == name) {
-            Some(index) => {
-                let language = Arc::new((*self.0[index]).clone().with(row));
-                self.0[index] = language.clone();
-                // It no longer gives way, as these extensions were asked for.
-                if language.ambiguous_extension && row.extensions.is_some() {
-                    self.0[index..].rotate_left(1);
-                }
-                language
-            }
-            None => {
-                let language = Arc::new(inherit::base(name, row, &self.0).with(row));
-                self.0.push(language.clone());
-                language
-            }
-        }
+    /// Removes the language that has this name in any letter case, unless it is a base language.
+    fn remove_unless_base(&mut self, name: &str) {
+        self.0.retain(|other| other.base_language || !other.name.eq_ignore_ascii_case(name));
     }
 
+    /// The known language that a table changes, or `None` if the table defines a new one.
+    fn changed_by(&self, name: &str, table: &LanguageTable) -> Option<&Arc<Language>> {
+        let exact = self.0.iter().find(|language| language.name == name);
+        // A complete table called `CPP` is a new language, but a partial one can only mean `cpp`.
+        if exact.is_some() || table.is_complete() { exact } else { self.by_name_in_any_case(name) }
+    }
+
+    /// Applies a table to the language with exactly this name, or to a new one. Returns the result.
+    fn change_or_add(&mut self, name: &str, table: &LanguageTable) -> Arc<Language> {
+        let Some(index) = self.0.iter().position(|language| language.name == name) else {
+            let mut language = inherit::new_language(name, table, &self.0);
+            language.apply(table);
+            let language = Arc::new(language);
+            self.0.push(language.clone());
+            return language;
+        };
+        Arc::make_mut(&mut self.0[index]).apply(table);
+        let language = self.0[index].clone();
+        // The table asks for these extensions, so the language moves to the end, where it wins them.
+        if language.ambiguous_extension && table.extensions.is_some() {
+            self.0[index..].rotate_left(1);
+        }
+        language
+    }
+
+    /// Makes every language's commands and programs run in the sandbox.
     pub(super) fn confine(&mut self) {
-        for language in self.0.iter_mut().filter(|language| !language.is_confined) {
-            Arc::make_mut(language).is_confined = true;
+        for language in &mut self.0 {
+            if !language.is_confined {
+                Arc::make_mut(language).is_confined = true;
+            }
         }
     }
 
+    /// Sets the stack size that programs are linked with. Linux sets it when a program starts, and
+    /// needs none.
     pub(super) fn link_with_stack(&mut self, stack: Bytes) {
-        let stack = Some(stack).filter(|_| SYSTEM != System::Linux);
-        for language in self.0.iter_mut().filter(|language| language.linked_stack != stack) {
-            Arc::make_mut(language).linked_stack = stack;
+        if SYSTEM == System::Linux {
+            return;
+        }
+        for language in &mut self.0 {
+            if language.linked_stack != Some(stack) {
+                Arc::make_mut(language).linked_stack = Some(stack);
+            }
         }
     }
 
-    fn names_besides(&self, name: &str) -> String {
-        let usable =
-            self.0.iter().filter(|other| !other.extensions.is_empty() && other.name != name);
-        let mut names: Vec<_> = usable.map(|language| language.name.as_str()).collect();
-        names.sort_unstable();
-        names.join(", ")
+    /// The language of a file, going by its extension.
+    pub fn of(&self, file: &Path) -> Option<&Arc<Language>> {
+        self.by_extension(file.extension()?.to_str()?)
     }
 
-    /// The language that a folder is in because it holds a certain file.
+    /// The language of a folder that holds one of that language's `folder_markers`.
     pub fn of_marked_folder(&self, folder: &Path) -> Option<&Arc<Language>> {
         self.0.iter().rfind(|language| {
             language.folder_markers.iter().any(|marker| folder.join(marker).is_file())
         })
     }
 
-    pub fn of(&self, file: &Path) -> Option<&Arc<Language>> {
-        self.by_extension(file.extension()?.to_str()?)
-    }
-
-    /// Whether every language that has the file's extension calls it ambiguous. Such a file may
-    /// never have been meant as a program.
+    /// Whether some language has the file's extension, and every such language calls it ambiguous.
+    /// Such a file may never have been meant as a program.
     pub fn is_ambiguous(&self, file: &Path) -> bool {
-        let extension = file.extension().unwrap_or_default();
-        let has_it = |language: &&Arc<Language>| {
-            language.extensions.iter().any(|known| extension == known.as_str())
+        let Some(extension) = file.extension().and_then(|extension| extension.to_str()) else {
+            return false;
         };
-        self.of(file).is_some()
-            && self.0.iter().filter(has_it).all(|language| language.ambiguous_extension)
+        let mut claimants =
+            self.0.iter().filter(|language| language.has_extension(extension)).peekable();
+        claimants.peek().is_some() && claimants.all(|language| language.ambiguous_extension)
     }
 
-    fn in_any_case(&self, name: &str) -> Option<&Arc<Language>> {
+    /// The language that the user means by a word, which may be its name or one of its extensions.
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
+        // A name such as `go` is also an extension. If that is ambiguous, the word means whichever
+        // language has the extension.
+        let exact =
+            self.0.iter().find(|language| language.name == name && !language.ambiguous_extension);
+        let found = exact
+            .or_else(|| self.by_extension(name))
+            .or_else(|| self.by_name_in_any_case(name))
+            .or_else(|| self.by_extension(&name.to_lowercase()));
+        found.ok_or_else(|| {
+            let help = format!("use one of: {}", self.names_besides(name));
+            fault(format!("unknown language `{name}`"), help)
+        })
+    }
+
+    fn by_name_in_any_case(&self, name: &str) -> Option<&Arc<Language>> {
         self.0.iter().find(|language| language.name.eq_ignore_ascii_case(name))
     }
 
     fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        self.0.iter().rfind(|language| language.extensions.iter().any(|known| known == extension))
+        self.0.iter().rfind(|language| language.has_extension(extension))
     }
 
-    /// By name or by extension.
-    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
-        self.0
-            .iter()
-            .find(|language| language.name == name && !language.ambiguous_extension)
-            .or_else(|| self.by_extension(name))
-            .or_else(|| self.in_any_case(name))
-            .or_else(|| self.by_extension(&name.to_lowercase()))
-            .ok_or_else(|| {
-                fault(
-                    format!("unknown language `{name}`"),
-                    format!("use one of: {}", self.names_besides(name)),
-                )
-            })
-    }
-}
-
-impl Language {
-    fn named(name: &str) -> Self {
-        let compile_time_limit = Duration::from_secs(60);
-        Self {
-            name: name.into(),
-            compile_time_limit,
-            time_factor: 1.0,
-            crash_code: 1,
-            base_language: true,
-            main_name: "main".into(),
-            ..Self::default()
-        }
-    }
-
-    /// The first of its tools that cannot be found.
-    pub fn missing_tool(&self) -> Option<&str> {
-        let tools =
-            [&self.version, &self.compile, &self.run].into_iter().flat_map(|words| words.first());
-        tools.map(String::as_str).find(|name| !name.contains('{') && sys::find_tool(name).is_none())
-    }
-
-    fn with(mut self, row: &LanguageTable) -> Self {
-        overlay!(self, row; family, extensions, folder_markers, main_name, version, install);
-        overlay!(self, row; compile, run, track, search, local, checks, quick_start, precompile, debug);
-        overlay!(self, row; library_extensions, submit_extension, reads, crash_code);
-        overlay!(self, row; ambiguous_extension, base_language);
-        if let Some(commands) = &row.debuggers {
-            self.debuggers = commands.iter().map(|command| command.0.clone()).collect();
-        }
-        overlay!(self, row; compile_time_limit, time_factor, memory_overhead, variables, self_contained);
-        overlay!(self.signs, row; crash_signs, memory_signs, stack_signs);
-        self.environment.extend(row.environment.clone());
-        let extensions = self.extensions.iter_mut().chain(&mut self.library_extensions);
-        for extension in extensions.chain(&mut self.submit_extension) {
-            *extension = extension.trim_start_matches('.').to_owned();
-        }
-        // The inherited question would be put to a tool that is no longer used.
-        let is_used = |tool| self.compile.contains(tool) || self.run.contains(tool);
-        if row.version.is_none() && !self.version.first().is_some_and(is_used) {
-            (self.version, self.install) = (Vec::new(), row.install.clone());
-        }
-        self
+    /// Lists, for a message, the other languages that a source file can be in.
+    fn names_besides(&self, name: &str) -> String {
+        let usable =
+            self.0.iter().filter(|other| !other.extensions.is_empty() && other.name != name);
+        let mut names: Vec<_> = usable.map(|language| language.name.as_str()).collect();
+        names.sort_unstable();
+        names.join(", ")
     }
 }
