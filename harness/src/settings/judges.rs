@@ -5,36 +5,57 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::parse::parse_built_in;
 use super::values::{Seconds, SizeSetting, Words};
 use crate::compare::Mode;
 use crate::units::Bytes;
 
-/// `docs/submitting.md` explains each field.
+/// What is known about one online judge. `docs/submitting.md` has more on each field.
+///
+/// The maps are keyed by our name for a language, unless their comment says otherwise.
 #[derive(Clone, Default)]
 pub struct OnlineJudge {
     pub name: String,
+    /// The domains by which a problem's address is recognised as this judge's.
     pub hosts: Vec<String>,
     pub client: ClientKind,
+    /// How the judge compares outputs. An imported problem gets this setting.
     pub compare: Option<Mode>,
+    /// Whether the judge ignores letter case in outputs. An imported problem gets this setting.
     pub ignore_case: bool,
+    /// The largest source file that the judge accepts.
     pub source_limit: Option<Bytes>,
+    /// The most characters that a source may have, on a judge that does not count bytes.
     pub source_characters: Option<usize>,
+    /// The Rust edition that is used by default.
     pub edition: Option<String>,
+    /// The Rust editions that a submission can choose from.
     pub editions: Vec<String>,
+    /// The Rust crates that the judge has.
     pub crates: Vec<String>,
+    /// The headers and modules that the judge has, and that a bundle therefore need not inline.
     pub libraries: BTreeMap<String, Vec<String>>,
+    /// Whether this entry may be out of date, so that breaking its limits is only a warning.
     pub uncertain: bool,
+    /// The flags that the judge gives to the compiler.
     pub flags: BTreeMap<String, Vec<String>>,
+    /// Further flags, keyed by the judge's own name for a language.
     pub flags_by_name: BTreeMap<String, Vec<String>>,
+    /// A guess at the judge's flags, for a language that has no `flags`.
     pub likely_flags: BTreeMap<String, Vec<String>>,
+    /// The judge's own name for each language.
     pub languages: BTreeMap<String, String>,
+    /// The language that the judge really runs a source with, such as PyPy for Python.
     pub runs_as: BTreeMap<String, String>,
+    /// The class that the judge runs: its name, `public` for the public one, or empty for any.
     pub main_class: BTreeMap<String, String>,
 }
 
+/// How a solution reaches a judge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClientKind {
+    /// The user pastes the source into the judge's form.
     #[default]
     Browser,
     Kattis,
@@ -45,6 +66,10 @@ pub enum ClientKind {
     Output,
 }
 
+/// The `[judges.NAME]` tables of one settings file, by name.
+pub type JudgeTables = BTreeMap<String, JudgeTable>;
+
+/// A `[judges.NAME]` table as it is written. Its keys are the fields of [`OnlineJudge`].
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct JudgeTable {
@@ -67,58 +92,76 @@ pub struct JudgeTable {
     main_class: BTreeMap<String, String>,
 }
 
-/// The `[submit]` table: what a problem's `url` cannot say.
+/// The `[submit]` table, which says where to submit when the problem's `url` cannot.
 #[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Destination {
+    /// The name of a row in the table of judges.
     pub judge: Option<String>,
+    /// The address of the server, for a judge that has several.
     pub instance: Option<String>,
     pub contest: Option<String>,
-    /// Kattis's counterpart of a contest in a course.
+    /// What a Kattis course has in place of a contest.
     pub assignment: Option<String>,
+    /// The judge's own code for the problem.
     pub problem: Option<String>,
+    /// The judge's own name for the language.
     pub language: Option<String>,
+    /// How long to wait for the verdict.
     pub wait: Option<Seconds>,
-    /// A glob for the name of the input that the judge gives.
+    /// A glob for the name of the input file that the judge gives.
     pub download: Option<String>,
 }
 
 impl Destination {
+    /// Overrides this table with the keys that a later layer's table sets.
     pub(super) fn apply(&mut self, layer: &Self) {
-        // Either one replaces the other.
+        // A submission goes to a contest or to an assignment, so setting one clears the other.
         if layer.contest.is_some() || layer.assignment.is_some() {
-            (self.contest, self.assignment) = (layer.contest.clone(), layer.assignment.clone());
+            self.contest = layer.contest.clone();
+            self.assignment = layer.assignment.clone();
         }
         overlay!(self, layer; judge, instance, problem, language, wait, download);
     }
 }
 
-pub(super) fn resolve(layers: &[Arc<BTreeMap<String, JudgeTable>>]) -> Vec<OnlineJudge> {
-    let built_in: BTreeMap<String, JudgeTable> =
-        super::built_in(include_str!("../../assets/judges.toml"));
+/// Applies each layer's tables, in order, to the built-in judges.
+pub(super) fn combine(layers: &[Arc<JudgeTables>]) -> Vec<OnlineJudge> {
+    let built_in: JudgeTables = parse_built_in(include_str!("../../assets/judges.toml"));
+    let from_layers = layers.iter().flat_map(|layer| layer.iter());
     let mut judges = BTreeMap::new();
-    for (name, row) in built_in.iter().chain(layers.iter().flat_map(|layer| layer.iter())) {
-        let judge = judges
-            .entry(name)
-            .or_insert_with(|| OnlineJudge { name: name.clone(), ..OnlineJudge::default() });
-        // A user who states the edition knows how the judge is set up.
-        if row.edition.is_some() {
-            judge.uncertain = false;
-            judge.editions.clear();
-        }
-        overlay!(judge, row; hosts, client, compare, ignore_case, source_limit, source_characters);
-        overlay!(judge, row; edition, editions, crates, uncertain);
-        for (flags, stated) in [
-            (&mut judge.flags, &row.flags),
-            (&mut judge.flags_by_name, &row.flags_by_name),
-            (&mut judge.likely_flags, &row.likely_flags),
-        ] {
-            flags.extend(stated.iter().map(|(key, words)| (key.clone(), words.0.clone())));
-        }
-        judge.libraries.extend(row.libraries.clone());
-        judge.main_class.extend(row.main_class.clone());
-        judge.runs_as.extend(row.runs_as.clone());
-        judge.languages.extend(row.languages.clone());
+    for (name, table) in built_in.iter().chain(from_layers) {
+        judges.entry(name).or_insert_with(|| OnlineJudge::new(name)).apply(table);
     }
     judges.into_values().collect()
+}
+
+impl OnlineJudge {
+    fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    fn apply(&mut self, table: &JudgeTable) {
+        // A user who states the edition knows how the judge is set up.
+        if table.edition.is_some() {
+            self.uncertain = false;
+            self.editions.clear();
+        }
+        overlay!(self, table; hosts, client, compare, ignore_case, source_limit, source_characters);
+        overlay!(self, table; edition, editions, crates, uncertain);
+        override_flags(&mut self.flags, &table.flags);
+        override_flags(&mut self.flags_by_name, &table.flags_by_name);
+        override_flags(&mut self.likely_flags, &table.likely_flags);
+        self.libraries.extend(table.libraries.clone());
+        self.main_class.extend(table.main_class.clone());
+        self.runs_as.extend(table.runs_as.clone());
+        self.languages.extend(table.languages.clone());
+    }
+}
+
+/// Replaces the flags of each language that a table states, and keeps those of the others.
+fn override_flags(flags: &mut BTreeMap<String, Vec<String>>, stated: &BTreeMap<String, Words>) {
+    for (language, words) in stated {
+        flags.insert(language.clone(), words.0.clone());
+    }
 }

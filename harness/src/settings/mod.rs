@@ -1,7 +1,10 @@
-//! Settings, built up from layers: the built-in ones, `defaults.toml` files from the outermost in,
-//! a package's own, and `problem.toml`.
+//! A problem's settings, built up from layers.
+//!
+//! Each layer overrides the ones before it. The order is: the built-in settings, the
+//! `defaults.toml` files from the outermost folder inwards, a package's own settings, and
+//! `problem.toml`.
 
-/// Copies each listed field that a layer sets.
+/// Copies each listed field from a layer to the target, if the layer sets that field.
 macro_rules! overlay {
     ($target:expr, $layer:expr; $($field:ident),+) => {
         $(if let Some(value) = &$layer.$field {
@@ -13,10 +16,11 @@ macro_rules! overlay {
 mod judges;
 mod languages;
 mod layer;
+mod parse;
 mod values;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,57 +32,78 @@ use crate::files::SandboxPolicy;
 use crate::scoring::Objective;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
+use judges::JudgeTables;
 pub use judges::{ClientKind, Destination, OnlineJudge};
 pub use languages::{FamilyName, Language, Languages};
-pub use layer::{Layer, parse_for_editing, parse_toml};
+pub use layer::Layer;
+pub use parse::{parse_for_editing, parse_toml};
 pub use values::{FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
 
+/// If no language is chosen for a new solution, it gets the first of these that is installed.
+const PREFERRED_LANGUAGES: [&str; 5] = ["rust", "cpp", "python", "java", "c"];
+
+/// What all the layers of one problem add up to. `docs/settings.md` explains each key.
 #[derive(Clone)]
 pub struct Settings {
+    /// The problem's title.
     pub name: Option<String>,
+    /// The address of the problem's page on an online judge.
     pub url: Option<String>,
     pub judging: JudgingSettings,
+    /// Whether a solution passes although some of its outputs could not be checked.
     pub allow_unchecked: bool,
+    /// Whether to look for the likely cause of a failure.
     pub diagnose: bool,
+    /// Whether the problem's programs and their compilers run in the sandbox.
     pub sandbox: bool,
+    /// The description of the input, from the key `input`.
     pub shape: Option<Snippet>,
     /// The language of new solutions.
     language: Option<String>,
     pub languages: Languages,
     pub submit: Destination,
-    /// Solutions are built with the problem's `grader.*`.
+    /// Whether solutions are built together with the problem's `grader.*`.
     pub grader: bool,
     pub subtasks: BTreeMap<String, Subtask>,
-    judges: Vec<Arc<BTreeMap<String, judges::JudgeTable>>>,
+    /// Each layer's `[judges.NAME]` tables. Few commands need them, so they are combined only on
+    /// request.
+    judge_layers: Vec<Arc<JudgeTables>>,
 }
 
 /// All the settings that a verdict can depend on. The referee sees no others, and the result cache
-/// hashes these whole, so no setting can change a verdict without changing its key.
+/// hashes this struct whole, so no setting can change a verdict without changing its cache key.
 #[derive(Clone, Serialize)]
 pub struct JudgingSettings {
     pub time_limit: Duration,
     pub memory_limit: Bytes,
     pub output_limit: Bytes,
-    /// For checkers, interactors, validators, generators and brute forces.
+    /// The time limit of checkers, interactors, validators, generators and brute forces.
     pub helper_time_limit: Duration,
+    /// How an output is compared with the answer where there is no checker.
     pub rules: Rules,
     pub protocol: Protocol,
-    /// A settings file or a package chose the protocol, so a checker is known to follow it.
+    /// Whether a settings file or a package chose the protocol. If so, the checker is known to
+    /// follow it.
     pub is_protocol_stated: bool,
+    /// The file that the solution reads in place of stdin.
     pub input_file: Option<FileName>,
+    /// The file that the solution writes in place of stdout.
     pub output_file: Option<FileName>,
+    /// Whether cases are used byte for byte, without cleaning their encoding and line ends.
     pub raw: bool,
-    /// With one, a checker's number is a score that has no maximum.
+    /// If this is set, the number that a checker gives is a score that has no maximum.
     pub objective: Option<Objective>,
     pub passes: Passes,
 }
 
-/// How often a solution runs on a case.
+/// How often a solution runs on one case.
 #[derive(Clone, Debug, Serialize)]
 pub enum Passes {
-    /// Up to this often, for as long as the checker or the interactor leaves another input.
+    /// The solution runs again for as long as the checker or the interactor leaves another input,
+    /// and at most this many times in all.
     AsAsked(usize),
-    /// For each run, whether it talks to the interactor. What one leaves is the next one's input.
+    /// The solution runs once for each element, which is true if that run talks to the interactor.
+    /// What one run leaves is the next run's input.
     Fixed(Vec<bool>),
 }
 
@@ -87,12 +112,14 @@ pub enum Passes {
 #[serde(deny_unknown_fields)]
 pub struct Subtask {
     pub points: Option<f64>,
+    /// Globs for the names of the subtask's cases. By default, it has the cases named after it.
     pub cases: Option<Vec<String>>,
+    /// The names of the subtasks that have to pass too.
     #[serde(default)]
     pub needs: Vec<String>,
 }
 
-/// How a checker, interactor or validator is called.
+/// How a checker, interactor or validator is called, and how it gives its result.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
@@ -102,7 +129,7 @@ pub enum Protocol {
     Score,
 }
 
-/// Text from a settings file, and where in that file it starts.
+/// Text from a settings file, and where in that file it starts. Lines and columns count from 1.
 #[derive(Clone, Debug, Default)]
 pub struct Snippet {
     pub text: String,
@@ -112,78 +139,70 @@ pub struct Snippet {
 }
 
 impl Settings {
+    /// The settings before any file is applied.
     pub fn built_in(policy: SandboxPolicy) -> Self {
         let mut settings = Self {
-            sandbox: false,
             name: None,
             url: None,
-            judging: JudgingSettings {
-                time_limit: Duration::from_secs(2),
-                memory_limit: Bytes::mib(256),
-                output_limit: Bytes::mib(64),
-                helper_time_limit: Duration::from_secs(10),
-                rules: Rules::default(),
-                protocol: Protocol::Testlib,
-                is_protocol_stated: false,
-                input_file: None,
-                output_file: None,
-                raw: false,
-                objective: None,
-                passes: Passes::AsAsked(100),
-            },
+            judging: JudgingSettings::built_in(),
             allow_unchecked: false,
             diagnose: true,
+            sandbox: policy == SandboxPolicy::Always,
             shape: None,
             language: None,
             languages: Languages::built_in(),
             submit: Destination::default(),
             grader: false,
             subtasks: BTreeMap::new(),
-            judges: Vec::new(),
+            judge_layers: Vec::new(),
         };
-        settings.confine_if(policy == SandboxPolicy::Always);
-        settings.languages.link_with_stack(settings.judging.memory_limit);
+        settings.update_languages();
         settings
     }
 
+    /// Overrides these settings with whatever the layer sets.
     pub fn apply(&mut self, layer: &Layer) -> Result<()> {
-        overlay!(self, layer; name, url, allow_unchecked, diagnose, shape, language, grader, subtasks);
-        overlay!(self.judging, layer; time_limit, memory_limit, output_limit, helper_time_limit);
-        overlay!(self.judging, layer; protocol, input_file, output_file, raw, objective, passes);
-        if self.judging.protocol == Protocol::Score {
-            self.judging.objective.get_or_insert(Objective::Max);
-        }
-        self.judging.rules = layer.rules_over(self.judging.rules);
-        self.judging.is_protocol_stated |= layer.protocol.is_some();
+        overlay!(self, layer; name, url, allow_unchecked, diagnose);
+        overlay!(self, layer; shape, language, grader, subtasks);
+        self.judging.apply(layer);
         self.submit.apply(&layer.submit);
         if !layer.judges.is_empty() {
-            self.judges.push(Arc::new(layer.judges.clone()));
+            self.judge_layers.push(Arc::new(layer.judges.clone()));
         }
         self.languages.apply(&layer.languages, &layer.file)?;
-        self.languages.link_with_stack(self.judging.memory_limit);
-        self.confine_if(layer.sandbox == Some(true));
+        // No layer can turn the sandbox off again, since a stranger may have written that layer.
+        if layer.sandbox == Some(true) {
+            self.sandbox = true;
+        }
+        self.update_languages();
         Ok(())
     }
 
-    /// Nothing turns the sandbox off again, or a stranger's settings could.
-    fn confine_if(&mut self, is_asked: bool) {
-        self.sandbox |= is_asked;
+    /// Passes on to every language the general settings that affect how it builds.
+    fn update_languages(&mut self) {
+        self.languages.link_with_stack(self.judging.memory_limit);
         if self.sandbox {
             self.languages.confine();
         }
     }
 
-    /// The one that is asked for, or set, or else the first of the usual ones that is installed.
+    /// The language of a new program: the one that is asked for, or else the one that the settings
+    /// name, or else the first of the preferred ones that is installed.
     pub fn language_for_new(&self, asked_for: Option<&str>) -> Result<&Arc<Language>> {
-        const USUAL: [&str; 5] = ["rust", "cpp", "python", "java", "c"];
-        let is_installed = |name: &&str| {
-            self.languages.named(name).is_ok_and(|language| language.missing_tool().is_none())
-        };
-        let name =
-            asked_for.or(self.language.as_deref()).or_else(|| USUAL.into_iter().find(is_installed));
-        self.languages.named(name.unwrap_or(USUAL[0]))
+        if let Some(name) = asked_for.or(self.language.as_deref()) {
+            return self.languages.named(name);
+        }
+        for name in PREFERRED_LANGUAGES {
+            if let Ok(language) = self.languages.named(name)
+                && language.missing_tool().is_none()
+            {
+                return Ok(language);
+            }
+        }
+        self.languages.named(PREFERRED_LANGUAGES[0])
     }
 
+    /// The problem's limits, with the extra time and memory that the language gets.
     pub fn allowance(&self, language: &Language) -> Allowance {
         Allowance {
             time: self.judging.time_limit.mul_f64(language.time_factor),
@@ -192,12 +211,37 @@ impl Settings {
         }
     }
 
+    /// Every online judge that is built in or that a settings file defines, in order of name.
     pub fn judges(&self) -> Vec<OnlineJudge> {
-        judges::resolve(&self.judges)
+        judges::combine(&self.judge_layers)
     }
 }
 
-/// Parses a table that ships inside the binary.
-fn built_in<T: serde::de::DeserializeOwned>(text: &str) -> T {
-    parse_toml(text, Path::new("built-in")).expect("the built-in tables are valid")
+impl JudgingSettings {
+    fn built_in() -> Self {
+        Self {
+            time_limit: Duration::from_secs(2),
+            memory_limit: Bytes::mib(256),
+            output_limit: Bytes::mib(64),
+            helper_time_limit: Duration::from_secs(10),
+            rules: Rules::default(),
+            protocol: Protocol::Testlib,
+            is_protocol_stated: false,
+            input_file: None,
+            output_file: None,
+            raw: false,
+            objective: None,
+            passes: Passes::AsAsked(100),
+        }
+    }
+
+    fn apply(&mut self, layer: &Layer) {
+        overlay!(self, layer; time_limit, memory_limit, output_limit, helper_time_limit);
+        overlay!(self, layer; protocol, input_file, output_file, raw, objective, passes);
+        if self.protocol == Protocol::Score && self.objective.is_none() {
+            self.objective = Some(Objective::Max);
+        }
+        self.rules = layer.rules_over(self.rules);
+        self.is_protocol_stated |= layer.protocol.is_some();
+    }
 }

@@ -43,8 +43,14 @@ fn serde_error<E: serde::de::Error>(error: Error) -> E {
     }
 }
 
+/// A time: a number of seconds, or a string with the unit `s` or `ms`.
 #[derive(Clone, Copy, Debug)]
 pub struct Seconds(pub Duration);
+
+impl Seconds {
+    /// A larger number with no unit was probably meant as milliseconds, and is refused.
+    pub const MOST_WITHOUT_UNIT: f64 = 120.0;
+}
 
 impl TryFrom<Value> for Seconds {
     type Error = Error;
@@ -52,16 +58,18 @@ impl TryFrom<Value> for Seconds {
     fn try_from(value: Value) -> Result<Self> {
         let help =
             "give seconds, such as 2 or 0.5, or a unit, such as \"1500ms\"; the most is \"3600s\"";
-        let seconds = match quantity(&value) {
-            Some((amount, unit)) if unit.is_empty() && amount > 120.0 && amount.is_finite() => {
+        let not_a_time = || fault(format!("{value} is not a time"), help);
+        let Quantity { amount, unit } = Quantity::of(&value).ok_or_else(not_a_time)?;
+        let seconds = match unit.as_str() {
+            "" if amount > Self::MOST_WITHOUT_UNIT && amount.is_finite() => {
                 let help = format!(
                     "for milliseconds, write \"{amount}ms\"; if you do mean seconds, \"{amount}s\""
                 );
                 return Err(fault(format!("{amount} seconds is very long"), help));
             }
-            Some((amount, unit)) if unit.is_empty() || unit == "s" => amount,
-            Some((amount, unit)) if unit == "ms" => amount / 1000.0,
-            _ => return Err(fault(format!("{value} is not a time"), help)),
+            "" | "s" => amount,
+            "ms" => amount / 1000.0,
+            _ => return Err(not_a_time()),
         };
         if !(0.001..=3600.0).contains(&seconds) {
             return Err(fault(format!("a time of {value} is out of range"), help));
@@ -84,6 +92,7 @@ impl From<Seconds> for Duration {
     }
 }
 
+/// A size: a number of MiB, or a string with a unit.
 #[derive(Clone, Copy, Debug)]
 pub struct SizeSetting(pub Bytes);
 
@@ -94,7 +103,7 @@ impl TryFrom<Value> for SizeSetting {
         let help =
             "give MiB, such as 256, or a unit, such as \"65536KB\" or \"1GiB\"; the most is 64 GiB";
         let not_a_size = || fault(format!("{value} is not a size"), help);
-        let (amount, unit) = quantity(&value).ok_or_else(not_a_size)?;
+        let Quantity { amount, unit } = Quantity::of(&value).ok_or_else(not_a_size)?;
         // Judges write MB and mean MiB.
         let unit = match unit.as_str() {
             "b" => Bytes(1),
@@ -123,6 +132,7 @@ impl From<SizeSetting> for Option<Bytes> {
     }
 }
 
+/// A size that is large enough for a program to start in.
 #[derive(Clone, Copy, Debug)]
 pub struct MemoryLimit(pub Bytes);
 
@@ -144,7 +154,8 @@ impl From<MemoryLimit> for Bytes {
     }
 }
 
-/// `false` takes back a tolerance that an outer layer set.
+/// The error that is allowed in real numbers: one number, or a table of `absolute` and `relative`.
+/// The value `false` gives `None`, which takes back a tolerance that an earlier layer set.
 #[derive(Clone, Copy)]
 pub struct ToleranceSetting(pub Option<Tolerance>);
 
@@ -152,31 +163,41 @@ impl TryFrom<Value> for ToleranceSetting {
     type Error = Error;
 
     fn try_from(value: Value) -> Result<Self> {
-        let error = |value: &Value| {
-            quantity(value)
-                .filter(|(amount, unit)| unit.is_empty() && *amount >= 0.0 && amount.is_finite())
-                .map(|q| q.0)
-        };
         let tolerance = match &value {
             Value::Boolean(false) => return Ok(Self(None)),
-            Value::Table(table) if !table.is_empty() => {
-                table.iter().try_fold(Tolerance::default(), |tolerance, (key, value)| {
-                    match key.as_str() {
-                        "absolute" => Some(Tolerance { absolute: error(value)?, ..tolerance }),
-                        "relative" => Some(Tolerance { relative: error(value)?, ..tolerance }),
-                        _ => None,
-                    }
-                })
-            }
-            // A relative error of 1 accepts 0 for every answer; `6` is a slip for 1e-6.
-            _ => error(&value).filter(|&error| error < 1.0).map(Tolerance::either),
+            Value::Table(table) if !table.is_empty() => tolerance_from_table(table),
+            // A relative error of 1 accepts 0 for every answer, so `6` must be a slip for 1e-6.
+            _ => allowed_error(&value).filter(|&error| error < 1.0).map(Tolerance::either),
         };
-        let help = "write a number below 1, such as 1e-6, or { absolute = 1e-6, relative = 1e-9 }";
-        Ok(Self(Some(tolerance.ok_or_else(|| fault(format!("{value} is not a tolerance"), help))?)))
+        if tolerance.is_none() {
+            let help =
+                "write a number below 1, such as 1e-6, or { absolute = 1e-6, relative = 1e-9 }";
+            return Err(fault(format!("{value} is not a tolerance"), help));
+        }
+        Ok(Self(tolerance))
     }
 }
 
-/// A name that cannot lead out of the folder that it is joined to.
+fn tolerance_from_table(table: &toml::Table) -> Option<Tolerance> {
+    let mut tolerance = Tolerance::default();
+    for (key, value) in table {
+        match key.as_str() {
+            "absolute" => tolerance.absolute = allowed_error(value)?,
+            "relative" => tolerance.relative = allowed_error(value)?,
+            _ => return None,
+        }
+    }
+    Some(tolerance)
+}
+
+/// The value as a bound on an error, if it is a finite number from 0 up with no unit.
+fn allowed_error(value: &Value) -> Option<f64> {
+    let Quantity { amount, unit } = Quantity::of(value)?;
+    let is_valid = unit.is_empty() && amount >= 0.0 && amount.is_finite();
+    is_valid.then_some(amount)
+}
+
+/// A file's name, which cannot lead out of the folder that it is joined to.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct FileName(String);
 
@@ -184,9 +205,9 @@ impl TryFrom<String> for FileName {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self> {
-        if matches!(&*name, "" | "." | "..") || name.len() > 255 || name.contains(['/', '\\', '\0'])
-        {
-            let cause = format!("`{}` is not a plain file name", name);
+        let names_a_folder = matches!(name.as_str(), "" | "." | "..");
+        if names_a_folder || name.len() > 255 || name.contains(['/', '\\', '\0']) {
+            let cause = format!("`{name}` is not a plain file name");
             return Err(fault(cause, "give a name with no folder, such as \"input.txt\""));
         }
         Ok(Self(name))
@@ -199,7 +220,13 @@ impl AsRef<Path> for FileName {
     }
 }
 
-/// A command or some flags: a list, or one string that is split as a shell would.
+impl From<FileName> for String {
+    fn from(name: FileName) -> Self {
+        name.0
+    }
+}
+
+/// A command or some flags: a list of words, or one string that is split as a shell would split it.
 #[derive(Clone)]
 pub struct Words(pub Vec<String>);
 
@@ -225,21 +252,25 @@ impl From<Words> for Vec<String> {
     }
 }
 
-/// A number and its unit in lower case, which may be empty.
-fn quantity(value: &Value) -> Option<(f64, String)> {
-    match value {
-        Value::Integer(amount) => Some((*amount as f64, String::new())),
-        Value::Float(amount) => Some((*amount, String::new())),
-        Value::String(text) => {
-            let amount = text.trim().trim_end_matches(char::is_alphabetic);
-            Some((amount.trim().parse().ok()?, text.trim()[amount.len()..].to_lowercase()))
-        }
-        _ => None,
-    }
+/// A number with a unit, as in `"1500 ms"`.
+struct Quantity {
+    amount: f64,
+    /// The unit in lower case. It is empty for a bare number.
+    unit: String,
 }
 
-impl From<FileName> for String {
-    fn from(name: FileName) -> Self {
-        name.0
+impl Quantity {
+    fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Integer(amount) => Some(Self { amount: *amount as f64, unit: String::new() }),
+            Value::Float(amount) => Some(Self { amount: *amount, unit: String::new() }),
+            Value::String(text) => {
+                let text = text.trim();
+                let number = text.trim_end_matches(char::is_alphabetic);
+                let unit = text[number.len()..].to_lowercase();
+                Some(Self { amount: number.trim().parse().ok()?, unit })
+            }
+            _ => None,
+        }
     }
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::built_in as parse_built_in;
+use super::parse::parse_built_in;
 use crate::message::{fault, fault_at};
 use crate::sys::{self, SYSTEM, System};
 use crate::units::Bytes;
