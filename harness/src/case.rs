@@ -11,45 +11,53 @@ use crate::message::Diagnostic;
 use crate::scoring::ScoreScale;
 use crate::units::Bytes;
 
+/// The largest file that can be a case's input or answer.
+pub const LARGEST_CASE: Bytes = Bytes::gib(4);
+
+/// An empty file with this extension, beside an input, marks a case that is only for timing.
+pub const TIMING_MARK: &str = "timing";
+
+/// An input file, and the file with its answer if there is one.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
+    /// The name that reports show and `--case` selects, such as `1` or `secret/big`.
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-    /// Why it cannot be judged.
+    /// Why the case cannot be judged, if something is wrong with its files.
     pub fault: Option<Diagnostic>,
     pub options: Arc<CaseOptions>,
 }
 
 impl Case {
-    /// By its name, or by the last part of that.
+    /// Whether the glob matches the case's whole name, or the part after its last `/`.
     pub fn matches(&self, glob: &glob::Pattern) -> bool {
-        glob.matches(&self.name)
-            || self.name.rsplit('/').next().is_some_and(|last| glob.matches(last))
+        let last_part = self.name.rsplit('/').next().unwrap_or_default();
+        glob.matches(&self.name) || glob.matches(last_part)
     }
 }
 
-/// What a package can say about one case, or one group of them.
+/// What can differ between the cases of one problem. Most of it only a package can set.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct CaseOptions {
+    /// The name of the subtask or test group that the case is shown under.
     pub group: Option<String>,
+    /// What the number that a checker gives for this case means.
     pub scale: ScoreScale,
-    /// In place of the problem's.
+    /// The rules of comparison that replace the problem's.
     pub rules: Option<Rules>,
-    /// It is there to be timed, so any output passes for as long as it has no answer.
+    /// Whether the case is only there to be timed. Any output passes while it has no answer.
     pub is_for_timing: bool,
-    /// Where the answers themselves are submitted: the case's name, by which each is found.
+    /// In a problem where the answers themselves are submitted, the name by which this case's
+    /// answer is found among them.
     pub answer_name: Option<String>,
+    /// Arguments for the solution.
     pub solution_args: Vec<String>,
+    /// Further arguments for the checker.
     pub checker_args: Vec<String>,
-    /// By validator's name; those under the empty name go to all.
+    /// Arguments for each validator, by its name. Those under the empty name go to all of them.
     pub validator_args: BTreeMap<String, Vec<String>>,
-    /// Copied into the solution's working folder.
+    /// A folder whose files are copied into the solution's working folder.
     #[serde(skip)]
     pub files: Option<PathBuf>,
 }
-
-pub const LARGEST_CASE: Bytes = Bytes::gib(4);
-
-/// An empty file with this extension, beside an input, marks a case that is for timing.
-pub const TIMING_MARK: &str = "timing";

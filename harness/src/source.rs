@@ -1,50 +1,52 @@
 //! A program's files: a solution, checker, interactor, validator, brute force or generator.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use crate::files::{Listing, entries};
 use crate::message::fault_at;
 use crate::settings::{Language, Languages};
 
+/// The files that one program is built from, and their language.
 #[derive(Clone, Debug)]
 pub struct Source {
     /// A file, or a folder that is one program.
     pub path: PathBuf,
     pub language: Arc<Language>,
-    /// What the compiler is given, the main file first.
+    /// The files that the compiler is given, with the main file first.
     pub files: Vec<PathBuf>,
-    /// Other files that it may read or import.
+    /// Other files that the program may read or import.
     pub companions: Vec<PathBuf>,
-    /// For the compiler, where a package asks for them.
+    /// Flags for the compiler that a package asks for.
     pub flags: Vec<String>,
     pub grader: Option<Grader>,
-    /// What `{{name}}` stands for in its files.
     pub constants: Constants,
 }
 
-/// Files of the problem's that are built with a solution. One of them may be the main file.
+/// Files of the problem's that are built together with a solution. One of them may be the main file.
 #[derive(Clone, Debug)]
 pub struct Grader {
+    /// The folder that the files' names are relative to.
     pub folder: PathBuf,
     pub files: Vec<PathBuf>,
 }
 
+/// A package's constants: what each `{{name}}` stands for in its programs' files.
 #[derive(Clone, Debug, Default)]
 pub struct Constants(pub BTreeMap<String, String>);
 
 impl Constants {
-    /// Unknown names are left as they are.
+    /// Replaces each `{{name}}` by its value. Unknown names are left as they are.
     pub fn fill(&self, mut content: Vec<u8>) -> Vec<u8> {
         for (name, value) in &self.0 {
-            let placeholder = format!("{{{{{name}}}}}");
-            let places: Vec<_> = memchr::memmem::find_iter(&content, &placeholder).collect();
-            for at in places.into_iter().rev() {
-                content.splice(at..at + placeholder.len(), value.bytes());
+            let placeholder = ["{{", name, "}}"].concat();
+            let starts: Vec<_> = memchr::memmem::find_iter(&content, &placeholder).collect();
+            // Going backwards keeps the earlier offsets valid.
+            for start in starts.into_iter().rev() {
+                content.splice(start..start + placeholder.len(), value.bytes());
             }
         }
         content
@@ -52,7 +54,7 @@ impl Constants {
 }
 
 impl Source {
-    /// It stands alone, as it would on a judge: nothing beside it is looked for.
+    /// A single file that stands alone, as it would on a judge. Nothing beside it is looked for.
     pub fn solution(path: PathBuf, language: Arc<Language>) -> Self {
         Self {
             files: vec![path.clone()],
@@ -65,86 +67,107 @@ impl Source {
         }
     }
 
-    /// One of a problem's own programs.
+    /// One of a problem's own programs, which may be a file or a folder.
     pub fn helper(path: &Path, languages: &Languages) -> Result<Self> {
-        let unknown = || {
-            fault_at(
-                path,
-                "no language is known for it",
-                "add a [languages.NAME] table to problems/defaults.toml",
-            )
-        };
-        if !path.is_dir() {
-            let language = languages.of(path).ok_or_else(unknown)?.clone();
-            let neighbours = path.parent().into_iter().flat_map(entries);
-            let companions =
-                neighbours.filter(|other| other != path && other.extension() == path.extension());
-            return Ok(Self {
-                companions: companions.collect(),
-                ..Self::solution(path.to_owned(), language)
-            });
-        }
-
-        let mut all: Vec<_> =
-            Listing::of(path, |_| false)?.files.into_iter().map(|file| file.path).collect();
-        all.sort();
-        let written_in = |language: &Language, file: &Path| {
-            languages.of(file).is_some_and(|its| its.name == language.name)
-        };
-        let marked = languages.of_marked_folder(path);
-        let language = if let Some(language) = marked {
-            language
+        if path.is_dir() {
+            Self::helper_folder(path, languages)
         } else {
-            let share = |language: &&Arc<Language>| {
-                all.iter().filter(|file| written_in(language, file)).count()
-            };
-            // A compiler's `.d` files or a page's scripts may outnumber the sources.
-            all.iter()
-                .filter_map(|file| Some((!languages.is_ambiguous(file), languages.of(file)?)))
-                .max_by_key(|(is_sure, language)| (*is_sure, share(language)))
-                .map(|(_, language)| language)
-                .ok_or_else(unknown)?
-        };
-        let (mut files, companions): (Vec<_>, _) =
-            all.into_iter().partition(|file| marked.is_some() || written_in(language, file));
-        files.sort_by_key(|file| {
-            Reverse(file.file_stem().is_some_and(|stem| {
-                stem.eq_ignore_ascii_case("main") || *stem == *language.main_name
-            }))
-        });
-        Ok(Self { files, companions, ..Self::solution(path.to_owned(), language.clone()) })
+            Self::helper_file(path, languages)
+        }
     }
 
-    /// The grader's files replace those of a folder that have their names.
-    pub fn with_grader(mut self, grader: Option<Grader>) -> Self {
-        let folder = self.path.clone();
-        let is_replaced = |file: &PathBuf| {
-            let name = file.strip_prefix(&folder).ok().filter(|_| *file != folder);
-            grader.iter().any(|grader| {
-                name.is_some_and(|name| grader.files.contains(&grader.folder.join(name)))
-            })
+    /// A helper that is one file. It may import the files beside it that have the same extension.
+    fn helper_file(file: &Path, languages: &Languages) -> Result<Self> {
+        let language = languages.of(file).ok_or_else(|| unknown_language(file))?;
+        let mut companions = file.parent().map(entries).unwrap_or_default();
+        companions.retain(|other| other != file && other.extension() == file.extension());
+        Ok(Self { companions, ..Self::solution(file.to_owned(), language.clone()) })
+    }
+
+    /// A helper that is a folder. Its files in other languages are its companions.
+    fn helper_folder(folder: &Path, languages: &Languages) -> Result<Self> {
+        let listing = Listing::of(folder, |_| false)?;
+        let mut files: Vec<_> = listing.files.into_iter().map(|file| file.path).collect();
+        files.sort();
+
+        let mut companions = Vec::new();
+        let language = match languages.of_marked_folder(folder) {
+            Some(language) => language,
+            None => {
+                let language = commonest_language(&files, languages)
+                    .ok_or_else(|| unknown_language(folder))?;
+                let is_companion = |file: &mut PathBuf| !is_written_in(file, language, languages);
+                companions = files.extract_if(.., is_companion).collect();
+                language
+            }
         };
-        if !self.files.iter().all(is_replaced) {
-            self.files.retain(|file| !is_replaced(file));
+        // The sort is stable, and only brings the main file to the front.
+        files.sort_by_key(|file| !is_main_file(file, language));
+        Ok(Self { files, companions, ..Self::solution(folder.to_owned(), language.clone()) })
+    }
+
+    /// Sets the grader. If the source is a folder, the grader's files replace those of the same
+    /// name in it, unless that would leave it with no file to compile.
+    pub fn with_grader(mut self, grader: Option<Grader>) -> Self {
+        if let Some(grader) = &grader {
+            let is_replaced = |file: &PathBuf| grader.replaces(file, &self.path);
+            if !self.files.iter().all(is_replaced) {
+                self.files.retain(|file| !is_replaced(file));
+            }
+            self.companions.retain(|file| !is_replaced(file));
         }
-        self.companions.retain(|file| !is_replaced(file));
         Self { grader, ..self }
     }
 
-    /// Its own files, and its grader's.
+    /// The source's own files, its companions, and its grader's files.
     pub fn all_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files
-            .iter()
-            .chain(&self.companions)
-            .chain(self.grader.iter().flat_map(|grader| &grader.files))
+        let grader_files = self.grader.as_ref().map_or(&[][..], |grader| &grader.files);
+        self.files.iter().chain(&self.companions).chain(grader_files)
     }
 
+    /// Whether the program is a folder, and not a single file.
     pub fn is_folder(&self) -> bool {
         self.files[0] != self.path
     }
 
-    /// The folder that its files' names are relative to.
+    /// The folder that the names of the source's files are relative to.
     pub fn folder(&self) -> &Path {
         if self.is_folder() { &self.path } else { self.path.parent().unwrap_or(&self.path) }
     }
+}
+
+impl Grader {
+    /// Whether `file` is inside the folder `program`, and the grader has a file of the same name.
+    fn replaces(&self, file: &Path, program: &Path) -> bool {
+        let Ok(name) = file.strip_prefix(program) else { return false };
+        file != program && self.files.contains(&self.folder.join(name))
+    }
+}
+
+/// The language that most of the files are in. Ambiguous extensions count only if there is no
+/// other, since a compiler's `.d` files or a web page's scripts may outnumber the sources.
+fn commonest_language<'a>(
+    files: &[PathBuf],
+    languages: &'a Languages,
+) -> Option<&'a Arc<Language>> {
+    let rank = |file: &&PathBuf| {
+        let language = languages.of(file)?;
+        let count = files.iter().filter(|other| is_written_in(other, language, languages)).count();
+        Some((!languages.is_ambiguous(file), count))
+    };
+    languages.of(files.iter().max_by_key(rank)?)
+}
+
+fn is_written_in(file: &Path, language: &Language, languages: &Languages) -> bool {
+    languages.of(file).is_some_and(|found| found.name == language.name)
+}
+
+fn is_main_file(file: &Path, language: &Language) -> bool {
+    let Some(stem) = file.file_stem() else { return false };
+    stem.eq_ignore_ascii_case("main") || stem == language.main_name.as_str()
+}
+
+fn unknown_language(program: &Path) -> Error {
+    let help = "add a [languages.NAME] table to problems/defaults.toml";
+    fault_at(program, "no language is known for it", help)
 }
