@@ -9,64 +9,85 @@ use crate::files::{Listed, Listing, has_other_extension, natural};
 use crate::message::{Diagnostic, path_text};
 use crate::settings::Languages;
 
-/// Pairs the files up, in natural order. What is left over joins the warnings.
+/// Pairs the listed files up into cases, in natural order. A file that looks like part of a case,
+/// but cannot be used, adds a warning to the listing.
 pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
+    listing.warnings.extend(listing.files.iter().filter_map(warning_about));
     let files: Vec<_> = listing.files.iter().filter(|file| may_be_data(file, languages)).collect();
+    let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
     let options = Arc::<CaseOptions>::default();
     let mut cases = Vec::new();
-    let mut warnings: Vec<_> = listing.files.iter().filter_map(remark).collect();
-    for pairing in layout::pair(&files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>()) {
-        let (name, input, answer, fault) = match pairing {
+    for pairing in layout::pair(&names) {
+        match pairing {
             Pairing::Case { name, input, answer } => {
-                let fault = answer
-                    .into_iter()
-                    .chain([input])
-                    .find_map(|index| files[index].complaint().map(Diagnostic::from));
-                (name, input, answer, fault)
+                let answer = answer.map(|index| files[index]);
+                cases.push(paired_case(name, files[input], answer, &options));
             }
             Pairing::Ambiguous { name, files: indices } => {
-                let names: Vec<_> =
-                    indices.iter().map(|&index| path_text(&files[index].path)).collect();
-                let cause =
-                    format!("cannot tell which of these belong together: {}", names.join(", "));
-                (
-                    name,
-                    indices[0],
-                    None,
-                    Some(Diagnostic::new(cause).help("keep one input and one answer")),
-                )
+                let candidates: Vec<_> = indices.iter().map(|&index| files[index]).collect();
+                cases.push(ambiguous_case(name, &candidates, &options));
             }
-            Pairing::AnswerAlone(answer) => {
-                warnings.push(format!(
-                    "{}: an answer with no input; add the input, or remove it",
-                    path_text(&files[answer].path)
-                ));
-                continue;
+            Pairing::AnswerAlone(index) => {
+                let answer = path_text(&files[index].path);
+                let help = "add the input, or remove it";
+                listing.warnings.push(format!("{answer}: an answer with no input; {help}"));
             }
-        };
-        let (input, answer) =
-            (files[input].path.clone(), answer.map(|answer| files[answer].path.clone()));
-        cases.push(Case { name, input, answer, fault, options: options.clone() });
+        }
     }
-    listing.warnings.extend(warnings);
     cases.sort_by(|a, b| natural(&a.name, &b.name));
     cases
 }
 
+/// Whether a file can be an input or an answer, as opposed to a program, a statement or the like.
 pub fn may_be_data(file: &Listed, languages: &Languages) -> bool {
-    // `task.in.d` is the fourth case, and no program in D.
-    let is_program = languages.of(&file.path).is_some()
-        && (!languages.is_ambiguous(&file.path) || HelperRole::of_file(&file.name).is_some());
-    !has_other_extension(&file.name) && !is_program
+    !has_other_extension(&file.name) && !is_program(file, languages)
 }
 
-/// Why it was not used, where someone might expect it to be.
-fn remark(file: &Listed) -> Option<String> {
-    match layout::looks_like_case(&file.name) {
-        true if file.name.ends_with(".gz") || file.name.ends_with(".zip") => {
-            Some(format!("{}: not run; unpack it first", path_text(&file.path)))
-        }
-        true => None,
-        false => file.complaint(),
+fn is_program(file: &Listed, languages: &Languages) -> bool {
+    // `task.in.d` is the fourth case of a task, but `checker.d` is a program in D.
+    if languages.is_ambiguous(&file.path) {
+        return HelperRole::of_file(&file.name).is_some();
     }
+    languages.of(&file.path).is_some()
+}
+
+fn paired_case(
+    name: String,
+    input: &Listed,
+    answer: Option<&Listed>,
+    options: &Arc<CaseOptions>,
+) -> Case {
+    let complaint = answer.and_then(Listed::complaint).or_else(|| input.complaint());
+    Case {
+        name,
+        input: input.path.clone(),
+        answer: answer.map(|answer| answer.path.clone()),
+        fault: complaint.map(Diagnostic::from),
+        options: options.clone(),
+    }
+}
+
+/// A case that cannot be judged, because it has several inputs or several answers.
+fn ambiguous_case(name: String, files: &[&Listed], options: &Arc<CaseOptions>) -> Case {
+    let paths: Vec<_> = files.iter().map(|file| path_text(&file.path)).collect();
+    let cause = format!("cannot tell which of these belong together: {}", paths.join(", "));
+    Case {
+        name,
+        input: files[0].path.clone(),
+        answer: None,
+        fault: Some(Diagnostic::new(cause).help("keep one input and one answer")),
+        options: options.clone(),
+    }
+}
+
+/// Says why a file is not used, if the user may expect it to be. A fault in a case's own file gets
+/// no warning, since that case reports it.
+fn warning_about(file: &Listed) -> Option<String> {
+    if !layout::looks_like_case(&file.name) {
+        return file.complaint();
+    }
+    if file.name.ends_with(".gz") || file.name.ends_with(".zip") {
+        return Some(format!("{}: not run; unpack it first", path_text(&file.path)));
+    }
+    None
 }
