@@ -6,16 +6,20 @@ use anyhow::{Error, Result, anyhow};
 
 use crate::cache::Digest;
 
+/// One machine's share of the problems. It is written `K/N`, for the Kth of N shares.
 #[derive(Clone, Copy)]
 pub struct Shard {
+    /// The `K`, which counts from 1.
     number: u64,
     total: u64,
 }
 
 impl Shard {
-    /// By the id alone, so that adding a problem moves no other.
+    /// Whether the problem with this id is in the shard. That depends on the id alone, so adding a
+    /// problem moves no other.
     pub fn holds(self, id: &str) -> bool {
-        Digest::of_bytes(id.as_bytes()).number() % self.total + 1 == self.number
+        let hash = Digest::of_bytes(id.as_bytes()).number();
+        hash % self.total + 1 == self.number
     }
 }
 
@@ -23,11 +27,13 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let parsed = text.split_once('/').and_then(|(number, total)| {
-            Some(Self { number: number.parse().ok()?, total: total.parse().ok()? })
-        });
-        parsed
-            .filter(|shard| (1..=shard.total).contains(&shard.number))
-            .ok_or_else(|| anyhow!("expected K/N with K from 1 to N, such as 2/4"))
+        if let Some((number, total)) = text.split_once('/')
+            && let Ok(number) = number.parse()
+            && let Ok(total) = total.parse()
+            && (1..=total).contains(&number)
+        {
+            return Ok(Self { number, total });
+        }
+        Err(anyhow!("expected K/N with K from 1 to N, such as 2/4"))
     }
 }

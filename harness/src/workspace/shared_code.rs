@@ -1,33 +1,39 @@
-//! Where a program finds the modules that solutions share, in a language that has no path for them.
+//! Where a program finds the modules that solutions share, in a language such as Python or Java
+//! that imports by name and not by path.
 
 use std::path::{Path, PathBuf};
 
 use crate::files::Root;
 
+/// The name of a folder under `solutions/` in which every module is shared.
 const LIBRARY: &str = "_lib";
 
+/// The folders in which one program's imports are looked for.
 pub struct SharedCode {
-    /// From the program's own up to `solutions/`. Only names that start with `_` are shared there.
+    /// The folders from the program's own up to `solutions/`. Only the modules there whose names
+    /// start with `_` are shared, since the others are solutions.
     folders: Vec<PathBuf>,
-    /// The `_lib` of each, in which any name is.
+    /// The `_lib` of each of those folders.
     pub libraries: Vec<PathBuf>,
 }
 
 impl SharedCode {
-    /// A file that is checked as a judge would has none.
+    /// The shared code that a source can import. A problem's helper gets what is at the top of
+    /// `solutions/`. A file in the cache gets none, as it is being checked as a judge would build it.
     pub fn near(root: &Root, source: &Path) -> Self {
         let solutions = root.solutions();
-        let above = source.ancestors().skip(1).filter(|folder| folder.starts_with(&solutions));
+        let above = source.ancestors().skip(1).take_while(|folder| folder.starts_with(&solutions));
         let mut folders: Vec<_> = above.map(Path::to_owned).collect();
         if folders.is_empty() && !source.starts_with(root.cache()) {
             folders.push(solutions);
         }
-        Self { libraries: folders.iter().map(|folder| folder.join(LIBRARY)).collect(), folders }
+        let libraries = folders.iter().map(|folder| folder.join(LIBRARY)).collect();
+        Self { folders, libraries }
     }
 
-    /// The folders that a module's full name may start from, the nearest first.
+    /// The folders that a module's full name may start from, with the nearest first.
     pub fn roots_for(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
-        let is_shared = name.starts_with('_');
-        self.folders.iter().filter(move |_| is_shared).chain(&self.libraries)
+        let folders = if name.starts_with('_') { &self.folders[..] } else { &[] };
+        folders.iter().chain(&self.libraries)
     }
 }
