@@ -16,7 +16,7 @@ use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::write::Overwrite;
 use crate::workspace::write::{CaseFolder, Content, Transaction, check_name, is_taken, slug};
-use crate::workspace::{HelperRole, MARKERS, Workspace, cases, layout};
+use crate::workspace::{HelperRole, PROBLEM_MARKERS, Workspace, cases, layout};
 
 /// Folders with these names, numbered or not, are parts of a problem and not problems.
 const GROUPS: &[&str] = &[
@@ -234,9 +234,9 @@ false => format!("took {names} for separate problems; if they are groups of one,
                 self.transaction.add(home.join(name), Content::CopyOf(file));
             }
         }
-        if !is_package(&home) && !is_taken(&home.join(MARKERS[0])) {
+        if !is_package(&home) && !is_taken(&home.join(PROBLEM_MARKERS[0])) {
             self.transaction
-                .add_text(home.join(MARKERS[0]), "# time_limit = 2\n# memory_limit = 256\n");
+                .add_text(home.join(PROBLEM_MARKERS[0]), "# time_limit = 2\n# memory_limit = 256\n");
         }
         Ok(())
     }
@@ -275,7 +275,7 @@ false => format!("took {names} for separate problems; if they are groups of one,
 
 /// Our own `problem.toml` counts too: such a folder is copied as it is.
 fn is_package(folder: &Path) -> bool {
-    MARKERS.iter().any(|marker| folder.join(marker).is_file()) || package::is_package(folder)
+    PROBLEM_MARKERS.iter().any(|marker| folder.join(marker).is_file()) || package::is_package(folder)
 }
 
 /// Whether an archive's name says nothing about its problem. A number, such as `1068`, does.

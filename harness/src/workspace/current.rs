@@ -6,135 +6,131 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::write::template::Template;
-use super::{Entry, Workspace, fault};
+use super::{Entry, Workspace, starts_with_whole};
 use crate::files::read_whole;
+use crate::message::fault;
 
+/// The problem that was chosen, with the solutions to work on.
 pub struct Choice {
     pub entry: Entry,
-    /// Why it is this one, if the user did not say so exactly.
+    /// Why this problem was chosen, if the user did not name it exactly. The words continue a
+    /// sentence that names the problem.
     pub reason: Option<&'static str>,
 }
 
 impl Workspace {
+    /// Chooses one problem. If the filter matches several, the one in the contest that was saved
+    /// last is taken. If there is no filter, the one that the user is working on is.
     pub fn choose(&self, filter: Option<&str>) -> Result<Choice> {
         let Some(filter) = filter else { return self.current() };
-        let several = match <[Entry; 1]>::try_from(self.matching(filter)?) {
-            Ok([entry]) => {
-                return Ok(Choice { entry: self.without_templates(entry), reason: None });
-            }
-            Err(several) => several,
-        };
-        // A tag or an extension must not lead back to an earlier contest.
-        let index = filter.split('.').next().unwrap_or(filter);
-        let namesakes = self.matching(index).unwrap_or_default();
-        let latest = self.in_latest_contest(index, &namesakes);
-        if let Some(entry) =
-            several.iter().find(|entry| latest.is_some_and(|latest| latest.id == entry.id))
-        {
-            return Ok(Choice {
-                entry: self.without_templates(entry.clone()),
-                reason: Some("of the contest that was saved last"),
-            });
+        let matches = self.matching(filter)?;
+        if let [entry] = &matches[..] {
+            return Ok(Choice { entry: self.without_untouched(entry), reason: None });
         }
-        let ids: Vec<_> = several.iter().take(8).map(|entry| entry.id.as_str()).collect();
+
+        // The contest is chosen without the filter's tag or extension. Otherwise `c.py` would lead
+        // back to an earlier contest whenever the latest one has no `c.py`.
+        let short_id = filter.split('.').next().unwrap_or(filter);
+        let candidates = self.matching(short_id).unwrap_or_default();
+        if let Some(latest) = self.in_latest_contest(short_id, &candidates)
+            && let Some(entry) = matches.iter().find(|entry| entry.id == latest.id)
+        {
+            let reason = Some("of the contest that was saved last");
+            return Ok(Choice { entry: self.without_untouched(entry), reason });
+        }
+
+        let ids: Vec<_> = matches.iter().take(8).map(|entry| entry.id.as_str()).collect();
         Err(fault(
-            format!("`{filter}` matches {} problems", several.len()),
+            format!("`{filter}` matches {} problems", matches.len()),
             format!("name one, such as: {}", ids.join(", ")),
         ))
     }
 
-    /// The id of a problem that exists and that `name` is short for, as `c` is for `abc300/c`.
+    /// The id of the existing problem that `name` is short for, as `c` is for `abc300/c`. Returns
+    /// `None` if there is no such problem, or if `name` is a problem's whole id.
     pub fn full_id(&self, name: &str) -> Option<String> {
         let catalogue = self.catalogue();
-        let exists = !catalogue.by_id(name).is_empty() || self.folder_of(name).is_dir();
-        let candidates = if exists { Vec::new() } else { catalogue.by_part_of_id(name) };
-        Some(self.in_latest_contest(name, &candidates)?.id.clone())
+        if catalogue.by_id(name).is_some() || self.folder_of(name).is_dir() {
+            return None;
+        }
+        let candidates = catalogue.by_part_of_id(name);
+        self.in_latest_contest(name, &candidates).map(|entry| entry.id.clone())
     }
 
     /// Whether a solution is still the template that it was made from.
     pub fn is_untouched(&self, entry: &Entry, solution: &Path) -> bool {
-        let check = || {
-            let settings = self.own_settings(&entry.folder()).ok()?;
-            let template = Template::for_solution(
-                self.root(),
-                &entry.folder(),
-                settings.languages.of(solution)?,
-            )
-            .ok()?;
-            Some(template.is_origin_of(&read_whole(solution).ok()?))
-        };
-        check() == Some(true)
+        let Some(template) = self.template_of(entry, solution) else { return false };
+        read_whole(solution).is_ok_and(|content| template.is_origin_of(&content))
     }
 
-    /// Unless there is nothing else.
-    fn without_templates(&self, entry: Entry) -> Entry {
-        let started: Vec<_> = entry
-            .solutions
-            .iter()
-            .filter(|solution| !self.is_untouched(&entry, solution))
-            .cloned()
-            .collect();
-        if started.is_empty() { entry } else { entry.with_solutions(started) }
+    /// The template that a new solution of the same problem and language would start from.
+    fn template_of(&self, entry: &Entry, solution: &Path) -> Option<Template> {
+        let folder = entry.folder();
+        let settings = self.own_settings(&folder).ok()?;
+        let language = settings.languages.of(solution)?;
+        Template::for_solution(self.root(), &folder, language).ok()
     }
 
+    /// Removes the solutions that are still untouched templates, unless all of them are.
+    fn without_untouched(&self, entry: &Entry) -> Entry {
+        let mut started = entry.solutions.clone();
+        started.retain(|solution| !self.is_untouched(entry, solution));
+        if started.is_empty() { entry.clone() } else { entry.with_solutions(started) }
+    }
+
+    /// The problem whose folder the user is in, or else the one that was saved last. Only its most
+    /// recently saved solution is selected.
     fn current(&self) -> Result<Choice> {
-        let entries = &self.catalogue().entries;
-        let here = self.location.start.strip_prefix(self.root().absolute()).ok();
-        let here = here.map(|here| self.root().join(here));
-        let around = here.and_then(|here| here.ancestors().find_map(|folder| entries.get(folder)));
-        let entry = around.or_else(|| {
-            entries
-                .values()
-                .filter(|entry| !entry.solutions.is_empty())
-                .max_by_key(|entry| last_saved(entry))
-        });
-        let entry = entry.ok_or_else(|| {
-            fault("there are no solutions yet", "start one with `judge new ID`, or `judge listen`")
-        })?;
-        let latest = entry.solutions.iter().max_by_key(|solution| saved_at(solution));
-        Ok(Choice {
-            entry: entry.with_solutions(latest.cloned().into_iter().collect()),
-            reason: Some(if around.is_some() {
-                "whose folder you are in"
-            } else {
-                "which was saved last"
-            }),
-        })
-    }
-
-    /// Of the candidates whose ids end in `index`, the one whose contest has the latest save.
-    fn in_latest_contest<'a>(&self, index: &str, candidates: &'a [Entry]) -> Option<&'a Entry> {
-        let index = index.to_lowercase();
-        let saves: Vec<_> = self
-            .catalogue()
-            .entries
-            .values()
-            .map(|entry| (entry.id.to_lowercase(), last_saved(entry)))
-            .collect();
-        let latest_save = |candidate: &'a Entry| {
-            let id = candidate.id.to_lowercase();
-            let contest = id.strip_suffix(&index).filter(|contest| parts_at(contest, &index))?;
-            let is_in_contest =
-                |id: &str| id.strip_prefix(contest).is_some_and(|rest| parts_at(contest, rest));
-            Some((
-                saves.iter().filter(|(id, _)| is_in_contest(id)).map(|(_, saved)| *saved).max(),
-                candidate,
-            ))
+        let (entry, reason) = if let Some(entry) = self.problem_around_user() {
+            (entry, "whose folder you are in")
+        } else if let Some(entry) = self.problem_saved_last() {
+            (entry, "which was saved last")
+        } else {
+            let help = "start one with `judge new ID`, or `judge listen`";
+            return Err(fault("there are no solutions yet", help));
         };
-        candidates
-            .iter()
-            .filter_map(latest_save)
-            .max_by_key(|(saved, _)| *saved)
-            .map(|(_, entry)| entry)
+        let selected = match entry.solutions.iter().max_by_key(|solution| saved_at(solution)) {
+            Some(latest) => vec![latest.clone()],
+            None => Vec::new(),
+        };
+        Ok(Choice { entry: entry.with_solutions(selected), reason: Some(reason) })
+    }
+
+    fn problem_around_user(&self) -> Option<&Entry> {
+        let from_root = self.location.start.strip_prefix(self.root().absolute()).ok()?;
+        self.catalogue().containing(&self.root().join(from_root))
+    }
+
+    fn problem_saved_last(&self) -> Option<&Entry> {
+        let entries = self.catalogue().entries.values();
+        entries.filter(|entry| !entry.solutions.is_empty()).max_by_key(|entry| last_saved(entry))
+    }
+
+    /// Among the candidates whose ids end in `short_id`, finds the one whose contest has the most
+    /// recently saved solution. A candidate's contest is the rest of its id.
+    fn in_latest_contest<'a>(&self, short_id: &str, candidates: &'a [Entry]) -> Option<&'a Entry> {
+        let short_id = short_id.to_lowercase();
+        let entries = self.catalogue().entries.values();
+        let saves: Vec<_> =
+            entries.map(|entry| (entry.id.to_lowercase(), last_saved(entry))).collect();
+
+        let mut ranked = Vec::new();
+        for candidate in candidates {
+            let id = candidate.id.to_lowercase();
+            let Some(contest) = id.strip_suffix(&short_id) else { continue };
+            if !starts_with_whole(&id, contest) {
+                continue;
+            }
+            let in_contest = saves.iter().filter(|(id, _)| starts_with_whole(id, contest));
+            let latest_save = in_contest.map(|(_, saved)| *saved).max();
+            ranked.push((latest_save, candidate));
+        }
+        let (_, latest) = ranked.into_iter().max_by_key(|(latest_save, _)| *latest_save)?;
+        Some(latest)
     }
 }
 
-/// Whether a name falls into these two parts: `2044c` does after `2044`, but `music` not after `musi`.
-fn parts_at(before: &str, after: &str) -> bool {
-    let both = |kind: fn(char) -> bool| before.ends_with(kind) && after.starts_with(kind);
-    !both(char::is_alphabetic) && !both(char::is_numeric)
-}
-
+/// When any of the entry's solutions was last saved.
 fn last_saved(entry: &Entry) -> Option<SystemTime> {
     entry.solutions.iter().filter_map(|solution| saved_at(solution)).max()
 }

@@ -1,137 +1,142 @@
-//! Which problems there are. Looks at names only, so that it stays cheap among thousands.
+//! Which solutions and problems there are. Only names are looked at, so that this stays cheap in a
+//! workspace with thousands of problems.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::{MARKERS, layout};
+use super::{PROBLEM_MARKERS, has_problem_marker, layout};
 use crate::files::{DEEPEST_NESTING, Listing, Root, entries, has_other_extension};
-use crate::message::{lossy_path, path_text};
+use crate::message::path_text;
 use crate::package;
 
-#[derive(Clone, Debug)]
-pub struct Entry {
-    root: Root,
-    pub id: String,
-    /// Those that were selected.
-    pub solutions: Vec<PathBuf>,
-    /// It has more than one solution, selected or not.
-    pub has_other_solutions: bool,
-}
-
-impl Entry {
-    pub fn new(root: &Root, id: &str, solutions: Vec<PathBuf>) -> Self {
-        Self {
-            root: root.clone(),
-            id: id.into(),
-            has_other_solutions: solutions.len() > 1,
-            solutions,
-        }
-    }
-
-    /// The shortest filter that selects a solution, which is also how reports name it.
-    pub fn label_of(&self, solution: Option<&Path>) -> String {
-        match solution.filter(|_| self.has_other_solutions) {
-            Some(path) => lossy_path(path.strip_prefix(self.root.solutions()).unwrap_or(path)),
-            None => self.id.clone(),
-        }
-    }
-
-    pub fn root(&self) -> &Root {
-        &self.root
-    }
-
-    pub fn folder(&self) -> PathBuf {
-        self.root.problems().join(&self.id)
-    }
-
-    /// The same problem, with other solutions selected.
-    pub fn with_solutions(&self, solutions: Vec<PathBuf>) -> Self {
-        Self { solutions, ..self.clone() }
-    }
-}
-
+/// The files under `solutions/`, grouped by the problem that each is named after.
 pub struct Index {
     pub root: Root,
-    pub solved: BTreeMap<String, Vec<PathBuf>>,
-    /// Files that are solutions only if a language of the user's has their extension, with their ids.
-    pub doubtful: Vec<(String, PathBuf)>,
+    /// Each problem's solutions in order, by the problem's id.
+    pub solutions: BTreeMap<String, Vec<PathBuf>>,
+    /// Files such as `a.txt` or `a.sh`, each after its problem's id. Such a file is a solution only
+    /// if the problem's settings define a language with that extension.
+    pub unlikely_solutions: Vec<(String, PathBuf)>,
     pub warnings: Vec<String>,
 }
 
+/// What a walk through `problems/` finds besides the problems that have a solution.
+#[derive(Default)]
+pub struct Unsolved {
+    /// The ids of the problems that no solution is named after.
+    pub ids: Vec<String>,
+    /// Warnings about cases that belong to no problem.
+    pub warnings: Vec<String>,
+}
+
+/// A folder under `problems/` that the walk has yet to look into.
+struct Unvisited {
+    folder: PathBuf,
+    /// Whether a folder above this one is a problem.
+    is_inside_problem: bool,
+}
+
 impl Index {
+    /// Lists `solutions/`, without shared code and without the folders of build tools.
     pub fn scan(root: &Root) -> Result<Self> {
-        let is_private = |name: &str| name.starts_with('_');
         let skips = |folder: &Path| {
-            folder.file_name().is_some_and(|name| is_private(&name.to_string_lossy()))
+            folder.file_name().is_some_and(|name| is_shared_code(&name.to_string_lossy()))
                 || folder.join("CACHEDIR.TAG").exists()
         };
         let listing = Listing::of(&root.solutions(), skips)?;
-        let mut solved = BTreeMap::<_, Vec<_>>::new();
-        let mut doubtful = Vec::new();
+        let mut solutions = BTreeMap::<String, Vec<PathBuf>>::new();
+        let mut unlikely_solutions = Vec::new();
         for file in listing.files {
             let file_name = file.name.rsplit('/').next().unwrap_or_default();
             let Some((stem, extension)) = file_name.rsplit_once('.') else { continue };
-            if is_private(stem) {
+            if is_shared_code(stem) {
                 continue;
             }
-            let id = id_in(root, &file.name[..file.name.len() - extension.len() - 1]);
+            let without_extension = &file.name[..file.name.len() - extension.len() - 1];
+            let id = id_without_tags(root, without_extension).to_owned();
             if has_other_extension(file_name) || matches!(extension, "txt" | "o" | "out") {
-                doubtful.push((id.to_owned(), file.path));
+                unlikely_solutions.push((id, file.path));
             } else {
-                solved.entry(id.to_owned()).or_default().push(file.path);
+                solutions.entry(id).or_default().push(file.path);
             }
         }
-        solved.values_mut().for_each(|solutions| solutions.sort());
-        Ok(Self { root: root.clone(), solved, doubtful, warnings: listing.warnings })
+        for files in solutions.values_mut() {
+            files.sort();
+        }
+        Ok(Self { root: root.clone(), solutions, unlikely_solutions, warnings: listing.warnings })
     }
 
-    /// The problems that no solution names, and warnings about cases that belong to no problem.
-    pub fn unsolved(&self) -> (Vec<String>, Vec<String>) {
-        let (mut ids, mut warnings) = (Vec::new(), Vec::new());
-        let mut unvisited = vec![(self.root.problems(), false)];
-        while let Some((folder, is_in_problem)) = unvisited.pop() {
-            let inside = entries(&folder);
-            let names = || inside.iter().filter_map(|path| path.file_name()?.to_str());
-            let is_marked = names().any(|name| MARKERS.contains(&name))
-                || !is_in_problem && package::is_package(&folder);
-            let id = id_of(&self.root, &folder).filter(|_| is_marked);
-            ids.extend(id.clone());
-            let is_case = |name: &str| {
-                name.contains('.') && !has_other_extension(name) && layout::looks_like_case(name)
-            };
-            if id.is_none() && !is_in_problem && names().any(is_case) {
-                warnings.push(format!(
-                    "{}: holds cases, but no solution has its name",
-                    path_text(&folder)
-                ));
+    pub fn add_solution(&mut self, id: String, file: PathBuf) {
+        let files = self.solutions.entry(id).or_default();
+        files.push(file);
+        files.sort();
+    }
+
+    /// Whether a folder is that of a problem which has a solution.
+    pub fn is_solved(&self, folder: &Path) -> bool {
+        id_of_folder(&self.root, folder).is_some_and(|id| self.solutions.contains_key(&id))
+    }
+
+    /// Walks the parts of `problems/` that no solution is named after.
+    pub fn find_unsolved(&self) -> Unsolved {
+        let mut found = Unsolved::default();
+        let mut stack = vec![Unvisited { folder: self.root.problems(), is_inside_problem: false }];
+        while let Some(next) = stack.pop() {
+            self.visit(next, &mut found, &mut stack);
+        }
+        found.warnings.sort();
+        found
+    }
+
+    /// Notes what one folder is, and puts the folders in it on the stack.
+    fn visit(&self, next: Unvisited, found: &mut Unsolved, stack: &mut Vec<Unvisited>) {
+        let Unvisited { folder, mut is_inside_problem } = next;
+        let children = entries(&folder);
+        let names = || children.iter().filter_map(|path| path.file_name()?.to_str());
+        let is_problem = names().any(|name| PROBLEM_MARKERS.contains(&name))
+            || (!is_inside_problem && package::is_package(&folder));
+        if is_problem && let Some(id) = id_of_folder(&self.root, &folder) {
+            found.ids.push(id);
+            is_inside_problem = true;
+        } else if !is_inside_problem && names().any(is_case_file) {
+            let folder = path_text(&folder);
+            found.warnings.push(format!("{folder}: holds cases, but no solution has its name"));
+        }
+
+        let depth = self.root.relative(&folder).map_or(0, |path| path.iter().count());
+        if depth > DEEPEST_NESTING {
+            return;
+        }
+        for child in children {
+            if self.is_solved(&child) || !child.is_dir() {
+                continue;
             }
-            if self.root.relative(&folder).map_or(0, |inner| inner.iter().count())
-                <= DEEPEST_NESTING
+            // A link may be a problem, but following it further could loop.
+            if !child.is_symlink() {
+                stack.push(Unvisited { folder: child, is_inside_problem });
+            } else if has_problem_marker(&child)
+                && let Some(id) = id_of_folder(&self.root, &child)
             {
-                let is_solved = |path: &Path| {
-                    id_of(&self.root, path).is_some_and(|id| self.solved.contains_key(&id))
-                };
-                for path in inside.iter().filter(|path| !is_solved(path) && path.is_dir()) {
-                    // A link may be a problem, but following it further could loop.
-                    if !path.is_symlink() {
-                        unvisited.push((path.clone(), is_in_problem || id.is_some()));
-                    } else if MARKERS.iter().any(|marker| path.join(marker).exists()) {
-                        ids.extend(id_of(&self.root, path));
-                    }
-                }
+                found.ids.push(id);
             }
         }
-        warnings.sort();
-        (ids, warnings)
     }
 }
 
-/// The `ID` of `ID.TAG`, unless a problem's own name has that dot in it.
-pub fn id_in<'a>(root: &Root, mut name: &'a str) -> &'a str {
+/// Under `solutions/`, a name that starts with `_` marks code that solutions share.
+fn is_shared_code(name: &str) -> bool {
+    name.starts_with('_')
+}
+
+fn is_case_file(name: &str) -> bool {
+    name.contains('.') && !has_other_extension(name) && layout::looks_like_case(name)
+}
+
+/// The `ID` in a name of the form `ID.TAG.TAG`. A dot is part of the id if a problem's folder has
+/// the name with that dot.
+pub fn id_without_tags<'a>(root: &Root, mut name: &'a str) -> &'a str {
     while let Some((shorter, tag)) = name.rsplit_once('.')
         && !tag.contains('/')
         && !root.problems().join(name).is_dir()
@@ -141,54 +146,12 @@ pub fn id_in<'a>(root: &Root, mut name: &'a str) -> &'a str {
     name
 }
 
-pub fn id_of(root: &Root, folder: &Path) -> Option<String> {
+/// The id that a problem in this folder has. Returns `None` if the folder is not below `problems/`,
+/// or if its name is not Unicode.
+fn id_of_folder(root: &Root, folder: &Path) -> Option<String> {
     let id = folder.strip_prefix(root.problems()).ok()?;
-    let is_usable = id.to_str().is_some_and(|id| !id.is_empty());
-    is_usable.then(|| path_text(id))
-}
-
-/// For each folder that has been looked at, what is in it, by its name less case and punctuation.
-#[derive(Default)]
-pub struct Spellings(Mutex<HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>>);
-
-impl Spellings {
-    /// Points out a folder whose name differs from the solution's only in case or punctuation.
-    pub fn near_miss(&self, entry: &Entry) -> Option<String> {
-        let mut candidates = vec![entry.root.problems()];
-        for part in Path::new(&entry.id) {
-            candidates =
-                candidates.iter().flat_map(|folder| self.spelled_like(part, folder)).collect();
-        }
-        let folder =
-            candidates.into_iter().find(|folder| *folder != entry.folder() && folder.is_dir())?;
-        let solution = path_text(entry.solutions.first()?);
-        Some(format!(
-            "{solution} nearly matches {}; rename one of them so that they are spelled alike",
-            path_text(folder)
-        ))
+    if id.to_str()?.is_empty() {
+        return None;
     }
-
-    fn spelled_like(&self, name: &OsStr, folder: &Path) -> Vec<PathBuf> {
-        let plain =
-            |name: &OsStr| name.to_string_lossy().to_lowercase().replace(['-', '_', ' '], "");
-        let mut folders = self.0.lock().expect("no thread panics");
-        let inside = folders.entry(folder.to_owned()).or_insert_with(|| {
-            let mut inside = HashMap::<_, Vec<_>>::new();
-            for path in entries(folder) {
-                inside.entry(plain(path.file_name().unwrap_or_default())).or_default().push(path);
-            }
-            inside
-        });
-        inside.get(&plain(name)).cloned().unwrap_or_default()
-    }
-}
-
-/// Says how to keep shared code from being taken for a solution.
-pub fn stray(entry: &Entry) -> Option<String> {
-    let file = entry.solutions.first().filter(|_| !entry.folder().exists())?;
-    Some(format!(
-        "{}: there is no {}; if it is not a solution, move it or start its name with `_`",
-        path_text(file),
-        path_text(entry.folder())
-    ))
+    Some(path_text(id))
 }

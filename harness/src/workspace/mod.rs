@@ -1,17 +1,25 @@
 //! The user's files: finding them, reading them, and all writing of them.
+//!
+//! A command works in three steps. [`Workspace::scan`] lists the solutions, going by names alone.
+//! [`Workspace::select`] or [`Workspace::choose`] turns what the user typed into [`Entry`]s, each a
+//! problem's id with some of its solutions. [`Workspace::load`] then reads an entry's settings,
+//! cases and programs into a [`Problem`].
 
 mod ambiguous;
 pub mod cases;
 mod catalogue;
 mod current;
+mod entry;
 mod index;
 pub mod layout;
+mod load;
 mod problem;
 mod role;
 pub mod sandbox;
 mod select;
 mod shard;
 pub mod shared_code;
+mod similar_names;
 mod subtasks;
 pub mod write;
 
@@ -26,14 +34,19 @@ use crate::message::{At, fault, path_text};
 use crate::process::Cancel;
 use crate::settings::{Layer, Settings};
 use catalogue::Catalogue;
-pub use index::Entry;
-use index::{Index, Spellings};
+pub use entry::Entry;
+use index::Index;
 pub use problem::Problem;
 pub use role::HelperRole;
 pub use shard::Shard;
+use similar_names::SimilarNames;
 
-/// Each of these makes its folder a problem.
-pub const MARKERS: [&str; 3] = ["problem.toml", "problem.yaml", "problem.xml"];
+/// The file in a problem's folder that holds its own settings.
+pub const PROBLEM_SETTINGS: &str = "problem.toml";
+/// A file that holds settings for all the problems in and below its folder.
+const DEFAULT_SETTINGS: &str = "defaults.toml";
+/// A folder that holds one of these files is a problem, even if it has no solution.
+pub const PROBLEM_MARKERS: [&str; 3] = [PROBLEM_SETTINGS, "problem.yaml", "problem.xml"];
 
 /// Where a workspace is, and where the user is.
 #[derive(Clone)]
@@ -53,10 +66,8 @@ impl Location {
                 "no folder with `{PROBLEMS}/` and `{SOLUTIONS}/` at or above {}",
                 path_text(&start)
             );
-            return Err(fault(
-                cause,
-                "make a workspace with `judge init`, or point to one with -C",
-            ));
+            let help = "make a workspace with `judge init`, or point to one with -C";
+            return Err(fault(cause, help));
         };
         let root = Root::at(folder, policy).at(folder)?;
         Ok(Self { root, start })
@@ -69,27 +80,28 @@ pub struct Workspace {
     /// Stops the slow parts of reading a problem, such as unpacking its archive.
     cancel: Cancel,
     index: Index,
+    /// The catalogue is made on first use, since that walks all of `problems/`.
     catalogue: OnceLock<Catalogue>,
-    spellings: Spellings,
-    defaults: Mutex<HashMap<PathBuf, Settings>>,
+    similar_names: SimilarNames,
+    /// What [`Workspace::defaults`] gave for the folders above problems, which many problems share.
+    defaults_by_folder: Mutex<HashMap<PathBuf, Settings>>,
 }
 
 impl Workspace {
+    /// Lists the workspace's solutions. No problem is read yet.
     pub fn scan(location: &Location, cancel: &Cancel) -> Result<Self> {
         let mut workspace = Self {
             location: location.clone(),
             cancel: cancel.clone(),
             index: Index::scan(&location.root)?,
             catalogue: OnceLock::new(),
-            spellings: Spellings::default(),
-            defaults: Mutex::default(),
+            similar_names: SimilarNames::default(),
+            defaults_by_folder: Mutex::default(),
         };
-        for (id, file) in std::mem::take(&mut workspace.index.doubtful) {
+        for (id, file) in std::mem::take(&mut workspace.index.unlikely_solutions) {
             let settings = workspace.own_settings(&workspace.folder_of(&id));
             if settings.is_ok_and(|settings| settings.languages.of(&file).is_some()) {
-                let solutions = workspace.index.solved.entry(id).or_default();
-                solutions.push(file);
-                solutions.sort();
+                workspace.index.add_solution(id, file);
             }
         }
         Ok(workspace)
@@ -109,54 +121,82 @@ impl Workspace {
         Entry::new(self.root(), id, Vec::new())
     }
 
+    /// Reads a problem's settings, cases and programs, with the solutions that the entry selects.
+    pub fn load(&self, entry: &Entry) -> Result<Problem> {
+        let mut problem = load::load_problem(self, entry)?;
+        if problem.cases.is_empty()
+            && let Some(hint) = self.why_no_cases(entry)
+        {
+            problem.warnings.push(hint);
+        }
+        Ok(problem)
+    }
+
+    /// A guess at why a solution has no cases: its name is misspelt, or it is no solution at all.
+    fn why_no_cases(&self, entry: &Entry) -> Option<String> {
+        let solution = path_text(entry.solutions.first()?);
+        if let Some(similar) = self.similar_names.folder_like(entry) {
+            let similar = path_text(similar);
+            let help = "rename one of them so that they are spelled alike";
+            return Some(format!("{solution} nearly matches {similar}; {help}"));
+        }
+        if !entry.folder().exists() {
+            let folder = path_text(entry.folder());
+            let help = "if it is not a solution, move it or start its name with `_`";
+            return Some(format!("{solution}: there is no {folder}; {help}"));
+        }
+        None
+    }
+
     /// The settings that all problems start from.
     pub fn common_settings(&self) -> Result<Settings> {
         self.defaults(&self.root().problems())
     }
 
-    pub fn load(&self, entry: &Entry) -> Result<Problem> {
-        let mut problem = Problem::load(self, entry)?;
-        if problem.cases.is_empty() {
-            problem
-                .warnings
-                .extend(self.spellings.near_miss(entry).or_else(|| index::stray(entry)));
-        }
-        Ok(problem)
-    }
-
-    /// What the `defaults.toml` files in and above a folder add up to.
+    /// What the `defaults.toml` files add up to, from the one in `problems/` down to `folder`.
     pub fn defaults(&self, folder: &Path) -> Result<Settings> {
-        let known = || self.defaults.lock().expect("no thread panics");
-        let mut settings = match self.root().ancestors(folder).nth(1) {
-            None => return Ok(Settings::built_in(self.root().policy())),
-            Some(parent) => {
-                let cached = known().get(parent).cloned();
-                match cached {
-                    Some(settings) => settings,
-                    None => {
-                        let settings = self.defaults(parent)?;
-                        known().insert(parent.to_owned(), settings.clone());
-                        settings
-                    }
-                }
-            }
+        let Some(parent) = self.root().ancestors(folder).nth(1) else {
+            return Ok(Settings::built_in(self.root().policy()));
         };
-        settings.apply(&Layer::read(self.root(), &folder.join("defaults.toml"))?)?;
+        let mut settings = self.remembered_defaults(parent)?;
+        settings.apply(&Layer::read(self.root(), &folder.join(DEFAULT_SETTINGS))?)?;
         Ok(settings)
     }
 
-    /// A problem's settings without a package's, which is far cheaper than loading it.
+    fn remembered_defaults(&self, folder: &Path) -> Result<Settings> {
+        let remembered = || self.defaults_by_folder.lock().expect("no thread panics");
+        if let Some(settings) = remembered().get(folder) {
+            return Ok(settings.clone());
+        }
+        let settings = self.defaults(folder)?;
+        remembered().insert(folder.to_owned(), settings.clone());
+        Ok(settings)
+    }
+
+    /// A problem's settings without those of its package. This is far cheaper than loading it.
     pub fn own_settings(&self, folder: &Path) -> Result<Settings> {
         let mut settings = self.defaults(folder)?;
-        settings.apply(&Layer::read(self.root(), &folder.join("problem.toml"))?)?;
+        settings.apply(&Layer::read(self.root(), &folder.join(PROBLEM_SETTINGS))?)?;
         Ok(settings)
     }
 
+    /// Whether any solution is named after the problem with this id.
     pub fn has_solution(&self, id: &str) -> bool {
-        self.index.solved.contains_key(id)
+        self.index.solutions.contains_key(id)
     }
+}
 
-    fn is_solved(&self, folder: &Path) -> bool {
-        index::id_of(self.root(), folder).is_some_and(|id| self.has_solution(&id))
-    }
+/// Whether a folder holds a file that makes it a problem, such as `problem.toml`.
+fn has_problem_marker(folder: &Path) -> bool {
+    PROBLEM_MARKERS.iter().any(|marker| folder.join(marker).exists())
+}
+
+/// Whether `text` starts with `prefix`, and the prefix does not end within a word or a number.
+/// `2044c` starts with the whole of `2044`, but `music` does not with `musi`.
+fn starts_with_whole(text: &str, prefix: &str) -> bool {
+    let Some(rest) = text.strip_prefix(prefix) else { return false };
+    let splits_word =
+        prefix.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic);
+    let splits_number = prefix.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric);
+    !splits_word && !splits_number
 }

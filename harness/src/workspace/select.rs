@@ -1,9 +1,9 @@
 //! Turns what the user typed into problems and solutions.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::catalogue::Catalogue;
 use super::{Entry, Workspace};
@@ -11,96 +11,121 @@ use crate::files::natural;
 use crate::message::{fault, nearest};
 
 impl Workspace {
-    /// Every problem, and warnings about files that belong to none.
+    /// Every problem in natural order, and warnings about files that belong to none.
     pub fn all(&self) -> (Vec<Entry>, Vec<String>) {
         let catalogue = self.catalogue();
-        (in_order(catalogue.entries.values().cloned()), catalogue.warnings.clone())
+        let entries = in_natural_order(catalogue.entries.values().cloned());
+        (entries, catalogue.warnings.clone())
     }
 
     pub(super) fn catalogue(&self) -> &Catalogue {
         self.catalogue.get_or_init(|| Catalogue::of(&self.index))
     }
 
-    /// What any of the filters matches, or everything if there are none. A filter that matches
-    /// nothing is an error: a misspelt one must not pass in silence.
+    /// What any of the filters matches, or [everything](Self::all) if there are none. A filter that
+    /// matches nothing is an error, so that a misspelt one does not pass in silence.
     pub fn select(&self, filters: &[String]) -> Result<(Vec<Entry>, Vec<String>)> {
         if filters.is_empty() {
             return Ok(self.all());
         }
-        let found =
-            filters.iter().map(|filter| self.matching(filter)).collect::<Result<Vec<_>>>()?;
-        Ok((merged(found.concat()), Vec::new()))
+        let mut found = Vec::new();
+        for filter in filters {
+            found.extend(self.matching(filter)?);
+        }
+        Ok((merged(found), Vec::new()))
     }
 
-    /// The first reading that matches anything: an id, a path, a file's name, a glob, part of an
-    /// id, or that with a tag or an extension.
+    /// What one filter matches. The filter is read in each of several ways, from the most exact to
+    /// the loosest, and the first way that matches anything decides.
     pub(super) fn matching(&self, filter: &str) -> Result<Vec<Entry>> {
-        if let Some(solutions) = self.index.solved.get(filter) {
+        // The commonest filter, a solved problem's id, is answered without making the catalogue.
+        if let Some(solutions) = self.index.solutions.get(filter) {
             return Ok(vec![Entry::new(self.root(), filter, solutions.clone())]);
         }
         let catalogue = self.catalogue();
-        let readings: [&dyn Fn() -> Vec<Entry>; 6] = [
-            &|| catalogue.by_id(filter),
-            &|| {
-                self.paths_meant_by(filter)
-                    .iter()
-                    .flat_map(|path| catalogue.by_path(path))
-                    .collect()
-            },
-            &|| catalogue.by_solution_name(filter),
-            &|| catalogue.by_glob(filter),
-            &|| catalogue.by_part_of_id(filter),
-            &|| catalogue.by_short_solution_name(filter),
-        ];
-        if let Some(found) = readings.iter().map(|read| read()).find(|found| !found.is_empty()) {
-            return Ok(merged(found));
+        if let Some(entry) = catalogue.by_id(filter) {
+            return Ok(vec![entry.clone()]);
         }
-        let help = match nearest(filter, catalogue.entries.values().map(|entry| entry.id.as_str()))
-        {
-            Some(id) => format!("did you mean `{}`?", id),
-            None => "`judge list` shows the problems, and `judge new ID` starts one".into(),
-        };
-        Err(fault(format!("no problem or solution matches `{}`", filter), help))
+        let mut found = Vec::new();
+        for path in self.paths_meant_by(filter) {
+            found.extend(catalogue.by_path(&path));
+        }
+        if found.is_empty() {
+            found = catalogue.by_solution_name(filter);
+        }
+        if found.is_empty() {
+            found = catalogue.by_glob(filter);
+        }
+        if found.is_empty() {
+            found = catalogue.by_part_of_id(filter);
+        }
+        if found.is_empty() {
+            found = catalogue.by_short_solution_name(filter);
+        }
+        if found.is_empty() {
+            return Err(no_match(filter, catalogue));
+        }
+        Ok(merged(found))
     }
 
-    /// A path is read from where the user is or else, as reports print them, from the root.
+    /// The paths into the workspace that a filter names. The filter is read from where the user is
+    /// or else from the root, which is how reports print paths.
     fn paths_meant_by(&self, filter: &str) -> Vec<PathBuf> {
-        let (root, start) = (self.root().absolute(), &self.location.start);
-        let Some(path) =
-            [start.join(filter), root.join(filter)].into_iter().find(|path| path.exists())
-        else {
+        let readings = [self.location.start.join(filter), self.root().absolute().join(filter)];
+        let Some(as_typed) = readings.into_iter().find(|path| path.exists()) else {
             return Vec::new();
         };
-        // As typed, in case it is a link out of the workspace; and resolved, in case it has `..`.
-        let spellings = path.canonicalize().into_iter().chain([path]);
-        let within = spellings.filter_map(|path| {
-            Some(path.strip_prefix(root).or(path.strip_prefix(self.root().real())).ok()?.to_owned())
-        });
-        within
-            .filter(|path| !path.iter().any(|part| part == ".."))
-            .map(|path| self.root().join(path))
-            .collect()
+        // The resolved path is needed if the filter has `..` in it. The path as typed is needed if it
+        // goes through a link that leads out of the workspace.
+        let mut paths = Vec::new();
+        if let Ok(resolved) = as_typed.canonicalize() {
+            paths.push(resolved);
+        }
+        paths.push(as_typed);
+        paths.iter().filter_map(|path| self.path_into_workspace(path)).collect()
+    }
+
+    /// Spells an absolute path as the catalogue does. Returns `None` if the path may lead out of the
+    /// workspace.
+    fn path_into_workspace(&self, absolute: &Path) -> Option<PathBuf> {
+        let root = self.root();
+        let from_root =
+            absolute.strip_prefix(root.absolute()).or(absolute.strip_prefix(root.real())).ok()?;
+        if from_root.iter().any(|part| part == "..") {
+            return None;
+        }
+        Some(root.join(from_root))
     }
 }
 
-fn in_order(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+fn no_match(filter: &str, catalogue: &Catalogue) -> Error {
+    let ids = catalogue.entries.values().map(|entry| entry.id.as_str());
+    let help = match nearest(filter, ids) {
+        Some(id) => format!("did you mean `{id}`?"),
+        None => "`judge list` shows the problems, and `judge new ID` starts one".into(),
+    };
+    fault(format!("no problem or solution matches `{filter}`"), help)
+}
+
+fn in_natural_order(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by(|a, b| natural(&a.id, &b.id));
     entries
 }
 
-/// One entry for each problem, in order.
+/// Makes one entry of those for the same problem, with all the solutions that any of them selects.
 fn merged(entries: Vec<Entry>) -> Vec<Entry> {
-    let mut by_id = BTreeMap::<_, Entry>::new();
+    let mut by_id = BTreeMap::<String, Entry>::new();
     for entry in entries {
-        by_id
-            .entry(entry.id.clone())
-            .and_modify(|known| known.solutions.extend(entry.solutions.clone()))
-            .or_insert(entry);
+        if let Some(known) = by_id.get_mut(&entry.id) {
+            known.solutions.extend(entry.solutions);
+        } else {
+            by_id.insert(entry.id.clone(), entry);
+        }
     }
     for entry in by_id.values_mut() {
         entry.solutions.sort();
         entry.solutions.dedup();
     }
-    in_order(by_id.into_values())
+    in_natural_order(by_id.into_values())
 }

@@ -1,129 +1,205 @@
-//! Groups a problem's cases: by its settings, its package, or the names of its folders.
+//! Groups a problem's cases into subtasks: as its settings say, or else as its package says, or
+//! else by the names of its folders.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use glob::Pattern;
 
+use super::starts_with_whole;
 use crate::case::{Case, CaseOptions};
 use crate::files::natural;
 use crate::message::{fault_at, nearest};
 use crate::scoring::{Grading, Group, Member};
 use crate::settings::{Settings, Subtask};
 
-/// A folder is a subtask if its name is one of these and a number.
+/// A folder is a subtask if its name is one of these words and a number.
 const SUBTASK_WORDS: [&str; 7] = ["subtask", "sub", "st", "group", "batch", "set", "testset"];
 
-/// Also gives each case the name of its first group. `file` is the problem's settings file.
-pub fn grading(
+/// Works out the problem's groups, and gives each case the name of the first group that it is in.
+/// Returns `None` if there are no groups. `settings_file` is named in error messages.
+pub fn group_cases(
     settings: &Settings,
     packaged: Option<&Grading>,
     cases: &mut [Case],
-    file: &Path,
+    settings_file: &Path,
 ) -> Result<Option<Grading>> {
-    let grading = match packaged {
-        _ if !settings.subtasks.is_empty() && !cases.is_empty() => {
-            stated(&settings.subtasks, cases, file)?
-        }
-        Some(packaged) => packaged.clone(),
-        None if let Some(grading) = by_folder(cases) => grading,
-        None => return Ok(None),
+    let has_stated_subtasks = !settings.subtasks.is_empty();
+    let grading = if has_stated_subtasks && !cases.is_empty() {
+        from_settings(&settings.subtasks, cases, settings_file)?
+    } else if let Some(packaged) = packaged {
+        packaged.clone()
+    } else if let Some(grading) = from_folders(cases) {
+        grading
+    } else {
+        return Ok(None);
     };
-    let groups = grading.root.all().into_iter().rev().filter(|group| !group.name.is_empty());
-    let first: HashMap<_, _> =
-        groups.flat_map(|group| group.cases().map(|case| (case, &group.name))).collect();
-    for case in cases
-        .iter_mut()
-        .filter(|case| case.options.group.is_none() || !settings.subtasks.is_empty())
-    {
-        let group = first.get(case.name.as_str()).map(|name| name.to_string());
-        case.options = Arc::new(CaseOptions { group, ..CaseOptions::clone(&case.options) });
+
+    let first_groups = first_group_of_each_case(&grading);
+    for case in cases {
+        // The group that a package gave to a case stays, unless the settings regroup the cases.
+        if case.options.group.is_none() || has_stated_subtasks {
+            let group = first_groups.get(case.name.as_str()).map(|name| name.to_string());
+            case.options = Arc::new(CaseOptions { group, ..CaseOptions::clone(&case.options) });
+        }
     }
     Ok(Some(grading))
 }
 
-fn stated(subtasks: &BTreeMap<String, Subtask>, cases: &[Case], file: &Path) -> Result<Grading> {
+/// Maps the name of each case to the name of the first named group that has it.
+fn first_group_of_each_case(grading: &Grading) -> HashMap<&str, &str> {
+    let mut first_groups = HashMap::new();
+    for group in grading.root.all() {
+        if group.name.is_empty() {
+            continue;
+        }
+        for case in group.cases() {
+            first_groups.entry(case).or_insert(group.name.as_str());
+        }
+    }
+    first_groups
+}
+
+/// The groups that the `[subtasks.NAME]` tables state, in natural order.
+fn from_settings(
+    subtasks: &BTreeMap<String, Subtask>,
+    cases: &[Case],
+    file: &Path,
+) -> Result<Grading> {
     let mut groups = Vec::new();
     for (name, subtask) in subtasks {
-        let refusal =
-            |cause: String, help: &str| fault_at(file, format!("[subtasks.{name}] {cause}"), help);
-        let points = subtask.points.unwrap_or(0.0);
-        if !(0.0..=1e15).contains(&points) {
-            return Err(refusal(format!("has {points} points"), "give a number from 0 up"));
-        }
-        if let Some(unknown) = subtask.needs.iter().find(|other| !subtasks.contains_key(*other)) {
-            let help = nearest(unknown, subtasks.keys().map(String::as_str))
-                .map(|name| format!("did you mean `{name}`?"));
-            return Err(refusal(
-                format!("needs `{unknown}`, which is no subtask"),
-                &help.unwrap_or("define it".into()),
-            ));
-        }
-        let mut own = vec![false; cases.len()];
-        for pattern in
-            subtask.cases.as_ref().map_or(vec![None], |globs| globs.iter().map(Some).collect())
-        {
-            let glob = pattern.and_then(|pattern| Pattern::new(pattern).ok());
-            let matches = |case: &Case| match pattern {
-                Some(pattern) => {
-                    case.name == *pattern || glob.as_ref().is_some_and(|glob| case.matches(glob))
-                }
-                None => is_under(&case.name, name),
-            };
-            if !cases.iter().any(matches) {
-                let cause = pattern.map_or("has no case".into(), |pattern| {
-                    format!("has no case that matches `{pattern}`")
-                });
-                return Err(refusal(
-                    cause,
-                    "set its `cases` to globs for names that `judge list --cases` shows",
-                ));
-            }
-            own.iter_mut().zip(cases).for_each(|(is_own, case)| *is_own |= matches(case));
-        }
-        let names =
-            cases.iter().zip(own).filter(|(_, is_own)| *is_own).map(|(case, _)| case.name.clone());
-        groups.push(Group { needs: subtask.needs.clone(), ..Group::subtask(name, points, names) });
+        let table = SubtaskTable { name, subtask, file };
+        let points = table.points()?;
+        table.check_needs(subtasks)?;
+        let group = Group::subtask(name, points, table.case_names(cases)?);
+        groups.push(Group { needs: subtask.needs.clone(), ..group });
     }
     groups.sort_by(|a, b| natural(&a.name, &b.name));
     let has_points = subtasks.values().any(|subtask| subtask.points.is_some());
     Ok(Grading { root: Group::of("", groups.into_iter().map(Member::Group)), has_points })
 }
 
-/// In the folder `name`, or with that prefix: `sub1` has `sub1_2` and `sub1a`, and not `sub10`.
-fn is_under(case: &str, name: &str) -> bool {
-    let starts = [0].into_iter().chain(case.match_indices('/').map(|(at, _)| at + 1));
-    starts.filter_map(|start| case[start..].strip_prefix(name)).any(|rest| {
-        let is_same_kind = |(last, next): (char, char)| {
-            last.is_numeric() && next.is_numeric() || last.is_alphabetic() && next.is_alphabetic()
-        };
-        !name.chars().last().zip(rest.chars().next()).is_some_and(is_same_kind)
-    })
+/// One `[subtasks.NAME]` table, with what its error messages have to name.
+struct SubtaskTable<'a> {
+    name: &'a str,
+    subtask: &'a Subtask,
+    file: &'a Path,
 }
 
-fn by_folder(cases: &[Case]) -> Option<Grading> {
+impl SubtaskTable<'_> {
+    fn points(&self) -> Result<f64> {
+        let points = self.subtask.points.unwrap_or(0.0);
+        if !(0.0..=1e15).contains(&points) {
+            return Err(self.error(&format!("has {points} points"), "give a number from 0 up"));
+        }
+        Ok(points)
+    }
+
+    /// Checks that every subtask which this one needs is defined.
+    fn check_needs(&self, subtasks: &BTreeMap<String, Subtask>) -> Result<()> {
+        for needed in &self.subtask.needs {
+            if !subtasks.contains_key(needed) {
+                let help = match nearest(needed, subtasks.keys().map(String::as_str)) {
+                    Some(name) => format!("did you mean `{name}`?"),
+                    None => "define it".into(),
+                };
+                return Err(self.error(&format!("needs `{needed}`, which is no subtask"), &help));
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of the subtask's cases, in the problem's order. It is an error if one of its
+    /// patterns matches no case.
+    fn case_names(&self, cases: &[Case]) -> Result<Vec<String>> {
+        let help = "set its `cases` to globs for names that `judge list --cases` shows";
+        let Some(patterns) = &self.subtask.cases else {
+            let names = names_where(cases, |case| is_named_after(&case.name, self.name));
+            if names.is_empty() {
+                return Err(self.error("has no case", help));
+            }
+            return Ok(names);
+        };
+        let patterns: Vec<_> = patterns.iter().map(|text| CasePattern::new(text)).collect();
+        for pattern in &patterns {
+            if !cases.iter().any(|case| pattern.matches(case)) {
+                let cause = format!("has no case that matches `{}`", pattern.text);
+                return Err(self.error(&cause, help));
+            }
+        }
+        Ok(names_where(cases, |case| patterns.iter().any(|pattern| pattern.matches(case))))
+    }
+
+    fn error(&self, cause: &str, help: &str) -> Error {
+        fault_at(self.file, format!("[subtasks.{}] {cause}", self.name), help)
+    }
+}
+
+/// An element of a subtask's `cases`, which is a case's whole name or a glob.
+struct CasePattern<'a> {
+    text: &'a str,
+    /// The text as a glob, if it is a valid one.
+    glob: Option<Pattern>,
+}
+
+impl<'a> CasePattern<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, glob: Pattern::new(text).ok() }
+    }
+
+    fn matches(&self, case: &Case) -> bool {
+        case.name == self.text || self.glob.as_ref().is_some_and(|glob| case.matches(glob))
+    }
+}
+
+fn names_where(cases: &[Case], is_wanted: impl Fn(&Case) -> bool) -> Vec<String> {
+    cases.iter().filter(|case| is_wanted(case)).map(|case| case.name.clone()).collect()
+}
+
+/// Whether a case's name, or its rest after some `/`, starts with a subtask's name. The subtask
+/// `sub1` has the cases `sub1/3`, `sub1_2` and `secret/sub1a`, but not `sub10`.
+fn is_named_after(case: &str, subtask: &str) -> bool {
+    let mut rest = case;
+    loop {
+        if starts_with_whole(rest, subtask) {
+            return true;
+        }
+        match rest.split_once('/') {
+            Some((_folder, inner)) => rest = inner,
+            None => return false,
+        }
+    }
+}
+
+/// Groups without points: one for each folder that is named like a subtask, and one for each group
+/// that a package has put a case in.
+fn from_folders(cases: &[Case]) -> Option<Grading> {
     let mut groups = Vec::<(&str, Vec<String>)>::new();
     for case in cases {
-        let mut folders = case.name.match_indices('/').map(|(at, _)| &case.name[..at]);
-        let Some(name) =
-            case.options.group.as_deref().or(folders.find(|folder| is_subtask(folder)))
-        else {
-            continue;
-        };
-        match groups.iter_mut().rfind(|(known, _)| *known == name) {
-            Some((_, names)) => names.push(case.name.clone()),
-            None => groups.push((name, vec![case.name.clone()])),
+        let group = case.options.group.as_deref().or_else(|| subtask_folder(&case.name));
+        let Some(group) = group else { continue };
+        match groups.iter_mut().rfind(|(name, _)| *name == group) {
+            Some((_, case_names)) => case_names.push(case.name.clone()),
+            None => groups.push((group, vec![case.name.clone()])),
         }
+    }
+    if groups.is_empty() {
+        return None;
     }
     let members =
         groups.into_iter().map(|(name, cases)| Member::Group(Group::subtask(name, 0.0, cases)));
     Some(Grading { root: Group::of("", members), has_points: false })
-        .filter(|grading| !grading.root.members.is_empty())
 }
 
-fn is_subtask(folder: &str) -> bool {
+/// The outermost folder in a case's name that is named like a subtask, with the folders above it.
+fn subtask_folder(case: &str) -> Option<&str> {
+    let mut folders = case.match_indices('/').map(|(slash, _)| &case[..slash]);
+    folders.find(|folder| is_named_like_subtask(folder))
+}
+
+fn is_named_like_subtask(folder: &str) -> bool {
     let name = folder.rsplit('/').next().unwrap_or_default().to_lowercase();
     let word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     SUBTASK_WORDS.contains(&word) && name[word.len()..].contains(char::is_numeric)

@@ -218,7 +218,7 @@ impl Sandbox {
             Some(name) => {
                 let name = name.with_extension("");
                 let name = name.to_string_lossy();
-                Path::new(PROBLEMS).join(index::id_in(&self.root, &name))
+                Path::new(PROBLEMS).join(index::id_without_tags(&self.root, &name))
             }
             // Any other source is one of the problem's own programs.
             None => self.root.relative(source.folder()).unwrap_or(source.folder()).to_owned(),

@@ -103,7 +103,7 @@ impl NewFile {
     /// `name` is `ID[.TAG][.EXT]`.
     pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
         check_name(name)?;
-        let (short, ending) = name.split_at(index::id_in(workspace.root(), name).len());
+        let (short, ending) = name.split_at(index::id_without_tags(workspace.root(), name).len());
         let has_tag = ending.matches('.').count()
             > usize::from(workspace.common_settings()?.languages.of(name.as_ref()).is_some());
         // A further solution is for a problem that exists, so a short name will do.
