@@ -17,7 +17,7 @@ use crate::message::fault_at;
 use crate::process::Cancel;
 use crate::workspace::write::Overwrite;
 use crate::workspace::write::scaffold::NewFile;
-use crate::workspace::write::template::Facts;
+use crate::workspace::write::template::Placeholders;
 use crate::workspace::write::{Transaction, check_name, slug};
 use crate::workspace::{Location, Workspace};
 use identity::{Identity, ORIGIN};
@@ -96,7 +96,7 @@ fn receive(
         let new = match solution {
             Solution::Template(language) => {
                 let new = NewFile::plan(workspace, &arrival.id, language)?;
-                let facts = Facts { id: &arrival.id, name: Some(task.title()), url: task.url() };
+                let facts = Placeholders { id: &arrival.id, name: Some(task.title()), url: task.url() };
                 NewFile { content: new.template.filled(&facts), ..new }
             }
             Solution::CopyOf(source) => {

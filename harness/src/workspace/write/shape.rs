@@ -10,7 +10,7 @@ use super::{Overwrite, create, is_taken};
 use crate::files::read_whole;
 use crate::message::{At, Place, fault_at};
 use crate::settings::parse_for_editing;
-use crate::workspace::Problem;
+use crate::workspace::{PROBLEM_SETTINGS, Problem};
 
 /// The key under which a settings file gives the shape.
 const SHAPE_KEY: &str = "input";
@@ -24,7 +24,7 @@ pub fn add_shape(problem: &Problem, setting: &str) -> Result<PathBuf> {
         let place = Place::line(&shape.file, shape.line);
         return Err(fault_at(place, "there is a shape already", "remove it to save a guess"));
     }
-    let file = problem.folder.join("problem.toml");
+    let file = problem.folder.join(PROBLEM_SETTINGS);
     if !is_taken(&file) {
         create(&file, setting.as_bytes(), Overwrite::No)?;
         return Ok(file);

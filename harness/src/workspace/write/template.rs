@@ -8,33 +8,62 @@ use super::is_taken;
 use crate::files::{Root, read_whole};
 use crate::settings::Language;
 
-/// Ours, by file name.
+/// One of the files in `assets/templates/`.
+struct BuiltIn {
+    /// The file's name without its extension: `template` for a solution, or else a helper's role.
+    stem: &'static str,
+    extension: &'static str,
+    /// If this is set, only the built-in language of that name uses the template. In a user's own
+    /// table, an ambiguous extension may stand for quite another language.
+    only_for: Option<&'static str>,
+    text: &'static str,
+}
+
+/// Makes a [`BuiltIn`] from a file's stem, its extension, and its `only_for`.
 macro_rules! built_in {
-    ($($stem:literal),+) => {
-        [$(built_in!($stem "rs"), built_in!($stem "cpp"), built_in!($stem "c"), built_in!($stem "py"), built_in!($stem "java")),+]
-    };
-    ($stem:literal $extension:literal) => {
-        ($stem, $extension, include_str!(concat!("../../../assets/templates/", $stem, ".", $extension)))
+    ($stem:literal, $extension:literal, $only_for:expr) => {
+        BuiltIn {
+            stem: $stem,
+            extension: $extension,
+            only_for: $only_for,
+            text: include_str!(concat!("../../../assets/templates/", $stem, ".", $extension)),
+        }
     };
 }
 
-const BUILT_IN: [(&str, &str, &str); 20] =
-    built_in!("template", "checker", "interactor", "generator");
-/// The templates that serve only the built-in language of the given name.
-const OF_ONE_LANGUAGE: [(&str, (&str, &str, &str)); 9] = [
-    ("go", built_in!("template" "go")),
-    ("kotlin", built_in!("template" "kt")),
-    ("csharp", built_in!("template" "cs")),
-    ("javascript", built_in!("template" "js")),
-    ("haskell", built_in!("template" "hs")),
-    ("ocaml", built_in!("template" "ml")),
-    ("ruby", built_in!("template" "rb")),
-    ("d", built_in!("template" "d")),
-    ("pascal", built_in!("template" "pas")),
+const BUILT_IN: &[BuiltIn] = &[
+    built_in!("template", "rs", None),
+    built_in!("template", "cpp", None),
+    built_in!("template", "c", None),
+    built_in!("template", "py", None),
+    built_in!("template", "java", None),
+    built_in!("checker", "rs", None),
+    built_in!("checker", "cpp", None),
+    built_in!("checker", "c", None),
+    built_in!("checker", "py", None),
+    built_in!("checker", "java", None),
+    built_in!("interactor", "rs", None),
+    built_in!("interactor", "cpp", None),
+    built_in!("interactor", "c", None),
+    built_in!("interactor", "py", None),
+    built_in!("interactor", "java", None),
+    built_in!("generator", "rs", None),
+    built_in!("generator", "cpp", None),
+    built_in!("generator", "c", None),
+    built_in!("generator", "py", None),
+    built_in!("generator", "java", None),
+    built_in!("template", "go", Some("go")),
+    built_in!("template", "kt", Some("kotlin")),
+    built_in!("template", "cs", Some("csharp")),
+    built_in!("template", "js", Some("javascript")),
+    built_in!("template", "hs", Some("haskell")),
+    built_in!("template", "ml", Some("ocaml")),
+    built_in!("template", "rb", Some("ruby")),
+    built_in!("template", "d", Some("d")),
+    built_in!("template", "pas", Some("pascal")),
 ];
-const PLACEHOLDERS: [&str; 4] =
-    ["{{judge.id}}", "{{judge.name}}", "{{judge.url}}", "{{judge.date}}"];
-/// What opens or closes a comment or a string in some language, and what stands in for it.
+
+/// What opens or closes a comment or a string in some language, and what is put in its place.
 const DELIMITERS: [(&str, &str); 12] = [
     ("\\", "/"),
     ("\"", "'"),
@@ -50,108 +79,166 @@ const DELIMITERS: [(&str, &str); 12] = [
     ("??/", "?? /"),
 ];
 
+/// The content of a template file.
 pub struct Template(Vec<u8>);
 
-/// What the placeholders stand for.
-pub struct Facts<'a> {
+/// What the placeholders stand for in one new file.
+pub struct Placeholders<'a> {
     pub id: &'a str,
+    /// The problem's title. If it has none, the id is used.
     pub name: Option<&'a str>,
     pub url: Option<&'a str>,
 }
 
+#[derive(Clone, Copy)]
+enum Placeholder {
+    Id,
+    Name,
+    Url,
+    Date,
+}
+
+impl Placeholder {
+    const ALL: [Self; 4] = [Self::Id, Self::Name, Self::Url, Self::Date];
+    /// What every placeholder starts with.
+    const PREFIX: &str = "{{judge.";
+
+    fn spelling(self) -> &'static [u8] {
+        match self {
+            Self::Id => b"{{judge.id}}",
+            Self::Name => b"{{judge.name}}",
+            Self::Url => b"{{judge.url}}",
+            Self::Date => b"{{judge.date}}",
+        }
+    }
+
+    fn value(self, values: &Placeholders) -> String {
+        match self {
+            Self::Id => values.id.into(),
+            Self::Name => values.name.unwrap_or(values.id).into(),
+            Self::Url => values.url.unwrap_or_default().into(),
+            Self::Date => jiff::ZonedDateTime::now().date().to_string(),
+        }
+    }
+}
+
+/// A run of a template's literal text.
+struct Piece<'a> {
+    text: &'a [u8],
+    /// The placeholder after the text. Only the last piece has none.
+    placeholder: Option<Placeholder>,
+}
+
 impl Template {
-    /// The nearest `template.EXT` above the problem's folder, or else ours.
+    /// The nearest `template.EXT` in or above the problem's folder, or else the built-in template, or
+    /// else an empty one.
     pub fn for_solution(root: &Root, folder: &Path, language: &Language) -> Result<Self> {
-        let names = |folder: &Path| {
-            extensions(language)
-                .map(|extension| folder.join(format!("template.{extension}")))
-                .collect::<Vec<_>>()
-        };
-        match root.ancestors(folder).flat_map(names).find(|path| is_taken(path)) {
-            Some(own) => read_whole(&own).map(Self),
-            None => Ok(Self::built_in("template", language).unwrap_or(Self(Vec::new()))),
-        }
-    }
-
-    pub fn built_in(stem: &str, language: &Language) -> Option<Self> {
-        // In a user's own table, the same extension may stand for another language.
-        let own = OF_ONE_LANGUAGE
-            .iter()
-            .filter(|(name, _)| language.is_built_in && *name == language.name)
-            .map(|(_, template)| template);
-        let found = BUILT_IN.iter().chain(own).find(|(own, extension, _)| {
-            *own == stem && extensions(language).any(|other| other == extension)
-        });
-        found.map(|(.., text)| Self(text.as_bytes().to_vec()))
-    }
-
-    pub fn filled(&self, facts: &Facts) -> Vec<u8> {
-        let today = jiff::ZonedDateTime::now().date().to_string();
-        let values =
-            [facts.id, facts.name.unwrap_or(facts.id), facts.url.unwrap_or_default(), &today]
-                .map(harmless);
-        let pieces = self.pieces().into_iter().flat_map(|(text, placeholder)| {
-            [text, placeholder.map_or(&[][..], |index| values[index].as_bytes())]
-        });
-        pieces.collect::<Vec<_>>().concat()
-    }
-
-    /// Whether a file is this template, with anything on the line in place of each placeholder.
-    pub fn is_origin_of(&self, mut content: &[u8]) -> bool {
-        let mut may_skip = false;
-        for (text, placeholder) in self.pieces() {
-            let at = match (may_skip, placeholder) {
-                (false, _) => Some(0),
-                (true, Some(_)) => memchr::memmem::find(content, text),
-                (true, None) => content.len().checked_sub(text.len()),
-            };
-            let Some(at) =
-                at.filter(|&at| content[at..].starts_with(text) && !content[..at].contains(&b'\n'))
-            else {
-                return false;
-            };
-            (content, may_skip) = (&content[at + text.len()..], true);
-        }
-        content.is_empty()
-    }
-
-    /// Each run of text, with the index of the placeholder after it.
-    fn pieces(&self) -> Vec<(&[u8], Option<usize>)> {
-        let (mut pieces, mut done) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(&self.0, "{{judge.") {
-            if let Some(index) =
-                PLACEHOLDERS.iter().position(|name| self.0[at..].starts_with(name.as_bytes()))
-            {
-                pieces.push((&self.0[done..at], Some(index)));
-                done = at + PLACEHOLDERS[index].len();
+        for folder in root.ancestors(folder) {
+            for extension in template_extensions(language) {
+                let path = folder.join(format!("template.{extension}"));
+                if is_taken(&path) {
+                    return read_whole(&path).map(Self);
+                }
             }
         }
-        pieces.push((&self.0[done..], None));
+        Ok(Self::built_in("template", language).unwrap_or(Self(Vec::new())))
+    }
+
+    /// The template `STEM.EXT` that ships inside the binary, if there is one for the language.
+    pub fn built_in(stem: &str, language: &Language) -> Option<Self> {
+        let found = BUILT_IN.iter().find(|file| file.stem == stem && file.serves(language))?;
+        Some(Self(found.text.into()))
+    }
+
+    /// The content of a new file.
+    pub fn filled(&self, values: &Placeholders) -> Vec<u8> {
+        let mut content = Vec::new();
+        for piece in self.pieces() {
+            content.extend(piece.text);
+            if let Some(placeholder) = piece.placeholder {
+                content.extend(safe_in_comment(&placeholder.value(values)).bytes());
+            }
+        }
+        content
+    }
+
+    /// Whether a file's content is this template, with any text but a line break in place of each
+    /// placeholder.
+    pub fn is_origin_of(&self, content: &[u8]) -> bool {
+        let pieces = self.pieces();
+        let Some(mut rest) = content.strip_prefix(pieces[0].text) else { return false };
+        // Each further piece follows a placeholder, so `rest` starts with that placeholder's value.
+        for piece in &pieces[1..] {
+            let is_last = piece.placeholder.is_none();
+            let value_length = if is_last {
+                rest.strip_suffix(piece.text).map(<[u8]>::len)
+            } else {
+                memchr::memmem::find(rest, piece.text)
+            };
+            let Some(value_length) = value_length else { return false };
+            if rest[..value_length].contains(&b'\n') {
+                return false;
+            }
+            rest = &rest[value_length + piece.text.len()..];
+        }
+        rest.is_empty()
+    }
+
+    /// Splits the template at its placeholders. There is always at least one piece.
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let mut pieces = Vec::new();
+        let mut piece_start = 0;
+        for offset in memchr::memmem::find_iter(&self.0, Placeholder::PREFIX) {
+            let is_here = |known: &Placeholder| self.0[offset..].starts_with(known.spelling());
+            let Some(placeholder) = Placeholder::ALL.into_iter().find(is_here) else { continue };
+            pieces
+                .push(Piece { text: &self.0[piece_start..offset], placeholder: Some(placeholder) });
+            piece_start = offset + placeholder.spelling().len();
+        }
+        pieces.push(Piece { text: &self.0[piece_start..], placeholder: None });
         pieces
     }
 }
 
-/// PyPy starts from Python's templates.
-fn extensions(language: &Language) -> impl Iterator<Item = &String> {
-    language.extensions.iter().chain(&language.submit_extension)
+impl BuiltIn {
+    fn serves(&self, language: &Language) -> bool {
+        let is_allowed = match self.only_for {
+            Some(name) => language.is_built_in && language.name == name,
+            None => true,
+        };
+        is_allowed && template_extensions(language).contains(&self.extension)
+    }
 }
 
-/// A title comes from a web page, and must not end the comment that it is put in.
-fn harmless(text: &str) -> String {
-    let mut text =
-        text.replace(|c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}', " ");
+/// The extensions that a language's templates can have. The extension for submitting is among them,
+/// so that PyPy starts from Python's templates.
+fn template_extensions(language: &Language) -> Vec<&str> {
+    let mut extensions: Vec<_> = language.extensions.iter().map(String::as_str).collect();
+    if let Some(extension) = &language.submit_extension {
+        extensions.push(extension);
+    }
+    extensions
+}
+
+/// Changes a text so that it cannot end the comment or the string that it is put in. That matters
+/// because a problem's title comes from a web page.
+fn safe_in_comment(text: &str) -> String {
+    let may_end_line = |c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}';
+    let mut text = text.replace(may_end_line, " ");
+    // One replacement can form another delimiter, so they are repeated until none is left.
     while let Some((delimiter, substitute)) =
         DELIMITERS.iter().find(|(delimiter, _)| text.contains(delimiter))
     {
         text = text.replace(delimiter, substitute);
     }
-    // At its ends, it could join up with the template's own text.
-    let pad = |is_risky: bool| if is_risky { " " } else { "" };
-    format!(
-        "{}{text}{}",
-        pad(text.starts_with(['/', '*', ')', '\''])),
-        pad(text.ends_with(['*', '\'', '(', '-', '+']))
-    )
+    // The first or the last character could form a delimiter with the template's own text.
+    if text.starts_with(['/', '*', ')', '\'']) {
+        text.insert(0, ' ');
+    }
+    if text.ends_with(['*', '\'', '(', '-', '+']) {
+        text.push(' ');
+    }
+    text
 }
 
 #[cfg(test)]
@@ -159,17 +246,24 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    const RISKY_TITLE: &str = r#"(\*|/|\\|"|'|\n|a|\{\{judge.id\}\}){0,12}"#;
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
 
         #[test]
-        fn no_title_breaks_out_and_the_result_is_still_known(name in r#"(\*|/|\\|"|'|\n|a|\{\{judge.id\}\}){0,12}"#) {
+        fn no_title_breaks_out_and_the_result_is_still_known(name in RISKY_TITLE) {
             let template = Template(b"/*{{judge.name}}*/ {{other}} {{judge.id}}\n".to_vec());
-            let filled = template.filled(&Facts { id: "id", name: Some(&name), url: None });
-            let text = String::from_utf8(filled.clone()).unwrap();
-            prop_assert_eq!(text[2..].split_once("*/").unwrap().1, " {{other}} id\n");
-            prop_assert!(!text.contains(['\\', '"']) && text.lines().count() == 1);
-            prop_assert!(template.is_origin_of(&filled) && !template.is_origin_of(&[&filled[..], b"\n"].concat()));
+            let filled = template.filled(&Placeholders { id: "id", name: Some(&name), url: None });
+            let text = String::from_utf8(filled).unwrap();
+            let (_comment, after_comment) = text[2..].split_once("*/").unwrap();
+            prop_assert_eq!(after_comment, " {{other}} id\n");
+            prop_assert!(!text.contains(['\\', '"']));
+            prop_assert_eq!(text.lines().count(), 1);
+
+            let edited = text.clone() + "\n";
+            prop_assert!(template.is_origin_of(text.as_bytes()));
+            prop_assert!(!template.is_origin_of(edited.as_bytes()));
         }
     }
 }

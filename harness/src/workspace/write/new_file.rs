@@ -1,0 +1,160 @@
+//! Starts a new solution, or a new helper program, from a template.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::template::{Placeholders, Template};
+use super::{Overwrite, check_name, create};
+use crate::files::{Root, entries};
+use crate::message::{At, fault, fault_at, path_text};
+use crate::settings::{Language, Protocol, Settings};
+use crate::workspace::{HelperRole, Workspace, index};
+
+/// A source file that has been planned, and is not yet written.
+pub struct NewFile {
+    /// The id of the file's problem.
+    pub id: String,
+    /// The folder of the file's problem.
+    pub folder: PathBuf,
+    pub path: PathBuf,
+    /// The template, with its placeholders filled in.
+    pub content: Vec<u8>,
+    pub template: Template,
+}
+
+impl NewFile {
+    /// Plans a solution. `name` has the form `ID[.TAG][.EXT]`, and `language` is what `--lang` gave.
+    pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
+        check_name(name)?;
+        let (id, ending) = split_solution_name(workspace, name)?;
+        let folder = workspace.folder_of(&id);
+        check_letter_case(workspace.root(), &folder)?;
+        let settings = workspace.own_settings(&folder)?;
+
+        let mut file_name = format!("{id}{ending}");
+        // A dot within the id does not start an extension.
+        let by_extension =
+            if ending.is_empty() { None } else { settings.languages.of(file_name.as_ref()) };
+        let language = match by_extension {
+            Some(_) if language.is_some() => {
+                let cause = "the name has an extension, and --lang is given too";
+                return Err(fault(cause, "use just one of them"));
+            }
+            Some(language) => language,
+            None => {
+                let language = settings.language_for_new(language)?;
+                file_name = format!("{file_name}.{}", usual_extension(language));
+                language
+            }
+        };
+        let path = workspace.root().solutions().join(file_name);
+        let template = Template::for_solution(workspace.root(), &folder, language)?;
+        Ok(Self::from_template(workspace, id, path, template, &settings))
+    }
+
+    /// Plans a checker, a brute force or another helper, for the problem that `name` stands for.
+    pub fn plan_helper(
+        workspace: &Workspace,
+        name: &str,
+        role: HelperRole,
+        language: Option<&str>,
+    ) -> Result<Self> {
+        check_name(name)?;
+        let id = workspace.full_id(name).unwrap_or_else(|| name.to_owned());
+        let problem = workspace.load(&workspace.entry(&id))?;
+        let language = problem.settings.language_for_new(language)?;
+        let path = problem.folder.join(role.name()).with_extension(usual_extension(language));
+
+        if let Some(other) = problem.helper(role)?
+            && other.path != path
+        {
+            let cause = format!("the problem has a {role} already");
+            return Err(fault_at(&other.path, cause, "remove it first"));
+        }
+        let uses_protocol = matches!(role, HelperRole::Checker | HelperRole::Interactor);
+        if uses_protocol && problem.settings.judging.protocol != Protocol::Testlib {
+            return Err(fault(
+                format!("the {role} would follow the protocol \"testlib\", and `{id}` has another"),
+                "set `protocol = \"testlib\"` in its problem.toml",
+            ));
+        }
+        let template = match role {
+            HelperRole::Brute => {
+                Template::for_solution(workspace.root(), &problem.folder, language)?
+            }
+            _ => helper_template(role, language)?,
+        };
+        Ok(Self::from_template(workspace, id, path, template, &problem.settings))
+    }
+
+    fn from_template(
+        workspace: &Workspace,
+        id: String,
+        path: PathBuf,
+        template: Template,
+        settings: &Settings,
+    ) -> Self {
+        let content = template.filled(&Placeholders {
+            id: &id,
+            name: settings.name.as_deref(),
+            url: settings.url.as_deref(),
+        });
+        Self { folder: workspace.folder_of(&id), id, path, content, template }
+    }
+
+    /// Writes the file, and makes its problem's folder if there is none.
+    pub fn write(&self, overwrite: Overwrite) -> Result<()> {
+        create(&self.path, &self.content, overwrite)?;
+        fs::create_dir_all(&self.folder).at(&self.folder)
+    }
+}
+
+/// Splits `ID[.TAG][.EXT]` into the problem's whole id and the rest, which is empty or starts with a
+/// dot.
+fn split_solution_name<'a>(workspace: &Workspace, name: &'a str) -> Result<(String, &'a str)> {
+    let id = index::id_without_tags(workspace.root(), name);
+    let ending = &name[id.len()..];
+    let has_extension = workspace.common_settings()?.languages.of(name.as_ref()).is_some();
+    let has_tag = ending.matches('.').count() > usize::from(has_extension);
+    // A solution with a tag is a further one for a problem that exists, so a short id will do.
+    if has_tag && let Some(full_id) = workspace.full_id(id) {
+        return Ok((full_id, ending));
+    }
+    Ok((id.to_owned(), ending))
+}
+
+fn usual_extension(language: &Language) -> &str {
+    language.extensions.first().unwrap_or(&language.name)
+}
+
+fn helper_template(role: HelperRole, language: &Language) -> Result<Template> {
+    Template::built_in(role.name(), language).ok_or_else(|| {
+        fault(
+            format!("there is no {role} to start from in {}", language.name),
+            "write it yourself, or choose rust, cpp, c, python or java with --lang",
+        )
+    })
+}
+
+/// Refuses a problem's folder that exists only under a name in another letter case. On a file system
+/// that ignores case, a new problem `A` would share the cases of `a`.
+fn check_letter_case(root: &Root, folder: &Path) -> Result<()> {
+    let problems = root.problems();
+    let lower_case = |path: &Path| path_text(path).to_lowercase();
+    for path in folder.ancestors().take_while(|path| path.starts_with(&problems)) {
+        if !path.exists() {
+            continue;
+        }
+        let siblings = entries(path.parent().unwrap_or(path));
+        let is_spelled_so = siblings.iter().any(|other| other == path);
+        if !is_spelled_so
+            && let Some(other) = siblings.iter().find(|other| lower_case(other) == lower_case(path))
+        {
+            let cause = "it differs only in case from the new problem";
+            return Err(fault_at(other, cause, "use its spelling, or another id"));
+        }
+    }
+    Ok(())
+}
