@@ -5,149 +5,196 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Overwrite;
-use super::{Content, Transaction, already_exists, check_name, is_taken};
+use super::{Content, Overwrite, Transaction, already_exists, check_name, is_taken};
 use crate::cache::Cache;
 use crate::case::{Case, TIMING_MARK};
 use crate::files::{Listing, has_other_extension};
+use crate::message::path_text;
 use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::layout::{self, Pairing};
-use crate::workspace::{Problem, cases, path_text};
+use crate::workspace::{Problem, cases};
 
+/// The content of a case that is to be saved.
 pub struct NewCase {
     pub input: Content,
     pub answer: Option<Content>,
+    /// Whether to mark the case as one that is only timed.
     pub is_for_timing: bool,
 }
 
+/// What to call a new case.
 #[derive(Clone, Copy)]
 pub enum CaseName<'a> {
-    /// This prefix, and the number after the highest in use.
+    /// This prefix, followed by the number after the highest that is in use.
     Numbered(&'a str),
-    Given {
-        name: &'a str,
-        overwrite: Overwrite,
-    },
+    /// A name that the user gave, which may be that of an existing case.
+    Given { name: &'a str, overwrite: Overwrite },
 }
 
-/// Chooses the name last and under a lock, so that two commands at once take two numbers.
+/// Saves a case in the problem's folder, and returns it.
 pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) -> Result<Case> {
-    let _turn = cache.lock_named("cases")?;
+    // The name is chosen under a lock, so that two commands at once take two different numbers.
+    let _lock = cache.lock_named("cases")?;
     let folder = CaseFolder::of(problem)?;
     let overwrite = match name {
         CaseName::Given { overwrite, .. } => overwrite,
         CaseName::Numbered(_) => Overwrite::No,
     };
     let name = folder.choose(name)?;
-    let (input, answer) = folder.paths(&name);
+    let paths = folder.paths(&name);
+
     let mut transaction = Transaction::default();
-    let answer = new.answer.map(|content| {
-        transaction.add(answer.clone(), content);
-        answer
-    });
-    transaction.add(input.clone(), new.input);
-    let written: Vec<_> = answer.iter().chain([&input]).cloned().collect();
-    for (_, leftover) in folder.leftovers(&written) {
-        transaction.remove(leftover);
+    let mut written = vec![paths.input.clone()];
+    let mut answer = None;
+    if let Some(content) = new.answer {
+        transaction.add(paths.answer.clone(), content);
+        written.push(paths.answer.clone());
+        answer = Some(paths.answer);
     }
-    let mark = input.with_extension(TIMING_MARK);
+    transaction.add(paths.input.clone(), new.input);
+    for leftover in folder.leftovers(&written) {
+        transaction.remove(leftover.old_file);
+    }
+    let timing_mark = paths.input.with_extension(TIMING_MARK);
     if new.is_for_timing {
-        transaction.add_text(mark, "");
+        transaction.add_text(timing_mark, "");
     } else if overwrite == Overwrite::Yes {
-        transaction.remove(mark);
+        transaction.remove(timing_mark);
     }
-    // A search that the user has interrupted still saves what it has found.
+    // This cannot be cancelled, so that a search which the user interrupts still saves its find.
     transaction.commit(cache, overwrite, &Cancel::default())?;
-    Ok(Case { name, input, answer, fault: None, options: problem.default_options.clone() })
+
+    let options = problem.default_options.clone();
+    Ok(Case { name, input: paths.input, answer, fault: None, options })
 }
 
-/// What a problem's folder holds now.
+/// The cases that a problem's folder holds now, read in order to add others.
 pub struct CaseFolder {
     path: PathBuf,
-    /// Those that could be part of a case, by their paths within it.
-    files: Vec<String>,
-    cases: HashMap<String, Case>,
+    /// The files that could be part of a case, by their paths within the folder.
+    data_files: Vec<String>,
+    cases_by_name: HashMap<String, Case>,
+}
+
+/// Where the files of a case go.
+pub struct CasePaths {
+    pub input: PathBuf,
+    pub answer: PathBuf,
+}
+
+/// An old file that would be taken for part of a new case, such as `1.ans` beside a new `1.in`.
+pub struct Leftover {
+    pub old_file: PathBuf,
+    /// The new file that it would be paired with. This is the new case's input, if that is written.
+    pub new_file: PathBuf,
 }
 
 impl CaseFolder {
+    /// Reads the folder of a problem that has been loaded.
     pub fn of(problem: &Problem) -> Result<Self> {
         let mut folder = Self::read(&problem.folder, &problem.settings.languages)?;
         // A package has its own names for its cases.
-        folder.cases.extend(problem.cases.iter().map(|case| (case.name.clone(), case.clone())));
+        for case in &problem.cases {
+            folder.cases_by_name.insert(case.name.clone(), case.clone());
+        }
         Ok(folder)
     }
 
+    /// Reads any folder, which need not exist yet.
     pub fn read(path: &Path, languages: &Languages) -> Result<Self> {
         let mut listing = Listing::of(path, |_| false)?;
-        let cases = cases::find(&mut listing, languages)
-            .into_iter()
-            .map(|case| (case.name.clone(), case))
-            .collect();
-        let files = listing.files.into_iter().filter(|file| cases::may_be_data(file, languages));
-        Ok(Self { path: path.to_owned(), files: files.map(|file| file.name).collect(), cases })
+        let cases = cases::find(&mut listing, languages);
+        let cases_by_name = cases.into_iter().map(|case| (case.name.clone(), case)).collect();
+        listing.files.retain(|file| cases::may_be_data(file, languages));
+        let data_files = listing.files.into_iter().map(|file| file.name).collect();
+        Ok(Self { path: path.to_owned(), data_files, cases_by_name })
     }
 
-    /// An error if the name is unusable, or is in use and may not be replaced.
+    /// The name for a new case. It is an error if a given name is unusable, or is in use and may not
+    /// be replaced.
     pub fn choose(&self, name: CaseName) -> Result<String> {
-        match name {
-            CaseName::Numbered(prefix) => {
-                let used = self
-                    .cases
-                    .keys()
-                    .filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok());
-                let mut names = (u64::from(used.max().unwrap_or(0)) + 1..)
-                    .map(|number| format!("{prefix}{number}"));
-                Ok(names.find(|name| self.obstacle(name).is_none()).expect("some number is free"))
-            }
-            CaseName::Given { name, overwrite } => {
-                let name = name.strip_suffix(".in").unwrap_or(name);
-                check_name(name)?;
-                match self.obstacle(name) {
-                    Some(path) if overwrite == Overwrite::No => Err(already_exists(&path)),
-                    _ => Ok(name.into()),
-                }
+        let (name, overwrite) = match name {
+            CaseName::Numbered(prefix) => return Ok(self.next_numbered(prefix)),
+            CaseName::Given { name, overwrite } => (name, overwrite),
+        };
+        let name = name.strip_suffix(".in").unwrap_or(name);
+        check_name(name)?;
+        if overwrite == Overwrite::No
+            && let Some(path) = self.file_using_name(name)
+        {
+            return Err(already_exists(&path));
+        }
+        Ok(name.into())
+    }
+
+    fn next_numbered(&self, prefix: &str) -> String {
+        let number_of = |name: &String| name.strip_prefix(prefix)?.parse::<u32>().ok();
+        let highest = self.cases_by_name.keys().filter_map(number_of).max().unwrap_or(0);
+        let mut number = u64::from(highest);
+        loop {
+            number += 1;
+            let name = format!("{prefix}{number}");
+            if self.file_using_name(&name).is_none() {
+                return name;
             }
         }
     }
 
-    /// For the input and the answer. A case that has this name already keeps its files' names.
-    pub fn paths(&self, name: &str) -> (PathBuf, PathBuf) {
-        let (existing, usual) =
-            (self.cases.get(name), |extension| self.path.join(format!("{name}.{extension}")));
-        let input = existing.map_or_else(|| usual("in"), |case| case.input.clone());
-        let beside =
-            input.extension().is_some_and(|own| own == "in").then(|| input.with_extension("out"));
-        let answer = existing.and_then(|case| case.answer.clone()).or(beside);
-        (input, answer.unwrap_or_else(|| usual("out")))
+    /// An existing file that a new case with this name would replace, or be mixed up with.
+    fn file_using_name(&self, name: &str) -> Option<PathBuf> {
+        let CasePaths { input, answer } = self.paths(name);
+        if is_taken(&input) {
+            return Some(input);
+        }
+        if is_taken(&answer) {
+            return Some(answer);
+        }
+        self.leftovers(&[input]).pop().map(|leftover| leftover.old_file)
     }
 
-    /// The old files that would be taken for part of a new case, each after that case's input.
-    pub fn leftovers(&self, new: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
-        let new: BTreeSet<_> = new
+    /// The paths for the case with this name. They are `NAME.in` and `NAME.out`, unless the case
+    /// exists and its files have other names.
+    pub fn paths(&self, name: &str) -> CasePaths {
+        let usual = |extension| self.path.join(format!("{name}.{extension}"));
+        let existing = self.cases_by_name.get(name);
+        let input = existing.map_or_else(|| usual("in"), |case| case.input.clone());
+        let answer = if let Some(answer) = existing.and_then(|case| case.answer.clone()) {
+            answer
+        } else if input.extension().is_some_and(|extension| extension == "in") {
+            input.with_extension("out")
+        } else {
+            usual("out")
+        };
+        CasePaths { input, answer }
+    }
+
+    /// The old files that would be taken for part of a case which is made of these new files.
+    pub fn leftovers(&self, new_files: &[PathBuf]) -> Vec<Leftover> {
+        let new_names: BTreeSet<String> = new_files
             .iter()
             .filter_map(|path| path.strip_prefix(&self.path).ok())
             .map(path_text)
             .filter(|name| !has_other_extension(name))
             .collect();
-        let old = self.files.iter().filter(|name| !new.contains(*name));
-        let mut names: Vec<_> = new.iter().chain(old).map(String::as_str).collect();
+        let old_names = self.data_files.iter().filter(|name| !new_names.contains(*name));
+        // The new names come first, so an index tells whether a file is new.
+        let mut names: Vec<&str> = new_names.iter().chain(old_names).map(String::as_str).collect();
+        let is_new = |index: usize| index < new_names.len();
+
         let mut leftovers = Vec::new();
-        // Removing one answer can bring another into force.
-        while names.len() > new.len() {
+        // Once one old answer is gone, another may be paired in its place, so the pairing is repeated.
+        while names.len() > new_names.len() {
             let mut found = BTreeSet::new();
             for pairing in layout::pair(&names) {
-                let files = match pairing {
-                    Pairing::Case { input, answer, .. } => {
-                        [input].into_iter().chain(answer).collect()
-                    }
-                    Pairing::Ambiguous { files, .. } => files,
-                    Pairing::AnswerAlone(_) => continue,
-                };
-                let Some(&own) = files.iter().find(|&&file| file < new.len()) else { continue };
-                for old in files.into_iter().filter(|&file| file >= new.len()) {
+                let files = files_of_case(pairing);
+                let Some(&new) = files.iter().find(|&&file| is_new(file)) else { continue };
+                for old in files.into_iter().filter(|&file| !is_new(file)) {
                     found.insert(names[old]);
-                    leftovers.push((self.path.join(names[own]), self.path.join(names[old])));
+                    leftovers.push(Leftover {
+                        old_file: self.path.join(names[old]),
+                        new_file: self.path.join(names[new]),
+                    });
                 }
             }
             if found.is_empty() {
@@ -157,10 +204,14 @@ impl CaseFolder {
         }
         leftovers
     }
+}
 
-    fn obstacle(&self, name: &str) -> Option<PathBuf> {
-        let (input, answer) = self.paths(name);
-        let taken = [&input, &answer].into_iter().find(|path| is_taken(path)).cloned();
-        taken.or_else(|| Some(self.leftovers(&[input]).pop()?.1))
+/// The indices of the files in a pairing, with the input first. An answer alone makes no case.
+fn files_of_case(pairing: Pairing) -> Vec<usize> {
+    match pairing {
+        Pairing::Case { input, answer: Some(answer), .. } => vec![input, answer],
+        Pairing::Case { input, answer: None, .. } => vec![input],
+        Pairing::Ambiguous { files, .. } => files,
+        Pairing::AnswerAlone(_) => Vec::new(),
     }
 }
