@@ -1,136 +1,210 @@
 //! Tells whether a problem has been received before, and what to call it.
+//!
+//! A problem is recognised by its *origin*, which is stored in its folder. An origin that is made
+//! from an address is some words with spaces between them, such as `codeforces 2044a`. If the address
+//! is missing or cannot be read, the origin is a hash of what was sent.
 
 use std::path::Path;
 
-use super::{Address, Digest, Task, read_document, site};
+use super::{Task, site};
+use crate::address::{Address, is_number};
+use crate::cache::Digest;
+use crate::files::text::read_document;
 use crate::settings::{ClientKind, OnlineJudge};
 use crate::workspace::Workspace;
 use crate::workspace::write::slug;
 
-/// Holds what a problem is recognised by, so that its settings are the user's to edit.
-pub const ORIGIN: &str = ".origin";
+/// The file that holds a problem's origin. It is apart from the settings, so that the user can edit
+/// those freely.
+pub const ORIGIN_FILE: &str = ".origin";
 
+/// Which problem a task is.
 pub struct Identity {
-    /// Equal for two sendings of one problem.
+    /// A text that is equal each time that the same problem is sent.
     pub origin: String,
-    /// What version 1 stored for a problem whose address it could not read.
-    by_content: String,
+    /// The hash of what was sent. Some users' folders have this as their origin although the address
+    /// can be read, so it always counts as a match.
+    content_hash: String,
+    preferred_id: String,
+    /// Whether the id comes from the address. If so, a folder with that name and no origin is taken
+    /// for this problem.
+    is_from_address: bool,
+}
+
+/// What an address says about its problem.
+struct FromAddress {
+    origin: String,
     id: String,
-    /// The id comes from the address, so a folder of that name is this problem.
-    is_certain: bool,
+}
+
+/// Which problem a folder holds, going by its origin and the address in its settings.
+#[derive(PartialEq)]
+enum Occupant {
+    ThisProblem,
+    AnotherProblem,
+    /// The folder does not say, or does not exist.
+    Unknown,
 }
 
 impl Identity {
     pub fn of(task: &Task, judges: &[OnlineJudge]) -> Self {
-        // One page can hold several problems, and with no address only the samples tell two apart.
-        let samples =
-            task.tests.iter().flatten().filter(|_| task.url.as_ref().is_none_or(String::is_empty));
-        let samples: Vec<_> = samples.map(|sample| &sample.input).collect();
-        let group = task.group.as_ref().filter(|_| task.url().is_none());
-        let by_content = Digest::of(&(&task.url, &task.name, group, samples)).to_string();
-        match task.url().and_then(|url| Self::of_url(url, task.title(), judges)) {
-            Some(identity) => Self { by_content, ..identity },
+        let content_hash = content_hash(task);
+        match task.url().and_then(|url| read_address(url, task.title(), judges)) {
+            Some(FromAddress { origin, id }) => {
+                Self { origin, content_hash, preferred_id: id, is_from_address: true }
+            }
             None => Self {
-                origin: by_content.clone(),
-                by_content,
-                id: slug(task.title()),
-                is_certain: false,
+                origin: content_hash.clone(),
+                content_hash,
+                preferred_id: slug(task.title()),
+                is_from_address: false,
             },
         }
     }
 
-    pub fn is_received_in(
+    /// Whether a folder was filled by receiving this problem. A folder that the user made for it by
+    /// hand has no origin, and still needs its samples.
+    pub fn was_received_in(
         &self,
         workspace: &Workspace,
         folder: &Path,
         judges: &[OnlineJudge],
     ) -> bool {
-        origin_of(folder).is_some() && self.is_in(workspace, folder, judges) == Some(true)
+        stored_origin(folder).is_some()
+            && self.occupant_of(workspace, folder, judges) == Occupant::ThisProblem
     }
 
-    /// `None` if the folder does not say which problem it holds.
-    fn is_in(&self, workspace: &Workspace, folder: &Path, judges: &[OnlineJudge]) -> Option<bool> {
-        let stored = origin_of(folder);
-        // An origin that was made from an address has a space in it.
-        let by_address = || {
-            let settings = workspace.own_settings(folder).ok()?;
-            Some(Self::of_url(&settings.url?, &settings.name.unwrap_or_default(), judges)?.origin)
-        };
-        let derived =
-            stored.as_ref().is_none_or(|stored| !stored.contains(' ')).then(by_address).flatten();
-        stored
-            .iter()
-            .chain(&derived)
-            .map(|origin| *origin == self.origin || *origin == self.by_content)
-            .max()
-    }
-
-    /// On a site with no rule of its own, the title counts too: a misread address must not hide a problem.
-    fn of_url(url: &str, title: &str, judges: &[OnlineJudge]) -> Option<Self> {
-        let address = Address::parse(url).ok()?;
-        let judge = address.judge(judges);
-        Self::on_known_judge(&address, judge).or_else(|| {
-            let (site, code) = (
-                judge.map(|judge| &*judge.name).or(site::name_of(&address))?,
-                site::code_of(&address)?,
-            );
-            let (id, origin) = (
-                format!("{}/{}", slug(site), slug(&code.short)),
-                format!("{site} {} {}", code.whole, slug(title)),
-            );
-            Some(Self { id, origin, by_content: String::new(), is_certain: true })
-        })
-    }
-
-    fn on_known_judge(address: &Address, judge: Option<&OnlineJudge>) -> Option<Self> {
-        let judge = judge.filter(|judge| judge.client != ClientKind::Output)?;
-        let code = address.problem_code(judge)?.to_lowercase();
-        // Codeforces's hosts are mirrors, but each of Kattis's has problems of its own; and CSES
-        // uses letters within a contest.
-        let scope = match judge.name.as_str() {
-            "kattis" => address.host.clone(),
-            "cses" if !crate::address::is_number(&code) => address.segments().join("/"),
-            name => name.into(),
-        };
-        let short = site::code_of(address)
-            .filter(|_| judge.name == "cses")
-            .map_or(code.clone(), |code| code.short);
-        Some(Self {
-            by_content: String::new(),
-            id: format!("{}/{}", slug(&judge.name), slug(&short)),
-            origin: format!("{scope} {code}"),
-            is_certain: true,
-        })
-    }
-
-    /// Where the problem already is, even if it has been renamed, or else a free id.
-    pub fn place(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> String {
-        let is_in = |folder: &Path| self.is_in(workspace, folder, judges);
-        // Version 1 kept two spellings of one address apart, and each keeps its own folder.
-        let held =
-            workspace.all().0.into_iter().filter(|entry| is_in(&entry.folder()) == Some(true));
-        if let Some(entry) =
-            held.min_by_key(|entry| origin_of(&entry.folder()).as_ref() != Some(&self.by_content))
-        {
-            return entry.id;
+    /// The id that the problem already has, even if the user has renamed it, or else a free id.
+    pub fn choose_id(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> String {
+        if let Some(id) = self.existing_id(workspace, judges) {
+            return id;
         }
-        let mut candidates = [self.id.clone()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{}-{number}", self.id)));
-        let is_free = |id: &String| {
-            let folder = workspace.folder_of(id);
-            match is_in(&folder) {
-                Some(is_this) => is_this,
-                None => {
-                    self.is_certain && *id == self.id
-                        || !folder.exists() && !workspace.has_solution(id)
-                }
-            }
-        };
-        candidates.find(is_free).expect("some number is free")
+        let mut id = self.preferred_id.clone();
+        let mut number = 1;
+        while !self.can_use_id(&id, workspace, judges) {
+            number += 1;
+            id = format!("{}-{number}", self.preferred_id);
+        }
+        id
+    }
+
+    fn existing_id(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> Option<String> {
+        let (mut entries, _warnings) = workspace.all();
+        entries.retain(|entry| {
+            self.occupant_of(workspace, &entry.folder(), judges) == Occupant::ThisProblem
+        });
+        // A user may have a folder for each of two spellings of one address, with hashes for origins.
+        // Each spelling keeps going to its own folder.
+        let with_same_hash = entries
+            .iter()
+            .find(|entry| stored_origin(&entry.folder()).as_ref() == Some(&self.content_hash));
+        with_same_hash.or(entries.first()).map(|entry| entry.id.clone())
+    }
+
+    fn can_use_id(&self, id: &str, workspace: &Workspace, judges: &[OnlineJudge]) -> bool {
+        let folder = workspace.folder_of(id);
+        match self.occupant_of(workspace, &folder, judges) {
+            Occupant::ThisProblem => true,
+            Occupant::AnotherProblem => false,
+            Occupant::Unknown if self.is_from_address && id == self.preferred_id => true,
+            Occupant::Unknown => !folder.exists() && !workspace.has_solution(id),
+        }
+    }
+
+    fn occupant_of(
+        &self,
+        workspace: &Workspace,
+        folder: &Path,
+        judges: &[OnlineJudge],
+    ) -> Occupant {
+        let origins = origins_of(workspace, folder, judges);
+        if origins.contains(&self.origin) || origins.contains(&self.content_hash) {
+            Occupant::ThisProblem
+        } else if origins.is_empty() {
+            Occupant::Unknown
+        } else {
+            Occupant::AnotherProblem
+        }
     }
 }
 
-fn origin_of(folder: &Path) -> Option<String> {
-    Some(read_document(&folder.join(ORIGIN)).ok()?.trim().to_owned())
+/// The origins that a folder's problem is known by: the stored one and, unless that was made from an
+/// address, the one that the `url` in its settings gives.
+fn origins_of(workspace: &Workspace, folder: &Path, judges: &[OnlineJudge]) -> Vec<String> {
+    let mut origins = Vec::new();
+    if let Some(stored) = stored_origin(folder) {
+        let is_from_address = stored.contains(' ');
+        origins.push(stored);
+        if is_from_address {
+            return origins;
+        }
+    }
+    if let Ok(settings) = workspace.own_settings(folder)
+        && let Some(url) = &settings.url
+        && let Some(found) = read_address(url, settings.name.as_deref().unwrap_or_default(), judges)
+    {
+        origins.push(found.origin);
+    }
+    origins
+}
+
+fn stored_origin(folder: &Path) -> Option<String> {
+    let text = read_document(&folder.join(ORIGIN_FILE)).ok()?;
+    Some(text.trim().to_owned())
+}
+
+/// Hashes what tells a problem from others. Users' folders hold these hashes, so neither the values
+/// nor their types may change.
+fn content_hash(task: &Task) -> String {
+    // The name counts because one page can hold several problems. If there is no address at all, only
+    // the samples tell two problems of the same name apart.
+    let mut inputs: Vec<&Option<String>> = Vec::new();
+    if task.url.as_ref().is_none_or(String::is_empty) {
+        inputs = task.samples().iter().map(|sample| &sample.input).collect();
+    }
+    let group: Option<&String> = if task.url().is_none() { task.group.as_ref() } else { None };
+    Digest::of(&(&task.url, &task.name, group, inputs)).to_string()
+}
+
+/// Returns `None` if the address names no problem that can be made out.
+fn read_address(url: &str, title: &str, judges: &[OnlineJudge]) -> Option<FromAddress> {
+    let address = Address::parse(url).ok()?;
+    let Some(judge) = address.judge(judges) else {
+        return by_general_rule(&address, site::name_of(&address)?, title);
+    };
+    by_judges_rule(&address, judge).or_else(|| by_general_rule(&address, &judge.name, title))
+}
+
+/// Reads the address of a judge whose form of addresses is known.
+fn by_judges_rule(address: &Address, judge: &OnlineJudge) -> Option<FromAddress> {
+    if judge.client == ClientKind::Output {
+        return None;
+    }
+    let code = address.problem_code(judge)?.to_lowercase();
+    // The scope is that within which a code is unique. Codeforces's hosts are mirrors, but each of
+    // Kattis's has problems of its own, and CSES uses letters within a contest.
+    let scope = match judge.name.as_str() {
+        "kattis" => address.host.clone(),
+        "cses" if !is_number(&code) => address.segments().join("/"),
+        name => name.into(),
+    };
+    let origin = format!("{scope} {code}");
+
+    let mut short_code = code;
+    if judge.name == "cses"
+        && let Some(with_contest) = site::code_of(address)
+    {
+        short_code = with_contest.short;
+    }
+    Some(FromAddress { origin, id: format!("{}/{}", slug(&judge.name), slug(&short_code)) })
+}
+
+/// Reads any other site's address. The title is part of the origin, so that a misread address cannot
+/// make two problems look like one.
+fn by_general_rule(address: &Address, site_name: &str, title: &str) -> Option<FromAddress> {
+    let code = site::code_of(address)?;
+    Some(FromAddress {
+        origin: format!("{site_name} {} {}", code.whole, slug(title)),
+        id: format!("{}/{}", slug(site_name), slug(&code.short)),
+    })
 }

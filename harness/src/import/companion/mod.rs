@@ -1,113 +1,105 @@
-//! Makes problems out of what Competitive Companion sends, and out of CPH's copies of that.
+//! Makes problems out of what Competitive Companion sends, and out of the copies of that which the
+//! editor extension CPH keeps.
 
 mod identity;
+mod samples;
+mod settings;
 mod site;
 mod task;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::address::Address;
-use crate::cache::{Cache, Digest};
+use crate::cache::Cache;
 use crate::event::Arrival;
 use crate::files::read_whole;
 use crate::files::text::read_document;
 use crate::message::fault_at;
 use crate::process::Cancel;
-use crate::workspace::write::Overwrite;
+use crate::settings::{Languages, OnlineJudge};
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Placeholders;
-use crate::workspace::write::{Transaction, check_name, slug};
-use crate::workspace::{Location, Workspace};
-use identity::{Identity, ORIGIN};
+use crate::workspace::write::{Overwrite, Transaction, check_name, slug};
+use crate::workspace::{Location, PROBLEM_SETTINGS, Workspace};
+use identity::{Identity, ORIGIN_FILE};
 pub use task::Task;
 
-/// What to start the problem's solution from, if it has none.
+/// What a problem's first solution is made from.
 #[derive(Clone, Copy)]
-enum Solution<'a> {
-    Template(Option<&'a str>),
+enum FirstSolution<'a> {
+    /// The template of this language, or of the default one.
+    Template {
+        language: Option<&'a str>,
+    },
     CopyOf(&'a Path),
 }
 
+/// Imports one of CPH's `.prob` files, with the source that it belongs to if that is found.
 pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Result<Arrival> {
-    let task: Task = serde_json::from_str(&read_document(file)?).map_err(|error| {
-        fault_at(file, format!("{}", error), "give a .prob file as CPH wrote it")
-    })?;
+    let task: Task = serde_json::from_str(&read_document(file)?)
+        .map_err(|error| fault_at(file, error, "give a .prob file as CPH wrote it"))?;
+    let source = cph_source(&task, file, &workspace.common_settings()?.languages);
+    let solution = match &source {
+        Some(source) => FirstSolution::CopyOf(source),
+        None => FirstSolution::Template { language: None },
+    };
+    receive(workspace, &task, id, solution)
+}
+
+/// Finds the source that a `.prob` file belongs to, beside the `.cph` folder that holds the file.
+fn cph_source(task: &Task, file: &Path, languages: &Languages) -> Option<PathBuf> {
     // The recorded path may be stale or another machine's, so only its last part is trusted.
-    let name = task.src_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
-    let source = file.ancestors().nth(2).zip(name).map(|(folder, name)| folder.join(name));
-    let languages = workspace.common_settings()?.languages;
-    let source = source.filter(|source| source.is_file() && languages.of(source).is_some());
-    receive(
-        workspace,
-        &task,
-        id,
-        source.as_deref().map_or(Solution::Template(None), Solution::CopyOf),
-    )
+    let name = task.src_path.as_deref()?.rsplit(['/', '\\']).next()?;
+    let cph_folder = file.parent()?;
+    let source = cph_folder.parent()?.join(name);
+    let is_usable = source.is_file() && languages.of(&source).is_some();
+    is_usable.then_some(source)
 }
 
-/// In the workspace as it is now, with a solution from the template.
+/// Saves a problem that has just been sent, with a solution from the template. The workspace is
+/// scanned afresh, since a listener may have been running for hours.
 pub fn receive_new(location: &Location, task: &Task, language: Option<&str>) -> Result<Arrival> {
-    receive(
-        &Workspace::scan(location, &Cancel::default())?,
-        task,
-        None,
-        Solution::Template(language),
-    )
+    let workspace = Workspace::scan(location, &Cancel::default())?;
+    receive(&workspace, task, None, FirstSolution::Template { language })
 }
 
+/// Saves a problem under the given id, or else under one that follows from its address or its title.
+/// No existing file is replaced.
 fn receive(
     workspace: &Workspace,
     task: &Task,
     id: Option<&str>,
-    solution: Solution,
+    solution: FirstSolution,
 ) -> Result<Arrival> {
-    id.map(check_name).transpose()?;
+    if let Some(id) = id {
+        check_name(id)?;
+    }
     let judges = workspace.common_settings()?.judges();
-    let address = task.url().and_then(|url| Address::parse(url).ok());
-    let by_group = || {
-        judges.iter().find(|judge| {
-            task.group
-                .as_ref()
-                .is_some_and(|group| slug(group.split(" - ").next().unwrap_or(group)) == judge.name)
-        })
-    };
-    let judge = address.as_ref().and_then(|address| address.judge(&judges)).or_else(by_group);
-    let mut notes = Vec::new();
-    let settings = task.settings(judge, &mut notes)?;
-
+    let settings = settings::for_task(task, judge_of(task, &judges))?;
     let identity = Identity::of(task, &judges);
-    let id = id.map_or_else(|| identity.place(workspace, &judges), String::from);
+    let id = match id {
+        Some(id) => id.to_owned(),
+        None => identity.choose_id(workspace, &judges),
+    };
     let folder = workspace.folder_of(&id);
-    let is_known = identity.is_received_in(workspace, &folder, &judges);
+    let is_known = identity.was_received_in(workspace, &folder, &judges);
+
     let mut arrival = Arrival { id, is_known, samples: 0, solution: None, notes: Vec::new() };
     let mut transaction = Transaction::default();
     if !is_known {
-        arrival.notes = notes;
-        for (name, text) in [(ORIGIN, identity.origin + "\n"), ("problem.toml", settings)] {
+        arrival.notes = settings.notes;
+        let files = [(ORIGIN_FILE, identity.origin + "\n"), (PROBLEM_SETTINGS, settings.text)];
+        for (name, text) in files {
             if !folder.join(name).exists() {
                 transaction.add_text(folder.join(name), text);
             }
         }
-        add_samples(workspace, task, &mut transaction, &mut arrival)?;
+        samples::add_samples(workspace, task, &mut transaction, &mut arrival)?;
     }
     if !workspace.has_solution(&arrival.id) {
-        let new = match solution {
-            Solution::Template(language) => {
-                let new = NewFile::plan(workspace, &arrival.id, language)?;
-                let facts = Placeholders { id: &arrival.id, name: Some(task.title()), url: task.url() };
-                NewFile { content: new.template.filled(&facts), ..new }
-            }
-            Solution::CopyOf(source) => {
-                let new = NewFile::plan(
-                    workspace,
-                    &arrival.id,
-                    source.extension().and_then(|extension| extension.to_str()),
-                )?;
-                NewFile { content: read_whole(source)?, ..new }
-            }
-        };
+        let new = plan_solution(workspace, task, &arrival.id, solution)?;
         transaction.add_text(new.path.clone(), new.content);
         arrival.solution = Some(new.path);
     }
@@ -115,53 +107,38 @@ fn receive(
     Ok(arrival)
 }
 
-fn add_samples(
+/// The judge that a problem is from, going by its address or else by the name of its group.
+fn judge_of<'a>(task: &Task, judges: &'a [OnlineJudge]) -> Option<&'a OnlineJudge> {
+    if let Some(url) = task.url()
+        && let Ok(address) = Address::parse(url)
+        && let Some(judge) = address.judge(judges)
+    {
+        return Some(judge);
+    }
+    // A group reads "Judge" or "Judge - Contest".
+    let judge_name = slug(task.group.as_deref()?.split(" - ").next()?);
+    judges.iter().find(|judge| judge.name == judge_name)
+}
+
+fn plan_solution(
     workspace: &Workspace,
     task: &Task,
-    transaction: &mut Transaction,
-    arrival: &mut Arrival,
-) -> Result<()> {
-    let entry = workspace.entry(&arrival.id);
-    let (folder, existing) = (entry.folder(), workspace.load(&entry)?.cases);
-    let is_free = |name: &String| {
-        ["in", "out", "ans", "interaction"]
-            .iter()
-            .all(|ext| !folder.join(format!("{name}.{ext}")).exists())
-    };
-    let mut names = (1..).map(|number| format!("sample-{number}")).filter(is_free);
-    let is_interactive = task.interactive == Some(true);
-
-    for sample in task.tests.iter().flatten() {
-        let [input, output] =
-            [&sample.input, &sample.output].map(|text| text.as_deref().unwrap_or_default());
-        let is_stored = existing
-            .iter()
-            .any(|case| read_whole(&case.input).is_ok_and(|stored| stored == input.as_bytes()));
-        if is_stored || input.is_empty() && output.is_empty() {
-            continue;
+    id: &str,
+    solution: FirstSolution,
+) -> Result<NewFile> {
+    match solution {
+        FirstSolution::Template { language } => {
+            let mut new = NewFile::plan(workspace, id, language)?;
+            // The problem's settings are not saved yet, so the plan did not know its title and address.
+            let values = Placeholders { id, name: Some(task.title()), url: task.url() };
+            new.content = new.template.filled(&values);
+            Ok(new)
         }
-        let name = names.next().unwrap_or_default();
-        if is_interactive {
-            let marked = |sign: char, text: &str| {
-                text.lines().map(|line| format!("{sign}{line}\n")).collect::<String>()
-            };
-            transaction.add_text(
-                folder.join(format!("{name}.interaction")),
-                marked('<', input) + &marked('>', output),
-            );
-            continue;
+        FirstSolution::CopyOf(source) => {
+            let extension = source.extension().and_then(|extension| extension.to_str());
+            let mut new = NewFile::plan(workspace, id, extension)?;
+            new.content = read_whole(source)?;
+            Ok(new)
         }
-        transaction.add_text(folder.join(format!("{name}.in")), input);
-        // In CPH, a blank answer is one that the user has not filled in.
-        if sample.output.is_some() && !(output.is_empty() && task.src_path.is_some()) {
-            transaction.add_text(folder.join(format!("{name}.out")), output);
-        }
-        arrival.samples += 1;
     }
-    if is_interactive {
-        arrival.notes.push("interactive: its samples are transcripts, not cases; to test it, add an interactor.* and inputs".into());
-    } else if arrival.samples == 0 && existing.is_empty() {
-        arrival.notes.push("it came with no samples; add cases with `judge add`".into());
-    }
-    Ok(())
 }

@@ -1,13 +1,13 @@
-//! Reads a problem's code from the address of a site that has no rule of its own.
+//! Guesses a site's name and a problem's code from an address that no judge's rule covers.
 
-use super::Address;
-use crate::address::is_number;
+use crate::address::{Address, is_number};
 
-/// In a query: what names the problem, and what names its contest.
+/// The parameters of a query that name the problem, in order of preference.
 const PROBLEM_KEYS: [&str; 6] = ["cpid", "problem_id", "problemid", "pid", "num", "id"];
+/// The parameters of a query that name the contest, in order of preference.
 const CONTEST_KEYS: [&str; 3] = ["cid", "contest_id", "space"];
-/// In a path: the code follows one of these.
-const MARKERS: [&str; 12] = [
+/// The segments of a path that a problem's code follows.
+const PROBLEM_SEGMENTS: [&str; 12] = [
     "problem",
     "problems",
     "problems-old",
@@ -21,8 +21,8 @@ const MARKERS: [&str; 12] = [
     "show",
     "uva",
 ];
-/// In a path: these tell no contest from another.
-const FILLERS: [&str; 12] = [
+/// The segments of a path that tell no contest from another.
+const FILLER_SEGMENTS: [&str; 12] = [
     "contest",
     "contests",
     "competitions",
@@ -36,65 +36,83 @@ const FILLERS: [&str; 12] = [
     "services",
     "room.html",
 ];
-/// Before a country's domain.
-const SECOND_LEVELS: [&str; 7] = ["com", "edu", "ac", "org", "net", "co", "github"];
+/// The labels that can stand between a site's name and the top-level domain, as in `luogu.com.cn`.
+const SECOND_LEVEL_DOMAINS: [&str; 7] = ["com", "edu", "ac", "org", "net", "co", "github"];
 
+/// A problem's code on its site.
 pub struct Code {
-    /// As it goes into an id.
+    /// The form that goes into the problem's id.
     pub short: String,
-    /// Enough to tell it from every other problem of the site.
+    /// A form that tells the problem from every other one on the site.
     pub whole: String,
 }
 
-/// `timus` for `acm.timus.ru`. `None` for an address such as a contest's own server has.
+/// The parts of an address that name a problem.
+struct Parts<'a> {
+    /// The parts that name the contest, from the most general. There may be none.
+    contest: Vec<&'a str>,
+    problem: &'a str,
+}
+
+/// The site's name, such as `timus` for `acm.timus.ru`. Returns `None` for a bare host name or an IP
+/// address, as a contest's own server has.
 pub fn name_of(address: &Address) -> Option<&str> {
     let mut labels = address.host.rsplit('.').skip(1);
-    let name = labels.find(|label| !SECOND_LEVELS.contains(label))?;
-    (!is_number(name)).then_some(name)
+    let name = labels.find(|label| !SECOND_LEVEL_DOMAINS.contains(label))?;
+    if is_number(name) { None } else { Some(name) }
 }
 
+/// The problem's code, from the address's query or else from its path.
 pub fn code_of(address: &Address) -> Option<Code> {
-    let (contest, code) = in_query(address).or_else(|| in_path(address))?;
-    let whole = contest.iter().copied().chain([code]).collect::<Vec<_>>().join("-").to_lowercase();
-    // A letter or a small number only means something within its contest.
-    let is_index = code.len() <= 2 || !contest.is_empty() && address.parameter("cid").is_some();
-    let short = if is_index {
-        contest[contest.len().saturating_sub(2)..]
-            .iter()
-            .copied()
-            .chain([code])
-            .collect::<Vec<_>>()
-            .join("-")
-    } else {
-        code.into()
-    };
-    Some(Code { whole: if is_index { whole } else { code.to_lowercase() }, short })
+    let Parts { contest, problem } = parts_in_query(address).or_else(|| parts_in_path(address))?;
+    // A letter or a small number means something only within its contest.
+    let is_within_contest =
+        problem.len() <= 2 || (!contest.is_empty() && address.parameter("cid").is_some());
+    if !is_within_contest {
+        return Some(Code { short: problem.into(), whole: problem.to_lowercase() });
+    }
+    let mut parts = contest;
+    parts.push(problem);
+    let last_three = &parts[parts.len().saturating_sub(3)..];
+    Some(Code { short: last_three.join("-"), whole: parts.join("-").to_lowercase() })
 }
 
-fn in_query(address: &Address) -> Option<(Vec<&str>, &str)> {
-    let code = PROBLEM_KEYS.iter().find_map(|key| address.parameter(key))?;
-    // Timus calls its archive space 1.
-    let contest = CONTEST_KEYS
-        .iter()
-        .find_map(|key| address.parameter(key).filter(|value| *key != "space" || *value != "1"));
-    Some((contest.into_iter().collect(), code))
+fn parts_in_query(address: &Address) -> Option<Parts<'_>> {
+    let problem = PROBLEM_KEYS.iter().find_map(|key| address.parameter(key))?;
+    for key in CONTEST_KEYS {
+        let Some(contest) = address.parameter(key) else { continue };
+        let is_timus_archive = key == "space" && contest == "1";
+        if !is_timus_archive {
+            return Some(Parts { contest: vec![contest], problem });
+        }
+    }
+    Some(Parts { contest: Vec::new(), problem })
 }
 
-fn in_path(address: &Address) -> Option<(Vec<&str>, &str)> {
-    let is_among = |words: &[&str], segment: &str| words.contains(&&*segment.to_lowercase());
+fn parts_in_path(address: &Address) -> Option<Parts<'_>> {
     let mut segments = address.all_segments();
     segments.pop_if(|last| matches!(*last, "submit" | "statement" | "description"));
-    let (&code, before) = segments.split_last()?;
-    let is_marked = before.iter().rev().take(2).any(|segment| is_among(&MARKERS, segment));
+    let problem = segments.pop()?;
+
     // A file's name or an encoded title would make a poor id.
-    let is_code = !code.contains(['.', '%'])
-        && !is_among(&MARKERS, code)
-        && (is_marked || code.contains(|c: char| c.is_ascii_digit()));
+    let is_unreadable = problem.contains(['.', '%']);
     // DOMjudge's links end in words that every problem has.
-    let is_generic = matches!(code, "text" | "view" | "pdf" | "list");
-    let contest = before
-        .iter()
-        .copied()
-        .filter(|segment| !is_among(&MARKERS, segment) && !is_among(&FILLERS, segment));
-    (is_code && !is_generic).then(|| (contest.collect(), code))
+    let is_generic = matches!(problem, "text" | "view" | "pdf" | "list");
+    if is_unreadable || is_generic || is_among(&PROBLEM_SEGMENTS, problem) {
+        return None;
+    }
+    let is_announced =
+        segments.iter().rev().take(2).any(|segment| is_among(&PROBLEM_SEGMENTS, segment));
+    let has_digit = problem.contains(|c: char| c.is_ascii_digit());
+    if !is_announced && !has_digit {
+        return None;
+    }
+    segments.retain(|segment| {
+        !is_among(&PROBLEM_SEGMENTS, segment) && !is_among(&FILLER_SEGMENTS, segment)
+    });
+    Some(Parts { contest: segments, problem })
+}
+
+fn is_among(words: &[&str], segment: &str) -> bool {
+    words.contains(&segment.to_lowercase().as_str())
 }

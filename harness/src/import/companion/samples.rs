@@ -1,0 +1,82 @@
+//! Saves a received problem's samples as cases.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Task;
+use crate::case::Case;
+use crate::event::Arrival;
+use crate::files::read_whole;
+use crate::workspace::Workspace;
+use crate::workspace::write::Transaction;
+
+/// Plans a `sample-N` for each sample that the problem does not have yet, and counts those in
+/// `arrival`. An interactive problem's samples are saved as transcripts, which are not judged.
+pub fn add_samples(
+    workspace: &Workspace,
+    task: &Task,
+    transaction: &mut Transaction,
+    arrival: &mut Arrival,
+) -> Result<()> {
+    let entry = workspace.entry(&arrival.id);
+    let folder = entry.folder();
+    let existing = workspace.load(&entry)?.cases;
+    let mut free_names =
+        (1..).map(|number| format!("sample-{number}")).filter(|name| is_free(&folder, name));
+    let is_interactive = task.interactive == Some(true);
+
+    for sample in task.samples() {
+        let input = sample.input.as_deref().unwrap_or_default();
+        let output = sample.output.as_deref().unwrap_or_default();
+        let is_blank = input.is_empty() && output.is_empty();
+        if is_blank || has_input(&existing, input) {
+            continue;
+        }
+        let name = free_names.next().unwrap_or_default();
+        let path = |extension| folder.join(format!("{name}.{extension}"));
+        if is_interactive {
+            transaction.add_text(path("interaction"), transcript(input, output));
+            continue;
+        }
+        transaction.add_text(path("in"), input);
+        // In CPH, a blank answer is one that the user has not filled in.
+        let is_unfilled = output.is_empty() && task.is_from_cph();
+        if sample.output.is_some() && !is_unfilled {
+            transaction.add_text(path("out"), output);
+        }
+        arrival.samples += 1;
+    }
+
+    if is_interactive {
+        let note = "interactive: its samples are transcripts, not cases; \
+            to test it, add an interactor.* and inputs";
+        arrival.notes.push(note.into());
+    } else if arrival.samples == 0 && existing.is_empty() {
+        arrival.notes.push("it came with no samples; add cases with `judge add`".into());
+    }
+    Ok(())
+}
+
+/// Whether the folder has no case and no transcript with this name.
+fn is_free(folder: &Path, name: &str) -> bool {
+    let extensions = ["in", "out", "ans", "interaction"];
+    !extensions.iter().any(|extension| folder.join(format!("{name}.{extension}")).exists())
+}
+
+fn has_input(cases: &[Case], input: &str) -> bool {
+    cases.iter().any(|case| read_whole(&case.input).is_ok_and(|stored| stored == input.as_bytes()))
+}
+
+/// A dialogue in Kattis's format: `<` before each line that the solution reads, and `>` before each
+/// that it writes. The extension does not say how the two sides alternate.
+fn transcript(input: &str, output: &str) -> String {
+    let mut text = String::new();
+    for line in input.lines() {
+        text += &format!("<{line}\n");
+    }
+    for line in output.lines() {
+        text += &format!(">{line}\n");
+    }
+    text
+}
