@@ -21,6 +21,8 @@ mod shard;
 pub mod shared_code;
 mod similar_names;
 mod subtasks;
+#[cfg(test)]
+mod tests;
 pub mod write;
 
 use std::collections::HashMap;

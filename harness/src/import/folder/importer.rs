@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{Imported, is_package, lossy_name, names};
 use crate::case::Case;
-use crate::files::{Listing, PROBLEMS, entries};
+use crate::files::{Listing, PROBLEMS, Root, entries};
 use crate::message::{clip, fault, path_text};
 use crate::package;
 use crate::settings::Languages;
@@ -215,7 +215,7 @@ impl<'a> Importer<'a> {
     /// Plans the copies, and the removal of old files that would be taken for part of the new cases.
     fn add_copies(&mut self, existing: &CaseFolder, copies: Copies) {
         let paths: Vec<_> = copies.keys().cloned().collect();
-        let answered = inputs_with_answers(&paths);
+        let answered = inputs_with_answers(self.workspace.root(), &paths);
         for leftover in existing.leftovers(&paths) {
             // An input that comes again, unchanged and without an answer, keeps its old answer.
             let input = &leftover.new_file;
@@ -256,8 +256,10 @@ fn visible_name(name: &str) -> String {
 }
 
 /// The inputs among these files whose answers are among them too.
-fn inputs_with_answers(paths: &[PathBuf]) -> HashSet<&PathBuf> {
-    let names: Vec<_> = paths.iter().map(path_text).collect();
+fn inputs_with_answers<'a>(root: &Root, paths: &'a [PathBuf]) -> HashSet<&'a PathBuf> {
+    // A folder above the root may be called `output`, and must not count as part of a case's name.
+    let from_root = paths.iter().map(|path| root.relative(path).unwrap_or(path));
+    let names: Vec<_> = from_root.map(path_text).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let mut inputs = HashSet::new();
     for pairing in layout::pair(&names) {

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::{Overwrite, is_taken};
 use crate::cache::Cache;
 use crate::compare::{Mode, Rules, compare};
-use crate::files::{create_new, open_plain};
+use crate::files::{Root, create_new, open_plain};
 use crate::message::{At, fault, path_text};
 use crate::process::Cancel;
 use crate::sys;
@@ -93,13 +93,12 @@ impl Transaction {
     /// Writes the new files to the staging folders, and returns the renames that will put them in
     /// place. A new folder moves with all its files in one rename.
     fn stage_files(&self, staging: &mut Staging, cancel: &Cancel) -> Result<Vec<Rename>> {
-        let root = staging.cache.root();
         let mut renames = Vec::new();
         for (path, content) in &self.files {
             cancel.check()?;
             let outermost = outermost_new_part(path);
             let stage = staging.folder_for(outermost)?;
-            let staged = |path| stage.join(root.relative(path).unwrap_or(path));
+            let staged = |path| staged_path(&stage, staging.cache.root(), path);
             content
                 .write(&staged(path))
                 .with_context(|| format!("nothing was written: {}", path_text(path)))?;
@@ -109,6 +108,18 @@ impl Transaction {
         renames.dedup();
         Ok(renames)
     }
+}
+
+/// Where a file waits within a staging folder. The result stays inside that folder even for a path
+/// that is absolute and does not start at the root.
+fn staged_path(stage: &Path, root: &Root, path: &Path) -> PathBuf {
+    let mut staged = stage.to_owned();
+    for part in root.relative(path).unwrap_or(path).components() {
+        if let Component::Normal(name) = part {
+            staged.push(name);
+        }
+    }
+    staged
 }
 
 /// The outermost folder above a file that does not exist yet, or the file itself if they all do.
