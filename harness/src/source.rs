@@ -26,7 +26,8 @@ pub struct Source {
     pub constants: Constants,
 }
 
-/// Files of the problem's that are built together with a solution. One of them may be the main file.
+/// Files of the problem's that are built together with a solution. One of them may be the main
+/// file.
 #[derive(Clone, Debug)]
 pub struct Grader {
     /// The folder that the files' names are relative to.

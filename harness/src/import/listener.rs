@@ -58,8 +58,8 @@ impl Listener {
         Err(Diagnostic::from_lines(&notes.join("\n")).help(help).into())
     }
 
-    /// Starts serving in the background. The receiver gets each problem as it comes, and an error for
-    /// each refused request that the user should hear of.
+    /// Starts serving in the background. The receiver gets each problem as it comes, and an error
+    /// for each refused request that the user should hear of.
     pub fn tasks(self) -> Receiver<Result<Task>> {
         let (sender, receiver) = channel();
         for socket in self.sockets {
@@ -189,8 +189,8 @@ fn read_head(connection: &mut Connection) -> Result<Head, Refusal> {
 
 /// Accepts only a POST that no web page has sent.
 fn check_request(request: &httparse::Request) -> Result<(), Refusal> {
-    // Any page can post here, and its browser then names it in `Origin`. A page that has rebound its
-    // own name to loopback sends no foreign origin, but that name shows in `Host`.
+    // Any page can post here, and its browser then names it in `Origin`. A page that has rebound
+    // its own name to loopback sends no foreign origin, but that name shows in `Host`.
     let has_good_origin = header(request, "origin").is_none_or(is_browser_extension);
     let has_good_host = header(request, "host").is_none_or(is_loopback);
     if !has_good_origin || !has_good_host {

@@ -100,17 +100,27 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    const KEY: &str = concat!(
+        "time_limit|memory_limit|output_limit|tolerance|compare|input_file|languages.x.run",
+        "|[a-z_]{1,9}",
+    );
+    /// A number, a quoted number with a unit, an array, a table, or a few characters of any kind.
+    const VALUE: &str = concat!(
+        r"-?[0-9]{1,20}|-?[0-9]\.[0-9]e-?[0-9]{1,3}|nan|inf",
+        r#"|"[0-9e.-]{0,6} ?(ms|s|MB|GiB|é|')?""#,
+        r"|\[1?\]|\{\}|\PC{0,5}",
+    );
+
     proptest! {
         #![proptest_config(crate::seeded(1000))]
 
         #[test]
-        fn any_value_is_accepted_or_refused_with_a_place_and_a_way_out(
-            key in "time_limit|memory_limit|output_limit|tolerance|compare|input_file|languages.x.run|[a-z_]{1,9}",
-            value in r#"-?[0-9]{1,20}|-?[0-9]\.[0-9]e-?[0-9]{1,3}|nan|inf|"[0-9e.-]{0,6} ?(ms|s|MB|GiB|é|')?"|\[1?\]|\{\}|\PC{0,5}"#,
-        ) {
-            if let Err(error) = parse_toml::<Layer>(&format!("\n{key} = {value}"), Path::new("p.toml")) {
+        fn any_value_is_accepted_or_refused_with_a_place_and_a_way_out(key in KEY, value in VALUE) {
+            let text = format!("\n{key} = {value}");
+            if let Err(error) = parse_toml::<Layer>(&text, Path::new("p.toml")) {
                 let message = error.to_string();
-                prop_assert!(message.starts_with("p.toml:2: ") && message.contains("help:"), "{}", message);
+                prop_assert!(message.starts_with("p.toml:2: "), "{}", message);
+                prop_assert!(message.contains("help:"), "{}", message);
             }
         }
     }

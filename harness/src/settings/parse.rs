@@ -11,7 +11,8 @@ use toml_edit::DocumentMut;
 use super::values::HELP_SEPARATOR;
 use crate::message::{Diagnostic, Place, clip, fault_at, nearest};
 
-/// The most words in one file whose letter case is corrected. Each correction parses the file again.
+/// The most words in one file whose letter case is corrected. Each correction parses the file
+/// again.
 const MOST_CASE_CORRECTIONS: usize = 100;
 
 /// Parses the text of `file`. A key or a value that is known in lower case is accepted in any case.

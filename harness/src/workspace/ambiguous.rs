@@ -20,8 +20,8 @@ pub fn reason_to_skip(file: &Path, entry: &Entry, languages: &Languages) -> Opti
         let folder = path_text(entry.folder());
         return Some(format!("there is no {folder}; make that, or start this name with `_`"));
     }
-    // A file that is alone, or that the user asked for by name, is judged. A missing tool is then an
-    // error.
+    // A file that is alone, or that the user asked for by name, is judged. A missing tool is then
+    // an error.
     let is_certain_solution =
         |other: &Path| languages.of(other).is_some() && !languages.is_ambiguous(other);
     if !entry.solutions.iter().any(|other| is_certain_solution(other)) {

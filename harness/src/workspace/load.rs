@@ -145,8 +145,8 @@ fn helper_files(files: Vec<Listed>, languages: &Languages) -> Vec<PathBuf> {
         if HelperRole::of_file(&name).is_none() {
             continue;
         }
-        // A `checker.xyz` in no known language is kept too. It causes an error later, which is better
-        // than judging without it.
+        // A `checker.xyz` in no known language is kept too. It causes an error later, which is
+        // better than judging without it.
         let is_data =
             has_other_extension(&name) || layout::looks_like_case(&name) || name.ends_with(".txt");
         if languages.of(&path).is_some() || !is_data {

@@ -118,8 +118,8 @@ impl Problem {
         Self { solutions, warnings: Vec::new(), ..self.clone() }
     }
 
-    /// The cases that `--case` selects: the one with exactly that name, or else those that it matches
-    /// as a glob. No filter selects them all.
+    /// The cases that `--case` selects: the one with exactly that name, or else those that it
+    /// matches as a glob. No filter selects them all.
     pub fn select_cases(&self, filter: Option<&str>) -> Vec<&Case> {
         let Some(filter) = filter else { return self.cases.iter().collect() };
         if let Some(case) = self.cases.iter().find(|case| case.name == filter) {

@@ -75,8 +75,8 @@ impl Workspace {
         let Some(as_typed) = readings.into_iter().find(|path| path.exists()) else {
             return Vec::new();
         };
-        // The resolved path is needed if the filter has `..` in it. The path as typed is needed if it
-        // goes through a link that leads out of the workspace.
+        // The resolved path is needed if the filter has `..` in it. The path as typed is needed if
+        // it goes through a link that leads out of the workspace.
         let mut paths = Vec::new();
         if let Ok(resolved) = as_typed.canonicalize() {
             paths.push(resolved);
@@ -85,8 +85,8 @@ impl Workspace {
         paths.iter().filter_map(|path| self.path_into_workspace(path)).collect()
     }
 
-    /// Spells an absolute path as the catalogue does. Returns `None` if the path may lead out of the
-    /// workspace.
+    /// Spells an absolute path as the catalogue does. Returns `None` if the path may lead out of
+    /// the workspace.
     fn path_into_workspace(&self, absolute: &Path) -> Option<PathBuf> {
         let root = self.root();
         let from_root =

@@ -19,7 +19,8 @@ pub struct SharedCode {
 
 impl SharedCode {
     /// The shared code that a source can import. A problem's helper gets what is at the top of
-    /// `solutions/`. A file in the cache gets none, as it is being checked as a judge would build it.
+    /// `solutions/`. A file in the cache gets none, as it is being checked as a judge would build
+    /// it.
     pub fn near(root: &Root, source: &Path) -> Self {
         let solutions = root.solutions();
         let above = source.ancestors().skip(1).take_while(|folder| folder.starts_with(&solutions));

@@ -14,7 +14,8 @@ use crate::cache::Cache;
 use crate::files::SandboxPolicy;
 use crate::process::Cancel;
 
-/// Above the root are a folder named like an answer, and files that would matter within a workspace.
+/// Above the root are a folder named like an answer, and files that would matter within a
+/// workspace.
 const FILES: [(&str, &str); 8] = [
     ("output/defaults.toml", "not valid"),
     ("output/template.py", "above the root"),

@@ -1,8 +1,8 @@
 //! Tells whether a problem has been received before, and what to call it.
 //!
 //! A problem is recognised by its *origin*, which is stored in its folder. An origin that is made
-//! from an address is some words with spaces between them, such as `codeforces 2044a`. If the address
-//! is missing or cannot be read, the origin is a hash of what was sent.
+//! from an address is some words with spaces between them, such as `codeforces 2044a`. If the
+//! address is missing or cannot be read, the origin is a hash of what was sent.
 
 use std::path::Path;
 
@@ -22,8 +22,8 @@ pub const ORIGIN_FILE: &str = ".origin";
 pub struct Identity {
     /// A text that is equal each time that the same problem is sent.
     pub origin: String,
-    /// The hash of what was sent. Some users' folders have this as their origin although the address
-    /// can be read, so it always counts as a match.
+    /// The hash of what was sent. Some users' folders have this as their origin although the
+    /// address can be read, so it always counts as a match.
     content_hash: String,
     preferred_id: String,
     /// Whether the id comes from the address. If so, a folder with that name and no origin is taken
@@ -93,8 +93,8 @@ impl Identity {
         entries.retain(|entry| {
             self.occupant_of(workspace, &entry.folder(), judges) == Occupant::ThisProblem
         });
-        // A user may have a folder for each of two spellings of one address, with hashes for origins.
-        // Each spelling keeps going to its own folder.
+        // A user may have a folder for each of two spellings of one address, with hashes for
+        // origins. Each spelling keeps going to its own folder.
         let with_same_hash = entries
             .iter()
             .find(|entry| stored_origin(&entry.folder()).as_ref() == Some(&self.content_hash));
@@ -128,8 +128,8 @@ impl Identity {
     }
 }
 
-/// The origins that a folder's problem is known by: the stored one and, unless that was made from an
-/// address, the one that the `url` in its settings gives.
+/// The origins that a folder's problem is known by: the stored one and, unless that was made from
+/// an address, the one that the `url` in its settings gives.
 fn origins_of(workspace: &Workspace, folder: &Path, judges: &[OnlineJudge]) -> Vec<String> {
     let mut origins = Vec::new();
     if let Some(stored) = stored_origin(folder) {
@@ -156,8 +156,8 @@ fn stored_origin(folder: &Path) -> Option<String> {
 /// Hashes what tells a problem from others. Users' folders hold these hashes, so neither the values
 /// nor their types may change.
 fn content_hash(task: &Task) -> String {
-    // The name counts because one page can hold several problems. If there is no address at all, only
-    // the samples tell two problems of the same name apart.
+    // The name counts because one page can hold several problems. If there is no address at all,
+    // only the samples tell two problems of the same name apart.
     let mut inputs: Vec<&Option<String>> = Vec::new();
     if task.url.as_ref().is_none_or(String::is_empty) {
         inputs = task.samples().iter().map(|sample| &sample.input).collect();
@@ -199,8 +199,8 @@ fn by_judges_rule(address: &Address, judge: &OnlineJudge) -> Option<FromAddress>
     Some(FromAddress { origin, id: format!("{}/{}", slug(&judge.name), slug(&short_code)) })
 }
 
-/// Reads any other site's address. The title is part of the origin, so that a misread address cannot
-/// make two problems look like one.
+/// Reads any other site's address. The title is part of the origin, so that a misread address
+/// cannot make two problems look like one.
 fn by_general_rule(address: &Address, site_name: &str, title: &str) -> Option<FromAddress> {
     let code = site::code_of(address)?;
     Some(FromAddress {

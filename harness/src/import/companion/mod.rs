@@ -65,8 +65,8 @@ pub fn receive_new(location: &Location, task: &Task, language: Option<&str>) -> 
     receive(&workspace, task, None, FirstSolution::Template { language })
 }
 
-/// Saves a problem under the given id, or else under one that follows from its address or its title.
-/// No existing file is replaced.
+/// Saves a problem under the given id, or else under one that follows from its address or its
+/// title. No existing file is replaced.
 fn receive(
     workspace: &Workspace,
     task: &Task,
@@ -129,7 +129,8 @@ fn plan_solution(
     match solution {
         FirstSolution::Template { language } => {
             let mut new = NewFile::plan(workspace, id, language)?;
-            // The problem's settings are not saved yet, so the plan did not know its title and address.
+            // The problem's settings are not saved yet, so the plan did not know its title and
+            // address.
             let values = Placeholders { id, name: Some(task.title()), url: task.url() };
             new.content = new.template.filled(&values);
             Ok(new)

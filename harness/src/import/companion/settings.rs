@@ -94,8 +94,8 @@ impl NewSettings {
         Ok(())
     }
 
-    /// Sets up a problem whose input is downloaded and whose output is uploaded. The solution uses no
-    /// files, since `judge submit` makes the one to upload from its stdout.
+    /// Sets up a problem whose input is downloaded and whose output is uploaded. The solution uses
+    /// no files, since `judge submit` makes the one to upload from its stdout.
     fn set_download(&mut self, input: &Stream) {
         self.note(
             "read stdin and write stdout; \

@@ -54,8 +54,8 @@ struct Parts<'a> {
     problem: &'a str,
 }
 
-/// The site's name, such as `timus` for `acm.timus.ru`. Returns `None` for a bare host name or an IP
-/// address, as a contest's own server has.
+/// The site's name, such as `timus` for `acm.timus.ru`. Returns `None` for a bare host name or an
+/// IP address, as a contest's own server has.
 pub fn name_of(address: &Address) -> Option<&str> {
     let mut labels = address.host.rsplit('.').skip(1);
     let name = labels.find(|label| !SECOND_LEVEL_DOMAINS.contains(label))?;

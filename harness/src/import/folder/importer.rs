@@ -24,7 +24,8 @@ const NEW_SETTINGS: &str = "# time_limit = 2\n# memory_limit = 256\n";
 pub struct TargetIds {
     /// The id to use if the folder is one problem.
     pub single: String,
-    /// The folder that the problems go in if there are several. `None` stands for `problems/` itself.
+    /// The folder that the problems go in if there are several. `None` stands for `problems/`
+    /// itself.
     pub contest: Option<String>,
 }
 
@@ -199,8 +200,8 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    /// Plans to copy the checker and the other helpers. A problem that lost its checker would reject
-    /// right answers.
+    /// Plans to copy the checker and the other helpers. A problem that lost its checker would
+    /// reject right answers.
     fn add_helpers(&mut self, folder: &Path, target: &Path) {
         for file in entries(folder) {
             let name = lossy_name(file.file_name());
@@ -212,7 +213,8 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// Plans the copies, and the removal of old files that would be taken for part of the new cases.
+    /// Plans the copies, and the removal of old files that would be taken for part of the new
+    /// cases.
     fn add_copies(&mut self, existing: &CaseFolder, copies: Copies) {
         let paths: Vec<_> = copies.keys().cloned().collect();
         let answered = inputs_with_answers(self.workspace.root(), &paths);
@@ -244,8 +246,8 @@ impl<'a> Importer<'a> {
     }
 }
 
-/// Puts `_` before each part of a case's name that is empty or starts with a dot. Such a part can be
-/// left when the word for "input" is taken out of a path, and would hide the case.
+/// Puts `_` before each part of a case's name that is empty or starts with a dot. Such a part can
+/// be left when the word for "input" is taken out of a path, and would hide the case.
 fn visible_name(name: &str) -> String {
     let mut parts = Vec::new();
     for part in name.split('/') {

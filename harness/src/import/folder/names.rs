@@ -42,7 +42,8 @@ pub fn is_generic(name: &str) -> bool {
     name.contains(char::is_alphabetic) && may_be_group(name)
 }
 
-/// Whether the name is one of the words, leaving aside letter case, a plural `s` and a final number.
+/// Whether the name is one of the words, leaving aside letter case, a plural `s` and a final
+/// number.
 fn is_among(words: &[&str], name: &str) -> bool {
     let name = name.to_lowercase();
     let word = name.trim_end_matches(|c: char| !c.is_alphabetic());

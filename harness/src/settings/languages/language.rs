@@ -81,7 +81,8 @@ pub struct Language {
     pub is_built_in: bool,
 }
 
-/// A group of languages that has support in code, in `compile/family/`, for what a table cannot say.
+/// A group of languages that has support in code, in `compile/family/`, for what a table cannot
+/// say.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FamilyName {

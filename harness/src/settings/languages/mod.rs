@@ -61,7 +61,8 @@ impl Languages {
         if !sys::has_sanitizers() {
             languages.apply_built_in(NO_SANITIZERS);
         }
-        // Languages with ambiguous extensions go first, so that any other can take those extensions.
+        // Languages with ambiguous extensions go first, so that any other can take those
+        // extensions.
         languages.0.sort_by_key(|language| !language.ambiguous_extension);
         languages
     }
@@ -120,7 +121,8 @@ impl Languages {
         };
         Arc::make_mut(&mut self.0[index]).apply(table);
         let language = self.0[index].clone();
-        // The table asks for these extensions, so the language moves to the end, where it wins them.
+        // The table asks for these extensions, so the language moves to the end, where it wins
+        // them.
         if language.ambiguous_extension && table.extensions.is_some() {
             self.0[index..].rotate_left(1);
         }

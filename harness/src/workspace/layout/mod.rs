@@ -15,7 +15,8 @@ use case_path::{CasePath, FileKind};
 pub enum Pairing {
     /// An input, with its answer if it has one.
     Case { name: String, input: usize, answer: Option<usize> },
-    /// Files that belong together, but hold several inputs or several answers. The inputs come first.
+    /// Files that belong together, but hold several inputs or several answers. The inputs come
+    /// first.
     Ambiguous { name: String, files: Vec<usize> },
     /// An answer that has no input.
     AnswerAlone(usize),

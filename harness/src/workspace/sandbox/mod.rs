@@ -1,8 +1,8 @@
 //! Which files a program in the sandbox can read.
 //!
 //! This module decides, and `process/` enforces. A confined program must not read the user's
-//! secrets, a case's answer, or another solution. A stranger may have made the workspace's links, so
-//! every decision is about a *real* path: an absolute one with all links resolved.
+//! secrets, a case's answer, or another solution. A stranger may have made the workspace's links,
+//! so every decision is about a *real* path: an absolute one with all links resolved.
 
 mod public;
 
@@ -49,8 +49,8 @@ impl Sandbox {
     }
 
     /// The parts of the workspace that a compiler may read: the source, the headers and shared code
-    /// in the folders above it, and what the compiler's command names. No case is among those, and no
-    /// other solution.
+    /// in the folders above it, and what the compiler's command names. No case is among those, and
+    /// no other solution.
     pub fn for_compiling<'a>(
         &self,
         source: &Source,
@@ -86,8 +86,8 @@ impl Sandbox {
         visible.filter(|real| is_header(real)).collect()
     }
 
-    /// What stands in the root beside the problems and the solutions, and may be needed for a build:
-    /// folders, and the files of Cargo and rustup.
+    /// What stands in the root beside the problems and the solutions, and may be needed for a
+    /// build: folders, and the files of Cargo and rustup.
     pub fn shared_code(&self) -> Vec<PathBuf> {
         let is_toolchain_file = |path: &Path| {
             path.file_prefix().is_some_and(|name| name == "rust-toolchain" || name == "Cargo")
@@ -125,8 +125,8 @@ impl Sandbox {
         file.canonicalize().is_ok_and(|real| real.starts_with(submissions))
     }
 
-    /// Refuses a case with a file that a link leads out of `problems/`. Anywhere else, the file could
-    /// be a secret, or could be where programs are allowed to read it.
+    /// Refuses a case with a file that a link leads out of `problems/`. Anywhere else, the file
+    /// could be a secret, or could be where programs are allowed to read it.
     pub fn check_cases(&self, cases: &[Case]) -> Result<()> {
         let mut checked_folders = HashSet::new();
         let mut check = |file: &Path| {
@@ -165,8 +165,8 @@ impl Sandbox {
         [PROBLEMS, CACHE].iter().any(|folder| real.starts_with(self.root.real().join(folder)))
     }
 
-    /// Resolves a path. Returns `None` if it leads out of the workspace, or to a part of it that may
-    /// be private.
+    /// Resolves a path. Returns `None` if it leads out of the workspace, or to a part of it that
+    /// may be private.
     fn visible_path(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().ok()?;
         let from_root = real.strip_prefix(self.root.real()).ok()?;

@@ -84,8 +84,8 @@ impl Sandbox {
     fn toolchains_in(&self, folder: &Path) -> Vec<PathBuf> {
         let mut found = vec![folder.to_owned()];
         found.extend(parts_beside_bin(folder));
-        // The system's own folders hold thousands of links, to places that are public anyway. Links in
-        // the workspace may be a stranger's.
+        // The system's own folders hold thousands of links, to places that are public anyway. Links
+        // in the workspace may be a stranger's.
         if self.is_system_bin(folder) || folder.starts_with(self.root.real()) {
             return found;
         }

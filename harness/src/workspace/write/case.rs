@@ -111,8 +111,8 @@ impl CaseFolder {
         Ok(Self { path: path.to_owned(), data_files, cases_by_name })
     }
 
-    /// The name for a new case. It is an error if a given name is unusable, or is in use and may not
-    /// be replaced.
+    /// The name for a new case. It is an error if a given name is unusable, or is in use and may
+    /// not be replaced.
     pub fn choose(&self, name: CaseName) -> Result<String> {
         let (name, overwrite) = match name {
             CaseName::Numbered(prefix) => return Ok(self.next_numbered(prefix)),
@@ -183,7 +183,8 @@ impl CaseFolder {
         let is_new = |index: usize| index < new_names.len();
 
         let mut leftovers = Vec::new();
-        // Once one old answer is gone, another may be paired in its place, so the pairing is repeated.
+        // Once one old answer is gone, another may be paired in its place, so the pairing is
+        // repeated.
         while names.len() > new_names.len() {
             let mut found = BTreeSet::new();
             for pairing in layout::pair(&names) {

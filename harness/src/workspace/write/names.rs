@@ -35,8 +35,8 @@ fn is_usable_part(part: &str) -> bool {
         && !part.contains(|c: char| c.is_control() || c == '\\')
 }
 
-/// Makes a short and safe part of an id from any text, such as `two-sum` from `Two Sum!`. Letters of
-/// every script are kept.
+/// Makes a short and safe part of an id from any text, such as `two-sum` from `Two Sum!`. Letters
+/// of every script are kept.
 pub fn slug(text: &str) -> String {
     let text = text.to_lowercase();
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || is_combining_mark(c);

@@ -25,7 +25,8 @@ pub struct NewFile {
 }
 
 impl NewFile {
-    /// Plans a solution. `name` has the form `ID[.TAG][.EXT]`, and `language` is what `--lang` gave.
+    /// Plans a solution. `name` has the form `ID[.TAG][.EXT]`, and `language` is what `--lang`
+    /// gave.
     pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
         check_name(name)?;
         let (id, ending) = split_solution_name(workspace, name)?;
@@ -111,8 +112,8 @@ impl NewFile {
     }
 }
 
-/// Splits `ID[.TAG][.EXT]` into the problem's whole id and the rest, which is empty or starts with a
-/// dot.
+/// Splits `ID[.TAG][.EXT]` into the problem's whole id and the rest, which is empty or starts with
+/// a dot.
 fn split_solution_name<'a>(workspace: &Workspace, name: &'a str) -> Result<(String, &'a str)> {
     let id = index::id_without_tags(workspace.root(), name);
     let ending = &name[id.len()..];
@@ -138,8 +139,8 @@ fn helper_template(role: HelperRole, language: &Language) -> Result<Template> {
     })
 }
 
-/// Refuses a problem's folder that exists only under a name in another letter case. On a file system
-/// that ignores case, a new problem `A` would share the cases of `a`.
+/// Refuses a problem's folder that exists only under a name in another letter case. On a file
+/// system that ignores case, a new problem `A` would share the cases of `a`.
 fn check_letter_case(root: &Root, folder: &Path) -> Result<()> {
     let problems = root.problems();
     let lower_case = |path: &Path| path_text(path).to_lowercase();

@@ -58,8 +58,8 @@ fn default_settings() -> Result<String> {
     Ok(text.replace(COMMENTED_OUT, &padded))
 }
 
-/// The name of the Justfile that the folder has, or else the usual one. `just` refuses a folder that
-/// has two.
+/// The name of the Justfile that the folder has, or else the usual one. `just` refuses a folder
+/// that has two.
 fn justfile_name(root: &Path) -> &'static str {
     let other_names = ["justfile", ".justfile"];
     other_names.into_iter().find(|name| root.join(name).exists()).unwrap_or("Justfile")

@@ -130,8 +130,8 @@ struct Piece<'a> {
 }
 
 impl Template {
-    /// The nearest `template.EXT` in or above the problem's folder, or else the built-in template, or
-    /// else an empty one.
+    /// The nearest `template.EXT` in or above the problem's folder, or else the built-in template,
+    /// or else an empty one.
     pub fn for_solution(root: &Root, folder: &Path, language: &Language) -> Result<Self> {
         for folder in root.ancestors(folder) {
             for extension in template_extensions(language) {

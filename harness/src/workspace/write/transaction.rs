@@ -1,7 +1,8 @@
 //! Files that enter the workspace together or not at all.
 //!
 //! The new files are first written to a staging folder. Only renames follow: the files that are
-//! replaced move out of the way, and the new ones move in. If a rename fails, the others are undone.
+//! replaced move out of the way, and the new ones move in. If a rename fails, the others are
+//! undone.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -56,8 +57,8 @@ impl Transaction {
         self.removals.push(path);
     }
 
-    /// Makes all the changes, or none of them. A file that already has its new content is left as it
-    /// is. `cancel` has an effect only until the first file has moved.
+    /// Makes all the changes, or none of them. A file that already has its new content is left as
+    /// it is. `cancel` has an effect only until the first file has moved.
     pub fn commit(mut self, cache: &Cache, overwrite: Overwrite, cancel: &Cancel) -> Result<()> {
         self.files.retain(|(path, content)| !content.is_in(path));
         let displaced = self.displaced_files(overwrite)?;
@@ -83,7 +84,8 @@ impl Transaction {
             // A folder is never replaced, not even with --force.
             if overwrite == Overwrite::No || path.is_dir() {
                 let cause = format!("{} already exists, with other content", path_text(path));
-                let help = "nothing was written; choose another name, or replace what differs with --force";
+                let help = "nothing was written; \
+                    choose another name, or replace what differs with --force";
                 return Err(fault(cause, help));
             }
         }
@@ -142,8 +144,8 @@ fn rename_all(renames: &[Rename], staging: &Staging) -> Result<()> {
     Ok(())
 }
 
-/// The temporary folders of one commit. A rename cannot cross file systems, so each file system that
-/// is written to has a folder of its own.
+/// The temporary folders of one commit. A rename cannot cross file systems, so each file system
+/// that is written to has a folder of its own.
 struct Staging<'a> {
     cache: &'a Cache,
     folders: Vec<StagingFolder>,
