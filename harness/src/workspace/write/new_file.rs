@@ -14,8 +14,6 @@ use crate::workspace::{HelperRole, Workspace, index};
 
 /// A source file that has been planned, and is not yet written.
 pub struct NewFile {
-    /// The id of the file's problem.
-    pub id: String,
     /// The folder of the file's problem.
     pub folder: PathBuf,
     pub path: PathBuf,
@@ -52,7 +50,7 @@ impl NewFile {
         };
         let path = workspace.root().solutions().join(file_name);
         let template = Template::for_solution(workspace.root(), &folder, language)?;
-        Ok(Self::from_template(workspace, id, path, template, &settings))
+        Ok(Self::from_template(workspace, &id, path, template, &settings))
     }
 
     /// Plans a checker, a brute force or another helper, for the problem that `name` stands for.
@@ -87,22 +85,22 @@ impl NewFile {
             }
             _ => helper_template(role, language)?,
         };
-        Ok(Self::from_template(workspace, id, path, template, &problem.settings))
+        Ok(Self::from_template(workspace, &id, path, template, &problem.settings))
     }
 
     fn from_template(
         workspace: &Workspace,
-        id: String,
+        id: &str,
         path: PathBuf,
         template: Template,
         settings: &Settings,
     ) -> Self {
         let content = template.filled(&Placeholders {
-            id: &id,
+            id,
             name: settings.name.as_deref(),
             url: settings.url.as_deref(),
         });
-        Self { folder: workspace.folder_of(&id), id, path, content, template }
+        Self { folder: workspace.folder_of(id), path, content, template }
     }
 
     /// Writes the file, and makes its problem's folder if there is none.
