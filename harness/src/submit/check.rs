@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::clients::Submission;
-use super::one_file::{Maker, OneFile, Purpose};
+use super::one_file::{OneFile, OneFileBuilder, Purpose};
 use super::{Route, main_class};
 use crate::compile::BuildSpec;
 use crate::event::{Subject, SubmissionSummary};
@@ -30,13 +30,14 @@ impl SubmitCheck {
         let solution = problem.only_solution()?;
         events.progress(format!("building as {} does", judge.name));
         let builder = &session.builder;
-        let file = Maker { builder, solution, judge, language, purpose: Purpose::Send }.make()?;
+        let file =
+            OneFileBuilder { builder, solution, judge, language, purpose: Purpose::Send }.make()?;
 
         let mut warnings = problem.warnings.clone();
         warnings.extend(language.warning.clone());
         warnings.extend(file.warnings.clone());
         warnings.extend(file.advice.clone());
-        let mut errors = Vec::from_iter(file.lack.clone());
+        let mut errors = Vec::from_iter(file.missing_dependency.clone());
         let complaints = [file.size_complaint(judge), class_complaint(&file, solution, judge)];
         for complaint in complaints.into_iter().flatten() {
             // What is only believed of a judge must not keep the user from submitting.

@@ -26,7 +26,7 @@ pub struct OneFile {
     /// The likely way out of that.
     pub advice: Option<String>,
     /// What it needs and the judge lacks.
-    pub lack: Option<Diagnostic>,
+    pub missing_dependency: Option<Diagnostic>,
     pub warnings: Vec<String>,
 }
 
@@ -37,7 +37,7 @@ pub enum Purpose {
     Print,
 }
 
-pub struct Maker<'a> {
+pub struct OneFileBuilder<'a> {
     pub builder: &'a Builder,
     pub solution: &'a Source,
     pub judge: &'a OnlineJudge,
@@ -45,7 +45,7 @@ pub struct Maker<'a> {
     pub purpose: Purpose,
 }
 
-impl Maker<'_> {
+impl OneFileBuilder<'_> {
     /// Where the judge's set-up is a guess, a file that needs another gets only a warning.
     pub fn make(&self) -> Result<OneFile> {
         let JudgeLanguage { setup, certain_setup, .. } = self.language;
@@ -71,12 +71,13 @@ impl Maker<'_> {
             (Err(error), _) => {
                 let lenient = JudgeSetup { is_lenient: true, ..setup.clone() };
                 let mut file = self.make_for(certain_setup.as_ref().unwrap_or(&lenient))?;
-                let lack = Diagnostic::from(&error);
+                let missing_dependency = Diagnostic::from(&error);
                 match self.judge.uncertain {
-                    true => {
-                        file.warnings.push(format!("{}; the judge has to have it", lack.summary()))
-                    }
-                    false => file.lack = Some(lack),
+                    true => file.warnings.push(format!(
+                        "{}; the judge has to have it",
+                        missing_dependency.summary()
+                    )),
+                    false => file.missing_dependency = Some(missing_dependency),
                 }
                 Ok(file)
             }
@@ -123,7 +124,8 @@ impl Maker<'_> {
             // Elsewhere it may be part of the compiler.
             if path.canonicalize().at(path)?.starts_with(self.builder.root.real()) {
                 let help = "name that file by a literal path, so that it can be inlined";
-                file.lack = Some(Diagnostic::new(cause).at(&self.solution.path).help(help));
+                file.missing_dependency =
+                    Some(Diagnostic::new(cause).at(&self.solution.path).help(help));
             } else {
                 file.warnings.push(format!("{cause}; the judge may not have it"));
             }
@@ -155,7 +157,7 @@ impl Maker<'_> {
             setup: setup.clone(),
             complaint: None,
             advice: None,
-            lack: None,
+            missing_dependency: None,
             warnings: Vec::new(),
         }
     }
@@ -183,9 +185,10 @@ pub fn bundle(builder: &Builder, problem: &Problem) -> Result<OneFile> {
     let judge = &Route::of(&builder.root, problem, &solution.language)
         .map_or_else(|_| unknown(), |route| route.judge);
     let language = &JudgeLanguage::of(&builder.root, &solution.language, judge, &problem.settings)?;
-    let mut file = Maker { builder, solution, judge, language, purpose: Purpose::Print }.make()?;
-    if let Some(lack) = file.lack {
-        return Err(lack.into());
+    let mut file =
+        OneFileBuilder { builder, solution, judge, language, purpose: Purpose::Print }.make()?;
+    if let Some(missing_dependency) = file.missing_dependency {
+        return Err(missing_dependency.into());
     }
     if let Some(complaint) = file.complaint {
         let help = "if `judge test` builds it, it needs something here that could not be inlined";

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::Route;
 use super::clients::{self, Client, Receipt, Submission};
-use super::http::Reply;
+use super::http::Response;
 use crate::event::{Event, Events, OnlineVerdict};
 use crate::message::fault;
 use crate::process::Cancel;
@@ -62,28 +62,31 @@ impl Exchange {
         receipt: &Receipt,
     ) -> Result<OnlineVerdict> {
         let deadline = Instant::now() + self.route.wait;
-        let mut pause = client.pause();
+        let mut pause = client.poll_interval();
         let mut last_seen = String::from("sent");
         while Instant::now() + pause < deadline {
             self.events.progress(&last_seen);
             self.cancel.sleep(pause)?;
             let longer_pause = (pause * 2).min(LONGEST_PAUSE);
-            let Ok(reply) = client.ask(receipt) else {
+            let Ok(response) = client.poll(receipt) else {
                 pause = longer_pause;
                 last_seen = "no answer".into();
                 continue;
             };
-            let verdict =
-                if reply.status == 200 { client.verdict(receipt, &reply.json()) } else { None };
+            let verdict = if response.status == 200 {
+                client.verdict(receipt, &response.json())
+            } else {
+                None
+            };
             match verdict {
                 Some(OnlineVerdict::Pending(state)) => {
-                    pause = client.pause();
+                    pause = client.poll_interval();
                     last_seen = state;
                 }
                 Some(verdict) => return Ok(verdict),
                 None => {
-                    pause = longer_pause.max(demanded_pause(&reply));
-                    last_seen = format!("no usable answer (status {})", reply.status);
+                    pause = longer_pause.max(demanded_pause(&response));
+                    last_seen = format!("no usable answer (status {})", response.status);
                 }
             }
         }
@@ -96,7 +99,7 @@ impl Exchange {
 }
 
 /// How long a judge that limits its rate tells us to stay away.
-fn demanded_pause(reply: &Reply) -> Duration {
-    let seconds = reply.header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
+fn demanded_pause(response: &Response) -> Duration {
+    let seconds = response.header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
     Duration::from_secs(seconds.unwrap_or(0).into())
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, items, path_part, text};
 use crate::address::{Address, is_number};
 use crate::message::fault;
-use crate::submit::http::{Http, Reply, fate_unknown};
+use crate::submit::http::{Http, Response, delivery_unknown};
 use crate::submit::{Route, credentials};
 
 const TOKEN_HEADER: &str = "X-Auth-Token";
@@ -33,13 +33,13 @@ pub fn log_in(site: &Address, show: impl Fn(&Address) -> Result<()>) -> Result<S
     else {
         bail!("CSES gave no token (status {})", reply.status);
     };
-    http.conceal(&token);
-    http.identify(TOKEN_HEADER, token.clone());
+    http.add_secret(&token);
+    http.set_credential(TOKEN_HEADER, token.clone());
     show(&Address::parse(&page)?)?;
     let started = Instant::now();
     while started.elapsed() < TIME_TO_APPROVE {
         match http.get(&url)? {
-            Reply { status: 200, .. } => return Ok(token),
+            Response { status: 200, .. } => return Ok(token),
             reply if reply.json()["code"] == "pending_api_key" => std::thread::sleep(PAUSE),
             reply => return Err(http.refusal("CSES refused the login", &reply).into()),
         }
@@ -52,8 +52,8 @@ impl<'a> Cses<'a> {
         let site = route.site()?;
         let token = credentials::token(site, &route.judge.name, "and approve it in your browser")?;
         let mut http = Http::new(site, route.wait)?;
-        http.conceal(&token);
-        http.identify(TOKEN_HEADER, token);
+        http.add_secret(&token);
+        http.set_credential(TOKEN_HEADER, token);
         Ok(Self {
             route,
             site,
@@ -92,7 +92,7 @@ impl Client for Cses<'_> {
                 id: id.to_string(),
                 link: self.site.join(&format!("{}/result/{id}/", self.set)),
             }),
-            (200, None) => Err(fate_unknown("the reply names no submission", &listing)),
+            (200, None) => Err(delivery_unknown("the reply names no submission", &listing)),
             (401, _) => Err(refusal
                 .help(format!("get a new token with `judge login {}`", self.route.judge.name))
                 .into()),
@@ -100,12 +100,12 @@ impl Client for Cses<'_> {
         }
     }
 
-    fn ask(&mut self, receipt: &Receipt) -> Result<Reply> {
+    fn poll(&mut self, receipt: &Receipt) -> Result<Response> {
         self.http.get(&format!("{}/{}?poll=true", self.submissions(), receipt.id))
     }
 
     fn verdict(&self, _: &Receipt, reply: &Value) -> Option<OnlineVerdict> {
-        let said = |value: &Value| self.http.quote(&text(value).unwrap_or_default());
+        let said = |value: &Value| self.http.redact(&text(value).unwrap_or_default());
         if reply["pending"].as_bool()? {
             let [done, total] =
                 ["finished_tests", "total_tests"].map(|key| reply["test_progress"][key].as_u64());
@@ -142,7 +142,7 @@ impl Client for Cses<'_> {
         })
     }
 
-    fn pause(&self) -> Duration {
+    fn poll_interval(&self) -> Duration {
         PAUSE
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Client, OnlineVerdict, Receipt, Submission, items, json_of, look_up, path_part, text};
 use crate::address::{Address, is_number};
 use crate::message::fault;
-use crate::submit::http::{Http, NOTHING_SENT, Reply};
+use crate::submit::http::{Http, NOTHING_SENT, Response};
 use crate::submit::{Route, credentials};
 
 pub struct Dmoj<'a> {
@@ -34,8 +34,8 @@ impl<'a> Dmoj<'a> {
             &format!("with an API token from {}", token_page(site)),
         )?;
         let mut http = Http::new(site, route.wait)?;
-        http.conceal(&token);
-        http.identify("Authorization", format!("Bearer {token}"));
+        http.add_secret(&token);
+        http.set_credential("Authorization", format!("Bearer {token}"));
         Ok(Self { route, site, http })
     }
 
@@ -79,7 +79,7 @@ impl Client for Dmoj<'_> {
             .ok_or_else(|| {
                 let choices = match allowed.is_empty() {
                     true => format!("a key from {}", self.site.join("api/v2/languages")),
-                    false => format!("one of: {}", self.http.quote(&allowed.join(", "))),
+                    false => format!("one of: {}", self.http.redact(&allowed.join(", "))),
                 };
                 let help = format!("set `language` under [submit] to {choices}");
                 fault(
@@ -109,7 +109,7 @@ impl Client for Dmoj<'_> {
         }
     }
 
-    fn ask(&mut self, receipt: &Receipt) -> Result<Reply> {
+    fn poll(&mut self, receipt: &Receipt) -> Result<Response> {
         self.http.get(&self.site.join(&format!("api/v2/submission/{}", receipt.id)))
     }
 
@@ -131,12 +131,12 @@ impl Client for Dmoj<'_> {
             }
             (_, "AC") if points < total => OnlineVerdict::Rejected(format!("Partial score{score}")),
             (_, "AC") => OnlineVerdict::Accepted(format!("AC{score}")),
-            (_, result) => OnlineVerdict::Rejected(format!("{}{score}", self.http.quote(result))),
+            (_, result) => OnlineVerdict::Rejected(format!("{}{score}", self.http.redact(result))),
         })
     }
 
     /// More than 90 requests a minute puts the user behind a CAPTCHA for three days.
-    fn pause(&self) -> Duration {
+    fn poll_interval(&self) -> Duration {
         Duration::from_secs(2)
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::address::Address;
 use crate::message::fault;
-use crate::submit::http::{Http, Reply, fate_unknown};
+use crate::submit::http::{Http, Response, delivery_unknown};
 use crate::submit::{Route, credentials};
 
 pub struct Domjudge<'a> {
@@ -34,9 +34,9 @@ impl<'a> Domjudge<'a> {
         // they go unasked: without them, private contests are simply missing from the replies.
         if let Some((login, password)) = credentials::netrc(site, route.is_users_choice)? {
             let encoded = BASE64_STANDARD.encode(format!("{login}:{password}"));
-            http.conceal(&encoded);
-            http.conceal(&password);
-            http.identify("Authorization", format!("Basic {encoded}"));
+            http.add_secret(&encoded);
+            http.add_secret(&password);
+            http.set_credential("Authorization", format!("Basic {encoded}"));
         }
         Ok(Self {
             route,
@@ -83,7 +83,7 @@ impl<'a> Domjudge<'a> {
                 ),
                 false => format!(
                     "set `{kind}` under [submit] to one of: {}",
-                    self.http.quote(&choices.join(", "))
+                    self.http.redact(&choices.join(", "))
                 ),
             };
             fault(format!("nothing was sent: {cause}"), help)
@@ -129,13 +129,13 @@ impl Client for Domjudge<'_> {
             (200..300, Some(id)) => {
                 Ok(Receipt { link: self.site.join(&format!("team/submission/{id}")), id })
             }
-            (200..300, None) => Err(fate_unknown("the reply names no submission", &listing)),
+            (200..300, None) => Err(delivery_unknown("the reply names no submission", &listing)),
             (401 | 403, _) => Err(refusal.help(self.login_help()).into()),
             _ => Err(refusal.into()),
         }
     }
 
-    fn ask(&mut self, receipt: &Receipt) -> Result<Reply> {
+    fn poll(&mut self, receipt: &Receipt) -> Result<Response> {
         self.http.get(&format!("{}/judgements?submission_id={}", self.contest, receipt.id))
     }
 
@@ -152,7 +152,7 @@ impl Client for Domjudge<'_> {
             ));
         };
         let kind = items(&self.verdicts).find(|kind| kind["id"] == verdict).unwrap_or(&Value::Null);
-        let name = self.http.quote(
+        let name = self.http.redact(
             &kind["name"].as_str().map_or(verdict.into(), |name| format!("{verdict} ({name})")),
         );
         let score = number(&judgement["score"]).zip(self.full_score);
@@ -167,7 +167,7 @@ impl Client for Domjudge<'_> {
         })
     }
 
-    fn pause(&self) -> Duration {
+    fn poll_interval(&self) -> Duration {
         Duration::from_secs(1)
     }
 }

@@ -9,7 +9,7 @@ use ureq::unversioned::multipart::Form;
 use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE};
 use crate::submit::Route;
 use crate::submit::credentials::Kattisrc;
-use crate::submit::http::{Http, NOTHING_SENT, Reply, plain_text};
+use crate::submit::http::{Http, NOTHING_SENT, Response, plain_text};
 
 pub struct Kattis<'a> {
     route: &'a Route,
@@ -21,7 +21,7 @@ impl<'a> Kattis<'a> {
     pub fn new(route: &'a Route) -> Result<Self> {
         let account = Kattisrc::read()?;
         let mut http = Http::new(&account.login, route.wait)?;
-        account.secrets.iter().for_each(|(_, secret)| http.conceal(secret));
+        account.secrets.iter().for_each(|(_, secret)| http.add_secret(secret));
         Ok(Self { route, account, http })
     }
 
@@ -50,8 +50,8 @@ impl<'a> Kattis<'a> {
             .iter()
             .filter_map(|cookie| Some(cookie.split_once('=')?.1))
             .filter(|value| value.len() >= 8);
-        values.for_each(|value| self.http.conceal(value));
-        self.http.identify("Cookie", cookies.join("; "));
+        values.for_each(|value| self.http.add_secret(value));
+        self.http.set_credential("Cookie", cookies.join("; "));
         Ok(())
     }
 }
@@ -99,7 +99,7 @@ impl Client for Kattis<'_> {
         }
     }
 
-    fn ask(&mut self, receipt: &Receipt) -> Result<Reply> {
+    fn poll(&mut self, receipt: &Receipt) -> Result<Response> {
         let reply = self.http.get(&format!("{}?json", receipt.link))?;
         // The cookies may have lapsed.
         if matches!(reply.status, 302 | 400 | 401 | 403) {
@@ -138,7 +138,7 @@ impl Client for Kattis<'_> {
                 });
                 OnlineVerdict::Rejected(format!(
                     "Compile Error\n{}",
-                    self.http.quote(&plain_text(feedback.unwrap_or_default()))
+                    self.http.redact(&plain_text(feedback.unwrap_or_default()))
                 ))
             }
             9 => rejected("Run-Time Error"),
@@ -151,14 +151,14 @@ impl Client for Kattis<'_> {
                 let score = cell("status").and_then(|status| {
                     status.split_once('(')?.1.split(')').next()?.trim().parse::<f64>().ok()
                 });
-                let cpu = cell("cpu").map(|cpu| format!(" in {}", self.http.quote(&cpu)));
+                let cpu = cell("cpu").map(|cpu| format!(" in {}", self.http.redact(&cpu)));
                 accepted(score, &cases, &cpu.unwrap_or_default())
             }
             other => OnlineVerdict::Undecided(format!("Judge Error (status {other})")),
         })
     }
 
-    fn pause(&self) -> Duration {
+    fn poll_interval(&self) -> Duration {
         Duration::from_millis(500)
     }
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use ureq::unversioned::multipart::{Form, Part};
 
 use super::Route;
-use super::http::{Http, NOTHING_SENT, Reply};
+use super::http::{Http, NOTHING_SENT, Response};
 use crate::event::OnlineVerdict;
 use crate::message::fault;
 use crate::settings;
@@ -35,11 +35,11 @@ pub struct Receipt {
 pub trait Client {
     /// Never to be called twice: a repeat costs the user penalty time.
     fn send(&mut self, submission: &Submission) -> Result<Receipt>;
-    fn ask(&mut self, receipt: &Receipt) -> Result<Reply>;
+    fn poll(&mut self, receipt: &Receipt) -> Result<Response>;
     /// `None` if the reply makes no sense.
     fn verdict(&self, receipt: &Receipt, reply: &Value) -> Option<OnlineVerdict>;
     /// The pause between questions that keeps within the judge's rate limit.
-    fn pause(&self) -> Duration;
+    fn poll_interval(&self) -> Duration;
 }
 
 /// What can be told of a route without credentials or the network, and so in a dry run.
@@ -109,9 +109,9 @@ fn look_up(http: &Http, url: &str, help_if_refused: &str) -> Result<Value> {
     json_of(http, url, &http.get(url).context(NOTHING_SENT)?, help_if_refused)
 }
 
-fn json_of(http: &Http, url: &str, reply: &Reply, help_if_refused: &str) -> Result<Value> {
+fn json_of(http: &Http, url: &str, reply: &Response, help_if_refused: &str) -> Result<Value> {
     match reply {
-        Reply { status: 200, .. } if !reply.json().is_null() => Ok(reply.json()),
+        Response { status: 200, .. } if !reply.json().is_null() => Ok(reply.json()),
         _ => Err(http
             .refusal(&format!("{NOTHING_SENT}: cannot read {url}"), reply)
             .help(help_if_refused)

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Error, Result};
 use serde_json::Value;
-use ureq::http::{HeaderMap, Response};
+use ureq::http::HeaderMap;
 use ureq::typestate::WithBody;
 use ureq::unversioned::resolver::DefaultResolver;
 use ureq::{Agent, Body, RequestBuilder};
@@ -32,13 +32,13 @@ pub struct Http {
     secrets: Vec<String>,
 }
 
-pub struct Reply {
+pub struct Response {
     pub status: u16,
     pub headers: HeaderMap,
     pub body: String,
 }
 
-pub type Sent = Result<Response<Body>, ureq::Error>;
+pub type Sent = Result<ureq::http::Response<Body>, ureq::Error>;
 
 impl Http {
     pub fn new(site: &Address, wait: Duration) -> Result<Self> {
@@ -57,16 +57,16 @@ impl Http {
         Ok(Self { agent, has_connected, proxy_variable, credential: None, secrets: Vec::new() })
     }
 
-    pub fn identify(&mut self, header: &'static str, value: String) {
+    pub fn set_credential(&mut self, header: &'static str, value: String) {
         self.credential = Some((header, value));
     }
 
     /// Keeps a secret out of every message, should the server echo it.
-    pub fn conceal(&mut self, secret: &str) {
+    pub fn add_secret(&mut self, secret: &str) {
         self.secrets.extend(Some(secret.to_owned()).filter(|secret| !secret.is_empty()));
     }
 
-    pub fn get(&self, url: &str) -> Result<Reply> {
+    pub fn get(&self, url: &str) -> Result<Response> {
         read(self.identified(self.agent.get(url)).call())
             .map_err(|error| self.unreachable(url, &error))
     }
@@ -76,7 +76,7 @@ impl Http {
         &self,
         url: &str,
         send: impl FnOnce(RequestBuilder<WithBody>) -> Sent,
-    ) -> Result<Reply> {
+    ) -> Result<Response> {
         read(send(self.identified(self.agent.post(url))))
             .map_err(|error| self.unreachable(url, &error))
     }
@@ -87,10 +87,10 @@ impl Http {
         url: &str,
         listing: &str,
         send: impl FnOnce(RequestBuilder<WithBody>) -> Sent,
-    ) -> Result<Reply> {
+    ) -> Result<Response> {
         self.has_connected.store(false, Ordering::Relaxed);
         match read(send(self.identified(self.agent.post(url)))) {
-            Ok(reply) if reply.status >= 500 => Err(fate_unknown(
+            Ok(reply) if reply.status >= 500 => Err(delivery_unknown(
                 &format!("the judge answered with status {}", reply.status),
                 listing,
             )),
@@ -98,15 +98,15 @@ impl Http {
             Err(error) if !self.has_connected.load(Ordering::Relaxed) => {
                 Err(self.unreachable(url, &error).context(NOTHING_SENT))
             }
-            Err(error) => Err(fate_unknown(
-                &format!("no reply came ({})", self.quote(&error.to_string())),
+            Err(error) => Err(delivery_unknown(
+                &format!("no reply came ({})", self.redact(&error.to_string())),
                 listing,
             )),
         }
     }
 
     /// A server's words, without the user's secrets.
-    pub fn quote(&self, text: &str) -> String {
+    pub fn redact(&self, text: &str) -> String {
         let text = self
             .secrets
             .iter()
@@ -115,14 +115,14 @@ impl Http {
     }
 
     /// The error for a reply that says no.
-    pub fn refusal(&self, what: &str, reply: &Reply) -> Diagnostic {
+    pub fn refusal(&self, what: &str, reply: &Response) -> Diagnostic {
         let json = reply.json();
         let words = match json["message"].as_str().or(json["error"]["message"].as_str()) {
             _ if (300..400).contains(&reply.status) => "a redirect, which is never followed".into(),
-            Some(message) => self.quote(message),
+            Some(message) => self.redact(message),
             None => clip(
                 &self
-                    .quote(&plain_text(&reply.body))
+                    .redact(&plain_text(&reply.body))
                     .split_whitespace()
                     .collect::<Vec<_>>()
                     .join(" "),
@@ -138,7 +138,7 @@ impl Http {
     }
 
     fn unreachable(&self, url: &str, error: &ureq::Error) -> Error {
-        let cause = self.quote(&error.to_string());
+        let cause = self.redact(&error.to_string());
         let help = match &self.proxy_variable {
             _ if cause.contains("certificate") => {
                 "to trust a private site, set SSL_CERT_FILE to its certificate, or its authority's"
@@ -151,7 +151,7 @@ impl Http {
     }
 }
 
-impl Reply {
+impl Response {
     /// Null if it is not JSON.
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).unwrap_or_default()
@@ -162,7 +162,7 @@ impl Reply {
     }
 }
 
-pub fn fate_unknown(cause: &str, listing: &str) -> Error {
+pub fn delivery_unknown(cause: &str, listing: &str) -> Error {
     fault(
         format!("{cause}, so the submission may or may not have arrived"),
         format!("look at {listing} before you submit again"),
@@ -188,9 +188,9 @@ pub fn plain_text(html: &str) -> String {
     entities.iter().fold(text, |text, (entity, plain)| text.replace(entity, plain))
 }
 
-fn read(sent: Sent) -> Result<Reply, ureq::Error> {
+fn read(sent: Sent) -> Result<Response, ureq::Error> {
     let (head, mut body) = sent?.into_parts();
-    Ok(Reply {
+    Ok(Response {
         status: head.status.as_u16(),
         headers: head.headers,
         body: String::from_utf8_lossy(&body.read_to_vec()?).into_owned(),
