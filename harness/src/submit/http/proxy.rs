@@ -8,56 +8,82 @@ use ureq::Proxy;
 use crate::address::Address;
 use crate::message::fault;
 
-/// With the name of the variable that holds it.
-pub fn for_site(site: &Address) -> Result<Option<(String, Proxy)>> {
-    let host = site.host.trim_matches(['[', ']']);
-    let is_exempt = variable("no_proxy")
-        .is_some_and(|(_, list)| list.split([',', ' ']).any(|entry| covers(entry, host)));
-    let chosen = variable(if site.is_secure { "https_proxy" } else { "http_proxy" })
-        .or_else(|| variable("all_proxy"))
-        .filter(|_| !is_exempt && !site.is_loopback());
-    let Some((name, url)) = chosen else { return Ok(None) };
-    // The value is not shown, as it may hold a password.
-    let proxy = Proxy::new(url.trim()).map_err(|_| {
-        fault(
+/// The proxy for a site, and where it was set.
+pub struct ChosenProxy {
+    pub proxy: Proxy,
+    /// The name of the environment variable that holds the proxy's address.
+    pub variable: String,
+}
+
+/// An environment variable that is set and is not empty.
+struct Variable {
+    name: String,
+    value: String,
+}
+
+/// Finds the proxy through which `site` is reached. Returns `None` for a direct connection.
+pub fn for_site(site: &Address) -> Result<Option<ChosenProxy>> {
+    if site.is_loopback() || is_exempt(site) {
+        return Ok(None);
+    }
+    let for_scheme = if site.is_secure { "https_proxy" } else { "http_proxy" };
+    let chosen = variable(for_scheme).or_else(|| variable("all_proxy"));
+    let Some(Variable { name, value }) = chosen else { return Ok(None) };
+    match Proxy::new(value.trim()) {
+        Ok(proxy) => Ok(Some(ChosenProxy { proxy, variable: name })),
+        // The value is not shown, because it may hold a password.
+        Err(_) => Err(fault(
             format!("{name} is not the address of a proxy"),
             "write it as http://HOST:PORT or socks5h://HOST:PORT, or unset it",
-        )
-    })?;
-    Ok(Some((name, proxy)))
-}
-
-/// Its name and its value. Lower case goes first.
-fn variable(name: &str) -> Option<(String, String)> {
-    [name.to_owned(), name.to_uppercase()].into_iter().find_map(|name| {
-        let value = std::env::var(&name).ok().filter(|value| !value.is_empty())?;
-        Some((name, value))
-    })
-}
-
-/// An entry of `no_proxy` is a network, a glob, or a domain with all that is below it.
-fn covers(entry: &str, host: &str) -> bool {
-    let entry = entry.trim_matches(['.', '[', ']']).to_lowercase();
-    match entry.split_once('/') {
-        Some((network, bits)) => is_in_network(host, network, bits).unwrap_or(false),
-        None if entry.contains('*') => {
-            glob::Pattern::new(&entry).is_ok_and(|glob| glob.matches(host))
-        }
-        None => !entry.is_empty() && (host == entry || host.ends_with(&format!(".{entry}"))),
+        )),
     }
 }
 
-fn is_in_network(host: &str, network: &str, bits: &str) -> Option<bool> {
-    let shared_bits = match (host.parse().ok()?, network.parse().ok()?) {
-        (IpAddr::V4(host), IpAddr::V4(network)) => {
+/// Reads a variable by its name in lower case or, failing that, in upper case.
+fn variable(lower_case_name: &str) -> Option<Variable> {
+    for name in [lower_case_name.to_owned(), lower_case_name.to_uppercase()] {
+        if let Ok(value) = std::env::var(&name)
+            && !value.is_empty()
+        {
+            return Some(Variable { name, value });
+        }
+    }
+    None
+}
+
+/// Whether `no_proxy` lists the site.
+fn is_exempt(site: &Address) -> bool {
+    let Some(no_proxy) = variable("no_proxy") else { return false };
+    let host = site.host.trim_matches(['[', ']']);
+    no_proxy.value.split([',', ' ']).any(|entry| covers(entry, host))
+}
+
+/// Whether an entry of `no_proxy` covers `host`. An entry is a network such as `10.0.0.0/8`, a glob,
+/// or a domain, which also covers its subdomains.
+fn covers(entry: &str, host: &str) -> bool {
+    let entry = entry.trim_matches(['.', '[', ']']).to_lowercase();
+    if let Some((network, prefix_length)) = entry.split_once('/') {
+        return is_in_network(host, network, prefix_length);
+    }
+    if entry.contains('*') {
+        return glob::Pattern::new(&entry).is_ok_and(|glob| glob.matches(host));
+    }
+    !entry.is_empty() && (host == entry || host.ends_with(&format!(".{entry}")))
+}
+
+/// Whether `host` is an IP address whose first `prefix_length` bits are those of `network`.
+fn is_in_network(host: &str, network: &str, prefix_length: &str) -> bool {
+    let Ok(prefix_length) = prefix_length.parse::<u32>() else { return false };
+    let shared_bits = match (host.parse::<IpAddr>(), network.parse::<IpAddr>()) {
+        (Ok(IpAddr::V4(host)), Ok(IpAddr::V4(network))) => {
             (host.to_bits() ^ network.to_bits()).leading_zeros()
         }
-        (IpAddr::V6(host), IpAddr::V6(network)) => {
+        (Ok(IpAddr::V6(host)), Ok(IpAddr::V6(network))) => {
             (host.to_bits() ^ network.to_bits()).leading_zeros()
         }
-        _ => return None,
+        _ => return false,
     };
-    Some(shared_bits >= bits.parse().ok()?)
+    shared_bits >= prefix_length
 }
 
 #[cfg(test)]
