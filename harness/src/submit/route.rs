@@ -1,9 +1,13 @@
-//! Works out where a problem is submitted. Uses no network, and reads no secret.
+//! Works out where a problem is submitted: to which judge and site, and under which names.
+//!
+//! Nothing here uses the network. `~/.kattisrc` is read, because it says which Kattis site is the
+//! user's. That file also holds their token, but only its addresses are used, and a [`Route`] holds
+//! no secret.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::credentials::Kattisrc;
 use super::language::JudgeLanguage;
@@ -15,167 +19,290 @@ use crate::workspace::Problem;
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(300);
 
+/// Where a submission goes, and what the judge calls its problem and its language.
 pub struct Route {
     pub judge: OnlineJudge,
-    /// The site, or for a browser the problem's page. Absent if Kattis's file is needed to tell.
+    /// The judge's site or, for a judge that is used in a browser, the problem's page. It is absent
+    /// only for Kattis, when `~/.kattisrc` cannot be read.
     pub site: Option<Address>,
-    /// The site comes from the user's environment, not from files that anyone may have written.
+    /// Whether the user named the site in their environment. Any other site comes from the
+    /// workspace's files, which someone else may have written.
     pub is_users_choice: bool,
     pub contest: Option<String>,
+    /// Kattis's counterpart of a contest in a course.
     pub assignment: Option<String>,
+    /// The judge's name for the problem.
     pub problem: String,
     pub language: JudgeLanguage,
+    /// How long to wait for a verdict.
     pub wait: Duration,
     pub warnings: Vec<String>,
 }
 
 impl Route {
+    /// Works out the route for a solution to `problem` that is written in `language`.
     pub fn of(root: &Root, problem: &Problem, language: &Arc<Language>) -> Result<Self> {
-        let (stated, judges) = (&problem.settings.submit, problem.settings.judges());
-        let file = path_text(problem.folder.join("problem.toml"));
-        let parse = |url: &Option<String>| {
-            url.as_deref().filter(|url| !url.is_empty()).map(Address::parse).transpose()
+        let facts = RouteFacts::read(problem)?;
+        let judges = problem.settings.judges();
+        let Some(judge) = facts.judge(&judges)? else {
+            return Err(facts.no_judge_error());
         };
-        let (page, instance) = (
-            parse(&problem.settings.url).context(file.clone())?,
-            parse(&stated.instance).context(file.clone())?,
-        );
-        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let own_domjudge = parse(&variable("SUBMITBASEURL")).context("SUBMITBASEURL")?;
-        let own_kattis = Kattisrc::read().ok();
-
-        let named = |name: &str| {
-            let in_any_case = || judges.iter().find(|judge| judge.name.eq_ignore_ascii_case(name));
-            judges.iter().find(|judge| judge.name == name).or_else(in_any_case)
-        };
-        let judge = match (&stated.judge, instance.as_ref().or(page.as_ref())) {
-            (Some(name), _) => named(name).ok_or_else(|| {
-                let help = nearest(name, judges.iter().map(|judge| judge.name.as_str()))
-                    .map(|name| format!("did you mean `{name}`?"));
-                fault(
-                    format!("{file}: unknown judge `{}`", name),
-                    help.unwrap_or("define it in a [judges.NAME] table".into()),
-                )
-            })?,
-            (None, _)
-                if let Some(judge) =
-                    instance.iter().chain(&page).find_map(|site| site.judge(&judges)) =>
-            {
-                judge
-            }
-            (None, site) => {
-                let name = match site {
-                    Some(site) if own_kattis.as_ref().is_some_and(|kattis| kattis.serves(site)) => {
-                        "kattis"
-                    }
-                    _ if stated.contest.is_some() => "domjudge",
-                    _ if own_domjudge
-                        .as_ref()
-                        .is_some_and(|own| site.is_none_or(|site| site.host == own.host)) =>
-                    {
-                        "domjudge"
-                    }
-                    Some(_) => "other",
-                    None => {
-                        return Err(fault(
-                            format!("`{}` has no url, so its judge is unknown", problem.id),
-                            format!("add `url = \"https://…\"` to {file}"),
-                        ));
-                    }
-                };
-                named(name).expect("these are built in")
-            }
-        };
-
-        let mut warnings = Vec::new();
-        let home = || Address::parse(&format!("https://{}", judge.hosts.first()?)).ok();
-        let site = match judge.client {
-            ClientKind::Browser | ClientKind::Output => page.clone().or(instance).or_else(home),
-            ClientKind::Domjudge => instance.or(own_domjudge.clone()),
-            ClientKind::Dmoj | ClientKind::Cses => {
-                instance.or(page.as_ref().map(Address::root)).or_else(home)
-            }
-            ClientKind::Kattis => {
-                if let Some((kattis, other)) = own_kattis
-                    .as_ref()
-                    .zip(instance.as_ref().or(page.as_ref()))
-                    .filter(|(kattis, site)| !kattis.serves(site))
-                {
-                    warnings.push(format!(
-                        "the problem is from {}, but it goes to {}, which ~/.kattisrc is for",
-                        other.host, kattis.login.host
-                    ));
-                }
-                own_kattis.map(|kattis| kattis.login.root())
-            }
-        };
+        let site = facts.site(judge);
+        // Kattis's client explains a missing `~/.kattisrc` itself, and a dry run does not need one.
         if site.is_none() && judge.client != ClientKind::Kattis {
-            let help = format!(
-                "set `instance` under [submit] in {file} or, for DOMjudge, the variable SUBMITBASEURL"
-            );
-            return Err(fault(format!("the address of {} is unknown", judge.name), help));
+            return Err(facts.no_site_error(judge));
         }
-        warnings.extend(
-            site.as_ref()
-                .filter(|_| !matches!(judge.client, ClientKind::Browser | ClientKind::Output))
-                .and_then(Address::exposure),
-        );
-
-        let segments = page.as_ref().map(Address::segments).unwrap_or_default();
-        let contest = match (judge.client, &segments[..]) {
-            (ClientKind::Kattis, ["contests", contest, ..]) => Some(contest.to_string()),
-            (ClientKind::Cses, [set, "task", ..]) => Some(set.to_string()),
-            (ClientKind::Domjudge, _) => variable("SUBMITCONTEST"),
-            _ => None,
-        };
-        let assignment = page
-            .as_ref()
-            .filter(|_| judge.client == ClientKind::Kattis)
-            .and_then(|page| page.segment_after(&["assignments"]));
-        let (contest, assignment) = match (&stated.contest, &stated.assignment) {
-            (None, None) => (contest, assignment.map(String::from)),
-            (Some(_), Some(_)) => {
-                let cause = format!("{file}: [submit] has both `contest` and `assignment`");
-                return Err(fault(cause, "remove one of them"));
-            }
-            (Some(contest), None) => (Some(contest.clone()), None),
-            (None, Some(assignment)) if judge.client == ClientKind::Kattis => {
-                (None, Some(assignment.clone()))
-            }
-            (None, Some(_)) => (contest, None),
-        };
-        let code = page
-            .filter(|_| judge.client != ClientKind::Domjudge)
-            .and_then(|page| page.problem_code(judge));
-        Ok(Self {
-            is_users_choice: site == own_domjudge,
+        let Contest { contest, assignment } = facts.contest(judge)?;
+        let route = Self {
+            judge: judge.clone(),
+            is_users_choice: site == facts.own_domjudge,
             contest,
             assignment,
-            problem: stated
-                .problem
-                .clone()
-                .or(code)
-                .unwrap_or_else(|| problem.id.rsplit('/').next().unwrap_or_default().into()),
+            problem: facts.problem_name(judge),
             language: JudgeLanguage::of(root, language, judge, &problem.settings)?,
-            wait: stated.wait.map_or(DEFAULT_WAIT, Into::into),
-            judge: judge.clone(),
+            wait: problem.settings.submit.wait.map_or(DEFAULT_WAIT, Into::into),
+            warnings: facts.warnings(judge, site.as_ref()),
             site,
-            warnings,
-        })
+        };
+        Ok(route)
     }
 
+    /// The judge's site, or an error if that is unknown.
     pub fn site(&self) -> Result<&Address> {
         self.site.as_ref().context("the judge's address is unknown")
     }
 
-    /// For a judge that cannot tell the language from the file.
+    /// The judge's name for the language, or an error if that is unknown. A judge that cannot tell
+    /// the language from the file requires it.
     pub fn required_language(&self) -> Result<&str> {
-        let unknown = || {
-            fault(
+        match &self.language.name {
+            Some(name) => Ok(name),
+            None => Err(fault(
                 format!("the name of this language on {} is unknown", self.judge.name),
                 "set `language` under [submit]",
-            )
-        };
-        self.language.name.as_deref().ok_or_else(unknown)
+            )),
+        }
     }
+}
+
+/// Everything that a route is worked out from: the problem's settings and the user's environment.
+struct RouteFacts<'a> {
+    problem: &'a Problem,
+    /// The path of `problem.toml`, for messages.
+    settings_file: String,
+    /// The problem's `url`.
+    page: Option<Address>,
+    /// The `instance` under `[submit]`.
+    instance: Option<Address>,
+    /// The user's DOMjudge site, from the variable that DOMjudge's own client reads.
+    own_domjudge: Option<Address>,
+    /// The user's `~/.kattisrc`, if it can be read.
+    own_kattis: Option<Kattisrc>,
+}
+
+/// The contest, or the course's assignment, that a submission counts for.
+#[derive(Default)]
+struct Contest {
+    contest: Option<String>,
+    assignment: Option<String>,
+}
+
+impl<'a> RouteFacts<'a> {
+    fn read(problem: &'a Problem) -> Result<Self> {
+        let settings = &problem.settings;
+        let settings_file = path_text(problem.folder.join("problem.toml"));
+        let page = parse_address(settings.url.as_deref(), &settings_file)?;
+        let instance = parse_address(settings.submit.instance.as_deref(), &settings_file)?;
+        let own_domjudge = parse_address(variable("SUBMITBASEURL").as_deref(), "SUBMITBASEURL")?;
+        let own_kattis = Kattisrc::read().ok();
+        Ok(Self { problem, settings_file, page, instance, own_domjudge, own_kattis })
+    }
+
+    /// The address that the problem's settings give: its `instance`, or else its `url`.
+    fn stated_address(&self) -> Option<&Address> {
+        self.instance.as_ref().or(self.page.as_ref())
+    }
+
+    /// Chooses the judge: the one that is named, or else the one that owns the address, or else a
+    /// guess. Returns `None` if there is nothing to guess from.
+    fn judge<'j>(&self, judges: &'j [OnlineJudge]) -> Result<Option<&'j OnlineJudge>> {
+        if let Some(name) = &self.problem.settings.submit.judge {
+            return match judge_named(judges, name) {
+                Some(judge) => Ok(Some(judge)),
+                None => Err(self.unknown_judge_error(judges, name)),
+            };
+        }
+        for address in [&self.instance, &self.page].into_iter().flatten() {
+            if let Some(judge) = address.judge(judges) {
+                return Ok(Some(judge));
+            }
+        }
+        let Some(name) = self.guess_judge_name() else { return Ok(None) };
+        let judge = judge_named(judges, name).expect("these are built in");
+        Ok(Some(judge))
+    }
+
+    /// Guesses the judge of a problem whose address, if it has one, is not in the judges' table.
+    fn guess_judge_name(&self) -> Option<&'static str> {
+        let address = self.stated_address();
+        if let Some(address) = address
+            && let Some(kattis) = &self.own_kattis
+            && kattis.serves(address)
+        {
+            return Some("kattis");
+        }
+        if self.problem.settings.submit.contest.is_some() {
+            return Some("domjudge");
+        }
+        if let Some(domjudge) = &self.own_domjudge
+            && address.is_none_or(|address| address.host == domjudge.host)
+        {
+            return Some("domjudge");
+        }
+        if address.is_some() { Some("other") } else { None }
+    }
+
+    /// Chooses the value of [`Route::site`].
+    fn site(&self, judge: &OnlineJudge) -> Option<Address> {
+        let instance = self.instance.clone();
+        match judge.client {
+            ClientKind::Browser | ClientKind::Output => {
+                self.page.clone().or(instance).or_else(|| main_site(judge))
+            }
+            ClientKind::Domjudge => instance.or(self.own_domjudge.clone()),
+            ClientKind::Dmoj | ClientKind::Cses => {
+                let site_of_page = self.page.as_ref().map(Address::root);
+                instance.or(site_of_page).or_else(|| main_site(judge))
+            }
+            ClientKind::Kattis => self.own_kattis.as_ref().map(|kattis| kattis.login.root()),
+        }
+    }
+
+    /// Lists what the user should know before they send anything to `site`.
+    fn warnings(&self, judge: &OnlineJudge, site: Option<&Address>) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if judge.client == ClientKind::Kattis
+            && let Some(kattis) = &self.own_kattis
+            && let Some(address) = self.stated_address()
+            && !kattis.serves(address)
+        {
+            warnings.push(format!(
+                "the problem is from {}, but it goes to {}, which ~/.kattisrc is for",
+                address.host, kattis.login.host
+            ));
+        }
+        let sends_credentials = !matches!(judge.client, ClientKind::Browser | ClientKind::Output);
+        if sends_credentials && let Some(risk) = site.and_then(Address::exposure) {
+            warnings.push(risk);
+        }
+        warnings
+    }
+
+    /// Chooses the contest or the assignment. One that `[submit]` states replaces an implied one.
+    fn contest(&self, judge: &OnlineJudge) -> Result<Contest> {
+        let stated = &self.problem.settings.submit;
+        match (&stated.contest, &stated.assignment) {
+            (Some(_), Some(_)) => Err(fault(
+                format!("{}: [submit] has both `contest` and `assignment`", self.settings_file),
+                "remove one of them",
+            )),
+            (Some(contest), None) => {
+                Ok(Contest { contest: Some(contest.clone()), assignment: None })
+            }
+            // Only Kattis has assignments, so any other judge ignores the setting.
+            (None, Some(assignment)) if judge.client == ClientKind::Kattis => {
+                Ok(Contest { contest: None, assignment: Some(assignment.clone()) })
+            }
+            (None, _) => Ok(self.implied_contest(judge)),
+        }
+    }
+
+    /// Reads the contest or the assignment from the problem's `url` or the user's environment.
+    fn implied_contest(&self, judge: &OnlineJudge) -> Contest {
+        let mut implied = Contest::default();
+        match (judge.client, &self.page) {
+            (ClientKind::Domjudge, _) => implied.contest = variable("SUBMITCONTEST"),
+            (ClientKind::Kattis, Some(page)) => {
+                if let ["contests", contest, ..] = page.segments()[..] {
+                    implied.contest = Some(contest.to_owned());
+                }
+                implied.assignment = page.segment_after(&["assignments"]).map(String::from);
+            }
+            (ClientKind::Cses, Some(page)) => {
+                if let [problem_set, "task", ..] = page.segments()[..] {
+                    implied.contest = Some(problem_set.to_owned());
+                }
+            }
+            _ => {}
+        }
+        implied
+    }
+
+    /// The judge's name for the problem: the stated one, or else the code in its `url`, or else the
+    /// last part of its id.
+    fn problem_name(&self, judge: &OnlineJudge) -> String {
+        if let Some(name) = &self.problem.settings.submit.problem {
+            return name.clone();
+        }
+        if judge.client != ClientKind::Domjudge
+            && let Some(page) = &self.page
+            && let Some(code) = page.problem_code(judge)
+        {
+            return code;
+        }
+        self.problem.id.rsplit('/').next().unwrap_or_default().to_owned()
+    }
+
+    fn unknown_judge_error(&self, judges: &[OnlineJudge], name: &str) -> Error {
+        let known_names = judges.iter().map(|judge| judge.name.as_str());
+        let help = match nearest(name, known_names) {
+            Some(known) => format!("did you mean `{known}`?"),
+            None => "define it in a [judges.NAME] table".to_owned(),
+        };
+        fault(format!("{}: unknown judge `{name}`", self.settings_file), help)
+    }
+
+    fn no_judge_error(&self) -> Error {
+        fault(
+            format!("`{}` has no url, so its judge is unknown", self.problem.id),
+            format!("add `url = \"https://…\"` to {}", self.settings_file),
+        )
+    }
+
+    fn no_site_error(&self, judge: &OnlineJudge) -> Error {
+        let file = &self.settings_file;
+        let help = format!(
+            "set `instance` under [submit] in {file} or, for DOMjudge, the variable SUBMITBASEURL"
+        );
+        fault(format!("the address of {} is unknown", judge.name), help)
+    }
+}
+
+/// Finds the judge with exactly this name or, failing that, with the name in another letter case.
+fn judge_named<'j>(judges: &'j [OnlineJudge], name: &str) -> Option<&'j OnlineJudge> {
+    let exact = judges.iter().find(|judge| judge.name == name);
+    exact.or_else(|| judges.iter().find(|judge| judge.name.eq_ignore_ascii_case(name)))
+}
+
+/// The front page of the first host that the judges' table lists for `judge`.
+fn main_site(judge: &OnlineJudge) -> Option<Address> {
+    let host = judge.hosts.first()?;
+    Address::parse(&format!("https://{host}")).ok()
+}
+
+/// Parses an optional address. An empty one counts as absent. An error starts with `origin`, which
+/// says where the address was written.
+fn parse_address(url: Option<&str>, origin: &str) -> Result<Option<Address>> {
+    match url {
+        None | Some("") => Ok(None),
+        Some(url) => {
+            let address = Address::parse(url).with_context(|| origin.to_owned())?;
+            Ok(Some(address))
+        }
+    }
+}
+
+/// Reads an environment variable. An empty one counts as absent.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
