@@ -1,4 +1,4 @@
-//! A solution's language as one judge has it: what it is called, and how it is built.
+//! Works out what an online judge calls a solution's language, and how the judge builds it.
 
 use std::sync::Arc;
 
@@ -8,68 +8,120 @@ use crate::compile::{JudgeSetup, family, is_installed};
 use crate::files::Root;
 use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
 
-/// In a name, it stands for the edition that was chosen.
+/// The placeholder for the chosen edition in a judge's name for a language.
 const EDITION: &str = "{edition}";
 
+/// A solution's language, as one online judge has it.
 pub struct JudgeLanguage {
-    /// As the judge calls it, if that is known.
+    /// The judge's name for the language, if that is known.
     pub name: Option<String>,
-    /// The row of the language table that the check uses.
+    /// The row of the language table with which the solution is checked before it is sent.
     pub row: Arc<Language>,
+    /// A warning that the judge runs the file with a program that is not available here.
     pub warning: Option<String>,
+    /// How the judge builds the file, as far as that is known or guessed.
     pub setup: JudgeSetup,
-    /// Where some of the set-up is a guess: the rest of it.
+    /// The set-up without its guesses. It is absent if nothing in `setup` is a guess.
     pub certain_setup: Option<JudgeSetup>,
 }
 
 impl JudgeLanguage {
+    /// Works out how `judge` treats a solution that is written in the language `own`.
     pub fn of(
         root: &Root,
         own: &Arc<Language>,
         judge: &OnlineJudge,
         settings: &Settings,
     ) -> Result<Self> {
-        let (stated, pattern) = (settings.submit.language.as_ref(), judge.languages.get(&own.name));
-        let name_in = |edition: &str| pattern.map(|name| name.replace(EDITION, edition));
-        let named_edition = judge
-            .editions
-            .iter()
-            .find(|edition| stated.is_some() && name_in(edition).as_ref() == stated);
-        let own_edition =
-            family::of(own).edition(root, own)?.filter(|own| judge.editions.contains(own));
-        let edition = named_edition.cloned().or(own_edition).or(judge.edition.clone());
-        let name = stated.cloned().or_else(|| name_in(edition.as_deref().unwrap_or_default()));
+        let stated_name = settings.submit.language.as_deref();
+        let edition = choose_edition(root, own, judge, stated_name)?;
+        let name = match stated_name {
+            Some(name) => Some(name.to_owned()),
+            None => name_on_judge(own, judge, edition.as_deref().unwrap_or_default()),
+        };
 
-        let by_name = name.as_ref().and_then(|name| judge.flags_by_name.get(name));
-        let by_language = judge.flags.get(&own.name);
-        let likely = judge.likely_flags.get(&own.name).filter(|_| by_language.is_none());
-        let flags =
-            [likely, by_name, by_language].into_iter().flatten().flatten().cloned().collect();
-        // What the name says is no guess, since the judge is asked for it.
-        let names_edition =
-            |edition: &String| name.as_ref().is_some_and(|name| name.contains(edition));
-        let crates = judge.crates.iter().filter(|_| own.family == Some(FamilyName::Rust));
-        let libraries = crates.chain(judge.libraries.get(&own.name).into_iter().flatten());
+        let flags_for_name = name.as_ref().and_then(|name| judge.flags_by_name.get(name));
+        let known_flags = judge.flags.get(&own.name);
+        let guessed_flags = match known_flags {
+            Some(_) => None,
+            None => judge.likely_flags.get(&own.name),
+        };
+        let mut flags = Vec::new();
+        for list in [guessed_flags, flags_for_name, known_flags].into_iter().flatten() {
+            flags.extend_from_slice(list);
+        }
         let setup = JudgeSetup {
             flags,
-            edition: edition.clone(),
-            libraries: libraries.cloned().collect(),
+            edition,
+            libraries: libraries_on_judge(own, judge),
             is_lenient: false,
             source_limit: judge.source_limit,
             source_characters: judge.source_characters,
         };
-        let certain_setup = (judge.uncertain || likely.is_some()).then(|| JudgeSetup {
-            flags: by_name.cloned().unwrap_or_default(),
-            edition: edition.filter(names_edition),
-            is_lenient: true,
-            ..setup.clone()
-        });
+
+        let mut certain_setup = None;
+        if judge.uncertain || guessed_flags.is_some() {
+            // What the language's name implies is no guess, since the judge is asked for that name.
+            certain_setup = Some(JudgeSetup {
+                flags: flags_for_name.cloned().unwrap_or_default(),
+                edition: edition_if_named(&setup, name.as_deref()),
+                is_lenient: true,
+                ..setup.clone()
+            });
+        }
         let (row, warning) = row_for(own, judge, settings);
         Ok(Self { name, row, warning, setup, certain_setup })
     }
 }
 
-/// The language that the judge runs the file as or, with a warning, the solution's own.
+/// Chooses the edition: the one in the stated name of the language, or else the workspace's own if
+/// the judge offers that, or else the judge's default.
+fn choose_edition(
+    root: &Root,
+    own: &Arc<Language>,
+    judge: &OnlineJudge,
+    stated_name: Option<&str>,
+) -> Result<Option<String>> {
+    let own_edition = family::of(own).edition(root, own)?;
+    if stated_name.is_some() {
+        for edition in &judge.editions {
+            if name_on_judge(own, judge, edition).as_deref() == stated_name {
+                return Ok(Some(edition.clone()));
+            }
+        }
+    }
+    match own_edition {
+        Some(edition) if judge.editions.contains(&edition) => Ok(Some(edition)),
+        _ => Ok(judge.edition.clone()),
+    }
+}
+
+/// The judge's name for this edition of the language, if the judges' table has one.
+fn name_on_judge(own: &Language, judge: &OnlineJudge, edition: &str) -> Option<String> {
+    let pattern = judge.languages.get(&own.name)?;
+    Some(pattern.replace(EDITION, edition))
+}
+
+/// The set-up's edition, if the judge's `name` for the language spells it out.
+fn edition_if_named(setup: &JudgeSetup, name: Option<&str>) -> Option<String> {
+    let edition = setup.edition.as_deref()?;
+    name?.contains(edition).then(|| edition.to_owned())
+}
+
+/// The libraries that the judge offers for the language, besides its standard one.
+fn libraries_on_judge(own: &Language, judge: &OnlineJudge) -> Vec<String> {
+    let mut libraries = Vec::new();
+    if own.family == Some(FamilyName::Rust) {
+        libraries.extend_from_slice(&judge.crates);
+    }
+    if let Some(listed) = judge.libraries.get(&own.name) {
+        libraries.extend_from_slice(listed);
+    }
+    libraries
+}
+
+/// Finds the language that the judge runs the file as, such as PyPy for Python. If that is not
+/// available here, returns the solution's own language and a warning.
 fn row_for(
     own: &Arc<Language>,
     judge: &OnlineJudge,
@@ -82,7 +134,8 @@ fn row_for(
         Err(_) => format!("add a [languages.{other}] table"),
     };
     let warning = format!(
-        "{} runs {} with {other}, so its times and libraries may differ; {way_out} to check with that",
+        "{} runs {} with {other}, so its times and libraries may differ; \
+         {way_out} to check with that",
         judge.name, own.name
     );
     (own.clone(), Some(warning))

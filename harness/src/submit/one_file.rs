@@ -1,9 +1,12 @@
-//! The file that is sent: a solution with the local code that it uses, as the compiler confirms it.
+//! Makes the one file that is sent to a judge: a solution together with the local code that it uses.
+//!
+//! `bundle/` writes a draft of the file. The draft is then built here as the judge would build it,
+//! alone in a folder, to confirm that it needs nothing else.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::Route;
 use super::language::JudgeLanguage;
@@ -15,28 +18,34 @@ use crate::settings::{Language, OnlineJudge};
 use crate::source::Source;
 use crate::workspace::Problem;
 
+/// A solution as one file, and what building that file showed.
 pub struct OneFile {
-    /// Alone in a folder.
+    /// The file as a program to build. It is alone in a folder of the cache.
     pub source: Source,
     pub content: Vec<u8>,
+    /// The class to run, in a language that has one.
     pub entry_point: Option<EntryPoint>,
+    /// The set-up that the file was made for.
     pub setup: JudgeSetup,
-    /// The compiler's words, if it did not take the file.
+    /// The compiler's errors, if the file does not compile.
     pub complaint: Option<String>,
-    /// The likely way out of that.
+    /// The likely fix, if the file does not compile.
     pub advice: Option<String>,
-    /// What it needs and the judge lacks.
+    /// The error about a file or a library that the solution needs, and the judge will not have.
     pub missing_dependency: Option<Diagnostic>,
     pub warnings: Vec<String>,
 }
 
+/// What the one file is made for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
+    /// The file will be tested and sent, so it is always built.
     Send,
-    /// A file that is known to stand alone need not be built.
+    /// The file will only be printed, so it is not built if it is known to stand alone.
     Print,
 }
 
+/// Makes the [`OneFile`] of a solution for one judge.
 pub struct OneFileBuilder<'a> {
     pub builder: &'a Builder,
     pub solution: &'a Source,
@@ -46,112 +55,136 @@ pub struct OneFileBuilder<'a> {
 }
 
 impl OneFileBuilder<'_> {
-    /// Where the judge's set-up is a guess, a file that needs another gets only a warning.
+    /// Makes the file for the judge's set-up. If that fails, it tries again with a more lenient one,
+    /// so that a wrong guess about the judge leads only to a warning.
     pub fn make(&self) -> Result<OneFile> {
-        let JudgeLanguage { setup, certain_setup, .. } = self.language;
-        let (judge, family) = (&self.judge.name, family::of(&self.solution.language));
-        match (self.make_for(setup), certain_setup) {
-            (Ok(strict), Some(certain)) if strict.complaint.is_some() => {
-                let mut lenient = match self.make_for(certain) {
-                    Ok(lenient) if lenient.complaint.is_none() => lenient,
-                    _ => return write(&strict).map(|()| strict),
-                };
-                let flags = Some(setup.flags.join(" ")).filter(|flags| !flags.is_empty());
-                let detail = family.describe(setup).or(flags).map(|detail| format!(" ({detail})"));
-                let complaint = strict.complaint.unwrap_or_default();
-                let first_error = complaint.lines().find(|line| line.contains("error"));
-                lenient.warnings.push(format!(
-                    "it does not compile as {judge} is thought to be set up{}, so it is checked with your own set-up: {}",
-                    detail.unwrap_or_default(),
-                    first_error.unwrap_or_default()
-                ));
-                Ok(lenient)
-            }
-            // It may be a published library that could not be inlined. Then it is left as it is.
-            (Err(error), _) => {
-                let lenient = JudgeSetup { is_lenient: true, ..setup.clone() };
-                let mut file = self.make_for(certain_setup.as_ref().unwrap_or(&lenient))?;
-                let missing_dependency = Diagnostic::from(&error);
-                match self.judge.uncertain {
-                    true => file.warnings.push(format!(
-                        "{}; the judge has to have it",
-                        missing_dependency.summary()
-                    )),
-                    false => file.missing_dependency = Some(missing_dependency),
-                }
-                Ok(file)
-            }
-            (strict, _) => strict,
-        }
-    }
-
-    fn make_for(&self, setup: &JudgeSetup) -> Result<OneFile> {
-        let compile = |content: &[u8], flags: &[String]| {
-            let flags = [&setup.flags, flags].concat();
-            self.compile(&self.describe(content.into(), &JudgeSetup { flags, ..setup.clone() }))
+        let file = match self.make_for(&self.language.setup) {
+            Ok(file) => file,
+            Err(error) => return self.retry_without_inlining_libraries(&error),
         };
-        let (content, draft) = bundle::draft(self.builder, self.solution, setup, &compile)?;
-        let draft = draft.unwrap_or(Draft { content, is_confirmed: true, advice: None });
-        if draft.is_confirmed && self.purpose == Purpose::Print {
-            return Ok(self.describe(draft.content, setup));
-        }
-        let file = self.build(draft.content, setup)?;
-        Ok(OneFile { advice: draft.advice.filter(|_| file.complaint.is_some()), ..file })
-    }
-
-    fn compile(&self, file: &OneFile) -> Result<Built> {
-        write(file)?;
-        self.builder.build(&file.source, &BuildSpec::judge(file.setup.clone()))
-    }
-
-    fn build(&self, content: Vec<u8>, setup: &JudgeSetup) -> Result<OneFile> {
-        let mut file = self.describe(content, setup);
-        let program = match self.compile(&file)? {
-            Built::Ready(program) => program,
-            Built::Rejected(complaint) => {
-                return Ok(OneFile { complaint: Some(complaint), ..file });
-            }
-        };
-        let is_offered =
-            |path: &&PathBuf| path.iter().any(|part| setup.has(&part.to_string_lossy(), false));
-        let is_graders = |path: &&PathBuf| {
-            file.source.grader.iter().any(|grader| path.starts_with(&grader.folder))
-        };
-        if let Some(path) =
-            program.included.iter().find(|path| !is_offered(path) && !is_graders(path))
+        if file.complaint.is_some()
+            && let Some(certain_setup) = &self.language.certain_setup
         {
-            let cause = format!("it reads {}, which is not sent", path_text(path));
-            // Elsewhere it may be part of the compiler.
-            if path.canonicalize().at(path)?.starts_with(self.builder.root.real()) {
-                let help = "name that file by a literal path, so that it can be inlined";
-                file.missing_dependency =
-                    Some(Diagnostic::new(cause).at(&self.solution.path).help(help));
-            } else {
-                file.warnings.push(format!("{cause}; the judge may not have it"));
+            return self.retry_without_guesses(file, certain_setup);
+        }
+        Ok(file)
+    }
+
+    /// Makes the file again after bundling failed with `error`. The cause may be a published library
+    /// that could not be inlined, so this time such libraries are left for the judge to provide.
+    fn retry_without_inlining_libraries(&self, error: &Error) -> Result<OneFile> {
+        let lenient_setup = match &self.language.certain_setup {
+            Some(certain_setup) => certain_setup.clone(),
+            None => JudgeSetup { is_lenient: true, ..self.language.setup.clone() },
+        };
+        let mut file = self.make_for(&lenient_setup)?;
+        let missing = Diagnostic::from(error);
+        if self.judge.uncertain {
+            file.warnings.push(format!("{}; the judge has to have it", missing.summary()));
+        } else {
+            file.missing_dependency = Some(missing);
+        }
+        Ok(file)
+    }
+
+    /// Makes the file again after it was `rejected` under a set-up that is partly a guess. If it
+    /// does not compile without the guesses either, the first attempt is returned.
+    fn retry_without_guesses(
+        &self,
+        rejected: OneFile,
+        certain_setup: &JudgeSetup,
+    ) -> Result<OneFile> {
+        if let Ok(mut file) = self.make_for(certain_setup)
+            && file.complaint.is_none()
+        {
+            let complaint = rejected.complaint.unwrap_or_default();
+            file.warnings.push(self.guessed_setup_warning(&complaint));
+            return Ok(file);
+        }
+        // The second attempt may have replaced the file on disk.
+        rejected.write()?;
+        Ok(rejected)
+    }
+
+    /// Words the warning that the file compiles only without the guesses about the judge.
+    fn guessed_setup_warning(&self, complaint: &str) -> String {
+        let setup = &self.language.setup;
+        let flags = setup.flags.join(" ");
+        let detail = match family::of(&self.solution.language).describe(setup) {
+            Some(description) => format!(" ({description})"),
+            None if flags.is_empty() => String::new(),
+            None => format!(" ({flags})"),
+        };
+        let first_error = complaint.lines().find(|line| line.contains("error")).unwrap_or_default();
+        format!(
+            "it does not compile as {} is thought to be set up{detail}, \
+             so it is checked with your own set-up: {first_error}",
+            self.judge.name
+        )
+    }
+
+    /// Bundles the solution for one set-up, and builds the result if that is needed.
+    fn make_for(&self, setup: &JudgeSetup) -> Result<OneFile> {
+        // A bundler may compile trial versions of the file, to learn what it can leave out.
+        let compile_trial = |content: &[u8], extra_flags: &[String]| {
+            let mut trial_setup = setup.clone();
+            trial_setup.flags.extend_from_slice(extra_flags);
+            self.compile(&self.unbuilt_file(content.into(), &trial_setup))
+        };
+        let (content, draft) = bundle::draft(self.builder, self.solution, setup, &compile_trial)?;
+        // A solution that has no draft stands alone as it is.
+        let draft = draft.unwrap_or(Draft { content, is_confirmed: true, advice: None });
+
+        let mut file = self.unbuilt_file(draft.content, setup);
+        if draft.is_confirmed && self.purpose == Purpose::Print {
+            return Ok(file);
+        }
+        match self.compile(&file)? {
+            Built::Ready(program) => {
+                if let Some(path) = program.included.iter().find(|path| !file.judge_has(path)) {
+                    self.record_unsent_file(&mut file, path)?;
+                }
+            }
+            Built::Rejected(complaint) => {
+                file.complaint = Some(complaint);
+                file.advice = draft.advice;
             }
         }
         Ok(file)
     }
 
-    /// Under a name that every judge accepts, or the one that the language insists on.
-    fn describe(&self, content: Vec<u8>, setup: &JudgeSetup) -> OneFile {
-        let (original, family) = (&self.solution.path, family::of(&self.solution.language));
+    fn compile(&self, file: &OneFile) -> Result<Built> {
+        file.write()?;
+        self.builder.build(&file.source, &BuildSpec::judge(file.setup.clone()))
+    }
+
+    /// Records in `file` that its build read `path`, which is not sent. That is an error if the path
+    /// is in the workspace. A file elsewhere may be part of the compiler, so it gets only a warning.
+    fn record_unsent_file(&self, file: &mut OneFile, path: &Path) -> Result<()> {
+        let cause = format!("it reads {}, which is not sent", path_text(path));
+        let is_in_workspace = path.canonicalize().at(path)?.starts_with(self.builder.root.real());
+        if is_in_workspace {
+            let help = "name that file by a literal path, so that it can be inlined";
+            let error = Diagnostic::new(cause).at(&self.solution.path).help(help);
+            file.missing_dependency = Some(error);
+        } else {
+            file.warnings.push(format!("{cause}; the judge may not have it"));
+        }
+        Ok(())
+    }
+
+    /// Makes a `OneFile` of `content`, without writing or building it.
+    fn unbuilt_file(&self, content: Vec<u8>, setup: &JudgeSetup) -> OneFile {
+        let family = family::of(&self.solution.language);
         let entry_point = family.entry_point(std::slice::from_ref(&content));
-        let stem = original.file_prefix().unwrap_or_default().to_string_lossy();
-        let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let path = self
-            .builder
-            .root
-            .submissions()
-            .join(original.strip_prefix(self.builder.root.solutions()).unwrap_or(original))
-            .join(entry_point.as_ref().map_or(&stem, |entry| &entry.file_stem))
-            .with_extension(original.extension().unwrap_or_default());
+        let path = self.path_in_cache(entry_point.as_ref());
         let mut language = Language::clone(&self.language.row);
-        let hidden = family.judge_environment().iter();
-        language.environment.extend(hidden.map(|&(name, value)| (name.into(), value.into())));
+        // These variables hide the user's own search paths, which the judge does not have.
+        let variables = family.judge_environment().iter();
+        language.environment.extend(variables.map(|&(name, value)| (name.into(), value.into())));
+        let grader = self.solution.grader.clone();
         OneFile {
-            source: Source::solution(path, language.into())
-                .with_grader(self.solution.grader.clone()),
+            source: Source::solution(path, language.into()).with_grader(grader),
             content,
             entry_point,
             setup: setup.clone(),
@@ -161,42 +194,78 @@ impl OneFileBuilder<'_> {
             warnings: Vec::new(),
         }
     }
+
+    /// Chooses where the file is written. Each solution has a folder of its own. The file's name is
+    /// the one that the language insists on, or else one that every judge accepts.
+    fn path_in_cache(&self, entry_point: Option<&EntryPoint>) -> PathBuf {
+        let root = &self.builder.root;
+        let original = &self.solution.path;
+        let stem = match entry_point {
+            Some(entry_point) => entry_point.file_stem.clone(),
+            None => {
+                let own_stem = original.file_prefix().unwrap_or_default().to_string_lossy();
+                own_stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+            }
+        };
+        let relative = original.strip_prefix(root.solutions()).unwrap_or(original);
+        let folder = root.submissions().join(relative);
+        folder.join(stem).with_extension(original.extension().unwrap_or_default())
+    }
 }
 
 impl OneFile {
+    /// Returns a message if the file is larger than the judge accepts.
     pub fn size_complaint(&self, judge: &OnlineJudge) -> Option<String> {
         let (size, limit) = self.setup.excess(&self.content)?;
         Some(format!("the file is too large: it has {size}, and {} takes {limit}", judge.name))
     }
+
+    /// Whether `path` is part of a library that the judge offers, or of the problem's grader.
+    fn judge_has(&self, path: &Path) -> bool {
+        let is_in_library = path.iter().any(|part| self.setup.has(&part.to_string_lossy(), false));
+        let grader = self.source.grader.as_ref();
+        is_in_library || grader.is_some_and(|grader| path.starts_with(&grader.folder))
+    }
+
+    /// Writes the file, and removes everything else from its folder.
+    fn write(&self) -> Result<()> {
+        let path = &self.source.path;
+        let folder = path.parent().unwrap_or(path);
+        let _ = fs::remove_dir_all(folder);
+        fs::create_dir_all(folder).at(path)?;
+        fs::write(path, &self.content).at(path)
+    }
 }
 
-fn write(file: &OneFile) -> Result<()> {
-    let path = &file.source.path;
-    let folder = path.parent().unwrap_or(path);
-    let _ = fs::remove_dir_all(folder);
-    fs::create_dir_all(folder).and_then(|()| fs::write(path, &file.content)).at(path)
-}
-
-/// For printing. A problem whose judge is unknown is taken to be on one of which nothing is known.
+/// Makes the file that `judge bundle` prints. Fails if the file would not compile on the judge.
 pub fn bundle(builder: &Builder, problem: &Problem) -> Result<OneFile> {
     let solution = problem.only_solution()?;
-    let unknown =
-        || OnlineJudge { name: "the judge".into(), uncertain: true, ..OnlineJudge::default() };
-    let judge = &Route::of(&builder.root, problem, &solution.language)
-        .map_or_else(|_| unknown(), |route| route.judge);
+    let judge = &match Route::of(&builder.root, problem, &solution.language) {
+        Ok(route) => route.judge,
+        Err(_) => unknown_judge(),
+    };
     let language = &JudgeLanguage::of(&builder.root, &solution.language, judge, &problem.settings)?;
-    let mut file =
-        OneFileBuilder { builder, solution, judge, language, purpose: Purpose::Print }.make()?;
-    if let Some(missing_dependency) = file.missing_dependency {
-        return Err(missing_dependency.into());
+    let purpose = Purpose::Print;
+    let mut file = OneFileBuilder { builder, solution, judge, language, purpose }.make()?;
+    if let Some(error) = file.missing_dependency {
+        return Err(error.into());
     }
     if let Some(complaint) = file.complaint {
-        let help = "if `judge test` builds it, it needs something here that could not be inlined";
+        let usual_advice =
+            "if `judge test` builds it, it needs something here that could not be inlined";
         let error = Diagnostic::new("as one file, it does not compile")
             .at(&solution.path)
-            .details(&complaint);
-        return Err(error.help(file.advice.as_deref().unwrap_or(help)).into());
+            .details(&complaint)
+            .help(file.advice.as_deref().unwrap_or(usual_advice));
+        return Err(error.into());
     }
-    file.warnings.extend(file.size_complaint(judge));
+    if let Some(complaint) = file.size_complaint(judge) {
+        file.warnings.push(complaint);
+    }
     Ok(file)
+}
+
+/// A judge of which nothing is known. It stands in when a problem does not say where it is from.
+fn unknown_judge() -> OnlineJudge {
+    OnlineJudge { name: "the judge".into(), uncertain: true, ..OnlineJudge::default() }
 }
