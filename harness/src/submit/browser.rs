@@ -13,15 +13,18 @@ use crate::message::At;
 use crate::process::anonymous_file;
 use crate::sys;
 
-/// One that is still running by then is serving the clipboard, or is the browser itself.
+/// How long a desktop command is watched for a failure. A command that runs for longer has worked:
+/// it is serving the clipboard, or is the browser itself.
 const TIME_TO_FAIL: Duration = Duration::from_secs(2);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Copies the file, and opens the judge's form.
+/// Copies the file to the clipboard and opens the judge's form. The result says which of them worked.
 pub fn hand_over(route: &Route, file: &OneFile) -> Result<Handover> {
     let path = &file.source.path;
     let page = route.site()?.submit_page(&route.judge);
     Ok(Handover {
         file: std::path::absolute(path).at(path)?,
+        // Another command may have rewritten the file on disk, so the checked bytes are copied.
         is_copied: copy_to_clipboard(&file.content),
         is_opened: open(&page),
         language: route.language.name.clone(),
@@ -29,23 +32,35 @@ pub fn hand_over(route: &Route, file: &OneFile) -> Result<Handover> {
     })
 }
 
-/// Takes the bytes that were checked, since another command may have rewritten their file meanwhile.
+/// Tries each of the system's clipboard commands, and returns whether one of them worked.
 fn copy_to_clipboard(content: &[u8]) -> bool {
-    let as_stdin = || -> io::Result<Stdio> {
-        let mut file = anonymous_file()?;
-        file.write_all(content)?;
-        file.rewind()?;
-        Ok(file.into())
-    };
-    sys::CLIPBOARDS.iter().any(|command| as_stdin().is_ok_and(|stdin| succeeds(command, stdin)))
+    for command in sys::CLIPBOARDS {
+        if let Ok(stdin) = stdin_holding(content)
+            && succeeds(command, stdin)
+        {
+            return true;
+        }
+    }
+    false
 }
 
+fn stdin_holding(content: &[u8]) -> io::Result<Stdio> {
+    let mut file = anonymous_file()?;
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file.into())
+}
+
+/// Opens `url` with the program in `BROWSER`, or else the system's, and returns whether that worked.
 pub fn open(url: &str) -> bool {
-    let chosen = std::env::var("BROWSER").ok().filter(|browser| !browser.is_empty());
-    let opener = chosen.as_deref().map_or(sys::OPENER.into(), |browser| vec![browser]);
-    succeeds(&[&opener[..], &[url]].concat(), Stdio::null())
+    let browser = std::env::var("BROWSER").unwrap_or_default();
+    let mut argv: Vec<&str> =
+        if browser.is_empty() { sys::OPENER.to_vec() } else { vec![browser.as_str()] };
+    argv.push(url);
+    succeeds(&argv, Stdio::null())
 }
 
+/// Runs a command, and returns whether it succeeded or is still running after [`TIME_TO_FAIL`].
 fn succeeds(argv: &[&str], stdin: Stdio) -> bool {
     let mut command = Command::new(argv[0]);
     command.args(&argv[1..]).stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
@@ -55,7 +70,7 @@ fn succeeds(argv: &[&str], stdin: Stdio) -> bool {
         if let Ok(Some(status)) = child.try_wait() {
             return status.success();
         }
-        std::thread::sleep(Duration::from_millis(10));
+        std::thread::sleep(POLL_INTERVAL);
     }
     true
 }
