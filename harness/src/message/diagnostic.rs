@@ -1,4 +1,13 @@
-//! What went wrong, where, and what to do about it.
+//! Defines [`Diagnostic`], a message that says what went wrong, where, and what to do about it.
+//!
+//! A diagnostic with all of its parts is laid out like this:
+//!
+//! ```text
+//! context: file:line:column: cause
+//! details
+//!   │ quoted lines
+//!   help: the way out
+//! ```
 
 use std::fmt::{self, Display};
 use std::io;
@@ -9,9 +18,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{clip, path_text};
 
+/// A quoted line is cut to this many columns.
 const LONGEST_QUOTED_LINE: usize = 200;
 
-/// An error, a warning, or the reason for a verdict.
+/// An error, a warning, or the reason for a verdict. Start with [`Diagnostic::new`], and add the
+/// other parts with the methods that return `Self`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// What was being done, outermost first.
@@ -20,12 +31,15 @@ pub struct Diagnostic {
     place: Option<Box<Place>>,
     /// The place that the text is about, where the text itself names it in a form of its own.
     target: Option<Box<Place>>,
-    /// One line.
+    /// What went wrong, in one line.
     cause: String,
+    /// The blocks of lines that follow the first line.
     details: Vec<Detail>,
+    /// What the user can do about it.
     help: Option<String>,
 }
 
+/// A file, and perhaps a line and a column in it. Any path converts into the place of its whole file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     file: String,
@@ -33,35 +47,40 @@ pub struct Place {
     column: Option<usize>,
 }
 
+/// A block of lines below a diagnostic's first line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Detail {
+    /// Lines that are shown as they are.
     Plain(String),
-    /// Set apart by a bar in the margin.
+    /// Lines from a file or a program, which are set apart by a bar in the margin.
     Quoted(String),
 }
 
-/// An error with its way out.
+/// Makes an error from its cause and the help that tells the user what to do.
 pub fn fault(cause: impl Display, help: impl Display) -> Error {
     Diagnostic::new(cause).help(help).into()
 }
 
-/// An error in a file, with its way out.
+/// Makes an error as [`fault`] does, about a place in a file.
 pub fn fault_at(place: impl Into<Place>, cause: impl Display, help: impl Display) -> Error {
     Diagnostic::new(cause).at(place).help(help).into()
 }
 
 impl Diagnostic {
+    /// Makes a diagnostic that has only a cause, which should be one line.
     pub fn new(cause: impl Display) -> Self {
         Self { cause: cause.to_string(), ..Self::default() }
     }
 
-    /// From a program's own words, of which the first line is taken for the cause.
+    /// Makes a diagnostic of a program's own message. Its first line becomes the cause, and the rest
+    /// the details.
     pub fn from_lines(text: &str) -> Self {
         let text = text.trim_end();
         let (cause, rest) = text.split_once('\n').unwrap_or((text, ""));
         Self::new(cause).details(rest)
     }
 
+    /// Sets the place that the first line starts with.
     pub fn at(self, place: impl Into<Place>) -> Self {
         Self { place: Some(Box::new(place.into())), ..self }
     }
@@ -76,25 +95,28 @@ impl Diagnostic {
         self.target.as_deref().or(self.place.as_deref())
     }
 
-    /// With what was being done.
+    /// Adds what was being done, in front of any context that is already there.
     pub fn during(mut self, context: impl Display) -> Self {
         self.context.insert(0, context.to_string());
         self
     }
 
+    /// Appends lines to be shown as they are. Blank text adds nothing.
     pub fn details(self, lines: &str) -> Self {
-        self.add(lines, Detail::Plain)
+        self.add_detail(lines, Detail::Plain)
     }
 
+    /// Appends lines to be shown as a quotation. Blank text adds nothing.
     pub fn quoting(self, lines: &str) -> Self {
-        self.add(lines, Detail::Quoted)
+        self.add_detail(lines, Detail::Quoted)
     }
 
+    /// Sets the advice that ends the message.
     pub fn help(self, help: impl Display) -> Self {
         Self { help: Some(help.to_string()), ..self }
     }
 
-    fn add(mut self, lines: &str, kind: fn(String) -> Detail) -> Self {
+    fn add_detail(mut self, lines: &str, kind: fn(String) -> Detail) -> Self {
         let lines = lines.trim_ascii_end();
         if !lines.is_empty() {
             self.details.push(kind(lines.to_owned()));
@@ -102,41 +124,52 @@ impl Diagnostic {
         self
     }
 
+    /// Whether the diagnostic says nothing at all.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
-    /// The first line.
+    /// The first line of the message: its context, its place and its cause.
     pub fn summary(&self) -> String {
-        let place = self.place.as_deref().map(Place::to_string);
-        let parts = self.context.iter().chain(&place).chain([&self.cause]);
-        parts.map(String::as_str).collect::<Vec<_>>().join(": ")
+        let mut parts = self.context.clone();
+        if let Some(place) = &self.place {
+            parts.push(place.to_string());
+        }
+        parts.push(self.cause.clone());
+        parts.join(": ")
     }
 
-    /// The same message without its help, and that help.
+    /// Returns the message without its help, and the help on its own.
     pub fn split_help(&self) -> (Self, Option<&str>) {
         (Self { help: None, ..self.clone() }, self.help.as_deref())
     }
 
-    /// Passes the first line through `one_line`, and the other parts through `lines`.
-    pub fn render(&self, one_line: fn(&str) -> String, lines: fn(&str) -> String) -> String {
-        let mut rendered = vec![one_line(&self.summary())];
+    /// Lays out the whole message. The first line is passed through `escape_line`, and each other
+    /// part, which may have several lines, through `escape_lines`.
+    pub fn render(
+        &self,
+        escape_line: fn(&str) -> String,
+        escape_lines: fn(&str) -> String,
+    ) -> String {
+        let mut rendered = vec![escape_line(&self.summary())];
         for detail in &self.details {
             match detail {
-                Detail::Plain(text) => rendered.push(lines(text)),
-                Detail::Quoted(text) => rendered.extend(
-                    lines(text)
-                        .split('\n')
-                        .map(|line| format!("  │ {}", clip(line, LONGEST_QUOTED_LINE))),
-                ),
+                Detail::Plain(text) => rendered.push(escape_lines(text)),
+                Detail::Quoted(text) => {
+                    for line in escape_lines(text).split('\n') {
+                        rendered.push(format!("  │ {}", clip(line, LONGEST_QUOTED_LINE)));
+                    }
+                }
             }
         }
-        rendered.extend(self.help.iter().map(|help| format!("  help: {}", lines(help))));
+        if let Some(help) = &self.help {
+            rendered.push(format!("  help: {}", escape_lines(help)));
+        }
         rendered.join("\n")
     }
 }
 
-/// The text itself, which is not safe for a terminal.
+/// Writes the message with nothing escaped, so the result is not safe to print on a terminal.
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.render(str::to_owned, str::to_owned))
@@ -145,6 +178,8 @@ impl Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+/// Flattens a chain of errors. The first diagnostic in the chain, or else the innermost error, gives
+/// the cause. The errors that wrap it become its context.
 impl From<&Error> for Diagnostic {
     fn from(error: &Error) -> Self {
         let mut context = Vec::new();
@@ -155,7 +190,8 @@ impl From<&Error> for Diagnostic {
             }
             context.push(link.to_string());
         }
-        Self { cause: context.pop().unwrap_or_default(), context, ..Self::default() }
+        let cause = context.pop().unwrap_or_default();
+        Self { cause, context, ..Self::default() }
     }
 }
 
@@ -178,14 +214,17 @@ impl From<&str> for Diagnostic {
 }
 
 impl Place {
+    /// Makes the place of a line in `file`. Lines are counted from 1.
     pub fn line(file: impl AsRef<Path>, line: usize) -> Self {
         Self { line: Some(line), ..file.into() }
     }
 
+    /// Narrows the place to a column of its line. Columns are counted from 1.
     pub fn column(self, column: usize) -> Self {
         Self { column: Some(column), ..self }
     }
 
+    /// The file's path, as [`path_text`] writes it.
     pub fn file(&self) -> &str {
         &self.file
     }
@@ -210,12 +249,20 @@ impl<T: AsRef<Path>> From<T> for Place {
 impl Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.file)?;
-        self.line.iter().chain(&self.column).try_for_each(|number| write!(f, ":{number}"))
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        if let Some(column) = self.column {
+            write!(f, ":{column}")?;
+        }
+        Ok(())
     }
 }
 
-/// Names the file that an I/O error is about.
+/// Names the file that an I/O error is about, as in `fs::read(&path).at(&path)?`. The standard
+/// library's errors leave it out.
 pub trait At<T> {
+    /// Puts `path` in front of the error's message.
     fn at(self, path: impl AsRef<Path>) -> Result<T>;
 }
 

@@ -1,4 +1,6 @@
-//! The parts of a message. Text is kept here as it is, and `report` escapes it for a terminal.
+//! The parts that messages are made of: diagnostics, places, and paths as text.
+//!
+//! Text is kept here as it is. `report` escapes it for a terminal, and JSON gets it unchanged.
 
 mod diagnostic;
 
@@ -8,31 +10,43 @@ use unicode_width::UnicodeWidthChar;
 
 pub use diagnostic::{At, Diagnostic, Place, fault, fault_at};
 
-/// At most `width` columns of a terminal, the last being `…` if some text was cut.
+/// A word counts as a misspelling of another if their Jaro-Winkler similarity is above this.
+const LEAST_SIMILARITY: f64 = 0.8;
+
+/// Cuts `text` to at most `width` columns of a terminal. If any of it is cut, it ends with `…`.
 pub fn clip(text: &str, width: usize) -> String {
     let mut used = 0;
-    // A character of no width still counts, or endless text could fit.
-    let ends = text.char_indices().map(|(at, c)| {
+    for (offset, c) in text.char_indices() {
+        // A character of no width still counts as one column, or endless text could fit.
         used += c.width().unwrap_or(1).max(1);
-        (at, used)
-    });
-    let mut beyond = ends.filter(|&(_, used)| used >= width);
-    match (beyond.next(), beyond.next()) {
-        (Some((at, used)), next) if used > width || next.is_some() => format!("{}…", &text[..at]),
-        _ => text.to_owned(),
+        let is_last = offset + c.len_utf8() == text.len();
+        // The last column is kept for the `…`, unless the text ends there.
+        let fits = used < width || (used == width && is_last);
+        if !fits {
+            return format!("{}…", &text[..offset]);
+        }
     }
+    text.to_owned()
 }
 
-/// The candidate that `word` is most likely a slip for.
+/// Finds the candidate that `word` is most likely a misspelling of, if any is close enough. Letter
+/// case is ignored, and the last of several equally close candidates wins.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let scored =
-        candidates.into_iter().map(|c| (strsim::jaro_winkler(&word, &c.to_lowercase()), c));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, c)| c)
+    let mut best = None;
+    let mut best_similarity = 0.0;
+    for candidate in candidates {
+        let similarity = strsim::jaro_winkler(&word, &candidate.to_lowercase());
+        if similarity > LEAST_SIMILARITY && similarity >= best_similarity {
+            best = Some(candidate);
+            best_similarity = similarity;
+        }
+    }
+    best
 }
 
-/// The bytes as text, with `\xff` for a byte that is not UTF-8. Unlike a lossy conversion, this
-/// keeps different names different.
+/// Turns bytes into text, with an escape such as `\xff` for each byte that is not UTF-8. Unlike a
+/// lossy conversion, this keeps different names different.
 pub fn text_of(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -42,11 +56,13 @@ pub fn text_of(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
-/// For JSON, and for matching against other text.
+/// Turns a path into text, with U+FFFD for bytes that are not UTF-8. Use this for JSON, and for
+/// matching a path against other text.
 pub fn lossy_path(path: &Path) -> String {
     String::from_utf8_lossy(&crate::sys::path_bytes(path)).into_owned()
 }
 
+/// Turns a path into text for a message, as [`text_of`] does.
 pub fn path_text(path: impl AsRef<Path>) -> String {
     text_of(crate::sys::path_bytes(path.as_ref()))
 }
