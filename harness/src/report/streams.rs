@@ -1,4 +1,4 @@
-//! Writing to the terminal, or to whatever stands in its place.
+//! Writes to the standard streams: results to stdout, and errors, warnings and notes to stderr.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -14,12 +14,15 @@ use crate::message::Diagnostic;
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
-/// Prints a line.
+/// Prints `text` and a line break on stdout.
 pub fn print(text: impl Display) -> Result<()> {
     print_bytes(format!("{text}\n").as_bytes())
 }
 
-/// A reader that has seen enough, as `head` has, is no error: the exit code still tells the truth.
+/// Writes `bytes` to stdout as they are.
+///
+/// A reader that has closed the pipe, as `head` does, is no error. The command goes on, so that its
+/// exit code still tells the truth.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
@@ -31,20 +34,24 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     }
 }
 
+/// Whether an earlier write found that nobody reads stdout any more.
 pub fn is_stdout_closed() -> bool {
     IS_STDOUT_CLOSED.load(Relaxed)
 }
 
+/// Prints a message on stderr, after a red `error:`.
 pub fn error(error: impl Into<Diagnostic>) {
-    labelled("error:", Color::Red, &error.into());
+    print_labelled("error:", Color::Red, &error.into());
 }
 
+/// Prints a message on stderr, after a yellow `warning:`.
 pub fn warn(warning: impl Into<Diagnostic>) {
-    labelled("warning:", Color::Yellow, &warning.into());
+    print_labelled("warning:", Color::Yellow, &warning.into());
 }
 
+/// Prints a message on stderr, after a cyan `note:`.
 pub fn note(note: impl Into<Diagnostic>) {
-    labelled("note:", Color::Cyan, &note.into());
+    print_labelled("note:", Color::Cyan, &note.into());
 }
 
 /// Prints a message under the label that its kind calls for.
@@ -56,13 +63,13 @@ pub fn print_notice(notice: Notice) {
     }
 }
 
-/// Prints a question, and leaves the cursor on its line.
+/// Prints a question on stderr, and leaves the cursor on its line.
 pub fn prompt(question: &str) {
     let _ = write!(io::stderr(), "{question}");
 }
 
-fn labelled(label: &str, color: Color, diagnostic: &Diagnostic) {
-    // `colored` decides by stdout, which says nothing about a redirected stderr.
+fn print_labelled(label: &str, color: Color, diagnostic: &Diagnostic) {
+    // `colored` uses colours whenever stdout is a terminal, even if stderr goes to a file.
     let is_redirected = io::stdout().is_terminal() && !io::stderr().is_terminal();
     let label = if is_redirected { label.normal() } else { label.color(color).bold() };
     let _ = writeln!(io::stderr(), "{label} {}", escape_diagnostic(diagnostic));
