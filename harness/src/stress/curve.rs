@@ -1,53 +1,106 @@
 //! Fits a power to measurements at growing sizes. Nothing here has side effects.
+//!
+//! The model is `cost = fixed + factor * size ^ exponent`. The smallest measurement is taken as the
+//! fixed cost of starting the program, and is subtracted. What remains is a straight line on
+//! logarithmic axes, and the exponent is its slope.
 
 use crate::event::Trend;
 
-/// Fewer points than this lie on any curve.
+/// Fewer points than this lie on some curve whatever they are, so they show nothing.
 const FEWEST_POINTS: usize = 3;
-/// Points this many times below the last are left out, since cheaper work still shows in them.
+/// Points that cost this many times less than the last are left out of the fit, since work that
+/// grows more slowly still shows in them.
 const WIDEST_SPAN: f64 = 10.0;
-/// The largest standard error at which an exponent is given.
+/// The largest standard error with which an exponent is still reported.
 const MOST_ERROR: f64 = 0.08;
+/// The range in which the fixed cost may lie is searched in this many equal steps.
+const FIXED_COST_STEPS: u32 = 8;
+
+/// The time or the memory that a solution used on an input of some size.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub size: f64,
+    pub cost: f64,
+}
 
 /// How far the measurements of one quantity can be trusted.
 #[derive(Clone, Copy)]
 pub struct Precision {
-    /// Less growth than this cannot be told from noise.
+    /// A rise in cost that is smaller than this cannot be told from noise.
     pub floor: f64,
-    /// The smallest readings may be too high by up to this.
+    /// The smallest measurements may be too high by up to this much.
     pub excess: f64,
 }
 
-/// `points` are sizes, rising, with what each cost. What the cheapest cost is taken as fixed.
-pub fn fit(points: &[(f64, f64)], precision: Precision, maximum: f64) -> Trend {
-    let least = points.iter().map(|&(_, cost)| cost).fold(f64::INFINITY, f64::min);
-    let floor = precision.floor.max(least / 2.0);
-    let clear: Vec<_> = points.iter().rev().take_while(|(_, cost)| cost - least >= floor).collect();
-    let Some(growth) = clear.first().map(|(_, cost)| cost - least) else { return Trend::TooSmall };
-    if clear.len() < FEWEST_POINTS {
-        return if growth < floor * WIDEST_SPAN { Trend::TooSmall } else { Trend::Unclear };
-    }
-    let near = clear.iter().take_while(|(_, cost)| (cost - least) * WIDEST_SPAN >= growth).count();
-    let fitted = &clear[..near.max(FEWEST_POINTS + 1).min(clear.len())];
-    let fixed_costs = (0..=8).map(|eighths| least - precision.excess * f64::from(eighths) / 8.0);
-    let fits = fixed_costs.map(|fixed| power(fitted, fixed.max(0.0), maximum));
-    let best = fits.filter(|(error, _)| *error <= MOST_ERROR).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(Trend::Unclear, |(_, trend)| trend)
+/// A power that was fitted to some points.
+struct PowerFit {
+    exponent: f64,
+    /// The standard error of the exponent.
+    error: f64,
+    /// The cost that the power predicts at the maximum size.
+    at_maximum: f64,
 }
 
-/// By least squares on the logarithms. Also gives the exponent's standard error.
-fn power(points: &[&(f64, f64)], fixed: f64, maximum: f64) -> (f64, Trend) {
-    let mean = |of: &dyn Fn(f64, f64) -> f64| {
-        let terms =
-            points.iter().map(|(size, cost)| of((size / maximum).ln(), (cost - fixed).ln()));
-        terms.sum::<f64>() / points.len() as f64
-    };
-    let (middle_x, middle_y) = (mean(&|x, _| x), mean(&|_, y| y));
-    let spread = mean(&|x, _| (x - middle_x).powi(2));
-    let exponent = (mean(&|x, y| (x - middle_x) * (y - middle_y)) / spread).max(0.0);
-    let curve = |x: f64| middle_y + exponent * (x - middle_x);
-    let error = (mean(&|x, y| (y - curve(x)).powi(2)) / spread / (points.len() - 2) as f64).sqrt();
-    (error, Trend::Power { exponent, at_maximum: fixed + curve(0.0).exp() })
+/// Finds how the cost grows, and predicts it at the size `maximum`. `points` are in order of size.
+pub fn fit(points: &[Point], precision: Precision, maximum: f64) -> Trend {
+    let least = points.iter().map(|point| point.cost).fold(f64::INFINITY, f64::min);
+    let rise = |point: &Point| point.cost - least;
+    let floor = precision.floor.max(least / 2.0);
+
+    // These are the points that stand clear of the noise, from the largest size down.
+    let clear: Vec<Point> =
+        points.iter().rev().copied().take_while(|point| rise(point) >= floor).collect();
+    let Some(last_rise) = clear.first().map(rise) else { return Trend::TooSmall };
+    if clear.len() < FEWEST_POINTS {
+        return if last_rise < floor * WIDEST_SPAN { Trend::TooSmall } else { Trend::Unclear };
+    }
+    let within_span =
+        clear.iter().take_while(|point| rise(point) * WIDEST_SPAN >= last_rise).count();
+    let fitted_count = within_span.max(FEWEST_POINTS + 1).min(clear.len());
+
+    // The fixed cost may be below the least measurement, so the one that fits best is taken.
+    let mut best: Option<PowerFit> = None;
+    for step in 0..=FIXED_COST_STEPS {
+        let excess = precision.excess * f64::from(step) / f64::from(FIXED_COST_STEPS);
+        let fixed_cost = (least - excess).max(0.0);
+        let power = fit_power(&clear[..fitted_count], fixed_cost, maximum);
+        if power.error <= MOST_ERROR && best.as_ref().is_none_or(|best| power.error < best.error) {
+            best = Some(power);
+        }
+    }
+    match best {
+        Some(PowerFit { exponent, at_maximum, .. }) => Trend::Power { exponent, at_maximum },
+        None => Trend::Unclear,
+    }
+}
+
+/// Fits a power to the costs above `fixed_cost`, by least squares on the logarithms.
+fn fit_power(points: &[Point], fixed_cost: f64, maximum: f64) -> PowerFit {
+    // Sizes are relative to the maximum, so `x` is 0 there.
+    let logarithms: Vec<(f64, f64)> = points
+        .iter()
+        .map(|point| ((point.size / maximum).ln(), (point.cost - fixed_cost).ln()))
+        .collect();
+    let mean_x = mean(&logarithms, |x, _| x);
+    let mean_y = mean(&logarithms, |_, y| y);
+    let variance = mean(&logarithms, |x, _| (x - mean_x).powi(2));
+    let covariance = mean(&logarithms, |x, y| (x - mean_x) * (y - mean_y));
+    let exponent = (covariance / variance).max(0.0);
+
+    let line = |x: f64| mean_y + exponent * (x - mean_x);
+    let squared_residual = mean(&logarithms, |x, y| (y - line(x)).powi(2));
+    let degrees_of_freedom = (points.len() - 2) as f64;
+    PowerFit {
+        exponent,
+        error: (squared_residual / variance / degrees_of_freedom).sqrt(),
+        at_maximum: fixed_cost + line(0.0).exp(),
+    }
+}
+
+/// The mean of `term(x, y)` over the pairs.
+fn mean(pairs: &[(f64, f64)], term: impl Fn(f64, f64) -> f64) -> f64 {
+    let sum: f64 = pairs.iter().map(|&(x, y)| term(x, y)).sum();
+    sum / pairs.len() as f64
 }
 
 #[cfg(test)]
@@ -57,9 +110,9 @@ mod tests {
 
     const PRECISION: Precision = Precision { floor: 0.01, excess: 0.0 };
 
-    fn measured(cost: impl Fn(usize, f64) -> f64) -> Vec<(f64, f64)> {
+    fn measured(cost: impl Fn(usize, f64) -> f64) -> Vec<Point> {
         let sizes = (0..20).map(|step| 2_f64.powf(step as f64 / 2.0));
-        sizes.enumerate().map(|(step, size)| (size, cost(step, size))).collect()
+        sizes.enumerate().map(|(step, size)| Point { size, cost: cost(step, size) }).collect()
     }
 
     proptest! {

@@ -1,11 +1,10 @@
-//! Times a solution at growing sizes, on one kind of input.
+//! Measures how a solution's time and memory grow, by running it on ever larger inputs of one kind.
 
-use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::curve::{Precision, fit};
+use super::curve::{Point, Precision, fit};
 use super::inputs::{Input, LONGEST};
 use super::tester::{InputResult, Pass};
 use super::{Findings, Tester};
@@ -14,24 +13,38 @@ use crate::process::Usage;
 use crate::shape::Scale;
 use crate::units::Bytes;
 
-/// Each size is the last one times the square root of 2, so these start at 1 / 65,536.
+/// The number of steps up to the maximum size. Each multiplies the size by the square root of 2, so
+/// the first size is 1 / 65,536 of the maximum.
 const STEPS: i32 = 32;
-/// A run this long is clear of the noise, and the next would only keep the user waiting.
+/// A run that takes this much longer than the first is clear of the noise. A larger input would only
+/// keep the user waiting.
 const LONG_ENOUGH: Duration = Duration::from_millis(700);
+/// A time below this cannot be told from noise.
 const LEAST_TIME: Duration = Duration::from_millis(8);
-const OF_TIME: Precision = Precision { floor: LEAST_TIME.as_secs_f64(), excess: 0.0 };
-/// A small program's peak is that of the process which started it.
-const OF_MEMORY: Precision =
+const TIME_PRECISION: Precision = Precision { floor: LEAST_TIME.as_secs_f64(), excess: 0.0 };
+/// Memory has an excess because a small program's peak is that of the process which started it.
+const MEMORY_PRECISION: Precision =
     Precision { floor: Bytes::mib(6).0 as f64, excess: Bytes::mib(4).0 as f64 };
-/// Noise only ever adds time and comes in spells, so all sizes are run in turn, again and again.
-const ROUNDS: RangeInclusive<usize> = 3..=8;
+
+const FEWEST_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 8;
+/// Once the fewest rounds are done, no new one starts after this time.
 const TIME_FOR_ROUNDS: Duration = Duration::from_secs(6);
 
-/// The inputs are smaller ones of the kind that did worst at the maximum size.
+/// What the solution used at one size.
+struct Measurement {
+    /// The scale from which the input can be made again.
+    scale: Scale,
+    size: u64,
+    /// The first run's usage, with the least CPU time of any run.
+    usage: Usage,
+}
+
+/// Measures the solution on smaller inputs of the kind that did worst at the maximum size, and fits
+/// a trend to its time and its memory.
 pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth> {
-    let run = findings.worst_run;
-    let worst = findings.worst;
-    let largest = tester.inputs.make(seed, run, Scale::MAXIMUM)?;
+    let make_input = |scale: Scale| tester.inputs.make(seed, findings.worst_run, scale);
+    let largest = make_input(Scale::MAXIMUM)?;
     let maximum = size_of(&largest);
     let (variable, longest) = match (&largest, &tester.inputs.shape) {
         (Input::Shaped(sample), Some(shape)) => (shape.name_of(sample.longest), maximum),
@@ -39,31 +52,68 @@ pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth>
     };
     drop(largest);
 
-    let points = measure(tester, |scale| tester.inputs.make(seed, run, scale), longest)?;
-    let trend = |cost: fn(&Usage) -> f64, precision: Precision| {
-        let costs: Vec<_> = points.iter().map(|(size, used)| (*size as f64, cost(used))).collect();
-        let has_leapt =
-            costs.last().is_none_or(|(_, last)| cost(&worst) > 4.0 * (last + precision.floor));
-        match fit(&costs, precision, maximum as f64) {
-            Trend::TooSmall if has_leapt => Trend::Unclear,
-            trend => trend,
-        }
-    };
+    let started = Instant::now();
+    let mut measurements = measure_each_size(tester, &make_input, longest)?;
+    repeat_measurements(tester, &make_input, &mut measurements, started)?;
+
+    let mut points = Vec::new();
+    for Measurement { size, usage, .. } in &measurements {
+        points.push(GrowthPoint { size: *size, cpu: usage.cpu, memory: usage.memory });
+    }
+    let worst = &findings.worst;
     Ok(Growth {
         variable: variable.into(),
-        time: trend(|usage| usage.cpu.as_secs_f64(), OF_TIME),
-        memory: trend(|usage| usage.memory.0 as f64, OF_MEMORY),
+        time: trend(Resource::Time, &measurements, worst, maximum),
+        memory: trend(Resource::Memory, &measurements, worst, maximum),
         maximum,
-        points: points
-            .into_iter()
-            .map(|(size, Usage { cpu, memory, .. })| GrowthPoint { size, cpu, memory })
-            .collect(),
+        points,
         time_limit: tester.allowed.time,
         memory_limit: tester.allowed.memory,
     })
 }
 
-/// A generator clamps the size that it is given, so only its output shows what it made of it.
+/// A quantity whose growth is fitted.
+#[derive(Clone, Copy)]
+enum Resource {
+    Time,
+    Memory,
+}
+
+impl Resource {
+    /// How much of the resource a run used, in seconds or in bytes.
+    fn cost(self, usage: &Usage) -> f64 {
+        match self {
+            Self::Time => usage.cpu.as_secs_f64(),
+            Self::Memory => usage.memory.0 as f64,
+        }
+    }
+
+    fn precision(self) -> Precision {
+        match self {
+            Self::Time => TIME_PRECISION,
+            Self::Memory => MEMORY_PRECISION,
+        }
+    }
+}
+
+/// Fits a trend to the use of one resource. `worst` is what the search saw at the size `maximum`.
+fn trend(resource: Resource, measurements: &[Measurement], worst: &Usage, maximum: u64) -> Trend {
+    let precision = resource.precision();
+    let mut points = Vec::new();
+    for Measurement { size, usage, .. } in measurements {
+        points.push(Point { size: *size as f64, cost: resource.cost(usage) });
+    }
+    // If the search saw a far higher cost than any here, it would be wrong to call the cost small.
+    let worst_is_far_higher =
+        points.last().is_none_or(|last| resource.cost(worst) > 4.0 * (last.cost + precision.floor));
+    match fit(&points, precision, maximum as f64) {
+        Trend::TooSmall if worst_is_far_higher => Trend::Unclear,
+        trend => trend,
+    }
+}
+
+/// The size of an input: its greatest length if a shape made it, and otherwise its bytes. A
+/// generator clamps the size that it is given, so only its output shows which size it used.
 fn size_of(input: &Input) -> u64 {
     match input {
         Input::Shaped(sample) => sample.longest.value.unsigned_abs(),
@@ -71,39 +121,53 @@ fn size_of(input: &Input) -> u64 {
     }
 }
 
-/// Each size with its fastest run, up to one that is slow or fails.
-fn measure(
+/// Runs the solution once at each size up to `longest`. Stops after a slow run, or at a failure.
+fn measure_each_size(
     tester: &Tester,
-    make: impl Fn(Scale) -> Result<Input>,
+    make_input: &impl Fn(Scale) -> Result<Input>,
     longest: u64,
-) -> Result<Vec<(u64, Usage)>> {
-    let started = Instant::now();
-    let (mut scales, mut points) = (Vec::new(), Vec::<(u64, Usage)>::new());
+) -> Result<Vec<Measurement>> {
+    let mut measurements: Vec<Measurement> = Vec::new();
     for step in -STEPS..=0 {
         let share = 2_f64.powf(f64::from(step) / 2.0);
-        let scale = Scale { cap: (longest as f64 * share).round() as u64, share, ..Scale::MAXIMUM };
+        let cap = (longest as f64 * share).round() as u64;
+        let scale = Scale { cap, share, ..Scale::MAXIMUM };
         // A shape may have no input this small.
-        let Ok(input) = make(scale) else { continue };
-        if points.last().map_or(0, |&(last, _)| last) >= size_of(&input) {
+        let Ok(input) = make_input(scale) else { continue };
+        let size = size_of(&input);
+        let previous_size = measurements.last().map_or(0, |previous| previous.size);
+        if size <= previous_size {
             continue;
         }
         let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? else { break };
-        scales.push(scale);
-        points.push((size_of(&input), usage));
-        if usage.cpu >= points[0].1.cpu + LONG_ENOUGH {
+        measurements.push(Measurement { scale, size, usage });
+        if usage.cpu >= measurements[0].usage.cpu + LONG_ENOUGH {
             break;
         }
     }
-    for round in 1..*ROUNDS.end() {
-        let is_quick = points.iter().all(|(_, usage)| usage.cpu < LEAST_TIME);
-        if is_quick || round >= *ROUNDS.start() && started.elapsed() > TIME_FOR_ROUNDS {
+    Ok(measurements)
+}
+
+/// Runs every size several more times, and keeps each one's least time, since noise only ever adds
+/// time. Noise also comes in bursts, so each round goes through all the sizes in turn.
+fn repeat_measurements(
+    tester: &Tester,
+    make_input: &impl Fn(Scale) -> Result<Input>,
+    measurements: &mut [Measurement],
+    started: Instant,
+) -> Result<()> {
+    for rounds_done in 1..MOST_ROUNDS {
+        let are_all_quick = measurements.iter().all(|each| each.usage.cpu < LEAST_TIME);
+        let is_out_of_time = rounds_done >= FEWEST_ROUNDS && started.elapsed() > TIME_FOR_ROUNDS;
+        if are_all_quick || is_out_of_time {
             break;
         }
-        for (&scale, (_, least)) in scales.iter().zip(&mut points) {
-            if let InputResult::Passed(Pass { usage, .. }) = tester.run(make(scale)?.text())? {
-                least.cpu = least.cpu.min(usage.cpu);
+        for measurement in measurements.iter_mut() {
+            let input = make_input(measurement.scale)?;
+            if let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? {
+                measurement.usage.cpu = measurement.usage.cpu.min(usage.cpu);
             }
         }
     }
-    Ok(points)
+    Ok(())
 }
