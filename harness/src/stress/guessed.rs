@@ -1,64 +1,94 @@
-//! The shape that a problem's cases suggest.
+//! Guesses the shape of a problem's input from its cases, for a problem that does not describe it.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Error, Result};
 
 use super::save::CASE_PREFIX;
 use crate::files::text::read_clean;
 use crate::message::{Diagnostic, fault, path_text};
 use crate::settings::Snippet;
 use crate::shape::guess;
-use crate::units::Bytes;
-use crate::units::count;
+use crate::units::{Bytes, count};
 use crate::workspace::Problem;
 
-/// Samples are small and come first. Whole test sets would only make the guess slow.
+// Only the first few small cases are read, since those are a problem's samples. A whole test set
+// would only make the guess slow.
 const LARGEST_SAMPLE: Bytes = Bytes::kib(8);
 const MOST_SAMPLES: usize = 20;
 
+/// A shape that was guessed from a problem's cases.
 pub struct Guess {
     pub shape: Snippet,
+    /// The number of cases that the guess is based on.
     pub samples: usize,
 }
 
 impl Guess {
+    /// Guesses the shape of the problem's input. Fails if its cases suggest none.
     pub fn of(problem: &Problem) -> Result<Self> {
-        // What an earlier search made from a guess is no evidence for it.
-        let cases = problem.cases.iter().filter(|case| !case.name.starts_with(CASE_PREFIX));
-        let small = cases
-            .filter(|case| case.input.metadata().is_ok_and(|file| file.len() <= LARGEST_SAMPLE.0));
-        let samples: Vec<_> = small
-            .filter_map(|case| String::from_utf8(read_clean(&case.input).ok()?).ok())
-            .take(MOST_SAMPLES)
-            .collect();
+        let samples = read_samples(problem);
         let file = problem.folder.join("problem.toml");
         let Some(text) = guess(&samples) else {
-            let cause = match samples.len() {
-                0 => {
-                    "there is nothing to make inputs from, and no small case to guess a shape from"
-                }
-                _ => "no shape could be guessed from the cases",
-            };
-            let start = setting("n: 1..=2e5\n[-1e9..=1e9; n]\n");
-            let start: String = start.lines().map(|line| format!("\n    {line}")).collect();
-            let file = path_text(&file);
-            let help =
-                format!("describe the input in {file}, or write a generator.* beside it:\n{start}");
-            return Err(fault(cause, help));
+            return Err(no_guess_error(&samples, &file));
         };
-        Ok(Self { shape: Snippet { text, file, line: 1, column: 1 }, samples: samples.len() })
+        let shape = Snippet { text, file, line: 1, column: 1 };
+        Ok(Self { shape, samples: samples.len() })
     }
 
-    /// Tells the user which shape was guessed, and how to correct it.
+    /// Makes the note that tells the user which shape was guessed, and how to correct it.
     pub fn note(&self) -> Diagnostic {
         let origin = format!("this shape is a guess from {}", count(self.samples, "case"));
         let note = Diagnostic::new(origin).quoting(self.shape.text.trim_end());
         note.help("`judge shape --save` writes it into problem.toml, to be edited")
     }
 
-    /// As it would stand in `problem.toml`.
+    /// The shape as a setting, ready to be written into `problem.toml`.
     pub fn setting(&self) -> String {
         setting(&self.shape.text)
     }
+}
+
+/// Reads the inputs that a guess is based on.
+fn read_samples(problem: &Problem) -> Vec<String> {
+    let mut samples = Vec::new();
+    for case in &problem.cases {
+        // A case that an earlier search made from a guess is no evidence for that guess.
+        if case.name.starts_with(CASE_PREFIX) {
+            continue;
+        }
+        if let Some(text) = read_if_small(&case.input) {
+            samples.push(text);
+        }
+        if samples.len() == MOST_SAMPLES {
+            break;
+        }
+    }
+    samples
+}
+
+/// Reads an input, unless it is large, is not text, or cannot be read.
+fn read_if_small(input: &Path) -> Option<String> {
+    if input.metadata().ok()?.len() > LARGEST_SAMPLE.0 {
+        return None;
+    }
+    let bytes = read_clean(input).ok()?;
+    String::from_utf8(bytes).ok()
+}
+
+/// Makes the error for a failed guess. Its help shows a shape that the user can start from.
+fn no_guess_error(samples: &[String], settings_file: &Path) -> Error {
+    let cause = if samples.is_empty() {
+        "there is nothing to make inputs from, and no small case to guess a shape from"
+    } else {
+        "no shape could be guessed from the cases"
+    };
+    let file = path_text(settings_file);
+    let mut help = format!("describe the input in {file}, or write a generator.* beside it:\n");
+    for line in setting("n: 1..=2e5\n[-1e9..=1e9; n]\n").lines() {
+        help += &format!("\n    {line}");
+    }
+    fault(cause, help)
 }
 
 fn setting(shape: &str) -> String {

@@ -1,6 +1,10 @@
-//! Where inputs come from, and how large each run's is. Both depend only on the seed and the run.
+//! Makes the inputs of a stress search, and chooses how large each run's input is.
+//!
+//! Both depend only on the seed and the run's number, so any input can be made again.
 
-use anyhow::Result;
+use std::io::{Cursor, Read};
+
+use anyhow::{Error, Result};
 use fastrand::Rng;
 
 use super::Guess;
@@ -14,32 +18,40 @@ use crate::process::{self, Limits};
 use crate::shape::{Sample, Scale, Shape};
 use crate::shortcut::{self, Way};
 use crate::units::Bytes;
-use crate::workspace::HelperRole;
-use crate::workspace::Problem;
-use std::io::Read;
+use crate::workspace::{HelperRole, Problem};
 
 /// The largest size that a generator is given.
 pub const LONGEST: u64 = 1_000_000;
+/// The most that a generator may print.
 const LARGEST_INPUT: Bytes = Bytes::mib(256);
+/// The limit on lengths doubles after this many runs.
+const RUNS_PER_DOUBLING: u64 = 80;
 
+/// The source of a problem's random inputs: its generator, its shape, or a guessed shape.
 pub struct Inputs<'a> {
     builder: &'a Builder,
-    /// Goes before the shape, since it was written to say what a shape cannot.
+    /// A generator is preferred to the shape, since it was written to say what a shape cannot.
     generator: Option<Program>,
+    /// The limits under which the generator runs.
     limits: Limits,
-    /// The problem takes its inputs byte for byte.
+    /// Whether the problem takes its inputs byte for byte, with no cleaning of their text.
     is_raw: bool,
+    /// The problem's own shape, or the guessed one.
     pub shape: Option<Shape>,
-    /// Where the shape came from, if the problem has neither.
+    /// The guess that `shape` came from, if the problem has neither a shape nor a generator.
     pub guess: Option<Guess>,
 }
 
+/// One random input.
 pub enum Input {
+    /// An input made from a shape, with the choices that let it be shrunk.
     Shaped(Sample),
+    /// The output of a generator.
     Generated(Vec<u8>),
 }
 
 impl Input {
+    /// The bytes that a solution is given.
     pub fn text(&self) -> &[u8] {
         match self {
             Self::Shaped(sample) => &sample.text,
@@ -49,100 +61,136 @@ impl Input {
 }
 
 impl<'a> Inputs<'a> {
+    /// Parses the problem's shape and builds its generator. If it has neither, a shape is guessed.
     pub fn new(builder: &'a Builder, problem: &Problem, goal: StressGoal) -> Result<Self> {
-        let mut shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
-        let generator = problem
-            .helper(HelperRole::Generator)?
-            .map(|source| builder.build_helper(&source))
-            .transpose()?;
-        let mut guess = None;
-        if shape.is_none() && generator.is_none() {
-            shape = Some(Shape::parse(&guess.insert(Guess::of(problem)?).shape)?);
+        let judging = &problem.settings.judging;
+        let mut inputs = Self {
+            builder,
+            generator: None,
+            limits: Limits::for_data_maker(judging.helper_time_limit, LARGEST_INPUT),
+            is_raw: judging.raw,
+            shape: None,
+            guess: None,
+        };
+        if let Some(snippet) = &problem.settings.shape {
+            inputs.shape = Some(Shape::parse(snippet)?);
+        }
+        if let Some(source) = problem.helper(HelperRole::Generator)? {
+            inputs.generator = Some(builder.build_helper(&source)?);
+        }
+        if inputs.shape.is_none() && inputs.generator.is_none() {
+            let guess = Guess::of(problem)?;
+            inputs.shape = Some(Shape::parse(&guess.shape)?);
+            inputs.guess = Some(guess);
             if goal == StressGoal::CheckLimits {
-                let help = format!(
-                    "run `judge shape {} --save`, and put the statement's bounds into {}",
-                    path_text(&problem.id),
-                    path_text(problem.folder.join("problem.toml"))
-                );
-                return Err(fault("--max needs the real bounds, which cases do not show", help));
+                return Err(unknown_bounds_error(problem));
             }
         }
-        let limits =
-            Limits::for_data_maker(problem.settings.judging.helper_time_limit, LARGEST_INPUT);
-        Ok(Self { builder, generator, limits, is_raw: problem.settings.judging.raw, shape, guess })
+        Ok(inputs)
     }
 
+    /// Makes the input of the given size for run number `run` of the search with this `seed`.
     pub fn make(&self, seed: u64, run: u64, size: Scale) -> Result<Input> {
-        let seed = Digest::of(&("input", seed, run)).number();
-        let generator = match (&self.generator, &self.shape) {
-            (Some(generator), _) => generator,
-            (None, Some(shape)) => {
-                return shape.generate(seed, size, self.builder.cancel()).map(Input::Shaped);
-            }
-            (None, None) => unreachable!("`new` wants one of them"),
-        };
-        // The seed fits a C `int`.
-        let args = [seed >> 33, size.length.min(size.cap).clamp(1, LONGEST)]
-            .map(|number| number.to_string());
-        let generate = |way| self.generate(generator, &args, way);
-        let text = shortcut::attempt(Way::quick_if(generator.can_fork()), generate, Result::is_ok)?;
-        Ok(Input::Generated(text))
+        let input_seed = Digest::of(&("input", seed, run)).number();
+        if let Some(generator) = &self.generator {
+            let text = self.generate(generator, input_seed, size)?;
+            return Ok(Input::Generated(text));
+        }
+        let shape = self.shape.as_ref().expect("`new` finds a generator or a shape");
+        let sample = shape.generate(input_seed, size, self.builder.cancel())?;
+        Ok(Input::Shaped(sample))
     }
 
-    fn generate(&self, program: &Program, args: &[String], way: Way) -> Result<Vec<u8>> {
+    /// Gets an input from the generator, whose two arguments are a seed and a size.
+    fn generate(&self, generator: &Program, seed: u64, size: Scale) -> Result<Vec<u8>> {
+        // The seed is cut to 31 bits, so that it fits a C `int`.
+        let short_seed = seed >> 33;
+        let length = size.length.min(size.cap).clamp(1, LONGEST);
+        let args = [short_seed.to_string(), length.to_string()];
+        let run = |way| self.run_generator(generator, &args, way);
+        shortcut::attempt(Way::quick_if(generator.can_fork()), run, Result::is_ok)
+    }
+
+    /// Runs the generator once, and returns what it printed.
+    fn run_generator(&self, generator: &Program, args: &[String], way: Way) -> Result<Vec<u8>> {
         let output = process::anonymous_file()?;
         let call = HelperCall {
             output: Some(&output),
             way,
-            ..HelperCall::new(program, args, self.limits)
+            ..HelperCall::new(generator, args, self.limits)
         };
         let run = call.run(self.builder)?;
-        let mut text = Data::Open(&process::with_plain_line_ends(output)?).to_vec()?;
+        let output = process::with_plain_line_ends(output)?;
+        let printed = Data::Open(&output).to_vec()?;
+
         let context = || format!("the generator failed with the arguments {}", args.join(" "));
         if !run.succeeded() {
-            return Err(run.failure_of(&program.source.path).context(context()));
+            return Err(run.failure_of(&generator.source.path).context(context()));
         }
-        if text.is_empty() {
-            return Err(fault("it printed nothing", "a generator writes the input to stdout")
-                .context(context()));
+        if printed.is_empty() {
+            let error = fault("it printed nothing", "a generator writes the input to stdout");
+            return Err(error.context(context()));
         }
-        if !self.is_raw {
-            // The solution has to get the input just as it will from the case that is saved.
-            let printed = std::io::Cursor::new(std::mem::take(&mut text));
-            text::clean(printed)?.read_to_end(&mut text)?;
+        if self.is_raw {
+            return Ok(printed);
         }
-        Ok(text)
+        // The solution has to get the input just as it will from the case that is saved.
+        let mut cleaned = Vec::new();
+        text::clean(Cursor::new(printed))?.read_to_end(&mut cleaned)?;
+        Ok(cleaned)
     }
 }
 
-/// A seed that is short enough to type again.
+/// Makes the error for a search at the maximum size, when the shape is only a guess.
+fn unknown_bounds_error(problem: &Problem) -> Error {
+    let help = format!(
+        "run `judge shape {} --save`, and put the statement's bounds into {}",
+        path_text(&problem.id),
+        path_text(problem.folder.join("problem.toml"))
+    );
+    fault("--max needs the real bounds, which cases do not show", help)
+}
+
+/// Picks a seed that is short enough to type again.
 pub fn random_seed() -> u64 {
     fastrand::u64(..1_000_000)
 }
 
-/// Starts tiny and grows, up to `cap`. Large inputs stay rare, because they are slow and most bugs
-/// need none.
+/// Chooses the size of the input for run number `run`. Sizes start tiny and grow, up to `cap`. Large
+/// inputs stay rare, because they are slow and most bugs do not need one.
 pub fn size_of(seed: u64, run: u64, cap: Scale) -> Scale {
     let mut rng = Rng::with_seed(Digest::of(&("size", seed, run)).number());
-    let longest = if run < 80 { 1 + run / 10 } else { Scale::TINY << (run / 80).min(20) };
+    // Half of the lengths are tiny. The others follow a power law, so a few are very large.
     let length = if rng.bool() {
         rng.u64(1..=Scale::TINY)
     } else {
         (Scale::TINY as f64 / rng.f64().powf(1.5)) as u64
     };
     let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
-    Scale::new(
-        length.min(longest).min(cap.length).min(LONGEST),
-        bits.min(1 + (run / 2).min(63) as u32).min(cap.bits),
-    )
+
+    // The first runs are kept small whatever was drawn, so that the first failure is easy to read.
+    let longest_so_far = match run / RUNS_PER_DOUBLING {
+        0 => 1 + run / 10,
+        doublings => Scale::TINY << doublings.min(20),
+    };
+    let most_bits_so_far = 1 + (run / 2).min(63) as u32;
+
+    let length = length.min(longest_so_far).min(cap.length).min(LONGEST);
+    let bits = bits.min(most_bits_so_far).min(cap.bits);
+    Scale::new(length, bits)
 }
 
-/// The cap after the brute force was too slow at this size. `None` if it can go no lower.
+/// Lowers `cap` after the brute force was too slow at the size `slow`. Lengths are halved until they
+/// are tiny, then values are made smaller, and then lengths go down by one. Returns `None` if the cap
+/// can go no lower.
 pub fn lowered(cap: Scale, slow: Scale) -> Option<Scale> {
-    match slow {
-        Scale { length, .. } if length > Scale::TINY => Some(Scale { length: length / 2, ..cap }),
-        Scale { bits, .. } if bits > 4 => Some(Scale { bits: bits * 2 / 3, ..cap }),
-        Scale { length, .. } if length > 1 => Some(Scale { length: length - 1, ..cap }),
-        _ => None,
+    if slow.length > Scale::TINY {
+        Some(Scale { length: slow.length / 2, ..cap })
+    } else if slow.bits > 4 {
+        Some(Scale { bits: slow.bits * 2 / 3, ..cap })
+    } else if slow.length > 1 {
+        Some(Scale { length: slow.length - 1, ..cap })
+    } else {
+        None
     }
 }
