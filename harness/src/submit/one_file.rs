@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 
-use super::Route;
 use super::language::JudgeLanguage;
+use super::route::{Route, RouteLookup, page_of};
 use crate::bundle::{self, Draft};
 use crate::compile::family::{self, EntryPoint};
 use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
@@ -240,9 +240,9 @@ impl OneFile {
 /// Makes the file that `judge bundle` prints. Fails if the file would not compile on the judge.
 pub fn bundle(builder: &Builder, problem: &Problem) -> Result<OneFile> {
     let solution = problem.only_solution()?;
-    let judge = &match Route::of(&builder.root, problem, &solution.language) {
-        Ok(route) => route.judge,
-        Err(_) => unknown_judge(),
+    let judge = &match Route::look_up(&builder.root, problem, &solution.language)? {
+        RouteLookup::Found(route) => route.judge,
+        RouteLookup::NotStated(_) => unknown_judge(),
     };
     let language = &JudgeLanguage::of(&builder.root, &solution.language, judge, &problem.settings)?;
     let purpose = Purpose::Print;
@@ -258,6 +258,10 @@ pub fn bundle(builder: &Builder, problem: &Problem) -> Result<OneFile> {
             .details(&complaint)
             .help(file.advice.as_deref().unwrap_or(usual_advice));
         return Err(error.into());
+    }
+    if let Err(error) = page_of(problem) {
+        let cause = Diagnostic::from(&error).summary();
+        file.warnings.push(format!("{cause}, so it is ignored"));
     }
     if let Some(complaint) = file.size_complaint(judge) {
         file.warnings.push(complaint);

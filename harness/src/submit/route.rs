@@ -39,18 +39,42 @@ pub struct Route {
     pub warnings: Vec<String>,
 }
 
+/// The result of looking for a route in settings that have no mistake.
+pub enum RouteLookup {
+    Found(Box<Route>),
+    /// The settings do not state the judge, or its address. The error says what to add.
+    NotStated(Error),
+}
+
 impl Route {
     /// Works out the route for a solution to `problem` that is written in `language`.
     pub fn of(root: &Root, problem: &Problem, language: &Arc<Language>) -> Result<Self> {
+        page_of(problem)?;
+        match Self::look_up(root, problem, language)? {
+            RouteLookup::Found(route) => Ok(*route),
+            RouteLookup::NotStated(error) => Err(error),
+        }
+    }
+
+    /// Works out the route as [`Route::of`] does, for a caller that can do without one. Only a
+    /// mistake in the settings, such as an unknown judge's name, is an error.
+    ///
+    /// A `url` that is not a web address counts as absent, because an import stores whatever it is
+    /// given there, such as the address of a local file.
+    pub fn look_up(
+        root: &Root,
+        problem: &Problem,
+        language: &Arc<Language>,
+    ) -> Result<RouteLookup> {
         let facts = RouteFacts::read(problem)?;
         let judges = problem.settings.judges();
         let Some(judge) = facts.judge(&judges)? else {
-            return Err(facts.no_judge_error());
+            return Ok(RouteLookup::NotStated(facts.no_judge_error()));
         };
         let site = facts.site(judge);
         // Kattis's client explains a missing `~/.kattisrc` itself, and a dry run does not need one.
         if site.is_none() && judge.client != ClientKind::Kattis {
-            return Err(facts.no_site_error(judge));
+            return Ok(RouteLookup::NotStated(facts.no_site_error(judge)));
         }
         let Contest { contest, assignment } = facts.contest(judge)?;
         let route = Self {
@@ -64,7 +88,7 @@ impl Route {
             warnings: facts.warnings(judge, site.as_ref()),
             site,
         };
-        Ok(route)
+        Ok(RouteLookup::Found(Box::new(route)))
     }
 
     /// The judge's site, or an error if that is unknown.
@@ -90,7 +114,7 @@ struct RouteFacts<'a> {
     problem: &'a Problem,
     /// The path of `problem.toml`, for messages.
     settings_file: String,
-    /// The problem's `url`.
+    /// The problem's `url`, if that is a web address.
     page: Option<Address>,
     /// The `instance` under `[submit]`.
     instance: Option<Address>,
@@ -110,8 +134,8 @@ struct Contest {
 impl<'a> RouteFacts<'a> {
     fn read(problem: &'a Problem) -> Result<Self> {
         let settings = &problem.settings;
-        let settings_file = path_text(problem.folder.join("problem.toml"));
-        let page = parse_address(settings.url.as_deref(), &settings_file)?;
+        let settings_file = settings_file_of(problem);
+        let page = page_of(problem).unwrap_or_default();
         let instance = parse_address(settings.submit.instance.as_deref(), &settings_file)?;
         let own_domjudge = parse_address(variable("SUBMITBASEURL").as_deref(), "SUBMITBASEURL")?;
         let own_kattis = Kattisrc::read().ok();
@@ -276,6 +300,15 @@ impl<'a> RouteFacts<'a> {
         );
         fault(format!("the address of {} is unknown", judge.name), help)
     }
+}
+
+/// Parses the problem's `url`, if it has one.
+pub fn page_of(problem: &Problem) -> Result<Option<Address>> {
+    parse_address(problem.settings.url.as_deref(), &settings_file_of(problem))
+}
+
+fn settings_file_of(problem: &Problem) -> String {
+    path_text(problem.folder.join("problem.toml"))
 }
 
 /// Finds the judge with exactly this name or, failing that, with the name in another letter case.

@@ -68,3 +68,43 @@ fn a_missing_file_or_a_cycle_is_an_error_with_a_place() {
         .exits(2)
         .says("includes itself");
 }
+
+/// A workspace with a solution to `p`, whose `problem.toml` holds `settings`.
+fn with_settings(settings: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/p/problem.toml", settings).write("solutions/p.py", "print(1)\n");
+    workspace
+}
+
+#[test]
+fn a_mistake_in_where_to_submit_is_an_error() {
+    for (settings, error) in [
+        ("[submit]\njudge = 'codefroces'\n", "unknown judge `codefroces`"),
+        ("[submit]\ninstance = 'oj.example'\n", "`oj.example` is not a web address"),
+        ("[submit]\njudge = 'kattis'\ncontest = 'a'\nassignment = 'b'\n", "has both"),
+    ] {
+        with_settings(settings).judge("bundle p").exits(2).says(error);
+    }
+}
+
+#[test]
+fn a_problem_that_states_no_judge_or_no_address_is_still_bundled() {
+    for settings in [
+        "",
+        "url = ''\n",
+        "[submit]\njudge = 'domjudge'\n",
+        "[submit]\njudge = 'kattis'\n",
+        "[submit]\ncontest = 'finals'\n",
+    ] {
+        let bundle = with_settings(settings).judge("bundle p").exits(0);
+        assert_eq!(bundle.stdout, "print(1)\n", "{settings}");
+    }
+}
+
+#[test]
+fn a_url_that_is_no_web_address_gets_only_a_warning() {
+    with_settings("url = 'file:///contest/a.html'\n")
+        .judge("bundle p")
+        .exits(0)
+        .says("`file:///contest/a.html` is not a web address, so it is ignored");
+}
