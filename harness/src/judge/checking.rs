@@ -4,8 +4,8 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::decide::{self, Decision};
-use super::protocol::{PassEnd, Reply};
+use super::decide::{self, PassResult};
+use super::protocol::{HelperAnswer, HelperRun};
 use super::runner::{BatchRun, DialogueRun, Execution, Runner};
 use super::{CaseData, Data, Referee};
 use crate::compile::Program;
@@ -29,7 +29,7 @@ impl Checking<'_> {
         execution: &Execution,
         allowed: &Allowance,
         signs: &Signs,
-    ) -> Result<Decision> {
+    ) -> Result<PassResult> {
         match execution {
             Execution::Batch(BatchRun { run, output, written, .. }) => {
                 match (verdict::failure(run, *written, allowed, signs), output) {
@@ -52,7 +52,12 @@ impl Checking<'_> {
         }
     }
 
-    fn dialogue(&self, ran: &DialogueRun, allowed: &Allowance, signs: &Signs) -> Result<Decision> {
+    fn dialogue(
+        &self,
+        ran: &DialogueRun,
+        allowed: &Allowance,
+        signs: &Signs,
+    ) -> Result<PassResult> {
         let by_interactor = self.reply(&ran.reply, None)?;
         let ruling = decide::dialogue(&ran.dialogue, by_interactor.ruling, allowed, signs);
         let next_input = by_interactor.next_input.filter(|_| ruling.is_accepted());
@@ -74,16 +79,16 @@ impl Checking<'_> {
                 }
                 Ok(decision)
             }
-            _ => Ok(Decision { next_input, ..ruling.into() }),
+            _ => Ok(PassResult { next_input, ..ruling.into() }),
         }
     }
 
     /// Every checker must accept it. With none, it is compared with the answer.
-    pub fn output(&self, output: Data) -> Result<Decision> {
-        let Referee { builder, settings, checkers, nonsense_test, .. } = self.referee;
+    pub fn output(&self, output: Data) -> Result<PassResult> {
+        let Referee { builder, settings, checkers, sanity_check, .. } = self.referee;
         if self.passes_on {
             let next_input = Some(output.private_copy(&builder.cache)?);
-            return Ok(Decision { next_input, ..Ruling::new(Verdict::Accepted, "").into() });
+            return Ok(PassResult { next_input, ..Ruling::new(Verdict::Accepted, "").into() });
         }
         if self.case.options.is_for_timing {
             let remark = "within the limits; it has no answer, and is only for timing";
@@ -96,7 +101,7 @@ impl Checking<'_> {
             if !decision.ruling.is_accepted() || decision.next_input.is_some() {
                 break;
             }
-            if let Some(test) = nonsense_test
+            if let Some(test) = sanity_check
                 && let Some(objection) =
                     test.objection(builder, settings, checker, self.case, &reply)?
             {
@@ -110,23 +115,23 @@ impl Checking<'_> {
     }
 
     /// `checker` is absent for an interactor's.
-    fn reply(&self, reply: &Reply, checker: Option<&Program>) -> Result<Decision> {
+    fn reply(&self, reply: &HelperRun, checker: Option<&Program>) -> Result<PassResult> {
         let settings = self.referee.settings;
         let number = match reply.meaning(settings.protocol) {
-            PassEnd::Ruling(ruling) if !ruling.is_accepted() => return Ok(ruling.into()),
-            PassEnd::Ruling(_) if self.passes_on => {
+            HelperAnswer::Ruling(ruling) if !ruling.is_accepted() => return Ok(ruling.into()),
+            HelperAnswer::Ruling(_) if self.passes_on => {
                 return Ok(Ruling::new(Verdict::Accepted, "").into());
             }
-            PassEnd::Ruling(_) => None,
-            PassEnd::Score(number) => Some(number),
-            PassEnd::NextInput(path) => {
+            HelperAnswer::Ruling(_) => None,
+            HelperAnswer::Score(number) => Some(number),
+            HelperAnswer::NextInput(path) => {
                 let next_input = open_written(&path);
                 fs::remove_file(&path).at(&path)?;
                 let ruling = match next_input {
                     Some(_) => Ruling::new(Verdict::Accepted, ""),
                     None => reply.broken("left a next input that is not a plain file"),
                 };
-                return Ok(Decision { next_input, ..ruling.into() });
+                return Ok(PassResult { next_input, ..ruling.into() });
             }
         };
         // Only Kattis's programs have another way than a zero to say that an output is worth nothing.
@@ -163,8 +168,8 @@ impl Checking<'_> {
     fn score_of_answer(&self, checker: Option<&Program>) -> Result<Option<Number>> {
         let Some((checker, answer)) = checker.zip(self.case.answer) else { return Ok(None) };
         Ok(match self.runner.checker(checker, answer)?.meaning(self.referee.settings.protocol) {
-            PassEnd::Score(number) => Some(number),
-            PassEnd::Ruling(ruling) if ruling.is_accepted() => Some(Number::Share(1.0)),
+            HelperAnswer::Score(number) => Some(number),
+            HelperAnswer::Ruling(ruling) if ruling.is_accepted() => Some(Number::Share(1.0)),
             _ => None,
         })
     }

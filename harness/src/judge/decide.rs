@@ -16,20 +16,20 @@ use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
 /// A ruling, and where the output first departs from the answer if that is the reason for it.
-pub struct Decision {
+pub struct PassResult {
     pub ruling: Ruling,
     pub mismatch: Option<Mismatch>,
     /// The ruling is only on this pass, and the solution is to run again.
     pub next_input: Option<File>,
 }
 
-impl From<Ruling> for Decision {
+impl From<Ruling> for PassResult {
     fn from(ruling: Ruling) -> Self {
         Self { ruling, mismatch: None, next_input: None }
     }
 }
 
-pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Result<Decision> {
+pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Result<PassResult> {
     if rules.mode == Mode::None {
         return Ok(Ruling::new(Verdict::Accepted, "its output is not compared").into());
     }
@@ -51,7 +51,7 @@ pub fn by_comparison(answer: Option<Data>, output: Data, rules: &Rules) -> Resul
         Comparison::Different { expected_at, got_at } => {
             let mismatch = mismatch::find((answer, expected_at), (output, got_at), rules)?;
             let ruling = Ruling::new(Verdict::WrongAnswer, mismatch.difference.to_string());
-            Decision { mismatch: Some(mismatch), ..ruling.into() }
+            PassResult { mismatch: Some(mismatch), ..ruling.into() }
         }
     })
 }

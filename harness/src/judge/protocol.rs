@@ -24,7 +24,7 @@ pub struct CallFiles {
 }
 
 /// What a checker or an interactor did.
-pub struct Reply {
+pub struct HelperRun {
     pub program: PathBuf,
     pub run: Run,
     pub message: String,
@@ -36,7 +36,7 @@ pub struct Reply {
 
 /// How one pass of a solution over a case ends.
 #[derive(Debug, PartialEq)]
-pub enum PassEnd {
+pub enum HelperAnswer {
     Ruling(Ruling),
     /// The output is valid. What the number means depends on the case.
     Score(Number),
@@ -74,7 +74,7 @@ pub fn arguments(protocol: Protocol, files: &CallFiles) -> Vec<PathBuf> {
     }
 }
 
-impl Reply {
+impl HelperRun {
     pub fn read(
         protocol: Protocol,
         program: &Program,
@@ -120,24 +120,24 @@ impl Reply {
     }
 
     /// The first row that applies.
-    pub fn meaning(&self, protocol: Protocol) -> PassEnd {
+    pub fn meaning(&self, protocol: Protocol) -> HelperAnswer {
         use Protocol::*;
         let Self { run, message, .. } = self;
-        PassEnd::Ruling(match (protocol, run.exit) {
+        HelperAnswer::Ruling(match (protocol, run.exit) {
             _ if run.stopped.is_some() => self
                 .broken(format!("{}; its limit is the setting `helper_time_limit`", run.ending())),
             (Kattis, Exit::Code(43)) if self.score.is_some() || self.next_input.is_some() => {
                 self.broken("rejected the output, and yet left a score or another input")
             }
             (Kattis, Exit::Code(42)) if let Some(input) = &self.next_input => {
-                return PassEnd::NextInput(input.clone());
+                return HelperAnswer::NextInput(input.clone());
             }
             (Testlib | Cms | Score, Exit::Code(_)) | (Kattis, Exit::Code(42))
                 if let Some(number) = self.score
                     && (protocol == Testlib
                         || run.exit == Exit::Code(accepting_code(protocol))) =>
             {
-                return PassEnd::Score(number);
+                return HelperAnswer::Score(number);
             }
             (Testlib, Exit::Code(_)) if numbers::claims_part(message, run.exit) => self
                 .broken("gave a partial score that cannot be read; use testlib's `quitp` or `_pc`"),
@@ -187,8 +187,8 @@ mod tests {
     use super::{Protocol::*, Verdict::*, *};
     use crate::process::{Crash, Stop};
 
-    fn reply(exit: Exit) -> Reply {
-        Reply {
+    fn reply(exit: Exit) -> HelperRun {
+        HelperRun {
             program: "checker".into(),
             run: Run::ended(exit, None),
             message: String::new(),
@@ -198,11 +198,11 @@ mod tests {
         }
     }
 
-    fn verdict(reply: &Reply, protocol: Protocol) -> Option<Verdict> {
+    fn verdict(reply: &HelperRun, protocol: Protocol) -> Option<Verdict> {
         match reply.meaning(protocol) {
-            PassEnd::Ruling(ruling) => Some(ruling.verdict),
-            PassEnd::Score(_) => Some(PartlyCorrect),
-            PassEnd::NextInput(_) => None,
+            HelperAnswer::Ruling(ruling) => Some(ruling.verdict),
+            HelperAnswer::Score(_) => Some(PartlyCorrect),
+            HelperAnswer::NextInput(_) => None,
         }
     }
 
@@ -226,15 +226,15 @@ mod tests {
     #[test]
     fn what_else_a_checker_did_outranks_its_code() {
         let code = |code| reply(Exit::Code(code));
-        let scored = |exit| Reply { score: Some(Number::Share(0.5)), ..code(exit) };
+        let scored = |exit| HelperRun { score: Some(Number::Share(0.5)), ..code(exit) };
         let stopped = Run::ended(Exit::Code(0), Some(Stop::Wall));
         for (row, (protocol, reply, expected)) in [
             (Testlib, reply(Exit::Crash(Crash::Abort)), Some(JudgeError)),
-            (Testlib, Reply { run: stopped, ..code(0) }, Some(JudgeError)),
-            (Testlib, Reply { has_crashed: true, ..code(1) }, Some(JudgeError)),
+            (Testlib, HelperRun { run: stopped, ..code(0) }, Some(JudgeError)),
+            (Testlib, HelperRun { has_crashed: true, ..code(1) }, Some(JudgeError)),
             (
                 Testlib,
-                Reply { message: "partially correct (5)".into(), ..code(0) },
+                HelperRun { message: "partially correct (5)".into(), ..code(0) },
                 Some(JudgeError),
             ),
             (Testlib, scored(1), Some(PartlyCorrect)),
@@ -244,10 +244,10 @@ mod tests {
             (Score, scored(1), Some(WrongAnswer)),
             (Score, code(0), Some(JudgeError)),
             (Cms, code(0), Some(JudgeError)),
-            (Kattis, Reply { has_crashed: true, ..code(43) }, Some(WrongAnswer)),
+            (Kattis, HelperRun { has_crashed: true, ..code(43) }, Some(WrongAnswer)),
             (Kattis, scored(42), Some(PartlyCorrect)),
             (Kattis, scored(43), Some(JudgeError)),
-            (Kattis, Reply { next_input: Some("next".into()), ..code(42) }, None),
+            (Kattis, HelperRun { next_input: Some("next".into()), ..code(42) }, None),
         ]
         .into_iter()
         .enumerate()

@@ -11,10 +11,10 @@ use anyhow::Result;
 
 use super::checking::Checking;
 use super::data::CaseData;
-use super::decide::Decision;
-use super::nonsense::NonsenseTest;
+use super::decide::PassResult;
 use super::runner::{BatchRun, Execution, Runner};
-use super::{Data, OpenProblem, Session, traps};
+use super::sanity_check::CheckerSanityCheck;
+use super::{Data, OpenProblem, Session, io_hints};
 use crate::cache::{Digest, Fingerprint};
 use crate::case::Case;
 use crate::compare::{Mode, Rules};
@@ -39,7 +39,7 @@ pub struct Referee<'a> {
     pub(super) checkers: Vec<Program>,
     interactor: Option<Program>,
     way: Way,
-    pub(super) nonsense_test: Option<Arc<NonsenseTest<'a>>>,
+    pub(super) sanity_check: Option<Arc<CheckerSanityCheck<'a>>>,
 }
 
 pub struct Outcome {
@@ -94,7 +94,7 @@ impl<'a> Referee<'a> {
             settings: &problem.settings.judging,
             builder,
             way: Way::Plain,
-            nonsense_test: NonsenseTest::for_problem(problem).map(Arc::new),
+            sanity_check: CheckerSanityCheck::for_problem(problem).map(Arc::new),
             checkers: problem
                 .checkers
                 .iter()
@@ -113,7 +113,7 @@ impl<'a> Referee<'a> {
         let ids =
             |programs: &[Program]| programs.iter().map(|program| program.id).collect::<Vec<_>>();
         let programs = (ids(&self.checkers), ids(self.interactor.as_slice()));
-        let tested_on = self.nonsense_test.iter().flat_map(|test| test.files());
+        let tested_on = self.sanity_check.iter().flat_map(|test| test.files());
         let tested_on: Vec<_> = tested_on
             .map(|file| Fingerprint::take(file, None).map(|print| print.digest).ok())
             .collect();
@@ -190,12 +190,12 @@ impl<'a> Referee<'a> {
     ) -> Result<Outcome> {
         let mut runner = self.runner(case)?;
         let (execution, decision, usage) = self.run_passes(&mut runner, solution, case, allowed)?;
-        let Decision { ruling: Ruling { verdict, message, score }, mismatch, .. } = decision;
+        let PassResult { ruling: Ruling { verdict, message, score }, mismatch, .. } = decision;
         let trap = match &execution {
             Execution::Batch(ran)
                 if verdict != Verdict::Accepted && (!ran.has_printed || ran.output.is_none()) =>
             {
-                traps::explain(self.settings, solution, &entries(&ran.folder), ran.has_printed)
+                io_hints::explain(self.settings, solution, &entries(&ran.folder), ran.has_printed)
             }
             _ => None,
         };
@@ -252,7 +252,7 @@ impl<'a> Referee<'a> {
         solution: &Program,
         case: CaseData,
         allowed: &Allowance,
-    ) -> Result<(Execution, Decision, Usage)> {
+    ) -> Result<(Execution, PassResult, Usage)> {
         let (mut peak, mut pass) = (Usage::default(), 0);
         loop {
             let (has_dialogue, passes_on, most) = match &self.settings.passes {

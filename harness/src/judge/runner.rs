@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::protocol::{self, CallFiles, Reply};
+use super::protocol::{self, CallFiles, HelperRun};
 use super::{CaseData, Data};
 use crate::cache::Scratch;
 use crate::case::CaseOptions;
@@ -54,7 +54,7 @@ pub struct BatchRun {
 
 pub struct DialogueRun {
     pub dialogue: Dialogue,
-    pub reply: Reply,
+    pub reply: HelperRun,
     /// The interactor's, if the protocol has one.
     pub log: Option<File>,
 }
@@ -168,8 +168,13 @@ impl<'a> Runner<'a> {
             protocol::accepting_code(protocol),
             self.scratch.path(DIALOGUE).into(),
         )?;
-        let reply =
-            Reply::read(protocol, interactor, dialogue.interactor.clone(), None, &files.feedback);
+        let reply = HelperRun::read(
+            protocol,
+            interactor,
+            dialogue.interactor.clone(),
+            None,
+            &files.feedback,
+        );
         Ok(DialogueRun {
             dialogue,
             reply,
@@ -177,7 +182,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub fn checker(&self, checker: &Program, output: Data) -> Result<Reply> {
+    pub fn checker(&self, checker: &Program, output: Data) -> Result<HelperRun> {
         let protocol = self.settings.protocol;
         // A checker that asks for no passes is shown only the last output.
         let input = if protocol == Protocol::Kattis { self.input() } else { self.case.input };
@@ -197,7 +202,7 @@ impl<'a> Runner<'a> {
             &self.builder.executor,
             self.way,
         )?;
-        Ok(Reply::read(protocol, checker, run, stdout, &files.feedback))
+        Ok(HelperRun::read(protocol, checker, run, stdout, &files.feedback))
     }
 
     /// Copies, in a folder that holds nothing else.

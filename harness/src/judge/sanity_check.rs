@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::protocol::{PassEnd, Reply};
+use super::protocol::{HelperAnswer, HelperRun};
 use super::runner::Runner;
 use super::{CaseData, Data};
 use crate::case::Case;
@@ -20,13 +20,13 @@ use crate::workspace::Problem;
 const NONSENSE: &[u8] = b"#judge: this is nonsense, which every checker should reject\n";
 
 /// Tries a checker once, when it first accepts something.
-pub struct NonsenseTest<'a> {
+pub struct CheckerSanityCheck<'a> {
     /// Always the same one, so that the finding does not depend on which cases run.
     case: Option<&'a Case>,
-    reply: OnceLock<Result<Reply, Diagnostic>>,
+    reply: OnceLock<Result<HelperRun, Diagnostic>>,
 }
 
-impl<'a> NonsenseTest<'a> {
+impl<'a> CheckerSanityCheck<'a> {
     /// `None` if there is no reason for doubt.
     pub fn for_problem(problem: &'a Problem) -> Option<Self> {
         let case = problem.cases.iter().find(|case| case.fault.is_none());
@@ -47,7 +47,7 @@ impl<'a> NonsenseTest<'a> {
         settings: &JudgingSettings,
         checker: &Program,
         case: CaseData,
-        acceptance: &Reply,
+        acceptance: &HelperRun,
     ) -> Result<Option<Diagnostic>> {
         let reply = self.reply.get_or_init(|| {
             let runner = Runner::new(
@@ -61,10 +61,10 @@ impl<'a> NonsenseTest<'a> {
         });
         let reply = reply.as_ref().map_err(Diagnostic::clone)?;
         let verdict = match reply.meaning(settings.protocol) {
-            PassEnd::Ruling(ruling) => ruling.verdict,
-            PassEnd::Score(Number::Share(1.0)) => Verdict::Accepted,
-            PassEnd::Score(_) => Verdict::PartlyCorrect,
-            PassEnd::NextInput(_) => Verdict::JudgeError,
+            HelperAnswer::Ruling(ruling) => ruling.verdict,
+            HelperAnswer::Score(Number::Share(1.0)) => Verdict::Accepted,
+            HelperAnswer::Score(_) => Verdict::PartlyCorrect,
+            HelperAnswer::NextInput(_) => Verdict::JudgeError,
         };
         let name = path_text(&checker.source.path);
         let cause = match verdict {
@@ -84,7 +84,7 @@ impl<'a> NonsenseTest<'a> {
     }
 }
 
-fn speaks_like_cms(reply: &Reply) -> bool {
+fn speaks_like_cms(reply: &HelperRun) -> bool {
     let is_score =
         |line: &str| line.trim().parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score));
     reply.message.lines().any(|line| is_score(line) || line.starts_with("translate:"))
