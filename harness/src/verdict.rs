@@ -6,13 +6,18 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::message::Diagnostic;
-use crate::process::{Crash, Exit, Limits, Run, Stop};
+use crate::process::{Crash, Exit, Limits, Run, Stop, Usage};
 use crate::units::{Bytes, time};
 
+/// Only lines of stderr that are shorter than this are searched for [`Signs`], since matching a
+/// glob can take time quadratic in the line's length.
+const SIGN_LINE_LIMIT: usize = 2000;
+
+/// How a solution did on a case, or on a whole problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
-    /// It earned part of its score.
+    /// The output earned only a part of the full score.
     PartlyCorrect,
     WrongAnswer,
     TimeLimit,
@@ -22,11 +27,12 @@ pub enum Verdict {
     CompileError,
     /// The problem's own files or the harness failed.
     JudgeError,
-    /// There was nothing to compare against.
+    /// The run was in order, but nothing could say whether its output is right.
     Unchecked,
 }
 
 impl Verdict {
+    /// Every verdict, in the order in which a summary lists them.
     pub const ALL: [Self; 10] = [
         Self::Accepted,
         Self::WrongAnswer,
@@ -40,7 +46,7 @@ impl Verdict {
         Self::PartlyCorrect,
     ];
 
-    /// Its output was taken, whatever it then scored.
+    /// Whether the output was found valid, whatever it then scored.
     pub fn is_valid(self) -> bool {
         matches!(self, Self::Accepted | Self::PartlyCorrect)
     }
@@ -50,11 +56,12 @@ impl Verdict {
         matches!(self, Self::PartlyCorrect | Self::Unchecked)
     }
 
-    /// Whether a build with checks might explain it.
+    /// Whether a build with run-time checks might explain the verdict.
     pub fn may_have_cause(self) -> bool {
         matches!(self, Self::WrongAnswer | Self::RuntimeError)
     }
 
+    /// The exit status that the verdict calls for. `UNCHECKED` fails unless it is allowed.
     pub fn status(self, allow_unchecked: bool) -> Status {
         match self {
             Self::Accepted => Status::Passed,
@@ -67,7 +74,7 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
+        let abbreviation = match self {
             Self::Accepted => "AC",
             Self::PartlyCorrect => "PC",
             Self::WrongAnswer => "WA",
@@ -78,7 +85,8 @@ impl fmt::Display for Verdict {
             Self::CompileError => "CE",
             Self::JudgeError => "JE",
             Self::Unchecked => "UNCHECKED",
-        })
+        };
+        f.pad(abbreviation)
     }
 }
 
@@ -93,7 +101,7 @@ impl Serialize for Verdict {
 pub enum Status {
     Passed = 0,
     Failed = 1,
-    /// Not the solution's fault.
+    /// Something failed that is not the solution's fault.
     Broken = 2,
     Interrupted = 130,
 }
@@ -103,11 +111,13 @@ pub enum Status {
 pub struct Ruling {
     pub verdict: Verdict,
     pub message: Diagnostic,
-    /// If a checker gave one: a share from 0 to 1 or, where there is no full score, the number itself.
+    /// The checker's score, if it gave one. This is a share from 0 to 1 or, where there is no full
+    /// score, the number itself.
     pub score: Option<f64>,
 }
 
 impl Ruling {
+    /// A ruling that has no score.
     pub fn new(verdict: Verdict, message: impl Into<Diagnostic>) -> Self {
         Self { verdict, message: message.into(), score: None }
     }
@@ -121,27 +131,33 @@ impl Ruling {
 /// so that a traceback which only quotes such words from the source does not match.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Signs {
-    /// Of an uncaught exception, whose exit code may be that of an ordinary rejection.
+    /// Lines that report an uncaught exception, whose exit code may be that of an ordinary
+    /// rejection.
     pub crash_signs: Vec<String>,
+    /// Lines that report a failed allocation.
     pub memory_signs: Vec<String>,
+    /// Lines that report a stack overflow.
     pub stack_signs: Vec<String>,
 }
 
 impl Signs {
+    /// Adds the signs of `other` to these.
     pub fn extend(&mut self, other: &Self) {
         self.crash_signs.extend_from_slice(&other.crash_signs);
         self.memory_signs.extend_from_slice(&other.memory_signs);
         self.stack_signs.extend_from_slice(&other.stack_signs);
     }
 
+    /// Whether the run's stderr reports an uncaught exception.
     pub fn show_crash(&self, run: &Run) -> bool {
         last_line_with(run, &self.crash_signs).is_some()
     }
 
-    /// An error that was survived, and so came before the report of the crash, does not count.
+    /// Whether one of `signs` names the error that ended the run. An error that the program
+    /// survived, and which so came before the report of the crash, does not count.
     fn end_with(&self, run: &Run, signs: &[String]) -> bool {
-        last_line_with(run, signs)
-            .is_some_and(|line| Some(line) >= last_line_with(run, &self.crash_signs))
+        let Some(error_line) = last_line_with(run, signs) else { return false };
+        last_line_with(run, &self.crash_signs).is_none_or(|crash_line| error_line >= crash_line)
     }
 }
 
@@ -154,51 +170,59 @@ pub struct Allowance {
 }
 
 impl Allowance {
+    /// The limits at which a run is killed. They are looser, so that a near miss can be measured.
     pub fn limits(&self) -> Limits {
         Limits::for_solution(self.time, self.memory, self.output)
     }
 }
 
-/// Why a run fails whatever it printed. A limit outranks the crash that it causes: a program
-/// killed for memory also dies of a signal.
+/// Says why a run fails whatever it printed, or returns `None` if it kept to its limits and ended
+/// well. `output` is how much it wrote.
+///
+/// The first row that applies decides. A limit outranks the crash that it causes: a program that is
+/// killed for its memory also dies of a signal.
 pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> Option<Ruling> {
-    use Verdict::*;
-    let (cpu, wall, memory) = (run.usage.cpu, run.usage.wall, run.usage.memory);
-    let stopped = if run.stopped.is_some() { "stopped at" } else { "used" };
-    let (verdict, cause): (_, String) = match run.stopped {
+    let Usage { cpu, wall, memory } = run.usage;
+    let verb = if run.stopped.is_some() { "stopped at" } else { "used" };
+    let ruling = match run.stopped {
         _ if overflowed_stack(run, allowed, signs) => {
-            (RuntimeError, "stack overflow: the recursion is endless or too deep".into())
+            let cause = "stack overflow: the recursion is endless or too deep";
+            Ruling::new(Verdict::RuntimeError, cause.to_owned())
         }
         _ if memory > allowed.memory => {
-            (MemoryLimit, format!("{stopped} {memory} of memory; the limit is {}", allowed.memory))
+            let cause = format!("{verb} {memory} of memory; the limit is {}", allowed.memory);
+            Ruling::new(Verdict::MemoryLimit, cause)
         }
         _ if output > allowed.output || run.exit == Exit::Crash(Crash::FileTooLarge) => {
-            (OutputLimit, format!("wrote more than the output_limit of {}", allowed.output))
+            let cause = format!("wrote more than the output_limit of {}", allowed.output);
+            Ruling::new(Verdict::OutputLimit, cause)
         }
-        _ if cpu > allowed.time => (
-            TimeLimit,
-            format!("{stopped} {} of CPU time; the limit is {}", time(cpu), time(allowed.time)),
-        ),
-        Some(Stop::Starved) => (
-            JudgeError,
-            format!(
-                "got only {} of CPU time in {}: the machine is too busy",
-                time(cpu),
-                time(wall)
-            ),
-        ),
-        Some(_) => (
-            TimeLimit,
-            format!("idle: stopped after {}, having used {} of CPU time", time(wall), time(cpu)),
-        ),
+        _ if cpu > allowed.time => {
+            let limit = time(allowed.time);
+            let cause = format!("{verb} {} of CPU time; the limit is {limit}", time(cpu));
+            Ruling::new(Verdict::TimeLimit, cause)
+        }
+        Some(Stop::Starved) => {
+            let cpu = time(cpu);
+            let wall = time(wall);
+            let cause = format!("got only {cpu} of CPU time in {wall}: the machine is too busy");
+            Ruling::new(Verdict::JudgeError, cause)
+        }
+        Some(_) => {
+            let cpu = time(cpu);
+            let wall = time(wall);
+            let cause = format!("idle: stopped after {wall}, having used {cpu} of CPU time");
+            Ruling::new(Verdict::TimeLimit, cause)
+        }
         None if run.succeeded() => return None,
-        None if signs.end_with(run, &signs.memory_signs) => (
-            MemoryLimit,
-            format!("asked for more memory than it could get; the limit is {}", allowed.memory),
-        ),
-        None => (RuntimeError, run.exit.to_string()),
+        None if signs.end_with(run, &signs.memory_signs) => {
+            let limit = allowed.memory;
+            let cause = format!("asked for more memory than it could get; the limit is {limit}");
+            Ruling::new(Verdict::MemoryLimit, cause)
+        }
+        None => Ruling::new(Verdict::RuntimeError, run.exit.to_string()),
     };
-    Some(Ruling::new(verdict, cause))
+    Some(ruling)
 }
 
 /// Whether other programs running beside it may be all that made this run too slow.
@@ -209,27 +233,37 @@ pub fn may_be_due_to_load(run: &Run, allowed: &Allowance) -> bool {
     }
 }
 
+/// Whether the run died of a stack overflow, as the system, the stack's size or the runtime shows.
 fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
-    let out_of_room =
+    if run.exit == Exit::Crash(Crash::StackOverflow) {
+        return true;
+    }
+    let may_have_run_out_of_memory =
         run.exit == Exit::Crash(Crash::InvalidMemoryAccess) || run.stopped == Some(Stop::Memory);
-
-    run.exit == Exit::Crash(Crash::StackOverflow)
-        || out_of_room && run.stack.0 > allowed.memory.0 / 2
-        || run.stopped.is_none() && !run.succeeded() && signs.end_with(run, &signs.stack_signs)
+    let was_mostly_stack = run.stack.0 > allowed.memory.0 / 2;
+    if may_have_run_out_of_memory && was_mostly_stack {
+        return true;
+    }
+    let failed_by_itself = run.stopped.is_none() && !run.succeeded();
+    failed_by_itself && signs.end_with(run, &signs.stack_signs)
 }
 
+/// The index of the last line of the run's stderr that matches one of `signs`.
 fn last_line_with(run: &Run, signs: &[String]) -> Option<usize> {
     let patterns: Vec<_> = signs.iter().filter_map(|sign| glob::Pattern::new(sign).ok()).collect();
     let stderr = String::from_utf8_lossy(&run.stderr);
-    // Matching can take time quadratic in the line's length.
-    let matches =
-        |line: &str| line.len() < 2000 && patterns.iter().any(|pattern| pattern.matches(line));
-    stderr.lines().enumerate().filter(|(_, line)| matches(line)).map(|(number, _)| number).last()
+    let mut last = None;
+    for (index, line) in stderr.lines().enumerate() {
+        if line.len() < SIGN_LINE_LIMIT && patterns.iter().any(|pattern| pattern.matches(line)) {
+            last = Some(index);
+        }
+    }
+    last
 }
+
 #[cfg(test)]
 mod tests {
     use super::{Verdict::*, *};
-    use crate::process::Usage;
 
     const ALLOWED: Allowance =
         Allowance { time: Duration::from_secs(1), memory: Bytes::mib(100), output: Bytes::mib(1) };
