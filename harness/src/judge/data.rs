@@ -1,6 +1,6 @@
 //! An input, an answer or an output, wherever it is held.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
@@ -16,79 +16,89 @@ use crate::process::Cancel;
 use crate::settings::JudgingSettings;
 use crate::units::Bytes;
 
+/// A text that can be read from its start any number of times.
 #[derive(Clone, Copy)]
 pub enum Data<'a> {
-    /// A user's file. Unless it is `raw`, it is read in its clean form.
-    Stored {
-        path: &'a Path,
-        raw: bool,
-        cancel: &'a Cancel,
-    },
+    /// A user's file, which is read in its clean form unless it is `raw`.
+    Stored { path: &'a Path, raw: bool, cancel: &'a Cancel },
     /// An open file, taken as it is. Only one reader may use it at a time.
     Open(&'a File),
+    /// A text in memory, taken as it is.
     Bytes(&'a [u8]),
 }
 
 impl<'a> Data<'a> {
-    /// Its content, and the size of the file that holds it.
+    /// A text with nothing in it.
+    pub const EMPTY: Self = Self::Bytes(&[]);
+
+    /// Returns a reader of the content, and the size of the file that holds it.
     pub fn read(self) -> Result<(Box<dyn Read + 'a>, Bytes)> {
         match self {
             Self::Stored { path, raw, cancel } => {
                 let (file, size) = open_plain(path)?;
                 if size > LARGEST_CASE {
-                    return Err(fault_at(
-                        path,
-                        format!("larger than the limit of {LARGEST_CASE}"),
-                        "use a smaller case",
-                    ));
+                    let cause = format!("larger than the limit of {LARGEST_CASE}");
+                    return Err(fault_at(path, cause, "use a smaller case"));
                 }
-                Ok((
-                    if raw {
-                        Box::new(file)
-                    } else {
-                        Box::new(cancel.reader(text::clean(file).at(path)?))
-                    },
-                    size,
-                ))
+                if raw {
+                    return Ok((Box::new(file), size));
+                }
+                let clean = text::clean(file).at(path)?;
+                Ok((Box::new(cancel.reader(clean)), size))
             }
             Self::Open(mut file) => {
                 file.rewind()?;
-                Ok((Box::new(file), Bytes(file.metadata()?.len())))
+                let size = Bytes(file.metadata()?.len());
+                Ok((Box::new(file), size))
             }
             Self::Bytes(bytes) => Ok((Box::new(bytes), Bytes(bytes.len() as u64))),
         }
     }
 
-    /// Its start, for a report to show.
+    /// Returns a reader of the content.
+    pub fn reader(self) -> Result<Box<dyn Read + 'a>> {
+        let (reader, _) = self.read()?;
+        Ok(reader)
+    }
+
+    /// The size of the file that holds the content, which may differ from that of its clean form.
+    pub fn size(self) -> Result<Bytes> {
+        let (_, size) = self.read()?;
+        Ok(size)
+    }
+
+    /// Reads the start of the content, for a report to show.
     pub fn preview(self) -> Result<Preview> {
         let (reader, size) = self.read()?;
         Ok(Preview::read(reader, size)?)
     }
 
+    /// Reads the whole content into memory.
     pub fn to_vec(self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.read()?.0.read_to_end(&mut bytes)?;
+        self.reader()?.read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// For a program's arguments. It never gets the path of a user's file, which it could write to.
+    /// Makes a copy whose path can be given to a program. A program never gets the path of a user's
+    /// file, since it could write to that.
     pub fn copy_to(self, path: &Path) -> Result<()> {
         // Truncating an existing file would make ext4 write the new content out at once.
-        let _ = std::fs::remove_file(path);
-        let mut source = self.read()?.0;
-        File::create_new(path)
-            .and_then(|mut file| io::copy(&mut source, &mut file))
-            .at(path)
-            .map(drop)
+        let _ = fs::remove_file(path);
+        let mut reader = self.reader()?;
+        let mut copy = File::create_new(path).at(path)?;
+        io::copy(&mut reader, &mut copy).at(path)?;
+        Ok(())
     }
 
-    /// For a program's stdin. Even a file that is open only for reading can be opened again for writing.
+    /// Makes a copy that can be a program's stdin. The original will not do, since even a file that
+    /// is open only for reading can be opened again for writing.
     pub fn private_copy(self, cache: &Cache) -> Result<File> {
-        cache.temporary_copy(self.read()?.0).context("cannot make a copy of the input")
+        cache.temporary_copy(self.reader()?).context("cannot make a copy of the input")
     }
 }
 
-/// What a program is judged on.
+/// What a program is judged on: a stored case, or an input that was just generated or pasted.
 #[derive(Clone, Copy)]
 pub struct CaseData<'a> {
     pub input: Data<'a>,
@@ -97,6 +107,7 @@ pub struct CaseData<'a> {
 }
 
 impl<'a> CaseData<'a> {
+    /// A stored case's files, read as the settings say.
     pub fn of(case: &'a Case, settings: &JudgingSettings, cancel: &'a Cancel) -> Self {
         let stored = |path: &'a PathBuf| Data::Stored { path, raw: settings.raw, cancel };
         Self {
@@ -107,7 +118,10 @@ impl<'a> CaseData<'a> {
     }
 }
 
+/// Compares an output with an answer, without reading either into memory.
 pub(super) fn compare_data(answer: Data, output: Data, rules: &Rules) -> Result<Comparison> {
-    let ((expected, expected_size), (got, got_size)) = (answer.read()?, output.read()?);
-    Ok(compare::compare(expected, got, rules, expected_size.max(got_size).0)?)
+    let (expected, expected_size) = answer.read()?;
+    let (got, got_size) = output.read()?;
+    let larger_size = expected_size.max(got_size);
+    Ok(compare::compare(expected, got, rules, larger_size.0)?)
 }

@@ -17,16 +17,18 @@ use crate::process::{self, Exit};
 use crate::source::Source;
 use crate::workspace::Problem;
 
-/// Also what the usual `freopen` asks for.
+/// The file from which a debugger feeds the program's stdin. The usual `freopen` asks for it too.
 const INPUT_FOR_DEBUGGER: &str = "input.txt";
 
+/// How a run on the terminal ended.
 pub struct Ended {
     pub exit: Exit,
-    /// The problem's `output_file`, if the solution wrote it.
+    /// The problem's `output_file`, if the solution wrote it in a temporary folder.
     pub output_file: Option<File>,
 }
 
-/// Without a case, the input is the harness's own stdin. `start` is where the user stands.
+/// Runs a program on a case or, if there is none, on the harness's own stdin. `start` is the folder
+/// from which the user started the harness.
 pub fn run(
     session: &Session,
     problem: &Problem,
@@ -34,65 +36,76 @@ pub fn run(
     case: Option<&Case>,
     start: &Path,
 ) -> Result<Ended> {
-    let (settings, cache) = (&problem.settings.judging, &session.builder.cache);
-    let (scratch, options) =
-        (cache.scratch()?, case.map_or(&problem.default_options, |case| &case.options));
-    let input = case.map(|case| CaseData::of(case, settings, session.builder.cancel()).input);
-    // A user who keeps the problem's input file where they stand means that one.
-    let lacks_input_file =
-        settings.input_file.as_ref().is_some_and(|name| !start.join(name).exists());
-    let is_in_place = case.is_none() && !lacks_input_file && !problem.settings.sandbox;
+    let settings = &problem.settings.judging;
+    let cache = &session.builder.cache;
+    let scratch = cache.scratch()?;
+    let options = case.map_or(&problem.default_options, |case| &case.options);
+    let input = case.map(|case| CaseData::of(case, settings, session.cancel()).input);
+
+    let is_in_place = case.is_none() && can_run_in(start, problem);
     let folder = if is_in_place { start.to_owned() } else { prepare_folder(&scratch, options)? };
-    match (settings.input_file.as_ref().filter(|_| !is_in_place), input) {
-        (Some(name), Some(input)) => input.copy_to(&folder.join(name))?,
-        (Some(name), None) => {
-            Data::Open(&cache.temporary_copy(io::stdin())?).copy_to(&folder.join(name))?
+    if !is_in_place && let Some(name) = &settings.input_file {
+        let path = folder.join(name);
+        match input {
+            Some(input) => input.copy_to(&path)?,
+            None => {
+                let typed = cache.temporary_copy(io::stdin())?;
+                Data::Open(&typed).copy_to(&path)?;
+            }
         }
-        (None, _) => {}
     }
+
     let stdin = input.map(|input| input.private_copy(cache)).transpose()?;
     let arguments = if case.is_some() { &options.solution_args[..] } else { &[] };
-    let job = program.job(
-        &folder,
-        arguments,
-        problem.settings.allowance(&program.source.language).limits(),
-    );
-    let exit = process::run_on_terminal(&job, stdin, session.builder.cancel())
+    let limits = problem.settings.allowance(&program.source.language).limits();
+    let job = program.job(&folder, arguments, limits);
+    let exit = process::run_on_terminal(&job, stdin, session.cancel())
         .with_context(|| path_text(&program.source.path))?;
-    let output_file = settings
-        .output_file
-        .as_ref()
-        .filter(|_| !is_in_place)
-        .and_then(|name| open_written(&folder.join(name)));
+
+    let output_file = match &settings.output_file {
+        Some(name) if !is_in_place => open_written(&folder.join(name)),
+        _ => None,
+    };
     Ok(Ended { exit, output_file })
 }
 
+/// Whether a run that has no case can take the user's own folder as its working folder.
+fn can_run_in(folder: &Path, problem: &Problem) -> bool {
+    // A user who keeps the problem's input file in that folder means that file to be read.
+    let input_file = problem.settings.judging.input_file.as_ref();
+    let lacks_input_file = input_file.is_some_and(|name| !folder.join(name).exists());
+    !lacks_input_file && !problem.settings.sandbox
+}
+
+/// Starts the language's debugger on a program. The input is empty if there is no case.
 pub fn debug(
     session: &Session,
     problem: &Problem,
     program: &Program,
     case: Option<&Case>,
 ) -> Result<Exit> {
-    let (settings, scratch) = (&problem.settings.judging, session.builder.cache.scratch()?);
-    let folder =
-        prepare_folder(&scratch, case.map_or(&problem.default_options, |case| &case.options))?;
-    let input = case.map_or(Data::Bytes(&[]), |case| {
-        CaseData::of(case, settings, session.builder.cancel()).input
-    });
-    for name in settings.input_file.iter().map(AsRef::as_ref).chain([Path::new(INPUT_FOR_DEBUGGER)])
-    {
+    let settings = &problem.settings.judging;
+    let scratch = session.builder.cache.scratch()?;
+    let options = case.map_or(&problem.default_options, |case| &case.options);
+    let folder = prepare_folder(&scratch, options)?;
+
+    let input = match case {
+        Some(case) => CaseData::of(case, settings, session.cancel()).input,
+        None => Data::EMPTY,
+    };
+    if let Some(name) = &settings.input_file {
         input.copy_to(&folder.join(name))?;
     }
-    let job = program.debugger_job(
-        &folder,
-        INPUT_FOR_DEBUGGER,
-        problem.settings.allowance(&program.source.language).limits(),
-    )?;
-    process::run_on_terminal(&job, None, session.builder.cancel())
+    input.copy_to(&folder.join(INPUT_FOR_DEBUGGER))?;
+
+    let limits = problem.settings.allowance(&program.source.language).limits();
+    let job = program.debugger_job(&folder, INPUT_FOR_DEBUGGER, limits)?;
+    process::run_on_terminal(&job, None, session.cancel())
 }
 
 /// The first case that the solution failed when it was last tested, or else the first of all.
 pub fn case_to_debug<'a>(root: &Root, problem: &'a Problem, solution: &Source) -> Option<&'a Case> {
     let failures = result_cache::latest_failures(root, &solution.path);
-    problem.cases.iter().find(|case| failures.contains(&case.name)).or(problem.cases.first())
+    let first_failed = problem.cases.iter().find(|case| failures.contains(&case.name));
+    first_failed.or(problem.cases.first())
 }

@@ -1,6 +1,7 @@
 //! Checks an input against a problem's shape and its validators.
 
 use std::io::BufReader;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 
@@ -9,11 +10,15 @@ use super::{Data, HelperCall, Session};
 use crate::case::CaseOptions;
 use crate::compile::Program;
 use crate::message::{Diagnostic, clip, path_text, text_of};
-use crate::process::{Exit, Limits};
+use crate::process::{Exit, Limits, Run};
 use crate::settings::JudgingSettings;
 use crate::shape::Shape;
 use crate::workspace::Problem;
 
+/// How many characters of a validator's stderr are shown.
+const LONGEST_MESSAGE: usize = 1000;
+
+/// Everything that says which inputs a problem allows, ready to run.
 pub struct Validators<'a> {
     session: &'a Session,
     settings: &'a JudgingSettings,
@@ -22,66 +27,93 @@ pub struct Validators<'a> {
 }
 
 impl<'a> Validators<'a> {
+    /// Parses the problem's shape and builds its validators.
     pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
         let shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
-        let (sources, build) =
-            (problem.validators()?, |source| session.builder.build_helper(source));
-        let programs = sources.iter().map(build).collect::<Result<_>>()?;
+        let sources = problem.validators()?;
+        let mut programs = Vec::new();
+        for source in sources.iter() {
+            programs.push(session.builder.build_helper(source)?);
+        }
         Ok(Self { session, settings: &problem.settings.judging, shape, programs })
     }
 
+    /// Whether the problem has neither a shape nor a validator, so that any input passes.
     pub fn is_empty(&self) -> bool {
         self.shape.is_none() && self.programs.is_empty()
     }
 
-    /// The first objection, if there is one. `Err` if a validator hangs.
+    /// Returns the first objection to an input, if there is one. A validator that hangs is an
+    /// `Err`.
     pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<Diagnostic>> {
         if let Some(shape) = &self.shape
-            && let Some(objection) = shape.check(BufReader::new(input.read()?.0))?
+            && let Some(objection) = shape.check(BufReader::new(input.reader()?))?
         {
             return Ok(Some(objection.into()));
         }
-        let builder = &self.session.builder;
-        for program in &self.programs {
-            let path = &program.source.path;
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let args = options
-                .validator_args
-                .get(&*name)
-                .or(options.validator_args.get(""))
-                .into_iter()
-                .flatten();
-            let limits = Limits::for_helper(self.settings.helper_time_limit);
-            // These are scripts, whose interpreters take no arguments and have their own exit codes.
-            let is_script = path.extension().is_some_and(|extension| extension == "ctd");
-            let arguments: Vec<_> = if is_script {
-                Vec::new()
-            } else {
-                args.chain(&options.solution_args).cloned().collect()
-            };
-            let call = HelperCall {
-                input: Some(input),
-                files: program.source.is_folder().then_some(path),
-                ..HelperCall::new(program, &arguments, limits)
-            };
-            let run = call.run(builder)?;
-            if run.stopped.is_some() {
-                bail!("{} {}", path_text(path), run.ending());
-            }
-            // Validators commonly reject by a failed assertion, so a crash counts as an objection.
-            if run.exit != Exit::Code(accepting_code(self.settings.protocol))
-                && !(is_script && run.succeeded())
-            {
-                let text = text_of(program.clean_stderr(&run.stderr).trim_ascii());
-                let text = if program.signs().show_crash(&run) {
-                    text.lines().last().unwrap_or_default()
-                } else {
-                    &text
-                };
-                let cause = format!("{} {}", path_text(path), run.exit);
-                return Ok(Some(Diagnostic::new(cause).details(&clip(text, 1000))));
+        for validator in &self.programs {
+            let run = self.run(validator, input, options)?;
+            if !self.accepts(validator, &run) {
+                return Ok(Some(explain_rejection(validator, &run)));
             }
         }
         Ok(None)
     }
+
+    /// Runs one validator to its end.
+    fn run(&self, validator: &Program, input: Data, options: &CaseOptions) -> Result<Run> {
+        let path = &validator.source.path;
+        let arguments = arguments_for(path, options);
+        let limits = Limits::for_helper(self.settings.helper_time_limit);
+        let mut call = HelperCall::new(validator, &arguments, limits);
+        call.input = Some(input);
+        if validator.source.is_folder() {
+            call.files = Some(path);
+        }
+        let run = call.run(&self.session.builder)?;
+        if run.stopped.is_some() {
+            bail!("{} {}", path_text(path), run.ending());
+        }
+        Ok(run)
+    }
+
+    /// Whether a validator's run accepts the input. Validators commonly reject by a failed
+    /// assertion, so a crash counts as an objection.
+    fn accepts(&self, validator: &Program, run: &Run) -> bool {
+        if is_checktestdata(&validator.source.path) && run.succeeded() {
+            return true;
+        }
+        run.exit == Exit::Code(accepting_code(self.settings.protocol))
+    }
+}
+
+/// Whether a validator is a Checktestdata script. Its interpreter takes no arguments, and has exit
+/// codes of its own.
+fn is_checktestdata(validator: &Path) -> bool {
+    validator.extension().is_some_and(|extension| extension == "ctd")
+}
+
+/// The arguments that a case gives to one validator, followed by those that it gives to solutions.
+fn arguments_for(validator: &Path, options: &CaseOptions) -> Vec<String> {
+    if is_checktestdata(validator) {
+        return Vec::new();
+    }
+    let name = validator.file_stem().unwrap_or_default().to_string_lossy();
+    let for_this = options.validator_args.get(&*name);
+    let for_all = options.validator_args.get("");
+    let mut arguments = for_this.or(for_all).cloned().unwrap_or_default();
+    arguments.extend_from_slice(&options.solution_args);
+    arguments
+}
+
+/// Says how a validator ended, and what it printed. A traceback is cut down to its last line.
+fn explain_rejection(validator: &Program, run: &Run) -> Diagnostic {
+    let stderr = text_of(validator.clean_stderr(&run.stderr).trim_ascii());
+    let message = if validator.signs().show_crash(run) {
+        stderr.lines().last().unwrap_or_default()
+    } else {
+        &stderr
+    };
+    let cause = format!("{} {}", path_text(&validator.source.path), run.exit);
+    Diagnostic::new(cause).details(&clip(message, LONGEST_MESSAGE))
 }
