@@ -1,91 +1,122 @@
-//! Finds one test's share of an answer.
+//! Finds one test's share of an answer, by matching outputs against the answer's start or end.
 
 use crate::compare::{Comparison, Mode, Rules, compare, is_space};
 
-/// In lines.
+/// By how many lines an earlier test's output may have shifted a later one's.
 const FARTHEST_SHIFT: usize = 3;
 
-/// What follows the part that an output matches.
+/// What comes before a test's number, in an output that labels its tests.
+const LABELS: [&[u8]; 2] = [b"Case #", b"Case "];
+
+/// The rest of `answer` after the part that `output` matches, or `None` if it matches no start of
+/// it. If the output ends in blank lines, as many of the answer's count as matched.
 pub fn after<'a>(answer: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
-    let matched = if is_blank(output) { 0 } else { start_like(answer, output, rules)?.len() };
+    let matched = if is_blank(output) { 0 } else { matching_start(answer, output, rules)?.len() };
     let rest = &answer[matched..];
-    let own_blank_lines = lines(output).rev().take_while(|line| is_blank(line)).count();
-    let skipped = lines(rest).take(own_blank_lines).take_while(|line| is_blank(line));
-    Some(&rest[skipped.map(<[u8]>::len).sum::<usize>()..])
+    let final_blank_lines = lines(output).rev().take_while(|line| is_blank(line)).count();
+    let skipped = lines(rest).take(final_blank_lines).take_while(|line| is_blank(line));
+    Some(&rest[total_length(skipped)..])
 }
 
-/// With each `Case #7:` as `Case #1:`, so that a test prints the same wherever it stands.
+/// Turns each label such as `Case #7:` into `Case #1:`, so that a test prints the same at any
+/// position.
 pub fn unnumbered(text: &[u8]) -> Vec<u8> {
-    let pieces = lines(text).flat_map(|line| {
-        let label = [&b"Case #"[..], b"Case "].into_iter().find(|label| line.starts_with(label));
-        let (label, rest) = line.split_at(label.map_or(0, <[u8]>::len));
-        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        if label.is_empty() || digits == 0 {
-            [line, b"", b""]
-        } else {
-            [label, b"1", &rest[digits..]]
+    let mut result = Vec::with_capacity(text.len());
+    for line in lines(text) {
+        match split_at_test_number(line) {
+            Some((label, rest)) => {
+                result.extend_from_slice(label);
+                result.push(b'1');
+                result.extend_from_slice(rest);
+            }
+            None => result.extend_from_slice(line),
         }
-    });
-    pieces.collect::<Vec<_>>().concat()
+    }
+    result
 }
 
-/// Blank lines do not count.
+/// The text before and after the test's number, if the line starts with a label.
+fn split_at_test_number(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let label = LABELS.into_iter().find(|label| line.starts_with(label))?;
+    let rest = &line[label.len()..];
+    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    if digits == 0 {
+        return None;
+    }
+    Some((label, &rest[digits..]))
+}
+
+/// The number of lines that are not blank.
 pub fn line_count(text: &[u8]) -> usize {
     lines(text).filter(|line| !is_blank(line)).count()
 }
 
-/// Whether `output` matches exactly the first `count` lines.
+/// Whether `output` matches exactly the first `count` lines of `answer`.
 pub fn is_first_lines(answer: &[u8], count: usize, output: &[u8], rules: &Rules) -> bool {
-    start_like(answer, output, rules).is_some_and(|start| line_count(start) == count)
+    matching_start(answer, output, rules).is_some_and(|start| line_count(start) == count)
 }
 
-/// Whether `output` would be right, had it begun a few lines before or after the start of `rest`.
+/// Whether `output` would be right, had it begun a few lines before or after the start of `rest`,
+/// which is an end of `answer`.
 pub fn fits_if_shifted(answer: &[u8], rest: &[u8], output: &[u8], rules: &Rules) -> bool {
-    let at = answer.len() - rest.len();
-    let back = (1..=FARTHEST_SHIFT)
-        .map(|shift| at - lines(&answer[..at]).rev().take(shift).map(<[u8]>::len).sum::<usize>());
-    let on = (1..=FARTHEST_SHIFT)
-        .map(|shift| at + lines(rest).take(shift).map(<[u8]>::len).sum::<usize>());
-    back.chain(on).any(|start| start_like(&answer[start..], output, rules).is_some())
+    let start = answer.len() - rest.len();
+    let fits_at = |offset: usize| matching_start(&answer[offset..], output, rules).is_some();
+    (1..=FARTHEST_SHIFT).any(|shift| {
+        let earlier = start - total_length(lines(&answer[..start]).rev().take(shift));
+        let later = start + total_length(lines(rest).take(shift));
+        fits_at(earlier) || fits_at(later)
+    })
 }
 
-/// The lines at the start of `text` that `output` matches.
-pub fn start_like<'a>(text: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
-    let start = &text[..line_end_after(text, tokens(output).count().checked_sub(1)?)?];
+/// The lines at the start of `text` that `output` matches. A blank output matches nothing.
+pub fn matching_start<'a>(text: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
+    let last_token = tokens(output).count().checked_sub(1)?;
+    let start = &text[..end_of_line_with_token(text, last_token)?];
     are_equal(start, output, rules).then_some(start)
 }
 
-/// The lines before those at the end of `text` that `output` matches.
-pub fn before_end_like<'a>(text: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
-    let own = tokens(text).count().checked_sub(tokens(output).count() + 1)?;
-    let (start, end) = text.split_at(line_end_after(text, own)?);
+/// The lines of `text` before those at its end that `output` matches. They hold at least one token.
+pub fn before_matching_end<'a>(text: &'a [u8], output: &[u8], rules: &Rules) -> Option<&'a [u8]> {
+    let last_token_before = tokens(text).count().checked_sub(tokens(output).count() + 1)?;
+    let (start, end) = text.split_at(end_of_line_with_token(text, last_token_before)?);
     are_equal(end, output, rules).then_some(start)
 }
 
-/// The first lines of `rest`, if each test seems to have as many. `rest` holds the last `left` tests.
-pub fn even_share<'a>(
-    answer: &[u8],
-    tests: usize,
-    rest: &'a [u8],
-    left: usize,
-    got: &[u8],
-) -> Option<&'a [u8]> {
-    let count = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
-    let each = count(answer) / tests;
-    let is_even = count(answer) == each * tests
-        && count(rest) == each * left
-        && (each == 1 || count(got) == each);
-    Some(&rest[..=memchr::memchr_iter(b'\n', rest).nth(each.checked_sub(1)?).filter(|_| is_even)?])
+/// The part of an answer that belongs to some consecutive tests.
+#[derive(Clone, Copy)]
+pub struct Share<'a> {
+    pub text: &'a [u8],
+    pub tests: usize,
 }
 
-/// Spacing is left out, since a test's share has none of its own at either end.
+/// The first test's lines in `rest`, if every test of the `whole` answer seems to have as many.
+/// `got` is what the solution printed for that test.
+pub fn even_share<'a>(whole: Share, rest: Share<'a>, got: &[u8]) -> Option<&'a [u8]> {
+    let newlines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+    let lines_each = newlines(whole.text) / whole.tests;
+    let is_even = newlines(whole.text) == lines_each * whole.tests
+        && newlines(rest.text) == lines_each * rest.tests
+        && (lines_each == 1 || newlines(got) == lines_each);
+    if !is_even || lines_each == 0 {
+        return None;
+    }
+    let last_newline = memchr::memchr_iter(b'\n', rest.text).nth(lines_each - 1)?;
+    Some(&rest.text[..=last_newline])
+}
+
+/// Compares two texts as tokens, since a test's share has no spacing of its own at either end.
 fn are_equal(expected: &[u8], got: &[u8], rules: &Rules) -> bool {
     let rules = Rules { mode: Mode::Tokens, ..*rules };
     compare(expected, got, &rules, expected.len() as u64).is_ok_and(Comparison::is_equal)
 }
 
+/// The lines of a text, each with its newline.
 fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
+}
+
+fn total_length<'a>(lines: impl Iterator<Item = &'a [u8]>) -> usize {
+    lines.map(<[u8]>::len).sum()
 }
 
 fn is_blank(text: &[u8]) -> bool {
@@ -96,8 +127,12 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
-/// Just past the line that has the token with this index.
-fn line_end_after(text: &[u8], index: usize) -> Option<usize> {
-    let offset = tokens(text).nth(index)?.as_ptr().addr() - text.as_ptr().addr();
-    Some(memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |newline| offset + newline + 1))
+/// The offset just past the line that holds the token with this index.
+fn end_of_line_with_token(text: &[u8], index: usize) -> Option<usize> {
+    let token = tokens(text).nth(index)?;
+    let offset = token.as_ptr().addr() - text.as_ptr().addr();
+    match memchr::memchr(b'\n', &text[offset..]) {
+        Some(newline) => Some(offset + newline + 1),
+        None => Some(text.len()),
+    }
 }

@@ -1,24 +1,35 @@
-//! Searches for a number with few questions.
+//! A binary search that starts from a guess, for when each question costs a run of a program.
 
 use std::ops::RangeInclusive;
 
-/// The least number for which `holds`, which also holds for every greater one. It searches outwards
-/// from a guess, since each question is a run.
+/// How much longer each step away from the guess is than the one before.
+const STEP_GROWTH: usize = 4;
+
+/// Finds the least number in `range` for which `holds` is true. It must then be true for every
+/// greater number too. Returns `None` if there is no such number, or if `holds` cannot answer.
+///
+/// The search moves outwards from `guess` in growing steps, and halves what is left once a step
+/// leaves it. A guess outside the range gives a plain binary search.
 pub fn first_where(
     range: RangeInclusive<usize>,
     guess: usize,
     holds: impl Fn(usize) -> Option<bool>,
 ) -> Option<usize> {
-    let (mut low, mut high) = (*range.start(), range.end() + 1);
-    let (mut next, mut step) = (guess, if range.contains(&guess) { 1 } else { high });
+    // The numbers in `low..high` are still undecided.
+    let mut low = *range.start();
+    let mut high = range.end() + 1;
+    let mut next = guess;
+    let mut step = if range.contains(&guess) { 1 } else { high };
     while low < high {
         let asked = if (low..high).contains(&next) { next } else { low.midpoint(high - 1) };
         if holds(asked)? {
-            (high, next) = (asked, asked.wrapping_sub(step));
+            high = asked;
+            next = asked.wrapping_sub(step);
         } else {
-            (low, next) = (asked + 1, asked.saturating_add(step));
+            low = asked + 1;
+            next = asked.saturating_add(step);
         }
-        step = step.saturating_mul(4);
+        step = step.saturating_mul(STEP_GROWTH);
     }
     range.contains(&low).then_some(low)
 }
@@ -32,7 +43,12 @@ mod tests {
         #![proptest_config(crate::seeded(1000))]
 
         #[test]
-        fn the_search_finds_the_first_from_any_guess(start in 0..9usize, end in 0..99usize, first in 0..110usize, guess in 0..110usize) {
+        fn the_search_finds_the_first_from_any_guess(
+            start in 0..9usize,
+            end in 0..99usize,
+            first in 0..110usize,
+            guess in 0..110usize,
+        ) {
             let found = first_where(start..=end, guess, |number| Some(number >= first));
             prop_assert_eq!(found, (start..=end).find(|&number| number >= first));
         }

@@ -1,68 +1,86 @@
-//! An input that may hold several tests, and smaller inputs made from it.
+//! An input that may hold several tests, and the smaller inputs that are made from it.
+//!
+//! Lines are indexed from 0 here, and the first line of the file, which holds the number of tests,
+//! is left out. So test 1 starts at line 0, and a test's end is the index of the line after it.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::layout;
+use super::layout::{self, TestEnds};
 use crate::shape::Shape;
 
-/// More than a buffered reader takes at once.
+/// How many spaces a padded input ends in. This is more than a buffered reader takes at once.
 const PADDING: usize = 256 << 10;
 
+/// An input whose first line could be the number of its tests.
 pub struct MultiInput {
     text: Vec<u8>,
-    /// Of each line after the first, and then of the end.
-    offsets: Vec<usize>,
+    /// The offset of each line in `text`, and then that of the end.
+    line_starts: Vec<usize>,
+    /// The number on the first line.
     pub total: usize,
-    /// For each simple layout that fits the whole input: after how many lines each test ends.
-    layouts: OnceCell<Vec<Vec<usize>>>,
-}
-
-#[derive(PartialEq)]
-pub enum Reading {
-    Plain,
-    /// With so many spaces after it that only a reader that wants more gets to their end.
-    Padded,
+    /// Where the tests end under each layout that fits the whole input.
+    layouts: OnceCell<Vec<TestEnds>>,
 }
 
 impl MultiInput {
-    /// `None` unless the first line is a number of at least 2, and as many lines follow.
+    /// Returns `None` unless the first line is a number of at least 2, and as many lines follow.
     pub fn parse(mut text: Vec<u8>) -> Option<Self> {
         text.truncate(text.trim_ascii_end().len());
         text.push(b'\n');
-        let offsets: Vec<_> =
+        let line_starts: Vec<_> =
             memchr::memchr_iter(b'\n', &text).map(|newline| newline + 1).collect();
-        let total = str::from_utf8(&text[..offsets[0]]).ok()?.trim().parse().ok()?;
-        (2..offsets.len()).contains(&total).then(|| Self {
-            text,
-            offsets,
-            total,
-            layouts: OnceCell::new(),
-        })
-    }
-
-    /// After how many lines each test ends, after a 0, if the shape reads the input as these tests.
-    pub fn follow(&mut self, shape: &Shape) -> Option<&[usize]> {
-        let lines = shape.ends_of_tests(&self.text[..]).filter(|ends| ends.len() == self.total)?;
-        let ends = [1].into_iter().chain(lines).map(|line| line - 1).collect();
-        Some(&self.layouts.get_or_init(|| vec![ends])[0])
-    }
-
-    pub fn line_count(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    pub fn lines(&self, lines: Range<usize>) -> &[u8] {
-        &self.text[self.offsets[lines.start]..self.offsets[lines.end.max(lines.start)]]
-    }
-
-    /// An input that claims to hold `count` tests.
-    pub fn with(&self, count: usize, lines: Range<usize>, reading: Reading) -> Vec<u8> {
-        let mut text = [format!("{count}\n").as_bytes(), self.lines(lines)].concat();
-        if reading == Reading::Padded {
-            text.resize(text.len() + PADDING, b' ');
+        let first_line = str::from_utf8(&text[..line_starts[0]]).ok()?;
+        let total = first_line.trim().parse().ok()?;
+        if !(2..line_starts.len()).contains(&total) {
+            return None;
         }
+        Some(Self { text, line_starts, total, layouts: OnceCell::new() })
+    }
+
+    /// Takes a shape's reading of the input as the only layout, and returns where the tests end
+    /// under it. Returns `None`, and changes nothing, if the shape does not read the input as these
+    /// tests.
+    pub fn adopt_layout_of(&mut self, shape: &Shape) -> Option<TestEnds> {
+        let last_lines = shape.ends_of_tests(&self.text[..])?;
+        if last_lines.len() != self.total {
+            return None;
+        }
+        // The shape counts the first line too.
+        let mut ends = vec![0];
+        ends.extend(last_lines.into_iter().map(|line| line - 1));
+        self.layouts = OnceCell::from(vec![ends.clone()]);
+        Some(ends)
+    }
+
+    /// The number of lines after the first.
+    pub fn line_count(&self) -> usize {
+        self.line_starts.len() - 1
+    }
+
+    /// The line with this index, if there is one.
+    pub fn line(&self, index: usize) -> Option<&[u8]> {
+        (index < self.line_count()).then(|| self.lines(index..index + 1))
+    }
+
+    /// The text of these lines, which is empty if the range runs backwards.
+    pub fn lines(&self, lines: Range<usize>) -> &[u8] {
+        let start = self.line_starts[lines.start];
+        let end = self.line_starts[lines.end.max(lines.start)];
+        &self.text[start..end]
+    }
+
+    /// Makes an input of these lines, which claims to hold `count` tests.
+    pub fn excerpt(&self, count: usize, lines: Range<usize>) -> Vec<u8> {
+        [format!("{count}\n").as_bytes(), self.lines(lines)].concat()
+    }
+
+    /// Makes an excerpt with so many spaces after it that only a reader that wants more gets to
+    /// their end.
+    pub fn padded_excerpt(&self, count: usize, lines: Range<usize>) -> Vec<u8> {
+        let mut text = self.excerpt(count, lines);
+        text.resize(text.len() + PADDING, b' ');
         text
     }
 
@@ -71,21 +89,17 @@ impl MultiInput {
         self.layouts().iter().map(|ends| ends[number]).collect()
     }
 
-    /// Where a test that starts there ends, if every layout that fits agrees.
+    /// Where test `number` ends, if all the layouts in which it begins at `start` agree on that.
     pub fn likely_end(&self, number: usize, start: usize) -> Option<usize> {
         if number == self.total {
             return Some(self.line_count());
         }
         let fitting = self.layouts().iter().filter(|ends| ends[number - 1] == start);
         let ends: BTreeSet<_> = fitting.map(|ends| ends[number]).collect();
-        ends.first().copied().filter(|_| ends.len() == 1)
+        if ends.len() == 1 { ends.first().copied() } else { None }
     }
 
-    fn layouts(&self) -> &[Vec<usize>] {
-        self.layouts.get_or_init(|| {
-            let line =
-                |index: usize| (index < self.line_count()).then(|| self.lines(index..index + 1));
-            layout::fitting(&line, self.line_count(), self.total)
-        })
+    fn layouts(&self) -> &[TestEnds] {
+        self.layouts.get_or_init(|| layout::fitting(self))
     }
 }

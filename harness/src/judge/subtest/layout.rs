@@ -1,52 +1,95 @@
 //! The usual ways in which a test says how many lines it has.
+//!
+//! A layout is a list of blocks of lines that make up one test, such as "a line with n and m, and
+//! then m lines". Layouts give good guesses at where the tests end, which saves runs of the
+//! solution.
 
 use std::collections::BTreeSet;
 
-/// Only the first few numbers of a line count lines.
+use super::input::MultiInput;
+
+/// How many numbers at the start of a line may be counts of lines.
 const COUNTING_NUMBERS: usize = 4;
+/// The most lines that a block may have besides those that are counted.
 const MOST_FIXED_LINES: usize = 6;
 
-type Lines<'a> = &'a dyn Fn(usize) -> Option<&'a [u8]>;
+/// Where each test ends, by the test's number. The first item is 0, for no tests at all.
+pub type TestEnds = Vec<usize>;
 
-/// So many lines, and as many more as the numbers at these places on the first of them.
+/// Consecutive lines of a test, whose first line may say how many there are.
 #[derive(Clone)]
-struct Part {
-    fixed: usize,
+struct Block {
+    fixed_lines: usize,
+    /// The positions, on the first line, of the numbers that each add that many lines.
     counted_by: Vec<usize>,
 }
 
-/// For each layout under which the lines make exactly `tests` tests: where each ends, after a 0.
-pub fn fitting(line: Lines, lines: usize, tests: usize) -> Vec<Vec<usize>> {
-    let singles = || (0..COUNTING_NUMBERS).map(|place| vec![place]);
-    let pairs = (0..COUNTING_NUMBERS).flat_map(|a| (a..COUNTING_NUMBERS).map(move |b| vec![a, b]));
-    let counts: Vec<_> = [Vec::new()].into_iter().chain(singles()).chain(pairs).collect();
-    let parts = counts.iter().flat_map(|counted_by| {
-        (0..=MOST_FIXED_LINES).map(|fixed| Part { fixed, counted_by: counted_by.clone() })
-    });
-    // Queries often follow, under a number of their own.
-    let queries = Part { fixed: 1, counted_by: vec![0] };
-    let layouts = parts.flat_map(|part| [vec![part.clone()], vec![part, queries.clone()]]);
-    let even = vec![Part { fixed: lines / tests, counted_by: Vec::new() }];
-
-    let ends_under = |layout: Vec<Part>| {
-        let mut ends = vec![0];
-        for test in 0..tests {
-            ends.push(layout.iter().try_fold(ends[test], |start, part| {
-                part.end(line, start).filter(|&end| end > start && end <= lines)
-            })?);
-        }
-        (ends[tests] == lines).then_some(ends)
-    };
-    let found: BTreeSet<_> = layouts.chain([even]).filter_map(ends_under).collect();
-    found.into_iter().collect()
+/// Finds every usual layout under which the lines make exactly as many tests as the input claims,
+/// and returns where the tests end under each.
+pub fn fitting(input: &MultiInput) -> Vec<TestEnds> {
+    let layouts = usual_layouts(input);
+    let distinct: BTreeSet<_> =
+        layouts.iter().filter_map(|layout| ends_under(layout, input)).collect();
+    distinct.into_iter().collect()
 }
 
-impl Part {
-    fn end(&self, line: Lines, start: usize) -> Option<usize> {
-        let words = line(start)?.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let number = |place| str::from_utf8(words.clone().nth(place)?).ok()?.parse::<usize>().ok();
-        self.counted_by
-            .iter()
-            .try_fold(start + self.fixed, |end, &place| end.checked_add(number(place)?))
+fn usual_layouts(input: &MultiInput) -> Vec<Vec<Block>> {
+    // Queries often follow, under a number of their own.
+    let queries = Block { fixed_lines: 1, counted_by: vec![0] };
+    let mut layouts = Vec::new();
+    for counted_by in choices_of_counting_numbers() {
+        for fixed_lines in 0..=MOST_FIXED_LINES {
+            let block = Block { fixed_lines, counted_by: counted_by.clone() };
+            layouts.push(vec![block.clone()]);
+            layouts.push(vec![block, queries.clone()]);
+        }
     }
+    let even_share = input.line_count() / input.total;
+    layouts.push(vec![Block { fixed_lines: even_share, counted_by: Vec::new() }]);
+    layouts
+}
+
+/// Every choice of no position, one position or two, which may be the same.
+fn choices_of_counting_numbers() -> Vec<Vec<usize>> {
+    let mut choices = vec![Vec::new()];
+    for first in 0..COUNTING_NUMBERS {
+        choices.push(vec![first]);
+        for second in first..COUNTING_NUMBERS {
+            choices.push(vec![first, second]);
+        }
+    }
+    choices
+}
+
+/// Where the tests end under a layout, if the last one then ends where the input does.
+fn ends_under(layout: &[Block], input: &MultiInput) -> Option<TestEnds> {
+    let mut ends = vec![0];
+    let mut position = 0;
+    for _ in 0..input.total {
+        for block in layout {
+            position = block.end(input, position)?;
+        }
+        ends.push(position);
+    }
+    (position == input.line_count()).then_some(ends)
+}
+
+impl Block {
+    /// Where this block ends if it begins at line `start`. It must have a line, and fit in the
+    /// input.
+    fn end(&self, input: &MultiInput, start: usize) -> Option<usize> {
+        let first_line = input.line(start)?;
+        let mut end = start + self.fixed_lines;
+        for &position in &self.counted_by {
+            end = end.checked_add(number_at(first_line, position)?)?;
+        }
+        (start < end && end <= input.line_count()).then_some(end)
+    }
+}
+
+/// The word at this position of a line, if it is a number that could be a count.
+fn number_at(line: &[u8], position: usize) -> Option<usize> {
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let word = words.nth(position)?;
+    str::from_utf8(word).ok()?.parse().ok()
 }
