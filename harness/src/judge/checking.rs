@@ -1,176 +1,213 @@
-//! Rules on one pass of a solution, with the problem's checkers where it has any.
+//! Checks one pass of a solution: runs the checkers, reads what they left, and applies the rules of
+//! [`super::decide`].
 
-use std::fs;
+use std::fs::{self, File};
+use std::path::Path;
 
 use anyhow::Result;
 
-use super::decide::{self, PassResult};
-use super::protocol::{HelperAnswer, HelperRun};
+use super::decide::{self, LogRules, LogUse, OutputUse, ScoreRules};
+use super::helper_run::{HelperAnswer, HelperRun};
 use super::runner::{BatchRun, DialogueRun, Execution, Runner};
-use super::{CaseData, Data, Referee};
+use super::{CaseData, Data, Referee, comparing};
 use crate::compile::Program;
+use crate::event::Mismatch;
 use crate::files::open_written;
 use crate::message::{At, Diagnostic, path_text};
-use crate::scoring::{Number, Objective, ScoreScale, rounded};
-use crate::settings::Protocol;
+use crate::scoring::Number;
+use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
+/// The result of one pass, which is one run of the solution. Most cases take only one.
+pub struct PassResult {
+    pub ruling: Ruling,
+    /// Where the output first departs from the answer, if that is the reason for the ruling.
+    pub mismatch: Option<Mismatch>,
+    /// The input on which the solution has to run again, if this pass was not the last.
+    pub next_input: Option<File>,
+}
+
+impl PassResult {
+    /// A pass that was in order, and that leads to another on `input`.
+    fn continuing_with(input: File) -> Self {
+        Self { ruling: Ruling::new(Verdict::Accepted, ""), mismatch: None, next_input: Some(input) }
+    }
+}
+
+impl From<Ruling> for PassResult {
+    fn from(ruling: Ruling) -> Self {
+        Self { ruling, mismatch: None, next_input: None }
+    }
+}
+
+/// What is needed to check one pass.
 pub struct Checking<'a> {
     pub referee: &'a Referee<'a>,
     pub runner: &'a Runner<'a>,
     pub case: CaseData<'a>,
-    /// The output is not checked, but is the next pass's input.
-    pub passes_on: bool,
+    pub output_use: OutputUse,
 }
 
 impl Checking<'_> {
-    pub fn decide(
+    /// Checks all that the solution did: its use of the limits, how it ended, and its output.
+    pub fn check_execution(
         &self,
         execution: &Execution,
         allowed: &Allowance,
         signs: &Signs,
     ) -> Result<PassResult> {
         match execution {
-            Execution::Batch(BatchRun { run, output, written, .. }) => {
-                match (verdict::failure(run, *written, allowed, signs), output) {
-                    (Some(failure), _) => Ok(failure.into()),
-                    (None, Some(output)) => self.output(Data::Open(output)),
-                    (None, None) => {
-                        let name = self
-                            .referee
-                            .settings
-                            .output_file
-                            .as_ref()
-                            .map(path_text)
-                            .unwrap_or_default();
-                        let cause = format!("did not write {name}, the problem's output_file");
-                        Ok(Ruling::new(Verdict::WrongAnswer, cause).into())
-                    }
-                }
-            }
-            Execution::Dialogue(ran) => self.dialogue(ran, allowed, signs),
+            Execution::Batch(batch) => self.check_batch(batch, allowed, signs),
+            Execution::Dialogue(ran) => self.check_dialogue(ran, allowed, signs),
         }
     }
 
-    fn dialogue(
+    fn check_batch(
+        &self,
+        batch: &BatchRun,
+        allowed: &Allowance,
+        signs: &Signs,
+    ) -> Result<PassResult> {
+        if let Some(failure) = verdict::failure(&batch.run, batch.written, allowed, signs) {
+            return Ok(failure.into());
+        }
+        let Some(output) = &batch.output else {
+            let output_file = self.referee.settings.output_file.as_ref();
+            let name = output_file.map(path_text).unwrap_or_default();
+            let cause = format!("did not write {name}, the problem's output_file");
+            return Ok(Ruling::new(Verdict::WrongAnswer, cause).into());
+        };
+        self.check_output(Data::Open(output))
+    }
+
+    fn check_dialogue(
         &self,
         ran: &DialogueRun,
         allowed: &Allowance,
         signs: &Signs,
     ) -> Result<PassResult> {
-        let by_interactor = self.reply(&ran.reply, None)?;
+        let by_interactor = self.result_of(&ran.interactor, None)?;
         let ruling = decide::dialogue(&ran.dialogue, by_interactor.ruling, allowed, signs);
-        let next_input = by_interactor.next_input.filter(|_| ruling.is_accepted());
-        let log = ran
-            .log
-            .as_ref()
-            .filter(|_| ruling.is_accepted() && ruling.score.is_none())
-            .map(Data::Open);
-        let has_content = |data: Data| data.read().map(|(_, size)| size.0 > 0);
-        match (log, self.case.answer) {
-            // In a Polygon package, the checker goes on to read what the interactor wrote down.
-            (Some(log), _) if self.referee.has_checker() || self.passes_on => self.output(log),
-            (Some(log), Some(answer)) if has_content(log)? && has_content(answer)? => {
-                let mut decision = self.output(log)?;
-                if !decision.ruling.is_accepted() {
-                    let cause = format!("in the interactor's log, {}", decision.ruling.message);
-                    decision.ruling.message = Diagnostic::new(cause)
-                        .help("if the interactor decides alone, remove the case's answer");
-                }
-                Ok(decision)
-            }
-            _ => Ok(PassResult { next_input, ..ruling.into() }),
+        if let Some(log) = &ran.log
+            && let Some(by_log) = self.check_log(Data::Open(log), &ruling)?
+        {
+            return Ok(by_log);
+        }
+        let next_input = if ruling.is_accepted() { by_interactor.next_input } else { None };
+        Ok(PassResult { ruling, mismatch: None, next_input })
+    }
+
+    /// Checks an interactor's log. Returns `None` if the `ruling` on the dialogue stands.
+    fn check_log(&self, log: Data, ruling: &Ruling) -> Result<Option<PassResult>> {
+        let rules = LogRules {
+            has_checker: self.referee.has_checker(),
+            has_answer: self.case.answer.is_some(),
+            output_use: self.output_use,
+        };
+        match rules.use_after(ruling) {
+            LogUse::Ignored => Ok(None),
+            LogUse::AsOutput => self.check_output(log).map(Some),
+            LogUse::Compared => self.compare_log(log),
         }
     }
 
-    /// Every checker must accept it. With none, it is compared with the answer.
-    pub fn output(&self, output: Data) -> Result<PassResult> {
-        let Referee { builder, settings, checkers, sanity_check, .. } = self.referee;
-        if self.passes_on {
-            let next_input = Some(output.private_copy(&builder.cache)?);
-            return Ok(PassResult { next_input, ..Ruling::new(Verdict::Accepted, "").into() });
+    /// Compares an interactor's log with the answer. Returns `None` if either is empty.
+    fn compare_log(&self, log: Data) -> Result<Option<PassResult>> {
+        let answer = self.case.answer.unwrap_or(Data::EMPTY);
+        if log.size()? == Bytes(0) || answer.size()? == Bytes(0) {
+            return Ok(None);
+        }
+        let mut result = self.check_output(log)?;
+        if !result.ruling.is_accepted() {
+            let cause = format!("in the interactor's log, {}", result.ruling.message);
+            let help = "if the interactor decides alone, remove the case's answer";
+            result.ruling.message = Diagnostic::new(cause).help(help);
+        }
+        Ok(Some(result))
+    }
+
+    /// Checks an output. Every checker must accept it. If there is none, it must match the answer.
+    pub fn check_output(&self, output: Data) -> Result<PassResult> {
+        let referee = self.referee;
+        if self.output_use == OutputUse::NextInput {
+            let next_input = output.private_copy(&referee.builder.cache)?;
+            return Ok(PassResult::continuing_with(next_input));
         }
         if self.case.options.is_for_timing {
             let remark = "within the limits; it has no answer, and is only for timing";
             return Ok(Ruling::new(Verdict::Accepted, remark).into());
         }
-        let mut last = None;
-        for checker in checkers {
-            let reply = self.runner.checker(checker, output)?;
-            let decision = last.insert(self.reply(&reply, Some(checker))?);
-            if !decision.ruling.is_accepted() || decision.next_input.is_some() {
-                break;
-            }
-            if let Some(test) = sanity_check
-                && let Some(objection) =
-                    test.objection(builder, settings, checker, self.case, &reply)?
-            {
-                return Ok(Ruling::new(Verdict::Unchecked, objection).into());
+        let Some((last_checker, earlier_checkers)) = referee.checkers.split_last() else {
+            return comparing::check(self.case.answer, output, &referee.rules(self.case));
+        };
+        for checker in earlier_checkers {
+            let result = self.check_with(checker, output)?;
+            if !result.ruling.is_accepted() || result.next_input.is_some() {
+                return Ok(result);
             }
         }
-        last.map_or_else(
-            || decide::by_comparison(self.case.answer, output, &self.referee.rules(self.case)),
-            Ok,
-        )
+        self.check_with(last_checker, output)
     }
 
-    /// `checker` is absent for an interactor's.
-    fn reply(&self, reply: &HelperRun, checker: Option<&Program>) -> Result<PassResult> {
+    /// Runs one checker. Its acceptance counts only if it does not accept everything.
+    fn check_with(&self, checker: &Program, output: Data) -> Result<PassResult> {
+        let run = self.runner.checker(checker, output)?;
+        let result = self.result_of(&run, Some(checker))?;
+        if result.ruling.is_accepted()
+            && result.next_input.is_none()
+            && let Some(check) = &self.referee.sanity_check
+            && let Some(objection) = check.objection(self.referee, checker, self.case, &run)?
+        {
+            return Ok(Ruling::new(Verdict::Unchecked, objection).into());
+        }
+        Ok(result)
+    }
+
+    /// The result of the pass according to one helper. `checker` is absent if that is the
+    /// interactor.
+    fn result_of(&self, helper: &HelperRun, checker: Option<&Program>) -> Result<PassResult> {
         let settings = self.referee.settings;
-        let number = match reply.meaning(settings.protocol) {
-            HelperAnswer::Ruling(ruling) if !ruling.is_accepted() => return Ok(ruling.into()),
-            HelperAnswer::Ruling(_) if self.passes_on => {
-                return Ok(Ruling::new(Verdict::Accepted, "").into());
-            }
-            HelperAnswer::Ruling(_) => None,
+        let number = match helper.meaning(settings.protocol) {
+            HelperAnswer::Ruling(ruling) if ruling.is_accepted() => None,
+            HelperAnswer::Ruling(ruling) => return Ok(ruling.into()),
             HelperAnswer::Score(number) => Some(number),
-            HelperAnswer::NextInput(path) => {
-                let next_input = open_written(&path);
-                fs::remove_file(&path).at(&path)?;
-                let ruling = match next_input {
-                    Some(_) => Ruling::new(Verdict::Accepted, ""),
-                    None => reply.broken("left a next input that is not a plain file"),
-                };
-                return Ok(PassResult { next_input, ..ruling.into() });
-            }
+            HelperAnswer::NextInput(path) => return take_next_input(helper, &path),
         };
-        // Only Kattis's programs have another way than a zero to say that an output is worth nothing.
-        let is_zero = matches!(number, Some(Number::Share(0.0) | Number::Points(0.0)));
-        let is_best =
-            settings.objective == Some(Objective::Min) && reply.message.lines().count() <= 1;
-        if is_zero && !is_best && settings.protocol != Protocol::Kattis {
-            return Ok(reply.rejection().into());
-        }
-        let scale = match (self.case.options.scale, number) {
-            (ScoreScale::Unstated(_), _) if settings.objective.is_some() => {
-                ScoreScale::Open { top: None, is_required: false }
-            }
-            (scale @ ScoreScale::Unstated(_), Some(Number::Points(points))) => {
-                scale.settled(points, self.score_of_answer(checker)?)
-            }
-            (scale, _) => scale,
+        let rules = ScoreRules {
+            protocol: settings.protocol,
+            objective: settings.objective,
+            scale: self.case.options.scale,
+            output_use: self.output_use,
         };
-        Ok(match scale.apply(number) {
-            Ok((verdict, score)) => {
-                let message = match score
-                    .filter(|_| reply.message.is_empty() && verdict == Verdict::PartlyCorrect)
-                {
-                    Some(score) => format!("scored {}", rounded(score)).into(),
-                    None => Diagnostic::from_lines(&reply.message),
-                };
-                Ruling { verdict, message, score }
+        let for_answer = match checker {
+            Some(checker) if rules.needs_score_of_answer(helper, number) => {
+                self.score_of_answer(checker)?
             }
-            Err(fault) => reply.broken(fault),
-        }
-        .into())
+            _ => None,
+        };
+        Ok(rules.ruling(helper, number, for_answer).into())
     }
 
-    fn score_of_answer(&self, checker: Option<&Program>) -> Result<Option<Number>> {
-        let Some((checker, answer)) = checker.zip(self.case.answer) else { return Ok(None) };
-        Ok(match self.runner.checker(checker, answer)?.meaning(self.referee.settings.protocol) {
+    /// Runs a checker on the case's own answer, to learn what a full score is.
+    fn score_of_answer(&self, checker: &Program) -> Result<Option<Number>> {
+        let Some(answer) = self.case.answer else { return Ok(None) };
+        let run = self.runner.checker(checker, answer)?;
+        let score = match run.meaning(self.referee.settings.protocol) {
             HelperAnswer::Score(number) => Some(number),
             HelperAnswer::Ruling(ruling) if ruling.is_accepted() => Some(Number::Share(1.0)),
-            _ => None,
-        })
+            HelperAnswer::Ruling(_) | HelperAnswer::NextInput(_) => None,
+        };
+        Ok(score)
+    }
+}
+
+/// Opens the input that a helper left for the next pass. The file is removed, so that the next pass
+/// does not seem to ask for yet another.
+fn take_next_input(helper: &HelperRun, path: &Path) -> Result<PassResult> {
+    let next_input = open_written(path);
+    fs::remove_file(path).at(path)?;
+    match next_input {
+        Some(input) => Ok(PassResult::continuing_with(input)),
+        None => Ok(helper.judge_error("left a next input that is not a plain file").into()),
     }
 }

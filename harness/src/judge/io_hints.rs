@@ -1,4 +1,7 @@
 //! Explains a failure that comes from reading or writing the wrong place.
+//!
+//! Some problems use stdin and stdout, and others name their files. A solution that mixes the two
+//! up, often by a leftover `freopen`, seems to give no output at all.
 
 use std::path::PathBuf;
 
@@ -8,61 +11,121 @@ use crate::files::read_whole;
 use crate::message::path_text;
 use crate::settings::JudgingSettings;
 
-/// For a run that printed nothing, or that did not write the problem's output file. `left` is what
-/// is in its working folder.
-pub fn explain(
-    settings: &JudgingSettings,
-    program: &Program,
-    left: &[PathBuf],
-    has_printed: bool,
-) -> Option<String> {
-    let source = read_whole(&program.source.files[0]).ok()?;
-    let mentions = |text: &str| memchr::memmem::find(&source, text.as_bytes()).is_some();
-    if let Some(name) = settings.output_file.as_ref().map(path_text) {
-        let is_missing = has_printed && !left.iter().any(|file| file.ends_with(&name));
-        return is_missing.then(|| format!("it printed to stdout; write to \"{name}\" instead or, if the judge does not ask for that, remove `output_file` from problem.toml"));
+/// How the names of input files usually end.
+const INPUT_ENDINGS: [&str; 2] = [".in", "input.txt"];
+/// How the names of output files usually end.
+const OUTPUT_ENDINGS: [&str; 2] = [".out", "output.txt"];
+
+/// A failed run that printed nothing, or that did not write the problem's output file.
+pub struct MissingOutput<'a> {
+    pub settings: &'a JudgingSettings,
+    pub program: &'a Program,
+    /// What was in the working folder after the run.
+    pub files_left: &'a [PathBuf],
+    /// Whether the run wrote anything to stdout.
+    pub has_printed: bool,
+}
+
+impl MissingOutput<'_> {
+    /// Says what the solution seems to have done and how to fix it, if there is a likely reason.
+    pub fn hint(&self) -> Option<String> {
+        let source = read_whole(&self.program.source.files[0]).ok()?;
+        match &self.settings.output_file {
+            Some(name) => self.hint_to_write_file(&path_text(name)),
+            None if self.has_printed => None,
+            None => self.hint_to_use_streams(&source),
+        }
     }
-    let spelled = |endings: [&str; 2]| {
-        mentions::literals(&source)
-            .find(|text| {
-                endings.iter().any(|ending| text.ends_with(ending)) && !text.contains(['/', ' '])
-            })
-            .map(String::from)
-    };
-    let is_input =
-        |name: &String| settings.input_file.as_ref().is_some_and(|input| path_text(input) == *name);
-    let written =
-        left.iter().filter_map(|file| file.file_name()).map(path_text).find(|name| !is_input(name));
-    let input = spelled([".in", "input.txt"]).filter(|_| settings.input_file.is_none());
-    let is_defined = program.source.language.local.iter().any(|flag| flag.contains("ONLINE_JUDGE"));
-    let is_guarded = mentions("ONLINE_JUDGE") || mentions("LOCAL");
-    let is_opened = !is_guarded || mentions("ifndef ONLINE_JUDGE") && !is_defined;
-    let lacks_input = input.is_some() && written.is_none() && is_opened;
-    if has_printed || written.is_none() && !lacks_input {
-        return None;
+
+    /// The hint for a solution that printed, although the problem names an output file.
+    fn hint_to_write_file(&self, name: &str) -> Option<String> {
+        let has_written_it = self.files_left.iter().any(|file| file.ends_with(name));
+        if !self.has_printed || has_written_it {
+            return None;
+        }
+        Some(format!(
+            "it printed to stdout; write to \"{name}\" instead or, if the judge does not ask for \
+             that, remove `output_file` from problem.toml"
+        ))
     }
-    let what = written.as_ref().map_or_else(
-        || format!("it seems to read {}", input.as_deref().unwrap_or_default()),
-        |name| format!("it wrote {name}, and nothing to stdout"),
-    );
-    let language = &program.source.language;
-    if mentions("ONLINE_JUDGE") && language.local.iter().any(|flag| flag.starts_with("-D")) {
+
+    /// The hint for a solution that uses files which the problem does not name.
+    fn hint_to_use_streams(&self, source: &[u8]) -> Option<String> {
+        let written = self.file_written();
+        let input = match self.settings.input_file {
+            None => file_named_in(source, INPUT_ENDINGS),
+            Some(_) => None,
+        };
+        let observation = match (&written, &input) {
+            (Some(name), _) => format!("it wrote {name}, and nothing to stdout"),
+            (None, Some(name)) if self.opens_files_here(source) => {
+                format!("it seems to read {name}")
+            }
+            (None, _) => return None,
+        };
+
+        let local_flags = &self.program.source.language.local;
+        let takes_macros = local_flags.iter().any(|flag| flag.starts_with("-D"));
+        if takes_macros && contains(source, "ONLINE_JUDGE") {
+            return self.hint_to_define_macro(&observation);
+        }
+
+        let mut hint = format!(
+            "{observation}. Use stdin and stdout or, if the problem names its files, add to \
+             problem.toml:"
+        );
+        if let Some(name) = input {
+            hint += &format!("\n    input_file = {}", toml::Value::from(name));
+        }
+        if let Some(name) = written.or_else(|| file_named_in(source, OUTPUT_ENDINGS)) {
+            hint += &format!("\n    output_file = {}", toml::Value::from(name));
+        }
+        Some(hint)
+    }
+
+    /// The hint for a solution that opens its files only where `ONLINE_JUDGE` is not defined.
+    fn hint_to_define_macro(&self, observation: &str) -> Option<String> {
+        let language = &self.program.source.language;
         let flags = shlex::try_join(language.local.iter().map(String::as_str)).ok()?;
-        let line = toml::Value::from(format!("{flags} -DONLINE_JUDGE"));
-        return Some(format!(
-            "{what}, as ONLINE_JUDGE is not defined here. Remove the `freopen` lines, or add to problems/defaults.toml:\n    languages.{}.local = {line}",
+        let new_flags = toml::Value::from(format!("{flags} -DONLINE_JUDGE"));
+        Some(format!(
+            "{observation}, as ONLINE_JUDGE is not defined here. Remove the `freopen` lines, or \
+             add to problems/defaults.toml:\n    languages.{}.local = {new_flags}",
             language.name
-        ));
+        ))
     }
-    let files = [
-        ("input_file", input),
-        ("output_file", written.or_else(|| spelled([".out", "output.txt"]))),
-    ];
-    let lines: String = files
-        .into_iter()
-        .filter_map(|(key, name)| Some(format!("\n    {key} = {}", toml::Value::from(name?))))
-        .collect();
-    Some(format!(
-        "{what}. Use stdin and stdout or, if the problem names its files, add to problem.toml:{lines}"
-    ))
+
+    /// The name of the first file in the working folder that is not the problem's input file.
+    fn file_written(&self) -> Option<String> {
+        let input_file = self.settings.input_file.as_ref().map(path_text);
+        let mut names = self.files_left.iter().filter_map(|file| file.file_name()).map(path_text);
+        names.find(|name| input_file.as_ref() != Some(name))
+    }
+
+    /// Whether the code that opens files is likely to be part of a local build. It is often guarded
+    /// by a macro.
+    fn opens_files_here(&self, source: &[u8]) -> bool {
+        let is_guarded = contains(source, "ONLINE_JUDGE") || contains(source, "LOCAL");
+        if !is_guarded {
+            return true;
+        }
+        let local_flags = &self.program.source.language.local;
+        let is_defined = local_flags.iter().any(|flag| flag.contains("ONLINE_JUDGE"));
+        contains(source, "ifndef ONLINE_JUDGE") && !is_defined
+    }
+}
+
+/// The first string literal in the source that looks like a file's name with one of these endings.
+fn file_named_in(source: &[u8], endings: [&str; 2]) -> Option<String> {
+    for literal in mentions::literals(source) {
+        let has_ending = endings.iter().any(|ending| literal.ends_with(ending));
+        if has_ending && !literal.contains(['/', ' ']) {
+            return Some(literal.to_owned());
+        }
+    }
+    None
+}
+
+fn contains(source: &[u8], text: &str) -> bool {
+    memchr::memmem::find(source, text.as_bytes()).is_some()
 }

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::protocol::{self, CallFiles, HelperRun};
+use super::helper_run::HelperRun;
+use super::protocol::{self, CallFiles};
 use super::{CaseData, Data};
 use crate::cache::Scratch;
 use crate::case::CaseOptions;
-use crate::compile::Builder;
-use crate::compile::{Program, usable_from};
+use crate::compile::{Builder, Program, usable_from};
 use crate::files::{Listing, open_written};
 use crate::message::At;
 use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams, Turn};
@@ -20,46 +20,57 @@ use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::Way;
 use crate::units::Bytes;
 
+/// The helpers' working folder, within the scratch folder. The copies that they read lie beside it.
 const FEEDBACK: &str = "helper/feedback";
+/// The scratch file that takes the solution's whole stderr.
 const STDERR: &str = "stderr";
+/// The scratch file that takes the whole dialogue.
 const DIALOGUE: &str = "dialogue";
 
+/// Starts the solution, the interactor and the checkers for one case, in one scratch folder.
 pub struct Runner<'a> {
     builder: &'a Builder,
     settings: &'a JudgingSettings,
     case: CaseData<'a>,
     scratch: Scratch<'a>,
-    /// After the first pass, what takes the place of the case's input.
+    /// The input that takes the place of the case's own after the first pass.
     later_input: Option<File>,
     /// How the helpers are started. A solution is always started the plain way.
     way: Way,
 }
 
-/// What a solution did on a case.
+/// What a solution did in one pass.
 pub enum Execution {
     Batch(BatchRun),
     Dialogue(Box<DialogueRun>),
 }
 
+/// A run of a program that was given its whole input at once.
 pub struct BatchRun {
     pub run: Run,
-    /// Absent if the file that the problem names was not written.
+    /// The program's output. It is absent if the problem names an output file, which was not
+    /// written.
     pub output: Option<File>,
+    /// The size of stdout or of the output file, whichever is larger.
     pub written: Bytes,
-    /// How far it got in its stdin, if it had one.
+    /// How far the program got in its stdin, if it had one.
     pub read: Option<Bytes>,
+    /// Whether the program wrote anything to stdout.
     pub has_printed: bool,
+    /// The program's working folder.
     pub folder: PathBuf,
 }
 
+/// A run of a solution that talked to an interactor.
 pub struct DialogueRun {
     pub dialogue: Dialogue,
-    pub reply: HelperRun,
-    /// The interactor's, if the protocol has one.
+    pub interactor: HelperRun,
+    /// What the interactor wrote down, if its protocol has a log.
     pub log: Option<File>,
 }
 
 impl Execution {
+    /// The solution's own run.
     pub fn run(&self) -> &Run {
         match self {
             Self::Batch(batch) => &batch.run,
@@ -67,90 +78,100 @@ impl Execution {
         }
     }
 
-    /// It was stopped for idling before it had written anything or begun to read.
+    /// Whether the solution was stopped for idling before it had written anything or begun to read.
     pub fn may_not_have_started(&self) -> bool {
-        let (run, written) = match self {
-            Self::Batch(batch) => (&batch.run, batch.written),
-            Self::Dialogue(ran) => (&ran.dialogue.solution, ran.dialogue.solution_wrote),
+        let written = match self {
+            Self::Batch(batch) => batch.written,
+            Self::Dialogue(ran) => ran.dialogue.solution_wrote,
         };
-        run.stopped == Some(Stop::Wall) && written.0 == 0 && !run.was_reading
+        let run = self.run();
+        run.stopped == Some(Stop::Wall) && written == Bytes(0) && !run.was_reading
     }
 }
 
 impl<'a> Runner<'a> {
+    /// Takes a scratch folder, which lasts as long as the runner.
     pub fn new(
         builder: &'a Builder,
         settings: &'a JudgingSettings,
         case: CaseData<'a>,
     ) -> Result<Self> {
-        Ok(Self {
-            builder,
-            settings,
-            case,
-            scratch: builder.cache.scratch()?,
-            later_input: None,
-            way: Way::Plain,
-        })
+        let scratch = builder.cache.scratch()?;
+        Ok(Self { builder, settings, case, scratch, later_input: None, way: Way::Plain })
     }
 
+    /// The same runner, but one that starts checkers and brute forces in that way.
     pub fn starting_helpers(self, way: Way) -> Self {
         Self { way, ..self }
     }
 
-    /// The solution starts afresh, while what the checker wrote down for itself stays.
+    /// Sets the input of the next pass. The solution starts afresh, while what a Kattis helper
+    /// wrote down for itself stays.
     pub fn start_next_pass(&mut self, input: File) {
         self.later_input = Some(input);
     }
 
+    /// The input of the current pass.
     fn input(&self) -> Data<'_> {
-        self.later_input.as_ref().map_or(self.case.input, Data::Open)
+        match &self.later_input {
+            Some(file) => Data::Open(file),
+            None => self.case.input,
+        }
     }
 
-    /// The solution reads the input, or else talks to the interactor.
+    /// Runs the solution once. It talks to the interactor if there is one, and else reads the
+    /// input.
     pub fn solution(
         &self,
         solution: &Program,
         interactor: Option<&Program>,
         limits: Limits,
     ) -> Result<Execution> {
-        Ok(match interactor {
-            None => Execution::Batch(self.batch(solution, limits)?),
-            Some(interactor) => {
-                Execution::Dialogue(Box::new(self.dialogue(solution, interactor, limits)?))
-            }
-        })
+        let Some(interactor) = interactor else {
+            return self.batch(solution, limits).map(Execution::Batch);
+        };
+        let ran = self.dialogue(solution, interactor, limits)?;
+        Ok(Execution::Dialogue(Box::new(ran)))
     }
 
+    /// Runs a solution or a brute force on the input, which it gets on stdin or in the problem's
+    /// `input_file`.
     pub fn batch(&self, program: &Program, limits: Limits) -> Result<BatchRun> {
         let folder = prepare_folder(&self.scratch, self.case.options)?;
-        let stdin = match &self.settings.input_file {
-            Some(name) => self.input().copy_to(&folder.join(name)).map(|()| None)?,
-            None => Some(self.input().private_copy(&self.builder.cache)?),
-        };
+        let mut stdin = None;
+        match &self.settings.input_file {
+            Some(name) => self.input().copy_to(&folder.join(name))?,
+            None => stdin = Some(self.input().private_copy(&self.builder.cache)?),
+        }
         let stdout = process::anonymous_file()?;
         let job = self.solution_job(program, &folder, limits);
-        let run = program.run(
-            job,
-            Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) },
-            &self.builder.executor,
-            self.way,
-        )?;
-        let mut written = Bytes(stdout.metadata()?.len());
-        let has_printed = written.0 > 0;
-        let output = match self.settings.output_file.as_ref().map(|name| folder.join(name)) {
+        let streams = Streams { stdin: stdin.as_ref(), stdout: Some(&stdout) };
+        let run = program.run(job, streams, &self.builder.executor, self.way)?;
+
+        let printed = Bytes(stdout.metadata()?.len());
+        let output = self.output_of_batch(stdout, &folder)?;
+        let written = match &output {
+            Some(file) => printed.max(Bytes(file.metadata()?.len())),
+            None => printed,
+        };
+        // The program shared this file's position with us.
+        let read = match &mut stdin {
+            Some(file) => Some(Bytes(file.stream_position()?)),
+            None => None,
+        };
+        Ok(BatchRun { run, output, written, read, has_printed: printed > Bytes(0), folder })
+    }
+
+    /// The output of a finished run: its stdout, or the problem's `output_file` if it wrote that.
+    fn output_of_batch(&self, stdout: File, folder: &Path) -> Result<Option<File>> {
+        let output = match &self.settings.output_file {
+            Some(name) => open_written(&folder.join(name)),
             None => Some(stdout),
-            Some(path) => open_written(&path),
         };
-        let output = if self.settings.raw {
-            output
-        } else {
-            output.map(process::with_plain_line_ends).transpose()?
-        };
-        if let Some(file) = &output {
-            written = written.max(Bytes(file.metadata()?.len()));
+        if self.settings.raw {
+            return Ok(output);
         }
-        let read = stdin.map(|mut stdin| stdin.stream_position().map(Bytes)).transpose()?;
-        Ok(BatchRun { run, output, written, read, has_printed, folder })
+        Ok(output.map(process::with_plain_line_ends).transpose()?)
     }
 
     fn dialogue(
@@ -160,103 +181,114 @@ impl<'a> Runner<'a> {
         limits: Limits,
     ) -> Result<DialogueRun> {
         let protocol = self.settings.protocol;
-        let files = self.call_files(self.input(), Data::Bytes(&[]))?;
-        let own_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
+        let files = self.call_files(self.input(), Data::EMPTY)?;
+        let interactor_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
+        let folder = prepare_folder(&self.scratch, self.case.options)?;
         let dialogue = self.builder.executor.converse(
-            self.solution_job(solution, &prepare_folder(&self.scratch, self.case.options)?, limits),
-            self.call(interactor, &files, own_limits),
+            self.solution_job(solution, &folder, limits),
+            self.helper_job(interactor, &files, interactor_limits),
             protocol::accepting_code(protocol),
             self.scratch.path(DIALOGUE).into(),
         )?;
-        let reply = HelperRun::read(
-            protocol,
-            interactor,
-            dialogue.interactor.clone(),
-            None,
-            &files.feedback,
-        );
-        Ok(DialogueRun {
-            dialogue,
-            reply,
-            log: open_written(&files.output).filter(|_| protocol::names_output(protocol)),
-        })
+
+        let run = dialogue.interactor.clone();
+        let interactor = HelperRun::read(protocol, interactor, run, None, &files.feedback);
+        let log = if protocol::names_output(protocol) { open_written(&files.output) } else { None };
+        Ok(DialogueRun { dialogue, interactor, log })
     }
 
+    /// Runs a checker on an output.
     pub fn checker(&self, checker: &Program, output: Data) -> Result<HelperRun> {
         let protocol = self.settings.protocol;
-        // A checker that asks for no passes is shown only the last output.
+        // Only a Kattis checker takes part in each pass. Any other is shown the case's own input,
+        // together with the last output.
         let input = if protocol == Protocol::Kattis { self.input() } else { self.case.input };
-        let (files, stdin) = if protocol::names_output(protocol) {
-            (self.call_files(input, output)?, None)
+        let files;
+        let mut stdin = None;
+        if protocol::names_output(protocol) {
+            files = self.call_files(input, output)?;
         } else {
-            (
-                self.call_files(input, Data::Bytes(&[]))?,
-                Some(output.private_copy(&self.builder.cache)?),
-            )
-        };
-        let job = self.call(checker, &files, Limits::for_helper(self.settings.helper_time_limit));
-        let stdout = protocol::prints_score(protocol).then(process::anonymous_file).transpose()?;
-        let run = checker.run(
-            job,
-            Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() },
-            &self.builder.executor,
-            self.way,
-        )?;
+            files = self.call_files(input, Data::EMPTY)?;
+            stdin = Some(output.private_copy(&self.builder.cache)?);
+        }
+        let limits = Limits::for_helper(self.settings.helper_time_limit);
+        let job = self.helper_job(checker, &files, limits);
+        let stdout =
+            if protocol::prints_score(protocol) { Some(process::anonymous_file()?) } else { None };
+
+        let streams = Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() };
+        let run = checker.run(job, streams, &self.builder.executor, self.way)?;
         Ok(HelperRun::read(protocol, checker, run, stdout, &files.feedback))
     }
 
-    /// Copies, in a folder that holds nothing else.
+    /// Makes the copies that a helper is given, in a folder that holds nothing else.
     fn call_files(&self, input: Data, output: Data) -> Result<CallFiles> {
-        let feedback = match self.later_input {
-            Some(_) if self.settings.protocol == Protocol::Kattis => self.scratch.path(FEEDBACK),
-            _ => self.scratch.empty_folder(FEEDBACK)?,
+        // A Kattis helper keeps its notes from one pass to the next.
+        let keeps_notes = self.later_input.is_some() && self.settings.protocol == Protocol::Kattis;
+        let feedback = if keeps_notes {
+            self.scratch.path(FEEDBACK)
+        } else {
+            self.scratch.empty_folder(FEEDBACK)?
         };
-        let copy = |data: Data, name| {
-            let path = feedback.with_file_name(name);
-            data.copy_to(&path).map(|()| path)
-        };
-        Ok(CallFiles {
-            input: copy(input, "input")?,
-            answer: copy(self.case.answer.unwrap_or(Data::Bytes(&[])), "answer")?,
-            output: copy(output, "output")?,
+        let files = CallFiles {
+            input: feedback.with_file_name("input"),
+            answer: feedback.with_file_name("answer"),
+            output: feedback.with_file_name("output"),
             feedback,
-        })
+        };
+        input.copy_to(&files.input)?;
+        self.case.answer.unwrap_or(Data::EMPTY).copy_to(&files.answer)?;
+        output.copy_to(&files.output)?;
+        Ok(files)
     }
 
     fn solution_job(&self, program: &Program, folder: &Path, limits: Limits) -> Job {
         let mut job = program.job(folder, &self.case.options.solution_args, limits);
+        // Where the answers themselves are submitted, the command finds each by the case's name.
         if let Some(name) = &self.case.options.answer_name {
-            job.argv
-                .iter_mut()
-                .filter(|word| *word == "{case}")
-                .for_each(|word| *word = name.into());
+            for word in &mut job.argv {
+                if *word == "{case}" {
+                    *word = name.into();
+                }
+            }
         }
-        Job { stderr_file: Some(self.scratch.path(STDERR).into()), ..job }
+        job.stderr_file = Some(self.scratch.path(STDERR).into());
+        job
     }
 
-    /// Of the last run, if that was cut in memory.
-    pub fn whole_stderr(&self, run: &Run) -> Option<File> {
-        run.is_stderr_cut.then(|| open_written(&self.scratch.path(STDERR))).flatten()
-    }
-
-    /// Of the last dialogue, if anything was said.
-    pub fn whole_dialogue(&self, turns: &[Turn]) -> Option<File> {
-        turns.first().and_then(|_| open_written(&self.scratch.path(DIALOGUE)))
-    }
-
-    fn call(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {
+    /// The job for a checker or an interactor.
+    fn helper_job(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {
+        let folder = &files.feedback;
         let paths = protocol::arguments(self.settings.protocol, files).into_iter();
-        let paths = paths.map(|path| usable_from(&files.feedback, path.as_ref()).into_os_string());
+        let paths = paths.map(|path| usable_from(folder, &path).into_os_string());
         let flags = self.case.options.checker_args.iter().map(OsString::from);
-        let mut job = program.job(&files.feedback, paths.chain(flags), limits);
-        if let Some((access, copies)) = job.access.as_mut().zip(files.feedback.parent()) {
-            access.writable.push(copies.into());
+        let mut job = program.job(folder, paths.chain(flags), limits);
+        if let Some(access) = &mut job.access
+            && let Some(folder_of_copies) = folder.parent()
+        {
+            access.writable.push(folder_of_copies.into());
         }
         job
     }
+
+    /// The whole stderr of the solution's last run, if `run` holds only a part of it.
+    pub fn whole_stderr(&self, run: &Run) -> Option<File> {
+        if !run.is_stderr_cut {
+            return None;
+        }
+        open_written(&self.scratch.path(STDERR))
+    }
+
+    /// The whole of the last dialogue, if its `transcript` shows that anything was said.
+    pub fn whole_dialogue(&self, transcript: &[Turn]) -> Option<File> {
+        if transcript.is_empty() {
+            return None;
+        }
+        open_written(&self.scratch.path(DIALOGUE))
+    }
 }
 
-/// A working folder that holds only the files that come with the case.
+/// Makes a working folder that holds only the files that come with the case.
 pub fn prepare_folder(scratch: &Scratch, options: &CaseOptions) -> Result<PathBuf> {
     let folder = scratch.empty_folder("work")?;
     if let Some(files) = &options.files {
@@ -265,15 +297,15 @@ pub fn prepare_folder(scratch: &Scratch, options: &CaseOptions) -> Result<PathBu
     Ok(folder)
 }
 
+/// Copies all the files under `from` to the same places under `to`.
 pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     for file in Listing::of(from, |_| false)?.files {
         if let Some(complaint) = file.complaint() {
             bail!(complaint);
         }
         let copy = to.join(&file.name);
-        fs::create_dir_all(copy.parent().unwrap_or(to))
-            .and_then(|()| fs::copy(&file.path, &copy))
-            .at(&file.path)?;
+        fs::create_dir_all(copy.parent().unwrap_or(to)).at(&file.path)?;
+        fs::copy(&file.path, &copy).at(&file.path)?;
     }
     Ok(())
 }

@@ -1,91 +1,115 @@
-//! Finds out a checker that follows another protocol than the default, and so accepts everything.
+//! Detects a checker that accepts everything, because it follows another protocol than the default.
+//!
+//! A CMS checker, for example, always exits with 0 and prints its score. Read as a testlib checker,
+//! it would pass every solution. So a checker whose protocol is not stated is tried on nonsense.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::protocol::{HelperAnswer, HelperRun};
+use super::helper_run::{HelperAnswer, HelperRun};
 use super::runner::Runner;
-use super::{CaseData, Data};
+use super::{CaseData, Data, Referee};
 use crate::case::Case;
-use crate::compile::Builder;
 use crate::compile::Program;
 use crate::message::{Diagnostic, path_text};
 use crate::scoring::Number;
-use crate::settings::JudgingSettings;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
 const NONSENSE: &[u8] = b"#judge: this is nonsense, which every checker should reject\n";
 
-/// Tries a checker once, when it first accepts something.
+/// Tries a checker on nonsense once, when it first accepts something.
 pub struct CheckerSanityCheck<'a> {
-    /// Always the same one, so that the finding does not depend on which cases run.
+    /// The case on which the checker is tried. It is always the problem's first sound one, so that
+    /// the finding does not depend on which cases run.
     case: Option<&'a Case>,
-    reply: OnceLock<Result<HelperRun, Diagnostic>>,
+    on_nonsense: OnceLock<Result<HelperRun, Diagnostic>>,
 }
 
 impl<'a> CheckerSanityCheck<'a> {
-    /// `None` if there is no reason for doubt.
+    /// Returns `None` if the problem has no checker, or states its protocol.
     pub fn for_problem(problem: &'a Problem) -> Option<Self> {
+        if problem.checkers.is_empty() || problem.settings.judging.is_protocol_stated {
+            return None;
+        }
         let case = problem.cases.iter().find(|case| case.fault.is_none());
-        let is_in_doubt =
-            !problem.checkers.is_empty() && !problem.settings.judging.is_protocol_stated;
-        is_in_doubt.then(|| Self { case, reply: OnceLock::new() })
+        Some(Self { case, on_nonsense: OnceLock::new() })
     }
 
-    /// The files that its finding depends on.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.case.into_iter().flat_map(|case| case.answer.iter().chain([&case.input]))
+    /// The files that the finding depends on.
+    pub fn files(&self) -> Vec<&PathBuf> {
+        let Some(case) = self.case else { return Vec::new() };
+        match &case.answer {
+            Some(answer) => vec![answer, &case.input],
+            None => vec![&case.input],
+        }
     }
 
-    /// Why the checker's `acceptance` of an output for `case` means nothing, if it does not.
+    /// Says why the checker's `acceptance` of an output for `case` means nothing, if that is so.
     pub fn objection(
         &self,
-        builder: &Builder,
-        settings: &JudgingSettings,
+        referee: &Referee,
         checker: &Program,
         case: CaseData,
         acceptance: &HelperRun,
     ) -> Result<Option<Diagnostic>> {
-        let reply = self.reply.get_or_init(|| {
-            let runner = Runner::new(
-                builder,
-                settings,
-                self.case.map_or(case, |first| CaseData::of(first, settings, builder.cancel())),
-            );
-            runner
-                .and_then(|runner| runner.checker(checker, Data::Bytes(NONSENSE)))
-                .map_err(|error| (&error).into())
+        let on_nonsense = self.on_nonsense.get_or_init(|| {
+            let run = self.run_on_nonsense(referee, checker, case);
+            run.map_err(|error| Diagnostic::from(&error))
         });
-        let reply = reply.as_ref().map_err(Diagnostic::clone)?;
-        let verdict = match reply.meaning(settings.protocol) {
+        let on_nonsense = on_nonsense.as_ref().map_err(Diagnostic::clone)?;
+        let verdict = match on_nonsense.meaning(referee.settings.protocol) {
             HelperAnswer::Ruling(ruling) => ruling.verdict,
             HelperAnswer::Score(Number::Share(1.0)) => Verdict::Accepted,
             HelperAnswer::Score(_) => Verdict::PartlyCorrect,
             HelperAnswer::NextInput(_) => Verdict::JudgeError,
         };
+
         let name = path_text(&checker.source.path);
         let cause = match verdict {
             Verdict::Accepted => format!("{name} also accepts nonsense, so it checks nothing"),
-            // A CMS checker takes the nonsense for the answer, which it trusts, and may crash on it.
-            Verdict::JudgeError if speaks_like_cms(acceptance) => {
+            // A CMS checker takes the nonsense for the answer, which it trusts, and may crash on
+            // it.
+            Verdict::JudgeError if looks_like_cms(acceptance) => {
                 format!("{name} prints a score, which is not looked at")
             }
             _ => return Ok(None),
         };
-        let help = if speaks_like_cms(reply) || speaks_like_cms(acceptance) {
+        let help = if looks_like_cms(on_nonsense) || looks_like_cms(acceptance) {
             "it looks like a CMS checker; set `protocol = \"cms\"` in problem.toml"
         } else {
-            "it must exit with 1 to reject, which a DMOJ `check` function or a CMS checker (`protocol = \"cms\"`) does not. If it is right as it is, set `protocol = \"testlib\"`"
+            "it must exit with 1 to reject, which a DMOJ `check` function or a CMS checker \
+             (`protocol = \"cms\"`) does not. If it is right as it is, set `protocol = \"testlib\"`"
         };
         Ok(Some(Diagnostic::new(cause).help(help)))
     }
+
+    /// Runs the checker on nonsense. The `current` case is used only if the problem has no stored
+    /// one.
+    ///
+    /// The checker is never forked here, since its run is remembered for every way of starting it.
+    fn run_on_nonsense(
+        &self,
+        referee: &Referee,
+        checker: &Program,
+        current: CaseData,
+    ) -> Result<HelperRun> {
+        let case = match self.case {
+            Some(first) => referee.data_of(first),
+            None => current,
+        };
+        let runner = Runner::new(referee.builder, referee.settings, case)?;
+        runner.checker(checker, Data::Bytes(NONSENSE))
+    }
 }
 
-fn speaks_like_cms(reply: &HelperRun) -> bool {
-    let is_score =
-        |line: &str| line.trim().parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score));
-    reply.message.lines().any(|line| is_score(line) || line.starts_with("translate:"))
+/// Whether a checker printed what a CMS checker does: a share from 0 to 1, or a stock message.
+fn looks_like_cms(checker: &HelperRun) -> bool {
+    checker.message.lines().any(|line| is_share(line) || line.starts_with("translate:"))
+}
+
+fn is_share(line: &str) -> bool {
+    line.trim().parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score))
 }

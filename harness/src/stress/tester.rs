@@ -10,7 +10,7 @@ use super::inputs::Inputs;
 use crate::case::CaseOptions;
 use crate::compile::Program;
 use crate::event::StressGoal;
-use crate::judge::{CaseData, Data, OpenProblem, Outcome, Referee, Session, Validators};
+use crate::judge::{AnswerRun, CaseData, Data, OpenProblem, Outcome, Referee, Session, Validators};
 use crate::message::{Diagnostic, clip, text_of};
 use crate::process::Usage;
 use crate::shortcut::{self, Way};
@@ -104,9 +104,11 @@ impl<'a> Tester<'a> {
         let mut answer: Option<File> = None;
         if let Some(brute) = &self.brute {
             match referee.answer_from(brute, case, self.brute_time())? {
-                Ok(printed) => answer = Some(referee.as_stored(&printed)?),
-                Err(run) if run.ran_out_of_time() => return Ok(InputResult::BruteTooSlow),
-                Err(run) => {
+                AnswerRun::Answered(printed) => answer = Some(referee.as_stored(&printed)?),
+                AnswerRun::Failed(run) if run.ran_out_of_time() => {
+                    return Ok(InputResult::BruteTooSlow);
+                }
+                AnswerRun::Failed(run) => {
                     let error = run.failure_of(&brute.source.path);
                     return Err(error.context("the brute force failed"));
                 }
