@@ -13,6 +13,7 @@
 mod answer;
 mod bisect;
 mod boundaries;
+mod budget;
 mod confirm;
 mod culprit;
 mod input;
@@ -43,7 +44,7 @@ pub struct SubtestSearch<'a> {
 }
 
 /// The state of the search in one case. Its methods return `None` if the input turns out not to
-/// consist of tests, or if time is up.
+/// consist of tests, or if its budget is spent.
 struct Search<'a> {
     input: &'a MultiInput,
     /// The answer, with its tests unnumbered. It is absent if a checker may accept other outputs.
@@ -88,7 +89,8 @@ impl SubtestSearch<'_> {
 }
 
 impl Symptom {
-    /// Returns `None` for a failure that gives the search nothing to go by, such as a checker's `WA`.
+    /// Returns `None` for a failure that gives the search nothing to go by, such as a checker's
+    /// `WA`.
     fn of(failure: &CaseResult) -> Option<Self> {
         let evidence = failure.evidence.as_ref()?;
         if failure.verdict != Verdict::WrongAnswer {

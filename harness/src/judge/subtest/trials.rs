@@ -1,24 +1,22 @@
-//! Runs the solution on parts of the input, for as long as the search has time.
+//! Runs the solution on parts of the input, for as long as the search's budget lasts.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
+use super::budget::Budget;
 use super::input::MultiInput;
 use super::{SubtestSearch, answer};
 use crate::judge::runner::Runner;
 use crate::judge::{CaseData, Data};
 
-const LONGEST_SEARCH: Duration = Duration::from_secs(5);
-
-/// The runs of one search. Its methods return `None` if time is up, or if a run cannot be started.
+/// The runs of one search. Its methods return `None` if the budget is spent, or a run cannot start.
 pub struct Trials<'a> {
     subject: &'a SubtestSearch<'a>,
     case: CaseData<'a>,
     input: &'a MultiInput,
-    deadline: Instant,
+    budget: Budget,
     /// The prefixes that have been run, by their number of tests.
     prefixes: RefCell<BTreeMap<usize, Rc<Trial>>>,
 }
@@ -30,18 +28,18 @@ pub struct Trial {
     pub output: Vec<u8>,
     /// The length of the output as it was printed, with the tests' own numbers.
     pub printed: usize,
-    /// Whether the solution read to the end of its input. That is assumed if the input is a named file.
+    /// Whether the solution read to the end of its input. That is assumed if the input is a named
+    /// file.
     pub has_read_all: bool,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(subject: &'a SubtestSearch<'a>, case: CaseData<'a>, input: &'a MultiInput) -> Self {
-        let deadline = Instant::now() + LONGEST_SEARCH;
-        Self { subject, case, input, deadline, prefixes: RefCell::default() }
+        Self { subject, case, input, budget: Budget::starting_now(), prefixes: RefCell::default() }
     }
 
-    /// Runs the first `count` tests, by lowering the number and leaving the rest of the input as it is.
-    /// No prefix is run twice.
+    /// Runs the first `count` tests, by lowering the number and leaving the rest of the input as it
+    /// is. No prefix is run twice.
     pub fn prefix(&self, count: usize) -> Option<Rc<Trial>> {
         if let Some(known) = self.prefixes.borrow().get(&count) {
             return Some(Rc::clone(known));
@@ -66,19 +64,21 @@ impl<'a> Trials<'a> {
         self.run(&self.input.excerpt(count, lines))
     }
 
-    /// Runs these lines as an input of `count` tests, padded to show whether the solution wants more.
+    /// Runs these lines as an input of `count` tests, padded to show whether the solution wants
+    /// more.
     pub fn padded_excerpt(&self, count: usize, lines: Range<usize>) -> Option<Trial> {
         self.run(&self.input.padded_excerpt(count, lines))
     }
 
     fn run(&self, input: &[u8]) -> Option<Trial> {
-        if Instant::now() >= self.deadline {
+        if self.budget.is_spent() {
             return None;
         }
         let SubtestSearch { referee, program, allowed, .. } = *self.subject;
         let case = CaseData { input: Data::Bytes(input), ..self.case };
         let runner = Runner::new(referee.builder, referee.settings, case).ok()?;
         let batch = runner.batch(program, allowed.limits()).ok()?;
+        self.budget.charge(&batch.run, allowed.time);
         let output = match &batch.output {
             Some(file) => Data::Open(file).to_vec().ok()?,
             None => Vec::new(),
