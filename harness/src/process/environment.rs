@@ -5,58 +5,99 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-/// These differ from one terminal or command to the next. A program that could see them could
-/// never have its results reused.
-const SESSION: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES TERM TERM_* TERMINAL_* COLORTERM TTY GPG_TTY \
+/// Patterns for the variables that differ from one terminal or command to the next. A program that
+/// could see them could never have its results reused.
+const SESSION_PATTERNS: &str = "\
+    _ PWD OLDPWD SHLVL COLUMNS LINES TERM TERM_* TERMINAL_* COLORTERM TTY GPG_TTY \
     TMUX* STY WINDOW* ZELLIJ* SSH_* XDG_SESSION_* XDG_ACTIVATION_TOKEN DBUS_* DESKTOP_STARTUP_ID \
     INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID SESSION_MANAGER SECURITYSESSIONID \
-    GNOME_TERMINAL_* KONSOLE_* KITTY_* ALACRITTY_* WEZTERM_* GHOSTTY_* ITERM_* TILIX_* WT_* WSL_INTEROP \
-    VSCODE_* NVIM* VIM_* ATUIN_* STARSHIP_* POSH_* MCFLY_* DIRENV_* P9K_* _P9K_* __MISE_* PROMPT SESSIONNAME =* JUDGE_COMMAND";
+    GNOME_TERMINAL_* KONSOLE_* KITTY_* ALACRITTY_* WEZTERM_* GHOSTTY_* ITERM_* TILIX_* WT_* \
+    WSL_INTEROP VSCODE_* NVIM* VIM_* ATUIN_* STARSHIP_* POSH_* MCFLY_* DIRENV_* P9K_* _P9K_* \
+    __MISE_* PROMPT SESSIONNAME =* JUDGE_COMMAND";
 
-static SPLIT: LazyLock<(Variables, Variables)> = LazyLock::new(|| {
-    // Windows ignores their case, and spells one of them `Path`.
-    let spelled = |(name, value): (OsString, _)| {
-        (if cfg!(windows) { name.to_ascii_uppercase() } else { name }, value)
-    };
-    std::env::vars_os()
-        .map(spelled)
-        .partition(|(name, _)| is_among(SESSION.split_whitespace(), name))
-});
-
-pub type Variables = BTreeMap<OsString, OsString>;
-
-/// What every job starts from.
-pub fn inherited() -> &'static Variables {
-    &SPLIT.1
-}
-
-/// What is left out of that. A compiler may need some of it, such as an SSH agent's address.
-pub fn session() -> &'static Variables {
-    &SPLIT.0
-}
-
+/// Patterns for the only variables that a program in the sandbox sees. Any other may hold a secret.
 #[cfg(unix)]
-pub fn confined() -> Variables {
-    // All that a program in the sandbox sees. Any other variable may hold a secret.
-    const CONFINED: &str = "PATH HOME USER LANG LC_* TZ LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH \
+const CONFINED_PATTERNS: &str = "\
+    PATH HOME USER LANG LC_* TZ LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH \
     CPLUS_INCLUDE_PATH RUSTUP_HOME RUSTUP_TOOLCHAIN CARGO_HOME PYENV_ROOT PYENV_VERSION PYTHONPATH \
     PYTHONHASHSEED JAVA_HOME CLASSPATH GOROOT DOTNET_ROOT NODE_PATH OMP_* OPENBLAS_*";
-    let kept = inherited().iter().filter(|(name, _)| is_among(CONFINED.split_whitespace(), name));
-    kept.map(|(name, value)| (name.clone(), value.clone())).collect()
+
+static OWN_ENVIRONMENT: LazyLock<OwnEnvironment> = LazyLock::new(OwnEnvironment::read);
+
+/// The values of environment variables, by name.
+pub type Variables = BTreeMap<OsString, OsString>;
+
+/// The harness's own environment, in two parts.
+#[derive(Default)]
+struct OwnEnvironment {
+    session: Variables,
+    inherited: Variables,
 }
 
-/// A pattern is a name, or the start of one and `*`.
+impl OwnEnvironment {
+    fn read() -> Self {
+        let mut environment = Self::default();
+        for (mut name, value) in std::env::vars_os() {
+            if cfg!(windows) {
+                // Windows ignores the case of these names, and spells one of them `Path`.
+                name.make_ascii_uppercase();
+            }
+            if is_among(SESSION_PATTERNS.split_whitespace(), &name) {
+                environment.session.insert(name, value);
+            } else {
+                environment.inherited.insert(name, value);
+            }
+        }
+        environment
+    }
+}
+
+/// Returns the variables that every job starts from.
+pub fn inherited() -> &'static Variables {
+    &OWN_ENVIRONMENT.inherited
+}
+
+/// Returns the variables that [`inherited`] leaves out. A compiler may need some of them, such as
+/// the address of an SSH agent.
+pub fn session() -> &'static Variables {
+    &OWN_ENVIRONMENT.session
+}
+
+/// Returns the variables that a job in the sandbox starts from.
+#[cfg(unix)]
+pub fn confined() -> Variables {
+    let mut variables = Variables::new();
+    for (name, value) in inherited() {
+        if is_among(CONFINED_PATTERNS.split_whitespace(), name) {
+            variables.insert(name.clone(), value.clone());
+        }
+    }
+    variables
+}
+
+/// Returns true if a variable's name matches one of the patterns. A pattern is a whole name, or the
+/// start of one followed by `*`.
 pub fn is_among<'a>(patterns: impl IntoIterator<Item = &'a str>, name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    patterns.into_iter().any(|pattern| {
-        pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
+    patterns.into_iter().any(|pattern| match pattern.strip_suffix('*') {
+        Some(start) => name.starts_with(start),
+        None => name == pattern,
     })
 }
 
-/// The folders or files in a variable such as `PATH`.
+/// Returns the folders or files that are listed in a variable such as `PATH`.
 pub fn paths_in(name: impl AsRef<OsStr>) -> Vec<PathBuf> {
-    let value = inherited().get(name.as_ref());
-    // An empty entry is the current folder.
-    let paths = value.into_iter().flat_map(std::env::split_paths);
-    paths.map(|path| if path.as_os_str().is_empty() { ".".into() } else { path }).collect()
+    let Some(value) = inherited().get(name.as_ref()) else {
+        return Vec::new();
+    };
+    let mut paths = Vec::new();
+    for path in std::env::split_paths(value) {
+        if path.as_os_str().is_empty() {
+            // An empty entry stands for the current folder.
+            paths.push(PathBuf::from("."));
+        } else {
+            paths.push(path);
+        }
+    }
+    paths
 }

@@ -7,21 +7,26 @@ use serde::{Deserialize, Serialize};
 
 use super::system;
 
+/// The way in which a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
+    /// The process exited with this code.
     Code(i32),
+    /// The process died of a signal on Unix, or of an exception on Windows.
     Crash(Crash),
 }
 
+/// The signal or the exception that a process died of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Crash {
     InvalidMemoryAccess,
-    /// Only Windows tells this from an invalid access.
+    /// Only Windows tells a stack overflow from any other invalid access.
     StackOverflow,
     Abort,
     DivisionByZero,
+    /// The process wrote past its limit on file size.
     FileTooLarge,
-    /// With the system's number for it.
+    /// Any other crash, with the system's number for it.
     Other(i32),
 }
 
@@ -31,7 +36,7 @@ impl From<ExitStatus> for Exit {
     }
 }
 
-/// As the rest of a sentence about the program.
+/// An exit is shown as words that can follow the program's name: "exited with code 3".
 impl fmt::Display for Exit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

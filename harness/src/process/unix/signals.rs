@@ -10,6 +10,7 @@ use signal_hook::low_level;
 use crate::process::interrupt::INTERRUPTED_CODE;
 use crate::process::{Crash, Exit, Interrupt};
 
+/// Passes Ctrl-C and requests to terminate to `interrupt`, and exits when that says to.
 pub fn catch_interrupts(interrupt: Interrupt) -> io::Result<()> {
     for signal in [SIGINT, SIGTERM] {
         let interrupt = interrupt.clone();
@@ -24,24 +25,31 @@ pub fn catch_interrupts(interrupt: Interrupt) -> io::Result<()> {
     Ok(())
 }
 
+/// Translates the status that `wait` gave.
 pub fn exit_of(status: ExitStatus) -> Exit {
-    Exit::Crash(match status.signal() {
-        None => return Exit::Code(status.code().unwrap_or_default()),
-        Some(libc::SIGSEGV) => Crash::InvalidMemoryAccess,
-        Some(libc::SIGABRT) => Crash::Abort,
-        Some(libc::SIGFPE) => Crash::DivisionByZero,
-        Some(libc::SIGXFSZ) => Crash::FileTooLarge,
-        Some(signal) => Crash::Other(signal),
-    })
+    let Some(signal) = status.signal() else {
+        return Exit::Code(status.code().unwrap_or_default());
+    };
+    let crash = match signal {
+        libc::SIGSEGV => Crash::InvalidMemoryAccess,
+        libc::SIGABRT => Crash::Abort,
+        libc::SIGFPE => Crash::DivisionByZero,
+        libc::SIGXFSZ => Crash::FileTooLarge,
+        _ => Crash::Other(signal),
+    };
+    Exit::Crash(crash)
 }
 
+/// Names a crash, in words that can follow "was killed by".
 pub fn crash_name(crash: Crash) -> String {
     match crash {
         Crash::InvalidMemoryAccess | Crash::StackOverflow => "SIGSEGV (segmentation fault)".into(),
         Crash::Abort => "SIGABRT (aborted)".into(),
         Crash::DivisionByZero => "SIGFPE (division by zero)".into(),
         Crash::FileTooLarge => "SIGXFSZ".into(),
-        Crash::Other(signal) => signal_hook::low_level::signal_name(signal)
-            .map_or_else(|| format!("signal {signal}"), String::from),
+        Crash::Other(signal) => match low_level::signal_name(signal) {
+            Some(name) => name.into(),
+            None => format!("signal {signal}"),
+        },
     }
 }

@@ -1,4 +1,7 @@
-//! Messages between a thread and its launcher: a length, a body, and open files alongside.
+//! The messages between a thread and its launcher.
+//!
+//! A message is a length of four bytes, and then a body of that length in `postcard`'s format. Open
+//! files can be sent along with it.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -16,49 +19,63 @@ use serde::{Deserialize, Serialize};
 
 use super::Job;
 
+/// The size of the length that starts a message.
+const HEADER_SIZE: usize = size_of::<u32>();
+/// The room that is needed to send three open files.
+const SPACE_FOR_FILES: usize = rustix::cmsg_space!(ScmRights(3));
+/// The size of the first read. Most messages fit in it, and so cost only one system call.
+const FIRST_READ_SIZE: usize = 2048;
+
+/// What a thread asks its launcher to do.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// The files that the flags announce come with the message, in this order.
-    Batch {
-        job: Job,
-        has_stdin: bool,
-        has_stdout: bool,
-    },
-    Dialogue {
-        solution: Job,
-        interactor: Box<Job>,
-        accepting_code: i32,
-        transcript: OsString,
-    },
+    /// Run one program. Its stdin and stdout, if it has them, come with the message in that order.
+    Batch { job: Job, has_stdin: bool, has_stdout: bool },
+    /// Run two programs against each other.
+    Dialogue { solution: Job, interactor: Box<Job>, accepting_code: i32, transcript: OsString },
 }
 
-const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
-
+/// Sends a message, and up to three open files.
 pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
-    let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
-    let length = frame.len() as u32 - 4;
-    frame[..4].copy_from_slice(&length.to_le_bytes());
+    let blank_header = vec![0; HEADER_SIZE];
+    let mut frame = postcard::to_extend(message, blank_header).map_err(io::Error::other)?;
+    let body_length = (frame.len() - HEADER_SIZE) as u32;
+    frame[..HEADER_SIZE].copy_from_slice(&body_length.to_le_bytes());
     send_bytes(socket, &frame, files)
 }
 
-pub fn send_bytes(mut socket: &UnixStream, frame: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
-    let mut space = [MaybeUninit::uninit(); FILE_SPACE];
+/// Sends bytes as they are, with no length before them, and up to three open files.
+pub fn send_bytes(mut socket: &UnixStream, bytes: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); SPACE_FOR_FILES];
     let mut ancillary = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         ancillary.push(SendAncillaryMessage::ScmRights(files));
     }
-    let sent = sendmsg(socket, &[IoSlice::new(frame)], &mut ancillary, SendFlags::empty())?;
-    socket.write_all(&frame[sent..])
+    let sent = sendmsg(socket, &[IoSlice::new(bytes)], &mut ancillary, SendFlags::empty())?;
+    socket.write_all(&bytes[sent..])
 }
 
+/// Waits for a message, and returns it with the files that came along.
 pub fn receive<T: DeserializeOwned>(socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     // The two sides take turns, so reading ahead cannot reach into another message.
-    let mut start = [0; 2048];
-    let mut space = [MaybeUninit::uninit(); FILE_SPACE];
+    let mut start = [0; FIRST_READ_SIZE];
+    let mut space = [MaybeUninit::uninit(); SPACE_FOR_FILES];
     let mut ancillary = RecvAncillaryBuffer::new(&mut space);
     let buffers = &mut [IoSliceMut::new(&mut start)];
     let received = recvmsg(socket, buffers, &mut ancillary, RecvFlags::empty())?.bytes;
+    let files = take_files(&mut ancillary)?;
 
+    let mut frame = start[..received].chain(socket);
+    let mut header = [0; HEADER_SIZE];
+    frame.read_exact(&mut header)?;
+    let mut body = vec![0; u32::from_le_bytes(header) as usize];
+    frame.read_exact(&mut body)?;
+    let message = postcard::from_bytes(&body).map_err(io::Error::other)?;
+    Ok((message, files))
+}
+
+/// Takes the files that came with a message, and keeps programs from inheriting them.
+fn take_files(ancillary: &mut RecvAncillaryBuffer) -> io::Result<Vec<OwnedFd>> {
     let mut files = Vec::new();
     for message in ancillary.drain() {
         if let RecvAncillaryMessage::ScmRights(descriptors) = message {
@@ -68,11 +85,5 @@ pub fn receive<T: DeserializeOwned>(socket: &UnixStream) -> io::Result<(T, Vec<O
     for file in &files {
         fcntl_setfd(file, FdFlags::CLOEXEC)?;
     }
-
-    let mut frame = start[..received].chain(socket);
-    let mut length = [0; 4];
-    frame.read_exact(&mut length)?;
-    let mut body = vec![0; u32::from_le_bytes(length) as usize];
-    frame.read_exact(&mut body)?;
-    Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, files))
+    Ok(files)
 }
