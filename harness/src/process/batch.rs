@@ -1,35 +1,34 @@
-//! One program, with files for its input and its output.
+//! Runs one program, with files for its input and its output.
 
 use std::fs::File;
 use std::io;
 
-use super::child::{Child, SAMPLE_PERIOD};
+use super::running::{RunningProgram, SAMPLE_PERIOD, Sleep};
 use super::system::{AsStream, Waiter};
 use super::{Job, Run, Stop, Streams};
+use crate::sys;
 
-pub fn run(waiter: &Waiter, job: &Job, Streams { stdin, stdout }: Streams) -> io::Result<Run> {
-    let empty;
-    let stdin = match stdin {
+/// Starts the program, and holds it to its limits until it has ended.
+pub fn run(waiter: &Waiter, job: &Job, streams: Streams) -> io::Result<Run> {
+    let stdin = match streams.stdin {
         Some(file) => file,
-        None => {
-            empty = File::open(crate::sys::EMPTY_FILE)?;
-            &empty
-        }
+        None => &File::open(sys::EMPTY_FILE)?,
     };
-    let mut child = Child::start(job, stdin, stdout.map(|file| file as &dyn AsStream))?;
+    let stdout = streams.stdout.map(|file| file as &dyn AsStream);
+    let mut program = RunningProgram::start(job, stdin, stdout)?;
     loop {
-        waiter.wait(&child.events(), SAMPLE_PERIOD)?;
-        if let Some(run) = child.poll()? {
+        waiter.wait(&program.wait_list(), SAMPLE_PERIOD)?;
+        if let Some(run) = program.poll()? {
             return Ok(run);
         }
-        if child.sample() {
-            child.enforce_limits(false);
+        if program.sample_if_due() {
+            program.enforce_limits(Sleep::CountsAsIdle);
         }
         // A program that ignores its failing writes would otherwise go on until its time is up.
-        if let Some(stdout) = stdout
-            && stdout.metadata()?.len() >= job.limits.file_size.0
+        if let Some(output) = streams.stdout
+            && output.metadata()?.len() >= job.limits.file_size.0
         {
-            child.stop(Stop::Output);
+            program.stop(Stop::Output);
         }
     }
 }

@@ -1,25 +1,34 @@
-//! Two programs talking through us, so that we can record what they say and who ended first.
+//! Runs a solution against an interactor. Their bytes pass through us, so that we can record what
+//! they write and which of them ended first.
 //!
-//! Neither takes the other's death for the end of its input before that death is on record, and
-//! neither ever writes to a closed pipe. When the solution fails, its end is kept from the
-//! interactor for as long as that is busy with what was already said, so the order of the two ends
-//! never depends on the scheduler.
+//! The verdict depends on the order of the two ends, so that order must not depend on the
+//! scheduler. Three rules see to that:
+//!
+//! - If one side dies, the other does not read the end of its input until that death is on record.
+//! - Neither side ever writes to a closed pipe.
+//! - If the solution fails, the interactor's input stays open for as long as the interactor is busy
+//!   with what the solution had already written.
 
 use std::ffi::OsString;
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::capture::Log;
-use super::child::{Child, SAMPLE_PERIOD};
-use super::relay::{Relay, Transcript};
+use super::capture::LogFile;
+use super::relay::{Listener, Relay};
+use super::running::{RunningProgram, SAMPLE_PERIOD, Sleep};
 use super::system::{Process, Waiter};
+use super::transcript::{Speaker, Transcript};
 use super::{Dialogue, Event, Exit, Job, Run, Stop};
 use crate::units::Bytes;
 
-const SETTLING_PERIOD: Duration = Duration::from_millis(1);
-/// How long an interactor may sit idle after it has been told that the solution has ended.
-const GRACE: Duration = Duration::from_secs(2);
+/// How often to look at the two sides while an input is waiting to be closed.
+const CLOSING_PERIOD: Duration = Duration::from_millis(1);
+/// How long an interactor may sit idle after the solution has ended.
+const INTERACTOR_GRACE: Duration = Duration::from_secs(2);
+/// A wait is for at most two things of each program, and two of each relay.
+const LONGEST_WAIT_LIST: usize = 8;
 
+/// Starts both programs, and carries their bytes until both have ended.
 pub fn run(
     waiter: &Waiter,
     solution: &Job,
@@ -27,56 +36,67 @@ pub fn run(
     accepting_code: i32,
     transcript: &OsString,
 ) -> io::Result<Dialogue> {
-    let mut talk = Talk::start(solution, interactor, Transcript::new(Log::at(Some(transcript))))?;
+    let output_limit = solution.limits.file_size;
+    let transcript = Transcript::new(LogFile::at(Some(transcript)));
+    let mut dialogue = RunningDialogue::start(solution, interactor, transcript)?;
     loop {
-        if talk.wait(waiter)? == Wakening::AnyReason {
-            talk.notice_ends(accepting_code)?;
+        if dialogue.wait(waiter)? == WakeReason::Unknown {
+            dialogue.handle_ends(accepting_code)?;
         }
-        talk.move_bytes();
-        talk.enforce_limits(solution.limits.file_size);
-        if let (Some(solution), Some(interactor)) = (talk.solution.run(), talk.interactor.run()) {
+        dialogue.move_bytes();
+        dialogue.enforce_limits(output_limit);
+        if let Some(solution) = dialogue.solution.finished_run()
+            && let Some(interactor) = dialogue.interactor.finished_run()
+        {
             return Ok(Dialogue {
                 solution: solution.clone(),
                 interactor: interactor.clone(),
-                interactor_first: talk.interactor_first,
-                transcript: talk.transcript.last_turns.into(),
-                solution_wrote: talk.to_interactor.total,
-                left_unread: talk.left_unread,
+                interactor_first: dialogue.interactor_first,
+                transcript: dialogue.transcript.into_last_turns(),
+                solution_wrote: dialogue.to_interactor.total_read,
+                left_unread: dialogue.left_unread,
             });
         }
     }
 }
 
+/// What is known about why a wait ended.
 #[derive(PartialEq)]
-enum Wakening {
-    /// Both sides run on, with their streams open.
+enum WakeReason {
+    /// There are bytes to move, and both sides run on with their streams open. This is the usual
+    /// case, and knowing it saves the system calls that look for an end.
     OnlyBytes,
-    AnyReason,
+    /// Anything may have happened.
+    Unknown,
 }
 
-struct Talk {
+/// A dialogue in which at least one side is still running.
+struct RunningDialogue {
     solution: Side,
     interactor: Side,
     to_solution: Relay,
     to_interactor: Relay,
     transcript: Transcript,
+    /// See [`Dialogue::interactor_first`].
     interactor_first: bool,
-    /// The interactor's input was closed because the solution had ended.
-    has_told_of_end: bool,
+    /// True once the interactor's input has been closed because the solution had ended.
+    has_announced_end: bool,
+    /// See [`Dialogue::left_unread`].
     left_unread: Bytes,
-    /// Of the interactor, once the solution has ended.
-    idle_since: Instant,
+    /// The moment from which [`INTERACTOR_GRACE`] counts.
+    interactor_idle_since: Instant,
 }
 
-impl Talk {
+impl RunningDialogue {
     fn start(solution: &Job, interactor: &Job, transcript: Transcript) -> io::Result<Self> {
-        let (to_solution, interactor_output) = Relay::new(false)?;
-        let (to_interactor, solution_output) = Relay::new(true)?;
+        let (to_solution, interactor_stdout) = Relay::new(Speaker::Interactor)?;
+        let (to_interactor, solution_stdout) = Relay::new(Speaker::Solution)?;
+        let interactor_stdin = &to_interactor.listener_stdin;
+        let solution_stdin = &to_solution.listener_stdin;
         let mut interactor =
-            Child::start(interactor, &to_interactor.listener_end, Some(&interactor_output))?;
-        let mut solution =
-            Child::start(solution, &to_solution.listener_end, Some(&solution_output))?;
-        Process::tell_apart(&mut solution.process, &mut interactor.process);
+            RunningProgram::start(interactor, interactor_stdin, Some(&interactor_stdout))?;
+        let mut solution = RunningProgram::start(solution, solution_stdin, Some(&solution_stdout))?;
+        Process::share_out_orphans(&mut solution.process, &mut interactor.process);
         Ok(Self {
             solution: Side::Running(Box::new(solution)),
             interactor: Side::Running(Box::new(interactor)),
@@ -84,69 +104,107 @@ impl Talk {
             to_interactor,
             transcript,
             interactor_first: false,
-            has_told_of_end: false,
+            has_announced_end: false,
             left_unread: Bytes(0),
-            idle_since: Instant::now(),
+            interactor_idle_since: Instant::now(),
         })
     }
 
-    fn wait(&self, waiter: &Waiter) -> io::Result<Wakening> {
-        let is_settling = self.solution.run().is_some() && !self.has_told_of_end
-            || self.to_solution.awaits_closing()
-            || self.to_interactor.awaits_closing();
-        let mut events: Vec<_> = self.solution.events().chain(self.interactor.events()).collect();
-        let of_programs = events.len();
-        events.extend(self.to_solution.events().chain(self.to_interactor.events()));
-        let period = if is_settling { SETTLING_PERIOD } else { SAMPLE_PERIOD };
-        let first = waiter.wait(&events, period)?;
-        let is_watched =
-            |side: &Side| side.child().is_some_and(|child| child.process.has_exit_event());
-        let is_calm = !is_settling && is_watched(&self.solution) && is_watched(&self.interactor);
-        Ok(if is_calm && first >= Some(of_programs) {
-            Wakening::OnlyBytes
+    /// Sleeps until there is something to do, or until it is time to look at the two sides again.
+    fn wait(&self, waiter: &Waiter) -> io::Result<WakeReason> {
+        // The programs go before the relays, because the waiter reports the first that is ready.
+        let mut wait_list = Vec::with_capacity(LONGEST_WAIT_LIST);
+        self.solution.add_to_wait_list(&mut wait_list);
+        self.interactor.add_to_wait_list(&mut wait_list);
+        let first_of_relays = wait_list.len();
+        self.to_solution.add_to_wait_list(&mut wait_list);
+        self.to_interactor.add_to_wait_list(&mut wait_list);
+
+        let is_closing = self.has_input_to_close();
+        let timeout = if is_closing { CLOSING_PERIOD } else { SAMPLE_PERIOD };
+        let first_ready = waiter.wait(&wait_list, timeout)?;
+
+        let only_relays_are_ready = first_ready.is_some_and(|index| index >= first_of_relays);
+        let would_see_an_exit = self.solution.has_exit_event() && self.interactor.has_exit_event();
+        if only_relays_are_ready && would_see_an_exit && !is_closing {
+            Ok(WakeReason::OnlyBytes)
         } else {
-            Wakening::AnyReason
-        })
+            Ok(WakeReason::Unknown)
+        }
     }
 
-    /// Whether a side is blocked is asked before whether it has ended. Then one that is blocked and
-    /// has not ended is known to have no more to say, and not to be in the middle of dying.
-    fn notice_ends(&mut self, accepting_code: i32) -> io::Result<()> {
-        let may_tell = self.solution.run().is_some_and(|run| {
-            !self.has_told_of_end
-                && self.to_interactor.is_drained()
-                && (run.succeeded() || !self.interactor.is_runnable())
-        });
-        let solution_closed = self.to_interactor.awaits_closing() && !self.solution.is_runnable();
-        let interactor_closed = self.to_solution.awaits_closing() && !self.interactor.is_runnable();
+    /// Returns true if one side's input has to be closed as soon as the rules allow.
+    fn has_input_to_close(&self) -> bool {
+        let must_announce_end = self.solution.has_ended() && !self.has_announced_end;
+        must_announce_end
+            || self.to_solution.awaits_closing()
+            || self.to_interactor.awaits_closing()
+    }
+
+    /// Records the end of either side, and closes each input that can now be closed.
+    ///
+    /// The order matters: we ask whether a side is blocked before we ask whether it has ended. A
+    /// side that was blocked and has not ended has no more to write, and is not halfway to dying.
+    fn handle_ends(&mut self, accepting_code: i32) -> io::Result<()> {
+        let may_announce_end = self.may_announce_end();
+        let solution_closed_stdout =
+            self.to_interactor.awaits_closing() && !self.solution.is_runnable_now();
+        let interactor_closed_stdout =
+            self.to_solution.awaits_closing() && !self.interactor.is_runnable_now();
 
         if self.interactor.poll()? {
-            self.interactor_first = !self.has_told_of_end
-                && self.solution.run().is_none_or(|run| run.stopped.is_none());
-            if self.interactor.run().is_some_and(|run| run.exit != Exit::Code(accepting_code)) {
-                self.solution.stop(Stop::Dismissed);
-            }
+            self.handle_end_of_interactor(accepting_code);
         }
         if self.solution.poll()? {
             self.left_unread = self.to_solution.unread();
         }
-        self.has_told_of_end |= may_tell;
-        if may_tell || solution_closed && self.solution.run().is_none() {
+
+        if may_announce_end {
+            self.has_announced_end = true;
+            self.to_interactor.close();
+        } else if solution_closed_stdout && !self.solution.has_ended() {
             self.to_interactor.close();
         }
-        if interactor_closed || self.interactor.run().is_some() && self.to_solution.is_drained() {
+        if interactor_closed_stdout
+            || (self.interactor.has_ended() && self.to_solution.is_drained())
+        {
             self.to_solution.close();
         }
         Ok(())
     }
 
+    /// Returns true if the solution has ended, and it is time to close the interactor's input.
+    fn may_announce_end(&mut self) -> bool {
+        let Some(run) = self.solution.finished_run() else {
+            return false;
+        };
+        if self.has_announced_end || !self.to_interactor.is_drained() {
+            return false;
+        }
+        run.succeeded() || !self.interactor.is_runnable_now()
+    }
+
+    /// Notes whether the interactor was first, and stops the solution if it has been rejected.
+    fn handle_end_of_interactor(&mut self, accepting_code: i32) {
+        let was_solution_stopped =
+            self.solution.finished_run().is_some_and(|run| run.stopped.is_some());
+        self.interactor_first = !self.has_announced_end && !was_solution_stopped;
+        if let Some(run) = self.interactor.finished_run()
+            && run.exit != Exit::Code(accepting_code)
+        {
+            self.solution.stop(Stop::Dismissed);
+        }
+    }
+
     fn move_bytes(&mut self) {
-        let has_moved = self.to_solution.pump(&mut self.transcript, self.solution.run().is_none())
-            | self.to_interactor.pump(&mut self.transcript, self.interactor.run().is_none());
-        // What is said to a side that has ended is no progress.
-        if has_moved
-            && let (Some(solution), Some(interactor)) =
-                (self.solution.child_mut(), self.interactor.child_mut())
+        let moved_to_solution =
+            self.to_solution.pump(&mut self.transcript, self.solution.as_listener());
+        let moved_to_interactor =
+            self.to_interactor.pump(&mut self.transcript, self.interactor.as_listener());
+        // Once either side has ended, bytes that move are no longer progress.
+        if (moved_to_solution || moved_to_interactor)
+            && let Side::Running(solution) = &mut self.solution
+            && let Side::Running(interactor) = &mut self.interactor
         {
             solution.note_progress();
             interactor.note_progress();
@@ -154,72 +212,120 @@ impl Talk {
     }
 
     fn enforce_limits(&mut self, output_limit: Bytes) {
-        if self.to_interactor.total >= output_limit {
+        if self.to_interactor.total_read >= output_limit {
             self.solution.stop(Stop::Output);
         }
-        let sampled = [&mut self.solution, &mut self.interactor]
-            .map(|side| side.child_mut().is_some_and(Child::sample));
-        if sampled.contains(&true) {
-            // Both sides sleep while their bytes wait for us, which under load can be most of the time.
-            let is_lively = self.solution.was_runnable()
-                || self.interactor.was_runnable()
-                || self.to_solution.has_bytes_to_take()
-                || self.to_interactor.has_bytes_to_take();
-            for (side, is_sampled) in
-                [&mut self.solution, &mut self.interactor].into_iter().zip(sampled)
-            {
-                if is_sampled && let Some(child) = side.child_mut() {
-                    child.enforce_limits(is_lively);
-                }
+
+        let sampled_solution = self.solution.sample_if_due();
+        let sampled_interactor = self.interactor.sample_if_due();
+        if sampled_solution || sampled_interactor {
+            let sleep = if self.is_anyone_busy() { Sleep::Excused } else { Sleep::CountsAsIdle };
+            if sampled_solution {
+                self.solution.enforce_limits(sleep);
+            }
+            if sampled_interactor {
+                self.interactor.enforce_limits(sleep);
             }
         }
-        if self.solution.run().is_none() || self.interactor.was_runnable() {
-            self.idle_since = Instant::now();
-        } else if self.idle_since.elapsed() > GRACE {
+
+        if !self.solution.has_ended() || self.interactor.was_runnable() {
+            self.interactor_idle_since = Instant::now();
+        } else if self.interactor_idle_since.elapsed() > INTERACTOR_GRACE {
             self.interactor.stop(Stop::Wall);
         }
     }
+
+    /// Returns true if either side has work to do, or we have. Both sides sleep while their bytes
+    /// wait for us, and under load that can be most of the time.
+    fn is_anyone_busy(&self) -> bool {
+        self.solution.was_runnable()
+            || self.interactor.was_runnable()
+            || self.to_solution.has_bytes_to_take()
+            || self.to_interactor.has_bytes_to_take()
+    }
 }
 
+/// The solution or the interactor. Most methods are those of [`RunningProgram`], and do nothing
+/// once the program has ended.
 enum Side {
-    Running(Box<Child>),
+    Running(Box<RunningProgram>),
     Ended(Run),
 }
 
 impl Side {
-    fn child(&self) -> Option<&Child> {
-        if let Self::Running(child) = self { Some(child) } else { None }
+    fn finished_run(&self) -> Option<&Run> {
+        match self {
+            Self::Running(_) => None,
+            Self::Ended(run) => Some(run),
+        }
     }
 
-    fn child_mut(&mut self) -> Option<&mut Child> {
-        if let Self::Running(child) = self { Some(child) } else { None }
+    /// Returns true if the program's end is on record. Only [`Self::poll`] asks the system.
+    fn has_ended(&self) -> bool {
+        matches!(self, Self::Ended(_))
     }
 
-    fn run(&self) -> Option<&Run> {
-        if let Self::Ended(run) = self { Some(run) } else { None }
+    fn as_listener(&self) -> Listener {
+        match self {
+            Self::Running(_) => Listener::Running,
+            Self::Ended(_) => Listener::Ended,
+        }
     }
 
-    fn events(&self) -> impl Iterator<Item = Event<'_>> {
-        self.child().into_iter().flat_map(Child::events)
+    /// Records the program's end if that has come, and returns true if this call recorded it.
+    fn poll(&mut self) -> io::Result<bool> {
+        if let Self::Running(program) = self
+            && let Some(run) = program.poll()?
+        {
+            *self = Self::Ended(run);
+            return Ok(true);
+        }
+        Ok(false)
     }
 
-    fn is_runnable(&mut self) -> bool {
-        self.child_mut().is_some_and(Child::is_runnable)
+    fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<Event<'a>>) {
+        if let Self::Running(program) = self {
+            wait_list.extend(program.wait_list());
+        }
+    }
+
+    fn has_exit_event(&self) -> bool {
+        match self {
+            Self::Running(program) => program.process.has_exit_event(),
+            Self::Ended(_) => false,
+        }
+    }
+
+    fn is_runnable_now(&mut self) -> bool {
+        match self {
+            Self::Running(program) => program.is_runnable_now(),
+            Self::Ended(_) => false,
+        }
     }
 
     fn was_runnable(&self) -> bool {
-        self.child().is_some_and(Child::was_runnable)
+        match self {
+            Self::Running(program) => program.was_runnable(),
+            Self::Ended(_) => false,
+        }
     }
 
-    /// Says whether it has just ended.
-    fn poll(&mut self) -> io::Result<bool> {
-        let Some(child) = self.child_mut() else { return Ok(false) };
-        Ok(child.poll()?.map(|run| *self = Self::Ended(run)).is_some())
+    fn sample_if_due(&mut self) -> bool {
+        match self {
+            Self::Running(program) => program.sample_if_due(),
+            Self::Ended(_) => false,
+        }
+    }
+
+    fn enforce_limits(&mut self, sleep: Sleep) {
+        if let Self::Running(program) = self {
+            program.enforce_limits(sleep);
+        }
     }
 
     fn stop(&mut self, reason: Stop) {
-        if let Some(child) = self.child_mut() {
-            child.stop(reason);
+        if let Self::Running(program) = self {
+            program.stop(reason);
         }
     }
 }

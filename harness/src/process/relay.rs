@@ -1,142 +1,158 @@
-//! Carries one direction of a dialogue.
+//! Carries one direction of a dialogue, from the program that writes to the one that reads.
+//!
+//! ```text
+//! speaker --pipe--> `source`, `pending`, `sink` --pipe--> listener
+//! ```
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 
-use super::capture::Log;
-use super::system::{self, waiting_in};
-use super::{Event, Turn};
+use super::transcript::{Speaker, Transcript};
+use super::{Event, system};
 use crate::units::Bytes;
 
+/// The most bytes that a relay holds. Together with its two pipes, this is about as much as online
+/// judges let a program write while nobody reads.
+const CAPACITY: usize = 1 << 20;
+const READ_SIZE: usize = 16 << 10;
+
+/// The two pipes of one direction, and the bytes that are between them.
 pub struct Relay {
-    from_solution: bool,
-    /// `None` once the speaker has closed its end.
+    speaker: Speaker,
+    /// Our end of the speaker's stdout, or `None` once the speaker has closed it.
     source: Option<PipeReader>,
+    /// Our end of the listener's stdin, or `None` once we have closed it.
     sink: Option<PipeWriter>,
-    /// Kept open, so that writing never fails.
-    pub listener_end: PipeReader,
+    /// The listener's own end of its stdin. We keep it open too, so that our writes never fail.
+    pub listener_stdin: PipeReader,
+    /// The bytes that have been read from `source`, and not yet written to `sink`.
     pending: VecDeque<u8>,
-    pub total: Bytes,
+    /// How much has been read from the speaker in all.
+    pub total_read: Bytes,
+}
+
+/// Says whether the program at the receiving end of a relay is still there to read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listener {
+    Running,
+    Ended,
 }
 
 impl Relay {
-    /// With the two pipes, about as much slack as judges give a speaker that nobody listens to.
-    const CAPACITY: usize = 1 << 20;
-
-    /// With the speaker's end.
-    pub fn new(from_solution: bool) -> io::Result<(Self, PipeWriter)> {
-        let (source, speaker_end) = system::pipe_from_program()?;
-        let (listener_end, sink) = system::pipe_to_program()?;
-        let (source, sink, pending) = (Some(source), Some(sink), VecDeque::new());
-        Ok((
-            Self { from_solution, source, sink, listener_end, pending, total: Bytes(0) },
-            speaker_end,
-        ))
+    /// Makes a relay, and the pipe's end to give to the speaker as its stdout.
+    pub fn new(speaker: Speaker) -> io::Result<(Self, PipeWriter)> {
+        let (source, speaker_stdout) = system::pipe_from_program()?;
+        let (listener_stdin, sink) = system::pipe_to_program()?;
+        let relay = Self {
+            speaker,
+            source: Some(source),
+            sink: Some(sink),
+            listener_stdin,
+            pending: VecDeque::new(),
+            total_read: Bytes(0),
+        };
+        Ok((relay, speaker_stdout))
     }
 
-    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
-        let source = self.source.iter().filter(|_| self.has_room());
-        let sink = self.sink.iter().filter(|_| !self.pending.is_empty());
-        source.map(Event::Readable).chain(sink.map(Event::Writable))
-    }
-
-    /// Says whether any byte moved.
-    pub fn pump(&mut self, transcript: &mut Transcript, has_listener: bool) -> bool {
-        let before = (self.total, self.pending.len());
-        let mut buffer = [0; 16 << 10];
-        while self.has_room()
-            && let Some(Ok(length)) =
-                self.source.as_ref().map(|source| system::ready_part(source).read(&mut buffer))
+    /// Adds to the list whatever would let [`Self::pump`] move more bytes.
+    pub fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<Event<'a>>) {
+        if let Some(source) = &self.source
+            && self.has_room()
         {
+            wait_list.push(Event::Readable(source));
+        }
+        if let Some(sink) = &self.sink
+            && !self.pending.is_empty()
+        {
+            wait_list.push(Event::Writable(sink));
+        }
+    }
+
+    /// Moves all the bytes that can be moved without waiting, and returns true if there were any.
+    /// Bytes that can no longer reach the listener are recorded, and then dropped.
+    pub fn pump(&mut self, transcript: &mut Transcript, listener: Listener) -> bool {
+        let total_before = self.total_read;
+        let pending_before = self.pending.len();
+        self.read_from_speaker(transcript);
+        match listener {
+            Listener::Running => self.write_to_listener(),
+            Listener::Ended => self.pending.clear(),
+        }
+        self.total_read != total_before || self.pending.len() != pending_before
+    }
+
+    fn read_from_speaker(&mut self, transcript: &mut Transcript) {
+        let mut buffer = [0; READ_SIZE];
+        while self.has_room() {
+            let Some(source) = &self.source else {
+                return;
+            };
+            let Ok(length) = system::nonblocking_reader(source).read(&mut buffer) else {
+                return;
+            };
             if length == 0 {
                 self.source = None;
-                break;
+                return;
             }
-            transcript.record(self.from_solution, &system::plain_lines(&buffer[..length]));
-            self.pending.extend(&buffer[..length]);
-            self.total.0 += length as u64;
-            if length < buffer.len() {
-                break;
+            let bytes = &buffer[..length];
+            transcript.record(self.speaker, &system::normalize_line_ends(bytes));
+            self.pending.extend(bytes);
+            self.total_read.0 += length as u64;
+            if length < READ_SIZE {
+                // The pipe is now empty, and another read would only cost a system call.
+                return;
             }
         }
-        match &mut self.sink {
-            Some(sink) if has_listener => {
-                while let Some(part) =
-                    self.pending.as_slices().0.chunks(system::LARGEST_WRITE).next()
-                    && let Ok(length @ 1..) = sink.write(part)
-                {
-                    self.pending.drain(..length);
-                }
-            }
-            _ => self.pending.clear(),
-        }
-        before != (self.total, self.pending.len())
     }
 
-    /// Nothing that was said is still on our side of the listener's pipe.
+    fn write_to_listener(&mut self) {
+        let Some(sink) = &mut self.sink else {
+            self.pending.clear();
+            return;
+        };
+        loop {
+            let (oldest, _) = self.pending.as_slices();
+            let Some(chunk) = oldest.chunks(system::LARGEST_WRITE).next() else {
+                return;
+            };
+            match sink.write(chunk) {
+                Ok(0) | Err(_) => return,
+                Ok(written) => self.pending.drain(..written),
+            };
+        }
+    }
+
+    /// Returns true if all that the speaker has written so far has been passed on.
     pub fn is_drained(&self) -> bool {
-        self.pending.is_empty() && self.source.as_ref().is_none_or(|source| waiting_in(source) == 0)
+        self.pending.is_empty() && !self.source_has_bytes()
     }
 
+    /// Returns true if the speaker has written bytes that the next [`Self::pump`] will take.
     pub fn has_bytes_to_take(&self) -> bool {
-        self.has_room() && self.source.as_ref().is_some_and(|source| waiting_in(source) > 0)
+        self.has_room() && self.source_has_bytes()
     }
 
-    /// All was passed on, and the speaker has closed its end. It may have done so by dying.
+    /// Returns true if the speaker has closed its stdout and all was passed on, but the listener's
+    /// stdin is still open. The speaker may have closed its stdout by dying.
     pub fn awaits_closing(&self) -> bool {
         self.source.is_none() && self.pending.is_empty() && self.sink.is_some()
     }
 
+    /// Counts the bytes that were taken from the speaker, and that the listener has not read.
     pub fn unread(&self) -> Bytes {
-        Bytes(self.pending.len() as u64 + waiting_in(&self.listener_end))
+        Bytes(self.pending.len() as u64 + system::bytes_waiting(&self.listener_stdin))
     }
 
-    /// Gives the listener the end of its input.
+    /// Closes the listener's stdin, so that it reads the end of its input.
     pub fn close(&mut self) {
         self.sink = None;
     }
 
+    fn source_has_bytes(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| system::bytes_waiting(source) > 0)
+    }
+
     fn has_room(&self) -> bool {
-        self.pending.len() < Self::CAPACITY
-    }
-}
-
-/// The last turns for a screen, and every line in a file: `>` marks the solution's and `<` the
-/// interactor's, as in the samples of a Kattis package.
-pub struct Transcript {
-    pub last_turns: VecDeque<Turn>,
-    whole: Log,
-    is_in_line: bool,
-}
-
-impl Transcript {
-    const TURNS: usize = 40;
-    const BYTES_EACH: usize = 512;
-
-    pub fn new(whole: Log) -> Self {
-        Self { last_turns: VecDeque::new(), whole, is_in_line: false }
-    }
-
-    pub fn record(&mut self, by_solution: bool, text: &[u8]) {
-        if self.last_turns.back().is_none_or(|last| last.by_solution != by_solution) {
-            self.last_turns.push_back(Turn { by_solution, text: Vec::new() });
-            if std::mem::take(&mut self.is_in_line) {
-                self.whole.write(b"\n");
-            }
-        }
-        for line in text.split_inclusive(|&byte| byte == b'\n') {
-            if !self.is_in_line {
-                self.whole.write(if by_solution { b">" } else { b"<" });
-            }
-            self.whole.write(line);
-            self.is_in_line = !line.ends_with(b"\n");
-        }
-        if let Some(last) = self.last_turns.back_mut() {
-            last.text.extend(text);
-            last.text.drain(..last.text.len().saturating_sub(Self::BYTES_EACH));
-        }
-        if self.last_turns.len() > Self::TURNS {
-            self.last_turns.pop_front();
-        }
+        self.pending.len() < CAPACITY
     }
 }

@@ -1,4 +1,4 @@
-//! Adds up what a program's processes use, on a system that tells of each one only while it lives.
+//! Adds up what a program's processes use, on a system that reports a process only while it lives.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -6,79 +6,94 @@ use std::time::Duration;
 use super::Snapshot;
 use crate::units::Bytes;
 
-/// One process, at one moment.
+/// What one process is doing at one moment.
 #[derive(Clone, Copy, Default)]
-pub struct Reading {
+pub struct ProcessSample {
     pub id: u32,
     pub cpu: Duration,
     pub resident: Bytes,
-    /// The most that it has ever held.
+    /// The most memory that the process has ever held.
     pub peak: Bytes,
     pub is_runnable: bool,
 }
 
+/// The running totals of one program.
 #[derive(Default)]
 pub struct Tally {
-    /// By process, with those that have ended.
-    cpu: HashMap<u32, Duration>,
+    /// The CPU time of every process that has been seen, including those that have since ended.
+    cpu_by_process: HashMap<u32, Duration>,
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, readings: impl IntoIterator<Item = Reading>) -> Snapshot {
-        let (mut snapshot, mut peak) = (Snapshot::default(), Bytes(0));
-        for reading in readings {
-            let earlier = self.cpu.entry(reading.id).or_default();
-            snapshot.runnable |= reading.is_runnable;
-            *earlier = reading.cpu.max(*earlier);
-            snapshot.resident = snapshot.resident + reading.resident;
-            peak = peak.max(reading.peak);
+    /// Takes a sample of each living process, and returns the totals for the whole program.
+    pub(super) fn add(&mut self, samples: impl IntoIterator<Item = ProcessSample>) -> Snapshot {
+        let mut is_runnable = false;
+        let mut total_resident = Bytes(0);
+        let mut largest_peak = Bytes(0);
+        for sample in samples {
+            let cpu = self.cpu_by_process.entry(sample.id).or_default();
+            *cpu = sample.cpu.max(*cpu);
+            is_runnable |= sample.is_runnable;
+            total_resident = total_resident + sample.resident;
+            largest_peak = largest_peak.max(sample.peak);
         }
-        Snapshot { cpu: self.cpu.values().sum(), resident: snapshot.resident.max(peak), ..snapshot }
+        Snapshot {
+            cpu: self.cpu_by_process.values().sum(),
+            resident: total_resident.max(largest_peak),
+            stack: Bytes(0),
+            is_runnable,
+        }
     }
 }
 
-/// For a clock that counts `per_second` ticks.
-pub fn duration_of(ticks: u64, per_second: u64) -> Duration {
-    Duration::from_nanos((u128::from(ticks) * 1_000_000_000 / u128::from(per_second.max(1))) as u64)
+/// Converts a reading of a clock that counts `ticks_per_second`.
+pub fn ticks_to_duration(ticks: u64, ticks_per_second: u64) -> Duration {
+    let nanos = u128::from(ticks) * 1_000_000_000 / u128::from(ticks_per_second.max(1));
+    Duration::from_nanos(nanos as u64)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn reading(id: u32, millis: u64, mib: u64) -> Reading {
-        Reading {
+    fn sample(id: u32, cpu_millis: u64, resident_mib: u64) -> ProcessSample {
+        ProcessSample {
             id,
-            cpu: Duration::from_millis(millis),
-            resident: Bytes::mib(mib),
-            ..Reading::default()
+            cpu: Duration::from_millis(cpu_millis),
+            resident: Bytes::mib(resident_mib),
+            ..ProcessSample::default()
         }
     }
 
     #[test]
     fn a_process_that_has_ended_keeps_its_time_but_not_its_memory() {
         let mut tally = Tally::default();
-        let both =
-            tally.add([reading(1, 10, 5), Reading { is_runnable: true, ..reading(2, 300, 20) }]);
-        assert_eq!(
-            (both.cpu.as_millis(), both.resident, both.runnable),
-            (310, Bytes::mib(25), true)
-        );
-        let one = tally.add([reading(1, 20, 5)]);
-        assert_eq!((one.cpu.as_millis(), one.resident, one.runnable), (320, Bytes::mib(5), false));
+        let busy = ProcessSample { is_runnable: true, ..sample(2, 300, 20) };
+        let both = tally.add([sample(1, 10, 5), busy]);
+        assert_eq!(both.cpu.as_millis(), 310);
+        assert_eq!(both.resident, Bytes::mib(25));
+        assert!(both.is_runnable);
+
+        let one = tally.add([sample(1, 20, 5)]);
+        assert_eq!(one.cpu.as_millis(), 320);
+        assert_eq!(one.resident, Bytes::mib(5));
+        assert!(!one.is_runnable);
     }
 
     #[test]
     fn a_peak_between_two_samples_counts() {
-        let freed = Reading { peak: Bytes::mib(300), ..reading(1, 0, 5) };
+        let freed = ProcessSample { peak: Bytes::mib(300), ..sample(1, 0, 5) };
         assert_eq!(Tally::default().add([freed]).resident, Bytes::mib(300));
     }
 
     #[test]
     fn ticks_are_converted_at_each_clocks_rate() {
-        let (apple_silicon, intel, windows) = (24_000_000, 1_000_000_000, 10_000_000);
+        let apple_silicon = 24_000_000;
+        let intel = 1_000_000_000;
+        let windows = 10_000_000;
         for rate in [apple_silicon, intel, windows] {
-            assert_eq!(duration_of(3600 * rate + rate / 2, rate), Duration::from_millis(3_600_500));
+            let ticks = 3600 * rate + rate / 2;
+            assert_eq!(ticks_to_duration(ticks, rate), Duration::from_millis(3_600_500));
         }
     }
 }

@@ -74,7 +74,7 @@ pub fn check(run: &Run, limits: &Limits, written: Bytes) -> Result<()> {
     let help = format!(
         "start a shell without `ulimit -{flag}`, or set only the soft limit, with `ulimit -S{flag}`"
     );
-    Err(Diagnostic::new(cause).quoting(&run.last_words()).help(help).into())
+    Err(Diagnostic::new(cause).quoting(&run.last_lines_of_stderr()).help(help).into())
 }
 
 /// Returns true if the kernel has killed any process for lack of memory since the last call.

@@ -1,4 +1,5 @@
-//! Only Linux has a sandbox.
+//! Takes the place of `sandbox.rs` on systems other than Linux, and refuses every job that asks for
+//! the sandbox.
 
 use std::io;
 
@@ -7,15 +8,15 @@ use anyhow::Result;
 use super::{Access, Confinement};
 use crate::message::fault;
 
-pub enum Rules {}
-
-pub enum Filter {}
-
+/// Returns the error that says that there is no sandbox.
 pub fn check_available() -> Result<()> {
     Err(fault("there is no sandbox on this system", "use Linux, or do without the sandbox"))
 }
 
-impl Rules {
+/// No rules can be made on this system, so this type has no values.
+pub enum FileRules {}
+
+impl FileRules {
     pub fn new(_: &Access) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -25,7 +26,10 @@ impl Rules {
     }
 }
 
-impl Filter {
+/// No filter can be made on this system, so this type has no values.
+pub enum SyscallFilter {}
+
+impl SyscallFilter {
     pub fn new(_: Confinement) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }

@@ -1,107 +1,139 @@
-//! A program's processes.
+//! A handle to a running program and to all the processes that it starts.
 
 use std::io;
-use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::process::Child;
 use std::time::{Duration, Instant};
 
-use windows_sys::Win32::Foundation::WAIT_OBJECT_0;
+use windows_sys::Win32::Foundation::{FALSE, WAIT_OBJECT_0};
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, WaitForSingleObject,
 };
 
-use super::job_object::JobObject;
-use super::threads::{Clocks, IS_UNDER_WINE, threads_of};
-use crate::process::tally::{Reading, Tally};
-use crate::process::{Exit, Job, Snapshot, environment};
+use super::job_object::{self, JobObject};
+use super::own_handle;
+use super::threads::{IS_UNDER_WINE, ThreadClocks, threads_of};
+use crate::process::tally::{ProcessSample, Tally};
+use crate::process::{Exit, Job, Reaped, Snapshot, environment};
 use crate::units::Bytes;
 
-/// Under Wine, a program counts as runnable for this long after it was last seen to work.
-const AFTERGLOW: Duration = Duration::from_millis(100);
+/// Under Wine, a program counts as runnable for this long after its CPU time was last seen to rise.
+const WINE_ACTIVE_WINDOW: Duration = Duration::from_millis(100);
 
+/// A program that the harness has started. Dropping the handle kills the program.
 pub struct Process {
     child: Child,
-    object: JobObject,
-    /// Only under Wine.
-    clocks: Option<Clocks>,
+    job_object: JobObject,
+    /// The source of CPU time under Wine, whose job objects do not report it.
+    wine_clocks: Option<ThreadClocks>,
     tally: Tally,
-    /// When its CPU time was last seen to rise, and to what.
-    worked: (Instant, Duration),
+    /// The most CPU time that a sample has found, and when it was found.
+    cpu_seen: Duration,
+    cpu_rose_at: Instant,
 }
 
 impl Process {
+    /// Starts the job's program with the given stdin, stdout and stderr.
     pub fn start(job: &Job, streams: [&dyn AsHandle; 3]) -> io::Result<Self> {
         let [stdin, stdout, stderr] = streams.map(|stream| stream.as_handle().try_clone_to_owned());
         let mut command = job.command();
-        command.env_clear().envs(environment::inherited()).envs(job.env.iter().cloned());
+        command.env_clear();
+        command.envs(environment::inherited());
+        command.envs(job.env.iter().cloned());
         command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
-        let object = JobObject::new(Some(&job.limits))?;
-        let clocks = |child: &Child| {
-            let mut clocks = IS_UNDER_WINE.then(Clocks::default)?;
-            clocks.add(&[child.id()]);
-            Some(clocks)
-        };
-        // In a group of its own, it does not get the Ctrl-C that is meant for us.
-        let (child, clocks) = object
-            .start_with(&mut command, CREATE_NEW_PROCESS_GROUP, clocks)
-            .map_err(|error| io::Error::other(format!("cannot start the program: {error}")))?;
-        let worked = (Instant::now(), Duration::ZERO);
-        Ok(Self { child, object, clocks, tally: Tally::default(), worked })
+
+        let job_object = JobObject::new(Some(&job.limits))?;
+        // In a group of its own, the program does not get the Ctrl-C that is meant for us.
+        let child = job_object
+            .start_suspended(&mut command, CREATE_NEW_PROCESS_GROUP)
+            .map_err(cannot_start)?;
+        let mut wine_clocks = None;
+        if *IS_UNDER_WINE {
+            // The main thread has to be found before it runs, since it may end before any sample.
+            let mut clocks = ThreadClocks::default();
+            clocks.add_threads_of(&[child.id()]);
+            wine_clocks = Some(clocks);
+        }
+        job_object::resume(&child).map_err(cannot_start)?;
+        Ok(Self {
+            child,
+            job_object,
+            wine_clocks,
+            tally: Tally::default(),
+            cpu_seen: Duration::ZERO,
+            cpu_rose_at: Instant::now(),
+        })
     }
 
-    /// Each has a job object of its own.
-    pub fn tell_apart(_solution: &mut Self, _interactor: &mut Self) {}
+    /// Does nothing. Each side of a dialogue has a job object of its own, which keeps its orphans.
+    pub fn share_out_orphans(_solution: &mut Self, _interactor: &mut Self) {}
 
+    /// Returns true, because a waiter here always notices the program's end.
     pub fn has_exit_event(&self) -> bool {
         true
     }
 
+    /// Returns true if the main process has ended.
     pub fn has_ended(&self) -> io::Result<bool> {
         // SAFETY: the handle is open.
-        Ok(unsafe { WaitForSingleObject(self.child.as_raw_handle(), 0) } == WAIT_OBJECT_0)
+        let result = unsafe { WaitForSingleObject(self.child.as_raw_handle(), 0) };
+        Ok(result == WAIT_OBJECT_0)
     }
 
+    /// Measures the program and its descendants.
     pub(in crate::process) fn sample(&mut self) -> Snapshot {
-        let ids = self.object.process_ids();
-        self.clocks.iter_mut().for_each(|clocks| clocks.add(&ids));
-        let cpu = self.cpu();
-        let has_worked = cpu > self.worked.1;
-        if has_worked {
-            self.worked = (Instant::now(), cpu);
+        let ids = self.job_object.process_ids();
+        if let Some(clocks) = &mut self.wine_clocks {
+            clocks.add_threads_of(&ids);
         }
-        let runnable = match self.clocks {
-            Some(_) => self.worked.0.elapsed() < AFTERGLOW,
-            None => has_worked || threads_of(&ids).iter().any(|thread| thread.is_runnable),
+        let cpu = self.cpu();
+        let has_cpu_risen = cpu > self.cpu_seen;
+        if has_cpu_risen {
+            self.cpu_seen = cpu;
+            self.cpu_rose_at = Instant::now();
+        }
+        let is_runnable = if self.wine_clocks.is_some() {
+            self.cpu_rose_at.elapsed() < WINE_ACTIVE_WINDOW
+        } else {
+            has_cpu_risen || threads_of(&ids).iter().any(|thread| thread.is_runnable)
         };
-        let readings = ids.iter().filter_map(|&id| Some(memory_of(id, &open(id)?)));
-        Snapshot { cpu, runnable, ..self.tally.add(readings) }
+        let memory_samples = ids.iter().filter_map(|&id| {
+            let process = open_process(id).ok()?;
+            Some(sample_memory(id, &process))
+        });
+        Snapshot { cpu, is_runnable, ..self.tally.add(memory_samples) }
     }
 
     fn cpu(&self) -> Duration {
-        self.clocks.as_ref().map_or_else(|| self.object.cpu(), Clocks::total)
+        match &self.wine_clocks {
+            Some(clocks) => clocks.total(),
+            None => self.job_object.cpu(),
+        }
     }
 
-    /// It cannot be told. A virus scanner holds up [`Self::start`], which is no idle time.
+    /// Returns true, because Windows cannot tell. The answer serves to recognise a launch that has
+    /// stalled, and here a virus scanner holds up [`Self::start`] itself, which is not idle time.
     pub fn may_be_reading_stdin(&self) -> bool {
         true
     }
 
+    /// Kills the program and its descendants, and does not wait for them.
     pub fn kill(&self) {
-        self.object.kill();
+        self.job_object.kill();
     }
 
-    /// Kills what is left of it, and returns its end, CPU time and peak memory.
-    pub fn reap(&mut self) -> io::Result<(Exit, Duration, Bytes)> {
-        let memory = memory_of(self.child.id(), &self.child).peak;
+    /// Kills what is left of the program, and returns how it ended and what it used.
+    pub(in crate::process) fn reap(&mut self) -> io::Result<Reaped> {
+        let peak_memory = sample_memory(self.child.id(), &self.child).peak;
         self.kill();
-        let exit = self.child.wait()?.into();
-        self.object.wait_until_empty();
-        Ok((exit, self.cpu(), memory))
+        let exit = Exit::from(self.child.wait()?);
+        self.job_object.wait_until_empty();
+        Ok(Reaped { exit, cpu: self.cpu(), peak_memory })
     }
 
-    /// The system refuses memory, and kills nothing for it.
-    pub fn fell_to_machine_memory(_: Exit) -> bool {
+    /// Returns false. When Windows is out of memory it refuses requests, and kills nothing.
+    pub fn was_killed_for_machine_memory(_: Exit) -> bool {
         false
     }
 }
@@ -109,25 +141,29 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
-        self.object.wait_until_empty();
+        self.job_object.wait_until_empty();
     }
 }
 
-fn open(id: u32) -> Option<OwnedHandle> {
-    // SAFETY: the handle is new.
-    let handle = unsafe {
-        HandleOrNull::from_raw_handle(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, id))
-    };
-    handle.try_into().ok()
+fn cannot_start(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot start the program: {error}"))
 }
 
-fn memory_of(id: u32, process: &impl AsRawHandle) -> Reading {
-    let mut used = PROCESS_MEMORY_COUNTERS::default();
+fn open_process(id: u32) -> io::Result<OwnedHandle> {
+    // SAFETY: the handle is new.
+    unsafe { own_handle(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, id)) }
+}
+
+/// Makes a sample that has only the memory of a process. CPU time is taken for the whole job.
+fn sample_memory(id: u32, process: &impl AsRawHandle) -> ProcessSample {
+    let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    let size = size_of_val(&counters) as u32;
     // SAFETY: the handle is open, and the size is that of the counters.
-    unsafe {
-        K32GetProcessMemoryInfo(process.as_raw_handle(), &mut used, size_of_val(&used) as u32)
-    };
-    let [resident, peak] =
-        [used.WorkingSetSize, used.PeakWorkingSetSize].map(|size| Bytes(size as u64));
-    Reading { id, resident, peak, ..Reading::default() }
+    unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
+    ProcessSample {
+        id,
+        resident: Bytes(counters.WorkingSetSize as u64),
+        peak: Bytes(counters.PeakWorkingSetSize as u64),
+        ..ProcessSample::default()
+    }
 }

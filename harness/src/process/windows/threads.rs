@@ -1,14 +1,15 @@
-//! What a program's threads are doing.
+//! Finds out what a program's threads are doing.
 
 use std::collections::HashMap;
-use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
+use std::collections::hash_map::Entry;
+use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use windows_sys::Wdk::System::SystemInformation::{
     NtQuerySystemInformation, SystemProcessInformation,
 };
-use windows_sys::Win32::Foundation::{FILETIME, STATUS_INFO_LENGTH_MISMATCH};
+use windows_sys::Win32::Foundation::{FALSE, FILETIME, STATUS_INFO_LENGTH_MISMATCH};
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
 use windows_sys::Win32::System::Threading::{
     GetThreadTimes, OpenThread, THREAD_QUERY_LIMITED_INFORMATION,
@@ -18,100 +19,121 @@ use windows_sys::Win32::System::WindowsProgramming::{
 };
 
 use super::job_object::TICKS_PER_SECOND;
-use crate::process::tally::duration_of;
+use super::own_handle;
+use crate::process::tally::ticks_to_duration;
 
-/// Ready, running, about to run, being paged in, and ready but not yet on a core's queue.
+/// The states of a thread that count as runnable: ready, running, about to run, being paged in, and
+/// ready but not yet on a core's queue.
 const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
 
-/// Wine gives no state for a thread, and no CPU time for a job or another process.
+/// True if this is Wine, which gives no state for a thread, and no CPU time for a job or for another
+/// process.
 pub static IS_UNDER_WINE: LazyLock<bool> = LazyLock::new(|| {
     // SAFETY: both names are terminated.
     unsafe {
-        GetProcAddress(
-            GetModuleHandleA(c"ntdll.dll".as_ptr().cast()),
-            c"wine_get_version".as_ptr().cast(),
-        )
-        .is_some()
+        let ntdll = GetModuleHandleA(c"ntdll.dll".as_ptr().cast());
+        GetProcAddress(ntdll, c"wine_get_version".as_ptr().cast()).is_some()
     }
 });
 
+/// One thread, at one moment.
 pub struct Thread {
     id: u32,
     pub is_runnable: bool,
 }
 
-/// This lists the whole system, which takes a millisecond or so.
-pub fn threads_of(processes: &[u32]) -> Vec<Thread> {
-    let (mut list, mut needed) = (vec![0u64; 1 << 16], 0);
+/// Lists the threads of the given processes. This has to list the whole system, which takes a
+/// millisecond or so.
+pub fn threads_of(process_ids: &[u32]) -> Vec<Thread> {
+    let Some(list) = list_all_processes() else {
+        return Vec::new();
+    };
+    let mut threads = Vec::new();
+    let mut entry = list.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>();
     loop {
-        let size = size_of_val(&list[..]) as u32;
-        // SAFETY: the size is the buffer's.
-        match unsafe {
-            NtQuerySystemInformation(
-                SystemProcessInformation,
-                list.as_mut_ptr().cast(),
-                size,
-                &mut needed,
-            )
-        } {
-            STATUS_INFO_LENGTH_MISMATCH => list.resize(2 * list.len(), 0),
-            0.. => break,
-            _ => return Vec::new(),
-        }
-    }
-    let (mut threads, mut entry) = (Vec::new(), list.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>());
-    loop {
-        // SAFETY: the system has laid out entries, each with its threads right after it.
+        // SAFETY: the system has filled the list with entries, each of which leads to the next.
         let process = unsafe { entry.read_unaligned() };
-        if processes.contains(&(process.UniqueProcessId as u32)) {
-            let first = entry.wrapping_add(1).cast::<SYSTEM_THREAD_INFORMATION>();
-            threads.extend((0..process.NumberOfThreads as usize).map(|index| {
-                // SAFETY: as above.
-                let thread = unsafe { first.add(index).read_unaligned() };
-                let is_runnable = RUNNABLE_STATES.contains(&thread.ThreadState);
-                Thread { id: thread.ClientId.UniqueThread as u32, is_runnable }
-            }));
+        if process_ids.contains(&(process.UniqueProcessId as u32)) {
+            let first_thread = entry.wrapping_add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+            for index in 0..process.NumberOfThreads as usize {
+                // SAFETY: the threads of a process come right after its entry.
+                let thread = unsafe { first_thread.add(index).read_unaligned() };
+                threads.push(Thread {
+                    id: thread.ClientId.UniqueThread as u32,
+                    is_runnable: RUNNABLE_STATES.contains(&thread.ThreadState),
+                });
+            }
         }
-        match process.NextEntryOffset {
-            0 => return threads,
-            offset => entry = entry.wrapping_byte_add(offset as usize),
+        if process.NextEntryOffset == 0 {
+            return threads;
         }
+        entry = entry.wrapping_byte_add(process.NextEntryOffset as usize);
     }
 }
 
-/// Adds up CPU time by thread. An open handle keeps a thread's time after it has ended.
-#[derive(Default)]
-pub struct Clocks(HashMap<u32, OwnedHandle>);
+/// Returns the system's raw list of processes and threads. The buffer is of `u64` for alignment.
+fn list_all_processes() -> Option<Vec<u64>> {
+    let mut list = vec![0u64; 1 << 16];
+    loop {
+        let size = size_of_val(list.as_slice()) as u32;
+        let buffer = list.as_mut_ptr().cast();
+        let mut needed = 0;
+        // SAFETY: the size is the buffer's.
+        let status = unsafe {
+            NtQuerySystemInformation(SystemProcessInformation, buffer, size, &mut needed)
+        };
+        if status >= 0 {
+            return Some(list);
+        }
+        if status != STATUS_INFO_LENGTH_MISMATCH {
+            return None;
+        }
+        list.resize(2 * list.len(), 0);
+    }
+}
 
-impl Clocks {
-    pub fn add(&mut self, processes: &[u32]) {
-        for Thread { id, .. } in threads_of(processes) {
-            // SAFETY: the handle is new.
-            let open = || unsafe {
-                HandleOrNull::from_raw_handle(OpenThread(THREAD_QUERY_LIMITED_INFORMATION, 0, id))
+/// Adds up a program's CPU time thread by thread, which is the only way under Wine.
+#[derive(Default)]
+pub struct ThreadClocks {
+    /// A handle for each thread's id. An open handle keeps a thread's time after it has ended.
+    handles: HashMap<u32, OwnedHandle>,
+}
+
+impl ThreadClocks {
+    /// Starts to count any thread of these processes that has not been seen before.
+    pub fn add_threads_of(&mut self, process_ids: &[u32]) {
+        for thread in threads_of(process_ids) {
+            let Entry::Vacant(entry) = self.handles.entry(thread.id) else {
+                continue;
             };
-            if !self.0.contains_key(&id) {
-                self.0.extend(OwnedHandle::try_from(open()).map(|handle| (id, handle)));
+            let rights = THREAD_QUERY_LIMITED_INFORMATION;
+            // SAFETY: the handle is new.
+            let opened = unsafe { own_handle(OpenThread(rights, FALSE, thread.id)) };
+            if let Ok(handle) = opened {
+                entry.insert(handle);
             }
         }
     }
 
+    /// Returns the CPU time of all the threads that have been seen.
     pub fn total(&self) -> Duration {
-        let ticks = |thread: &OwnedHandle| {
-            let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
-            // SAFETY: the handle is open, and the pointers are to live locals.
-            unsafe {
-                GetThreadTimes(
-                    thread.as_raw_handle(),
-                    &mut created,
-                    &mut ended,
-                    &mut kernel,
-                    &mut user,
-                )
-            };
-            [kernel, user]
-                .map(|time| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime))
-        };
-        duration_of(self.0.values().flat_map(ticks).sum(), TICKS_PER_SECOND)
+        let ticks = self.handles.values().map(cpu_ticks).sum();
+        ticks_to_duration(ticks, TICKS_PER_SECOND)
     }
+}
+
+/// Returns a thread's kernel time plus its user time.
+fn cpu_ticks(thread: &OwnedHandle) -> u64 {
+    let handle = thread.as_raw_handle();
+    let mut created = FILETIME::default();
+    let mut ended = FILETIME::default();
+    let mut kernel = FILETIME::default();
+    let mut user = FILETIME::default();
+    // SAFETY: the handle is open, and the pointers are to live locals.
+    unsafe { GetThreadTimes(handle, &mut created, &mut ended, &mut kernel, &mut user) };
+    ticks_in(kernel) + ticks_in(user)
+}
+
+fn ticks_in(time: FILETIME) -> u64 {
+    (u64::from(time.dwHighDateTime) << 32) | u64::from(time.dwLowDateTime)
 }

@@ -1,4 +1,4 @@
-//! Waits for events by looking again and again, since an anonymous pipe cannot be waited for.
+//! Waits by polling, since Windows cannot wait for an anonymous pipe.
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -6,28 +6,32 @@ use std::time::{Duration, Instant};
 use super::streams::peek;
 use crate::process::{Cancel, Event};
 
-/// Most replies in a dialogue come within this time, and a sleep would take longer.
-const SPIN: Duration = Duration::from_millis(1);
-const NAP: Duration = Duration::from_millis(1);
+/// How long a wait in a dialogue polls without sleeping. Most replies come within this time, and a
+/// sleep would take longer.
+const DIALOGUE_SPIN_TIME: Duration = Duration::from_millis(1);
+const POLLING_PERIOD: Duration = Duration::from_millis(1);
 
+/// Waits for programs and pipes. Its waits fail once its token is set.
 pub struct Waiter<'a> {
     cancel: &'a Cancel,
-    is_for_dialogue: bool,
+    /// How long each wait polls without sleeping.
+    spin_time: Duration,
 }
 
 impl<'a> Waiter<'a> {
     pub fn for_batch(cancel: &'a Cancel) -> Self {
-        Self { cancel, is_for_dialogue: false }
+        Self { cancel, spin_time: Duration::ZERO }
     }
 
     pub fn for_dialogue(cancel: &'a Cancel) -> Self {
-        Self { cancel, is_for_dialogue: true }
+        Self { cancel, spin_time: DIALOGUE_SPIN_TIME }
     }
 
-    /// Sleeps until an event or the timeout, and says which is the first in the list to have come.
+    /// Sleeps until something in the list is ready, and returns the index of the first that is.
+    /// Returns `None` if the timeout passes before that.
     pub(in crate::process) fn wait(
         &self,
-        events: &[Event],
+        wait_list: &[Event],
         timeout: Duration,
     ) -> io::Result<Option<usize>> {
         let started = Instant::now();
@@ -35,20 +39,26 @@ impl<'a> Waiter<'a> {
             if self.cancel.is_set() {
                 return Err(io::Error::other("cancelled"));
             }
-            let first = events.iter().position(|event| match *event {
-                Event::Exit(process) => process.has_ended().unwrap_or(true),
-                Event::Readable(pipe) => !matches!(peek(pipe), Ok(0)),
-                // Only a write can tell.
-                Event::Writable(_pipe) => started.elapsed() > NAP,
-            });
-            if first.is_some() || started.elapsed() > timeout {
-                return Ok(first);
+            let first_ready = wait_list.iter().position(|&target| is_ready(target, started));
+            if first_ready.is_some() || started.elapsed() > timeout {
+                return Ok(first_ready);
             }
-            // Waiting on the process instead would take 16 ms, while it may be blocked on its stderr.
-            match self.is_for_dialogue && started.elapsed() < SPIN {
-                true => std::thread::yield_now(),
-                false => std::thread::sleep(NAP),
+            if started.elapsed() < self.spin_time {
+                std::thread::yield_now();
+            } else {
+                // A timed wait on the process would take 16 ms, during which the program may be
+                // blocked on its stderr.
+                std::thread::sleep(POLLING_PERIOD);
             }
         }
+    }
+}
+
+fn is_ready(target: Event, waiting_since: Instant) -> bool {
+    match target {
+        Event::Exit(process) => process.has_ended().unwrap_or(true),
+        Event::Readable(pipe) => !matches!(peek(pipe), Ok(0)),
+        // Only a write can tell whether a pipe has room, so the caller tries one now and then.
+        Event::Writable(_pipe) => waiting_since.elapsed() > POLLING_PERIOD,
     }
 }
