@@ -1,5 +1,7 @@
-//! What differs between operating systems, apart from running programs. Only this module and
-//! `process` may name one.
+//! What differs between operating systems, apart from running programs.
+//!
+//! Only this module and `process` may have code for one system. The `unix` and `windows` modules
+//! have the same items, and the one that is compiled is exported from here.
 
 mod names;
 mod stamp;
@@ -17,7 +19,7 @@ pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
 
-/// Rules that take one of these can be tested on any system.
+/// An operating system. A rule that takes one of these as a value can be tested on any system.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum System {
     Linux,
@@ -25,6 +27,7 @@ pub enum System {
     Windows,
 }
 
+/// The system that the harness was built for.
 pub const SYSTEM: System = if cfg!(windows) {
     System::Windows
 } else if cfg!(target_os = "macos") {
@@ -33,16 +36,20 @@ pub const SYSTEM: System = if cfg!(windows) {
     System::Linux
 };
 
-/// Who may read a new file.
+/// Says who may read a new file.
 #[derive(Clone, Copy)]
 pub enum Readers {
-    /// Those whom the user's umask allows.
+    /// Everyone whom the user's umask allows.
     Usual,
+    /// Only the user, as for a file of credentials.
     OwnerOnly,
 }
 
+/// Says what happens if the path that is opened is a symbolic link.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Links {
+    /// The file that the link leads to is opened.
     Followed,
+    /// The call fails, or opens something that is not a plain file.
     Refused,
 }

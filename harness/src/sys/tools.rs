@@ -1,42 +1,55 @@
-//! Finds a tool by the name that it has on Linux.
+//! Finds a compiler or an interpreter by the name that it has on Linux.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{SYSTEM, System};
 
-const HOMEBREW_VERSIONS: RangeInclusive<u32> = 11..=25;
+/// The versions of GCC to look for on macOS, where Homebrew installs it as `g++-15` or the like.
+const HOMEBREW_GCC_VERSIONS: RangeInclusive<u32> = 11..=25;
 
+/// Searches `PATH` for a tool, under each name that it may have on this system.
 pub fn find_tool(name: &str) -> Option<PathBuf> {
-    let found = names_of(name, SYSTEM)
-        .into_iter()
-        .flat_map(|name| which::which_all(name).into_iter().flatten());
-    // The `python` that comes with Windows may only open the store.
-    let (mut stand_in, is_stand_in) =
-        (None, |path: &PathBuf| path.iter().any(|part| part == "WindowsApps"));
-    for path in found {
-        if !is_stand_in(&path) {
-            return std::path::absolute(path).ok();
+    let mut last_resort = None;
+    for local_name in names_of(name, SYSTEM) {
+        let Ok(paths) = which::which_all(local_name) else {
+            continue;
+        };
+        for path in paths {
+            if !is_windows_store_alias(&path) {
+                return std::path::absolute(path).ok();
+            }
+            last_resort.get_or_insert(path);
         }
-        stand_in.get_or_insert(path);
     }
-    stand_in
+    last_resort
 }
 
-/// The best first. On macOS, plain `g++` is Apple's clang.
+/// Returns true for a program such as the `python` that comes with Windows, which may do no more
+/// than open the store.
+fn is_windows_store_alias(path: &Path) -> bool {
+    path.iter().any(|part| part == "WindowsApps")
+}
+
+/// Lists the names that a tool may have on a system, the best first.
 fn names_of(name: &str, system: System) -> Vec<String> {
     match (system, name) {
-        (System::Windows, "python3") => ["python", "py", "python3"].map(String::from).into(),
-        (System::Windows, "pypy3") => ["pypy3", "pypy"].map(String::from).into(),
+        (System::Windows, "python3") => vec!["python".into(), "py".into(), "python3".into()],
+        (System::Windows, "pypy3") => vec!["pypy3".into(), "pypy".into()],
         (System::MacOs, "gcc" | "g++") => {
-            let numbered = HOMEBREW_VERSIONS.rev().map(|version| format!("{name}-{version}"));
-            numbered.chain([name.into()]).collect()
+            let newest_first = HOMEBREW_GCC_VERSIONS.rev();
+            let mut names: Vec<_> =
+                newest_first.map(|version| format!("{name}-{version}")).collect();
+            // The plain name is Apple's clang, so it comes last.
+            names.push(name.into());
+            names
         }
         _ => vec![name.into()],
     }
 }
 
-/// MinGW has none, nor has Homebrew's GCC on Apple's processors.
+/// Returns true if the C++ compiler has sanitizers. MinGW has none, nor has Homebrew's GCC on
+/// Apple's processors.
 pub fn has_sanitizers() -> bool {
     match SYSTEM {
         System::Linux => true,
@@ -52,8 +65,9 @@ mod tests {
     #[test]
     fn the_newest_homebrew_gcc_goes_before_apples_clang() {
         let names = names_of("g++", System::MacOs);
-        let place = |name| names.iter().position(|other| other == name).unwrap();
-        assert!(place("g++-15") < place("g++-14") && place("g++-14") < place("g++"));
+        let rank = |name| names.iter().position(|other| other == name).unwrap();
+        assert!(rank("g++-15") < rank("g++-14"));
+        assert!(rank("g++-14") < rank("g++"));
         assert_eq!(names_of("g++", System::Linux), ["g++"]);
     }
 }
