@@ -9,26 +9,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Digest;
+use super::{Digest, GITIGNORE, remove};
 use crate::files::read_whole;
 use crate::message::{At, fault, path_text};
 use crate::sys::{self, Stamp};
 
-/// Each one means that a whole `clean` came between two steps.
+/// How often to try for the lock. A retry is needed only if `judge clean` deleted the folder
+/// meanwhile.
 const ATTEMPTS: usize = 100;
 
-/// Calls `if_alone` first if no other harness is at work.
-pub fn join(folder: &Path, if_alone: impl Fn()) -> io::Result<File> {
-    check_link(folder)?;
+/// Creates the cache's folder if need be, and takes a shared lock on it. If no other harness is at
+/// work, this first calls `if_alone`, with all others kept out.
+pub fn acquire_shared(folder: &Path, if_alone: impl Fn()) -> io::Result<File> {
+    check_links(folder)?;
     for _ in 0..ATTEMPTS {
-        let lock = match fs::create_dir_all(folder).and_then(|()| open(folder)) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists)
-                    && !folder.is_file() =>
-            {
-                continue;
-            }
-            lock => lock?,
+        let opened = fs::create_dir_all(folder).and_then(|()| open_lock(folder));
+        let lock = match opened {
+            Ok(lock) => lock,
+            Err(error) if may_be_due_to_clean(&error, folder) => continue,
+            Err(error) => return Err(error),
         };
         if lock.try_lock().is_ok() && is_current(folder, &lock) {
             if_alone();
@@ -43,85 +42,118 @@ pub fn join(folder: &Path, if_alone: impl Fn()) -> io::Result<File> {
     Err(io::Error::other("it keeps being removed"))
 }
 
-/// If so, others are kept out until the lock is dropped.
-pub fn is_alone(folder: &Path, lock: &File) -> bool {
+/// Returns true if the error is one that comes when the folder is deleted as we create it.
+fn may_be_due_to_clean(error: &io::Error, folder: &Path) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) && !folder.is_file()
+}
+
+/// Gives up a shared lock, and tries for an exclusive one. Returns true if no other harness is at
+/// work. Others are then kept out until the lock is dropped.
+pub fn try_make_exclusive(folder: &Path, lock: &File) -> bool {
     let _ = lock.unlock();
     lock.try_lock().is_ok() && is_current(folder, lock)
 }
 
+/// Deletes the cache's folder, unless another harness is using it.
 pub fn clean(folder: &Path) -> Result<()> {
-    if check_link(folder).is_err() {
+    if check_links(folder).is_err() {
+        // Only the link is removed, and not what it leads to.
         return fs::remove_file(folder).at(folder);
     }
-    let lock = match open(folder) {
+    let lock = match open_lock(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        lock => lock.at(folder)?,
+        opened => opened.at(folder)?,
     };
     if lock.try_lock().is_err() {
-        return Err(fault(
-            format!("another `judge` is using {}/", path_text(folder)),
-            "let it finish first",
-        ));
+        let cause = format!("another `judge` is using {}/", path_text(folder));
+        return Err(fault(cause, "let it finish first"));
     }
     if !is_current(folder, &lock) {
+        // Another `judge clean` has just done the job.
         return Ok(());
     }
-    empty(folder)?;
-    fs::remove_file(path(folder)).at(path(folder))?;
+    remove_all_but_lock(folder)?;
+    let lock_path = lock_path(folder);
+    fs::remove_file(&lock_path).at(&lock_path)?;
     drop(lock);
-    // This fails if another harness has just moved in.
+    // This fails if another harness has just started to use the folder.
     let _ = fs::remove_dir(folder);
     Ok(())
 }
 
+/// Empties a cache that was not made on this machine, and marks it as ours.
+///
 /// A cache that came with the workspace, as in a stranger's zip file, may hold links to anywhere.
-/// Nobody can forge the mark of one made here, since that has its lock's change time in it.
+/// Nobody can forge the mark, because it depends on the change time of the lock file.
 pub fn empty_if_foreign(folder: &Path) {
-    let (file, mark) = (folder.join("mark"), Digest::of(&Stamp::of(path(folder)).ok()).to_string());
-    if !read_whole(&file).is_ok_and(|found| found == mark.as_bytes()) && empty(folder).is_ok() {
-        let _ = fs::write(file, mark);
+    let mark_path = folder.join("mark");
+    let lock_stamp = Stamp::of(lock_path(folder)).ok();
+    let own_mark = Digest::of(&lock_stamp).to_string();
+    if has_content(&mark_path, &own_mark) {
+        return;
+    }
+    if remove_all_but_lock(folder).is_ok() {
+        let _ = fs::write(mark_path, own_mark);
     }
 }
 
-/// A link may put the cache on another disk, but must not make some other folder the cache.
-fn check_link(folder: &Path) -> io::Result<()> {
-    let is_cache = || {
-        folder.read_dir().is_ok_and(|mut inside| inside.next().is_none())
-            || path(folder).is_file()
-                && read_whole(&folder.join(".gitignore")).is_ok_and(|text| text == b"*\n")
-    };
-    if folder.is_symlink() && !is_cache() {
+/// Fails if the folder is a link to something that is not a cache, and removes a link that is in
+/// the lock file's place. A link may put the cache on another disk, but must not make us take some
+/// other folder for the cache.
+fn check_links(folder: &Path) -> io::Result<()> {
+    if folder.is_symlink() && !is_empty_or_cache(folder) {
         return Err(io::Error::other(
             "it is a link to something that is no cache; `judge clean` removes the link",
         ));
     }
-    if path(folder).is_symlink() { fs::remove_file(path(folder)) } else { Ok(()) }
-}
-
-/// Of all but the lock.
-fn empty(folder: &Path) -> Result<()> {
-    for entry in
-        fs::read_dir(folder).at(folder)?.flatten().filter(|entry| entry.path() != path(folder))
-    {
-        let remove = || fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
-        // The process that precompiles a header takes no lock, and may add a file meanwhile.
-        remove().or_else(|_| remove()).map_err(|error| {
-            let help =
-                "if a header is being precompiled in the background, try again in a few seconds";
-            fault(format!("cannot remove {}: {error}", path_text(entry.path())), help)
-        })?;
+    let lock_path = lock_path(folder);
+    if lock_path.is_symlink() {
+        fs::remove_file(lock_path)?;
     }
     Ok(())
 }
 
-fn path(folder: &Path) -> PathBuf {
+fn is_empty_or_cache(folder: &Path) -> bool {
+    let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    if is_empty {
+        return true;
+    }
+    lock_path(folder).is_file() && has_content(&folder.join(".gitignore"), GITIGNORE)
+}
+
+fn has_content(file: &Path, expected: &str) -> bool {
+    read_whole(file).is_ok_and(|content| content == expected.as_bytes())
+}
+
+fn remove_all_but_lock(folder: &Path) -> Result<()> {
+    let lock_path = lock_path(folder);
+    for entry in fs::read_dir(folder).at(folder)?.flatten() {
+        let path = entry.path();
+        if path == lock_path {
+            continue;
+        }
+        // The process that precompiles a header takes no lock, and may add a file to a folder while
+        // we remove it. So a removal that fails is tried once more.
+        let removed = remove(&path).or_else(|_| remove(&path));
+        if let Err(error) = removed {
+            return Err(fault(
+                format!("cannot remove {}: {error}", path_text(&path)),
+                "if a header is being precompiled in the background, try again in a few seconds",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn lock_path(folder: &Path) -> PathBuf {
     folder.join("lock")
 }
 
-fn open(folder: &Path) -> io::Result<File> {
-    File::options().create(true).append(true).read(true).open(path(folder))
+fn open_lock(folder: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).read(true).open(lock_path(folder))
 }
 
+/// Returns true if the file that we have open is still the folder's lock file.
 fn is_current(folder: &Path, lock: &File) -> bool {
-    sys::is_same_file(lock, &path(folder))
+    sys::is_same_file(lock, &lock_path(folder))
 }

@@ -1,20 +1,23 @@
 //! The `.judge/` folder. Nothing in it is trusted: what is damaged or missing is made again.
 //!
 //! ```text
-//! lock          shared by the harnesses at work
-//! mark          shows that the folder was made here
-//! untidy        the slots that have grown since they were last tidied
-//! run/*/        scratch space, one folder for each of them
+//! lock          the file that every running harness holds a shared lock on
+//! mark          shows that the folder was made on this machine
+//! untidy        lists the slots that have grown since garbage was last collected
+//! run/*/        scratch space, with one folder for each running harness
 //! cache/SLOT/   all that is remembered about one source: builds, passes, failing outputs
 //! ```
 
 mod fingerprint;
+mod gc;
 mod lock;
+mod record;
 mod scratch;
 mod slot;
 mod tracked;
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -26,92 +29,115 @@ use crate::message::{At, fault, path_text};
 use crate::sys;
 use crate::units::Bytes;
 pub use fingerprint::{Digest, Fingerprint};
+pub use record::{load, save};
 pub use scratch::Scratch;
-pub use slot::{Slot, load, save};
+pub use slot::Slot;
 pub use tracked::Tracked;
 
+/// The content of the cache's `.gitignore`, which hides the whole folder from git.
+const GITIGNORE: &str = "*\n";
+
+/// A workspace's cache, open for use. While this lives, `judge clean` cannot delete it.
 pub struct Cache {
     root: Root,
+    /// This harness's own folder in `run/`.
     scratch: TempDir,
-    /// Folders within it that were used before, and are free again.
-    spare_folders: Mutex<Vec<PathBuf>>,
+    /// The folders in `scratch` that a [`Scratch`] has used, and that are free again.
+    free_folders: Mutex<Vec<PathBuf>>,
     lock: File,
 }
 
 impl Cache {
+    /// Opens the workspace's cache, and creates it if there is none.
     pub fn open(root: &Root) -> Result<Self> {
         Self::try_open(root).map_err(|error| {
-            fault(
-                format!("cannot write to {}/: {error}", path_text(root.cache())),
-                "check the free disk space and the folder's permissions",
-            )
+            let cause = format!("cannot write to {}/: {error}", path_text(root.cache()));
+            fault(cause, "check the free disk space and the folder's permissions")
         })
     }
 
-    fn try_open(root: &Root) -> std::io::Result<Self> {
-        let folder = root.absolute().join(root.cache());
-        let (runs, ignore) = (folder.join("run"), folder.join(".gitignore"));
-        let lock = lock::join(&root.cache(), || {
-            lock::empty_if_foreign(&root.cache());
-            // These were left by a harness that was killed.
-            for abandoned in fs::read_dir(&runs).into_iter().flatten().flatten() {
-                let _ = fs::remove_dir_all(abandoned.path());
-            }
+    fn try_open(root: &Root) -> io::Result<Self> {
+        let folder = root.cache();
+        let absolute_folder = root.absolute().join(&folder);
+        let runs = absolute_folder.join("run");
+        let lock = lock::acquire_shared(&folder, || {
+            lock::empty_if_foreign(&folder);
+            remove_abandoned_runs(&runs);
         })?;
         fs::create_dir_all(&runs)?;
-        if !ignore.metadata().is_ok_and(|file| file.len() > 0) {
-            fs::write(ignore, "*\n")?;
+
+        let gitignore = absolute_folder.join(".gitignore");
+        let has_gitignore = gitignore.metadata().is_ok_and(|file| file.len() > 0);
+        if !has_gitignore {
+            fs::write(gitignore, GITIGNORE)?;
         }
         Ok(Self {
             root: root.clone(),
             scratch: TempDir::with_prefix_in("", runs)?,
-            spare_folders: Mutex::default(),
+            free_folders: Mutex::default(),
             lock,
         })
     }
 
-    /// The workspace that the cache belongs to.
+    /// Returns the workspace that the cache belongs to.
     pub fn root(&self) -> &Root {
         &self.root
     }
 
-    /// Removed when the harness ends or, if it is killed, when the next one starts.
+    /// Returns a folder for temporary files. It is removed when the harness ends or, if the harness
+    /// is killed, when the next one starts.
     pub fn scratch_folder(&self) -> &Path {
         self.scratch.path()
     }
 
-    /// Until the result is dropped, other harnesses that ask for the same name wait.
+    /// Takes the lock with this name. Others that ask for it wait until the result is dropped.
     pub fn lock_named(&self, name: &str) -> Result<File> {
         let path = self.root.cache().join(format!("{name}.lock"));
-        File::create(&path).and_then(|file| file.lock().map(|()| file)).at(&path)
+        let file = File::create(&path).at(&path)?;
+        file.lock().at(&path)?;
+        Ok(file)
     }
 
-    /// An error if a program's failure may be due to the disk, or to the loss of its own folder.
+    /// Returns an error if a program may have failed because the disk is full, or because its own
+    /// folder in the cache was deleted.
     pub fn check_storage(&self, stderr: &[u8], own_folder: &Path) -> Result<()> {
-        const SURE_SIGNS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
-        // A linker that maps its output dies of a signal, and then deletes what it had written.
-        const VAGUE_SIGNS: [&str; 3] = ["signal", "Input/output error", "output stream"];
-        let says = |signs: &[&str]| {
-            signs.iter().any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
-        };
-        let has_less_than =
-            |amount| sys::free_space(self.scratch.path()).is_some_and(|free| free < amount);
         if !own_folder.exists() {
-            return Err(fault(
-                format!("{}/ was removed while it was in use", path_text(self.root.cache())),
-                "run the command again",
-            ));
+            let cause =
+                format!("{}/ was removed while it was in use", path_text(self.root.cache()));
+            return Err(fault(cause, "run the command again"));
         }
-        if says(&SURE_SIGNS)
-            || has_less_than(Bytes::kib(64))
-            || says(&VAGUE_SIGNS) && has_less_than(Bytes::mib(256))
-        {
-            return Err(fault(
-                "the disk is full",
-                "free some space; `judge clean` empties the cache",
-            ));
+        if self.seems_out_of_space(stderr) {
+            let help = "free some space; `judge clean` empties the cache";
+            return Err(fault("the disk is full", help));
         }
         Ok(())
+    }
+
+    fn seems_out_of_space(&self, stderr: &[u8]) -> bool {
+        const SURE_SIGNS: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+        const VAGUE_SIGNS: [&str; 3] = ["signal", "Input/output error", "output stream"];
+        if contains_any(stderr, &SURE_SIGNS) {
+            return true;
+        }
+        let Some(free) = sys::free_space(self.scratch_folder()) else {
+            return false;
+        };
+        if contains_any(stderr, &VAGUE_SIGNS) {
+            // A linker that maps its output dies of a signal, and its output is then deleted. So
+            // there may be a fair amount of free space again.
+            free < Bytes::mib(256)
+        } else {
+            free < Bytes::kib(64)
+        }
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        // Another harness may be running an old build, so garbage is left to the last one to end.
+        if gc::is_needed(&self.root) && lock::try_make_exclusive(&self.root.cache(), &self.lock) {
+            gc::collect(&self.root);
+        }
     }
 }
 
@@ -120,11 +146,21 @@ pub fn clean(root: &Root) -> Result<()> {
     lock::clean(&root.cache())
 }
 
-impl Drop for Cache {
-    fn drop(&mut self) {
-        // Another harness may be running an old build, so tidying is left to the last one out.
-        if slot::is_untidy(&self.root) && lock::is_alone(&self.root.cache(), &self.lock) {
-            slot::tidy(&self.root);
-        }
+/// Removes the scratch folders of harnesses that were killed. No other harness may be running.
+fn remove_abandoned_runs(runs: &Path) {
+    let Ok(entries) = fs::read_dir(runs) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        let _ = fs::remove_dir_all(entry.path());
     }
+}
+
+/// Removes a file, a link, or a folder with all that is in it.
+fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|_| fs::remove_dir_all(path))
+}
+
+fn contains_any(text: &[u8], phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| memchr::memmem::find(text, phrase.as_bytes()).is_some())
 }

@@ -1,4 +1,4 @@
-//! A folder for the temporary files of one piece of work.
+//! Temporary files and folders, in this harness's own part of the cache.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
@@ -12,52 +12,68 @@ use crate::message::At;
 use crate::process::anonymous_file;
 use crate::units::Bytes;
 
-/// Making a folder costs as much as running a tiny case, so a dropped one is used again.
+/// The size from which a temporary copy is kept on disk, and not in memory.
+const LARGEST_IN_MEMORY: Bytes = Bytes::mib(128);
+const READ_SIZE: usize = 64 << 10;
+
+/// A folder for the temporary files of one piece of work.
+///
+/// Making a folder costs as much as running a tiny case. So when this is dropped, the folder is not
+/// removed, but kept for the next piece of work.
 pub struct Scratch<'a> {
     cache: &'a Cache,
     folder: PathBuf,
 }
 
 impl Cache {
-    /// A file with no name, at its start. It is in memory unless it is large.
+    /// Copies `content` to a file with no name, and returns that file ready to be read.
     pub fn temporary_copy(&self, content: impl Read) -> io::Result<File> {
-        const IN_MEMORY: Bytes = Bytes::mib(128);
-        let (mut content, mut file) =
-            (BufReader::with_capacity(64 << 10, content), anonymous_file()?);
-        if io::copy(&mut content.by_ref().take(IN_MEMORY.0), &mut file)? == IN_MEMORY.0 {
-            file.rewind()?;
-            let mut start =
-                std::mem::replace(&mut file, tempfile::tempfile_in(self.scratch_folder())?);
-            io::copy(&mut start, &mut file)?;
-            io::copy(&mut content, &mut file)?;
+        let mut content = BufReader::with_capacity(READ_SIZE, content);
+        let mut in_memory = anonymous_file()?;
+        let copied = io::copy(&mut content.by_ref().take(LARGEST_IN_MEMORY.0), &mut in_memory)?;
+        in_memory.rewind()?;
+        if copied < LARGEST_IN_MEMORY.0 {
+            return Ok(in_memory);
         }
-        file.rewind()?;
-        Ok(file)
+
+        let mut on_disk = tempfile::tempfile_in(self.scratch_folder())?;
+        io::copy(&mut in_memory, &mut on_disk)?;
+        io::copy(&mut content, &mut on_disk)?;
+        on_disk.rewind()?;
+        Ok(on_disk)
     }
 
+    /// Returns a folder that nothing else is using.
     pub fn scratch(&self) -> Result<Scratch<'_>> {
-        let spare = self.spare_folders.lock().expect("no thread panics").pop();
-        let new = || TempDir::with_prefix_in("", self.scratch_folder()).map(TempDir::keep);
-        let folder = spare.map_or_else(new, Ok).at(self.scratch_folder())?;
+        let free_folder = self.free_folders.lock().expect("no thread panics").pop();
+        let folder = match free_folder {
+            Some(folder) => folder,
+            None => {
+                let parent = self.scratch_folder();
+                TempDir::with_prefix_in("", parent).at(parent)?.keep()
+            }
+        };
         Ok(Scratch { cache: self, folder })
     }
 }
 
 impl Scratch<'_> {
-    /// An absolute path, at which earlier work may have left a file.
+    /// Returns an absolute path in the folder. Earlier work may have left a file there.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name)
     }
 
+    /// Makes sure that there is an empty folder with this name, and returns its absolute path.
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
         let folder = self.path(name);
-        match fs::read_dir(&folder).map(|mut entries| entries.next()) {
-            Ok(None) => return Ok(folder),
+        let is_empty = fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none());
+        if is_empty {
+            return Ok(folder);
+        }
+        if folder.exists() && fs::remove_dir_all(&folder).is_err() {
             // A program can make its files undeletable, but they can still be moved aside.
-            _ if folder.exists() && fs::remove_dir_all(&folder).is_err() => {
-                fs::rename(&folder, self.path(&fastrand::u64(..).to_string())).at(&folder)?;
-            }
-            _ => {}
+            let aside = self.path(&fastrand::u64(..).to_string());
+            fs::rename(&folder, aside).at(&folder)?;
         }
         fs::create_dir_all(&folder).at(&folder)?;
         Ok(folder)
@@ -67,6 +83,6 @@ impl Scratch<'_> {
 impl Drop for Scratch<'_> {
     fn drop(&mut self) {
         let folder = std::mem::take(&mut self.folder);
-        self.cache.spare_folders.lock().expect("no thread panics").push(folder);
+        self.cache.free_folders.lock().expect("no thread panics").push(folder);
     }
 }

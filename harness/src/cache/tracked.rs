@@ -1,4 +1,4 @@
-//! The files and folders that something was made from, or made into, and those that were absent.
+//! Remembers the state of a set of paths, to tell later whether any of them has changed.
 
 use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
@@ -9,96 +9,127 @@ use serde::{Deserialize, Serialize};
 use super::{Digest, Fingerprint};
 use crate::sys::Stamp;
 
+/// The files and folders that something was made from, or made into, each with its fingerprint.
+/// Paths that were absent are tracked too, since a file that appears there is also a change.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tracked(Vec<(OsString, Option<Fingerprint>)>);
+pub struct Tracked(Vec<TrackedPath>);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct TrackedPath {
+    path: OsString,
+    /// `None` if there was nothing at the path.
+    fingerprint: Option<Fingerprint>,
+}
 
 impl Tracked {
+    /// Starts to track the paths, as they are now.
     pub fn take(paths: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        let paths = paths.into_iter().map(Into::into);
-        Self(
-            paths
-                .map(|path| {
-                    let print = fingerprint(&path, None);
-                    (path, print)
-                })
-                .collect(),
-        )
+        Self(paths.into_iter().map(|path| TrackedPath::take(path.into())).collect())
     }
 
-    /// For work that began at `moment`. Nobody knows which version it read of what has changed
-    /// since, so that will never count as unchanged.
+    /// Starts to track the paths that were read by work which began at `moment`. If a file has
+    /// changed since then, nobody knows which version was read, so it will never count as unchanged.
     pub fn take_as_of(
         paths: impl IntoIterator<Item = impl Into<OsString>>,
         moment: &Stamp,
     ) -> Self {
         let mut tracked = Self::take(paths);
-        for print in tracked.0.iter_mut().filter_map(|(_, print)| print.as_mut()) {
-            if print.stamp.changed_after(moment) {
-                *print = Fingerprint::unknown(print.stamp);
+        for entry in &mut tracked.0 {
+            if let Some(fingerprint) = &mut entry.fingerprint
+                && fingerprint.stamp.changed_after(moment)
+            {
+                *fingerprint = Fingerprint::unknown(fingerprint.stamp);
             }
         }
         tracked
     }
 
-    /// The same paths with today's stamps, or `None` if any has changed.
+    /// Returns the same paths with their present stamps, or `None` if any content has changed.
     pub fn recheck(&self) -> Option<Self> {
-        let unchanged = |(path, before): &(OsString, Option<Fingerprint>)| {
-            let now = fingerprint(path, before.as_ref());
-            (digest(&now) == digest(before)).then(|| (path.clone(), now))
-        };
-        self.0.iter().map(unchanged).collect::<Option<_>>().map(Self)
+        let mut rechecked = Vec::with_capacity(self.0.len());
+        for entry in &self.0 {
+            let now = entry.fingerprint_now();
+            if !entry.has_same_content(now) {
+                return None;
+            }
+            rechecked.push(TrackedPath { path: entry.path.clone(), fingerprint: now });
+        }
+        Some(Self(rechecked))
     }
 
-    /// Stricter than [`Self::recheck`]: an edit counts even if it has been undone.
+    /// Returns true if no file has been written to. This is stricter than [`Self::recheck`], since
+    /// an edit counts even if it has been undone.
     pub fn is_untouched(&self) -> bool {
-        self.0.iter().all(|(path, before)| {
-            let is_same = Stamp::of(path).ok() == before.map(|print| print.stamp);
-            is_same
-                || Path::new(path).is_dir() && digest(&fingerprint(path, None)) == digest(before)
-        })
+        self.0.iter().all(TrackedPath::is_untouched)
     }
 
-    /// Takes the paths afresh, and returns those that have changed.
+    /// Takes all the fingerprints again, and returns the paths whose content has changed.
     pub fn update(&mut self) -> Vec<PathBuf> {
         let mut changed = Vec::new();
-        for (path, print) in &mut self.0 {
-            let now = fingerprint(path, print.as_ref());
-            if digest(&std::mem::replace(print, now)) != digest(&now) {
-                changed.push(PathBuf::from(&*path));
+        for entry in &mut self.0 {
+            let now = entry.fingerprint_now();
+            if !entry.has_same_content(now) {
+                changed.push(PathBuf::from(&entry.path));
             }
+            entry.fingerprint = now;
         }
         changed
     }
 
+    /// Returns these paths followed by the other's.
     pub fn joined(&self, other: &Self) -> Self {
-        Self([&self.0[..], &other.0].concat())
+        Self([self.0.as_slice(), other.0.as_slice()].concat())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().map(|(path, _)| path.as_ref())
+        self.0.iter().map(|entry| Path::new(&entry.path))
     }
 
+    /// Returns one digest for the content of all the paths, in order. Their names are not in it.
     pub fn digest(&self) -> Digest {
-        Digest::of(&self.0.iter().map(|(_, print)| digest(print)).collect::<Vec<_>>())
+        let digests: Vec<_> = self.0.iter().map(|entry| digest_of(entry.fingerprint)).collect();
+        Digest::of(&digests)
     }
 }
 
-fn fingerprint(path: &OsStr, previous: Option<&Fingerprint>) -> Option<Fingerprint> {
-    match Fingerprint::take(path, previous) {
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
-            ) =>
-        {
-            None
+impl TrackedPath {
+    fn take(path: OsString) -> Self {
+        let fingerprint = take_fingerprint(&path, None);
+        Self { path, fingerprint }
+    }
+
+    fn fingerprint_now(&self) -> Option<Fingerprint> {
+        take_fingerprint(&self.path, self.fingerprint.as_ref())
+    }
+
+    fn has_same_content(&self, other: Option<Fingerprint>) -> bool {
+        digest_of(self.fingerprint) == digest_of(other)
+    }
+
+    fn is_untouched(&self) -> bool {
+        let stamp_before = self.fingerprint.map(|fingerprint| fingerprint.stamp);
+        if Stamp::of(&self.path).ok() == stamp_before {
+            return true;
         }
-        // It cannot be read, so its stamp is all that there is to go by.
-        Err(_) => Stamp::of(path).ok().map(Fingerprint::by_stamp),
-        Ok(print) => Some(print),
+        // A folder's stamp changes when any file comes and goes, so only the names in it count.
+        Path::new(&self.path).is_dir() && self.has_same_content(take_fingerprint(&self.path, None))
     }
 }
 
-fn digest(print: &Option<Fingerprint>) -> Option<Digest> {
-    print.map(|print| print.digest)
+/// Takes a path's fingerprint, or returns `None` if there is nothing at the path.
+fn take_fingerprint(path: &OsStr, previous: Option<&Fingerprint>) -> Option<Fingerprint> {
+    match Fingerprint::take(path, previous) {
+        Ok(fingerprint) => Some(fingerprint),
+        Err(error) if means_absent(error.kind()) => None,
+        // The file cannot be read, so its stamp is all that there is to go by.
+        Err(_) => Stamp::of(path).ok().map(Fingerprint::by_stamp),
+    }
+}
+
+fn means_absent(error: ErrorKind) -> bool {
+    matches!(error, ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
+}
+
+fn digest_of(fingerprint: Option<Fingerprint>) -> Option<Digest> {
+    fingerprint.map(|fingerprint| fingerprint.digest)
 }
