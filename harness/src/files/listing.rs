@@ -1,38 +1,45 @@
-//! Lists folders, without the litter in them.
+//! Lists folders, leaving out the files that [`is_ignored_file`] names.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::is_ignored_file;
 use crate::message::{fault, fault_at, path_text};
 
+/// How deep the folders of a listing or an archive may nest.
 pub const DEEPEST_NESTING: usize = 32;
+/// How many files a listing or an archive may have.
 pub const MOST_FILES: usize = 500_000;
 
-/// The files below a folder, less litter.
+/// All the files below a folder, at any depth and in no particular order. Links are followed.
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<Listed>,
+    /// A message for each link to a folder that was not followed.
     pub warnings: Vec<String>,
 }
 
+/// One file of a [`Listing`].
 pub struct Listed {
+    /// The path that opens the file.
     pub path: PathBuf,
-    /// Its path within the folder.
+    /// The file's path within the folder that was listed, as messages show it.
     pub name: String,
+    /// Why the file cannot be used, in words that can follow its name: "is a link to nothing".
     pub fault: Option<&'static str>,
 }
 
 impl Listing {
-    /// `skips` is asked about each folder below `root`.
+    /// Lists the files below `root`. A folder below it is left out if `skips` returns true for it.
     pub fn of(root: &Path, skips: impl Fn(&Path) -> bool) -> Result<Self> {
         Self::of_at_most(root, skips, MOST_FILES)
     }
 
-    fn of_at_most(root: &Path, skips: impl Fn(&Path) -> bool, most: usize) -> Result<Self> {
+    fn of_at_most(root: &Path, skips: impl Fn(&Path) -> bool, most_files: usize) -> Result<Self> {
         let mut listing = Self::default();
         let mut linked_folders = HashSet::new();
         let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
@@ -40,62 +47,63 @@ impl Listing {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    listing.note(root, &error)?;
+                    listing.handle_error(root, &error)?;
                     continue;
                 }
             };
-            let is_ignored_file = is_ignored_file(&entry.file_name().to_string_lossy());
             if !entry.file_type().is_dir() {
-                if !is_ignored_file {
-                    let fault = (!entry.file_type().is_file()).then_some("is not a plain file");
-                    listing.push(root, entry.into_path(), fault);
-                }
-            } else if is_ignored_file || skips(entry.path()) {
+                listing.add_unless_ignored(root, entry);
+            } else if is_ignored(entry.file_name()) || skips(entry.path()) {
                 walk.skip_current_dir();
             } else if entry.depth() > DEEPEST_NESTING {
                 let cause =
                     format!("{}: folders nest more than {DEEPEST_NESTING} deep", path_text(root));
                 return Err(fault(cause, "move the files higher up"));
-            } else if entry.path_is_symlink()
-                && !linked_folders.insert(entry.path().canonicalize()?)
-            {
+            } else if entry.path_is_symlink() {
                 // Links that fan out and meet again would make the walk exponential.
-                listing.warnings.push(format!(
-                    "{}: skipped: another link leads to the same folder",
-                    path_text(entry.path())
-                ));
-                walk.skip_current_dir();
+                let is_first_link = linked_folders.insert(entry.path().canonicalize()?);
+                if !is_first_link {
+                    listing.warn_of_skip(entry.path(), "another link leads to the same folder");
+                    walk.skip_current_dir();
+                }
             }
-            if listing.files.len() > most {
-                return Err(fault_at(
-                    root,
-                    format!("more than {most} files"),
-                    "split them between several problems",
-                ));
+            if listing.files.len() > most_files {
+                let cause = format!("more than {most_files} files");
+                return Err(fault_at(root, cause, "split them between several problems"));
             }
         }
         Ok(listing)
     }
 
-    fn push(&mut self, root: &Path, path: PathBuf, fault: Option<&'static str>) {
+    fn add_unless_ignored(&mut self, root: &Path, entry: DirEntry) {
+        if is_ignored(entry.file_name()) {
+            return;
+        }
+        let fault = if entry.file_type().is_file() { None } else { Some("is not a plain file") };
+        self.add(root, entry.into_path(), fault);
+    }
+
+    fn add(&mut self, root: &Path, path: PathBuf, fault: Option<&'static str>) {
         let name = path_text(path.strip_prefix(root).unwrap_or(&path));
         self.files.push(Listed { path, name, fault });
     }
 
-    fn note(&mut self, root: &Path, error: &walkdir::Error) -> Result<()> {
+    fn warn_of_skip(&mut self, path: &Path, reason: &str) {
+        self.warnings.push(format!("{}: skipped: {reason}", path_text(path)));
+    }
+
+    /// Deals with a path that the walk could not enter. A bad link is noted, a path that does not
+    /// exist is passed over, and anything else fails the whole listing.
+    fn handle_error(&mut self, root: &Path, error: &walkdir::Error) -> Result<()> {
         let path = error.path().unwrap_or(root);
-        if path != root
-            && path.file_name().is_some_and(|name| is_ignored_file(&name.to_string_lossy()))
-        {
+        let is_below_root = path != root;
+        if is_below_root && path.file_name().is_some_and(is_ignored) {
             return Ok(());
         }
         if error.loop_ancestor().is_some() {
-            self.warnings.push(format!(
-                "{}: skipped: the link leads back to a folder above it",
-                path_text(path)
-            ));
-        } else if path != root && path.is_symlink() && !path.exists() {
-            self.push(root, path.to_owned(), Some("is a link to nothing"));
+            self.warn_of_skip(path, "the link leads back to a folder above it");
+        } else if is_below_root && path.is_symlink() && !path.exists() {
+            self.add(root, path.to_owned(), Some("is a link to nothing"));
         } else if path.symlink_metadata().is_ok() {
             let cause = error.io_error().map(ToString::to_string).unwrap_or_default();
             return Err(fault_at(path, cause, "make it a readable folder, or move it away"));
@@ -105,18 +113,30 @@ impl Listing {
 }
 
 impl Listed {
+    /// Returns a message that says why the file cannot be used, or `None` if it can.
     pub fn complaint(&self) -> Option<String> {
-        self.fault.map(|fault| format!("{} {fault}; fix or remove it", path_text(&self.path)))
+        let fault = self.fault?;
+        Some(format!("{} {fault}; fix or remove it", path_text(&self.path)))
     }
 }
 
-/// What is in a folder, in order and less litter. Nothing if it cannot be read.
+/// Returns the sorted paths of what is directly in a folder. A folder that cannot be read has none.
 pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    let listed = folder.as_ref().read_dir().into_iter().flatten().flatten();
-    let kept = listed.filter(|entry| !is_ignored_file(&entry.file_name().to_string_lossy()));
-    let mut paths: Vec<_> = kept.map(|entry| entry.path()).collect();
+    let Ok(all_entries) = folder.as_ref().read_dir() else {
+        return Vec::new();
+    };
+    let mut paths = Vec::new();
+    for entry in all_entries.flatten() {
+        if !is_ignored(&entry.file_name()) {
+            paths.push(entry.path());
+        }
+    }
     paths.sort();
     paths
+}
+
+fn is_ignored(name: &OsStr) -> bool {
+    is_ignored_file(&name.to_string_lossy())
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Reading files and folders as people have saved them.
+//! Reads files and folders as people have saved them: in any encoding, among backups and hidden
+//! files, behind links, or in a zip file.
 
 pub mod archive;
 mod listing;
