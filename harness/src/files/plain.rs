@@ -10,46 +10,49 @@ use crate::message::{At, fault_at};
 use crate::sys::{self, Links};
 use crate::units::Bytes;
 
+/// The largest file that [`read_whole`] reads.
 const LARGEST_WHOLE: Bytes = Bytes::mib(64);
 
-/// With its size.
+/// Opens a plain file for reading, and returns it with its size.
 pub fn open_plain(path: &Path) -> Result<(File, Bytes)> {
     let file = sys::open_without_waiting(path, Links::Followed).at(path)?;
-    match file.metadata().at(path)? {
-        metadata if metadata.is_file() => Ok((file, Bytes(metadata.len()))),
-        _ => Err(fault_at(path, "not a plain file", "check that it is the right file")),
+    let metadata = file.metadata().at(path)?;
+    if !metadata.is_file() {
+        return Err(fault_at(path, "not a plain file", "check that it is the right file"));
     }
+    Ok((file, Bytes(metadata.len())))
 }
 
-/// A source, a template or the like.
+/// Reads the exact bytes of a file that should be small, such as a source or a template.
 pub fn read_whole(path: &Path) -> Result<Vec<u8>> {
     let (file, size) = open_plain(path)?;
     let mut bytes = Vec::with_capacity(size.min(LARGEST_WHOLE).0 as usize);
-    // Some files of the system are longer than they claim.
+    // Some files of the system are longer than they claim, so it is the bytes read that count.
     file.take(LARGEST_WHOLE.0 + 1).read_to_end(&mut bytes).at(path)?;
     if bytes.len() as u64 > LARGEST_WHOLE.0 {
-        return Err(fault_at(
-            path,
-            format!("larger than {LARGEST_WHOLE}"),
-            "check that it is the right file",
-        ));
+        let cause = format!("larger than {LARGEST_WHOLE}");
+        return Err(fault_at(path, cause, "check that it is the right file"));
     }
     Ok(bytes)
 }
 
-/// A file that a program was meant to write. A link does not count, since it could make us read
-/// something on the program's behalf.
+/// Opens a file that a program was meant to write, or returns `None` if there is no plain file at
+/// that path. A link does not count, since it could make us read something on the program's behalf.
 pub fn open_written(path: &Path) -> Option<File> {
     let file = sys::open_without_waiting(path, Links::Refused).ok()?;
-    file.metadata().ok()?.is_file().then(|| sys::detached(file).ok())?
+    if !file.metadata().ok()?.is_file() {
+        return None;
+    }
+    sys::detached(file).ok()
 }
 
-/// For one of many files that are written together, whose names were all different where they came from.
+/// Creates one of many files that are copied or unpacked together. Their names were all different
+/// where they came from, so if this one is taken, the error says that case may be the reason.
 pub fn create_new(path: &Path) -> io::Result<File> {
-    File::create_new(path).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => io::Error::other(
+    match File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(io::Error::other(
             "another file has this name, or one that differs only in case; rename one of them",
-        ),
-        _ => error,
-    })
+        )),
+        result => result,
+    }
 }

@@ -37,6 +37,7 @@ pub enum SandboxPolicy {
 #[derive(Clone, Debug)]
 pub struct Root(Arc<Spellings>);
 
+/// The ways to spell the root's path, and its policy. Clones of a [`Root`] share these.
 #[derive(Debug)]
 struct Spellings {
     /// What paths into the workspace start with: either nothing, or the same as `absolute`.
@@ -48,7 +49,7 @@ struct Spellings {
 }
 
 impl Root {
-    /// A workspace at any folder. Paths into it are absolute.
+    /// Makes the root of a workspace at any folder. Paths into it are absolute.
     pub fn at(folder: &Path, policy: SandboxPolicy) -> io::Result<Self> {
         let absolute = std::path::absolute(folder)?;
         let real = absolute.canonicalize()?;
@@ -79,7 +80,7 @@ impl Root {
         self.0.prefix.as_os_str().is_empty()
     }
 
-    /// The path of a file that is given from the root. An absolute path stays as it is.
+    /// Returns the path of a file that is given from the root. An absolute path stays as it is.
     pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
         self.0.prefix.join(path)
     }
@@ -90,37 +91,42 @@ impl Root {
         rest.is_relative().then_some(rest)
     }
 
-    /// A path and the folders above it, up to and including the root.
+    /// Lists a path and the folders above it, up to and including the root.
     pub fn ancestors<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
         path.ancestors().take_while(|above| above.starts_with(&self.0.prefix))
     }
 
+    /// Returns the root's absolute path, which may lead through links.
     pub fn absolute(&self) -> &Path {
         &self.0.absolute
     }
 
-    /// The absolute path with every link resolved.
+    /// Returns the root's absolute path with every link resolved.
     pub fn real(&self) -> &Path {
         &self.0.real
     }
 
+    /// Returns whether the user has asked for the sandbox in this workspace.
     pub fn policy(&self) -> SandboxPolicy {
         self.0.policy
     }
 
+    /// Returns the path of the [`PROBLEMS`] folder.
     pub fn problems(&self) -> PathBuf {
         self.join(PROBLEMS)
     }
 
+    /// Returns the path of the [`SOLUTIONS`] folder.
     pub fn solutions(&self) -> PathBuf {
         self.join(SOLUTIONS)
     }
 
+    /// Returns the path of the [`CACHE`] folder.
     pub fn cache(&self) -> PathBuf {
         self.join(CACHE)
     }
 
-    /// The folder in the cache where solutions are made into the files that online judges get.
+    /// Returns the folder where solutions are made into the files that online judges get.
     pub fn submissions(&self) -> PathBuf {
         self.cache().join(SUBMISSIONS)
     }
@@ -138,7 +144,7 @@ impl Root {
         read_document(path)
     }
 
-    /// Whether a path that starts in the workspace is a link to somewhere else.
+    /// Returns true if a path that starts in the workspace is a link to somewhere else.
     fn leads_out(&self, path: &Path) -> bool {
         self.relative(path).is_some()
             && path.canonicalize().is_ok_and(|real| !real.starts_with(self.real()))

@@ -12,55 +12,34 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::message::{At, Place, fault_at};
 use crate::units::Bytes;
 
+/// The largest file that [`read_document`] reads.
 const LARGEST_DOCUMENT: Bytes = Bytes::mib(16);
+/// The marks of UTF-8, of little-endian UTF-16 and of big-endian UTF-16.
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+const LONGEST_MARK: usize = 3;
 
+/// Wraps a file, which must be at its start, in a reader that gives its clean form.
 pub fn clean<'a>(mut file: impl Read + Seek + 'a) -> io::Result<impl Read + 'a> {
     let has_line_feed = has_line_feed(decoded(&mut file)?)?;
     file.rewind()?;
-    Ok(Newlines { reader: decoded(file)?, has_line_feed, last: b'\n', held: None })
+    Ok(CleanLineEnds { reader: decoded(file)?, has_line_feed, last_byte: b'\n', peeked: None })
 }
 
 /// Reads all of a case's file, or of another text that need not be UTF-8, in its clean form.
 pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
     let (file, _) = super::open_plain(path)?;
-    let mut bytes = Vec::new();
-    clean(file).and_then(|mut text| text.read_to_end(&mut bytes)).at(path)?;
-    Ok(bytes)
+    read_to_end_clean(file).at(path)
 }
 
-/// Mostly reads no further than the first line.
-fn has_line_feed(mut text: impl Read) -> io::Result<bool> {
-    let mut buffer = [0; 8 << 10];
-    while let length @ 1.. = text.read(&mut buffer)? {
-        if memchr::memchr(b'\n', &buffer[..length]).is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let mut start = Vec::with_capacity(3);
-    file.by_ref().take(3).read_to_end(&mut start)?;
-    let is_marked = has_mark(&start);
-    let whole = io::Cursor::new(start).chain(file);
-    Ok(if is_marked {
-        Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole))
-    } else {
-        Box::new(whole)
-    })
-}
-
-/// A settings file or the like, whole.
+/// Reads all of a settings file or the like, in its clean form. It must be valid Unicode.
 pub fn read_document(path: &Path) -> Result<String> {
     let metadata = path.metadata().at(path)?;
     if !metadata.is_file() || metadata.len() > LARGEST_DOCUMENT.0 {
         let cause = format!("not a plain file of at most {LARGEST_DOCUMENT}");
         return Err(fault_at(path, cause, "check that it is the right file"));
     }
-    let mut bytes = Vec::new();
-    File::open(path).and_then(clean).and_then(|mut text| text.read_to_end(&mut bytes)).at(path)?;
+    let file = File::open(path).at(path)?;
+    let bytes = read_to_end_clean(file).at(path)?;
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + memchr::memchr_iter(b'\n', valid).count();
@@ -68,62 +47,125 @@ pub fn read_document(path: &Path) -> Result<String> {
     })
 }
 
-fn has_mark(start: &[u8]) -> bool {
-    BYTE_ORDER_MARKS.iter().any(|mark| start.starts_with(mark))
+fn read_to_end_clean(file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    clean(file)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
-struct Newlines<R> {
+/// Returns true if the text has an LF anywhere. For most files this takes only one read.
+fn has_line_feed(mut text: impl Read) -> io::Result<bool> {
+    let mut buffer = [0; 8 << 10];
+    loop {
+        let length = text.read(&mut buffer)?;
+        if length == 0 {
+            return Ok(false);
+        }
+        if memchr::memchr(b'\n', &buffer[..length]).is_some() {
+            return Ok(true);
+        }
+    }
+}
+
+/// Wraps a file in a reader that drops a byte-order mark, and turns UTF-16 into UTF-8. A file with
+/// no mark is read as it is.
+fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut start = Vec::with_capacity(LONGEST_MARK);
+    file.by_ref().take(LONGEST_MARK as u64).read_to_end(&mut start)?;
+    let has_mark = BYTE_ORDER_MARKS.iter().any(|mark| start.starts_with(mark));
+    let whole = io::Cursor::new(start).chain(file);
+    if !has_mark {
+        return Ok(Box::new(whole));
+    }
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole);
+    Ok(Box::new(decoder))
+}
+
+/// A reader that ends every line with one LF, the last line too.
+struct CleanLineEnds<R> {
     reader: R,
-    /// Otherwise each CR ends a line, as on old Macs and in some pasted text.
+    /// True if the text has an LF anywhere. If it has none, each CR ends a line, as on old Macs and
+    /// in some pasted text.
     has_line_feed: bool,
-    last: u8,
-    /// A byte that was read to see what follows a CR.
-    held: Option<u8>,
+    /// The last byte that was given out. It starts as LF, so that an empty text stays empty.
+    last_byte: u8,
+    /// A byte that was read to see what follows a CR, and that has not been given out yet.
+    peeked: Option<u8>,
 }
 
-impl<R: Read> Read for Newlines<R> {
+impl<R: Read> Read for CleanLineEnds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if buffer.is_empty() {
             return Ok(0);
         }
-        let mut length = match self.held.take() {
-            Some(byte) => {
-                buffer[0] = byte;
-                1
+        let mut length = self.read_raw(buffer)?;
+        if length == 0 {
+            if self.last_byte == b'\n' {
+                return Ok(0);
             }
-            None => self.reader.read(buffer)?,
-        };
-        if !self.has_line_feed && memchr::memchr(b'\r', &buffer[..length]).is_some() {
-            buffer[..length]
-                .iter_mut()
-                .filter(|byte| **byte == b'\r')
-                .for_each(|byte| *byte = b'\n');
+            buffer[0] = b'\n';
+            length = 1;
         }
-        if length == 0 && self.last != b'\n' {
-            (buffer[0], length) = (b'\n', 1);
+
+        let chunk = &mut buffer[..length];
+        if !self.has_line_feed {
+            replace_cr_by_lf(chunk);
         }
-        let Some(&last) = buffer[..length].last() else { return Ok(0) };
-        let length = drop_returns(&mut buffer[..length]);
-        if last == b'\r' {
-            // At the end of the file, the CR is half of a line end.
-            let mut next = [b'\n'];
-            let _ = self.reader.read(&mut next)?;
-            match next {
-                [b'\n'] => buffer[length - 1] = b'\n',
-                [other] => self.held = Some(other),
-            }
+        let length = replace_crlf_by_lf(chunk);
+        let last_byte = &mut chunk[length - 1];
+        if *last_byte == b'\r' && self.finish_line_end()? {
+            *last_byte = b'\n';
         }
-        self.last = buffer[length - 1];
+        self.last_byte = *last_byte;
         Ok(length)
     }
 }
 
+impl<R: Read> CleanLineEnds<R> {
+    /// Reads the next bytes as they are. The buffer must not be empty.
+    fn read_raw(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.peeked.take() {
+            Some(byte) => {
+                buffer[0] = byte;
+                Ok(1)
+            }
+            None => self.reader.read(buffer),
+        }
+    }
+
+    /// Looks at what follows a CR that was the last byte of a chunk, and returns true if the CR ends
+    /// a line. It does so before an LF, which is then consumed, and at the end of the text.
+    fn finish_line_end(&mut self) -> io::Result<bool> {
+        let mut next = [0];
+        let length = self.reader.read(&mut next)?;
+        if length == 0 || next[0] == b'\n' {
+            return Ok(true);
+        }
+        self.peeked = Some(next[0]);
+        Ok(false)
+    }
+}
+
+fn replace_cr_by_lf(bytes: &mut [u8]) {
+    let Some(first_cr) = memchr::memchr(b'\r', bytes) else {
+        return;
+    };
+    for byte in &mut bytes[first_cr..] {
+        if *byte == b'\r' {
+            *byte = b'\n';
+        }
+    }
+}
+
 /// Turns each CRLF into LF in place, and returns the new length.
-fn drop_returns(bytes: &mut [u8]) -> usize {
-    let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
-    let mut kept = first;
-    for index in first..bytes.len() {
-        if bytes[index] != b'\r' || bytes.get(index + 1) != Some(&b'\n') {
+fn replace_crlf_by_lf(bytes: &mut [u8]) -> usize {
+    let Some(first_cr) = memchr::memchr(b'\r', bytes) else {
+        return bytes.len();
+    };
+    let mut kept = first_cr;
+    for index in first_cr..bytes.len() {
+        let starts_crlf = bytes[index] == b'\r' && bytes.get(index + 1) == Some(&b'\n');
+        if !starts_crlf {
             bytes[kept] = bytes[index];
             kept += 1;
         }
@@ -136,9 +178,11 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    /// Cleans the bytes, reading `step` of them at a time.
     fn cleaned(bytes: &[u8], step: usize) -> Vec<u8> {
-        let (mut reader, mut buffer, mut all) =
-            (clean(io::Cursor::new(bytes)).unwrap(), vec![0; step], Vec::new());
+        let mut reader = clean(io::Cursor::new(bytes)).unwrap();
+        let mut buffer = vec![0; step];
+        let mut all = Vec::new();
         while let length @ 1.. = reader.read(&mut buffer).unwrap() {
             all.extend(&buffer[..length]);
         }
