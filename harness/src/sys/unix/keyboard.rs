@@ -1,4 +1,4 @@
-//! Single keys from a terminal.
+//! Reads single keys from a terminal.
 
 use std::io;
 
@@ -7,41 +7,50 @@ use rustix::termios::{
     self, LocalModes, OptionalActions, QueueSelector, SpecialCodeIndex, Termios,
 };
 
-/// While this lives, keys come at once and are not echoed.
+/// Control of the terminal's input. While this lives, keys come at once and are not echoed.
 pub struct Keyboard {
-    before: Termios,
+    /// The terminal's settings, which are put back when this is dropped.
+    original_settings: Termios,
 }
 
 impl Keyboard {
-    /// `None` unless stdin is a terminal that this process has in the foreground.
+    /// Takes control of the keyboard. Returns `None` unless stdin is a terminal that has this
+    /// process in the foreground.
     pub fn take() -> Option<Self> {
-        termios::tcgetpgrp(io::stdin())
-            .ok()
-            .filter(|&group| group == rustix::process::getpgrp())?;
-        let before = termios::tcgetattr(io::stdin()).ok()?;
-        let mut modes = before.clone();
-        modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
-        modes.special_codes[SpecialCodeIndex::VMIN] = 1;
-        termios::tcsetattr(io::stdin(), OptionalActions::Flush, &modes).ok()?;
-        Some(Self { before })
+        let stdin = io::stdin();
+        let foreground_group = termios::tcgetpgrp(&stdin).ok()?;
+        if foreground_group != rustix::process::getpgrp() {
+            return None;
+        }
+        let original_settings = termios::tcgetattr(&stdin).ok()?;
+        let mut settings = original_settings.clone();
+        settings.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
+        settings.special_codes[SpecialCodeIndex::VMIN] = 1;
+        termios::tcsetattr(&stdin, OptionalActions::Flush, &settings).ok()?;
+        Some(Self { original_settings })
     }
 
-    /// Does not wait. Text that is pasted by mistake comes all at once, and is no key.
+    /// Returns the key that has been pressed, if there is one, and does not wait. Several bytes at
+    /// once are taken for text that was pasted by mistake, and are dropped.
     pub fn key(&self) -> Option<char> {
         let stdin = io::stdin();
-        poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&Timespec::default()))
-            .ok()
-            .filter(|&ready| ready > 0)?;
-        let mut typed = [0; 64];
-        match rustix::io::read(&stdin, &mut typed).ok()? {
-            1 => Some(typed[0].into()),
-            _ => termios::tcflush(&stdin, QueueSelector::IFlush).ok().and(None),
+        let no_wait = Timespec::default();
+        let ready_count = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&no_wait)).ok()?;
+        if ready_count == 0 {
+            return None;
         }
+        let mut typed = [0; 64];
+        let length = rustix::io::read(&stdin, &mut typed).ok()?;
+        if length != 1 {
+            let _ = termios::tcflush(&stdin, QueueSelector::IFlush);
+            return None;
+        }
+        Some(char::from(typed[0]))
     }
 }
 
 impl Drop for Keyboard {
     fn drop(&mut self) {
-        let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.before);
+        let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.original_settings);
     }
 }

@@ -1,4 +1,4 @@
-//! Single keys from a console.
+//! Reads single keys from a console.
 
 use std::io::{self, IsTerminal};
 use std::os::windows::io::AsRawHandle;
@@ -8,37 +8,59 @@ use windows_sys::Win32::System::Console::{
     ReadConsoleInputW,
 };
 
-/// Reads the console's events, which come at once and are not echoed.
+/// A reader of the console's events, which come at once and are not echoed.
 pub struct Keyboard(io::Stdin);
 
 impl Keyboard {
-    /// `None` unless stdin is a console.
+    /// Takes control of the keyboard. Returns `None` unless stdin is a console.
     pub fn take() -> Option<Self> {
-        let stdin = Some(io::stdin()).filter(IsTerminal::is_terminal)?;
+        let stdin = io::stdin();
+        if !stdin.is_terminal() {
+            return None;
+        }
         // SAFETY: the handle is ours.
-        (unsafe { FlushConsoleInputBuffer(stdin.as_raw_handle()) } != 0).then_some(Self(stdin))
+        let is_console = unsafe { FlushConsoleInputBuffer(stdin.as_raw_handle()) } != 0;
+        if is_console { Some(Self(stdin)) } else { None }
     }
 
-    /// Does not wait. Text that is pasted by mistake comes all at once, and is no key.
+    /// Returns the key that has been pressed, if there is one, and does not wait. Several keys at
+    /// once are taken for text that was pasted by mistake, and are dropped.
     pub fn key(&self) -> Option<char> {
-        let (console, mut count) = (self.0.as_raw_handle(), 0);
-        // SAFETY: the handle is ours, the buffer holds `count` events, and a key's event is of that kind.
-        let typed: Vec<u16> = unsafe {
-            GetNumberOfConsoleInputEvents(console, &mut count);
-            let mut events = vec![INPUT_RECORD::default(); count as usize];
-            if count > 0 {
-                ReadConsoleInputW(console, events.as_mut_ptr(), count, &mut count);
-            }
-            let keys = events.iter().filter(|event| u32::from(event.EventType) == KEY_EVENT);
-            let presses = keys.map(|event| event.Event.KeyEvent).filter(|key| key.bKeyDown != 0);
-            presses.map(|key| key.uChar.UnicodeChar).filter(|&unit| unit != 0).collect()
-        };
-        if let [unit] = typed[..] { char::from_u32(unit.into()) } else { None }
+        let typed: Vec<u16> = self.waiting_events().iter().filter_map(typed_code_unit).collect();
+        match typed[..] {
+            [unit] => char::from_u32(u32::from(unit)),
+            _ => None,
+        }
+    }
+
+    fn waiting_events(&self) -> Vec<INPUT_RECORD> {
+        let console = self.0.as_raw_handle();
+        let mut count = 0;
+        // SAFETY: the handle is ours, and the pointer is to a live local.
+        unsafe { GetNumberOfConsoleInputEvents(console, &mut count) };
+        let mut events = vec![INPUT_RECORD::default(); count as usize];
+        if count > 0 {
+            // SAFETY: the handle is ours, and the buffer holds `count` events.
+            unsafe { ReadConsoleInputW(console, events.as_mut_ptr(), count, &mut count) };
+        }
+        events
     }
 }
 
+/// Returns the UTF-16 code unit that an event types, if it is the press of a key that types one.
+fn typed_code_unit(event: &INPUT_RECORD) -> Option<u16> {
+    if u32::from(event.EventType) != KEY_EVENT {
+        return None;
+    }
+    // SAFETY: the event's type says that it holds a key.
+    let key = unsafe { event.Event.KeyEvent };
+    // SAFETY: the event came from the wide form of the call, so its character is Unicode.
+    let unit = unsafe { key.uChar.UnicodeChar };
+    if key.bKeyDown != 0 && unit != 0 { Some(unit) } else { None }
+}
+
 impl Drop for Keyboard {
-    /// Keys that were meant for us must not reach the next reader.
+    /// Drops the keys that are waiting. They were meant for us, and must not reach the next reader.
     fn drop(&mut self) {
         // SAFETY: the handle is ours.
         unsafe { FlushConsoleInputBuffer(self.0.as_raw_handle()) };
