@@ -28,7 +28,8 @@ impl Tracked {
     }
 
     /// Starts to track the paths that were read by work which began at `moment`. If a file has
-    /// changed since then, nobody knows which version was read, so it will never count as unchanged.
+    /// changed since then, nobody knows which version was read, so it will never count as
+    /// unchanged.
     pub fn take_as_of(
         paths: impl IntoIterator<Item = impl Into<OsString>>,
         moment: &Stamp,

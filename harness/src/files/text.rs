@@ -1,6 +1,6 @@
 //! Reads a file as if it had been saved cleanly: no byte-order mark, UTF-8 for UTF-16, LF for
-//! CRLF, and a newline at the end. A CR alone ends a line only in a file that has no LF. Every other
-//! byte is left alone.
+//! CRLF, and a newline at the end. A CR alone ends a line only in a file that has no LF. Every
+//! other byte is left alone.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -133,8 +133,8 @@ impl<R: Read> CleanLineEnds<R> {
         }
     }
 
-    /// Looks at what follows a CR that was the last byte of a chunk, and returns true if the CR ends
-    /// a line. It does so before an LF, which is then consumed, and at the end of the text.
+    /// Looks at what follows a CR that was the last byte of a chunk, and returns true if the CR
+    /// ends a line. It does so before an LF, which is then consumed, and at the end of the text.
     fn finish_line_end(&mut self) -> io::Result<bool> {
         let mut next = [0];
         let length = self.reader.read(&mut next)?;

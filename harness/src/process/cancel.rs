@@ -26,7 +26,7 @@ struct Token {
 pub struct Cancelled;
 
 impl Cancel {
-    /// A token for one part of the work. It can be set alone, and is also set when this one is.
+    /// Makes a token for one part of the work. It can be set alone, and is also set when this is.
     pub fn child(&self) -> Self {
         Self(Arc::new(Token { is_set: AtomicBool::new(false), parent: Some(self.clone()) }))
     }
@@ -40,10 +40,12 @@ impl Cancel {
         self.0.is_set.store(false, SeqCst);
     }
 
+    /// Returns true if this token, or one that it is a child of, has been set.
     pub fn is_set(&self) -> bool {
         self.0.is_set.load(SeqCst) || self.0.parent.as_ref().is_some_and(Self::is_set)
     }
 
+    /// Returns an error if the token is set, so that `?` can stop the work.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.is_set() { Err(Cancelled) } else { Ok(()) }
     }

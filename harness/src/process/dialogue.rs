@@ -9,7 +9,6 @@
 //! - If the solution fails, the interactor's input stays open for as long as the interactor is busy
 //!   with what the solution had already written.
 
-use std::ffi::OsString;
 use std::io;
 use std::time::{Duration, Instant};
 
@@ -18,7 +17,7 @@ use super::relay::{Listener, Relay};
 use super::running::{RunningProgram, SAMPLE_PERIOD, Sleep};
 use super::system::{Process, Waiter};
 use super::transcript::{Speaker, Transcript};
-use super::{Dialogue, Event, Exit, Job, Run, Stop};
+use super::{Dialogue, DialogueJob, Exit, Run, Stop, WaitFor};
 use crate::units::Bytes;
 
 /// How often to look at the two sides while an input is waiting to be closed.
@@ -29,22 +28,14 @@ const INTERACTOR_GRACE: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_LIST: usize = 8;
 
 /// Starts both programs, and carries their bytes until both have ended.
-pub fn run(
-    waiter: &Waiter,
-    solution: &Job,
-    interactor: &Job,
-    accepting_code: i32,
-    transcript: &OsString,
-) -> io::Result<Dialogue> {
-    let output_limit = solution.limits.file_size;
-    let transcript = Transcript::new(LogFile::at(Some(transcript)));
-    let mut dialogue = RunningDialogue::start(solution, interactor, transcript)?;
+pub fn run(waiter: &Waiter, job: &DialogueJob) -> io::Result<Dialogue> {
+    let mut dialogue = RunningDialogue::start(job)?;
     loop {
         if dialogue.wait(waiter)? == WakeReason::Unknown {
-            dialogue.handle_ends(accepting_code)?;
+            dialogue.handle_ends(job.accepting_code)?;
         }
         dialogue.move_bytes();
-        dialogue.enforce_limits(output_limit);
+        dialogue.enforce_limits(job.solution.limits.file_size);
         if let Some(solution) = dialogue.solution.finished_run()
             && let Some(interactor) = dialogue.interactor.finished_run()
         {
@@ -88,21 +79,22 @@ struct RunningDialogue {
 }
 
 impl RunningDialogue {
-    fn start(solution: &Job, interactor: &Job, transcript: Transcript) -> io::Result<Self> {
+    fn start(job: &DialogueJob) -> io::Result<Self> {
         let (to_solution, interactor_stdout) = Relay::new(Speaker::Interactor)?;
         let (to_interactor, solution_stdout) = Relay::new(Speaker::Solution)?;
         let interactor_stdin = &to_interactor.listener_stdin;
         let solution_stdin = &to_solution.listener_stdin;
         let mut interactor =
-            RunningProgram::start(interactor, interactor_stdin, Some(&interactor_stdout))?;
-        let mut solution = RunningProgram::start(solution, solution_stdin, Some(&solution_stdout))?;
+            RunningProgram::start(&job.interactor, interactor_stdin, Some(&interactor_stdout))?;
+        let mut solution =
+            RunningProgram::start(&job.solution, solution_stdin, Some(&solution_stdout))?;
         Process::share_out_orphans(&mut solution.process, &mut interactor.process);
         Ok(Self {
             solution: Side::Running(Box::new(solution)),
             interactor: Side::Running(Box::new(interactor)),
             to_solution,
             to_interactor,
-            transcript,
+            transcript: Transcript::new(LogFile::at(Some(&job.transcript_file))),
             interactor_first: false,
             has_announced_end: false,
             left_unread: Bytes(0),
@@ -283,7 +275,7 @@ impl Side {
         Ok(false)
     }
 
-    fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<Event<'a>>) {
+    fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<WaitFor<'a>>) {
         if let Self::Running(program) = self {
             wait_list.extend(program.wait_list());
         }

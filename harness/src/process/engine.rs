@@ -1,8 +1,8 @@
 //! Shares the machine's cores between the requests that one process serves.
 //!
 //! A process has one [`Engine`], which has a fixed number of job slots. Each request gets an
-//! [`Executor`], and every program that it starts, compilers too, holds a slot while it runs. So two
-//! requests together run no more programs than one would, and times stay comparable.
+//! [`Executor`], and every program that it starts, compilers too, holds a slot while it runs. So
+//! two requests together run no more programs than one would, and times stay comparable.
 //!
 //! A request can also ask for the machine alone. It then waits until the programs of all other
 //! requests have ended, and no more of those start until it is done.
@@ -11,7 +11,7 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::num::{NonZeroU16, NonZeroUsize};
+use std::num::NonZeroU16;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -19,9 +19,10 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use anyhow::Result;
 
 use super::cancel::CANCEL_LATENCY;
-use super::{Cancel, Cancelled, Dialogue, Job, Run, Streams, system};
+use super::{Cancel, Cancelled, Dialogue, DialogueJob, Job, Run, Streams, system};
 
-/// Each job holds a few open files, and most systems allow a process 1,024.
+/// The most slots that an engine has. Each job holds a few open files, and most systems allow a
+/// process 1,024.
 const MOST_SLOTS: usize = 128;
 
 /// The job slots of one process. Its clones share them.
@@ -80,22 +81,25 @@ pub struct Moment {
 }
 
 impl Engine {
-    /// An engine with as many slots as `jobs` says, or else with one for each core.
+    /// Makes an engine with as many slots as `jobs` says, or else with one for each core.
     pub fn new(jobs: Option<NonZeroU16>) -> Self {
-        let jobs = jobs.map(NonZeroUsize::from).or(std::thread::available_parallelism().ok());
+        let wanted = match jobs {
+            Some(jobs) => usize::from(jobs.get()),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        };
         Self(Arc::new(Slots {
-            total: jobs.map_or(1, usize::from).min(MOST_SLOTS),
+            total: wanted.min(MOST_SLOTS),
             state: Mutex::default(),
             changed: Condvar::new(),
         }))
     }
 
-    /// How many programs can run at once.
+    /// Returns how many programs can run at once.
     pub fn slots(&self) -> usize {
         self.0.total
     }
 
-    /// The executor for a new request. Setting `cancel` ends that request's programs and waits.
+    /// Makes the executor for a new request. Setting `cancel` ends its programs and its waits.
     pub fn executor(&self, cancel: Cancel) -> Executor {
         let id = RequestId(self.state().take_number());
         Executor { engine: self.clone(), id, cancel, started: AtomicU64::new(0) }
@@ -105,7 +109,7 @@ impl Engine {
         self.0.state.lock().expect("no thread panics")
     }
 
-    /// Waking costs a system call, which a request that has no competition should not pay.
+    /// Wakes the waiters, if there are any. A request with no competition thus saves a system call.
     fn wake_waiters(&self, state: &State) {
         if !state.queue.is_empty() {
             self.0.changed.notify_all();
@@ -125,7 +129,7 @@ impl State {
 }
 
 impl Executor {
-    /// The token that stops this request.
+    /// Returns the token that stops this request.
     pub fn cancel(&self) -> &Cancel {
         &self.cancel
     }
@@ -148,7 +152,8 @@ impl Executor {
         transcript: OsString,
     ) -> Result<Dialogue> {
         let _slot = self.take_slot()?;
-        system::converse(solution, interactor, accepting_code, transcript, &self.cancel)
+        let job = DialogueJob { solution, interactor, accepting_code, transcript_file: transcript };
+        system::converse(job, &self.cancel)
     }
 
     /// Waits for a free slot. A thread must not hold two, or requests could wait for each other.
@@ -176,13 +181,14 @@ impl Executor {
         }
     }
 
-    /// Whether no program of another request has run since that moment.
+    /// Returns true if no program of another request has run since that moment.
     pub fn was_alone_since(&self, moment: &Moment) -> bool {
         !moment.were_others_running && self.now() == *moment
     }
 
     /// Joins the queue, and waits until it is this caller's turn and `is_ready` holds. The request
-    /// that has the machine alone goes past the queue, since all who are in it wait for that request.
+    /// that has the machine alone goes past the queue, since all who are in it wait for that
+    /// request.
     fn wait_until(
         &self,
         is_ready: impl Fn(&State) -> bool,
@@ -194,7 +200,10 @@ impl Executor {
             Some(owner) => owner == self.id,
             None => state.queue.front() == Some(&ticket),
         };
-        while !(self.cancel.is_set() || has_turn(&state) && is_ready(&state)) {
+        while !self.cancel.is_set() {
+            if has_turn(&state) && is_ready(&state) {
+                break;
+            }
             let woken = self.engine.0.changed.wait_timeout(state, CANCEL_LATENCY);
             state = woken.expect("no thread panics").0;
         }
@@ -267,7 +276,8 @@ mod tests {
     #[test]
     fn a_program_of_another_request_is_noticed_even_after_it_has_ended() {
         let engine = Engine::new(NonZeroU16::new(2));
-        let [own, other] = [(); 2].map(|()| engine.executor(Cancel::default()));
+        let own = engine.executor(Cancel::default());
+        let other = engine.executor(Cancel::default());
         let moment = own.now();
         drop(own.take_slot());
         assert!(own.was_alone_since(&moment));
@@ -278,7 +288,8 @@ mod tests {
     #[test]
     fn a_cancelled_request_leaves_the_queue() {
         let engine = Engine::new(NonZeroU16::new(1));
-        let [first, second] = [(); 2].map(|()| engine.executor(Cancel::default()));
+        let first = engine.executor(Cancel::default());
+        let second = engine.executor(Cancel::default());
         let slot = first.take_slot().unwrap();
         std::thread::scope(|scope| {
             let waiter = scope.spawn(|| second.take_machine().is_err());

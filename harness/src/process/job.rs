@@ -36,6 +36,17 @@ impl Job {
     }
 }
 
+/// One run of two programs, each of which reads what the other writes.
+#[derive(Serialize, Deserialize)]
+pub struct DialogueJob {
+    pub solution: Job,
+    pub interactor: Job,
+    /// If the interactor ends first with any other exit code, the solution is stopped.
+    pub accepting_code: i32,
+    /// The file that gets all that the two programs write.
+    pub transcript_file: OsString,
+}
+
 /// The files that a program in the sandbox can reach. A folder stands for all that is in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Access {

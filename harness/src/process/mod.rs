@@ -10,8 +10,8 @@
 //! make the system calls, and explain how they keep a program from outliving the harness.
 //!
 //! Waiting for a core counts against no limit. Time in which the program has no runnable thread is
-//! *idle*, and CPU time plus idle time is what the wall limit bounds. In a dialogue, every byte that
-//! moves starts that limit afresh.
+//! *idle*, and CPU time plus idle time is what the wall limit bounds. In a dialogue, every byte
+//! that moves starts that limit afresh.
 //!
 //! This module only measures. The `verdict` module judges the measurements.
 
@@ -45,6 +45,7 @@ pub use cancel::{CANCEL_LATENCY, Cancel, Cancelled};
 pub use engine::{Engine, Executor};
 pub use exit::{Crash, Exit};
 pub use interrupt::{Interrupt, OnInterrupt};
+use job::DialogueJob;
 pub use job::{Access, Job, Streams};
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use run::{Dialogue, Run, Stop, Turn, Usage};
@@ -60,7 +61,7 @@ use windows as system;
 
 /// One thing that a system's `Waiter` can wait for.
 #[derive(Clone, Copy)]
-enum Event<'a> {
+enum WaitFor<'a> {
     /// The process has ended.
     Exit(&'a system::Process),
     /// The pipe has bytes to read, or its other end is closed.

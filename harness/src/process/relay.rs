@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 
 use super::transcript::{Speaker, Transcript};
-use super::{Event, system};
+use super::{WaitFor, system};
 use crate::units::Bytes;
 
 /// The most bytes that a relay holds. Together with its two pipes, this is about as much as online
@@ -55,16 +55,16 @@ impl Relay {
     }
 
     /// Adds to the list whatever would let [`Self::pump`] move more bytes.
-    pub fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<Event<'a>>) {
+    pub fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<WaitFor<'a>>) {
         if let Some(source) = &self.source
             && self.has_room()
         {
-            wait_list.push(Event::Readable(source));
+            wait_list.push(WaitFor::Readable(source));
         }
         if let Some(sink) = &self.sink
             && !self.pending.is_empty()
         {
-            wait_list.push(Event::Writable(sink));
+            wait_list.push(WaitFor::Writable(sink));
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::capture::{LogFile, StderrCapture};
 use super::system::{self, AsStream, Process};
-use super::{Event, Job, Limits, Role, Run, Snapshot, Stop, Usage};
+use super::{Job, Limits, Role, Run, Snapshot, Stop, Usage, WaitFor};
 use crate::units::Bytes;
 
 /// The usual time between two samples.
@@ -22,7 +22,8 @@ pub struct RunningProgram {
     pub process: Process,
     limits: Limits,
     stderr_pipe: PipeReader,
-    /// This end is kept open, so that the pipe's closing does not wake us just before the exit does.
+    /// This end is kept open, so that the pipe's closing does not wake us just before the exit
+    /// does.
     _stderr_writer: PipeWriter,
     stderr: StderrCapture,
     started_at: Instant,
@@ -91,8 +92,8 @@ impl RunningProgram {
     }
 
     /// Lists what to wait for before the next call of [`Self::poll`].
-    pub fn wait_list(&self) -> [Event<'_>; 2] {
-        [Event::Exit(&self.process), Event::Readable(&self.stderr_pipe)]
+    pub fn wait_list(&self) -> [WaitFor<'_>; 2] {
+        [WaitFor::Exit(&self.process), WaitFor::Readable(&self.stderr_pipe)]
     }
 
     /// Collects the program's stderr, and returns the finished run if the program has ended.

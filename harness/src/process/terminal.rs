@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::{Cancel, Exit, Job, system};
 
+/// How often to look whether the program has ended, or has to be killed.
 const POLLING_PERIOD: Duration = Duration::from_millis(5);
 
 /// Runs a program with a judge's stack size, but with no other limit. It is killed if `cancel` is
@@ -16,6 +17,7 @@ pub fn run_on_terminal(job: &Job, stdin: Option<File>, cancel: &Cancel) -> Resul
     if let Some(stdin) = stdin {
         command.stdin(stdin);
     }
+    // On Windows, the program is killed when the second result is dropped.
     let (mut child, _keeps_it_alive) = system::start_on_terminal(job, command)?;
     loop {
         if cancel.is_set() {

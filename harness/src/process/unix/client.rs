@@ -1,8 +1,6 @@
-//! The harness's side: hands jobs to the calling thread's launcher.
+//! The harness's side of the socket: hands each job to a launcher of the calling thread.
 
 use std::cell::Cell;
-use std::ffi::OsString;
-use std::fs::File;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -14,77 +12,92 @@ use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
-use super::wire::{self, Request};
+use super::wire::{self, Reply, Request};
 use super::{Confinement, launcher, machine, own_executable, sandbox};
 use crate::message::path_text;
-use crate::process::{Cancel, Cancelled, Dialogue, Job, Run, Streams, environment};
+use crate::process::cancel::CANCEL_LATENCY;
+use crate::process::{Cancel, Cancelled, Dialogue, DialogueJob, Job, Run, Streams, environment};
 use crate::units::Bytes;
 
-const CANCEL_LATENCY: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
-
 thread_local! {
-    /// One for each kind of confinement.
+    /// This thread's idle launchers, indexed by [`Confinement`]. Each is started when first needed.
     static LAUNCHERS: [Cell<Option<Launcher>>; 3] = Default::default();
 }
 
 /// Runs a program to its end. `Err` means that it could not be run, or that `cancel` was set.
 pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
     let Streams { stdin, stdout } = streams;
-    let files: Vec<_> = stdin.into_iter().chain(stdout).map(AsFd::as_fd).collect();
-    let (program, limits) = (job.argv[0].clone(), job.limits);
+    let program = job.argv[0].clone();
+    let limits = job.limits;
+    let files: Vec<_> = [stdin, stdout].into_iter().flatten().map(AsFd::as_fd).collect();
     let request = Request::Batch { job, has_stdin: stdin.is_some(), has_stdout: stdout.is_some() };
-    let run = ask(&request, &files, cancel).with_context(|| path_text(&program))?;
-    let written = stdout.map(File::metadata).transpose()?.map_or(0, |file| file.len());
-    machine::check(&run, &limits, Bytes(written))
-        .with_context(|| path_text(Path::new(&program).file_name().unwrap_or_default()))?;
+    let run = ask_launcher(&request, &files, cancel).with_context(|| path_text(&program))?;
+
+    let written = match stdout {
+        Some(file) => Bytes(file.metadata()?.len()),
+        None => Bytes(0),
+    };
+    let program_name = Path::new(&program).file_name().unwrap_or_default();
+    machine::check(&run, &limits, written).with_context(|| path_text(program_name))?;
     Ok(run)
 }
 
-/// Runs two programs against each other. If the interactor ends first with anything but
-/// `accepting_code`, the solution is dismissed. All that they say is written to `transcript`.
-pub fn converse(
-    solution: Job,
-    interactor: Job,
-    accepting_code: i32,
-    transcript: OsString,
-    cancel: &Cancel,
-) -> Result<Dialogue> {
-    let limits = (solution.limits, interactor.limits);
-    let interactor = Box::new(interactor);
-    let dialogue: Dialogue =
-        ask(&Request::Dialogue { solution, interactor, accepting_code, transcript }, &[], cancel)?;
-    machine::check(&dialogue.solution, &limits.0, Bytes(0)).context("the solution")?;
-    machine::check(&dialogue.interactor, &limits.1, Bytes(0)).context("the interactor")?;
+/// Runs two programs against each other, until both have ended.
+pub fn converse(job: DialogueJob, cancel: &Cancel) -> Result<Dialogue> {
+    let solution_limits = job.solution.limits;
+    let interactor_limits = job.interactor.limits;
+    let dialogue: Dialogue = ask_launcher(&Request::Dialogue(job), &[], cancel)?;
+    // Both programs write to pipes, so neither has an output file that a limit could have cut.
+    let written = Bytes(0);
+    machine::check(&dialogue.solution, &solution_limits, written).context("the solution")?;
+    machine::check(&dialogue.interactor, &interactor_limits, written).context("the interactor")?;
     Ok(dialogue)
 }
 
-fn ask<T: DeserializeOwned>(request: &Request, files: &[BorrowedFd], cancel: &Cancel) -> Result<T> {
+/// Sends a request to this thread's launcher of the right kind, and waits for its reply.
+fn ask_launcher<T: DeserializeOwned>(
+    request: &Request,
+    files: &[BorrowedFd],
+    cancel: &Cancel,
+) -> Result<T> {
     cancel.check()?;
-    // Each early return drops the launcher, which ends its program.
-    let (Request::Batch { job, .. } | Request::Dialogue { solution: job, .. }) = request;
-    let kind = job.confinement();
-    let launcher = LAUNCHERS.with(|launchers| launchers[kind as usize].take());
-    let launcher = launcher.map_or_else(|| Launcher::start(kind), Ok)?;
+    let confinement = match request {
+        Request::Batch { job, .. } => job.confinement(),
+        Request::Dialogue(dialogue) => dialogue.solution.confinement(),
+    };
+    // The launcher is put back only once it has replied. So each early return drops it, which ends
+    // its program.
+    let idle_launcher = LAUNCHERS.with(|launchers| launchers[confinement as usize].take());
+    let launcher = match idle_launcher {
+        Some(launcher) => launcher,
+        None => Launcher::start(confinement)?,
+    };
     wire::send(&launcher.socket, request, files).context("the launcher process is gone")?;
     if !wait_for_reply(&launcher.socket, || cancel.is_set()) {
         return Err(Cancelled.into());
     }
-    let (reply, _) = wire::receive::<Result<T, String>>(&launcher.socket)
-        .context("the launcher process was killed")?;
-    LAUNCHERS.with(|launchers| launchers[kind as usize].set(Some(launcher)));
+    let (reply, _no_files) =
+        wire::receive::<Reply<T>>(&launcher.socket).context("the launcher process was killed")?;
+    LAUNCHERS.with(|launchers| launchers[confinement as usize].set(Some(launcher)));
     reply.map_err(|message| anyhow!(message))
 }
 
-/// Says whether one came.
-pub fn wait_for_reply(socket: &UnixStream, gives_up: impl Fn() -> bool) -> bool {
-    while !matches!(poll(&mut [PollFd::new(socket, PollFlags::IN)], Some(&CANCEL_LATENCY)), Ok(1)) {
-        if gives_up() {
+/// Waits until the socket can be read, and returns true. Returns false if `should_give_up`, which
+/// is asked now and then, says so first.
+pub fn wait_for_reply(socket: &UnixStream, should_give_up: impl Fn() -> bool) -> bool {
+    let timeout = Timespec::try_from(CANCEL_LATENCY).expect("the latency is short");
+    loop {
+        let ready_count = poll(&mut [PollFd::new(socket, PollFlags::IN)], Some(&timeout));
+        if ready_count == Ok(1) {
+            return true;
+        }
+        if should_give_up() {
             return false;
         }
     }
-    true
 }
 
+/// A running launcher. Dropping it ends the launcher, and any program that that is running.
 struct Launcher {
     process: Child,
     socket: UnixStream,
@@ -92,19 +105,21 @@ struct Launcher {
 
 impl Launcher {
     fn start(confinement: Confinement) -> Result<Self> {
-        let env = match confinement {
-            Confinement::None => environment::inherited().clone(),
-            _ => sandbox::check_available().map(|()| environment::confined())?,
+        let env = if confinement == Confinement::None {
+            environment::inherited().clone()
+        } else {
+            sandbox::check_available()?;
+            environment::confined()
         };
-        let (socket, theirs) = UnixStream::pair()?;
-        // In a group of its own, it outlives a signal to ours for long enough to clean up.
+        let (socket, launcher_end) = UnixStream::pair()?;
         let process = Command::new(own_executable()?)
             .args(launcher::arguments(confinement))
             .env_clear()
             .envs(env)
-            .stdin(OwnedFd::from(theirs))
+            .stdin(OwnedFd::from(launcher_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
+            // In a group of its own, it outlives a signal to ours for long enough to clean up.
             .process_group(0)
             .spawn()
             .context("cannot start a launcher process")?;

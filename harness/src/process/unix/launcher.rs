@@ -1,33 +1,33 @@
-//! The launcher's side: serves one thread's jobs until its socket closes.
+//! The launcher's side of the socket: runs one thread's jobs until the socket closes.
 
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use serde::Serialize;
 
-use super::wire::{self, Request};
-use super::{Confinement, os, spawn};
-use crate::process::{Event, Streams, batch, dialogue};
+use super::wire::{self, Reply, Request};
+use super::{Confinement, Waiter, os, spawn};
+use crate::process::{Streams, batch, dialogue};
 
 /// The first argument of a launcher process.
 const COMMAND: &str = "__launcher";
-/// The second argument, for each kind of confinement.
+/// The second argument, for each kind of confinement in the order of their variants.
 const KINDS: [(Confinement, &str); 3] = [
     (Confinement::None, "__unconfined"),
     (Confinement::Compiler, "__compilers"),
     (Confinement::Program, "__programs"),
 ];
 
-/// The arguments that make this binary a launcher.
+/// Returns the arguments that make this binary a launcher.
 pub fn arguments(confinement: Confinement) -> [&'static str; 2] {
     [COMMAND, KINDS[confinement as usize].1]
 }
 
-/// To be called first in `main`. Returns `None` at once in any process but a launcher.
+/// Does the whole work of a launcher, if this process was started as one. Call this first in
+/// `main`. In any other process it returns `None` at once.
 pub fn serve_if_launcher() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     if arguments.next()? != COMMAND {
@@ -41,72 +41,41 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
 }
 
 fn serve(confinement: Confinement) -> io::Result<()> {
-    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    // The harness has given us the socket as our stdin.
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     spawn::prepare_launcher(confinement)?;
+    let waiter = Waiter::new(&socket);
     loop {
-        let (request, files) = wire::receive(&control)?;
+        let (request, files) = wire::receive(&socket)?;
         match request {
             Request::Batch { job, has_stdin, has_stdout } => {
                 let mut files = files.into_iter().map(File::from);
-                let stdin = has_stdin.then(|| files.next()).flatten();
-                let stdout = has_stdout.then(|| files.next()).flatten();
+                let stdin = if has_stdin { files.next() } else { None };
+                let stdout = if has_stdout { files.next() } else { None };
                 let streams = Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() };
-                reply(&control, batch::run(&Waiter(&control), &job, streams))?;
+                let result = batch::run(&waiter, &job, streams);
+                finish_request(&socket, result)?;
             }
-            Request::Dialogue { solution, interactor, accepting_code, transcript } => {
-                reply(
-                    &control,
-                    dialogue::run(
-                        &Waiter(&control),
-                        &solution,
-                        &interactor,
-                        accepting_code,
-                        &transcript,
-                    ),
-                )?;
+            Request::Dialogue(job) => {
+                let result = dialogue::run(&waiter, &job);
+                finish_request(&socket, result)?;
             }
         }
     }
 }
 
-fn reply(control: &UnixStream, result: io::Result<impl serde::Serialize>) -> io::Result<()> {
+/// Kills any process that the job has left behind, and then sends the job's result.
+fn finish_request<T: Serialize>(socket: &UnixStream, result: io::Result<T>) -> io::Result<()> {
     os::kill_orphans();
-    wire::send(control, &result.map_err(|error| error.to_string()), &[])
-}
-
-/// Its waits fail once the harness has hung up.
-pub struct Waiter<'a>(&'a UnixStream);
-
-impl Waiter<'_> {
-    /// Sleeps until an event or the timeout, and says which is the first in the list to have come.
-    pub(in crate::process) fn wait(
-        &self,
-        events: &[Event],
-        timeout: Duration,
-    ) -> io::Result<Option<usize>> {
-        let control = PollFd::new(self.0, PollFlags::IN);
-        let each = events.iter().map(|event| match *event {
-            Event::Exit(process) => process
-                .exit_event
-                .as_ref()
-                .map_or(control.clone(), |exit| PollFd::new(exit, PollFlags::IN)),
-            Event::Readable(pipe) => PollFd::new(pipe, PollFlags::IN),
-            Event::Writable(pipe) => PollFd::new(pipe, PollFlags::OUT),
-        });
-        let mut files: Vec<_> = [control.clone()].into_iter().chain(each).collect();
-        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-        rustix::io::retry_on_intr(|| poll(&mut files, Some(&timeout)))?;
-        match files.iter().position(|file| !file.revents().is_empty()) {
-            Some(0) => Err(io::ErrorKind::ConnectionAborted.into()),
-            first => Ok(first.map(|index| index - 1)),
-        }
-    }
+    let reply: Reply<T> = result.map_err(|error| error.to_string());
+    wire::send(socket, &reply, &[])
 }
 
 #[cfg(test)]
 mod tests {
-    /// A unit test that runs a program starts the test binary as its launcher. The test runner takes
-    /// [`super::COMMAND`] for a filter, which selects only this test, and here the serving begins.
+    /// A unit test that runs a program starts the test binary as its launcher. The test runner
+    /// takes [`super::COMMAND`] for a filter, which selects only this test, and here the serving
+    /// begins.
     #[test]
     #[allow(non_snake_case)]
     fn only_the_argument__launcher_starts_one() {

@@ -9,8 +9,8 @@
 //!   reused.
 //! - When the socket closes, the launcher does the same and exits. That is how a run is cancelled,
 //!   and why a harness that is killed outright leaves nothing running.
-//! - A job with an [`Access`] goes to a launcher of another kind, which has given up the network and
-//!   most of its environment for good. `sandbox` has the details.
+//! - A job with an [`Access`] goes to a launcher of another kind, which has given up the network
+//!   and most of its environment for good. `sandbox` has the details.
 //!
 //! [`Run`]: super::Run
 
@@ -29,6 +29,7 @@ mod sandbox;
 mod signals;
 mod spawn;
 mod streams;
+mod waiter;
 mod wire;
 
 pub use std::os::fd::AsFd as AsStream;
@@ -37,7 +38,7 @@ use super::{Access, Job, Role};
 pub use client::{converse, run};
 pub use direct::{detach, start_on_terminal};
 pub use fork_server::ForkServer;
-pub use launcher::{Waiter, serve_if_launcher};
+pub use launcher::serve_if_launcher;
 pub use os::{anonymous_file, own_executable};
 pub use program::Process;
 pub use signals::{catch_interrupts, crash_name, exit_of};
@@ -45,6 +46,7 @@ pub use streams::{
     LARGEST_WRITE, bytes_waiting, nonblocking_reader, normalize_line_ends, pipe_from_program,
     pipe_to_program, with_plain_line_ends,
 };
+pub use waiter::Waiter;
 
 /// The kind of a launcher. A launcher gives up some system calls when it starts, and all the
 /// programs that it runs inherit that.

@@ -127,8 +127,8 @@ impl FileRules {
         }
     }
 
-    /// Binds the calling process to the rules, for good. A [`SyscallFilter`] must have been enforced
-    /// first. This allocates nothing, so it can be called between `fork` and `execve`.
+    /// Binds the calling process to the rules, for good. A [`SyscallFilter`] must have been
+    /// enforced first. This allocates nothing, so it can be called between `fork` and `execve`.
     pub fn enforce(&self) -> io::Result<()> {
         let ruleset = self.0.as_raw_fd();
         // SAFETY: the call takes only integers.

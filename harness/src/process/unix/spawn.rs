@@ -121,7 +121,8 @@ impl Launch<'_> {
         if let Some(rules) = self.file_rules {
             rules.enforce()?;
         }
-        // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated data.
+        // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated
+        // data.
         unsafe {
             // We ignore these two signals, and the program would inherit that.
             libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
@@ -191,7 +192,8 @@ pub(in crate::process) fn reap(pid: Pid) -> io::Result<Reaped> {
     })
 }
 
-/// Sets a soft limit of the calling process, as far as the hard limit allows. This allocates nothing.
+/// Sets a soft limit of the calling process, as far as the hard limit allows. This allocates
+/// nothing.
 pub fn set_soft_limit(resource: Resource, amount: u64) -> io::Result<()> {
     let maximum = getrlimit(resource).maximum;
     if resource == Resource::Stack && os::LINKER_SETS_STACK {

@@ -3,7 +3,6 @@
 //! A message is a length of four bytes, and then a body of that length in `postcard`'s format. Open
 //! files can be sent along with it.
 
-use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -17,7 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Job;
+use crate::process::{DialogueJob, Job};
 
 /// The size of the length that starts a message.
 const HEADER_SIZE: usize = size_of::<u32>();
@@ -28,12 +27,16 @@ const FIRST_READ_SIZE: usize = 2048;
 
 /// What a thread asks its launcher to do.
 #[derive(Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "a thread has only one request at a time")]
 pub enum Request {
     /// Run one program. Its stdin and stdout, if it has them, come with the message in that order.
     Batch { job: Job, has_stdin: bool, has_stdout: bool },
     /// Run two programs against each other.
-    Dialogue { solution: Job, interactor: Box<Job>, accepting_code: i32, transcript: OsString },
+    Dialogue(DialogueJob),
 }
+
+/// A launcher's answer: the finished run, or the message of the error that prevented it.
+pub type Reply<T> = Result<T, String>;
 
 /// Sends a message, and up to three open files.
 pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {

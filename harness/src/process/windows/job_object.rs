@@ -98,7 +98,8 @@ impl JobObject {
         unsafe { TerminateJobObject(self.0.as_raw_handle(), EXIT_CODE) };
     }
 
-    /// Waits for killed processes to go. Until they have, their files and folders cannot be removed.
+    /// Waits for killed processes to go. Until they have, their files and folders cannot be
+    /// removed.
     pub fn wait_until_empty(&self) {
         let started = Instant::now();
         while !self.process_ids().is_empty() && started.elapsed() < LONGEST_WAIT_FOR_EMPTY {

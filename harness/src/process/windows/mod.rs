@@ -1,8 +1,8 @@
 //! Runs programs on Windows.
 //!
-//! The calling thread starts a program itself, suspended, and puts it in a job object before it runs.
-//! All that the program starts is then in that job too, and dies when the job's handle is closed.
-//! That happens at the end of the run, or when the harness ends, however it does.
+//! The calling thread starts a program itself, suspended, and puts it in a job object before it
+//! runs. All that the program starts is then in that job too, and dies when the job's handle is
+//! closed. That happens at the end of the run, or when the harness ends, however it does.
 
 mod console;
 mod crashes;
@@ -27,7 +27,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, IDLE_PRIORITY_CLASS,
 };
 
-use super::{Cancel, Dialogue, Job, Run, Streams, batch, dialogue};
+use super::{Cancel, Dialogue, DialogueJob, Job, Run, Streams, batch, dialogue};
 use crate::message::{fault, path_text};
 pub use console::{catch_interrupts, prepare_harness};
 pub use crashes::{crash_name, exit_of};
@@ -48,16 +48,10 @@ pub fn run(job: Job, streams: Streams, cancel: &Cancel) -> Result<Run> {
 }
 
 /// Runs two programs against each other, until both have ended.
-pub fn converse(
-    solution: Job,
-    interactor: Job,
-    accepting_code: i32,
-    transcript: OsString,
-    cancel: &Cancel,
-) -> Result<Dialogue> {
-    refuse_sandbox(&solution)?;
+pub fn converse(job: DialogueJob, cancel: &Cancel) -> Result<Dialogue> {
+    refuse_sandbox(&job.solution)?;
     let waiter = Waiter::for_dialogue(cancel);
-    Ok(dialogue::run(&waiter, &solution, &interactor, accepting_code, &transcript)?)
+    Ok(dialogue::run(&waiter, &job)?)
 }
 
 /// Starts `command` with the job's environment. The program dies when the job object is dropped.

@@ -26,8 +26,8 @@ use crate::process::tally::ticks_to_duration;
 /// ready but not yet on a core's queue.
 const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
 
-/// True if this is Wine, which gives no state for a thread, and no CPU time for a job or for another
-/// process.
+/// True if this is Wine, which gives no state for a thread, and no CPU time for a job or for
+/// another process.
 pub static IS_UNDER_WINE: LazyLock<bool> = LazyLock::new(|| {
     // SAFETY: both names are terminated.
     unsafe {

@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::streams::peek;
-use crate::process::{Cancel, Event};
+use crate::process::{Cancel, WaitFor};
 
 /// How long a wait in a dialogue polls without sleeping. Most replies come within this time, and a
 /// sleep would take longer.
@@ -31,7 +31,7 @@ impl<'a> Waiter<'a> {
     /// Returns `None` if the timeout passes before that.
     pub(in crate::process) fn wait(
         &self,
-        wait_list: &[Event],
+        wait_list: &[WaitFor],
         timeout: Duration,
     ) -> io::Result<Option<usize>> {
         let started = Instant::now();
@@ -54,11 +54,11 @@ impl<'a> Waiter<'a> {
     }
 }
 
-fn is_ready(target: Event, waiting_since: Instant) -> bool {
+fn is_ready(target: WaitFor, waiting_since: Instant) -> bool {
     match target {
-        Event::Exit(process) => process.has_ended().unwrap_or(true),
-        Event::Readable(pipe) => !matches!(peek(pipe), Ok(0)),
+        WaitFor::Exit(process) => process.has_ended().unwrap_or(true),
+        WaitFor::Readable(pipe) => !matches!(peek(pipe), Ok(0)),
         // Only a write can tell whether a pipe has room, so the caller tries one now and then.
-        Event::Writable(_pipe) => waiting_since.elapsed() > POLLING_PERIOD,
+        WaitFor::Writable(_pipe) => waiting_since.elapsed() > POLLING_PERIOD,
     }
 }

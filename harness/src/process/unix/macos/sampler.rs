@@ -40,7 +40,8 @@ impl Sampler {
     }
 
     /// Measures the program, its process group, the processes that the last sample found, and the
-    /// descendants of all those. There are no adopted orphans here for `_owns_group` to choose from.
+    /// descendants of all those. There are no adopted orphans here for `_owns_group` to choose
+    /// from.
     pub(in crate::process) fn sample(&mut self, _owns_group: impl Fn(Pid) -> bool) -> Snapshot {
         let group = list_processes(libc::proc_listpgrppids, self.root);
         let mut unvisited: Vec<c_int> = self.known_and_alive().collect();
