@@ -28,6 +28,19 @@ fn a_hard_limit_below_the_problems_is_named_and_a_soft_one_is_lifted() {
 }
 
 #[test]
+fn hard_limits_that_cannot_be_the_cause_leave_a_failure_its_verdict() {
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/p.rs", include_str!("../programs/misbehave.rs"))
+        .settings("p", "time_limit = 1\nmemory_limit = 64");
+    for (number, input) in (1..).zip(["panic", "abort", "compute 9000", "touch 100"]) {
+        workspace.case(&format!("p/{number}"), input, "ok\n");
+    }
+    let limits = "ulimit -n 256; ulimit -l 64; ulimit -s 32768";
+    workspace.shell(&format!("{limits}; judge test --format json")).exits(1).gives("RE RE TLE MLE");
+}
+
+#[test]
 fn a_compiler_that_meets_a_hard_limit_is_no_compile_error() {
     let workspace = Workspace::with_sum();
     workspace
