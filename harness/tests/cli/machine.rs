@@ -18,12 +18,13 @@ fn a_hard_limit_below_the_problems_is_named_and_a_soft_one_is_lifted() {
         workspace.case("p/1", input, "ok\n");
         let unlimited = workspace.test("").row("1").verdict;
         assert_eq!(unlimited, if flag == "f" { "OLE" } else { "AC" });
-        let test = |kind| {
-            workspace
-                .shell(&format!("ulimit -{kind}{flag} {amount}; judge test --rerun --format json"))
+        let soft_limit = format!("ulimit -S{flag}");
+        let hard_limit = format!("ulimit -{flag}");
+        let test_under = |limit: &str| {
+            workspace.shell(&format!("{limit} {amount}; judge test --rerun --format json"))
         };
-        test("S").gives(&unlimited);
-        test("").exits(2).gives("JE").says(&format!("ulimit -{flag}"));
+        test_under(&soft_limit).gives(&unlimited);
+        test_under(&hard_limit).exits(2).gives("JE").says(&hard_limit);
     }
 }
 
@@ -75,7 +76,8 @@ fn a_launch_that_stalls_once_is_tried_again() {
 #[test]
 fn a_build_that_is_running_is_not_evicted() {
     let workspace = Workspace::new();
-    let [started, go] = ["started", "go"].map(|name| programs::literal(&workspace.path(name)));
+    let started = programs::literal(&workspace.path("started"));
+    let go = programs::literal(&workspace.path("go"));
     workspace
         .write("problems/defaults.toml", format!("time_limit = 100\n{}", programs::UNIX_SHELL))
         .case("p/1", "", "")
@@ -91,10 +93,9 @@ fn a_build_that_is_running_is_not_evicted() {
     }
     workspace.write("go", "");
     first.finish().exits(0);
-    assert_eq!(
-        workspace.files(".judge").iter().filter(|file| file.ends_with("main.dash")).count(),
-        6
-    );
+    let cached_files = workspace.files(".judge");
+    let builds = cached_files.iter().filter(|file| file.ends_with("main.dash"));
+    assert_eq!(builds.count(), 6);
 }
 
 #[test]
@@ -105,8 +106,11 @@ fn clean_and_test_can_start_together() {
         .write("solutions/p.dash", "")
         .case("p/1", "", "");
     for _ in 0..30 {
-        (0..50).for_each(|number| _ = workspace.write(format!(".judge/cache/old/{number}"), ""));
-        let (clean, test) = (workspace.start("clean"), workspace.start("test"));
+        for number in 0..50 {
+            workspace.write(format!(".judge/cache/old/{number}"), "");
+        }
+        let clean = workspace.start("clean");
+        let test = workspace.start("test");
         test.finish().exits(0);
         clean.finish().never_says("cannot");
     }
@@ -153,8 +157,7 @@ fn the_command_for_running_a_failure_again_works_for_any_name() {
         .write("solutions/-x.dash", "")
         .case("-x/-1", "", "1\n");
     let report = workspace.judge("test").stdout;
-    workspace
-        .judge(report.split("again   judge ").nth(1).unwrap().lines().next().unwrap())
-        .exits(1)
-        .says("WA");
+    let (_, after_label) = report.split_once("again   judge ").unwrap();
+    let arguments = after_label.lines().next().unwrap();
+    workspace.judge(arguments).exits(1).says("WA");
 }
