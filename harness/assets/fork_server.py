@@ -11,18 +11,20 @@ import os
 import sys
 from types import CodeType
 
-# Slow to import, and with no state that a copy could not start from: `random` reseeds itself.
+# These modules are slow to import, so the server imports them once. None has state that would make
+# two copies alike: `random` seeds itself anew after a fork.
 COMMON = """bisect collections copy dataclasses decimal fractions functools heapq itertools
 math operator random re string threading typing"""
 
 
 def names_in(code: CodeType) -> set[str]:
+    """Returns every name that the code uses, and so every module that it imports."""
     inner = (names_in(value) for value in code.co_consts if isinstance(value, CodeType))
     return set(code.co_names).union(*inner)
 
 
 def serve(source: str) -> CodeType:
-    """Returns only in a copy, which then has its streams, folder and arguments."""
+    """Forks a copy for each request. Only a copy returns, ready to run the program."""
     with open(source, "rb") as file:
         code = compile(file.read(), source, "exec", dont_inherit=True)
     folder = os.path.dirname(os.path.realpath(source))
@@ -33,6 +35,7 @@ def serve(source: str) -> CodeType:
         sys.exit("a module of the program's own would be hidden")
     sys.path[:1] = [folder] if sys.path[0] == "" else sys.path[:1]
     control = _socket.socket(fileno=os.dup(0))
+    # Frozen objects are left out of `gc.get_objects`, and a copy need not touch their pages.
     getattr(gc, "freeze", gc.collect)()
     while True:
         request, attached, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(12))
@@ -61,8 +64,7 @@ def serve(source: str) -> CodeType:
 
 
 def run(program: CodeType) -> None:
-    """Ends as the interpreter would, but leaves the server's modules alone: that takes longest."""
-    servers_modules = set(sys.modules) - {"__main__"}
+    """Runs the program in this copy, and ends the copy as the interpreter would."""
     main = sys.modules["__main__"] = type(sys)("__main__")
     main.__file__ = sys.argv[0]
     code = 0
@@ -75,14 +77,21 @@ def run(program: CodeType) -> None:
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    flush()
-    # The files that the program has left open are written out as they are collected.
-    for name in set(sys.modules) - servers_modules:
-        del sys.modules[name]
-    vars(main).clear()
-    gc.collect()
+    # The interpreter's own shutdown takes longer than most runs. It can be skipped only if it
+    # would run none of the program's code, and write out none of its files.
+    if has_finalizers():
+        sys.exit(code)
     flush()
     os._exit(code & 0xFF)
+
+
+def has_finalizers() -> bool:
+    """Says whether any object that the program has left behind acts when it is destroyed."""
+    if not hasattr(gc, "freeze"):
+        # The program's objects cannot be told from the server's.
+        return True
+    kinds = set(map(type, gc.get_objects()))
+    return any(hasattr(kind, "__del__") for kind in kinds)
 
 
 def flush() -> None:
@@ -91,5 +100,6 @@ def flush() -> None:
             stream.flush()
 
 
+# This keeps the functions above alive once the program has taken the name `__main__`.
 server = sys.modules["__main__"]
 run(serve(sys.argv[1]))
