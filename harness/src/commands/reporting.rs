@@ -36,6 +36,8 @@ struct Relay {
     reporter: Option<Box<dyn Reporter>>,
     /// The first error in writing the report.
     error: Option<Error>,
+    /// This is set after such an error, since there is no point in work that nobody hears of.
+    cancel: Cancel,
 }
 
 /// Runs a command with a sink that leads to `reporter`, ends the stream, and returns the exit status.
@@ -44,7 +46,8 @@ pub fn run(
     cancel: &Cancel,
     command: impl FnOnce(Events) -> Result<Status>,
 ) -> Status {
-    let relay = Arc::new(Mutex::new(Relay { reporter: Some(reporter), error: None }));
+    let relay = Relay { reporter: Some(reporter), error: None, cancel: cancel.clone() };
+    let relay = Arc::new(Mutex::new(relay));
     let sink = relay.clone();
     let events = Events::new(move |event| sink.lock().expect("no thread panics").pass_on(event));
     let status = events.finish(command(events.clone()), cancel);
@@ -52,11 +55,11 @@ pub fn run(
     // A report that is lost must not look like a pass.
     let error = relay.lock().expect("no thread panics").error.take();
     match error {
-        Some(error) if status != Status::Interrupted => {
+        Some(error) => {
             report::error(&error);
             Status::Broken
         }
-        _ => status,
+        None => status,
     }
 }
 
@@ -67,6 +70,7 @@ impl Relay {
             && let Err(error) = reporter.receive(event)
         {
             self.error.get_or_insert(error);
+            self.cancel.set();
         }
         if is_last {
             self.reporter = None;

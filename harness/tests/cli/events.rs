@@ -308,3 +308,14 @@ fn the_failing_test_within_a_case_has_an_event() {
     let found = events.only("subtest_found");
     assert_eq!((&found["subtest"], &found["line"]), (&json!(2), &json!(3)));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_watch_whose_report_cannot_be_written_ends_with_an_error() {
+    let workspace = with_shell();
+    workspace.write("solutions/p.dash", "cat").case("p/1", "1\n", "1\n");
+    workspace
+        .shell("judge watch --format jsonl > /dev/full")
+        .exits(2)
+        .says("cannot write to stdout");
+}

@@ -63,8 +63,11 @@ impl<'a> Keys<'a> {
         reporting::run(reporter, self.context.cancel(), |events| {
             flow(&Context { events, ..*self.context }, self.location.clone(), filter_for(current))
         });
-        // A Ctrl-C meanwhile was meant for that flow alone.
-        self.context.interrupt.forget();
+        if self.context.cancel().is_set() {
+            // That Ctrl-C was meant for the other flow alone. The terminal has echoed it in mid-line.
+            self.context.interrupt.forget();
+            let _ = report::print("");
+        }
         self.keyboard = Keyboard::take();
         Command::Remind
     }
