@@ -40,10 +40,14 @@ impl ImplSummary {
         for tokens in [header.trait_path, header.self_type] {
             required.extend(named_items(resolver, node.module, tokens, &header.parameters, 0));
         }
+        if kind == ImplKind::Inherent {
+            // `Graph::new()` can reach `impl Graph<Edge>` without naming `Edge`.
+            required.truncate(1);
+        }
         Self { kind, required }
     }
 
-    /// Whether the trait and all the types in the header are kept.
+    /// Whether the trait and the types that the impl requires are kept.
     pub fn is_reachable(&self, kept: &HashSet<NodeId>) -> bool {
         self.required.iter().all(|meanings| meanings.iter().any(|item| kept.contains(item)))
     }

@@ -5,7 +5,7 @@
 //! - An item is kept if kept code names it.
 //! - A trait is also kept if kept code that sees it names one of its members.
 //! - An impl is kept if its trait and all types in its header are. No value could reach it
-//!   otherwise.
+//!   otherwise. An inherent impl needs only its outermost type, since the rest can be inferred.
 //! - A member is kept if any kept code names a member like it. So a call never falls through to
 //!   another method of that name. An impl of a trait from outside stays whole, for its operators
 //!   and overrides.

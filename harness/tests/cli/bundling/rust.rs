@@ -111,6 +111,17 @@ fn what_would_still_compile_if_it_were_dropped_is_kept() {
 }
 
 #[test]
+fn a_method_is_kept_if_only_its_impl_names_a_type_argument() {
+    let library = "
+        pub struct Edge(pub u8);
+        pub struct Graph<E>(pub E);
+        impl Graph<Edge> { pub fn single() -> Self { Graph(Edge(7)) } }
+        pub fn unused() {}";
+    let solution = r#"fn main() { println!("{}", mine::Graph::single().0.0); }"#;
+    bundled(&with_library(library, solution, "7\n"), SOLUTION).never_says("unused");
+}
+
+#[test]
 fn macros_keep_their_meaning_whatever_the_solution_calls_its_own() {
     let library = r#"
         mod hidden {
