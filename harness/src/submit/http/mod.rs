@@ -137,11 +137,15 @@ impl Http {
 
     /// Prepares a server's text for a message: hides the user's secrets, and cuts it if it is long.
     pub fn redact(&self, text: &str) -> String {
+        clip(self.hide_secrets(text).trim(), LONGEST_QUOTE)
+    }
+
+    fn hide_secrets(&self, text: &str) -> String {
         let mut text = text.to_owned();
         for secret in &self.secrets {
             text = text.replace(secret, "[hidden]");
         }
-        clip(text.trim(), LONGEST_QUOTE)
+        text
     }
 
     /// Makes the error for a request that the server refused: `what` happened, the status, and the
@@ -161,7 +165,8 @@ impl Http {
         if let Some(message) = json["message"].as_str().or(json["error"]["message"].as_str()) {
             return self.redact(message);
         }
-        let page = self.redact(&plain_text(&response.body));
+        // A secret may be there as it is or with entities, and taking tags out could cut it in two.
+        let page = self.redact(&plain_text(&self.hide_secrets(&response.body)));
         let words: Vec<&str> = page.split_whitespace().collect();
         clip(&words.join(" "), LONGEST_PAGE_QUOTE)
     }
@@ -233,4 +238,20 @@ pub fn plain_text(html: &str) -> String {
         text = text.replace(entity, character);
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_that_a_page_echoes_is_hidden_even_if_it_looks_like_a_tag() {
+        let site = Address::parse("http://127.0.0.1:1").unwrap();
+        let mut http = Http::new(&site, Duration::from_secs(1)).unwrap();
+        http.add_secret("top<b>secret");
+        for body in ["<p>wrong: top<b>secret</p>", "<p>wrong: top&lt;b&gt;secret</p>"] {
+            let response = Response { status: 403, headers: HeaderMap::new(), body: body.into() };
+            assert_eq!(http.reason_in(&response), "wrong: [hidden]");
+        }
+    }
 }
