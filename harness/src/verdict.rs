@@ -233,6 +233,18 @@ pub fn may_be_due_to_load(run: &Run, allowed: &Allowance) -> bool {
     }
 }
 
+/// Whether a more efficient build of the same program might have fared otherwise: the run exceeded
+/// or came near its limit on time or memory, or ran out of stack.
+pub fn depends_on_efficiency(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
+    /// A figure above this share of its limit is one that the user will act on.
+    const NEAR: f64 = 0.75;
+    let has_failed_to_allocate = !run.succeeded() && signs.end_with(run, &signs.memory_signs);
+    run.usage.cpu > allowed.time.mul_f64(NEAR)
+        || run.usage.memory.0 as f64 > allowed.memory.0 as f64 * NEAR
+        || has_failed_to_allocate
+        || overflowed_stack(run, allowed, signs)
+}
+
 /// Whether the run died of a stack overflow, as the system, the stack's size or the runtime shows.
 fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
     if run.exit == Exit::Crash(Crash::StackOverflow) {

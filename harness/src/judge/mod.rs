@@ -35,6 +35,7 @@ mod numbers;
 mod open;
 mod outcome;
 mod passes;
+mod plain_builds;
 mod protocol;
 mod ranking;
 mod referee;

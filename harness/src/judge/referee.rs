@@ -1,6 +1,5 @@
 //! Judges one program on one input. Every command that gives a verdict comes through here.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Seek;
 use std::sync::Arc;
@@ -11,19 +10,20 @@ use anyhow::Result;
 use super::checking::Checking;
 use super::decide::OutputUse;
 use super::passes::Attempt;
+use super::plain_builds::PlainBuilds;
 use super::runner::{BatchRun, Runner};
 use super::sanity_check::CheckerSanityCheck;
 use super::{CaseData, Data, OpenProblem, Outcome, Session};
 use crate::cache::{Digest, Fingerprint};
 use crate::case::Case;
 use crate::compare::Rules;
-use crate::compile::{Builder, Built, Program};
+use crate::compile::{Builder, Program};
 use crate::files::text;
 use crate::message::{fault, fault_at, path_text};
 use crate::process::{Limits, Run};
 use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::{self, Way};
-use crate::verdict::{Allowance, Ruling, Verdict};
+use crate::verdict::{self, Allowance, Ruling};
 
 /// A problem's way of deciding, with its checkers and its interactor built.
 #[derive(Clone)]
@@ -37,6 +37,7 @@ pub struct Referee<'a> {
     pub(super) sanity_check: Option<Arc<CheckerSanityCheck<'a>>>,
     /// How checkers and brute forces are started.
     way: Way,
+    plain_builds: Arc<PlainBuilds>,
 }
 
 /// What came of asking a trusted program, such as a brute force, for the answer to an input.
@@ -70,7 +71,15 @@ impl<'a> Referee<'a> {
             None => None,
         };
         let sanity_check = CheckerSanityCheck::for_problem(problem).map(Arc::new);
-        Ok(Self { settings, builder, checkers, interactor, sanity_check, way: Way::Plain })
+        Ok(Self {
+            settings,
+            builder,
+            checkers,
+            interactor,
+            sanity_check,
+            way: Way::Plain,
+            plain_builds: Arc::default(),
+        })
     }
 
     /// A digest of all that a verdict depends on, apart from the solution and the case.
@@ -131,26 +140,18 @@ impl<'a> Referee<'a> {
         let judge = |way| match way {
             Way::Quick => self.judge_once(solution, case, allowed),
             Way::Plain => {
-                let plain = self.plain_build_of(solution)?;
-                self.judge_once(&plain, case, allowed)
+                let plain = self.plain_builds.build(self.builder, solution)?;
+                self.judge_once(plain.as_deref().unwrap_or(solution), case, allowed)
             }
         };
-        // An incremental build can be slower than a plain one, so it cannot show a near miss.
-        let is_trusted = |outcome: &Result<Outcome>| !outcome.as_ref().is_ok_and(is_near_miss);
+        // An incremental build can be several times slower or larger than a plain one.
+        let is_trusted = |outcome: &Result<Outcome>| match outcome {
+            Ok(outcome) => !verdict::depends_on_efficiency(&outcome.run, allowed, solution.signs()),
+            Err(_) => true,
+        };
         let is_incremental = solution.from_scratch.is_some();
-        shortcut::attempt(Way::quick_if(is_incremental), judge, is_trusted)
-    }
-
-    /// The solution as it is when built from scratch. If its source has been saved since, there is
-    /// no such build to be had, and the solution itself has to do.
-    fn plain_build_of<'p>(&self, solution: &'p Program) -> Result<Cow<'p, Program>> {
-        if let Some(spec) = &solution.from_scratch
-            && let Built::Ready(plain) = self.builder.build(&solution.source, spec)?
-            && solution.has_same_source_as(&plain)
-        {
-            return Ok(Cow::Owned(*plain));
-        }
-        Ok(Cow::Borrowed(solution))
+        let first = Way::quick_if(is_incremental && !self.plain_builds.has(solution));
+        shortcut::attempt(first, judge, is_trusted)
     }
 
     fn judge_once(
@@ -209,9 +210,4 @@ impl<'a> Referee<'a> {
         let clean = text::clean(file)?;
         Ok(self.builder.cache.temporary_copy(clean)?)
     }
-}
-
-/// Whether the solution was over the time limit, but ended before it had to be killed.
-fn is_near_miss(outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::TimeLimit && outcome.run.stopped.is_none()
 }

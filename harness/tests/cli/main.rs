@@ -40,6 +40,7 @@ mod saving_shapes;
 mod scores;
 mod settings;
 mod shapes;
+mod shortcuts;
 mod showing;
 mod staleness;
 mod stressing;
