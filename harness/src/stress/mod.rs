@@ -111,11 +111,13 @@ impl Stress<'_> {
         let Plan { seed, goal, .. } = self.plan;
         let events = &self.session.events;
         events.send(Event::SearchStarted { subject: self.subject.clone(), seed, goal });
-        let _alone = match goal {
+        let alone = match goal {
             StressGoal::CheckLimits => Some(self.session.executor().take_machine()?),
             StressGoal::FindFailure => None,
         };
         let search = search::search(self.tester, &self.plan);
+        // Looking for a cause may wait for another request's build, which then needs a slot.
+        drop(alone);
         let (findings, failure) = search.with_context(|| format!("with --seed {seed}"))?;
         match failure {
             Some(failure) => self.report_failure(&findings, failure),
@@ -168,6 +170,7 @@ impl Stress<'_> {
         if self.plan.goal != StressGoal::CheckLimits || self.session.is_cancelled() {
             return;
         }
+        let Ok(_alone) = self.session.executor().take_machine() else { return };
         let events = &self.session.events;
         events.progress("timing it at growing sizes");
         match growth::growth(self.tester, self.plan.seed, findings) {
