@@ -84,7 +84,7 @@ impl Address {
     }
 
     /// Returns a warning if credentials for this address would cross a network unencrypted.
-    pub fn exposure(&self) -> Option<String> {
+    pub fn plain_http_warning(&self) -> Option<String> {
         if self.is_secure || self.is_loopback() {
             return None;
         }

@@ -5,7 +5,7 @@ use anyhow::{Context as _, Result};
 use super::Context;
 use crate::event::StressGoal;
 use crate::report;
-use crate::shape::Scale;
+use crate::shape::InputSize;
 use crate::stress::{Inputs, random_seed};
 use crate::verdict::Status;
 
@@ -53,11 +53,11 @@ impl Args {
         Ok(Status::Passed)
     }
 
-    fn size(&self) -> Scale {
+    fn size(&self) -> InputSize {
         if self.max {
-            return Scale { cap: self.size.unwrap_or(u64::MAX), ..Scale::MAXIMUM };
+            return InputSize { cap: self.size.unwrap_or(u64::MAX), ..InputSize::MAXIMUM };
         }
         let cap = self.size.unwrap_or(DEFAULT_SIZE);
-        Scale { cap, ..Scale::new(cap, u64::BITS) }
+        InputSize { cap, ..InputSize::new(cap, u64::BITS) }
     }
 }

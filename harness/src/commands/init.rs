@@ -7,7 +7,7 @@ use clap::CommandFactory;
 
 use super::{Cli, Context};
 use crate::message::path_text;
-use crate::report::{self, quoted, shown};
+use crate::report::{self, escape_path, shell_quoted};
 use crate::sys::find_tool;
 use crate::verdict::Status;
 use crate::workspace::write::scaffold;
@@ -29,7 +29,7 @@ impl Args {
         let root = self.dir.canonicalize().unwrap_or(self.dir);
         report::print(format!(
             "{} is a workspace. There, start a problem with `judge new ID` or `judge listen`.",
-            shown(root)
+            escape_path(root)
         ))?;
         Ok(Status::Passed)
     }
@@ -39,7 +39,7 @@ impl Args {
 fn program() -> Result<String> {
     match find_tool("judge") {
         Some(_) => Ok("judge".into()),
-        None => Ok(quoted(&std::env::current_exe()?.to_string_lossy())),
+        None => Ok(shell_quoted(&std::env::current_exe()?.to_string_lossy())),
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 use super::Context;
 use crate::address::Address;
 use crate::message::fault;
-use crate::report::{self, shown};
+use crate::report::{self, escape_path};
 use crate::settings::ClientKind;
 use crate::submit::clients::{cses, dmoj};
 use crate::submit::{browser, credentials, login};
@@ -34,7 +34,7 @@ impl Args {
         // A token is stored for the user, so there need not be a workspace.
         let workspace = context.workspace().ok();
         let (client, site) = login::site_of(&self.judge, self.instance, workspace.as_ref())?;
-        if let Some(risk) = site.exposure() {
+        if let Some(risk) = site.plain_http_warning() {
             context.events.warn(risk);
         }
         let token = match client {
@@ -45,7 +45,7 @@ impl Args {
             _ => paste_token(context, &site)?,
         };
         let file = credentials::store_token(&site, &token)?;
-        report::print(format!("stored the token for {} in {}", site.origin(), shown(file)))?;
+        report::print(format!("stored the token for {} in {}", site.origin(), escape_path(file)))?;
         Ok(Status::Passed)
     }
 }

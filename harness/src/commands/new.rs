@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Context;
 use crate::compile;
-use crate::report::{self, shown};
+use crate::report::{self, escape_path};
 use crate::verdict::Status;
 use crate::workspace::write::Overwrite;
 use crate::workspace::write::scaffold::NewFile;
@@ -75,8 +75,11 @@ impl Args {
         }
         for solution in solutions {
             solution.write(Overwrite::if_forced(self.force))?;
-            let path = shown(&solution.path);
-            report::print(format!("created {path}; its cases go in {}/", shown(&solution.folder)))?;
+            let path = escape_path(&solution.path);
+            report::print(format!(
+                "created {path}; its cases go in {}/",
+                escape_path(&solution.folder)
+            ))?;
             let settings = workspace.own_settings(&solution.folder)?;
             if let Some(language) = settings.languages.of(&solution.path) {
                 compile::prepare(context.engine, workspace.root(), language);
@@ -103,7 +106,7 @@ impl Args {
         }
         for helper in helpers {
             helper.write(Overwrite::if_forced(self.force))?;
-            report::print(format!("created {}", shown(&helper.path)))?;
+            report::print(format!("created {}", escape_path(&helper.path)))?;
         }
         Ok(())
     }

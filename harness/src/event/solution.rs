@@ -138,7 +138,7 @@ impl SolutionResult {
 
     /// Whether every case passed, and the solution still has less than the full score.
     pub fn lacks_only_points(&self) -> bool {
-        self.points().is_some_and(Grade::is_short) && self.failures().next().is_none()
+        self.points().is_some_and(Grade::is_below_max) && self.failures().next().is_none()
     }
 
     /// The first failure that a build with checks might explain.

@@ -14,7 +14,7 @@ use crate::compile::Program;
 use crate::event::Mismatch;
 use crate::files::open_written;
 use crate::message::{At, Diagnostic, path_text};
-use crate::scoring::Number;
+use crate::scoring::CheckerScore;
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
@@ -189,12 +189,12 @@ impl Checking<'_> {
     }
 
     /// Runs a checker on the case's own answer, to learn what a full score is.
-    fn score_of_answer(&self, checker: &Program) -> Result<Option<Number>> {
+    fn score_of_answer(&self, checker: &Program) -> Result<Option<CheckerScore>> {
         let Some(answer) = self.case.answer else { return Ok(None) };
         let run = self.runner.checker(checker, answer)?;
         let score = match run.meaning(self.referee.settings.protocol) {
             HelperAnswer::Score(number) => Some(number),
-            HelperAnswer::Ruling(ruling) if ruling.is_accepted() => Some(Number::Share(1.0)),
+            HelperAnswer::Ruling(ruling) if ruling.is_accepted() => Some(CheckerScore::Share(1.0)),
             HelperAnswer::Ruling(_) | HelperAnswer::NextInput(_) => None,
         };
         Ok(score)

@@ -6,7 +6,7 @@
 use super::helper_run::HelperRun;
 use crate::message::Diagnostic;
 use crate::process::{Dialogue, Stop};
-use crate::scoring::{Number, Objective, ScoreScale, rounded};
+use crate::scoring::{CheckerScore, Objective, ScoreScale, rounded};
 use crate::settings::Protocol;
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
@@ -37,8 +37,8 @@ impl ScoreRules {
     pub fn ruling(
         &self,
         helper: &HelperRun,
-        number: Option<Number>,
-        for_answer: Option<Number>,
+        number: Option<CheckerScore>,
+        for_answer: Option<CheckerScore>,
     ) -> Ruling {
         // A pass that only leads to another needs no score, even where the case requires one.
         if number.is_none() && self.output_use == OutputUse::NextInput {
@@ -60,16 +60,16 @@ impl ScoreRules {
     }
 
     /// Whether the full score has to be learnt by running the checker on the case's own answer.
-    pub fn needs_score_of_answer(&self, helper: &HelperRun, number: Option<Number>) -> bool {
+    pub fn needs_score_of_answer(&self, helper: &HelperRun, number: Option<CheckerScore>) -> bool {
         matches!(self.scale, ScoreScale::Unstated(_))
             && self.objective.is_none()
-            && matches!(number, Some(Number::Points(_)))
+            && matches!(number, Some(CheckerScore::Points(_)))
             && !self.is_rejection(helper, number)
     }
 
     /// Whether the number is a zero by which the helper says that the output is wrong.
-    fn is_rejection(&self, helper: &HelperRun, number: Option<Number>) -> bool {
-        let is_zero = matches!(number, Some(Number::Share(0.0) | Number::Points(0.0)));
+    fn is_rejection(&self, helper: &HelperRun, number: Option<CheckerScore>) -> bool {
+        let is_zero = matches!(number, Some(CheckerScore::Share(0.0) | CheckerScore::Points(0.0)));
         // Only Kattis's programs have another way than a zero to say that an output is worth
         // nothing.
         if !is_zero || self.protocol == Protocol::Kattis {
@@ -82,12 +82,16 @@ impl ScoreRules {
     }
 
     /// The scale on which to read the number. It is the case's own, if the problem states one.
-    fn scale_for(&self, number: Option<Number>, for_answer: Option<Number>) -> ScoreScale {
+    fn scale_for(
+        &self,
+        number: Option<CheckerScore>,
+        for_answer: Option<CheckerScore>,
+    ) -> ScoreScale {
         match (self.scale, number) {
             (ScoreScale::Unstated(_), _) if self.objective.is_some() => {
                 ScoreScale::Open { top: None, is_required: false }
             }
-            (ScoreScale::Unstated(_), Some(Number::Points(points))) => {
+            (ScoreScale::Unstated(_), Some(CheckerScore::Points(points))) => {
                 self.scale.settled(points, for_answer)
             }
             (scale, _) => scale,
@@ -181,7 +185,7 @@ fn reason_for_standstill(dialogue: &Dialogue) -> Option<String> {
 mod tests {
     use std::time::Duration;
 
-    use super::{Number::*, Verdict::*, *};
+    use super::{CheckerScore::*, Verdict::*, *};
     use crate::process::{Exit, Run};
 
     const USUAL: ScoreRules = ScoreRules {

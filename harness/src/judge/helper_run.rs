@@ -10,7 +10,7 @@ use crate::compile::Program;
 use crate::files::open_written;
 use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{Exit, Run};
-use crate::scoring::Number;
+use crate::scoring::CheckerScore;
 use crate::settings::Protocol;
 use crate::verdict::{Ruling, Verdict};
 
@@ -26,7 +26,7 @@ pub struct HelperRun {
     pub message: String,
     /// Whether the helper's runtime reported an uncaught exception.
     pub has_crashed: bool,
-    pub score: Option<Number>,
+    pub score: Option<CheckerScore>,
     /// The file that the helper left as the input for another pass.
     pub next_input: Option<PathBuf>,
 }
@@ -37,7 +37,7 @@ pub enum HelperAnswer {
     /// The helper accepted or rejected the output without a score, or else it failed itself.
     Ruling(Ruling),
     /// The output is valid. What the number means depends on the case.
-    Score(Number),
+    Score(CheckerScore),
     /// The solution is to run again, on this file.
     NextInput(PathBuf),
 }
@@ -62,7 +62,7 @@ impl HelperRun {
         let score = match protocol {
             Protocol::Testlib => numbers::testlib_score(&text_of(&run.stderr), run.exit),
             Protocol::Score => numbers::atcoder_score(&text_of(&run.stderr)),
-            Protocol::Cms => stdout.and_then(numbers::first_in_file).map(Number::Share),
+            Protocol::Cms => stdout.and_then(numbers::first_in_file).map(CheckerScore::Share),
             Protocol::Kattis => kattis_score(feedback),
         };
         let exit_on_crash = Exit::Code(program.source.language.crash_code.into());
@@ -208,16 +208,16 @@ fn kattis_messages(feedback: &Path) -> Vec<u8> {
 
 /// The score that a Kattis helper wrote. It is NaN, which no scale takes as a score, if the file
 /// holds no number or if the helper wrote both points and a share.
-fn kattis_score(feedback: &Path) -> Option<Number> {
+fn kattis_score(feedback: &Path) -> Option<CheckerScore> {
     let number_in = |name: &str| {
         let path = feedback_file(feedback, name)?;
         let number = open_written(&path).and_then(numbers::first_in_file);
         Some(number.unwrap_or(f64::NAN))
     };
     match (number_in("score.txt"), number_in("score_multiplier.txt")) {
-        (Some(_), Some(_)) => Some(Number::Points(f64::NAN)),
-        (Some(points), None) => Some(Number::Points(points)),
-        (None, Some(share)) => Some(Number::Share(share)),
+        (Some(_), Some(_)) => Some(CheckerScore::Points(f64::NAN)),
+        (Some(points), None) => Some(CheckerScore::Points(points)),
+        (None, Some(share)) => Some(CheckerScore::Share(share)),
         (None, None) => None,
     }
 }
@@ -260,7 +260,7 @@ mod tests {
     #[test]
     fn what_else_a_checker_did_outranks_its_code() {
         let code = |code| HelperRun::ended(Exit::Code(code));
-        let scored = |exit| HelperRun { score: Some(Number::Share(0.5)), ..code(exit) };
+        let scored = |exit| HelperRun { score: Some(CheckerScore::Share(0.5)), ..code(exit) };
         let stopped = Run::ended(Exit::Code(0), Some(Stop::Wall));
         let table = [
             (Testlib, HelperRun::ended(Exit::Crash(Crash::Abort)), Some(JudgeError)),

@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 
 use crate::message::text_of;
 use crate::process::Exit;
-use crate::scoring::Number;
+use crate::scoring::CheckerScore;
 
 /// What testlib's `_pc(n)` prints before its percentage.
 const PARTLY_CORRECT: &str = "partially correct";
@@ -18,24 +18,24 @@ const BYTES_SEARCHED: u64 = 400;
 
 /// The score that a testlib checker gave. It is the last thing that testlib prints, but the
 /// checker's other output may run into it on the same line.
-pub fn testlib_score(stderr: &str, exit: Exit) -> Option<Number> {
+pub fn testlib_score(stderr: &str, exit: Exit) -> Option<CheckerScore> {
     let Exit::Code(code) = exit else { return None };
     stderr.lines().rev().find_map(|line| testlib_score_in_line(line, code))
 }
 
 /// The first score on a line that agrees with the exit code.
-fn testlib_score_in_line(line: &str, code: i32) -> Option<Number> {
+fn testlib_score_in_line(line: &str, code: i32) -> Option<CheckerScore> {
     for rest in line.split(PARTLY_CORRECT).skip(1) {
         if let Some(percent) = percent_in_brackets(rest)
             && is_code_for_percent(code, percent)
         {
-            return Some(Number::Share(f64::from(percent) / 100.0));
+            return Some(CheckerScore::Share(f64::from(percent) / 100.0));
         }
     }
     if code != POINTS_CODE {
         return None;
     }
-    line.split(POINTS).skip(1).find_map(leading_number).map(Number::Points)
+    line.split(POINTS).skip(1).find_map(leading_number).map(CheckerScore::Points)
 }
 
 /// Reads the 30 in a text that starts with ` (30)`.
@@ -57,17 +57,17 @@ pub fn claims_partial_score(message: &str, exit: Exit) -> bool {
 
 /// The score in a line such as `Score = 12`, which AtCoder's tools print. The last such line
 /// counts, since an interactor's stderr may hold the solution's.
-pub fn atcoder_score(stderr: &str) -> Option<Number> {
+pub fn atcoder_score(stderr: &str) -> Option<CheckerScore> {
     stderr.lines().rev().find_map(atcoder_score_in_line)
 }
 
-fn atcoder_score_in_line(line: &str) -> Option<Number> {
+fn atcoder_score_in_line(line: &str) -> Option<CheckerScore> {
     let (name, value) = line.split_once('=')?;
     if !name.trim().eq_ignore_ascii_case("score") {
         return None;
     }
     let without_separators = value.replace([',', '_'], "");
-    leading_number(&without_separators).map(Number::Points)
+    leading_number(&without_separators).map(CheckerScore::Points)
 }
 
 /// The number that a file starts with.
@@ -84,7 +84,7 @@ fn leading_number(text: &str) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Number::*, *};
+    use super::{CheckerScore::*, *};
 
     #[test]
     fn testlibs_score_is_found_after_other_output() {

@@ -13,6 +13,7 @@ use super::runner::{Execution, Runner};
 use super::{CaseData, Referee};
 use crate::compile::Program;
 use crate::process::Usage;
+use crate::settings::PassKind;
 use crate::settings::Passes;
 use crate::units::count;
 use crate::verdict::{Allowance, Ruling, Verdict};
@@ -52,10 +53,10 @@ impl PassPlan {
                 output_use: OutputUse::Checked,
                 allows_another: number < *most,
             },
-            Passes::Fixed(are_interactive) => {
-                let is_last = number >= are_interactive.len();
+            Passes::Fixed(kinds) => {
+                let is_last = number >= kinds.len();
                 Self {
-                    is_interactive: are_interactive[number - 1],
+                    is_interactive: kinds[number - 1] == PassKind::Interactive,
                     output_use: if is_last { OutputUse::Checked } else { OutputUse::NextInput },
                     allows_another: !is_last,
                 }

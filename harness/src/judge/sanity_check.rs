@@ -14,7 +14,7 @@ use super::{CaseData, Data, Referee};
 use crate::case::Case;
 use crate::compile::Program;
 use crate::message::{Diagnostic, path_text};
-use crate::scoring::Number;
+use crate::scoring::CheckerScore;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
@@ -62,7 +62,7 @@ impl<'a> CheckerSanityCheck<'a> {
         let on_nonsense = on_nonsense.as_ref().map_err(Diagnostic::clone)?;
         let verdict = match on_nonsense.meaning(referee.settings.protocol) {
             HelperAnswer::Ruling(ruling) => ruling.verdict,
-            HelperAnswer::Score(Number::Share(1.0)) => Verdict::Accepted,
+            HelperAnswer::Score(CheckerScore::Share(1.0)) => Verdict::Accepted,
             HelperAnswer::Score(_) => Verdict::PartlyCorrect,
             HelperAnswer::NextInput(_) => Verdict::JudgeError,
         };

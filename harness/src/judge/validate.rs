@@ -47,7 +47,7 @@ impl<'a> Validators<'a> {
     /// `Err`.
     pub fn objection(&self, input: Data, options: &CaseOptions) -> Result<Option<Diagnostic>> {
         if let Some(shape) = &self.shape
-            && let Some(objection) = shape.check(BufReader::new(input.reader()?))?
+            && let Some(objection) = shape.validate(BufReader::new(input.reader()?))?
         {
             return Ok(Some(objection.into()));
         }

@@ -31,7 +31,10 @@ pub fn clip(text: &str, width: usize) -> String {
 
 /// Finds the candidate that `word` is most likely a misspelling of, if any is close enough. Letter
 /// case is ignored, and the last of several equally close candidates wins.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest_match<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let word = word.to_lowercase();
     let mut best = None;
     let mut best_similarity = 0.0;

@@ -60,7 +60,7 @@ pub struct Observed<'a> {
 /// How an example's results differ from what its package expects.
 pub enum Violation {
     /// The result at this index has a verdict that is not permitted.
-    Surprise(usize),
+    ForbiddenVerdict(usize),
     /// Another condition does not hold, and the text says which.
     Other(String),
 }
@@ -96,10 +96,10 @@ impl Rule {
     fn violation(&self, results: &[Observed], grade: Option<&Grade>) -> Option<Violation> {
         // A failure of the judge is never permitted, and is reported before anything else.
         if let Some(index) = self.find(results, |result| result.verdict == JudgeError) {
-            return Some(Violation::Surprise(index));
+            return Some(Violation::ForbiddenVerdict(index));
         }
-        let is_met_overall =
-            self.is_overall && grade.is_some_and(|grade| self.required.contains(&grade.ruling));
+        let is_met_overall = self.is_overall
+            && grade.is_some_and(|grade| self.required.contains(&grade.format_verdict));
         if !is_met_overall && let Some(violation) = self.verdict_violation(results) {
             return Some(violation);
         }
@@ -113,7 +113,7 @@ impl Rule {
     fn verdict_violation(&self, results: &[Observed]) -> Option<Violation> {
         let is_forbidden = |result: &Observed| !self.permitted.contains(&result.verdict);
         if let Some(index) = self.find(results, is_forbidden) {
-            return Some(Violation::Surprise(index));
+            return Some(Violation::ForbiddenVerdict(index));
         }
         let is_required = |result: &Observed| self.required.contains(&result.verdict);
         if !self.required.is_empty() && self.find(results, is_required).is_none() {
@@ -149,10 +149,10 @@ impl Rule {
         if !self.is_partial {
             return None;
         }
-        if self.is_overall && grade.ruling != Accepted {
-            return Some(format!("it is {} as a whole", grade.ruling));
+        if self.is_overall && grade.format_verdict != Accepted {
+            return Some(format!("it is {} as a whole", grade.format_verdict));
         }
-        if grade.max.is_some() && !grade.is_short() {
+        if grade.max.is_some() && !grade.is_below_max() {
             return Some("it got the full score".into());
         }
         None

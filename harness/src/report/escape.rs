@@ -48,12 +48,12 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
 }
 
 /// Turns a path into text that is safe to print.
-pub fn shown(path: impl AsRef<Path>) -> String {
+pub fn escape_path(path: impl AsRef<Path>) -> String {
     escape(crate::sys::path_bytes(path.as_ref()))
 }
 
 /// Quotes a word as it must be typed in a shell. The result is safe to print.
-pub fn quoted(word: &str) -> String {
+pub fn shell_quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
     let escaped = escape(word);
     if is_plain && !word.is_empty() {
@@ -87,7 +87,7 @@ mod tests {
 
         #[test]
         fn a_shell_reads_a_quoted_word_back(word in "[ -~é树]{0,12}") {
-            prop_assert_eq!(shlex::split(&quoted(&word)), Some(vec![word]));
+            prop_assert_eq!(shlex::split(&shell_quoted(&word)), Some(vec![word]));
         }
     }
 }

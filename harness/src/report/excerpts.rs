@@ -6,7 +6,7 @@ use std::path::Path;
 use colored::Colorize;
 
 use super::layout::{field, text_width};
-use super::{escape_lines, shown};
+use super::{escape_lines, escape_path};
 use crate::event::{Evidence, Preview};
 use crate::files::text::read_clean;
 use crate::message::clip;
@@ -135,7 +135,7 @@ fn turns_in(transcript: &[u8]) -> Vec<Turn> {
 /// A file's path and its size.
 pub fn file_line(path: &Path) -> String {
     match path.metadata() {
-        Ok(metadata) => format!("{} ({})", shown(path), Bytes(metadata.len())),
-        Err(_) => shown(path),
+        Ok(metadata) => format!("{} ({})", escape_path(path), Bytes(metadata.len())),
+        Err(_) => escape_path(path),
     }
 }

@@ -8,7 +8,7 @@ use colored::Colorize;
 use super::escape::escape_diagnostic;
 use super::excerpts::{LineBudget, file_line};
 use super::layout::{field, painted, text_width};
-use super::{command_line, diff, escape, escape_lines, shown};
+use super::{command_line, diff, escape, escape_lines, escape_path};
 use crate::event::{CaseResult, Evidence, SolutionResult, Subtest};
 use crate::message::clip;
 use crate::verdict::Verdict;
@@ -128,7 +128,7 @@ impl<'a> Failure<'a> {
             lines.extend(field("save", [command_line("add", label, &["--failing-test", case])]));
         }
         if shows_excerpts {
-            lines.extend(field("output", evidence.kept.output.as_ref().map(shown)));
+            lines.extend(field("output", evidence.kept.output.as_ref().map(escape_path)));
         }
         lines.extend(leniency_hint(evidence));
         lines
@@ -171,7 +171,7 @@ impl<'a> Failure<'a> {
         if let Some(file) = self.input_file() {
             let Subtest { number, line, .. } = subtest;
             let extent = if subtest.has_known_end { "" } else { ", with the tests after it" };
-            input.push(format!("test {number} is at {}:{line}{extent}", shown(file)));
+            input.push(format!("test {number} is at {}:{line}{extent}", escape_path(file)));
         }
         input.extend(excerpt(&subtest.input));
 

@@ -5,7 +5,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::escape::escape_diagnostic;
 use super::streams::print_notice;
-use super::{Reporter, escape, escape_lines, scores, shown};
+use super::{Reporter, escape, escape_lines, escape_path, scores};
 use crate::event::{CaseResult, Event, Notice, NoticeKind, Results, SolutionResult};
 use crate::verdict::{Status, Verdict};
 
@@ -38,7 +38,7 @@ impl Junit {
 
 fn test_suite(solution: &SolutionResult) -> TestSuite {
     let name = match &solution.subject.solution {
-        Some(path) => shown(path),
+        Some(path) => escape_path(path),
         None => escape(&solution.subject.problem),
     };
     let mut suite = TestSuite::new(name);

@@ -4,7 +4,7 @@ use colored::Colorize;
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::padded;
-use super::{escape, shown};
+use super::{escape, escape_path};
 use crate::case::Case;
 use crate::compare::Mode;
 use crate::units::{count, time};
@@ -60,10 +60,10 @@ fn column_width(rows: &[Row], cell: fn(&Row) -> &str) -> usize {
 
 fn case_line(case: &Case) -> String {
     let answer = match &case.answer {
-        Some(file) => shown(file),
+        Some(file) => escape_path(file),
         None => "(no answer)".to_owned(),
     };
-    format!("  {}  {}  {}", escape(&case.name), shown(&case.input).dimmed(), answer.dimmed())
+    format!("  {}  {}  {}", escape(&case.name), escape_path(&case.input).dimmed(), answer.dimmed())
 }
 
 impl Row {
@@ -73,7 +73,7 @@ impl Row {
         let is_derived =
             problem.package.as_ref().is_some_and(|package| package.time_rule.is_some());
         let solutions: Vec<String> =
-            problem.solutions.iter().map(|solution| shown(&solution.path)).collect();
+            problem.solutions.iter().map(|solution| escape_path(&solution.path)).collect();
         Self {
             id: escape(&problem.id),
             cases: count(problem.cases.len(), "case"),

@@ -25,7 +25,7 @@ mod watch;
 use anyhow::Result;
 
 use crate::event::Event;
-pub use escape::{escape, escape_lines, quoted, shown};
+pub use escape::{escape, escape_lines, escape_path, shell_quoted};
 pub use json::Json;
 pub use json_lines::JsonLines;
 pub use junit::Junit;
@@ -51,6 +51,6 @@ pub fn command_line(command: &str, subject: &str, flags: &[&str]) -> String {
     } else {
         [&[subject], flags].concat()
     };
-    let words: Vec<_> = words.into_iter().map(quoted).collect();
+    let words: Vec<_> = words.into_iter().map(shell_quoted).collect();
     format!("{program} {command} {}", words.join(" "))
 }

@@ -4,7 +4,7 @@ use colored::Colorize;
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::padded;
-use super::{escape, shown};
+use super::{escape, escape_path};
 use crate::event::{Ranking, Results, SolutionResult};
 use crate::scoring::{Grade, Objective, rounded};
 
@@ -100,7 +100,7 @@ impl Row {
             relative: format!("{:.2}%", ranking.relative * 100.0),
             wins: ranking.wins.to_string(),
             losses: ranking.losses.to_string(),
-            outputs: shown(&ranking.outputs),
+            outputs: escape_path(&ranking.outputs),
         }
     }
 }

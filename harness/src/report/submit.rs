@@ -4,7 +4,7 @@ use colored::{ColoredString, Colorize};
 
 use super::excerpts::file_line;
 use super::layout::field;
-use super::{escape, escape_lines, shown};
+use super::{escape, escape_lines, escape_path};
 use crate::event::{Handover, OnlineVerdict, SubmissionSummary, Upload};
 use crate::units::{Bytes, time};
 
@@ -18,9 +18,9 @@ pub fn summary(summary: &SubmissionSummary) -> String {
         problem += &format!(" in {contest}");
     }
     let size = Bytes(summary.bytes as u64);
-    let file = format!("{} ({}, {size})", shown(&summary.file), escape(&summary.language));
+    let file = format!("{} ({}, {size})", escape_path(&summary.file), escape(&summary.language));
     let lines = [
-        field("source", [shown(&summary.solution)]),
+        field("source", [escape_path(&summary.solution)]),
         field("judge", [escape(judge)]),
         field("problem", [escape(problem)]),
         field("file", [file]),
@@ -45,7 +45,7 @@ pub fn handover(handover: &Handover) -> String {
     let opened =
         if *is_opened { "opened in your browser" } else { "no browser was found; open it" };
     let lines = [
-        field("file", [format!("{} ({copied})", shown(file))]),
+        field("file", [format!("{} ({copied})", escape_path(file))]),
         field("page", [format!("{} ({opened})", escape(page))]),
     ];
     let language = escape(language.as_deref().unwrap_or("the language"));

@@ -95,7 +95,7 @@ fn rows_of(solution: &SolutionResult, detail: Detail) -> Vec<Row> {
         let name = format!("  {}", escape(&subtask.name));
         let mut row = Row::summing(Some(subtask.verdict), name, &results);
         row.score = score(subtask);
-        if let Some(other) = &subtask.unmet {
+        if let Some(other) = &subtask.failed_dependency {
             row.remarks += &format!("  needs {}", escape(other));
         }
         rows.push(row);

@@ -11,7 +11,7 @@ use super::layout::field;
 use super::progress::Progress;
 use super::round::RoundReport;
 use super::streams::print_notice;
-use super::{Reporter, escape, growth, shown, stress, submit, verify};
+use super::{Reporter, escape, escape_path, growth, stress, submit, verify};
 use crate::event::{Arrival, Event, Notice, NoticeKind, Preview};
 use crate::message::path_text;
 use crate::units::count;
@@ -91,7 +91,7 @@ impl Terminal {
             format!("{}: {}", id.bold(), count(arrival.samples, "sample"))
         };
         if let Some(solution) = &arrival.solution {
-            line += &format!(", {}", shown(solution));
+            line += &format!(", {}", escape_path(solution));
         }
         self.print(line)
     }
@@ -130,8 +130,12 @@ impl Reporter for Terminal {
             // The search's summary says that its failure was saved.
             Event::CaseAdded { .. } if is_searching => Ok(()),
             Event::CaseAdded { case, input, answer, .. } => {
-                let answer = answer.map_or("no answer".into(), shown);
-                self.conclude(format!("added case {}: {}, {answer}", escape(case), shown(input)))
+                let answer = answer.map_or("no answer".into(), escape_path);
+                self.conclude(format!(
+                    "added case {}: {}, {answer}",
+                    escape(case),
+                    escape_path(input)
+                ))
             }
             Event::OutputTaken { output } => self.conclude(unchecked_output(&output)),
             Event::RunFailed { result, input: None } => {

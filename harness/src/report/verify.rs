@@ -5,7 +5,7 @@ use std::time::Duration;
 use colored::Colorize;
 
 use super::escape::escape_diagnostic;
-use super::{escape, scores, shown};
+use super::{escape, escape_path, scores};
 use crate::event::{Check, ExampleCheck, FileKind, Unexpected, WrongFile};
 use crate::process::Limits;
 use crate::units::{count, time};
@@ -40,7 +40,7 @@ fn files(kind: FileKind, total: usize, wrong: &[WrongFile]) -> String {
     };
     let mut text = format!("{} of {} {expected}", total - wrong.len(), count(total, kind.noun()));
     for WrongFile { file, message } in wrong.iter().take(FILES_SHOWN) {
-        text += &format!("\n{}: {}", shown(file), escape_diagnostic(message));
+        text += &format!("\n{}: {}", escape_path(file), escape_diagnostic(message));
     }
     text
 }
@@ -87,5 +87,5 @@ fn example_line(example: &ExampleCheck) -> String {
             format!("{verdict}{case}: {}", escape_diagnostic(message))
         }
     };
-    format!("{} ({}): {outcome}", shown(&example.path), escape(&example.expectation))
+    format!("{} ({}): {outcome}", escape_path(&example.path), escape(&example.expectation))
 }

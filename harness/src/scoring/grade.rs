@@ -35,7 +35,7 @@ pub struct Grade {
     pub name: String,
     /// The verdict by the format's own rules, which may accept a group in spite of failures. It is
     /// `UNCHECKED` if some of the cases that count have not run.
-    pub ruling: Verdict,
+    pub format_verdict: Verdict,
     /// The verdict to show: the group's first failure, or `PC` if it has none but lost points.
     pub verdict: Verdict,
     /// The points earned. They are unknown as long as a case that has not run could change them,
@@ -44,7 +44,7 @@ pub struct Grade {
     /// The full score, if there is one.
     pub max: Option<f64>,
     /// The name of a group that this one needs and that failed, so that this one earns nothing.
-    pub unmet: Option<String>,
+    pub failed_dependency: Option<String>,
     /// The names of the cases that are directly in the group.
     pub cases: Vec<String>,
     /// The results of the groups that are directly in the group.
@@ -70,14 +70,14 @@ impl Grade {
 
     /// The verdict, or `None` if nothing has failed so far but some cases have not run.
     pub fn known_verdict(&self) -> Option<Verdict> {
-        if self.verdict == Accepted && self.ruling == Unchecked {
+        if self.verdict == Accepted && self.format_verdict == Unchecked {
             return None;
         }
         Some(self.verdict)
     }
 
     /// Whether the group is known to have less than its full score.
-    pub fn is_short(&self) -> bool {
+    pub fn is_below_max(&self) -> bool {
         match (self.score, self.max) {
             (Some(score), Some(max)) => score < max,
             _ => false,
@@ -94,7 +94,7 @@ pub fn grade(
 ) -> Result<Grade> {
     let grader = Grader { all_groups: root.all(), case_scores, custom };
     let mut grade = grader.grade_group(root)?;
-    if root.must_be_accepted && grade.ruling != Accepted && grade.score.is_some() {
+    if root.must_be_accepted && grade.format_verdict != Accepted && grade.score.is_some() {
         grade.score = Some(0.0);
     }
     Ok(grade)
@@ -124,7 +124,7 @@ struct MemberResults {
 /// The state of the groups that one group needs.
 struct Dependencies {
     /// The first of them in which a case has failed.
-    unmet: Option<String>,
+    failed_dependency: Option<String>,
     /// Whether all of their cases have run.
     have_all_run: bool,
 }
@@ -145,15 +145,15 @@ impl Grader<'_> {
 
         let mut grade = Grade {
             name: group.name.clone(),
-            ruling: earned.map_or(Unchecked, |(verdict, _)| verdict),
+            format_verdict: earned.map_or(Unchecked, |(verdict, _)| verdict),
             verdict: failure.unwrap_or(Accepted),
             score: earned.and_then(|(_, points)| final_score(points, max, &dependencies)),
             max,
-            unmet: dependencies.unmet,
+            failed_dependency: dependencies.failed_dependency,
             cases: group.cases().map(String::from).collect(),
             groups: members.groups,
         };
-        if failure.is_none() && grade.is_short() {
+        if failure.is_none() && grade.is_below_max() {
             grade.verdict = PartlyCorrect;
         }
         Ok(grade)
@@ -175,7 +175,7 @@ impl Grader<'_> {
                     let grade = self.grade_group(inner)?;
                     results.verdicts.push(grade.verdict);
                     if !inner.is_ignored {
-                        results.earned.push(grade.score.map(|score| (grade.ruling, score)));
+                        results.earned.push(grade.score.map(|score| (grade.format_verdict, score)));
                         results.maxima.push(grade.max);
                     }
                     results.groups.push(grade);
@@ -216,12 +216,12 @@ impl Grader<'_> {
     }
 
     fn dependencies(&self, group: &Group) -> Dependencies {
-        let mut dependencies = Dependencies { unmet: None, have_all_run: true };
+        let mut dependencies = Dependencies { failed_dependency: None, have_all_run: true };
         for name in &group.needs {
             let verdicts = self.verdicts_behind(name, &mut HashSet::new());
             let has_failed = verdicts.iter().flatten().any(|&verdict| verdict != Accepted);
-            if has_failed && dependencies.unmet.is_none() {
-                dependencies.unmet = Some(name.clone());
+            if has_failed && dependencies.failed_dependency.is_none() {
+                dependencies.failed_dependency = Some(name.clone());
             }
             if verdicts.contains(&None) {
                 dependencies.have_all_run = false;
@@ -293,7 +293,7 @@ fn combine_points(combine: Combine, members: &[Earned]) -> f64 {
 /// The score of a group whose members add up to `points`, once the groups that it needs are taken
 /// into account. It is `None` if a failure that is yet to come in one of those could change it.
 fn final_score(points: f64, max: Option<f64>, dependencies: &Dependencies) -> Option<f64> {
-    let score = if dependencies.unmet.is_some() { 0.0 } else { points };
+    let score = if dependencies.failed_dependency.is_some() { 0.0 } else { points };
     if score != 0.0 && !dependencies.have_all_run {
         return None;
     }
@@ -388,7 +388,7 @@ mod tests {
             let root = root_group(&subtasks);
             let found = grade(&root, &case_scores, &|_, _| unreachable!()).unwrap();
             prop_assert_eq!(found.score, Some(expected_score(&subtasks, &shares)));
-            prop_assert_eq!(found.verdict == Accepted, !found.is_short());
+            prop_assert_eq!(found.verdict == Accepted, !found.is_below_max());
         }
     }
 }

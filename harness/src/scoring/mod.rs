@@ -10,7 +10,7 @@ mod scale;
 use serde::{Deserialize, Serialize};
 
 pub use grade::{CaseScore, Grade, grade};
-pub use scale::{Number, ScoreScale};
+pub use scale::{CheckerScore, ScoreScale};
 
 /// Whether higher or lower scores are better, in a problem that has no full score.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use crate::verdict::Verdict;
 
 /// A score as the checker gave it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
+pub enum CheckerScore {
     /// A share of the full score, from 0 to 1.
     Share(f64),
     /// Points on the problem's own scale.
@@ -55,19 +55,19 @@ impl ScoreScale {
     ///
     /// `points` is what the checker gave the output. `for_answer` is what it gives the case's own
     /// answer, which is taken to deserve a full score.
-    pub fn settled(self, points: f64, for_answer: Option<Number>) -> Self {
+    pub fn settled(self, points: f64, for_answer: Option<CheckerScore>) -> Self {
         let Self::Unstated(case_points) = self else {
             return self;
         };
         let full_score = match (for_answer, case_points) {
             // An output may be better than the answer, and then has a full score too.
-            (Some(Number::Points(answer_points)), _) if answer_points > 0.0 => {
+            (Some(CheckerScore::Points(answer_points)), _) if answer_points > 0.0 => {
                 answer_points.max(points)
             }
             (_, Some(case_points)) => case_points,
             // The checker accepts the answer without giving points, so `points 1` means 1 of 100,
             // and not a full score.
-            (Some(Number::Share(_)), None) if points == 1.0 => 100.0,
+            (Some(CheckerScore::Share(_)), None) if points == 1.0 => 100.0,
             _ if points <= 1.0 => 1.0,
             _ => 100.0,
         };
@@ -76,8 +76,8 @@ impl ScoreScale {
 
     /// Gives the verdict and the score of a case whose output the checker did not reject. The score
     /// is a share from 0 to 1, except on an `Open` scale.
-    pub fn apply(self, number: Option<Number>) -> Scored {
-        use Number::{Points, Share};
+    pub fn apply(self, number: Option<CheckerScore>) -> Scored {
+        use CheckerScore::{Points, Share};
         const ACCEPTED_WITHOUT_SCORE: Scored = Ok((Verdict::Accepted, None));
 
         let Some(number) = number else {
@@ -128,7 +128,7 @@ fn score_as_share(share: f64) -> Scored {
 
 #[cfg(test)]
 mod tests {
-    use super::{Number::*, ScoreScale::*, Verdict::*};
+    use super::{CheckerScore::*, ScoreScale::*, Verdict::*};
 
     #[test]
     fn a_number_means_what_the_scale_says() {

@@ -102,9 +102,17 @@ pub enum Passes {
     /// The solution runs again for as long as the checker or the interactor leaves another input,
     /// and at most this many times in all.
     AsAsked(usize),
-    /// The solution runs once for each element, which is true if that run talks to the interactor.
-    /// What one run leaves is the next run's input.
-    Fixed(Vec<bool>),
+    /// The solution runs once for each element. What one run leaves is the next run's input.
+    Fixed(Vec<PassKind>),
+}
+
+/// Where one run of a solution gets its input from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum PassKind {
+    /// The solution reads a file.
+    Batch,
+    /// The solution talks to the interactor, if the problem has one.
+    Interactive,
 }
 
 /// A `[subtasks.NAME]` table.

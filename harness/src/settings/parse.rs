@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
 
 use super::values::HELP_SEPARATOR;
-use crate::message::{Diagnostic, Place, clip, fault_at, nearest};
+use crate::message::{Diagnostic, Place, clip, closest_match, fault_at};
 
 /// The most words in one file whose letter case is corrected. Each correction parses the file
 /// again.
@@ -101,7 +101,7 @@ fn explain_unknown_word(message: &str) -> Option<Diagnostic> {
     };
     let quoted_words: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let (unknown, known) = quoted_words.split_first()?;
-    let help = match nearest(unknown, known.iter().copied()) {
+    let help = match closest_match(unknown, known.iter().copied()) {
         Some(word) => format!("did you mean `{word}`?"),
         None => format!("use one of: {}", known.join(", ")),
     };

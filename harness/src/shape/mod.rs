@@ -25,9 +25,9 @@ mod parse;
 #[cfg(test)]
 mod properties;
 mod sample;
-mod scale;
 mod scope;
 pub mod shrink;
+mod size;
 mod sort_key;
 mod string_kind;
 mod validate;
@@ -40,7 +40,7 @@ use crate::settings::Snippet;
 use ast::{Block, Number, NumberKind, Variable};
 pub use guess::guess;
 pub use sample::{Longest, Sample};
-pub use scale::Scale;
+pub use size::InputSize;
 
 /// The most numbers and characters in a generated input.
 const MAX_VALUES: usize = 10_000_000;

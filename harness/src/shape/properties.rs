@@ -5,7 +5,7 @@ use anyhow::Result;
 use proptest::prelude::*;
 
 use super::shrink::{Attempt, shrink};
-use super::{Sample, Scale, Shape};
+use super::{InputSize, Sample, Shape};
 use crate::process::Cancel;
 use crate::settings::Snippet;
 
@@ -70,7 +70,7 @@ fn parse(text: &str) -> Result<Shape> {
     Shape::parse(&Snippet { text: text.into(), file: "p.toml".into(), line: 1, column: 1 })
 }
 
-fn generate(shape: &Shape, seed: u64, size: Scale) -> Result<Sample> {
+fn generate(shape: &Shape, seed: u64, size: InputSize) -> Result<Sample> {
     shape.generate(seed, size, &Cancel::default())
 }
 
@@ -85,9 +85,9 @@ fn shapes() -> impl Strategy<Value = String> {
 }
 
 /// Gives small sizes, and now and then the maximum.
-fn sizes() -> impl Strategy<Value = Scale> {
-    let small = (0..30u64, 0..=64u32).prop_map(|(length, bits)| Scale::new(length, bits));
-    prop_oneof![9 => small, 1 => Just(Scale::MAXIMUM)]
+fn sizes() -> impl Strategy<Value = InputSize> {
+    let small = (0..30u64, 0..=64u32).prop_map(|(length, bits)| InputSize::new(length, bits));
+    prop_oneof![9 => small, 1 => Just(InputSize::MAXIMUM)]
 }
 
 proptest! {
@@ -101,7 +101,7 @@ proptest! {
             size.length = size.length.min(6);
         }
         let sample = generate(&shape, seed, size).unwrap();
-        prop_assert_eq!(shape.check(&sample.text[..])?, None);
+        prop_assert_eq!(shape.validate(&sample.text[..])?, None);
 
         let from_same_seed = generate(&shape, seed, size).unwrap();
         prop_assert_eq!(&from_same_seed.text, &sample.text);
@@ -112,11 +112,11 @@ proptest! {
     #[test]
     fn any_text_parses_or_gets_a_place(text in RANDOM_TOKENS) {
         let generated = parse(&text).and_then(|shape| {
-            let sample = generate(&shape, 0, Scale::new(2, 2))?;
+            let sample = generate(&shape, 0, InputSize::new(2, 2))?;
             Ok((shape, sample))
         });
         match generated {
-            Ok((shape, sample)) => prop_assert_eq!(shape.check(&sample.text[..])?, None),
+            Ok((shape, sample)) => prop_assert_eq!(shape.validate(&sample.text[..])?, None),
             Err(error) => {
                 let message = error.to_string();
                 prop_assert!(message.starts_with("p.toml:"));
@@ -127,7 +127,7 @@ proptest! {
 
     #[test]
     fn checking_any_input_ends_in_an_answer(text in shapes(), input in RANDOM_INPUT) {
-        let violation = parse(&text).unwrap().check(input.as_bytes())?;
+        let violation = parse(&text).unwrap().validate(input.as_bytes())?;
         prop_assert!(violation.is_none_or(|violation| violation.starts_with("line ")));
     }
 }
@@ -138,12 +138,12 @@ proptest! {
     #[test]
     fn a_shape_accepts_every_step_of_shrinking(text in shapes(), seed: u64) {
         let shape = parse(&text).unwrap();
-        let start = generate(&shape, seed, Scale::new(4, 20)).unwrap();
+        let start = generate(&shape, seed, InputSize::new(4, 20)).unwrap();
         let leaves_at_start = start.choices.leaves().len();
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut steps = 0;
         let shrunk = shrink(&shape, start, &Cancel::default(), |input| {
-            assert_eq!(shape.check(input).unwrap(), None, "{}", String::from_utf8_lossy(input));
+            assert_eq!(shape.validate(input).unwrap(), None, "{}", String::from_utf8_lossy(input));
             steps += 1;
             if steps >= 150 {
                 return None;

@@ -10,7 +10,7 @@ use super::tester::{InputResult, Pass};
 use super::{Findings, Tester};
 use crate::event::{Growth, GrowthPoint, Trend};
 use crate::process::Usage;
-use crate::shape::Scale;
+use crate::shape::InputSize;
 use crate::units::Bytes;
 
 /// The number of steps up to the maximum size. Each multiplies the size by the square root of 2, so
@@ -33,8 +33,8 @@ const TIME_FOR_ROUNDS: Duration = Duration::from_secs(6);
 
 /// What the solution used at one size.
 struct Measurement {
-    /// The scale from which the input can be made again.
-    scale: Scale,
+    /// The size that was asked for, from which the input can be made again.
+    requested: InputSize,
     size: u64,
     /// The first run's usage, with the least CPU time of any run.
     usage: Usage,
@@ -43,8 +43,8 @@ struct Measurement {
 /// Measures the solution on smaller inputs of the kind that did worst at the maximum size, and fits
 /// a trend to its time and its memory.
 pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth> {
-    let make_input = |scale: Scale| tester.inputs.make(seed, findings.worst_run, scale);
-    let largest = make_input(Scale::MAXIMUM)?;
+    let make_input = |requested: InputSize| tester.inputs.make(seed, findings.worst_run, requested);
+    let largest = make_input(InputSize::MAXIMUM)?;
     let maximum = size_of(&largest);
     let (variable, longest) = match (&largest, &tester.inputs.shape) {
         (Input::Shaped(sample), Some(shape)) => (shape.name_of(sample.longest), maximum),
@@ -124,23 +124,23 @@ fn size_of(input: &Input) -> u64 {
 /// Runs the solution once at each size up to `longest`. Stops after a slow run, or at a failure.
 fn measure_each_size(
     tester: &Tester,
-    make_input: &impl Fn(Scale) -> Result<Input>,
+    make_input: &impl Fn(InputSize) -> Result<Input>,
     longest: u64,
 ) -> Result<Vec<Measurement>> {
     let mut measurements: Vec<Measurement> = Vec::new();
     for step in -STEPS..=0 {
         let share = 2_f64.powf(f64::from(step) / 2.0);
         let cap = (longest as f64 * share).round() as u64;
-        let scale = Scale { cap, share, ..Scale::MAXIMUM };
+        let requested = InputSize { cap, share, ..InputSize::MAXIMUM };
         // A shape may have no input this small.
-        let Ok(input) = make_input(scale) else { continue };
+        let Ok(input) = make_input(requested) else { continue };
         let size = size_of(&input);
         let previous_size = measurements.last().map_or(0, |previous| previous.size);
         if size <= previous_size {
             continue;
         }
         let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? else { break };
-        measurements.push(Measurement { scale, size, usage });
+        measurements.push(Measurement { requested, size, usage });
         if usage.cpu >= measurements[0].usage.cpu + LONG_ENOUGH {
             break;
         }
@@ -152,7 +152,7 @@ fn measure_each_size(
 /// time. Noise also comes in bursts, so each round goes through all the sizes in turn.
 fn repeat_measurements(
     tester: &Tester,
-    make_input: &impl Fn(Scale) -> Result<Input>,
+    make_input: &impl Fn(InputSize) -> Result<Input>,
     measurements: &mut [Measurement],
     started: Instant,
 ) -> Result<()> {
@@ -163,7 +163,7 @@ fn repeat_measurements(
             break;
         }
         for measurement in measurements.iter_mut() {
-            let input = make_input(measurement.scale)?;
+            let input = make_input(measurement.requested)?;
             if let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? {
                 measurement.usage.cpu = measurement.usage.cpu.min(usage.cpu);
             }

@@ -15,7 +15,7 @@ use crate::files::text;
 use crate::judge::{Data, HelperCall};
 use crate::message::{fault, path_text};
 use crate::process::{self, Limits};
-use crate::shape::{Sample, Scale, Shape};
+use crate::shape::{InputSize, Sample, Shape};
 use crate::shortcut::{self, Way};
 use crate::units::Bytes;
 use crate::workspace::{HelperRole, Problem};
@@ -90,7 +90,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Makes the input of the given size for run number `run` of the search with this `seed`.
-    pub fn make(&self, seed: u64, run: u64, size: Scale) -> Result<Input> {
+    pub fn make(&self, seed: u64, run: u64, size: InputSize) -> Result<Input> {
         let input_seed = Digest::of(&("input", seed, run)).number();
         if let Some(generator) = &self.generator {
             let text = self.generate(generator, input_seed, size)?;
@@ -102,7 +102,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Gets an input from the generator, whose two arguments are a seed and a size.
-    fn generate(&self, generator: &Program, seed: u64, size: Scale) -> Result<Vec<u8>> {
+    fn generate(&self, generator: &Program, seed: u64, size: InputSize) -> Result<Vec<u8>> {
         // The seed is cut to 31 bits, so that it fits a C `int`.
         let short_seed = seed >> 33;
         let length = size.length.min(size.cap).clamp(1, LONGEST);
@@ -158,38 +158,38 @@ pub fn random_seed() -> u64 {
 
 /// Chooses the size of the input for run number `run`. Sizes start tiny and grow, up to `cap`. Large
 /// inputs stay rare, because they are slow and most bugs do not need one.
-pub fn size_of(seed: u64, run: u64, cap: Scale) -> Scale {
+pub fn size_for_run(seed: u64, run: u64, cap: InputSize) -> InputSize {
     let mut rng = Rng::with_seed(Digest::of(&("size", seed, run)).number());
     // Half of the lengths are tiny. The others follow a power law, so a few are very large.
     let length = if rng.bool() {
-        rng.u64(1..=Scale::TINY)
+        rng.u64(1..=InputSize::TINY)
     } else {
-        (Scale::TINY as f64 / rng.f64().powf(1.5)) as u64
+        (InputSize::TINY as f64 / rng.f64().powf(1.5)) as u64
     };
     let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
 
     // The first runs are kept small whatever was drawn, so that the first failure is easy to read.
     let longest_so_far = match run / RUNS_PER_DOUBLING {
         0 => 1 + run / 10,
-        doublings => Scale::TINY << doublings.min(20),
+        doublings => InputSize::TINY << doublings.min(20),
     };
     let most_bits_so_far = 1 + (run / 2).min(63) as u32;
 
     let length = length.min(longest_so_far).min(cap.length).min(LONGEST);
     let bits = bits.min(most_bits_so_far).min(cap.bits);
-    Scale::new(length, bits)
+    InputSize::new(length, bits)
 }
 
 /// Lowers `cap` after the brute force was too slow at the size `slow`. Lengths are halved until they
 /// are tiny, then values are made smaller, and then lengths go down by one. Returns `None` if the cap
 /// can go no lower.
-pub fn lowered(cap: Scale, slow: Scale) -> Option<Scale> {
-    if slow.length > Scale::TINY {
-        Some(Scale { length: slow.length / 2, ..cap })
+pub fn lowered(cap: InputSize, slow: InputSize) -> Option<InputSize> {
+    if slow.length > InputSize::TINY {
+        Some(InputSize { length: slow.length / 2, ..cap })
     } else if slow.bits > 4 {
-        Some(Scale { bits: slow.bits * 2 / 3, ..cap })
+        Some(InputSize { bits: slow.bits * 2 / 3, ..cap })
     } else if slow.length > 1 {
-        Some(Scale { length: slow.length - 1, ..cap })
+        Some(InputSize { length: slow.length - 1, ..cap })
     } else {
         None
     }

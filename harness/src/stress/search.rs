@@ -16,7 +16,7 @@ use super::tester::{FailingInput, InputResult, Pass, Tester, with_input};
 use crate::event::{Event, StressGoal};
 use crate::message::fault;
 use crate::process::Usage;
-use crate::shape::Scale;
+use crate::shape::InputSize;
 use crate::units::time;
 
 /// A search can try thousands of inputs in a second, so it reports only this often.
@@ -59,7 +59,7 @@ struct Search<'a> {
 /// A run that did not simply pass, and so made the workers stop.
 struct Stop {
     run: u64,
-    size: Scale,
+    size: InputSize,
     /// The input and its result, or the error that kept the input from being made.
     attempt: Result<(Input, Result<InputResult>)>,
 }
@@ -67,7 +67,7 @@ struct Stop {
 /// The first input on which the solution fails.
 struct Failure {
     run: u64,
-    size: Scale,
+    size: InputSize,
     input: Input,
     failing: FailingInput,
 }
@@ -99,7 +99,7 @@ pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingI
 impl Search<'_> {
     fn first_failure(&self) -> Result<Option<Failure>> {
         let mut next_run = 0;
-        let mut cap = Scale::MAXIMUM;
+        let mut cap = InputSize::MAXIMUM;
         while let Some(Stop { run, size, attempt }) = self.run_until_stop(next_run, cap) {
             let (input, result) = attempt?;
             match self.confirm(&input, result)? {
@@ -131,7 +131,7 @@ impl Search<'_> {
     }
 
     /// Returns the cap on sizes after the brute force was too slow on an input of this size.
-    fn lower_cap(&self, cap: Scale, size: Scale, input: &Input) -> Result<Scale> {
+    fn lower_cap(&self, cap: InputSize, size: InputSize, input: &Input) -> Result<InputSize> {
         let Some(lower) = inputs::lowered(cap, size) else {
             let limit = time(self.tester.brute_time());
             let cause = format!("the brute force takes over {limit} on the smallest inputs");
@@ -143,7 +143,7 @@ impl Search<'_> {
     }
 
     /// Runs the inputs from this number on, and returns the first that does not pass.
-    fn run_until_stop(&self, first_run: u64, cap: Scale) -> Option<Stop> {
+    fn run_until_stop(&self, first_run: u64, cap: InputSize) -> Option<Stop> {
         let next = AtomicU64::new(first_run);
         let end = AtomicU64::new(self.plan.runs);
         let stops = self.tester.session.pool.broadcast(|worker| {
@@ -153,7 +153,7 @@ impl Search<'_> {
     }
 
     /// One worker's loop. A stop lowers `end`, so that the others try no later input.
-    fn work(&self, next: &AtomicU64, end: &AtomicU64, cap: Scale) -> Option<Stop> {
+    fn work(&self, next: &AtomicU64, end: &AtomicU64, cap: InputSize) -> Option<Stop> {
         let Self { tester, plan, .. } = self;
         while self.started.elapsed() < plan.time && !tester.session.is_cancelled() {
             let run = next.fetch_add(1, SeqCst);
@@ -161,8 +161,8 @@ impl Search<'_> {
                 break;
             }
             let size = match plan.goal {
-                StressGoal::FindFailure => inputs::size_of(plan.seed, run, cap),
-                StressGoal::CheckLimits => Scale::MAXIMUM,
+                StressGoal::FindFailure => inputs::size_for_run(plan.seed, run, cap),
+                StressGoal::CheckLimits => InputSize::MAXIMUM,
             };
             let attempt = tester.inputs.make(plan.seed, run, size).map(|input| {
                 let result = tester.run(input.text());

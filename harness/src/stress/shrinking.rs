@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::inputs::Input;
 use super::tester::{FailingInput, InputResult, Tester};
 use crate::event::Event;
-use crate::shape::Scale;
+use crate::shape::InputSize;
 use crate::shape::shrink::{Attempt, shrink};
 use crate::verdict::Verdict;
 
@@ -29,7 +29,7 @@ struct Shrinking<'a> {
 pub fn smallest(
     tester: &Tester,
     seed: u64,
-    size: Scale,
+    size: InputSize,
     input: Input,
     failing: FailingInput,
 ) -> FailingInput {
@@ -75,13 +75,13 @@ impl Shrinking<'_> {
 
     /// A generator's inputs cannot be edited, so it is asked for more, from the least size up to
     /// the one that failed.
-    fn ask_generator(&mut self, seed: u64, failing_size: Scale) {
+    fn ask_generator(&mut self, seed: u64, failing_size: InputSize) {
         let mut longest = failing_size.length;
         let mut spent = 0;
         for number in 0..SMALLER_TRIES {
             let progress = number as f64 / SMALLER_TRIES as f64;
             let length = ((failing_size.length + 1) as f64).powf(progress) as u64;
-            let size = Scale { length: length.min(longest), ..failing_size };
+            let size = InputSize { length: length.min(longest), ..failing_size };
             // These runs are numbered from the top, so that they repeat no input of the search.
             let Ok(input) = self.tester.inputs.make(seed, u64::MAX - number, size) else { return };
             if input.text().len() >= self.best.input.len() {

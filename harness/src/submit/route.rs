@@ -13,7 +13,7 @@ use super::credentials::Kattisrc;
 use super::language::JudgeLanguage;
 use crate::address::Address;
 use crate::files::Root;
-use crate::message::{fault, nearest, path_text};
+use crate::message::{closest_match, fault, path_text};
 use crate::settings::{ClientKind, Language, OnlineJudge};
 use crate::workspace::Problem;
 
@@ -216,7 +216,7 @@ impl<'a> RouteFacts<'a> {
             ));
         }
         let sends_credentials = !matches!(judge.client, ClientKind::Browser | ClientKind::Output);
-        if sends_credentials && let Some(risk) = site.and_then(Address::exposure) {
+        if sends_credentials && let Some(risk) = site.and_then(Address::plain_http_warning) {
             warnings.push(risk);
         }
         warnings
@@ -279,7 +279,7 @@ impl<'a> RouteFacts<'a> {
 
     fn unknown_judge_error(&self, judges: &[OnlineJudge], name: &str) -> Error {
         let known_names = judges.iter().map(|judge| judge.name.as_str());
-        let help = match nearest(name, known_names) {
+        let help = match closest_match(name, known_names) {
             Some(known) => format!("did you mean `{known}`?"),
             None => "define it in a [judges.NAME] table".to_owned(),
         };

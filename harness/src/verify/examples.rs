@@ -73,7 +73,7 @@ fn compare_with_expectation(example: &Example, solution: &SolutionResult) -> Exa
     let unexpected = match example.violation(&observed, solution.grade.as_ref()) {
         None => None,
         Some(Violation::Other(what)) => Some(Unexpected::Missing(what)),
-        Some(Violation::Surprise(index)) => {
+        Some(Violation::ForbiddenVerdict(index)) => {
             let result = &solution.results[index];
             Some(Unexpected::Result {
                 case: result.case_name().map(String::from),

@@ -8,7 +8,7 @@ use anyhow::{Error, Result};
 use super::catalogue::Catalogue;
 use super::{Entry, Workspace};
 use crate::files::natural;
-use crate::message::{fault, nearest};
+use crate::message::{closest_match, fault};
 
 impl Workspace {
     /// Every problem in natural order, and warnings about files that belong to none.
@@ -100,7 +100,7 @@ impl Workspace {
 
 fn no_match(filter: &str, catalogue: &Catalogue) -> Error {
     let ids = catalogue.entries.values().map(|entry| entry.id.as_str());
-    let help = match nearest(filter, ids) {
+    let help = match closest_match(filter, ids) {
         Some(id) => format!("did you mean `{id}`?"),
         None => "`judge list` shows the problems, and `judge new ID` starts one".into(),
     };

@@ -11,7 +11,7 @@ use glob::Pattern;
 use super::starts_with_whole;
 use crate::case::{Case, CaseOptions};
 use crate::files::natural;
-use crate::message::{fault_at, nearest};
+use crate::message::{closest_match, fault_at};
 use crate::scoring::{Grading, Group, Member};
 use crate::settings::{Settings, Subtask};
 
@@ -101,7 +101,7 @@ impl SubtaskTable<'_> {
     fn check_needs(&self, subtasks: &BTreeMap<String, Subtask>) -> Result<()> {
         for needed in &self.subtask.needs {
             if !subtasks.contains_key(needed) {
-                let help = match nearest(needed, subtasks.keys().map(String::as_str)) {
+                let help = match closest_match(needed, subtasks.keys().map(String::as_str)) {
                     Some(name) => format!("did you mean `{name}`?"),
                     None => "define it".into(),
                 };

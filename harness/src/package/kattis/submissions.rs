@@ -85,7 +85,8 @@ impl<'a> Submission<'a> {
 
         let rules = self.rules(&source, kind);
         if rules.is_empty() {
-            let reason = format!("no format says what the folder `{}` promises", self.folder_name);
+            let reason =
+                format!("no format says which verdict the folder `{}` expects", self.folder_name);
             package.unverified.push(format!("{}: {reason}", path_text(self.path)));
             return;
         }

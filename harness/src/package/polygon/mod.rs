@@ -17,6 +17,7 @@ use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
 use crate::message::{fault_at, path_text};
 use crate::scoring::ScoreScale;
+use crate::settings::PassKind;
 use crate::settings::{FileName, Layer, Passes, Protocol};
 
 const FOLDERS: &[&str] =
@@ -128,7 +129,8 @@ fn read_passes(xml: &ProblemXml) -> Result<Passes> {
         let mut listed_numbers = listed_runs.iter().filter_map(Node::text);
         listed_runs.is_empty() || listed_numbers.any(|number| number.trim() == run.to_string())
     };
-    Ok(Passes::Fixed((1..=run_count).map(is_interactive).collect()))
+    let kind_of = |run| if is_interactive(run) { PassKind::Interactive } else { PassKind::Batch };
+    Ok(Passes::Fixed((1..=run_count).map(kind_of).collect()))
 }
 
 /// Lists the cases, which are numbered from 1. Each is named by the path of its input.

@@ -85,7 +85,7 @@ fn read_solutions(package: &mut Package, xml: &ProblemXml, languages: &Languages
         let solution = element.parent_element();
         let tag = solution.and_then(|solution| solution.attribute("tag")).unwrap_or_default();
         let Some(rule) = rule_for_tag(tag) else {
-            let reason = format!("{}: the tag `{tag}` promises no verdict", path_text(path));
+            let reason = format!("{}: the tag `{tag}` names no expected verdict", path_text(path));
             package.unverified.push(reason);
             continue;
         };

@@ -29,7 +29,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::sample::{Node, Sample};
-use super::{MAX_VALUES, Scale, Shape};
+use super::{InputSize, MAX_VALUES, Shape};
 use crate::process::Cancel;
 use generator::Generator;
 use random::RandomChoices;
@@ -40,7 +40,7 @@ const MAX_RESTARTS: usize = 1000;
 
 impl Shape {
     /// Generates a random input. The same seed and size always give the same one.
-    pub fn generate(&self, seed: u64, size: Scale, cancel: &Cancel) -> Result<Sample> {
+    pub fn generate(&self, seed: u64, size: InputSize, cancel: &Cancel) -> Result<Sample> {
         let mut rng = Rng::with_seed(seed);
         let mut wasted_effort = 0;
         let mut attempt = 0;
@@ -78,9 +78,9 @@ impl Shape {
 
 /// Raises the size by one for every ten attempts that have failed, since a shape may have no input
 /// as small as was asked for.
-fn enlarged(size: Scale, attempt: usize) -> Scale {
+fn enlarged(size: InputSize, attempt: usize) -> InputSize {
     let extra = attempt / 10;
-    Scale {
+    InputSize {
         length: size.length.saturating_add(extra as u64),
         bits: (size.bits + extra as u32).min(64),
         cap: size.cap.saturating_add(extra as u64),

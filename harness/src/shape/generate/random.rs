@@ -10,7 +10,7 @@
 use fastrand::Rng;
 
 use super::sums::SumSplit;
-use crate::shape::Scale;
+use crate::shape::InputSize;
 use crate::shape::ast::SiteId;
 use crate::shape::interval::Bounds;
 
@@ -23,7 +23,7 @@ const SQUARE_KEY: usize = usize::MAX / 2;
 /// The source of the random values in one input.
 pub struct RandomChoices {
     pub rng: Rng,
-    pub size: Scale,
+    pub size: InputSize,
     /// How long a length may be: the size's length, divided by the outer lengths in force.
     pub length_budget: u64,
     pub sum_split: SumSplit,
@@ -69,7 +69,7 @@ enum Distribution {
 
 impl RandomChoices {
     /// Makes the choices for one attempt, counted from 0, at a shape with this many sites.
-    pub fn new(mut rng: Rng, size: Scale, sites: usize, attempt: usize) -> Self {
+    pub fn new(mut rng: Rng, size: InputSize, sites: usize, attempt: usize) -> Self {
         let sum_split = if rng.bool() { SumSplit::Even } else { SumSplit::Greedy };
         let stable_seed = rng.get_seed();
         Self {
@@ -111,7 +111,7 @@ impl RandomChoices {
         length = length.min(cap).max(low);
 
         if is_outer && !self.size.is_full() {
-            let least_budget = self.length_budget.min(Scale::TINY);
+            let least_budget = self.length_budget.min(InputSize::TINY);
             let budget_for_each = self.length_budget / length.max(1) as u64;
             self.length_budget = budget_for_each.max(least_budget);
         }

@@ -12,7 +12,7 @@ mod layout;
 mod search;
 mod values;
 
-use super::{Scale, Shape};
+use super::{InputSize, Shape};
 use crate::process::Cancel;
 use crate::settings::Snippet;
 use layout::{SampleLine, split_into_words};
@@ -26,12 +26,12 @@ pub fn guess(samples: &[String]) -> Option<String> {
 
     let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).ok()?;
     for sample in samples {
-        let is_valid = matches!(shape.check(sample.as_bytes()), Ok(None));
+        let is_valid = matches!(shape.validate(sample.as_bytes()), Ok(None));
         if !is_valid {
             return None;
         }
     }
-    shape.generate(0, Scale::new(Scale::TINY, 64), &Cancel::default()).ok()?;
+    shape.generate(0, InputSize::new(InputSize::TINY, 64), &Cancel::default()).ok()?;
     Some(text)
 }
 
@@ -85,8 +85,8 @@ mod tests {
             let Some(text) = guess(&samples) else { return Ok(()) };
             let snippet = Snippet { text: text.clone(), ..Snippet::default() };
             let shape = Shape::parse(&snippet).unwrap();
-            let input = shape.generate(seed, Scale::new(8, 64), &Cancel::default()).unwrap().text;
-            prop_assert_eq!(shape.check(&input[..]).unwrap(), None, "{}", text);
+            let input = shape.generate(seed, InputSize::new(8, 64), &Cancel::default()).unwrap().text;
+            prop_assert_eq!(shape.validate(&input[..]).unwrap(), None, "{}", text);
         }
     }
 }

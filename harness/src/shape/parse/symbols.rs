@@ -12,7 +12,7 @@
 
 use super::Parsed;
 use super::lexer::Token;
-use crate::message::nearest;
+use crate::message::closest_match;
 use crate::shape::ast::{NumberKind, Variable};
 use crate::shape::error::ShapeError;
 use crate::shape::expr::{Expr, VariableId};
@@ -229,7 +229,7 @@ impl SymbolTable {
             return token.position.error(cause, "a name can be used only within its own block");
         }
         let visible = self.visible_declarations().map(|(_, declaration)| declaration.name.as_str());
-        let help = match nearest(name, visible.chain(KEYWORDS)) {
+        let help = match closest_match(name, visible.chain(KEYWORDS)) {
             Some("where") if name == "where" => "a condition goes after the items of a line".into(),
             Some(keyword) if keyword == name => {
                 format!("`{keyword}` has to start its own line, or is missing its brackets")

@@ -38,7 +38,7 @@ type Validated<T = ()> = Result<T, Violation>;
 impl Shape {
     /// Validates an input. Returns the first thing that is wrong with it, as `line N: cause`, or
     /// `None` if it is valid.
-    pub fn check(&self, input: impl BufRead) -> io::Result<Option<String>> {
+    pub fn validate(&self, input: impl BufRead) -> io::Result<Option<String>> {
         let mut validator = Validator::new(self, input);
         let result = validator.block(&self.body).and_then(|()| validator.end_of_input());
         if let Some(error) = validator.input.error {

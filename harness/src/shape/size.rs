@@ -2,7 +2,7 @@
 
 /// The size of a generated input. The shape's own bounds always come first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
+pub struct InputSize {
     /// About how long arrays and the like may be. Nested lengths share this between them.
     pub length: u64,
     /// Values stay within `2^bits` of the allowed value that is nearest to 0.
@@ -13,13 +13,13 @@ pub struct Scale {
     pub share: f64,
 }
 
-impl Scale {
+impl InputSize {
     /// The largest inputs that the shape allows.
     pub const MAXIMUM: Self = Self { length: u64::MAX, bits: 64, cap: u64::MAX, share: 1.0 };
     /// Lengths up to this cost next to nothing, however they nest.
     pub const TINY: u64 = 8;
 
-    /// Makes a scale with no cap, at which sums may reach their limits.
+    /// Makes a size with no cap, at which sums may reach their limits.
     pub fn new(length: u64, bits: u32) -> Self {
         Self { length, bits, ..Self::MAXIMUM }
     }
