@@ -1,4 +1,7 @@
 //! Builds a solution together with a problem's grader.
+//!
+//! A compiler such as C's is simply given the grader's files too. In other languages the grader
+//! imports the solution by name, so both are copied into one folder under the names that it expects.
 
 use std::path::{Path, PathBuf};
 
@@ -7,65 +10,83 @@ use anyhow::Result;
 use super::family::{self, LinkRequest, Module};
 use super::inputs::libraries::is_source;
 use crate::files::read_whole;
+use crate::settings::Language;
 use crate::source::{Grader, Source};
 
+/// A grader's source with one of these stems is the program's main file.
 const MAIN_NAMES: [&str; 4] = ["grader", "main", "__main__", "stub"];
 
-/// A grader that is built from copies, and calls the solution.
+/// The main file of a grader that is built from copies, and calls the solution.
 pub struct Caller {
-    /// Of its main file's copy.
+    /// The name of the main file's copy.
     pub name: PathBuf,
-    /// What it expects the solution's file to be called.
+    /// What the grader expects the solution's file to be called.
     pub solution_stem: String,
 }
 
 /// Whether the compiler takes the originals side by side, as C's does.
 pub fn is_linked(source: &Source) -> bool {
-    !source.language.track.is_empty()
-        && source.language.compile.iter().any(|word| word == "{sources}")
+    let language = &source.language;
+    !language.track.is_empty() && language.compile.iter().any(|word| word == "{sources}")
 }
 
-/// Names its sources, and the folder of its headers.
+/// Adds the grader's sources, and the folder of its headers, to a compile command.
 pub fn link(source: &Source, grader: &Grader, compile: &mut Vec<String>) {
-    let is_code = |file: &&PathBuf| {
-        is_source(file, &source.language) || file.extension().is_some_and(|own| own == "c")
+    let mut sources = Vec::new();
+    for file in &grader.files {
+        let is_c = file.extension().is_some_and(|extension| extension == "c");
+        if is_c || is_source(file, &source.language) {
+            sources.push(file.to_string_lossy().into_owned());
+        }
+    }
+    let after_sources = match compile.iter().position(|word| word == "{sources}") {
+        Some(at) => at + 1,
+        None => compile.len(),
     };
-    let sources =
-        grader.files.iter().filter(is_code).map(|file| file.to_string_lossy().into_owned());
-    let end =
-        compile.iter().position(|word| word == "{sources}").map_or(compile.len(), |at| at + 1);
-    compile.splice(end..end, sources);
+    compile.splice(after_sources..after_sources, sources);
+
     let folder = grader.folder.to_string_lossy();
-    compile
-        .extend(source.language.search.iter().map(|flag| flag.replace("{source_folder}", &folder)));
+    for flag in &source.language.search {
+        compile.push(flag.replace("{source_folder}", &folder));
+    }
 }
 
+/// Reads the grader's files for copying, and finds the main one if there is one.
 pub fn copies(request: &LinkRequest, grader: &Grader) -> Result<(Vec<Module>, Option<Caller>)> {
     let source = request.source;
-    let copy = |file: &PathBuf| {
-        let name = file.strip_prefix(&grader.folder).unwrap_or(file).to_owned();
-        Ok(Module {
-            original: file.clone(),
-            name,
-            content: source.constants.fill(read_whole(file)?),
-        })
-    };
     request.builder.note_files(source, grader.files.iter().cloned());
-    let modules = grader.files.iter().map(copy).collect::<Result<Vec<_>>>()?;
-    let is_main = |name: &Path| {
-        let stem = name.file_stem().unwrap_or_default();
-        is_source(name, &source.language)
-            && MAIN_NAMES.iter().any(|main| stem.eq_ignore_ascii_case(main))
-    };
-    let caller = modules.iter().find(|module| is_main(&module.name)).map(|main| {
-        let own = source.path.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
-        let mut wanted = family::of(&source.language).names_for_solution(request, &main.content);
-        wanted.retain(|name| {
-            !modules.iter().any(|module| module.name.with_extension("") == Path::new(name))
+    let mut modules = Vec::new();
+    for file in &grader.files {
+        modules.push(Module {
+            original: file.clone(),
+            name: file.strip_prefix(&grader.folder).unwrap_or(file).to_owned(),
+            content: source.constants.fill(read_whole(file)?),
         });
-        let solution_stem =
-            if wanted.contains(&own) { own } else { wanted.into_iter().next().unwrap_or(own) };
-        Caller { name: main.name.clone(), solution_stem }
+    }
+    let main = modules.iter().find(|module| is_main(&module.name, &source.language));
+    let caller = main.map(|main| Caller {
+        name: main.name.clone(),
+        solution_stem: solution_stem(request, main, &modules),
     });
     Ok((modules, caller))
+}
+
+fn is_main(name: &Path, language: &Language) -> bool {
+    let stem = name.file_stem().unwrap_or_default();
+    is_source(name, language) && MAIN_NAMES.iter().any(|main| stem.eq_ignore_ascii_case(main))
+}
+
+/// Chooses among the names that `main` imports and that none of the grader's own `modules` has. The
+/// solution keeps its own name if that is one of them, or if there are none.
+fn solution_stem(request: &LinkRequest, main: &Module, modules: &[Module]) -> String {
+    let source = request.source;
+    let own = source.path.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
+    let is_the_graders =
+        |name: &str| modules.iter().any(|module| module.name.with_extension("") == Path::new(name));
+    let mut wanted = family::of(&source.language).layout.names_for_solution(request, &main.content);
+    wanted.retain(|name| !is_the_graders(name));
+    if wanted.contains(&own) {
+        return own;
+    }
+    wanted.into_iter().next().unwrap_or(own)
 }

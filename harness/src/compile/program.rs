@@ -1,4 +1,4 @@
-//! A source that has been built.
+//! A source that has been built, and the jobs that run or debug it.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::command::{PROGRAM, Placeholders};
+use super::record::Record;
 use super::source_map::SourceMap;
-use super::{BuildSpec, family};
+use super::{BuildSpec, Builder, Recipe, Target, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::fault;
 use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
@@ -18,47 +19,97 @@ use crate::settings::Language;
 use crate::shortcut::Way;
 use crate::source::Source;
 use crate::sys::find_tool;
-use crate::units::Bytes;
 use crate::verdict::Signs;
 use crate::workspace::sandbox::Sandbox;
 
+/// The most that `{stack}` stands for. Runtimes refuse a larger stack.
+const LARGEST_STACK_MIB: u64 = 1024;
+
+/// A solution or a helper that is ready to run.
 #[derive(Clone)]
 pub struct Program {
-    /// Equal for programs that are sure to behave alike.
+    /// Two programs with the same id are sure to behave alike.
     pub id: Digest,
     pub source: Source,
+    /// What the compiler printed.
     pub warnings: String,
-    /// All that it was made from or may read, besides its source.
+    /// All that the program was made from or may read, besides its source.
     pub inputs: Arc<[Tracked]>,
-    /// Holds what was built.
+    /// The absolute path of the folder that holds what was built.
     pub folder: PathBuf,
-    /// The other files that went into it.
+    /// The user's other files that went into the program, such as headers.
     pub included: Vec<PathBuf>,
-    /// It has sat idle twice in a row, so its idling is no accident of one launch.
+    /// Set once the program has sat idle twice in a row, so that it is no accident of one launch.
     pub is_known_to_idle: Arc<AtomicBool>,
-    /// How to build it as a judge would, if it may have been built incrementally.
+    /// How to build the program as a judge would, if it may have been built incrementally.
     pub from_scratch: Option<BuildSpec>,
-    /// Only a helper can have one, since a forked run is not measured.
-    pub(super) fork_server: Option<Arc<ForkServer>>,
-    /// Of its source.
-    pub(super) text: Digest,
-    pub(super) env: BTreeMap<String, String>,
-    pub(super) placeholders: Placeholders,
-    pub(super) source_map: SourceMap,
-    pub(super) sandbox: Arc<Sandbox>,
+    /// Only a helper can have a fork server, since a forked run is not measured.
+    fork_server: Option<Arc<ForkServer>>,
+    /// The hash of the source's contents.
+    source_digest: Digest,
+    /// The variables that its jobs get, on top of those that every job has.
+    environment: BTreeMap<String, String>,
+    placeholders: Placeholders,
+    source_map: SourceMap,
+    sandbox: Arc<Sandbox>,
 }
 
 impl Program {
-    /// The most that `{stack}` stands for, in MiB: runtimes refuse a larger one.
-    const LARGEST_STACK: u64 = 1024;
+    /// The program that a recipe has given, as `record` describes it.
+    pub(super) fn new(builder: &Builder, recipe: &Recipe, record: Record) -> Self {
+        let language = &recipe.source.language;
+        let folder = builder.root.absolute().join(&record.folder);
 
+        let mut inputs = vec![record.read, Tracked::take(record.read_at_run)];
+        let id = if record.is_complete {
+            Digest::of(&(
+                recipe.key,
+                inputs.iter().map(Tracked::digest).collect::<Vec<_>>(),
+                record.environment,
+                (&language.signs, language.crash_code),
+                language.memory_overhead,
+            ))
+        } else {
+            Digest::unique()
+        };
+        // The key covers the libraries already.
+        if let Some(libraries) = &recipe.libraries {
+            inputs.push(libraries.files.clone());
+        }
+        let fork_server = match recipe.spec.target {
+            Target::Helper => fork_server_for(language),
+            Target::Local | Target::Judge(_) => None,
+        };
+        let may_be_incremental = family::of(language).short_cuts.may_be_incremental(recipe);
+        let from_scratch =
+            may_be_incremental.then(|| BuildSpec { is_from_scratch: true, ..recipe.spec.clone() });
+        Self {
+            id,
+            source: recipe.source.clone(),
+            warnings: record.warnings,
+            inputs: inputs.into(),
+            included: record.included.into_iter().map(Into::into).collect(),
+            is_known_to_idle: Arc::default(),
+            from_scratch,
+            fork_server,
+            source_digest: Digest::of(&recipe.contents),
+            environment: language.environment.clone(),
+            placeholders: recipe.placeholders(&folder),
+            source_map: SourceMap::new(recipe.copies(&folder)),
+            sandbox: builder.sandbox.clone(),
+            folder,
+        }
+    }
+
+    /// Makes the program print a backtrace when it crashes, if its language has a switch for that.
     pub fn with_backtraces(mut self) -> Self {
-        let extra = family::of(&self.source.language).backtrace_environment();
-        self.env.extend(extra.iter().map(|&(name, value)| (name.into(), value.into())));
+        for &(name, value) in family::of(&self.source.language).backtrace_environment {
+            self.environment.insert(name.into(), value.into());
+        }
         self
     }
 
-    /// Whether [`Way::Quick`] starts it any faster.
+    /// Whether [`Way::Quick`] starts the program any faster.
     pub fn can_fork(&self) -> bool {
         self.fork_server.as_ref().is_some_and(|server| server.is_usable())
     }
@@ -69,111 +120,133 @@ impl Program {
         match &self.fork_server {
             Some(server) if way == Way::Quick && server.is_usable() => {
                 let _slot = executor.take_slot()?;
-                server
-                    .run(&job, streams, executor.cancel())
-                    .context("the forked run did not end well")
+                let run = server.run(&job, streams, executor.cancel());
+                run.context("the forked run did not end well")
             }
             _ => executor.run(job, streams),
         }
     }
 
-    /// False if something was saved between the two builds.
+    /// Whether two builds were made from the same files. They were not if one was saved in between.
     pub fn has_same_source_as(&self, other: &Self) -> bool {
-        self.text == other.text && self.inputs.iter().all(Tracked::is_untouched)
+        self.source_digest == other.source_digest && self.inputs.iter().all(Tracked::is_untouched)
     }
 
+    /// What the language's runtime prints when a program crashes or runs out of memory.
     pub fn signs(&self) -> &Signs {
         &self.source.language.signs
     }
 
+    /// The job that runs the program in `folder`, with these further arguments.
     pub fn job(
         &self,
         folder: &Path,
         args: impl IntoIterator<Item = impl Into<OsString>>,
         limits: Limits,
     ) -> Job {
-        let own_share = |total: Bytes| {
-            total.as_mib().saturating_sub(self.source.language.memory_overhead.as_mib())
-        };
-        let memory = own_share(limits.memory).saturating_sub(MEMORY_SLACK.as_mib()).to_string();
+        let language = &self.source.language;
+        let overhead = language.memory_overhead.as_mib();
+        let memory = limits.memory.as_mib().saturating_sub(overhead);
+        let memory = memory.saturating_sub(MEMORY_SLACK.as_mib()).to_string();
         // A runtime can be so slow to unwind a stack that a larger one would overflow too late.
-        let stack = (own_share(limits.stack) / 2).clamp(1, Self::LARGEST_STACK).to_string();
-        let values = [("{memory}", memory.as_ref()), ("{stack}", stack.as_ref())];
-        let command =
-            self.placeholders.expand(&self.source.language.run, folder, &values).into_iter();
+        let stack = limits.stack.as_mib().saturating_sub(overhead) / 2;
+        let stack = stack.clamp(1, LARGEST_STACK_MIB).to_string();
+        let sizes = [("{memory}", memory.as_ref()), ("{stack}", stack.as_ref())];
+        let mut argv = self.placeholders.expand(&language.run, folder, &sizes);
+        argv.extend(args.into_iter().map(Into::into));
 
         let mut env: Vec<_> =
-            self.env.iter().map(|(name, value)| (name.into(), value.into())).collect();
-        let access = self.source.language.is_confined.then(|| {
+            self.environment.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let mut access = None;
+        if language.is_confined {
             env.push(("TMPDIR".into(), folder.into()));
-            self.sandbox.access(vec![self.folder.clone()], vec![folder.to_owned()])
-        });
-        let argv = command.chain(args.into_iter().map(Into::into)).collect();
+            access = Some(self.sandbox.access(vec![self.folder.clone()], vec![folder.to_owned()]));
+        }
         Job { argv, folder: folder.into(), env, access, limits, stderr_file: None }
     }
 
-    /// What a debugger opens: the compiler's output, or else the source.
+    /// The file that a debugger opens: the compiler's output, or else the source.
     pub fn path(&self) -> PathBuf {
         let built = self.folder.join(PROGRAM);
         if built.exists() {
-            built
-        } else {
-            std::path::absolute(&self.source.path).unwrap_or_default()
+            return built;
         }
+        std::path::absolute(&self.source.path).unwrap_or_default()
     }
 
-    /// The first of the language's debuggers that is installed. `input` is a file in `folder`.
+    /// The job that runs the program under the first of its language's debuggers that is installed.
+    /// `input` is the name of a file in `folder`.
     pub fn debugger_job(&self, folder: &Path, input: &str, limits: Limits) -> Result<Job> {
         let language = &self.source.language;
-        // A wrapper such as `rust-gdb` is there even when the debugger that it starts is not.
-        let find = |name: &str| {
-            let wrapped = name.split_once('-').map(|(_, rest)| rest).filter(|rest| {
-                language
-                    .debuggers
-                    .iter()
-                    .any(|other| other.first().is_some_and(|first| first == rest))
-            });
-            find_tool(wrapped.unwrap_or(name)).and(find_tool(name))
-        };
-        let found =
-            language.debuggers.iter().find_map(|command| Some((find(command.first()?)?, command)));
-        let Some((debugger, command)) = found else {
-            let names: Vec<_> = language
-                .debuggers
-                .iter()
-                .filter_map(|command| command.first())
-                .map(String::as_str)
-                .collect();
-            let help = match names.is_empty() {
-                true => format!("set `debuggers` in [languages.{}], or use --print", language.name),
-                false => format!("install one of: {}", names.join(", ")),
-            };
-            return Err(fault(format!("there is no debugger for {}", language.name), help));
-        };
+        let (debugger, command) = find_debugger(language).ok_or_else(|| no_debugger(language))?;
         let original = std::path::absolute(&self.source.path)?;
-        let mut argv = self.placeholders.expand(
-            command,
-            folder,
-            &[("{input}", input.as_ref()), ("{original}", original.as_ref())],
-        );
+        let files = [("{input}", input.as_ref()), ("{original}", original.as_ref())];
+        let mut argv = self.placeholders.expand(command, folder, &files);
         argv[0] = debugger.into();
+
         let mut job = Job { argv, ..self.job(folder, Vec::<String>::new(), limits) };
-        job.access.iter_mut().for_each(|access| access.readable.push(original.clone().into()));
+        if let Some(access) = &mut job.access {
+            access.readable.push(original.into());
+        }
         Ok(job)
     }
 
-    /// Its stderr, naming the user's files in place of their copies, and without boilerplate.
+    /// Returns what the program printed to stderr, naming the user's files in place of their
+    /// copies, and without the runtime's boilerplate.
     pub fn clean_stderr(&self, stderr: &[u8]) -> Vec<u8> {
-        family::of(&self.source.language).tidy_stderr(self.source_map.restore_names(stderr))
+        let stderr = self.source_map.restore_names(stderr);
+        let Some(boilerplate) = family::of(&self.source.language).stderr_boilerplate else {
+            return stderr;
+        };
+        let mut kept = Vec::new();
+        for line in stderr.split_inclusive(|&byte| byte == b'\n') {
+            if !line.starts_with(boilerplate.as_bytes()) {
+                kept.extend_from_slice(line);
+            }
+        }
+        kept
     }
 }
 
+fn debugger_names(language: &Language) -> Vec<&str> {
+    language.debuggers.iter().filter_map(|command| command.first()).map(String::as_str).collect()
+}
+
+/// The path of the language's first debugger that is installed, and its command.
+fn find_debugger(language: &Language) -> Option<(PathBuf, &[String])> {
+    let names = debugger_names(language);
+    for command in &language.debuggers {
+        let Some(name) = command.first() else { continue };
+        // A wrapper such as `rust-gdb` is there even when the debugger that it starts is not.
+        if let Some((_, wrapped)) = name.split_once('-')
+            && names.contains(&wrapped)
+            && find_tool(wrapped).is_none()
+        {
+            continue;
+        }
+        if let Some(path) = find_tool(name) {
+            return Some((path, command));
+        }
+    }
+    None
+}
+
+fn no_debugger(language: &Language) -> Error {
+    let names = debugger_names(language);
+    let help = if names.is_empty() {
+        format!("set `debuggers` in [languages.{}], or use --print", language.name)
+    } else {
+        format!("install one of: {}", names.join(", "))
+    };
+    fault(format!("there is no debugger for {}", language.name), help)
+}
+
 /// A server that starts this language's programs quickly, if it can have one.
-pub(super) fn fork_server_for(language: &Language) -> Option<Arc<ForkServer>> {
+fn fork_server_for(language: &Language) -> Option<Arc<ForkServer>> {
     let source_at = language.run.len().checked_sub(1)?;
     if language.run[source_at] != "{source}" || language.is_confined {
         return None;
     }
-    let words = family::of(language).fork_server(language)?.map(OsString::from);
-    ForkServer::new(words.into(), source_at).map(Arc::new)
+    let words = family::of(language).short_cuts.fork_server(language)?;
+    ForkServer::new(words.map(OsString::from).into(), source_at).map(Arc::new)
 }

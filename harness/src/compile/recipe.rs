@@ -1,6 +1,6 @@
-//! The exact commands that build and run one source.
+//! The exact commands that build and run one source, and the key that identifies the build.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,291 +12,295 @@ use super::command::Placeholders;
 use super::family::{self, EntryPoint, Libraries, LinkRequest, Module};
 use super::grader::{self, Caller};
 use super::inputs::libraries::is_source;
-use super::program::fork_server_for;
-use super::record::Record;
-use super::source_map::SourceMap;
-use super::toolchain::Toolchain;
-use super::{BuildSpec, Builder, Linking, Profile, Program, Target, stack};
-use crate::cache::{Digest, Tracked};
-use crate::files::read_whole;
+use super::{BuildSpec, Builder, Linking, Profile, Target, Toolchain, flags, stack};
+use crate::cache::Digest;
+use crate::files::{Root, read_whole};
 use crate::message::At;
 use crate::settings::Language;
 use crate::source::Source;
 use crate::sys::{SYSTEM, Stamp};
 
-/// Explaining a failure is optional, so it may not take as long as a real build.
+/// A checked build only explains a failure. That is optional, so it gets less time than others.
 const LONGEST_CHECKED_BUILD: Duration = Duration::from_secs(30);
 
+/// All that is known about a build before the compiler runs.
 pub struct Recipe<'a> {
     pub source: &'a Source,
-    pub key: Digest,
-    pub time_limit: Duration,
     pub spec: &'a BuildSpec,
+    /// Two recipes with the same key give the same program, if the build's inputs are the same too.
+    pub key: Digest,
+    /// How long the compiler may take.
+    pub time_limit: Duration,
     pub toolchain: Arc<Toolchain>,
-    /// With placeholders, and without the flags that track dependencies.
+    /// The compile command. It has its placeholders, and lacks the flags that track dependencies.
     pub compile: Vec<String>,
-    /// It comes after those, and has no bearing on a precompiled header.
+    /// The flag that sets the stack's size. It is kept apart from `compile` because it has no
+    /// bearing on a precompiled header.
     stack_flag: Option<String>,
-    /// The source's files, then its companions.
+    /// The contents of the source's files and then, if it is built from copies, of its companions.
     pub contents: Vec<Vec<u8>>,
-    /// What the family linked it against.
+    /// What the family links the source against.
     pub libraries: Option<Libraries>,
+    /// The further files that are copied beside the source: a grader's, and the user's modules.
     pub modules: Vec<Module>,
     entry_point: Option<EntryPoint>,
+    /// The grader's main file, if it is among `modules`.
     caller: Option<Caller>,
 }
 
 impl<'a> Recipe<'a> {
+    /// Reads the source, and works out how to build it. The libraries that it needs are built now.
     pub fn new(builder: &Builder, source: &'a Source, spec: &'a BuildSpec) -> Result<Self> {
         let language = &source.language;
         if language.is_confined {
             builder.sandbox.check_source(source)?;
         }
         let toolchain = builder.toolchain(language)?;
-        let contents = read(source)?;
-        let mut compile = flags(source, spec);
-        compile.extend_from_slice(if language.compile.is_empty() { &[] } else { &source.flags });
-        if (matches!(spec.target, Target::Helper) || source.is_folder()) && !compile.is_empty() {
-            compile.extend(language.search.iter().cloned());
-        }
-        let family = family::of(language);
+        let contents = read_contents(source)?;
         let request = LinkRequest { builder, source, language, spec, sources: &contents };
-        let libraries = family.link(&request, &mut compile)?;
-        let mut modules = if is_copied(source) { family.modules(&request)? } else { Vec::new() };
-        let mut caller = None;
-        match &source.grader {
-            Some(own) if is_copied(source) => {
-                let copies;
-                (copies, caller) = grader::copies(&request, own)?;
-                modules.splice(..0, copies);
-            }
-            Some(own) => grader::link(source, own, &mut compile),
-            None => {}
-        }
+
+        let mut compile = flags::compile_command(source, spec);
+        let libraries = family::of(language).linker.link(&request, &mut compile)?;
+        let (modules, caller) = add_modules_and_grader(&request, &mut compile)?;
         // Libraries are built for ordinary linking.
         if spec.linking == Linking::QuickStart && !compile.is_empty() && libraries.is_none() {
-            compile.extend(language.quick_start.iter().cloned());
+            compile.extend_from_slice(&language.quick_start);
         }
-        let stack_flag = language.linked_stack.and_then(|size| {
-            family
-                .for_linker(compile.first()?, stack::linker_flag(SYSTEM, &toolchain.version, size)?)
-        });
-        let key = Digest::of(&(
-            (&compile, &stack_flag, spec.is_from_scratch),
-            &language.track,
-            (language.self_contained, &language.reads, &language.library_extensions),
-            language.family,
-            toolchain.identity,
-            libraries.as_ref().map(|libraries| libraries.files.digest()),
-            &language.main_name,
-            &contents,
-            names(source),
-            Vec::from_iter(modules.iter().map(|module| (module.name.as_os_str(), &module.content))),
-            &language.run,
-            // The record's paths mean nothing to a process that spells the root in another way.
-            builder.root.join("").as_os_str(),
-        ));
 
-        let main = modules
-            .iter()
-            .find(|module| caller.as_ref().is_some_and(|caller| caller.name == module.name));
-        let entry_point = match main {
-            Some(main) => family.entry_point(std::slice::from_ref(&main.content)),
-            None => family.entry_point(&contents[..source.files.len()]),
-        };
-        let longest =
-            if spec.profile == Profile::Checked { LONGEST_CHECKED_BUILD } else { Duration::MAX };
-
-        Ok(Self {
+        let mut recipe = Self {
             source,
-            key,
             spec,
-            time_limit: language.compile_time_limit.min(longest),
+            key: Digest::unique(),
+            time_limit: time_limit(language, spec.profile),
+            stack_flag: stack_flag(language, &compile, &toolchain),
+            entry_point: entry_point(&request, &modules, caller.as_ref()),
             toolchain,
             compile,
-            stack_flag,
             contents,
             libraries,
             modules,
-            entry_point,
             caller,
-        })
+        };
+        recipe.key = recipe.digest(&builder.root);
+        Ok(recipe)
     }
 
-    /// Whether it is the build that the user waits for after a save, and so worth a cache of its
-    /// own. Those caches are out of the sandbox's reach.
+    /// Hashes all that decides what the build makes, and what its record lists.
+    fn digest(&self, root: &Root) -> Digest {
+        let source = self.source;
+        let language = &source.language;
+        let own_files = source.files.iter().chain(&source.companions);
+        let names: Vec<_> = own_files.map(|file| file.as_os_str()).collect();
+        let modules: Vec<_> =
+            self.modules.iter().map(|module| (module.name.as_os_str(), &module.content)).collect();
+        Digest::of(&(
+            (&self.compile, &self.stack_flag, self.spec.is_from_scratch),
+            &language.track,
+            (language.self_contained, &language.reads, &language.library_extensions),
+            language.family,
+            self.toolchain.identity,
+            self.libraries.as_ref().map(|libraries| libraries.files.digest()),
+            &language.main_name,
+            &self.contents,
+            names,
+            modules,
+            &language.run,
+            // The record's paths mean nothing to a process that spells the root in another way.
+            root.join("").as_os_str(),
+        ))
+    }
+
+    /// Whether this is the build that the user waits for after a save, and so is worth a cache of
+    /// its own. A confined build never is, since those caches are out of the sandbox's reach.
     pub fn follows_each_edit(&self) -> bool {
         matches!(self.spec.target, Target::Local)
             && self.spec.profile == Profile::Optimised
             && !self.source.language.is_confined
     }
 
+    /// Whether the compiler is given copies of the source's files, and not the originals.
     pub fn is_copied(&self) -> bool {
         is_copied(self.source)
     }
 
-    /// Of the source's files, its companions and its modules.
+    /// The contents of the source's files, its companions and its modules, in that order.
     pub fn texts(&self) -> Vec<Vec<u8>> {
-        self.contents
-            .iter()
-            .chain(self.modules.iter().map(|module| &module.content))
-            .cloned()
-            .collect()
+        let modules = self.modules.iter().map(|module| &module.content);
+        self.contents.iter().chain(modules).cloned().collect()
     }
 
-    /// The stamps catch an edit that has been undone again.
+    /// Whether the source is as it was when it was read, and nobody has written to it since
+    /// `moment`. The stamps catch an edit that has been undone again.
     pub fn is_unchanged_since(&self, moment: &Stamp) -> bool {
         let is_older = |file| Stamp::of(file).is_ok_and(|stamp| !stamp.changed_after(moment));
         self.source.files.iter().all(is_older)
-            && read(self.source).is_ok_and(|contents| contents == self.contents)
+            && read_contents(self.source).is_ok_and(|contents| contents == self.contents)
     }
 
-    /// Each original with its copy, if it is built from copies.
+    /// Pairs each original with its copy in `folder`, in the order of [`Self::texts`]. The list is
+    /// empty if the source is not built from copies.
     pub fn copies(&self, folder: &Path) -> Vec<(PathBuf, PathBuf)> {
-        let Source { files, companions, language, path, .. } = self.source;
-        if !is_copied(self.source) {
-            return Vec::new();
+        let mut copies = Vec::new();
+        if !self.is_copied() {
+            return copies;
         }
-        let name_of =
-            |file: &PathBuf| file.strip_prefix(self.source.folder()).unwrap_or(file).to_owned();
-        let stem = self.entry_point.as_ref().map_or(&language.main_name, |entry| &entry.file_stem);
-        let stem = self.caller.as_ref().map_or(stem, |caller| &caller.solution_stem);
-        let main = Path::new(stem).with_extension(path.extension().unwrap_or_default());
-        let may_rename =
-            self.entry_point.is_some() || !companions.iter().any(|file| name_of(file) == main);
-        let copy = |file| if file == path && may_rename { main.clone() } else { name_of(file) };
-        let own = files.iter().chain(companions).map(|file| (file.clone(), copy(file)));
-        let modules =
-            self.modules.iter().map(|module| (module.original.clone(), module.name.clone()));
-        own.chain(modules).map(|(original, name)| (original, folder.join(name))).collect()
+        for file in self.source.files.iter().chain(&self.source.companions) {
+            let copy = if *file == self.source.path {
+                folder.join(self.name_of_main_copy())
+            } else {
+                folder.join(self.name_in_source(file))
+            };
+            copies.push((file.clone(), copy));
+        }
+        for module in &self.modules {
+            copies.push((module.original.clone(), folder.join(&module.name)));
+        }
+        copies
     }
 
+    /// What the copy of a single-file source is called. It gets the name that its grader or its
+    /// language expects, unless a companion has that name and the language does not insist.
+    fn name_of_main_copy(&self) -> PathBuf {
+        let source = self.source;
+        let stem = match (&self.caller, &self.entry_point) {
+            (Some(caller), _) => &caller.solution_stem,
+            (None, Some(entry_point)) => &entry_point.file_stem,
+            (None, None) => &source.language.main_name,
+        };
+        let expected = Path::new(stem).with_extension(source.path.extension().unwrap_or_default());
+        let is_taken = source.companions.iter().any(|file| self.name_in_source(file) == expected);
+        if is_taken && self.entry_point.is_none() {
+            return self.name_in_source(&source.path).to_owned();
+        }
+        expected
+    }
+
+    fn name_in_source<'p>(&self, file: &'p Path) -> &'p Path {
+        file.strip_prefix(self.source.folder()).unwrap_or(file)
+    }
+
+    /// Writes the [copies](Self::copies) into `folder`.
     pub fn copy_sources(&self, folder: &Path) -> Result<()> {
-        // In reverse, so that the main file wins a name that two want.
+        // The main file is written last, so that it wins a name that two files want.
         for ((original, copy), content) in self.copies(folder).iter().zip(self.texts()).rev() {
             fs::create_dir_all(copy.parent().unwrap_or(folder)).at(folder)?;
             fs::write(copy, content).at(copy)?;
-            fs::set_permissions(copy, original.metadata().at(original)?.permissions()).at(copy)?;
+            let permissions = original.metadata().at(original)?.permissions();
+            fs::set_permissions(copy, permissions).at(copy)?;
         }
         Ok(())
     }
 
+    /// The whole command that runs in `root` and builds into `folder`. It is empty for a language
+    /// that is not compiled.
     pub fn compile_command(&self, root: &Path, folder: &Path) -> Vec<OsString> {
         if self.compile.is_empty() {
             return Vec::new();
         }
-        let template =
-            [&self.compile[..], self.stack_flag.as_slice(), &self.source.language.track].concat();
+        let mut template = self.compile.clone();
+        template.extend_from_slice(self.stack_flag.as_slice());
+        template.extend_from_slice(&self.source.language.track);
         self.placeholders(folder).expand(&template, root, &[])
     }
 
-    pub fn program(&self, builder: &Builder, record: Record) -> Program {
-        let (folder, language) =
-            (builder.root.absolute().join(&record.folder), &self.source.language);
-        let inputs = [record.read, Tracked::take(record.read_at_run)];
-        let id = Digest::of(&(
-            self.key,
-            inputs.each_ref().map(Tracked::digest),
-            record.environment,
-            (&language.signs, language.crash_code),
-            language.memory_overhead,
-        ));
-        let libraries = self.libraries.as_ref().map(|libraries| libraries.files.clone());
-        Program {
-            id: if record.is_complete { id } else { Digest::unique() },
-            inputs: inputs.into_iter().chain(libraries).collect(),
-            text: Digest::of(&self.contents),
-            env: language.environment.clone(),
-            placeholders: self.placeholders(&folder),
-            source: self.source.clone(),
-            warnings: record.warnings,
-            included: record.included.into_iter().map(Into::into).collect(),
-            source_map: SourceMap::new(self.copies(&folder)),
-            sandbox: builder.sandbox.clone(),
-            is_known_to_idle: Arc::default(),
-            fork_server: match self.spec.target {
-                Target::Helper => fork_server_for(language),
-                _ => None,
-            },
-            from_scratch: family::of(language)
-                .may_be_incremental(self)
-                .then(|| BuildSpec { is_from_scratch: true, ..self.spec.clone() }),
-            folder,
-        }
-    }
-
-    fn placeholders(&self, folder: &Path) -> Placeholders {
-        let copies = self.copies(folder);
-        let sources = self.source.files.iter().enumerate();
-        let modules =
-            self.modules.iter().filter(|module| is_source(&module.name, &self.source.language));
-        let mut sources: Vec<_> = sources
-            .map(|(index, file)| copies.get(index).map_or(file, |(_, copy)| copy).clone())
-            .chain(modules.map(|module| folder.join(&module.name)))
-            .collect();
-        if let Some(caller) = &self.caller {
-            sources.sort_by_key(|file| *file != folder.join(&caller.name));
-        }
+    /// What the placeholders stand for in a build in `folder`.
+    pub fn placeholders(&self, folder: &Path) -> Placeholders {
+        let class = self.entry_point.as_ref().map(|entry_point| entry_point.class.clone());
         Placeholders {
             toolchain: self.toolchain.clone(),
-            sources,
+            sources: self.files_to_compile(folder),
             source_folder: self.source.folder().to_owned(),
             folder: folder.to_owned(),
-            class: self.entry_point.as_ref().map(|entry| entry.class.clone()).unwrap_or_default(),
+            class: class.unwrap_or_default(),
         }
+    }
+
+    /// The files that the compiler is given, the main one first.
+    fn files_to_compile(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut files = self.source.files.clone();
+        for (file, (_, copy)) in files.iter_mut().zip(self.copies(folder)) {
+            *file = copy;
+        }
+        for module in &self.modules {
+            if is_source(&module.name, &self.source.language) {
+                files.push(folder.join(&module.name));
+            }
+        }
+        if let Some(caller) = &self.caller {
+            let main = folder.join(&caller.name);
+            files.sort_by_key(|file| *file != main);
+        }
+        files
     }
 }
 
-fn flags(source: &Source, spec: &BuildSpec) -> Vec<String> {
-    let Language { compile, local, checks, debug, .. } = &*source.language;
-    let of_profile: &[_] = match spec.profile {
-        Profile::Optimised => &[],
-        Profile::Checked => checks,
-        Profile::Debug => debug,
+/// Returns the files to copy beside the source, and the grader's main file if it is one of them. A
+/// grader that needs no copies is added to `compile` instead.
+fn add_modules_and_grader(
+    request: &LinkRequest,
+    compile: &mut Vec<String>,
+) -> Result<(Vec<Module>, Option<Caller>)> {
+    let source = request.source;
+    if !is_copied(source) {
+        if let Some(grader) = &source.grader {
+            grader::link(source, grader, compile);
+        }
+        return Ok((Vec::new(), None));
+    }
+    let imported = family::of(request.language).layout.modules(request)?;
+    let Some(grader) = &source.grader else {
+        return Ok((imported, None));
     };
-    match &spec.target {
-        _ if compile.is_empty() => Vec::new(),
-        Target::Local => [compile, local, of_profile].concat(),
-        Target::Helper => [compile, of_profile].concat(),
-        Target::Judge(setup) => {
-            [&without_local_flags(&source.language), &setup.flags, of_profile].concat()
-        }
-    }
+    let (mut modules, caller) = grader::copies(request, grader)?;
+    modules.extend(imported);
+    Ok((modules, caller))
 }
 
-/// A user's own `compile` may hold defines and search paths that no judge has.
-fn without_local_flags(language: &Language) -> Vec<String> {
-    let local = family::of(language).local_flags();
-    let mut words = language.compile.iter();
-    let mut kept = Vec::new();
-    while let Some(word) = words.next() {
-        if local.contains(&word.as_str()) {
-            words.next();
-        } else if !local.iter().any(|flag| word.starts_with(flag)) {
-            kept.push(word.clone());
-        }
+/// Finds the entry point in the grader's main file if there is one, and else in the source.
+fn entry_point(
+    request: &LinkRequest,
+    modules: &[Module],
+    caller: Option<&Caller>,
+) -> Option<EntryPoint> {
+    let family = family::of(request.language);
+    if let Some(caller) = caller
+        && let Some(main) = modules.iter().find(|module| module.name == caller.name)
+    {
+        return family.entry_point(std::slice::from_ref(&main.content));
     }
-    kept
+    family.entry_point(&request.sources[..request.source.files.len()])
 }
 
-fn names(source: &Source) -> Vec<&OsStr> {
-    source.files.iter().chain(&source.companions).map(|file| file.as_os_str()).collect()
+/// The compiler's flag for the size of the stack, on a system where the linker has to set that.
+fn stack_flag(language: &Language, compile: &[String], toolchain: &Toolchain) -> Option<String> {
+    let size = language.linked_stack?;
+    let compiler = compile.first()?;
+    let flag = stack::linker_flag(SYSTEM, &toolchain.version, size)?;
+    family::of(language).linker.pass_to_linker(compiler, flag)
+}
+
+fn time_limit(language: &Language, profile: Profile) -> Duration {
+    match profile {
+        Profile::Checked => language.compile_time_limit.min(LONGEST_CHECKED_BUILD),
+        Profile::Optimised | Profile::Debug => language.compile_time_limit,
+    }
 }
 
 /// A compiler that does not report what it reads works on copies, so that it cannot read a file that
-/// the key does not cover. So does any whose files have to be changed or renamed.
+/// the key does not cover. So does any compiler whose files have to be changed or renamed.
 fn is_copied(source: &Source) -> bool {
-    source.language.track.is_empty()
-        || !source.constants.0.is_empty()
-        || source.grader.is_some() && !grader::is_linked(source)
+    let reports_what_it_reads = !source.language.track.is_empty();
+    let has_constants = !source.constants.0.is_empty();
+    let grader_needs_copies = source.grader.is_some() && !grader::is_linked(source);
+    !reports_what_it_reads || has_constants || grader_needs_copies
 }
 
-fn read(source: &Source) -> Result<Vec<Vec<u8>>> {
-    let read = |file: &PathBuf| Ok(source.constants.fill(read_whole(file)?));
-    source
-        .files
-        .iter()
-        .chain(source.companions.iter().filter(|_| is_copied(source)))
-        .map(read)
-        .collect()
+/// Reads [`Recipe::contents`], and fills in the source's constants.
+fn read_contents(source: &Source) -> Result<Vec<Vec<u8>>> {
+    let companions: &[PathBuf] = if is_copied(source) { &source.companions } else { &[] };
+    let mut contents = Vec::new();
+    for file in source.files.iter().chain(companions) {
+        contents.push(source.constants.fill(read_whole(file)?));
+    }
+    Ok(contents)
 }

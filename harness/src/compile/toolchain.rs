@@ -17,80 +17,78 @@ use crate::process::environment;
 use crate::settings::Language;
 use crate::sys::{self, Stamp};
 
+/// The path of each tool, by the name that the language's commands give it.
+type ToolPaths = BTreeMap<String, PathBuf>;
+
+/// The tools that one language's commands start.
 pub struct Toolchain {
+    /// A hash that changes whenever the tools might give another result.
     pub identity: Digest,
-    /// What its `version` command printed.
+    /// What the language's `version` command printed.
     pub version: String,
-    paths: BTreeMap<String, PathBuf>,
-    /// What it says about where its modules are, once it has been asked.
+    paths: ToolPaths,
+    /// What an interpreter says about where its modules are, once it has been asked.
     pub about_modules: OnceLock<String>,
 }
 
 impl Toolchain {
+    /// Looks for the tools, and asks for their version. It is an error if one is missing.
     pub fn find(builder: &Builder, language: &Language) -> Result<Self> {
-        let help = language
-            .install
-            .clone()
-            .unwrap_or_else(|| format!("install it, or fix [languages.{}]", language.name));
-        let mut paths = BTreeMap::new();
-        for command in [&language.compile, &language.run, &language.version] {
-            if let Some(name) = command.first().filter(|name| !name.contains('{')) {
-                let missing = || fault(format!("`{}` is not installed", name), &help);
-                paths.insert(name.clone(), find_tool(&builder.root, name).ok_or_else(missing)?);
-            }
-        }
+        let mut paths = find_tools(&builder.root, language)?;
         let mut version = Vec::new();
-        if let Some((name, args)) = language.version.split_first()
+        if let Some(name) = language.version.first()
             && let Some(path) = paths.get_mut(name)
         {
-            version = remembered(&builder.root, language, path, || {
-                let args = args.iter().map(OsString::from);
-                let argv = [path.clone().into()].into_iter().chain(args).collect();
-                let run = Tool::new(language, argv).run(builder)?;
-                if run.succeeded() {
-                    return Ok(run.stderr);
-                }
-                let cause = format!("`{name}` {} when asked for its version", run.ending());
-                Err(Diagnostic::new(cause).details(&text_of(&run.stderr)).help(help).into())
-            })?;
-            let text = String::from_utf8_lossy(&version);
-            if let Some(real) = text
-                .lines()
-                .next()
-                .filter(|line| Path::new(line).is_absolute())
-                .and_then(sys::find_tool)
-            {
+            version = version_of(builder, language, path)?;
+            if let Some(real) = tool_named_by(&version) {
                 *path = real;
             }
         }
-        // What a wrapper script or an unknown tool reads is unknown.
-        let reads_any = language.variables.is_empty() || paths.values().any(|tool| is_script(tool));
-        let is_read = |name| {
-            reads_any || environment::is_among(language.variables.iter().map(String::as_str), name)
-        };
-        let variables: Vec<_> =
-            environment::inherited().iter().filter(|(name, _)| is_read(name)).collect();
-        // The system's headers and libraries change when a package is installed.
-        let installed =
-            paths.values().map(PathBuf::as_path).chain(sys::PACKAGE_DATABASES.map(Path::new));
-        let stamps: Vec<_> = installed.map(|path| Stamp::of(path).ok()).collect();
         Ok(Self {
-            identity: Digest::of(&(
-                &version,
-                stamps,
-                variables,
-                &language.environment,
-                language.is_confined,
-            )),
+            identity: identity(language, &version, &paths),
             version: text_of(version),
-            about_modules: OnceLock::new(),
             paths,
+            about_modules: OnceLock::new(),
         })
     }
 
+    /// The path of the tool that one of the language's commands starts under this name.
     pub fn path_of(&self, name: &str) -> Option<OsString> {
         self.paths.get(name).map(OsString::from)
     }
+}
+
+/// Whether the language's tools can be found at all.
+pub fn is_installed(language: &Language) -> bool {
+    language.missing_tool().is_none()
+}
+
+/// Whether a file starts with `#!`.
+pub fn is_script(path: &Path) -> bool {
+    starts_with(path, b"#!")
+}
+
+/// Whether a file starts with these bytes. It does not if it cannot be read.
+pub fn starts_with<const N: usize>(path: &Path, expected: &[u8; N]) -> bool {
+    let Ok((mut file, _)) = open_plain(path) else { return false };
+    let mut start = [0; N];
+    file.read_exact(&mut start).is_ok() && start == *expected
+}
+
+fn find_tools(root: &Root, language: &Language) -> Result<ToolPaths> {
+    let mut paths = ToolPaths::new();
+    for command in [&language.compile, &language.run, &language.version] {
+        let Some(name) = command.first() else { continue };
+        // A placeholder such as `{program}` is no tool.
+        if name.contains('{') {
+            continue;
+        }
+        let Some(path) = find_tool(root, name) else {
+            return Err(fault(format!("`{name}` is not installed"), how_to_install(language)));
+        };
+        paths.insert(name.clone(), path);
+    }
+    Ok(paths)
 }
 
 /// Finds a tool on `PATH` or, if its name is a path such as `./build.sh`, from the root.
@@ -101,39 +99,76 @@ fn find_tool(root: &Root, name: &str) -> Option<PathBuf> {
     sys::find_tool(name)
 }
 
-/// Most tools are asked on every run: behind a shim, a version changes while no known file does.
-fn remembered(
-    root: &Root,
-    language: &Language,
-    tool: &Path,
-    ask: impl FnOnce() -> Result<Vec<u8>>,
-) -> Result<Vec<u8>> {
-    let files = family::of(language).files_behind_version(root, tool).filter(|_| !is_script(tool));
-    let Some(files) = files else { return ask() };
-    let stamps: Vec<_> =
-        files.iter().map(PathBuf::as_path).chain([tool]).map(|file| Stamp::of(file).ok()).collect();
+fn how_to_install(language: &Language) -> String {
+    match &language.install {
+        Some(help) => help.clone(),
+        None => format!("install it, or fix [languages.{}]", language.name),
+    }
+}
+
+/// The program whose path is the first line of a version. It is run in place of the one on `PATH`,
+/// which may be a slow shim.
+fn tool_named_by(version: &[u8]) -> Option<PathBuf> {
+    let text = String::from_utf8_lossy(version);
+    let first_line = text.lines().next()?;
+    if !Path::new(first_line).is_absolute() {
+        return None;
+    }
+    sys::find_tool(first_line)
+}
+
+/// Hashes the version, the tools' files and the variables that the tools read.
+fn identity(language: &Language, version: &[u8], paths: &ToolPaths) -> Digest {
+    // A wrapper script or an unknown tool may read any variable.
+    let reads_any = language.variables.is_empty() || paths.values().any(|tool| is_script(tool));
+    let is_read = |name| {
+        reads_any || environment::is_among(language.variables.iter().map(String::as_str), name)
+    };
+    let variables: Vec<_> =
+        environment::inherited().iter().filter(|(name, _)| is_read(name)).collect();
+
+    let mut stamps: Vec<_> = paths.values().map(|tool| Stamp::of(tool).ok()).collect();
+    // The system's headers and libraries change when a package is installed.
+    stamps.extend(sys::PACKAGE_DATABASES.map(|database| Stamp::of(database).ok()));
+    Digest::of(&(version, stamps, variables, &language.environment, language.is_confined))
+}
+
+/// What the `version` command prints, where `tool` is the path of its first word.
+///
+/// Most tools are asked on every run, since behind a shim a version changes while no known file
+/// does. The answer is remembered only if the family knows every file that decides it.
+fn version_of(builder: &Builder, language: &Language, tool: &Path) -> Result<Vec<u8>> {
+    let short_cuts = family::of(language).short_cuts;
+    let mut files = match short_cuts.files_behind_version(&builder.root, tool) {
+        Some(files) if !is_script(tool) => files,
+        _ => return ask_for_version(builder, language, tool),
+    };
+    files.push(tool.to_owned());
+    let stamps: Vec<_> = files.iter().map(|file| Stamp::of(file).ok()).collect();
     let question = Digest::of(&(&language.version, &language.environment, language.is_confined));
     let conditions = Digest::of(&(&stamps, environment::inherited()));
-    let record = root.cache().join(format!("version-{question}"));
-    if let Some((_, version)) =
-        cache::load::<(Digest, _)>(&record).filter(|known| known.0 == conditions)
+
+    let record = builder.root.cache().join(format!("version-{question}"));
+    if let Some((stored_conditions, version)) = cache::load::<(Digest, Vec<u8>)>(&record)
+        && stored_conditions == conditions
     {
         return Ok(version);
     }
-    let version = ask()?;
+    let version = ask_for_version(builder, language, tool)?;
     if stamps.iter().flatten().all(Stamp::is_settled) {
         let _ = cache::save(&record, &(conditions, &version));
     }
     Ok(version)
 }
 
-/// Whether the language's tools can be found at all.
-pub fn is_installed(language: &Language) -> bool {
-    language.missing_tool().is_none()
-}
-
-pub fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    open_plain(path)
-        .is_ok_and(|(mut file, _)| file.read_exact(&mut start).is_ok() && start == *b"#!")
+fn ask_for_version(builder: &Builder, language: &Language, tool: &Path) -> Result<Vec<u8>> {
+    let mut argv: Vec<_> = language.version.iter().map(OsString::from).collect();
+    argv[0] = tool.into();
+    let run = Tool::new(language, argv).run(builder)?;
+    if run.succeeded() {
+        return Ok(run.stderr);
+    }
+    let cause = format!("`{}` {} when asked for its version", language.version[0], run.ending());
+    let error = Diagnostic::new(cause).details(&text_of(&run.stderr));
+    Err(error.help(how_to_install(language)).into())
 }

@@ -1,29 +1,46 @@
-//! C and C++.
+//! C and C++, as GCC and Clang compile them.
 
 mod headers;
 pub mod precompile;
 mod stand_in;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Compile, Family, Libraries, LinkRequest, ReportReader};
-use crate::compile::inputs::{Clues, Inputs};
+use super::{
+    Compile, Family, InputFinder, Libraries, LinkRequest, Linker, ReportReader, ShortCuts, generic,
+};
+use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::compile::{Builder, Recipe, Toolchain};
 use crate::message::path_text;
 use crate::process::Run;
 use crate::shortcut::{self, Way};
 use crate::source::Source;
 
-pub struct C;
+pub const FAMILY: Family = Family {
+    local_flags: &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"],
+    judge_environment: &[("CPATH", ""), ("C_INCLUDE_PATH", ""), ("CPLUS_INCLUDE_PATH", "")],
+    report_readers: &[REPORT_READERS],
+    advice: advice_on_testlib,
+    linker: &C,
+    inputs: &C,
+    short_cuts: &C,
+    ..generic::FAMILY
+};
 
-impl Family for C {
-    fn local_flags(&self) -> &'static [&'static str] {
-        &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"]
-    }
+/// The address sanitizer reports an abort too, so it comes after all that can cause one.
+pub const REPORT_READERS: &[ReportReader] = &[
+    ("runtime error: ", undefined_behaviour),
+    ("\nError: ", misuse_of_container),
+    (": Assertion ", failed_assertion),
+    ("terminate called after throwing an instance of ", uncaught_exception),
+    ("ERROR: AddressSanitizer: ", memory_error),
+];
 
+struct C;
+
+impl Linker for C {
     fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
         if !compile.is_empty() && is_clang(&*request.builder.toolchain(request.language)?) {
             compile.push(stand_in::search_flag(&request.builder.root)?);
@@ -31,10 +48,22 @@ impl Family for C {
         Ok(None)
     }
 
-    fn for_linker(&self, compiler: &str, flag: String) -> Option<String> {
-        ["gcc", "g++", "clang"].iter().any(|name| compiler.contains(name)).then_some(flag)
+    fn pass_to_linker(&self, compiler: &str, flag: String) -> Option<String> {
+        let is_known = ["gcc", "g++", "clang"].iter().any(|name| compiler.contains(name));
+        is_known.then_some(flag)
     }
+}
 
+impl InputFinder for C {
+    fn find_inputs(&self, facts: &BuildFacts, inputs: &mut Inputs) {
+        let sources = &facts.recipe.source.files;
+        headers::find(facts.root(), sources, &facts.compile, facts.listed, inputs);
+        inputs.of_build.extend(precompile::inputs_of_header(facts.root(), facts.recipe));
+    }
+}
+
+impl ShortCuts for C {
+    /// Uses the precompiled header, if it is ready.
     fn compile(
         &self,
         builder: &Builder,
@@ -42,59 +71,13 @@ impl Family for C {
         folder: &Path,
         compile: Compile,
     ) -> Result<Run> {
-        let header = builder.headers.search_flag(builder, recipe);
+        let header_flag = precompile::search_flag(builder, recipe);
         let build = |way| match way {
-            Way::Quick => compile(folder, header.as_slice()),
+            Way::Quick => compile(folder, header_flag.as_slice()),
             Way::Plain => compile(folder, &[]),
         };
         let is_trusted = |run: &Result<Run>| !run.as_ref().is_ok_and(precompile::is_to_blame);
-        shortcut::attempt(Way::quick_if(header.is_some()), build, is_trusted)
-    }
-
-    fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
-        headers::find(
-            &clues.builder.root,
-            &clues.recipe.source.files,
-            &clues.command,
-            clues.listed,
-            inputs,
-        );
-        inputs.of_build.extend(precompile::inputs_of_header(&clues.builder.root, clues.recipe));
-    }
-
-    fn judge_environment(&self) -> &'static [(&'static str, &'static str)] {
-        &[("CPATH", ""), ("C_INCLUDE_PATH", ""), ("CPLUS_INCLUDE_PATH", "")]
-    }
-
-    fn advice(&self, source: &Source, complaint: &str) -> Option<String> {
-        let is_missing = ["testlib.h: No such file", "'testlib.h' file not found"]
-            .iter()
-            .any(|sign| complaint.contains(sign));
-        is_missing.then(|| {
-            format!(
-                "download it from https://github.com/MikeMirzayanov/testlib, and save it as {}",
-                path_text(source.folder().join("testlib.h"))
-            )
-        })
-    }
-
-    /// An abort is also reported by the address sanitizer, so that comes last.
-    fn report_readers(&self) -> Vec<ReportReader> {
-        vec![
-            ("runtime error: ", |rest| rest.lines().next().map(String::from)),
-            ("\nError: ", |rest| {
-                rest.split("\n\n").next().map(|text| text.trim_end_matches('.').to_owned())
-            }),
-            (": Assertion ", |rest| {
-                rest.lines().next().map(|text| format!("assertion {}", text.trim_end_matches('.')))
-            }),
-            ("terminate called after throwing an instance of ", |rest| {
-                rest.lines().next().map(|kind| format!("uncaught {kind}"))
-            }),
-            ("ERROR: AddressSanitizer: ", |rest| {
-                rest.split([' ', ':', '\n']).next().map(memory_error)
-            }),
-        ]
+        shortcut::attempt(Way::quick_if(header_flag.is_some()), build, is_trusted)
     }
 }
 
@@ -102,11 +85,44 @@ fn is_clang(toolchain: &Toolchain) -> bool {
     toolchain.version.contains("clang version")
 }
 
-fn memory_error(kind: &str) -> String {
-    match kind {
+/// Says where to get `testlib.h`, if that is what the compiler misses.
+fn advice_on_testlib(source: &Source, complaint: &str) -> Option<String> {
+    const SIGNS: [&str; 2] = ["testlib.h: No such file", "'testlib.h' file not found"];
+    if !SIGNS.iter().any(|sign| complaint.contains(sign)) {
+        return None;
+    }
+    let path = path_text(source.folder().join("testlib.h"));
+    Some(format!(
+        "download it from https://github.com/MikeMirzayanov/testlib, and save it as {path}"
+    ))
+}
+
+fn undefined_behaviour(report: &str) -> Option<String> {
+    report.lines().next().map(String::from)
+}
+
+/// The debug mode of GCC's library describes the misuse in the report's first paragraph.
+fn misuse_of_container(report: &str) -> Option<String> {
+    let paragraph = report.split("\n\n").next()?;
+    Some(paragraph.trim_end_matches('.').to_owned())
+}
+
+fn failed_assertion(report: &str) -> Option<String> {
+    let line = report.lines().next()?;
+    Some(format!("assertion {}", line.trim_end_matches('.')))
+}
+
+fn uncaught_exception(report: &str) -> Option<String> {
+    let kind = report.lines().next()?;
+    Some(format!("uncaught {kind}"))
+}
+
+fn memory_error(report: &str) -> Option<String> {
+    let words = match report.split([' ', ':', '\n']).next()? {
         "SEGV" => "invalid memory access".into(),
         "FPE" => "division by zero".into(),
         "ABRT" => "abort".into(),
-        _ => kind.replace('-', " "),
-    }
+        kind => kind.replace('-', " "),
+    };
+    Some(words)
 }

@@ -1,7 +1,12 @@
 //! Precompiles `bits/stdc++.h`, which is most of the cost of building a C++ solution.
 //!
 //! A detached process makes the header at low priority, when a contest starts or after a build that
-//! went without. Later builds with the same compiler and flags find it.
+//! went without. Later builds with the same compiler and flags find it. That process is this
+//! binary, started as:
+//!
+//! ```text
+//! judge __precompile ROOT FOLDER HEADER COMPILER FLAGS...
+//! ```
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -19,174 +24,232 @@ use crate::cache::{self, Digest, Tracked};
 use crate::compile::command::{DEPFILE, fill};
 use crate::compile::inputs::Inputs;
 use crate::compile::inputs::mentions::Mentions;
-use crate::compile::recipe::Recipe;
-use crate::compile::{Builder, Toolchain, depfile, paths, usable_from};
+use crate::compile::{Builder, Recipe, Toolchain, depfile, usable_from};
 use crate::files::{Root, SandboxPolicy, entries};
 use crate::process::{self, Cancel, Engine, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::sys::Stamp;
 
+/// The first argument of the detached process.
 const COMMAND: &str = "__precompile";
+/// This folder of the workspace has one folder for each precompiled header.
 const FOLDER: &str = ".judge/headers";
-/// Each is over 100 MB.
+/// The name of the [`Record`] in a header's folder.
+const RECORD: &str = "record";
+/// How many precompiled headers are kept. Each takes over 100 MB.
 const KEPT: usize = 3;
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
+/// How long it takes for a new file's stamp to be trusted.
+const SETTLING_TIME: Duration = Duration::from_millis(100);
 
-/// The arguments for each [`COMMAND`] that is to be started.
-#[derive(Default)]
-pub struct Wanted(Mutex<HashSet<Vec<OsString>>>);
+/// The headers that a request's builds went without.
+///
+/// Dropping this starts a detached process for each, unless the request was cancelled. They wait
+/// until then so that they disturb none of the request's times.
+pub struct PendingHeaders {
+    /// The arguments of each process.
+    commands: Mutex<HashSet<Vec<OsString>>>,
+    cancel: Cancel,
+}
 
-/// Its paths are absolute, so that it means the same to a process in any folder.
+impl PendingHeaders {
+    pub fn new(cancel: &Cancel) -> Self {
+        Self { commands: Mutex::default(), cancel: cancel.clone() }
+    }
+
+    fn add(&self, command: Vec<OsString>) {
+        self.commands.lock().expect("no thread panics").insert(command);
+    }
+}
+
+impl Drop for PendingHeaders {
+    fn drop(&mut self) {
+        if self.cancel.is_set() {
+            return;
+        }
+        for command in self.commands.lock().expect("no thread panics").drain() {
+            let _ = process::detach(&command);
+        }
+    }
+}
+
+/// What a precompiled header was made from, and its own files. The paths are absolute, so that they
+/// mean the same to a process in any folder.
 #[derive(Serialize, Deserialize)]
 struct Record {
     read: Tracked,
     made: Tracked,
 }
 
-impl Wanted {
-    /// The flag that makes the compiler use the header, if it is ready. Otherwise it is ordered.
-    pub fn search_flag(&self, builder: &Builder, recipe: &Recipe) -> Option<OsString> {
-        let header = recipe.source.language.precompile.as_deref()?;
-        let source = String::from_utf8_lossy(&recipe.contents[0]);
-        (recipe.follows_each_edit() && starts_by_including(&source, header)).then_some(())?;
-        let folder =
-            self.order(builder, &recipe.source.language, &recipe.compile, &recipe.toolchain)?;
-        Some(format!("-I{}", paths::from_root(&builder.root, &folder).display()).into())
+/// The flag that makes a build use the precompiled header. A header that would help but is not
+/// ready is ordered for next time.
+pub fn search_flag(builder: &Builder, recipe: &Recipe) -> Option<OsString> {
+    let language = &recipe.source.language;
+    let header = language.precompile.as_deref()?;
+    let source = String::from_utf8_lossy(&recipe.contents[0]);
+    if !recipe.follows_each_edit() || !starts_by_including(&source, header) {
+        return None;
     }
+    let folder = find_or_order(builder, header, &recipe.compile, &recipe.toolchain)?;
+    Some(format!("-I{}", folder.display()).into())
+}
 
-    /// Returns the header's folder instead, if it is ready.
-    pub fn order(
-        &self,
-        builder: &Builder,
-        language: &Language,
-        compile: &[String],
-        toolchain: &Toolchain,
-    ) -> Option<PathBuf> {
-        let (header, folder) =
-            (language.precompile.as_deref()?, folder_for(&builder.root, compile, toolchain));
-        // Clang looks for a precompiled header only where it is told to include one.
-        if super::is_clang(toolchain) {
-            return None;
-        }
-        if cache::load::<Record>(&folder.join("record"))
-            .is_some_and(|record| record.read.recheck().and(record.made.recheck()).is_some())
-        {
-            return Some(folder);
-        }
-        let folder = paths::from_root(&builder.root, &folder);
-        let (wrapper, output) = (folder.join(header), folder.join(format!("{header}.gch")));
-        let mut command = vec![
-            COMMAND.into(),
-            builder.root.absolute().into(),
-            folder.into(),
-            header.into(),
-            toolchain.path_of(compile.first()?)?,
-        ];
-        for word in &compile[1..] {
-            match word.as_str() {
-                "{source}" | "{sources}" => command.extend(
-                    ["-c", "-x", "c++-header"]
-                        .map(OsString::from)
-                        .into_iter()
-                        .chain([wrapper.clone().into()]),
-                ),
-                word => command.push(fill(
-                    word,
-                    &[(
-                        "{program}",
-                        usable_from(
-                            builder.root.absolute(),
-                            &builder.root.absolute().join(&output),
-                        )
-                        .as_ref(),
-                    )],
-                )),
-            }
-        }
-        self.0.lock().expect("no thread panics").insert(command);
-        None
-    }
-
-    pub fn start_building(&self) {
-        for command in self.0.lock().expect("no thread panics").drain() {
-            let _ = process::detach(&command);
-        }
+/// Orders the header that a language's ordinary local builds will want, unless it is ready.
+pub fn order_for_local_builds(builder: &Builder, language: &Language) {
+    if let Some(header) = &language.precompile
+        && let Ok(toolchain) = builder.toolchain(language)
+    {
+        let compile = [&language.compile[..], &language.local].concat();
+        find_or_order(builder, header, &compile, &toolchain);
     }
 }
 
-/// A compiler lists nothing of what went into a precompiled header.
+/// Returns the header's folder, as a path from the root, if the header is ready. If it is not, it
+/// joins the [`PendingHeaders`].
+fn find_or_order(
+    builder: &Builder,
+    header: &str,
+    compile: &[String],
+    toolchain: &Toolchain,
+) -> Option<PathBuf> {
+    // Clang looks for a precompiled header only where it is told to include one.
+    if super::is_clang(toolchain) {
+        return None;
+    }
+    let root = &builder.root;
+    let folder = folder_for(root, compile, toolchain);
+    if let Some(record) = load_record(root, &folder)
+        && record.read.recheck().is_some()
+        && record.made.recheck().is_some()
+    {
+        return Some(folder);
+    }
+
+    let (compiler, flags) = compile.split_first()?;
+    let output = root.absolute().join(&folder).join(format!("{header}.gch"));
+    let output = usable_from(root.absolute(), &output);
+    let mut command = vec![
+        COMMAND.into(),
+        root.absolute().into(),
+        folder.clone().into(),
+        header.into(),
+        toolchain.path_of(compiler)?,
+    ];
+    for word in flags {
+        if word == "{source}" || word == "{sources}" {
+            command.extend(["-c", "-x", "c++-header"].map(OsString::from));
+            command.push(folder.join(header).into());
+        } else {
+            command.push(fill(word, &[("{program}", output.as_ref())]));
+        }
+    }
+    builder.families.headers.add(command);
+    None
+}
+
+/// What went into the precompiled header that a recipe may have used. A compiler lists none of it.
 pub fn inputs_of_header(root: &Root, recipe: &Recipe) -> Vec<PathBuf> {
-    let record = recipe.source.language.precompile.as_ref().and_then(|_| {
-        cache::load::<Record>(&folder_for(root, &recipe.compile, &recipe.toolchain).join("record"))
-    });
+    if recipe.source.language.precompile.is_none() {
+        return Vec::new();
+    }
+    let folder = folder_for(root, &recipe.compile, &recipe.toolchain);
+    let Some(record) = load_record(root, &folder) else { return Vec::new() };
     let respell = |path: &Path| root.join(path.strip_prefix(root.absolute()).unwrap_or(path));
-    record.iter().flat_map(|record| record.read.paths().map(respell)).collect()
+    record.read.paths().map(respell).collect()
 }
 
+/// The folder of the header for this command and compiler, as a path from the root.
 fn folder_for(root: &Root, compile: &[String], toolchain: &Toolchain) -> PathBuf {
-    root.join(FOLDER)
-        .join(Digest::of(&(compile, toolchain.identity, root.absolute().as_os_str())).to_string())
+    let key = Digest::of(&(compile, toolchain.identity, root.absolute().as_os_str()));
+    Path::new(FOLDER).join(key.to_string())
+}
+
+fn load_record(root: &Root, folder: &Path) -> Option<Record> {
+    cache::load(&root.join(folder).join(RECORD))
 }
 
 /// Whether a build that used the header should be tried again without it.
 pub fn is_to_blame(run: &Run) -> bool {
+    const SIGNS: [&str; 4] = ["PCH", ".gch", "precompiled", "internal compiler error"];
     let text = String::from_utf8_lossy(&run.stderr);
-    !run.succeeded()
-        && ["PCH", ".gch", "precompiled", "internal compiler error"]
-            .iter()
-            .any(|word| text.contains(word))
+    !run.succeeded() && SIGNS.iter().any(|sign| text.contains(sign))
 }
 
-/// A `#pragma` or `#define` before the include could change what the header means.
+/// Whether a source's first directive includes the header. A `#pragma` or a `#define` before it
+/// could change what the header means.
 fn starts_by_including(source: &str, header: &str) -> bool {
-    let first = source
-        .lines()
-        .map(str::trim)
-        .find(|line| line.starts_with('#'))
-        .unwrap_or_default()
-        .replace(' ', "");
-    first
-        .strip_prefix("#include")
-        .and_then(|rest| rest.get(1..))
-        .is_some_and(|rest| rest.starts_with(header))
+    let Some(directive) = source.lines().map(str::trim).find(|line| line.starts_with('#')) else {
+        return false;
+    };
+    let directive = directive.replace(' ', "");
+    let Some(argument) = directive.strip_prefix("#include") else { return false };
+    // The argument starts with `<` or `"`.
+    argument.get(1..).is_some_and(|name| name.starts_with(header))
 }
 
-/// The detached process's `main`. Returns `None` at once in any other.
+/// The detached process's `main`. In any other process it returns `None` at once.
 pub fn serve_if_asked() -> Option<ExitCode> {
     let args: Vec<_> = std::env::args_os().collect();
     let [_, command, root, folder, header, argv @ ..] = &args[..] else { return None };
-    let (folder, header) = (Path::new(folder), header.to_str()?);
-    let is_asked =
-        command == COMMAND && folder.parent() == Some(Path::new(FOLDER)) && !argv.is_empty();
-    is_asked.then(|| {
-        build(root.as_ref(), folder, header, argv.to_vec())
-            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-    })
+    let folder = Path::new(folder);
+    if command != COMMAND || folder.parent() != Some(Path::new(FOLDER)) || argv.is_empty() {
+        return None;
+    }
+    match build(Path::new(root), folder, header.to_str()?, argv.to_vec()) {
+        Ok(()) => Some(ExitCode::SUCCESS),
+        Err(_) => Some(ExitCode::FAILURE),
+    }
 }
 
+/// Precompiles `header` into `folder` by running `argv`, and then writes its record.
 fn build(root: &Path, folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
-    let root = &Root::at(root, SandboxPolicy::default())?.enter()?;
-    // If the cache has been cleaned meanwhile, it stays so.
+    let root = Root::at(root, SandboxPolicy::default())?.enter()?;
+    let flags = argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let command = Mentions::in_words_at(&root, flags);
+
+    // If the cache has been cleaned meanwhile, it stays so: this makes no missing parent.
     let _ = fs::create_dir(FOLDER);
-    let turn = File::create(Path::new(FOLDER).join("lock"))?;
-    turn.try_lock()?;
-    let mut others: Vec<PathBuf> =
-        entries(FOLDER).into_iter().filter(|path| path.is_dir()).collect();
-    others.sort_by_key(|other| other.metadata().and_then(|metadata| metadata.modified()).ok());
-    for old in others.iter().rev().skip(KEPT - 1) {
-        fs::remove_dir_all(old)?;
-    }
+    let lock = File::create(Path::new(FOLDER).join("lock"))?;
+    lock.try_lock()?;
+    remove_oldest()?;
 
     // Where the compiler cannot use the precompiled form, this leads it on to the real header.
-    let wrapper = folder.join(header);
-    fs::create_dir_all(wrapper.parent().unwrap_or(folder))?;
-    fs::write(&wrapper, format!("#include_next <{header}>\n"))?;
-    let (started, list) = (Stamp::of(&wrapper)?, folder.join(DEPFILE));
-    let command = Mentions::in_words_at(
-        root,
-        argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned()),
-    );
+    let forwarder = folder.join(header);
+    fs::create_dir_all(forwarder.parent().unwrap_or(folder))?;
+    fs::write(&forwarder, format!("#include_next <{header}>\n"))?;
+    let started = Stamp::of(&forwarder)?;
+    let list = folder.join(DEPFILE);
     argv.extend(["-MD".into(), "-MF".into(), list.clone().into()]);
+    run_compiler(&root, argv)?;
+    // Until its stamp has settled, every check of the header would have to read all of it.
+    std::thread::sleep(SETTLING_TIME);
+
+    let listed = depfile::read(&root, &list).context("the compiler listed nothing")?.files;
+    let mut inputs = Inputs::default();
+    inputs.of_build.extend(command.files.iter().cloned());
+    headers::find(&root, &[], &command, &listed, &mut inputs);
+    inputs.of_build.retain(|path| !path.starts_with(FOLDER));
+
+    let absolute = |path: PathBuf| root.absolute().join(path);
+    let record = Record {
+        read: Tracked::take_as_of(inputs.of_build.into_iter().map(absolute), &started),
+        made: Tracked::take([folder.join(format!("{header}.gch")), forwarder].map(absolute)),
+    };
+    Ok(cache::save(&folder.join(RECORD), &record)?)
+}
+
+/// Makes room for one more header.
+fn remove_oldest() -> Result<()> {
+    let mut folders = entries(FOLDER);
+    folders.retain(|path| path.is_dir());
+    folders.sort_by_key(|folder| folder.metadata().and_then(|metadata| metadata.modified()).ok());
+    for old in folders.iter().rev().skip(KEPT - 1) {
+        fs::remove_dir_all(old)?;
+    }
+    Ok(())
+}
+
+fn run_compiler(root: &Root, argv: Vec<OsString>) -> Result<()> {
     let job = Job {
         argv,
         folder: root.absolute().into(),
@@ -195,19 +258,8 @@ fn build(root: &Path, folder: &Path, header: &str, mut argv: Vec<OsString>) -> R
         stderr_file: None,
         limits: Limits::for_compiler(LONGEST_BUILD),
     };
-    ensure!(
-        Engine::new(None).executor(Cancel::default()).run(job, Streams::default())?.succeeded(),
-        "the compiler failed"
-    );
-    // Until its stamp has settled, every check of the header would have to read all of it.
-    std::thread::sleep(Duration::from_millis(100));
-    let mut inputs = Inputs::default();
-    let listed = depfile::read(root, &list).context("the compiler listed nothing")?.files;
-    inputs.of_build.extend(command.files.iter().cloned());
-    headers::find(root, &[], &command, &listed, &mut inputs);
-    inputs.of_build.retain(|path| !path.starts_with(FOLDER) && *path != wrapper);
-    let absolute = |path: PathBuf| root.absolute().join(path);
-    let read = Tracked::take_as_of(inputs.of_build.into_iter().map(absolute), &started);
-    let made = Tracked::take([folder.join(format!("{header}.gch")), wrapper].map(absolute));
-    Ok(cache::save(&folder.join("record"), &Record { read, made })?)
+    let executor = Engine::new(None).executor(Cancel::default());
+    let run = executor.run(job, Streams::default())?;
+    ensure!(run.succeeded(), "the compiler failed");
+    Ok(())
 }

@@ -1,93 +1,106 @@
-//! Python.
+//! Python, whose modules are found by reading the `import` statements of a source.
 
 pub mod imports;
 mod interpreter;
 pub mod statements;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::libraries::ModuleSearch;
-use super::{Family, LinkRequest, Module};
-use crate::compile::inputs::{Clues, Inputs, libraries};
+use super::{Family, InputFinder, Layout, LinkRequest, Module, ShortCuts, generic};
+use crate::compile::inputs::libraries::{self, ModuleSearch};
+use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::process::environment;
 use crate::settings::Language;
 use interpreter::Interpreter;
 
+/// A source with one of these may load modules that its `import` statements do not name.
 const DYNAMIC_IMPORTS: [&str; 6] =
     ["sys.path", "importlib", "__import__", "runpy", "addsitedir", "import path"];
+/// The interpreter does this by itself when it starts.
+const IMPORTS_AT_START: &[u8] = b"import sitecustomize, usercustomize";
 
-pub struct Python;
+pub(super) const FAMILY: Family = Family {
+    judge_environment: &[("PYTHONPATH", "")],
+    layout: &Python,
+    inputs: &Python,
+    short_cuts: &Python,
+    ..generic::FAMILY
+};
 
-impl Family for Python {
+struct Python;
+
+impl Layout for Python {
     fn modules(&self, request: &LinkRequest) -> Result<Vec<Module>> {
         let imported = imports::find(request, None)?;
         request.builder.note_files(request.source, imported.looked_for);
-        let copy = |module: imports::Module| {
-            let original = module.file?;
-            let name = original.strip_prefix(module.root).ok()?.to_owned();
-            Some(Module { original, name, content: module.text.into() })
-        };
-        Ok(imported.modules.into_values().filter_map(copy).collect())
+        Ok(imported.modules.into_values().filter_map(copy_of).collect())
     }
 
+    /// The solution is whatever the grader imports that the interpreter does not have.
     fn names_for_solution(&self, request: &LinkRequest, grader: &[u8]) -> Vec<String> {
-        let (text, interpreter) =
-            (String::from_utf8_lossy(grader), Interpreter::ask(request.builder, request.language));
-        let is_installed =
-            |name: &str| interpreter.folders().any(|folder| folder.join(name).is_dir());
-        let imported =
-            statements::imports(&statements::split(&text)).into_iter().map(|import| import.module);
-        imported
-            .filter(|name| {
-                !name.contains('.') && !interpreter.is_standard(name) && !is_installed(name)
-            })
+        let text = String::from_utf8_lossy(grader);
+        let interpreter = Interpreter::ask(request.builder, request.language);
+        let is_the_interpreters = |name: &str| {
+            interpreter.is_standard(name)
+                || interpreter.folders().any(|folder| folder.join(name).is_dir())
+        };
+        statements::imports(&statements::split(&text))
+            .into_iter()
+            .map(|import| import.module)
+            .filter(|name| !name.contains('.') && !is_the_interpreters(name))
             .collect()
     }
+}
 
+impl InputFinder for Python {
+    fn find_inputs(&self, facts: &BuildFacts, inputs: &mut Inputs) {
+        let language = facts.language();
+        let mut folders = BTreeSet::from_iter(environment::paths_in("PYTHONPATH"));
+        if let Some(stated) = language.environment.get("PYTHONPATH") {
+            folders.extend(std::env::split_paths(stated));
+        }
+        folders.extend(facts.run.folders.iter().cloned());
+        folders.extend(Interpreter::ask(facts.builder, language).folders());
+        // A program runs in an empty folder, where a relative path leads to no module.
+        let folders = folders.into_iter().filter(|folder| folder.is_absolute()).collect();
+
+        let search = ModuleSearch {
+            names: imported_names,
+            hides_imports: |source| DYNAMIC_IMPORTS.iter().any(|sign| source.contains(sign)),
+            is_managed: interpreter::is_managed,
+            ..ModuleSearch::new(facts.root(), language, folders)
+        };
+        let mut texts = facts.recipe.texts();
+        texts.push(IMPORTS_AT_START.to_vec());
+        search.run(&texts, inputs);
+    }
+}
+
+impl ShortCuts for Python {
     fn fork_server(&self, language: &Language) -> Option<[&'static str; 2]> {
         interpreter::name(language)?;
         Some(["-c", include_str!("../../../../assets/fork_server.py")])
     }
-
-    fn judge_environment(&self) -> &'static [(&'static str, &'static str)] {
-        &[("PYTHONPATH", "")]
-    }
-
-    fn find_inputs(&self, clues: &Clues, run_folders: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
-        let language = &clues.recipe.source.language;
-        let stated =
-            language.environment.get("PYTHONPATH").into_iter().flat_map(std::env::split_paths);
-        let folders = environment::paths_in("PYTHONPATH")
-            .into_iter()
-            .chain(stated)
-            .chain(run_folders.iter().cloned());
-        let folders: BTreeSet<_> = folders
-            .chain(Interpreter::ask(clues.builder, language).folders())
-            .filter(|folder| folder.is_absolute())
-            .collect();
-        let search = ModuleSearch {
-            root: &clues.builder.root,
-            language,
-            folders: folders.into_iter().collect(),
-            compiled: None,
-            names: imported_names,
-            hides_imports: |source| DYNAMIC_IMPORTS.iter().any(|sign| source.contains(sign)),
-            is_managed: interpreter::is_managed,
-        };
-        let at_start = b"import sitecustomize, usercustomize".to_vec();
-        search.run(&[clues.recipe.texts(), vec![at_start]].concat(), inputs);
-    }
 }
 
+/// The file to copy for an imported module. A package without `__init__.py` has none.
+fn copy_of(module: imports::Module) -> Option<Module> {
+    let original = module.file?;
+    let name = original.strip_prefix(module.root).ok()?.to_owned();
+    Some(Module { original, name, content: module.text.into() })
+}
+
+/// The words of each line that has `import` in it, and of the lines that continue it.
 fn imported_names(source: &str) -> Vec<&str> {
+    let mut names = Vec::new();
     let mut is_continued = false;
-    let mut is_import = |line: &&str| {
-        let is_import = is_continued || line.contains("import");
-        is_continued = is_import && line.ends_with('\\');
-        is_import
-    };
-    source.lines().filter(&mut is_import).flat_map(libraries::words).collect()
+    for line in source.lines() {
+        if is_continued || line.contains("import") {
+            names.extend(libraries::words(line));
+            is_continued = line.ends_with('\\');
+        }
+    }
+    names
 }

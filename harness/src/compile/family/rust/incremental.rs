@@ -8,95 +8,138 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use anyhow::Result;
+
 use crate::cache::{self, Digest};
+use crate::compile::family::Compile;
 use crate::compile::{Builder, Recipe};
 use crate::files::entries;
 use crate::process::{Exit, Run};
 use crate::sys::Stamp;
 
+/// This folder of the workspace has one folder for each [`IncrementalCache`].
 const FOLDER: &str = ".judge/incremental";
-/// Each takes about 5 MB. No command starts more, since a first build is slower this way.
+/// How many solutions keep a cache, of about 5 MB each. No request builds more than this many
+/// incrementally, since a first build is slower that way.
 const KEPT: usize = 8;
 
-/// How many builds of this command have asked for a [`State`].
+/// How many of a request's builds have asked to be incremental.
 #[derive(Default)]
-pub struct Started(AtomicUsize);
+pub struct IncrementalCount(AtomicUsize);
 
-/// What rustc remembers of one solution. Only one build has it at a time.
-pub struct State {
-    folder: PathBuf,
-    _lock: File,
+/// Builds incrementally into `folder`. Returns `None` if the build has to be made from scratch.
+pub fn build(
+    builder: &Builder,
+    recipe: &Recipe,
+    folder: &Path,
+    compile: Compile,
+) -> Result<Option<Run>> {
+    let IncrementalCount(count) = &builder.families.rust.incremental_count;
+    if count.fetch_add(1, Relaxed) >= KEPT {
+        return Ok(None);
+    }
+    let Some(cache) = IncrementalCache::open(builder, recipe) else { return Ok(None) };
+    let output = builder.root.absolute().join(cache.output());
+    let run = compile(&output, &[cache.flag()])?;
+    if may_be_due_to_cache(&run) || cache.finish(folder).is_err() {
+        return Ok(None);
+    }
+    Ok(Some(run))
 }
 
-impl State {
-    pub fn take(builder: &Builder, recipe: &Recipe) -> Option<Self> {
-        if builder.incremental.0.fetch_add(1, Relaxed) >= KEPT {
-            return None;
-        }
-        let key =
-            Digest::of(&(recipe.source.path.to_str()?, &recipe.compile, recipe.toolchain.identity));
-        let folder = builder.root.join(FOLDER).join(key.to_string());
+/// Whether rustc crashed, or failed in a way that a damaged cache could explain.
+fn may_be_due_to_cache(run: &Run) -> bool {
+    const SIGNS: [&str; 3] = ["internal compiler error", "incremental", "linking with"];
+    let text = String::from_utf8_lossy(&run.stderr);
+    let has_sign = SIGNS.iter().any(|sign| text.contains(sign));
+    let has_crashed = !matches!(run.exit, Exit::Code(0 | 1));
+    run.stopped.is_none() && (has_sign || has_crashed)
+}
+
+/// What rustc remembers of one solution. Only one build has it at a time.
+struct IncrementalCache {
+    folder: PathBuf,
+    lock: File,
+}
+
+impl IncrementalCache {
+    /// Returns `None` if another build has the cache, or if it cannot be made.
+    fn open(builder: &Builder, recipe: &Recipe) -> Option<Self> {
+        let source = recipe.source.path.to_str()?;
+        let key = Digest::of(&(source, &recipe.compile, recipe.toolchain.identity));
+        let all_caches = builder.root.join(FOLDER);
+        let folder = all_caches.join(key.to_string());
         let is_new = !folder.exists();
         fs::create_dir_all(&folder).ok()?;
-        let state = Self::lock(folder).ok()?;
+        let opened = Self::lock(folder).ok()?;
         if is_new {
-            remove_oldest(&builder.root.join(FOLDER));
+            remove_oldest(&all_caches);
         }
         // rustc would link a damaged object file without a look.
-        if cache::load(&state.folder.join("record")) != Some(state.stamps()) {
-            let _ = fs::remove_dir_all(state.folder.join("state"));
+        if cache::load(&opened.record()) != Some(opened.digest_of_stamps()) {
+            let _ = fs::remove_dir_all(opened.state());
         }
-        let _ = fs::remove_dir_all(state.output());
-        fs::create_dir(state.output()).ok().map(|()| state)
+        let _ = fs::remove_dir_all(opened.output());
+        fs::create_dir(opened.output()).ok()?;
+        Some(opened)
     }
 
     fn lock(folder: PathBuf) -> io::Result<Self> {
         let lock = File::create(folder.join("lock"))?;
         lock.try_lock()?;
-        Ok(Self { folder, _lock: lock })
+        Ok(Self { folder, lock })
     }
 
-    fn into_folder(self) -> PathBuf {
-        self.folder
+    /// The folder in which rustc keeps its work.
+    fn state(&self) -> PathBuf {
+        self.folder.join("state")
     }
 
-    /// rustc starts over whenever the path of its output changes.
-    pub fn output(&self) -> PathBuf {
+    /// The file that holds [`Self::digest_of_stamps`] as the last build left it.
+    fn record(&self) -> PathBuf {
+        self.folder.join("record")
+    }
+
+    /// The folder to build into. It is always the same, because rustc starts over whenever the path
+    /// of its output changes.
+    fn output(&self) -> PathBuf {
         self.folder.join("output")
     }
 
-    pub fn flag(&self) -> OsString {
-        format!("-Cincremental={}", self.folder.join("state").display()).into()
+    fn flag(&self) -> OsString {
+        format!("-Cincremental={}", self.state().display()).into()
     }
 
-    /// Moves the output to `build`. Fails if the run has to be made again without this state.
-    pub fn finish(self, run: &Run, build: &Path) -> io::Result<()> {
-        let text = String::from_utf8_lossy(&run.stderr);
-        let is_suspect = ["internal compiler error", "incremental", "linking with"]
-            .iter()
-            .any(|sign| text.contains(sign));
-        if run.stopped.is_none() && (is_suspect || !matches!(run.exit, Exit::Code(0 | 1))) {
-            return Err(io::ErrorKind::InvalidData.into());
+    /// Notes how rustc has left its work, and moves the output to the folder `build`.
+    fn finish(self, build: &Path) -> io::Result<()> {
+        cache::save(&self.record(), &self.digest_of_stamps())?;
+        for file in entries(self.output()) {
+            fs::rename(&file, build.join(file.file_name().unwrap_or_default()))?;
         }
-        cache::save(&self.folder.join("record"), &self.stamps())?;
-        entries(self.output())
-            .iter()
-            .try_for_each(|file| fs::rename(file, build.join(file.file_name().unwrap_or_default())))
+        Ok(())
     }
 
-    fn stamps(&self) -> Digest {
-        let files = walkdir::WalkDir::new(self.folder.join("state")).sort_by_file_name();
-        let stamps = files.into_iter().flatten().map(|file| Stamp::of(file.path()).ok());
-        Digest::of(&stamps.collect::<Vec<_>>())
+    fn digest_of_stamps(&self) -> Digest {
+        let files = walkdir::WalkDir::new(self.state()).sort_by_file_name().into_iter().flatten();
+        let stamps: Vec<_> = files.map(|file| Stamp::of(file.path()).ok()).collect();
+        Digest::of(&stamps)
+    }
+
+    fn remove(self) {
+        let _ = fs::remove_dir_all(self.state());
+        // Windows cannot remove a folder that has an open file in it.
+        drop(self.lock);
+        let _ = fs::remove_dir_all(self.folder);
     }
 }
 
-fn remove_oldest(states: &Path) {
-    let mut folders = entries(states);
+/// Removes all but the newest caches, except for those that are in use.
+fn remove_oldest(all_caches: &Path) {
+    let mut folders = entries(all_caches);
     folders.sort_by_cached_key(|folder| folder.metadata().and_then(|found| found.modified()).ok());
-    for unused in folders.into_iter().rev().skip(KEPT).flat_map(State::lock) {
-        // On Windows, a folder cannot be removed round an open file.
-        let _ = fs::remove_dir_all(unused.folder.join("state"));
-        let _ = fs::remove_dir_all(unused.into_folder());
+    for folder in folders.into_iter().rev().skip(KEPT) {
+        if let Ok(unused) = IncrementalCache::lock(folder) {
+            unused.remove();
+        }
     }
 }

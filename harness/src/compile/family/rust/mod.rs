@@ -1,32 +1,63 @@
-//! Rust.
+//! Rust. A solution is compiled by `rustc` alone, and Cargo only builds the crates that it uses.
 
 pub mod cargo;
 pub mod crates;
 pub mod graph;
-pub mod incremental;
+mod incremental;
+mod manifest;
 mod modules;
 mod rustup;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::{Compile, Family, Libraries, LinkRequest, ReportReader};
-use crate::compile::inputs::{Clues, Inputs};
+use super::{
+    Compile, Editions, Family, InputFinder, Layout, Libraries, LinkRequest, Linker, ReportReader,
+    ShortCuts, generic,
+};
+use crate::cache::Tracked;
+use crate::compile::inputs::{BuildFacts, Inputs};
+use crate::compile::once::{Once, OnceEach};
 use crate::compile::{Builder, JudgeSetup, Recipe};
 use crate::files::Root;
 use crate::process::Run;
 use crate::settings::Language;
 use crate::shortcut::{self, Way};
+use crates::Crates;
+use incremental::IncrementalCount;
+use manifest::Manifest;
 
-pub struct Rust;
+pub(super) const FAMILY: Family = Family {
+    local_flags: &["--cfg", "--edition"],
+    backtrace_environment: &[("RUST_BACKTRACE", "1")],
+    stderr_boilerplate: Some("note: run with `RUST_BACKTRACE"),
+    report_readers: &[REPORT_READERS],
+    linker: &Rust,
+    layout: &Rust,
+    inputs: &Rust,
+    short_cuts: &Rust,
+    editions: &Rust,
+    ..generic::FAMILY
+};
 
-impl Family for Rust {
-    fn local_flags(&self) -> &'static [&'static str] {
-        &["--cfg", "--edition"]
-    }
+pub(super) const REPORT_READERS: &[ReportReader] = &[("panicked at ", panic_in_words)];
 
+/// What one request's Rust builds share.
+#[derive(Default)]
+pub(super) struct State {
+    manifest: Once<Manifest>,
+    /// The manifest's file as it was before it was read, so that `watch` sees any later edit.
+    manifest_file: OnceLock<Arc<[Tracked]>>,
+    /// The crates that have been built, by the folder that they were built in.
+    crates: OnceEach<PathBuf, Crates>,
+    incremental_count: IncrementalCount,
+}
+
+struct Rust;
+
+impl Linker for Rust {
     fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
         if request.language.name != "rust" && !compile.iter().any(is_rustc) {
             return Ok(None);
@@ -34,12 +65,50 @@ impl Family for Rust {
         crates::link(request, compile)
     }
 
-    fn for_linker(&self, compiler: &str, flag: String) -> Option<String> {
+    fn pass_to_linker(&self, compiler: &str, flag: String) -> Option<String> {
         is_rustc(compiler).then(|| format!("-Clink-arg={flag}"))
     }
+}
 
-    fn files_behind_version(&self, root: &Root, tool: &Path) -> Option<Vec<PathBuf>> {
-        is_rustc(tool).then(|| rustup::deciding_files(root, tool))?
+impl Layout for Rust {
+    /// The solution is one of the modules that the grader declares.
+    fn names_for_solution(&self, _: &LinkRequest, grader: &[u8]) -> Vec<String> {
+        let text = String::from_utf8_lossy(grader);
+        text.lines().flat_map(modules::declared_in).map(String::from).collect()
+    }
+}
+
+impl InputFinder for Rust {
+    fn find_inputs(&self, facts: &BuildFacts, inputs: &mut Inputs) {
+        let sources = &facts.recipe.source.files;
+        for file in facts.listed {
+            let is_code = file.extension().is_some_and(|extension| extension == "rs");
+            if is_code && !sources.contains(file) {
+                inputs.of_build.insert(other_place_of_module(file));
+            }
+        }
+        if facts.listed.is_empty() || facts.attempt.has_failed {
+            modules::guess(sources, inputs);
+        }
+    }
+}
+
+impl ShortCuts for Rust {
+    /// Builds incrementally where that may be done, and again from scratch if that goes wrong.
+    fn compile(
+        &self,
+        builder: &Builder,
+        recipe: &Recipe,
+        folder: &Path,
+        compile: Compile,
+    ) -> Result<Run> {
+        let build = |way| match way {
+            Way::Quick => incremental::build(builder, recipe, folder, compile),
+            Way::Plain => compile(folder, &[]).map(Some),
+        };
+        let first = Way::quick_if(self.may_be_incremental(recipe));
+        let run = shortcut::attempt(first, build, |run| !matches!(run, Ok(None)))?;
+        Ok(run.expect("the plain way always gives a run"))
     }
 
     fn may_be_incremental(&self, recipe: &Recipe) -> bool {
@@ -50,95 +119,54 @@ impl Family for Rust {
             && !recipe.compile.iter().any(|word| word.contains("incremental"))
     }
 
-    fn compile(
-        &self,
-        builder: &Builder,
-        recipe: &Recipe,
-        folder: &Path,
-        compile: Compile,
-    ) -> Result<Run> {
-        let build = |way| -> Result<Option<Run>> {
-            if way == Way::Plain {
-                return compile(folder, &[]).map(Some);
-            }
-            let Some(state) = incremental::State::take(builder, recipe) else { return Ok(None) };
-            let run = compile(&builder.root.absolute().join(state.output()), &[state.flag()])?;
-            Ok(state.finish(&run, folder).is_ok().then_some(run))
-        };
-        let first = Way::quick_if(self.may_be_incremental(recipe));
-        let run = shortcut::attempt(first, build, |run| !matches!(run, Ok(None)))?;
-        Ok(run.expect("the plain way always gives a run"))
-    }
-
-    fn find_inputs(&self, clues: &Clues, _: &BTreeSet<PathBuf>, inputs: &mut Inputs) {
-        // A module may be `NAME.rs` or `NAME/mod.rs`, and both together are an error.
-        for file in clues.listed.iter().filter(|file| {
-            file.extension().is_some_and(|own| own == "rs")
-                && !clues.recipe.source.files.contains(file)
-        }) {
-            inputs.of_build.insert(match file.parent().filter(|_| file.ends_with("mod.rs")) {
-                Some(folder) => folder.with_extension("rs"),
-                None => file.with_extension("").join("mod.rs"),
-            });
+    fn files_behind_version(&self, root: &Root, tool: &Path) -> Option<Vec<PathBuf>> {
+        if !is_rustc(tool) {
+            return None;
         }
-        if clues.listed.is_empty() || clues.has_failed {
-            modules::guess(&clues.recipe.source.files, inputs);
-        }
+        rustup::deciding_files(root, tool)
     }
+}
 
-    fn names_for_solution(&self, _: &LinkRequest, grader: &[u8]) -> Vec<String> {
-        String::from_utf8_lossy(grader)
-            .lines()
-            .flat_map(modules::declared_in)
-            .map(String::from)
-            .collect()
-    }
-
+impl Editions for Rust {
+    /// An `--edition` in the compile command goes before the manifest's.
     fn edition(&self, root: &Root, language: &Language) -> Result<Option<String>> {
-        let mut words = language.compile.iter().flat_map(|word| word.split('='));
-        let stated = words.find(|word| *word == "--edition").and_then(|_| words.next());
-        Ok(stated.map(String::from).or(crates::declared_edition(root)?))
+        let manifest = Manifest::read(root)?;
+        let words = language.compile.iter().flat_map(|word| word.split('='));
+        let stated = words.skip_while(|word| *word != "--edition").nth(1);
+        Ok(stated.or(manifest.edition()).map(String::from))
     }
 
     fn describe(&self, setup: &JudgeSetup) -> Option<String> {
         setup.edition.as_ref().map(|year| format!("edition {year}"))
     }
-
-    fn report_readers(&self) -> Vec<ReportReader> {
-        vec![("panicked at ", |rest| rest.lines().nth(1).map(panic_in_words))]
-    }
-
-    fn backtrace_environment(&self) -> &'static [(&'static str, &'static str)] {
-        &[("RUST_BACKTRACE", "1")]
-    }
-
-    fn tidy_stderr(&self, stderr: Vec<u8>) -> Vec<u8> {
-        let lines = stderr.split_inclusive(|&byte| byte == b'\n');
-        lines
-            .filter(|line| !line.starts_with(b"note: run with `RUST_BACKTRACE"))
-            .flatten()
-            .copied()
-            .collect()
-    }
 }
 
-/// A table of the user's may hand `.rs` files to a tool that takes none of rustc's flags.
+/// A table of the user's may hand `.rs` files to another tool, which takes none of rustc's flags.
 fn is_rustc(word: impl AsRef<Path>) -> bool {
     word.as_ref().file_stem().is_some_and(|stem| stem == "rustc")
 }
 
-fn panic_in_words(message: &str) -> String {
-    let operation = match message
-        .strip_prefix("attempt to ")
-        .and_then(|rest| rest.strip_suffix(" with overflow"))
-    {
+/// A module may be `NAME.rs` or `NAME/mod.rs`. Given one, this returns the other, which is an input
+/// because both together are an error.
+fn other_place_of_module(file: &Path) -> PathBuf {
+    match file.parent() {
+        Some(folder) if file.ends_with("mod.rs") => folder.with_extension("rs"),
+        _ => file.with_extension("").join("mod.rs"),
+    }
+}
+
+/// A panic's message is on the line after its place. That of an overflow is shortened.
+fn panic_in_words(report: &str) -> Option<String> {
+    let message = report.lines().nth(1)?;
+    let attempted = message.strip_prefix("attempt to ");
+    let operation = match attempted.and_then(|rest| rest.strip_suffix(" with overflow")) {
         Some("add") => "addition",
         Some("subtract") => "subtraction",
         Some("multiply") => "multiplication",
         Some("divide") => "division",
         Some("negate") => "negation",
         Some("shift left" | "shift right") => "shift",
-        _ => return message.to_owned(),
+        _ => return Some(message.to_owned()),
     };
-    format!("{operation} overflows")
+    Some(format!("{operation} overflows"))
 }

@@ -1,0 +1,259 @@
+//! Serves one request's builds, from the cache where it can.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+
+use super::compiler::{self, Compiled};
+use super::once::OnceEach;
+use super::record::{Attempt, Record};
+use super::{BuildSpec, Linking, Program, Recipe, Toolchain, family, paths, source_map};
+use crate::cache::{self, Cache, Digest, Slot, Tracked};
+use crate::files::Root;
+use crate::message::{At, Diagnostic, Place, fault, path_text};
+use crate::process::{Cancel, Engine, Executor};
+use crate::settings::Language;
+use crate::shortcut::{self, Way};
+use crate::source::Source;
+use crate::sys::Stamp;
+use crate::workspace::sandbox::Sandbox;
+
+/// The result of building a source.
+pub enum Built {
+    Ready(Box<Program>),
+    /// The source does not compile. The text is the compiler's complaint.
+    Rejected(String),
+}
+
+/// Builds the sources of one request. Several threads may use it at once.
+///
+/// It asks each compiler for its version only once, so it should not outlive its request.
+pub struct Builder {
+    /// What the families remember between builds. It comes first so that it is dropped first, and
+    /// starts its background work while the cache is still open.
+    pub(super) families: family::State,
+    pub cache: Cache,
+    pub executor: Executor,
+    pub sandbox: Arc<Sandbox>,
+    pub root: Root,
+    toolchains: OnceEach<Digest, Toolchain>,
+    /// The inputs of each source that was asked for, whether or not it could be built.
+    inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
+    /// The sources that may have more inputs than were found.
+    untraceable: Mutex<BTreeSet<PathBuf>>,
+}
+
+/// What became of a recipe.
+#[derive(Clone)]
+enum Outcome {
+    Recorded(Record),
+    /// The text is the compiler's complaint.
+    Rejected(String),
+}
+
+impl Builder {
+    /// Opens the workspace's cache for a request whose programs `executor` starts.
+    pub fn new(root: &Root, executor: Executor) -> Result<Self> {
+        Ok(Self {
+            families: family::State::new(executor.cancel()),
+            cache: Cache::open(root)?,
+            executor,
+            sandbox: Arc::new(Sandbox::new(root)),
+            root: root.clone(),
+            toolchains: OnceEach::default(),
+            inputs: Mutex::default(),
+            untraceable: Mutex::default(),
+        })
+    }
+
+    /// The token that stops this builder's request.
+    pub fn cancel(&self) -> &Cancel {
+        self.executor.cancel()
+    }
+
+    /// Builds a source, or reuses an earlier build of it.
+    ///
+    /// `Err` means that the fault is not the source's: the compiler is missing, say.
+    pub fn build(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
+        let has_quick_start =
+            spec.linking == Linking::QuickStart && !source.language.quick_start.is_empty();
+        let build = |way| {
+            if has_quick_start && way == Way::Plain {
+                let usual = BuildSpec { linking: Linking::Usual, ..spec.clone() };
+                return self.build_exactly(source, &usual);
+            }
+            self.build_exactly(source, spec)
+        };
+        // Not every system has the libraries for a quick start, so a rejection may be due to that.
+        let is_trusted = |built: &Result<Built>| !matches!(built, Ok(Built::Rejected(_)));
+        shortcut::attempt(Way::quick_if(has_quick_start), build, is_trusted)
+    }
+
+    /// Builds one of a problem's own programs, such as its checker. A compile error there is never
+    /// a solution's fault, so it is an `Err`.
+    pub fn build_helper(&self, source: &Source) -> Result<Program> {
+        match self.build(source, &BuildSpec::helper())? {
+            Built::Ready(program) => Ok(*program),
+            Built::Rejected(complaint) => Err(does_not_compile(source, &complaint).into()),
+        }
+    }
+
+    /// Builds a source with just the linking that `spec` asks for.
+    fn build_exactly(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
+        let recipe = Recipe::new(self, source, spec)?;
+        let outcome = self.reuse_or_compile(&recipe)?;
+        let record = match outcome {
+            Outcome::Recorded(record) => record,
+            Outcome::Rejected(complaint) => return Ok(Built::Rejected(complaint)),
+        };
+        if !record.is_complete {
+            self.untraceable.lock().expect("no thread panics").insert(source.path.clone());
+        }
+        let program = Program::new(self, &recipe, record);
+        self.note_inputs(source, program.inputs.clone());
+        Ok(Built::Ready(Box::new(program)))
+    }
+
+    fn reuse_or_compile(&self, recipe: &Recipe) -> Result<Outcome> {
+        let slot = Slot::of(&self.root, &recipe.source.path);
+        let name = format!("record-{}", recipe.key);
+        if let Some(stored) = cache::load::<Record>(&slot.path(&name))
+            && let Some(record) = stored.recheck()
+        {
+            // Newer stamps spare the next check from reading the files again.
+            if record != stored {
+                let _ = slot.save(&name, &record);
+            }
+            return Ok(Outcome::Recorded(record));
+        }
+
+        let folder = slot.new_build(recipe.key).at(slot.path(""))?;
+        let outcome = self.compile(recipe, folder)?;
+        if let Outcome::Recorded(record) = &outcome
+            && record.is_complete
+        {
+            let _ = slot.save(&name, record);
+        }
+        Ok(outcome)
+    }
+
+    /// Compiles into an empty folder, which is removed again if that fails.
+    fn compile(&self, recipe: &Recipe, folder: PathBuf) -> Result<Outcome> {
+        let started = Stamp::of(&folder).at(&folder)?;
+        let compiled = compiler::run(self, recipe, &self.root.absolute().join(&folder));
+        let has_failed = !matches!(compiled, Ok(Compiled::Accepted { .. }));
+        let attempt = Attempt { folder, started, has_failed };
+        let mut record = Record::take(self, recipe, &attempt);
+        if has_failed {
+            let _ = fs::remove_dir_all(&attempt.folder);
+            self.note_inputs(recipe.source, [record.read.clone()].into());
+        }
+        match compiled? {
+            Compiled::Accepted { warnings } => {
+                record.warnings = warnings;
+                Ok(Outcome::Recorded(record))
+            }
+            Compiled::Rejected { complaint } => rejection(recipe, complaint),
+        }
+    }
+
+    /// The place of a complaint's first error, if that is in the source or in a file of the user's
+    /// that the source includes.
+    pub fn place_of_error(&self, source: &Source, complaint: &str) -> Option<Place> {
+        let mut files: Vec<_> = source.all_files().cloned().collect();
+        for input in self.inputs_of(source).paths() {
+            if !paths::is_system_or_cache(&self.root, input) {
+                files.push(input.to_owned());
+            }
+        }
+        source_map::place_of_error(complaint, &self.root.join(""), &files)
+    }
+
+    /// The sources built so far that may have more inputs than [`Self::inputs_of`] gives.
+    pub fn untraceable(&self) -> BTreeSet<PathBuf> {
+        self.untraceable.lock().expect("no thread panics").clone()
+    }
+
+    /// What the builds of a source have depended on so far, including the builds that failed.
+    pub fn inputs_of(&self, source: &Source) -> Tracked {
+        let inputs = self.inputs.lock().expect("no thread panics");
+        let mut all = Tracked::default();
+        for noted in inputs.get(&source.path).into_iter().flatten() {
+            for part in noted.iter() {
+                all = all.joined(part);
+            }
+        }
+        all
+    }
+
+    /// Adds files to a source's inputs. It is for files that a build's key covers, and that its
+    /// record therefore leaves out, so that `watch` looks at them too.
+    pub(super) fn note_files(&self, source: &Source, files: impl IntoIterator<Item = PathBuf>) {
+        let tracked = Tracked::take(BTreeSet::from_iter(files));
+        self.note_inputs(source, [tracked].into());
+    }
+
+    /// Adds to what [`Self::inputs_of`] gives for a source.
+    pub(super) fn note_inputs(&self, source: &Source, inputs: Arc<[Tracked]>) {
+        let mut by_source = self.inputs.lock().expect("no thread panics");
+        by_source.entry(source.path.clone()).or_default().push(inputs);
+    }
+
+    /// A language's tools. Languages that agree on all that bears on the tools share one answer.
+    pub(super) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
+        let key = Digest::of(&(
+            &language.version,
+            &language.variables,
+            &language.environment,
+            language.is_confined,
+            language.compile.first(),
+            language.run.first(),
+        ));
+        self.toolchains.get(key, || Toolchain::find(self, language))
+    }
+
+    /// Whether a language's tools are installed, and answer when asked for their version.
+    pub fn can_build(&self, language: &Language) -> bool {
+        self.toolchain(language).is_ok()
+    }
+
+    /// Asks the compiler for its version now, so that a later build need not wait for the answer.
+    pub fn warm_up(&self, language: &Language) {
+        let _ = self.toolchain(language);
+    }
+}
+
+/// Turns a compiler's complaint into an outcome. A library may be to blame, and not the source.
+fn rejection(recipe: &Recipe, complaint: String) -> Result<Outcome> {
+    let Some(libraries) = &recipe.libraries else {
+        return Ok(Outcome::Rejected(complaint));
+    };
+    if !libraries.files.is_untouched() {
+        let cause = "its libraries changed while it was being built";
+        return Err(fault(cause, "run the command again"));
+    }
+    Ok(Outcome::Rejected(libraries.explain(&complaint).unwrap_or(complaint)))
+}
+
+/// Starts in the background what the first build in this language would otherwise go without.
+pub fn prepare(engine: &Engine, root: &Root, language: &Language) {
+    if language.precompile.is_some()
+        && !language.is_confined
+        && let Ok(builder) = Builder::new(root, engine.executor(Cancel::default()))
+    {
+        family::precompile::order_for_local_builds(&builder, language);
+    }
+}
+
+/// The error for a source that had to compile and does not, with any advice from its family.
+pub fn does_not_compile(source: &Source, complaint: &str) -> Diagnostic {
+    let cause = format!("{} does not compile", path_text(&source.path));
+    let error = Diagnostic::new(cause).details(complaint);
+    match (family::of(&source.language).advice)(source, complaint) {
+        Some(advice) => error.help(advice),
+        None => error,
+    }
+}

@@ -1,0 +1,99 @@
+//! Runs the compiler on a recipe, and tells a compile error from a fault of the machine.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::inputs::mentions::Mentions;
+use super::source_map::SourceMap;
+use super::tool::Tool;
+use super::{Builder, Recipe, family};
+use crate::message::{Diagnostic, fault, path_text, text_of};
+use crate::process::{Exit, Run};
+
+/// What the compiler made of a source. Its words name the user's files, not their copies.
+pub enum Compiled {
+    Accepted { warnings: String },
+    Rejected { complaint: String },
+}
+
+/// Compiles into `folder`, which is absolute. `Err` means that the compiler could not do its job.
+pub fn run(builder: &Builder, recipe: &Recipe, folder: &Path) -> Result<Compiled> {
+    recipe.copy_sources(folder)?;
+    let language = &recipe.source.language;
+    let root = builder.root.absolute();
+    let command = recipe.compile_command(root, folder);
+    let Some(compiler) = command.first() else {
+        return Ok(Compiled::Accepted { warnings: String::new() });
+    };
+
+    let compile = |output: &Path, flags: &[OsString]| run_once(builder, recipe, output, flags);
+    let run = family::of(language).short_cuts.compile(builder, recipe, folder, &compile)?;
+    let text = with_original_names(&run.stderr, recipe, root, folder);
+    if run.succeeded() {
+        return Ok(Compiled::Accepted { warnings: text });
+    }
+
+    builder.cache.check_storage(&run.stderr, folder)?;
+    let has_exited_by_itself = run.stopped.is_none() && matches!(run.exit, Exit::Code(_));
+    if !has_exited_by_itself {
+        let cause = format!("the compiler {} {}", path_text(compiler), run.ending());
+        let name = &language.name;
+        let help = format!("if it needs longer, set `compile_time_limit` in [languages.{name}]");
+        return Err(fault(cause, help));
+    }
+    if let Some(flaw) = flaw_in_name(&recipe.source.path, &text) {
+        let cause = format!("it does not compile, which may be because its name {flaw}");
+        let error = Diagnostic::new(cause).at(&recipe.source.path).details(&text);
+        return Err(error.help("rename it").into());
+    }
+    Ok(Compiled::Rejected { complaint: text })
+}
+
+/// Runs the recipe's command with its output in the folder `output`, and with further flags.
+fn run_once(builder: &Builder, recipe: &Recipe, output: &Path, flags: &[OsString]) -> Result<Run> {
+    let mut argv = recipe.compile_command(builder.root.absolute(), output);
+    argv.extend_from_slice(flags);
+    let readable = || readable_in_sandbox(builder, recipe);
+    let tool = Tool {
+        time_limit: recipe.time_limit,
+        readable: Some(&readable),
+        writable: Some(output),
+        ..Tool::new(&recipe.source.language, argv)
+    };
+    tool.run(builder)
+}
+
+/// What a confined compiler may read: the source, what its command names, and its libraries.
+fn readable_in_sandbox(builder: &Builder, recipe: &Recipe) -> Vec<PathBuf> {
+    let source = recipe.source;
+    let mentions =
+        Mentions::in_command(&builder.root, &recipe.compile, &recipe.toolchain, source.folder());
+    let named = mentions.files.iter().chain(&mentions.folders);
+    let mut readable = builder.sandbox.for_compiling(source, named);
+    if let Some(libraries) = &recipe.libraries {
+        readable.push(libraries.folder.clone());
+    }
+    readable
+}
+
+/// A compiler's words, with the names of the user's files in place of the copies in `folder`.
+fn with_original_names(stderr: &[u8], recipe: &Recipe, root: &Path, folder: &Path) -> String {
+    let mut copies = recipe.copies(folder);
+    // Some compilers shorten a path to one from the folder that they run in.
+    copies.extend(recipe.copies(folder.strip_prefix(root).unwrap_or(folder)));
+    text_of(SourceMap::new(copies).restore_names(stderr))
+}
+
+/// Says what is wrong with a source's name, if that may be what the compiler complains of.
+fn flaw_in_name(source: &Path, complaint: &str) -> Option<&'static str> {
+    let Some(name) = source.to_str() else {
+        return Some("is not valid UTF-8");
+    };
+    let was_garbled = complaint.contains('?') && complaint.contains(": Invalid argument");
+    if !name.is_ascii() && was_garbled {
+        return Some("has letters that the compiler cannot read");
+    }
+    None
+}
