@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 
 use super::compiler::{self, Compiled};
-use super::once::OnceEach;
+use super::once::{Merged, OnceEach};
 use super::record::{Attempt, Record};
 use super::{BuildSpec, Linking, Program, Recipe, Toolchain, family, paths, source_map};
 use crate::cache::{self, Cache, Digest, Slot, Tracked};
@@ -40,6 +40,8 @@ pub struct Builder {
     pub sandbox: Arc<Sandbox>,
     pub root: Root,
     toolchains: OnceEach<Digest, Toolchain>,
+    /// The builds that are under way, by their source and their key.
+    builds: Merged<(PathBuf, Digest), Outcome>,
     /// The inputs of each source that was asked for, whether or not it could be built.
     inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
     /// The sources that may have more inputs than were found.
@@ -64,6 +66,7 @@ impl Builder {
             sandbox: Arc::new(Sandbox::new(root)),
             root: root.clone(),
             toolchains: OnceEach::default(),
+            builds: Merged::default(),
             inputs: Mutex::default(),
             untraceable: Mutex::default(),
         })
@@ -74,7 +77,8 @@ impl Builder {
         self.executor.cancel()
     }
 
-    /// Builds a source, or reuses an earlier build of it.
+    /// Builds a source, or reuses an earlier build of it. Threads that ask for the same build at
+    /// the same time share one run of the compiler.
     ///
     /// `Err` means that the fault is not the source's: the compiler is missing, say.
     pub fn build(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
@@ -104,7 +108,8 @@ impl Builder {
     /// Builds a source with just the linking that `spec` asks for.
     fn build_exactly(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
         let recipe = Recipe::new(self, source, spec)?;
-        let outcome = self.reuse_or_compile(&recipe)?;
+        let key = (source.path.clone(), recipe.key);
+        let outcome = self.builds.run(key, || self.reuse_or_compile(&recipe))?;
         let record = match outcome {
             Outcome::Recorded(record) => record,
             Outcome::Rejected(complaint) => return Ok(Built::Rejected(complaint)),
