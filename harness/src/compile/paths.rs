@@ -40,3 +40,11 @@ pub fn is_system_or_cache(root: &Root, file: &Path) -> bool {
         None => sys::is_system_file(file),
     }
 }
+
+/// Whether a path is [the system's or the cache's](is_system_or_cache), or is not stored anywhere,
+/// as `/dev/stdin` is not.
+pub fn is_the_machines(root: &Root, path: &Path) -> bool {
+    let spelled = from_root(root, path);
+    is_system_or_cache(root, path)
+        || sys::VIRTUAL_FOLDERS.iter().any(|folder| spelled.starts_with(folder))
+}

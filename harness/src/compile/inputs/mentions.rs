@@ -1,8 +1,10 @@
-//! Finds the paths that a command, a script or a source spells out.
+//! Finds the paths that a command spells out, also in its response files and its scripts.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::literals::{LONGEST_PATH, with_variables};
+pub use super::literals::{absolute_paths, literals};
 use crate::compile::toolchain::is_script;
 use crate::compile::{Toolchain, paths};
 use crate::files::text::read_document;
@@ -10,40 +12,53 @@ use crate::files::{Root, SandboxPolicy, open_plain};
 use crate::sys;
 use crate::units::Bytes;
 
-const LARGEST_SCRIPT: Bytes = Bytes::kib(256);
-const COMPUTED_PATHS: [&str; 6] = ["$0", "${0", "BASH_SOURCE", "$(", "__file__", "\ncd "];
-const MOST_SCRIPTS: usize = 20;
-const LONGEST_PATH: usize = 1024;
+/// The words of a larger file are not read.
+const LARGEST_FILE_OF_WORDS: Bytes = Bytes::kib(256);
+/// How many files one command's words are read from, at most.
+const MOST_FILES_OF_WORDS: usize = 20;
+/// A script with one of these works out paths as it runs, so its words do not show them.
+const SIGNS_OF_COMPUTED_PATHS: [&str; 6] = ["$0", "${0", "BASH_SOURCE", "$(", "__file__", "\ncd "];
+/// A file with one of these extensions is a script even if it does not start with `#!`.
+const SCRIPT_EXTENSIONS: [&str; 4] = ["sh", "bash", "mk", "py"];
+/// The flags of more than one letter whose value may be attached, as in `-isystemlib`.
+const LONG_FLAGS: [&str; 5] = ["-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
+/// Any of these may stand between two paths in one word.
+const SEPARATORS: [char; 11] = ['=', ':', ',', ';', '@', '<', '|', '(', ')', '"', '\''];
 
+/// The words of a command, and the paths among them.
+///
 /// The paths have been joined to the workspace's root, where compilers run. The words have not.
 #[derive(Default)]
 pub struct Mentions {
-    /// In order, with those of the scripts and response files.
+    /// The words in order, including those of the files that were read.
     words: Vec<String>,
     pub files: BTreeSet<PathBuf>,
     pub folders: BTreeSet<PathBuf>,
+    /// The paths at which a new file would change what the command does.
     pub absent: BTreeSet<PathBuf>,
-    /// One of the scripts works out paths as it runs.
+    /// Whether the command may use files that are not named here.
     pub is_incomplete: bool,
-    scripts_read: usize,
 }
 
 impl Mentions {
+    /// Reads one of a language's commands, for a source that is in `source_folder`.
     pub fn in_command(
         root: &Root,
         command: &[String],
         toolchain: &Toolchain,
         source_folder: &Path,
     ) -> Self {
-        let tool = command.first().and_then(|name| toolchain.path_of(name)).map(PathBuf::from);
+        let Some((name, arguments)) = command.split_first() else { return Self::default() };
         let source_folder = paths::from_root(root, source_folder).to_string_lossy();
-        let words =
-            command.iter().skip(1).map(|word| word.replace("{source_folder}", &source_folder));
-        let mut mentions = Self::in_words_at(root, words);
-        if let Some(wrapper) = tool.filter(|tool| is_script(tool)) {
-            mentions.add_path(root, &wrapper, true);
+        let words = arguments.iter().map(|word| word.replace("{source_folder}", &source_folder));
+        let mut scanner = Scanner::new(root);
+        scanner.add_words(words, None);
+        if let Some(tool) = toolchain.path_of(name)
+            && is_script(tool.as_ref())
+        {
+            scanner.add_path(tool.as_ref(), NamedAs::Argument);
         }
-        mentions
+        scanner.found
     }
 
     /// Reads the words of a command that runs in the process's own folder.
@@ -56,12 +71,12 @@ impl Mentions {
 
     /// Reads the words of a command that runs in `root`.
     pub fn in_words_at(root: &Root, words: impl IntoIterator<Item = String>) -> Self {
-        let mut mentions = Self::default();
-        mentions.add_words(root, words, None);
-        mentions
+        let mut scanner = Scanner::new(root);
+        scanner.add_words(words, None);
+        scanner.found
     }
 
-    /// What follows each use of a flag, attached to it or as the next word.
+    /// The value of each use of a flag, which is attached to the flag or is the next word.
     pub fn values_of<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
         self.words.iter().enumerate().filter_map(move |(index, word)| {
             match word.strip_prefix(flag)? {
@@ -70,165 +85,152 @@ impl Mentions {
             }
         })
     }
+}
 
-    /// `beside` is the folder of the script that the words are from.
-    fn add_words(
-        &mut self,
-        root: &Root,
-        words: impl IntoIterator<Item = String>,
-        beside: Option<&Path>,
-    ) {
-        let mut is_written = false;
+/// How a command names a file.
+#[derive(Clone, Copy, PartialEq)]
+enum NamedAs {
+    /// The file is named as `@file`, and so holds more of the command's words.
+    ResponseFile,
+    Argument,
+}
+
+/// Collects the [`Mentions`] of one command.
+struct Scanner<'a> {
+    root: &'a Root,
+    found: Mentions,
+    files_read: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(root: &'a Root) -> Self {
+        Self { root, found: Mentions::default(), files_read: 0 }
+    }
+
+    /// `beside` is the folder of the file that the words are from, if they are from one.
+    fn add_words(&mut self, words: impl IntoIterator<Item = String>, beside: Option<&Path>) {
+        let mut next_is_output = false;
         for word in words {
-            // What a script writes, such as a log, is no input.
-            let redirection = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '&');
-            let follows_redirection =
-                std::mem::replace(&mut is_written, matches!(redirection, ">" | ">>" | "-o"));
-            if follows_redirection || redirection.starts_with('>') {
-                continue;
-            }
-            let word = with_variables(&word);
-            for candidate in candidates(root, &word) {
-                self.add_path(root, Path::new(candidate), word.starts_with('@'));
-                if let Some(path) = beside
-                    .map(|folder| folder.join(candidate.trim_start_matches('/')))
-                    .filter(|path| root.join(path).is_file())
-                {
-                    self.add_path(root, &path, false);
-                }
-            }
-            // It may be a whole command, as after `sh -c`.
-            match shlex::split(&word).filter(|inner| inner.len() > 1) {
-                Some(inner) => {
-                    self.words.push(word);
-                    self.add_words(root, inner, beside)
-                }
-                None => self.words.push(word),
+            // What a command writes, such as a log, is no input.
+            let operator = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '&');
+            let is_output = next_is_output || operator.starts_with('>');
+            next_is_output = matches!(operator, ">" | ">>" | "-o");
+            if !is_output {
+                self.add_word(with_variables(&word), beside);
             }
         }
     }
 
-    fn add_path(&mut self, root: &Root, spelled: &Path, holds_words: bool) {
+    fn add_word(&mut self, word: String, beside: Option<&Path>) {
+        let named_as =
+            if word.starts_with('@') { NamedAs::ResponseFile } else { NamedAs::Argument };
+        for candidate in candidates(self.root, &word) {
+            self.add_path(Path::new(candidate), named_as);
+            if let Some(folder) = beside {
+                let neighbour = folder.join(candidate.trim_start_matches('/'));
+                if self.root.join(&neighbour).is_file() {
+                    self.add_path(&neighbour, NamedAs::Argument);
+                }
+            }
+        }
+        // The word may be a whole command, as after `sh -c`.
+        let inner_words = shlex::split(&word).unwrap_or_default();
+        self.found.words.push(word);
+        if inner_words.len() > 1 {
+            self.add_words(inner_words, beside);
+        }
+    }
+
+    /// Adds what may be a path, as the command spells it.
+    fn add_path(&mut self, spelled: &Path, named_as: NamedAs) {
         let name = spelled.to_string_lossy();
-        let path = &root.join(spelled);
-        if name.contains(['*', '?'])
-            && !name.contains("**")
-            && !is_the_machines(root, path)
-            && name.contains('/')
-        {
-            // The folder's listing stands for the matches that do not exist yet.
-            self.absent.extend(path.parent().filter(|folder| folder.is_dir()).map(Path::to_owned));
-            self.files.extend(
-                paths::matching(&root.join(""), &name).into_iter().filter(|file| file.is_file()),
-            );
+        let path = self.root.join(spelled);
+        let is_the_machines = paths::is_the_machines(self.root, &path);
+        let is_pattern = name.contains(['*', '?']) && !name.contains("**") && name.contains('/');
+        if is_pattern && !is_the_machines {
+            self.add_pattern(&name, &path);
         } else if path.is_dir() {
-            self.folders.insert(path.to_owned());
-        } else if is_the_machines(root, path) {
-        } else if !path.exists() {
-            self.absent
-                .extend((name.contains('/') && !name.starts_with('-')).then(|| path.to_owned()));
-        } else if self.files.insert(path.to_owned()) && (holds_words || may_be_script(path)) {
-            self.add_script(root, path);
+            self.found.folders.insert(path);
+        } else if is_the_machines {
+            // The toolchain's identity covers such a file.
+        } else if path.exists() {
+            self.add_file(&path, named_as);
+        } else if name.contains('/') && !name.starts_with('-') {
+            self.found.absent.insert(path);
         }
     }
 
-    fn add_script(&mut self, root: &Root, path: &Path) {
-        self.scripts_read += 1;
-        let is_small = open_plain(path).is_ok_and(|(_, size)| size <= LARGEST_SCRIPT);
-        if is_small
-            && self.scripts_read <= MOST_SCRIPTS
-            && let Ok(text) = read_document(path)
+    /// Adds the files that match a pattern such as `lib/*.c`. `path` is the pattern from the root.
+    fn add_pattern(&mut self, pattern: &str, path: &Path) {
+        // The folder's listing stands for the matches that do not exist yet.
+        if let Some(folder) = path.parent()
+            && folder.is_dir()
         {
-            let path = paths::from_root(root, path);
-            let is_installed = sys::INSTALLED_FOLDERS.iter().any(|folder| path.starts_with(folder))
-                || path.iter().any(|part| part == "shims");
-            self.is_incomplete |=
-                !is_installed && COMPUTED_PATHS.iter().any(|sign| text.contains(sign));
-            for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
-                let words = shlex::split(line)
-                    .unwrap_or_else(|| line.split_whitespace().map(String::from).collect());
-                self.add_words(root, words, path.parent());
-            }
+            self.found.absent.insert(folder.to_owned());
+        }
+        let matches = paths::matching(&self.root.join(""), pattern);
+        self.found.files.extend(matches.into_iter().filter(|file| file.is_file()));
+    }
+
+    fn add_file(&mut self, file: &Path, named_as: NamedAs) {
+        let is_new = self.found.files.insert(file.to_owned());
+        if !is_new {
+            return;
+        }
+        if named_as == NamedAs::ResponseFile || is_any_script(file) || file.extension().is_none() {
+            self.add_words_of(file);
+        }
+    }
+
+    /// Reads a file's words as if the command had them.
+    fn add_words_of(&mut self, file: &Path) {
+        self.files_read += 1;
+        let is_small = open_plain(file).is_ok_and(|(_, size)| size <= LARGEST_FILE_OF_WORDS);
+        if !is_small || self.files_read > MOST_FILES_OF_WORDS {
+            return;
+        }
+        let Ok(text) = read_document(file) else { return };
+        let file = paths::from_root(self.root, file);
+        let computes_paths = SIGNS_OF_COMPUTED_PATHS.iter().any(|sign| text.contains(sign));
+        self.found.is_incomplete |= computes_paths && !is_system_wrapper_or_shim(file);
+        for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
+            let split_at_spaces = || line.split_whitespace().map(String::from).collect();
+            self.add_words(shlex::split(line).unwrap_or_else(split_at_spaces), file.parent());
         }
     }
 }
 
 /// The parts of a word that could be a path, as in `-Ilib`, `--flag=a:b` or `@file`.
 fn candidates<'a>(root: &Root, word: &'a str) -> BTreeSet<&'a str> {
-    let flags = ["-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
-    let attached = flags
-        .iter()
-        .find_map(|flag| word.strip_prefix(flag))
-        .or(word.strip_prefix('-').and_then(|rest| rest.get(1..)));
-    let wholes = [
-        Some(word),
-        attached,
-        word.strip_prefix('@'),
-        word.split_once('=').map(|(_, value)| value),
-    ];
-    let parts = word.split(['=', ':', ',', ';', '@', '<', '|', '(', ')', '"', '\'']);
-    wholes
-        .into_iter()
-        .flatten()
-        .chain(parts)
-        .filter(|part| !part.is_empty() && part.len() <= LONGEST_PATH)
-        .filter(|part| !part.contains('{') || root.join(part).exists())
-        .collect()
+    let mut parts: BTreeSet<_> = word.split(SEPARATORS).collect();
+    // A path may have separators in it, so the word and its value also count whole.
+    parts.insert(word);
+    parts.extend(attached_value(word));
+    parts.extend(word.strip_prefix('@'));
+    if let Some((_, value)) = word.split_once('=') {
+        parts.insert(value);
+    }
+    let is_placeholder = |part: &str| part.contains('{') && !root.join(part).exists();
+    parts.retain(|part| !part.is_empty() && part.len() <= LONGEST_PATH && !is_placeholder(part));
+    parts
 }
 
-/// Fills in `~/` and a variable at the start, as a shell would.
-fn with_variables(word: &str) -> String {
-    let word = word.strip_prefix("~/").map_or(word.to_owned(), |rest| format!("$HOME/{rest}"));
-    let filled = word.split_once('$').and_then(|(before, rest)| {
-        let (name, after) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        Some(format!("{before}{}{after}", std::env::var(name.trim_matches(['{', '}'])).ok()?))
-    });
-    // A variable's value is not gone through again.
-    filled.filter(|filled| !filled.contains('$')).unwrap_or(word)
+/// What follows a flag's name in the same word, such as `lib` in `-Ilib`.
+fn attached_value(word: &str) -> Option<&str> {
+    if let Some(value) = LONG_FLAGS.iter().find_map(|flag| word.strip_prefix(flag)) {
+        return Some(value);
+    }
+    word.strip_prefix('-')?.get(1..)
 }
 
-fn may_be_script(path: &Path) -> bool {
-    is_script(path)
-        || path.extension().is_none_or(|extension| {
-            ["sh", "bash", "mk", "py"].iter().any(|known| extension == *known)
-        })
+/// Whether a file starts with `#!`, or has a script's extension.
+fn is_any_script(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    SCRIPT_EXTENSIONS.iter().any(|known| extension == *known) || is_script(file)
 }
 
-fn is_the_machines(root: &Root, path: &Path) -> bool {
-    paths::is_system_or_cache(root, path)
-        || sys::VIRTUAL_FOLDERS
-            .iter()
-            .any(|folder| paths::from_root(root, path).starts_with(folder))
-}
-
-/// The text between each pair of quotes on a line.
-pub fn literals(source: &[u8]) -> impl Iterator<Item = &str> {
-    memchr::memchr2_iter(b'"', b'\'', source).filter_map(|at| {
-        let rest = &source[at + 1..source.len().min(at + LONGEST_PATH)];
-        str::from_utf8(&rest[..memchr::memchr2(source[at], b'\n', rest)?]).ok()
-    })
-}
-
-/// A program runs in an empty folder, so only such a path can lead it to a file of the user's.
-pub fn absolute_paths(root: &Root, source: &[u8]) -> BTreeSet<PathBuf> {
-    let could_be = |text: &&str| {
-        Path::new(text).is_absolute() && !text.starts_with("//")
-            || text.starts_with("~/")
-            || text.starts_with("$HOME/")
-    };
-    let is_plausible = |path: &PathBuf| {
-        let top: PathBuf = path
-            .ancestors()
-            .filter(|folder| folder.parent().is_some())
-            .last()
-            .unwrap_or(path)
-            .into();
-        top != *path && top.is_dir() && !is_the_machines(root, path)
-    };
-    let path = |text| PathBuf::from(with_variables(text));
-    let quoted = literals(source).filter(could_be).map(path).filter(is_plausible);
-    // Outside quotes, a folder is more likely part of a comment than something that is read.
-    let words = source.split(|byte| byte.is_ascii_whitespace() || b";<>()".contains(byte));
-    let bare = words.filter_map(|word| str::from_utf8(word).ok()).filter(could_be).map(path);
-    quoted.chain(bare.filter(is_plausible).filter(|path| !path.is_dir())).collect()
+/// The paths that such a script computes lead to its own tool, whose version covers them.
+fn is_system_wrapper_or_shim(script: &Path) -> bool {
+    sys::INSTALLED_FOLDERS.iter().any(|folder| script.starts_with(folder))
+        || script.iter().any(|part| part == "shims")
 }

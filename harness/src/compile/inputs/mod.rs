@@ -5,6 +5,7 @@
 //! incomplete, and nothing is cached.
 
 pub mod libraries;
+mod literals;
 pub mod mentions;
 mod reads;
 
