@@ -179,19 +179,32 @@ fn for_java() {
 
 #[test]
 #[cfg_attr(windows, ignore = "Wine has no sh")]
-fn for_a_compiler_behind_a_script() {
+fn for_a_compiler_behind_an_installed_wrapper() {
     let workspace = Workspace::new();
-    let table = "extensions = ['glued']\ncompile = 'sh glue.sh {source} {program}'\nrun = 'sh {program}'\nself_contained = true";
+    let table = "extensions = ['glued']\ncompile = 'glue {source} {program}'\nrun = 'sh {program}'\nself_contained = true";
     workspace.settings("p", &format!("[languages.glued]\n{table}")).write("solutions/p.glued", "");
+    workspace.tool("glue", "cat parts/*.sh head \"$1\" > \"$2\"; echo echo $WORD >> \"$2\"");
     holds_under_random_edits(
         workspace,
         &[
-            Files(&["glue.sh"], "cat parts/*.sh head \"$1\" > \"$2\"; echo echo @ $WORD >> \"$2\""),
             Files(&["parts/new.sh", "parts/old.sh"], "echo @\n"),
             Files(&["head"], "echo @\n"),
             Variable("WORD", "@"),
         ],
     );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
+fn a_build_through_a_script_of_the_users_is_never_reused() {
+    let workspace = Workspace::new();
+    let table = "extensions = ['glued']\ncompile = 'sh glue.sh {source} {program}'\nrun = 'sh {program}'\nself_contained = true";
+    workspace.settings("p", &format!("[languages.glued]\n{table}")).write("solutions/p.glued", "");
+    // No word of the script is the name of the file that it reads.
+    workspace.write("glue.sh", "name=head; cat ${name}er \"$1\" > \"$2\"");
+    workspace.write("header", "echo 1").case("p/1", "", "1\n").test("").gives("AC");
+    assert!(!workspace.test("").row("1").cached);
+    workspace.write("header", "echo 2").test("").gives("WA");
 }
 
 #[test]

@@ -1,7 +1,11 @@
-//! Finds the paths that a command spells out, also in its response files and its scripts.
+//! Finds the paths that a command spells out, also in its response files.
+//!
+//! A script of the user's can read anything, so a command that names one has unknown inputs. A
+//! wrapper that was installed with a tool is different: it mostly just starts that tool. Its words
+//! are read as if the command had them.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::literals::{LONGEST_PATH, with_variables};
 pub use super::literals::{absolute_paths, literals};
@@ -20,6 +24,8 @@ const MOST_FILES_OF_WORDS: usize = 20;
 const SIGNS_OF_COMPUTED_PATHS: [&str; 6] = ["$0", "${0", "BASH_SOURCE", "$(", "__file__", "\ncd "];
 /// A file with one of these extensions is a script even if it does not start with `#!`.
 const SCRIPT_EXTENSIONS: [&str; 4] = ["sh", "bash", "mk", "py"];
+/// What the folders are called in which tools are installed.
+const PROGRAM_FOLDERS: [&str; 2] = ["bin", "libexec"];
 /// The flags of more than one letter whose value may be attached, as in `-isystemlib`.
 const LONG_FLAGS: [&str; 5] = ["-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
 /// Any of these may stand between two paths in one word.
@@ -177,7 +183,16 @@ impl<'a> Scanner<'a> {
         if !is_new {
             return;
         }
-        if named_as == NamedAs::ResponseFile || is_any_script(file) || file.extension().is_none() {
+        if named_as == NamedAs::ResponseFile {
+            self.add_words_of(file);
+        } else if is_any_script(file) {
+            if is_installed(self.root, file) {
+                self.add_words_of(file);
+            } else {
+                self.found.is_incomplete = true;
+            }
+        } else if file.extension().is_none() {
+            // Such a file may be data, or a list of flags that the command reads in some other way.
             self.add_words_of(file);
         }
     }
@@ -227,6 +242,33 @@ fn attached_value(word: &str) -> Option<&str> {
 fn is_any_script(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     SCRIPT_EXTENSIONS.iter().any(|known| extension == *known) || is_script(file)
+}
+
+/// Whether a script came with a tool, and was not written by the user. Its place tells: a system's
+/// folder, or a folder in which a version manager keeps programs, such as `~/.ghcup/bin`.
+fn is_installed(root: &Root, script: &Path) -> bool {
+    let script = without_dots(&root.absolute().join(script));
+    // A hidden folder of the workspace, such as `.venv`, may hold tools.
+    if let Ok(inside) = script.strip_prefix(without_dots(root.absolute()))
+        && !inside.iter().any(|part| part.to_string_lossy().starts_with('.'))
+    {
+        return false;
+    }
+    let folder = script.parent().unwrap_or(&script);
+    is_system_wrapper_or_shim(&script) || PROGRAM_FOLDERS.iter().any(|name| folder.ends_with(name))
+}
+
+/// Resolves each `..` in an absolute path. Links stay, since a tool is often a link in a `bin`.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
 }
 
 /// The paths that such a script computes lead to its own tool, whose version covers them.

@@ -206,6 +206,7 @@ fn build(root: &Path, folder: &Path, header: &str, mut argv: Vec<OsString>) -> R
     let root = Root::at(root, SandboxPolicy::default())?.enter()?;
     let flags = argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
     let command = Mentions::in_words_at(&root, flags);
+    ensure!(!command.is_incomplete, "nothing would show when the header is stale");
 
     // If the cache has been cleaned meanwhile, it stays so: this makes no missing parent.
     let _ = fs::create_dir(FOLDER);
