@@ -3,67 +3,71 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{
+    Artifact, DependencyKind, Message, Metadata, Node, Package, PackageId, Target,
+};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-/// By the name that code uses, each with its place in [`Graph::libraries`].
+/// The index in [`Graph::libraries`] of each dependency, by the name that code uses for it.
 pub type Dependencies = BTreeMap<String, usize>;
 
+/// Every crate that the workspace depends on, directly or not.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
     pub libraries: Vec<Library>,
-    /// What the workspace declares.
+    /// The crates that the workspace's manifest declares.
     pub direct: Dependencies,
 }
 
-#[derive(Serialize, Deserialize)]
+/// One package's library, and what building it gave.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Library {
-    /// Cargo's name for it.
+    /// Cargo's unique name for the package.
     pub id: String,
+    /// The package's name.
     pub package: String,
     pub version: String,
-    /// What `use` calls it, unless it is renamed.
+    /// What `use` calls the library, unless it is renamed.
     pub name: String,
-    /// It comes from a registry, not from a path or from git.
+    /// Whether it comes from a registry, and not from a path or from git.
     pub is_published: bool,
     pub licence: Option<String>,
     pub edition: String,
+    /// The folder that has the package's manifest.
     pub folder: PathBuf,
+    /// The file that the compiler starts from, such as `src/lib.rs`.
     pub root_file: PathBuf,
     pub is_procedural_macro: bool,
     pub links_native_code: bool,
-    /// All that `cfg` finds true because of its features and its build script.
+    /// All that `cfg` finds true because of the library's features and its build script.
     pub conditions: Vec<String>,
     pub dependencies: Dependencies,
-    /// None if it was not built.
+    /// What the compiler made of it. There are no files if it was not built.
     pub files: Vec<PathBuf>,
+    /// The compiler's errors in the library's own code.
     pub errors: String,
 }
 
 impl Graph {
-    /// From what `cargo metadata` and `cargo build` print.
-    pub fn read(metadata: &Value, messages: &[Value]) -> Self {
-        let (root, nodes) = (&metadata["resolve"]["root"], &metadata["resolve"]["nodes"]);
-        let packages: Vec<_> =
-            items(&metadata["packages"]).filter(|package| package["id"] != *root).collect();
-        let dependencies = |id: &Value| {
-            let all = items(nodes).filter(|node| node["id"] == *id);
-            all.flat_map(|node| items(&node["deps"]))
-                .filter(|edge| items(&edge["dep_kinds"]).any(|kind| kind["kind"].is_null()))
-                .filter_map(|edge| {
-                    let index = packages.iter().position(|package| package["id"] == edge["pkg"])?;
-                    Some((text(&edge["name"]).to_owned(), index))
-                })
-                .collect()
+    /// Puts together what `cargo metadata` and `cargo build` have printed.
+    pub fn read(metadata: &Metadata, messages: &[Message]) -> Self {
+        let Some(resolve) = &metadata.resolve else { return Self::default() };
+        let packages = depended_on(metadata);
+        let dependencies_of = |id: &PackageId| {
+            let node = resolve.nodes.iter().find(|node| node.id == *id);
+            node.map(|node| dependencies(node, &packages)).unwrap_or_default()
         };
-        let library = |package: &&Value| {
-            let own = messages.iter().filter(|message| message["package_id"] == package["id"]);
-            Library::read(package, &own.collect::<Vec<_>>(), dependencies(&package["id"]))
-        };
-        Self { libraries: packages.iter().map(library).collect(), direct: dependencies(root) }
+        let mut libraries = Vec::new();
+        for package in &packages {
+            let mut library = Library::declared_by(package, dependencies_of(&package.id));
+            library.add_build(&package.id, messages);
+            libraries.push(library);
+        }
+        Self { libraries, direct: resolve.root.as_ref().map(dependencies_of).unwrap_or_default() }
     }
 
-    /// Where the compiler finds the dependencies of dependencies.
+    /// The folders in which the compiler finds the dependencies of dependencies.
     pub fn folders(&self) -> BTreeSet<&Path> {
         let files = self.libraries.iter().flat_map(|library| &library.files);
         files.filter_map(|file| file.parent()).collect()
@@ -71,7 +75,8 @@ impl Graph {
 
     /// The errors that kept a library from being built: its own, or a dependency's.
     pub fn errors_of(&self, index: usize) -> Option<&str> {
-        let (mut unvisited, mut seen) = (vec![index], BTreeSet::new());
+        let mut unvisited = vec![index];
+        let mut seen = BTreeSet::new();
         while let Some(index) = unvisited.pop() {
             let library = &self.libraries[index];
             if !library.errors.is_empty() {
@@ -85,51 +90,99 @@ impl Graph {
     }
 }
 
+/// Every package but the one that we wrote in order to depend on the others.
+pub fn depended_on(metadata: &Metadata) -> Vec<&Package> {
+    let own = metadata.root_package().map(|package| &package.id);
+    metadata.packages.iter().filter(|package| Some(&package.id) != own).collect()
+}
+
+/// The folder that has a package's manifest.
+pub fn folder_of(package: &Package) -> &Path {
+    let manifest = package.manifest_path.as_std_path();
+    manifest.parent().unwrap_or(manifest)
+}
+
+/// The dependencies that a package's own code can name. Those of its build script are left out.
+fn dependencies(node: &Node, packages: &[&Package]) -> Dependencies {
+    let mut found = Dependencies::new();
+    for edge in &node.deps {
+        let is_normal = edge.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal);
+        if is_normal && let Some(index) = packages.iter().position(|other| other.id == edge.pkg) {
+            found.insert(edge.name.clone(), index);
+        }
+    }
+    found
+}
+
+fn is_library(target: &Target) -> bool {
+    target.is_lib()
+        || target.is_rlib()
+        || target.is_dylib()
+        || target.is_cdylib()
+        || target.is_staticlib()
+        || target.is_proc_macro()
+}
+
+/// What the compiler made of a package's library. A crate that a macro also uses is built twice,
+/// and solutions need the optimised build.
+fn artifact_of<'a>(id: &PackageId, messages: &'a [Message]) -> Option<&'a Artifact> {
+    let artifacts = messages.iter().filter_map(|message| match message {
+        Message::CompilerArtifact(artifact) => Some(artifact),
+        _ => None,
+    });
+    artifacts
+        .filter(|artifact| artifact.package_id == *id && is_library(&artifact.target))
+        .min_by_key(|artifact| (artifact.profile.opt_level == "0", artifact.filenames.first()))
+}
+
 impl Library {
-    fn read(package: &Value, messages: &[&Value], dependencies: Dependencies) -> Self {
-        let is_library = |target: &Value| {
-            items(&target["kind"]).any(|kind| text(kind).ends_with("lib") || kind == "proc-macro")
-        };
-        let target = items(&package["targets"]).find(|target| is_library(target));
-        let target = target.unwrap_or(&Value::Null);
-        let with_reason =
-            |reason| messages.iter().filter(move |message| message["reason"] == reason);
-        // A crate that a macro also uses is built twice; solutions need the optimised one.
-        let artifact = with_reason("compiler-artifact")
-            .filter(|artifact| is_library(&artifact["target"]))
-            .min_by_key(|artifact| {
-                (artifact["profile"]["opt_level"] == "0", text(&artifact["filenames"][0]))
-            });
-        let of_artifact =
-            |key| artifact.into_iter().flat_map(move |made| items(&made[key])).map(text);
-        let of_script = |key| {
-            with_reason("build-script-executed").flat_map(move |run| items(&run[key])).map(text)
-        };
-        let features = of_artifact("features").map(|name| format!("feature=\"{name}\""));
-        let errors = with_reason("compiler-message")
-            .filter(|message| message["message"]["level"] == "error")
-            .map(|message| text(&message["message"]["rendered"]));
-        let manifest = Path::new(text(&package["manifest_path"]));
-        Self {
-            id: text(&package["id"]).into(),
-            package: text(&package["name"]).into(),
-            version: text(&package["version"]).into(),
-            name: text(&target["name"]).replace('-', "_"),
-            is_published: package["source"].as_str().is_some_and(|url| !url.starts_with("git+")),
-            licence: package["license"].as_str().map(String::from),
-            edition: text(&target["edition"]).into(),
-            folder: manifest.parent().unwrap_or(manifest).into(),
-            root_file: text(&target["src_path"]).into(),
-            is_procedural_macro: target["kind"][0] == "proc-macro",
-            links_native_code: of_script("linked_libs").next().is_some(),
-            conditions: features.chain(of_script("cfgs").map(String::from)).collect(),
+    /// A library as its manifest describes it, before it is built.
+    fn declared_by(package: &Package, dependencies: Dependencies) -> Self {
+        let source = package.source.as_ref();
+        let mut library = Self {
+            id: package.id.repr.clone(),
+            package: package.name.to_string(),
+            version: package.version.to_string(),
+            is_published: source.is_some_and(|source| !source.repr.starts_with("git+")),
+            licence: package.license.clone(),
+            folder: folder_of(package).into(),
             dependencies,
-            files: of_artifact("filenames").map(PathBuf::from).collect(),
-            errors: errors.collect(),
+            ..Self::default()
+        };
+        if let Some(target) = package.targets.iter().find(|target| is_library(target)) {
+            library.name = target.name.replace('-', "_");
+            library.edition = target.edition.to_string();
+            library.root_file = target.src_path.clone().into();
+            library.is_procedural_macro = target.is_proc_macro();
+        }
+        library
+    }
+
+    /// Fills in what the messages of `cargo build` say about the package `id`.
+    fn add_build(&mut self, id: &PackageId, messages: &[Message]) {
+        if let Some(artifact) = artifact_of(id, messages) {
+            self.files = artifact.filenames.iter().map(PathBuf::from).collect();
+            for feature in &artifact.features {
+                self.conditions.push(format!("feature=\"{feature}\""));
+            }
+        }
+        for message in messages {
+            match message {
+                Message::BuildScriptExecuted(script) if script.package_id == *id => {
+                    self.links_native_code |= !script.linked_libs.is_empty();
+                    self.conditions.extend_from_slice(&script.cfgs);
+                }
+                Message::CompilerMessage(said)
+                    if said.package_id == *id && said.message.level == DiagnosticLevel::Error =>
+                {
+                    self.errors += said.message.rendered.as_deref().unwrap_or_default();
+                }
+                _ => {}
+            }
         }
     }
 
-    /// The flags that let the compiler find it under `name`.
+    /// The flags that let the compiler find the library under `name`.
     pub fn flags(&self, name: &str) -> impl Iterator<Item = String> {
         let is_for_rust = |file: &&PathBuf| {
             self.is_procedural_macro
@@ -138,12 +191,4 @@ impl Library {
         let files = self.files.iter().filter(is_for_rust);
         files.map(move |file| format!("--extern={name}={}", file.display()))
     }
-}
-
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

@@ -6,6 +6,7 @@ pub mod graph;
 mod incremental;
 mod manifest;
 mod modules;
+mod package_inputs;
 mod rustup;
 
 use std::path::{Path, PathBuf};
