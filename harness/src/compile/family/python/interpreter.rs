@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::compile::Builder;
 use crate::compile::tool::Tool;
+use crate::compile::{Builder, Toolchain};
 use crate::message::text_of;
 use crate::settings::Language;
 
@@ -21,39 +21,50 @@ for folder in sys.path[1:] + [site.getusersitepackages()] + [os.path.dirname(p) 
         print(folder)
 ";
 
-/// Knows nothing if the language runs through something that is not an interpreter.
+/// What an interpreter has said about its modules. It knows of none if the language runs through
+/// something that is not an interpreter.
 pub struct Interpreter {
+    /// What [`QUERY`] printed.
     answer: String,
 }
 
 impl Interpreter {
+    /// Asks a language's interpreter, unless this request has done so already.
     pub fn ask(builder: &Builder, language: &Language) -> Self {
-        let answer = builder.toolchain(language).map(|toolchain| {
-            let ask = || {
-                let argv = vec![toolchain.path_of(name(language)?)?, "-Bc".into(), QUERY.into()];
-                Some(text_of(Tool::new(language, argv).run(builder).ok()?.stderr))
-            };
-            toolchain.about_modules.get_or_init(|| ask().unwrap_or_default()).clone()
-        });
-        Self { answer: answer.unwrap_or_default() }
+        let Ok(toolchain) = builder.toolchain(language) else {
+            return Self { answer: String::new() };
+        };
+        let ask = || run_query(builder, language, &toolchain).unwrap_or_default();
+        Self { answer: toolchain.about_modules.get_or_init(ask).clone() }
     }
 
+    /// Whether a top-level module comes with the interpreter.
     pub fn is_standard(&self, module: &str) -> bool {
-        self.answer.lines().take(1).flat_map(str::split_whitespace).any(|name| name == module)
+        let names = self.answer.lines().next().unwrap_or_default();
+        names.split_whitespace().any(|name| name == module)
     }
 
+    /// The folders in which the interpreter finds modules that are not standard ones.
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         self.answer.lines().skip(1).map(PathBuf::from)
     }
 }
 
-/// `None` if the language runs through something else.
-pub fn name(language: &Language) -> Option<&str> {
-    let name = language.run.first()?;
-    (name.contains("python") || name.contains("pypy")).then_some(name)
+fn run_query(builder: &Builder, language: &Language, toolchain: &Toolchain) -> Option<String> {
+    let interpreter = toolchain.path_of(name(language)?)?;
+    let argv = vec![interpreter, "-Bc".into(), QUERY.into()];
+    let run = Tool::new(language, argv).run(builder).ok()?;
+    Some(text_of(run.stderr))
 }
 
-/// A package manager owns it.
+/// The name of a language's interpreter, or `None` if the language runs through something else.
+pub fn name(language: &Language) -> Option<&str> {
+    let name = language.run.first()?;
+    let is_interpreter = name.contains("python") || name.contains("pypy");
+    is_interpreter.then_some(name)
+}
+
+/// Whether a package manager owns a folder, as it does `site-packages` and `dist-packages`.
 pub fn is_managed(folder: &Path) -> bool {
     folder.to_string_lossy().ends_with("-packages")
 }

@@ -1,142 +1,193 @@
 //! Reads as much of Python's syntax as it takes to find imports.
 
-/// One logical line.
+/// A block that opens with one of these may not run, or may fail without harm.
+const CONDITIONAL_KEYWORDS: [&str; 5] = ["try", "except", "if", "elif", "else"];
+
+/// One logical line, which brackets or backslashes may spread over several lines of the text.
 pub struct Statement<'a> {
+    /// The number of the line on which it starts.
     pub line: usize,
-    /// Where the next one can start.
+    /// The offset in the text at which the next statement can start.
     pub end: usize,
     pub indent: &'a str,
-    /// Dotted names, strings and signs.
+    /// Its dotted names, strings and signs.
     pub tokens: Vec<&'a str>,
-    /// Without the indentation and the comments.
+    /// Its text, without the indentation and the comments.
     pub code: String,
 }
 
+/// One module that a statement imports.
 pub struct Import {
     pub line: usize,
-    /// With its leading dots.
+    /// The module's name, with any leading dots.
     pub module: String,
-    /// What is taken from it.
+    /// The names that `from` takes from the module.
     pub names: Vec<String>,
-    /// It is under `try` or `if`, so the program may do without it.
+    /// Whether the import is under `try` or `if`, so that the program may do without it.
     pub is_optional: bool,
 }
 
+/// Splits a text into its statements. Empty lines and comments give none.
 pub fn split(text: &str) -> Vec<Statement<'_>> {
-    let (mut all, mut rest, mut line) = (Vec::new(), text, 1);
-    while !rest.is_empty() {
-        let (start, mut depth) = (rest, 0);
-        let indent = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
-        let (mut tokens, mut code) = (Vec::new(), String::new());
-        while let Some(first) = rest.chars().next() {
-            let piece;
-            (piece, rest) = rest.split_at(length_of_piece(rest, first));
-            depth += i32::from("([{".contains(first)) - i32::from(")]}".contains(first));
-            match first {
-                '\n' if depth <= 0 => break,
-                '#' => {}
-                _ if first.is_whitespace() || first == '\\' => {
-                    code.push_str(if code.ends_with(' ') { "" } else { " " })
-                }
-                _ => {
-                    tokens.push(piece);
-                    code.push_str(piece);
-                }
-            }
+    let mut statements = Vec::new();
+    let mut start = 0;
+    let mut line = 1;
+    while start < text.len() {
+        let statement = read_statement(text, start, line);
+        line += text[start..statement.end].matches('\n').count();
+        start = statement.end;
+        if !statement.tokens.is_empty() {
+            statements.push(statement);
         }
-        if !tokens.is_empty() {
-            all.push(Statement {
-                line,
-                end: text.len() - rest.len(),
-                indent,
-                tokens,
-                code: code.trim().into(),
-            });
-        }
-        line += start[..start.len() - rest.len()].matches('\n').count();
     }
-    all
+    statements
 }
 
+/// Reads the logical line at the offset `start`, which is the start of line number `line`.
+fn read_statement(text: &str, start: usize, line: usize) -> Statement<'_> {
+    let mut rest = &text[start..];
+    let indent = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
+    let mut tokens = Vec::new();
+    let mut code = String::new();
+    let mut open_brackets = 0;
+    while let Some(first) = rest.chars().next() {
+        let (piece, after) = rest.split_at(length_of_piece(rest, first));
+        rest = after;
+        match first {
+            '(' | '[' | '{' => open_brackets += 1,
+            ')' | ']' | '}' => open_brackets -= 1,
+            '\n' if open_brackets <= 0 => break,
+            '#' => continue,
+            _ => {}
+        }
+        let is_gap = first.is_whitespace() || first == '\\';
+        if !is_gap {
+            tokens.push(piece);
+            code.push_str(piece);
+        } else if !code.ends_with(' ') {
+            code.push(' ');
+        }
+    }
+    Statement { line, end: text.len() - rest.len(), indent, tokens, code: code.trim().into() }
+}
+
+/// The length of the comment, line continuation, string, dotted name or sign that a text starts
+/// with. `first` is the text's first character.
 fn length_of_piece(text: &str, first: char) -> usize {
     let is_name_part = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     match first {
         '#' => text.find('\n').unwrap_or(text.len()),
         '\\' => text.find('\n').map_or(text.len(), |at| at + 1),
-        '"' | '\'' => {
-            let quote = &text[..if text.starts_with(&first.to_string().repeat(3)) { 3 } else { 1 }];
-            let mut chars = text[quote.len()..].chars();
-            while !chars.as_str().starts_with(quote)
-                && let Some(c) = chars.next()
-            {
-                if c == '\\' {
-                    chars.next();
-                }
-            }
-            text.len() - chars.as_str().strip_prefix(quote).unwrap_or_default().len()
-        }
+        '"' | '\'' => length_of_string(text),
         _ if is_name_part(first) => text.find(|c| !is_name_part(c)).unwrap_or(text.len()),
         _ => first.len_utf8(),
     }
 }
 
+/// The length of the string that a text starts with. One that is never closed takes all of the text.
+fn length_of_string(text: &str) -> usize {
+    let is_triple = text.starts_with("\"\"\"") || text.starts_with("'''");
+    let (quote, inside) = text.split_at(if is_triple { 3 } else { 1 });
+    let mut chars = inside.chars();
+    loop {
+        if let Some(after) = chars.as_str().strip_prefix(quote) {
+            return text.len() - after.len();
+        }
+        match chars.next() {
+            None => return text.len(),
+            // The next character is escaped, and so closes nothing.
+            Some('\\') => {
+                chars.next();
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// The imports among statements, including the calls of an import function with a literal name.
 pub fn imports(statements: &[Statement]) -> Vec<Import> {
-    let (mut all, mut blocks) = (Vec::new(), Vec::<&Statement>::new());
+    let mut all = Vec::new();
+    // This holds the current statement, after the first line of each block that it is in.
+    let mut blocks: Vec<&Statement> = Vec::new();
     for statement in statements {
         blocks.retain(|block| block.indent.len() < statement.indent.len());
         blocks.push(statement);
-        let is_choice = |block: &&Statement| {
-            ["try", "except", "if", "elif", "else"].contains(&block.tokens[0])
-                && !block.tokens.contains(&"__name__")
-        };
-        let (line, is_optional) = (statement.line, blocks.iter().any(is_choice));
-        let mut add = |module: &str, names| {
-            all.push(Import { line, module: module.into(), names, is_optional })
-        };
-        for simple in statement.tokens.split(|token| [";", ":"].contains(token)) {
-            let listed = |tokens: &[&str]| -> Vec<String> {
-                let parts = tokens.split(|token| *token == ",");
-                parts
-                    .filter_map(|part| part.iter().find(|token| **token != "("))
-                    .map(|name| name.to_string())
-                    .collect()
-            };
-            match simple {
-                ["import", rest @ ..] => {
-                    listed(rest).iter().for_each(|module| add(module, Vec::new()))
-                }
-                ["from", rest @ ..]
-                    if let Some(at) = rest.iter().position(|token| *token == "import") =>
-                {
-                    add(&rest[..at].concat(), listed(&rest[at + 1..]))
-                }
-                _ => {}
-            }
-            for call in simple.windows(3).filter(|call| is_import_function(call[0])) {
-                literal(call[2]).into_iter().for_each(|module| add(module, Vec::new()));
+        let is_optional = blocks.iter().any(|block| is_conditional(block));
+        for simple_statement in statement.tokens.split(|token| [";", ":"].contains(token)) {
+            for (module, names) in imported_by(simple_statement) {
+                all.push(Import { line: statement.line, module, names, is_optional });
             }
         }
     }
     all
 }
 
+/// The block under `if __name__ == "__main__"` always runs in a solution, so it is not conditional.
+fn is_conditional(statement: &Statement) -> bool {
+    CONDITIONAL_KEYWORDS.contains(&statement.tokens[0]) && !statement.tokens.contains(&"__name__")
+}
+
+/// Each module that a simple statement imports, with the names that it takes from that module.
+fn imported_by(tokens: &[&str]) -> Vec<(String, Vec<String>)> {
+    let mut found = Vec::new();
+    match tokens {
+        ["import", list @ ..] => {
+            for module in names_in_list(list) {
+                found.push((module, Vec::new()));
+            }
+        }
+        ["from", rest @ ..] => {
+            if let Some(at) = rest.iter().position(|token| *token == "import") {
+                found.push((rest[..at].concat(), names_in_list(&rest[at + 1..])));
+            }
+        }
+        _ => {}
+    }
+    for window in tokens.windows(3) {
+        if let [function, _, argument] = *window
+            && is_import_function(function)
+            && let Some(module) = literal(argument)
+        {
+            found.push((module.into(), Vec::new()));
+        }
+    }
+    found
+}
+
+/// The original names in a list such as `(a as b, c)`.
+fn names_in_list(tokens: &[&str]) -> Vec<String> {
+    tokens
+        .split(|token| *token == ",")
+        .filter_map(|item| item.iter().find(|token| **token != "("))
+        .map(|name| name.to_string())
+        .collect()
+}
+
+/// Whether a dotted name is that of a function which imports a module by name.
 pub fn is_import_function(name: &str) -> bool {
     name == "__import__" || name.ends_with("import_module")
 }
 
-/// What is between a string's quotes.
+/// The text between a token's quotes, or `None` if the token is no string.
 pub fn literal(token: &str) -> Option<&str> {
-    token.starts_with(['"', '\'']).then(|| token.trim_matches(['"', '\'']))
+    const QUOTES: [char; 2] = ['"', '\''];
+    token.starts_with(QUOTES).then(|| token.trim_matches(QUOTES))
 }
 
-/// Without comments, documentation and empty lines.
+/// Returns a text without its comments, documentation and empty lines.
 pub fn squeezed(text: &str) -> String {
-    let line = |statement: &Statement| {
-        let is_documentation =
-            matches!(statement.tokens[..], [text] | ["r", text] if literal(text).is_some());
-        format!("{}{}\n", statement.indent, if is_documentation { "\"\"" } else { &statement.code })
-    };
-    split(text).iter().map(line).collect()
+    let mut squeezed = String::new();
+    for statement in split(text) {
+        let is_documentation = match statement.tokens[..] {
+            [token] | ["r", token] => literal(token).is_some(),
+            _ => false,
+        };
+        squeezed.push_str(statement.indent);
+        // An empty string stays, since the documentation may be all that a block has.
+        squeezed.push_str(if is_documentation { "\"\"" } else { &statement.code });
+        squeezed.push('\n');
+    }
+    squeezed
 }
 
 #[cfg(test)]
@@ -146,17 +197,15 @@ mod tests {
 
     #[test]
     fn imports_are_found_in_code_alone() {
-        let text = "import a.b as c, d # import no\ns = '''\nimport no\n''' ; from . e import (f as g,\n h)\n\
-            try:\n  def f():\n    from \\\n .. import *\nexcept E: import i\nj = __import__('k')";
-        let found: Vec<_> = imports(&split(text))
-            .iter()
-            .map(|import| {
-                format!(
-                    "{} {} {:?} {}",
-                    import.line, import.module, import.names, import.is_optional
-                )
-            })
-            .collect();
+        let text = "import a.b as c, d # import no\n\
+            s = '''\nimport no\n''' ; from . e import (f as g,\n h)\n\
+            try:\n  def f():\n    from \\\n .. import *\n\
+            except E: import i\n\
+            j = __import__('k')";
+        let describe = |Import { line, module, names, is_optional }| {
+            format!("{line} {module} {names:?} {is_optional}")
+        };
+        let found: Vec<_> = imports(&split(text)).into_iter().map(describe).collect();
         let expected = [
             "1 a.b [] false",
             "1 d [] false",
@@ -168,14 +217,21 @@ mod tests {
         assert_eq!(found, expected);
     }
 
+    /// The tokens of each statement that assigns to `x`.
+    fn assignments(text: &str) -> Vec<Vec<&str>> {
+        let statements = split(text).into_iter().map(|statement| statement.tokens);
+        statements.filter(|tokens| tokens.contains(&"x")).collect()
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(300))]
 
         #[test]
-        fn squeezing_keeps_every_token(text in r#"(x = |"a # \\" b"|'''\n  '''|\(\n1\)|# c\n|\n| |树)+"#) {
-            let tokens = |text| split(text).iter().filter(|line| line.tokens.contains(&"x")).map(|line| line.tokens.join("·")).collect::<Vec<_>>();
+        fn squeezing_keeps_every_token(
+            text in r#"(x = |"a # \\" b"|'''\n  '''|\(\n1\)|# c\n|\n| |树)+"#,
+        ) {
             let squeezed = squeezed(&text);
-            prop_assert_eq!(tokens(&squeezed), tokens(&text));
+            prop_assert_eq!(assignments(&squeezed), assignments(&text));
         }
     }
 }
