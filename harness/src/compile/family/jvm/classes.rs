@@ -4,75 +4,128 @@ use std::collections::HashMap;
 
 use super::pieces::{is_name_part, tokens};
 
+/// The class that judges expect if a source has no public one.
+const DEFAULT_CLASS: &str = "Main";
+
+/// The two classes that matter for building and running a source.
 pub struct Classes {
-    /// What the file must be called.
+    /// The class that the file must be named after.
     pub public: String,
-    /// What is run, with its package.
+    /// The class that is run, with its package.
     pub main: String,
+    /// Whether the class that is run is the public one.
     pub is_public: bool,
 }
 
 impl Classes {
-    /// From the first file that has a `main` method.
+    /// Reads the first of the files that has a `main` method.
     pub fn find(files: &[Vec<u8>]) -> Self {
         let found = files.iter().find_map(|file| Self::in_source(&String::from_utf8_lossy(file)));
         found.unwrap_or_else(|| Self {
-            public: "Main".into(),
-            main: "Main".into(),
+            public: DEFAULT_CLASS.into(),
+            main: DEFAULT_CLASS.into(),
             is_public: false,
         })
     }
 
     fn in_source(source: &str) -> Option<Self> {
-        let tokens = tokens(source);
-        let (mut package, mut public, mut with_main, mut parents) =
-            (String::new(), None, Vec::new(), HashMap::new());
-        let (mut depth, mut is_public) = (0, false);
-        // The classes that are open, each with the depth of braces that it was declared at.
-        let mut open: Vec<(i32, &str)> = Vec::new();
-        for (index, window) in tokens.windows(3).enumerate() {
-            match *window {
-                ["package", name, _] if depth == 0 => package = format!("{name}."),
-                ["public", ..] if depth == 0 => is_public = true,
-                ["class" | "interface" | "enum" | "record", name, _]
-                    if is_declaration(&tokens[index..]) =>
-                {
-                    open.push((depth, name));
-                    if let [_, _, "extends", parent, ..] = tokens[index..] {
-                        parents.insert(name, parent);
-                    }
-                    public = public.or(std::mem::take(&mut is_public).then_some(name));
-                }
-                ["void", "main", "("] => {
-                    with_main.push(open.iter().map(|(_, name)| *name).collect::<Vec<_>>().join("$"))
-                }
-                ["{", ..] => depth += 1,
-                ["}", ..] => {
-                    depth -= 1;
-                    open.retain(|(declared, _)| *declared < depth);
-                }
-                _ => {}
-            }
-        }
-        let has_main = |class: &&str| {
-            let lineage = std::iter::successors(Some(*class), |class| parents.get(class).copied());
-            lineage.take(parents.len() + 1).any(|class| with_main.iter().any(|name| name == class))
-        };
-        // Judges run the public class, or else `Main`. Any other `main` may be a library's self-test.
-        let chosen = public.into_iter().chain(["Main"]).find(has_main);
-        let main =
-            chosen.or(with_main.first().map(String::as_str)).filter(|name| !name.is_empty())?;
+        let outline = Outline::of(&tokens(source));
+        let main = outline.main_class()?;
         Some(Self {
-            public: public.unwrap_or("Main").into(),
-            main: package + main,
-            is_public: public == Some(main),
+            public: outline.public_class.unwrap_or(DEFAULT_CLASS).into(),
+            main: format!("{}{main}", outline.package),
+            is_public: outline.public_class == Some(main),
         })
     }
 }
 
-/// `record` is also a legal name for a variable.
-fn is_declaration(tokens: &[&str]) -> bool {
-    tokens[1].starts_with(is_name_part) && (tokens[0] != "record" || matches!(tokens[2], "(" | "<"))
+/// What one file declares.
+#[derive(Default)]
+struct Outline<'a> {
+    /// The package's name with a dot at its end, or nothing.
+    package: String,
+    public_class: Option<&'a str>,
+    /// Each class that has a `main` method. A nested one is spelled `Outer$Inner`.
+    with_main: Vec<String>,
+    /// The superclass of each class that has one.
+    parents: HashMap<&'a str, &'a str>,
+}
+
+/// A class whose closing brace has not been reached.
+struct OpenClass<'a> {
+    name: &'a str,
+    /// How many braces were open where it was declared.
+    depth: i32,
+}
+
+impl<'a> Outline<'a> {
+    fn of(tokens: &[&'a str]) -> Self {
+        let mut outline = Self::default();
+        let mut depth = 0;
+        let mut next_class_is_public = false;
+        let mut open: Vec<OpenClass> = Vec::new();
+        for (index, window) in tokens.windows(3).enumerate() {
+            match *window {
+                ["package", name, _] if depth == 0 => outline.package = format!("{name}."),
+                ["public", ..] if depth == 0 => next_class_is_public = true,
+                [keyword, name, next] if is_declaration(keyword, name, next) => {
+                    open.push(OpenClass { name, depth });
+                    if let [_, _, "extends", parent, ..] = tokens[index..] {
+                        outline.parents.insert(name, parent);
+                    }
+                    if next_class_is_public && outline.public_class.is_none() {
+                        outline.public_class = Some(name);
+                    }
+                    next_class_is_public = false;
+                }
+                ["void", "main", "("] => {
+                    let names: Vec<_> = open.iter().map(|class| class.name).collect();
+                    outline.with_main.push(names.join("$"));
+                }
+                ["{", ..] => depth += 1,
+                ["}", ..] => {
+                    depth -= 1;
+                    open.retain(|class| class.depth < depth);
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// The class to run. Judges run the public class, or else `Main`. Any other `main` may be a
+    /// library's self-test, so it is the last choice.
+    fn main_class(&self) -> Option<&str> {
+        if let Some(public) = self.public_class
+            && self.has_main(public)
+        {
+            return Some(public);
+        }
+        if self.has_main(DEFAULT_CLASS) {
+            return Some(DEFAULT_CLASS);
+        }
+        // A `main` outside any class has an empty name.
+        self.with_main.first().map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// Whether a class declares or inherits a `main` method.
+    fn has_main(&self, class: &str) -> bool {
+        let ancestors = std::iter::successors(Some(class), |own| self.parents.get(own).copied());
+        // A source that does not compile may have a cycle of superclasses.
+        let mut ancestors = ancestors.take(self.parents.len() + 1);
+        ancestors.any(|ancestor| self.with_main.iter().any(|name| name == ancestor))
+    }
+}
+
+/// Whether three tokens start the declaration of a class or the like.
+fn is_declaration(keyword: &str, name: &str, next: &str) -> bool {
+    let is_keyword = match keyword {
+        "class" | "interface" | "enum" => true,
+        // `record` is also a legal name for a variable.
+        "record" => matches!(next, "(" | "<"),
+        _ => false,
+    };
+    is_keyword && name.starts_with(is_name_part)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Finds the user's Java files that a solution names, and those that they do.
+//! Finds the user's Java files that a solution names, and the files that those name in turn.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,30 +7,36 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::pieces::tokens;
-use crate::compile::IncludeStack;
 use crate::compile::family::LinkRequest;
-use crate::compile::inputs;
+use crate::compile::{IncludeStack, inputs};
 use crate::process::environment;
+use crate::source::Source;
 use crate::workspace::shared_code::SharedCode;
 
+const DECLARING_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
+const STANDARD_PACKAGES: [&str; 4] = ["java.", "javax.", "jdk.", "sun."];
+
+/// One source file, and what its header says.
 pub struct JavaFile {
     pub path: PathBuf,
     pub text: String,
-    /// With a dot at its end, unless it is empty.
+    /// The package's name with a dot at its end, or nothing.
     pub package: String,
-    /// As written after `import` and `static`.
+    /// Each import as it is written after `import` and `static`, such as `java.util.*`.
     pub imports: Vec<String>,
 }
 
 impl JavaFile {
+    /// Reads the header of the file at `path`, whose content is given.
     pub fn new(path: &Path, content: &[u8]) -> Self {
         let text = String::from_utf8_lossy(content).trim_start_matches('\u{feff}').to_owned();
-        let (mut package, mut imports) = (String::new(), Vec::new());
+        let mut package = String::new();
+        let mut imports = Vec::new();
         for statement in tokens(&text).split(|token| *token == ";") {
             match statement {
                 ["package", name] => package = format!("{name}."),
                 ["import", "static", name @ ..] | ["import", name @ ..] => {
-                    imports.push(name.concat())
+                    imports.push(name.concat());
                 }
                 _ => {}
             }
@@ -38,81 +44,94 @@ impl JavaFile {
         Self { path: path.into(), text, package, imports }
     }
 
-    /// The full names of the classes that it may take from other files.
+    /// The full names of the classes that this file may take from others. Any name in it may be a
+    /// class's, so most of them name nothing.
     fn named_classes(&self) -> BTreeSet<String> {
         let tokens = tokens(&self.text);
-        let declarations = tokens
-            .windows(2)
-            .filter(|pair| ["class", "interface", "enum", "record"].contains(&pair[0]));
-        let imported = self.imports.iter().filter_map(|import| import.rsplit('.').next());
-        let taken: BTreeSet<_> = declarations.map(|pair| pair[1]).chain(imported).collect();
-        let open = self
-            .imports
-            .iter()
-            .filter_map(|import| import.strip_suffix('*'))
-            .chain([&*self.package]);
-        let open: Vec<_> = open.filter(|package| !is_standard(package)).collect();
-        let mut names = BTreeSet::new();
-        for token in tokens.iter().filter(|token| {
-            token.starts_with(|c: char| c.is_alphabetic() || c == '_') && !is_standard(token)
-        }) {
+        let bound = self.bound_names(&tokens);
+        let packages = self.packages_in_scope();
+        let mut classes = BTreeSet::new();
+        for token in tokens {
+            let is_name = token.starts_with(|c: char| c.is_alphabetic() || c == '_');
+            if !is_name || is_standard(token) {
+                continue;
+            }
             let mut prefixes = prefixes(token);
-            let simple = prefixes.next().filter(|name| !taken.contains(name));
-            names.extend(
-                simple
-                    .iter()
-                    .flat_map(|name| open.iter().map(move |package| format!("{package}{name}"))),
-            );
-            names.extend(prefixes.map(String::from));
+            if let Some(simple_name) = prefixes.next()
+                && !bound.contains(simple_name)
+            {
+                classes.extend(packages.iter().map(|package| format!("{package}{simple_name}")));
+            }
+            classes.extend(prefixes.map(String::from));
+        }
+        classes
+    }
+
+    /// The simple names that the file declares or imports singly. No package is searched for them.
+    fn bound_names<'a>(&'a self, tokens: &[&'a str]) -> BTreeSet<&'a str> {
+        let mut names: BTreeSet<_> =
+            self.imports.iter().filter_map(|import| import.rsplit('.').next()).collect();
+        for pair in tokens.windows(2) {
+            if DECLARING_KEYWORDS.contains(&pair[0]) {
+                names.insert(pair[1]);
+            }
         }
         names
     }
+
+    /// The user's packages whose classes the file can use by their simple names.
+    fn packages_in_scope(&self) -> Vec<&str> {
+        let mut packages: Vec<_> =
+            self.imports.iter().filter_map(|import| import.strip_suffix('*')).collect();
+        packages.push(&self.package);
+        packages.retain(|package| !is_standard(package));
+        packages
+    }
 }
 
-/// `a`, `a.b` and `a.b.c` for the last.
+/// The prefixes of a dotted name: `a`, `a.b` and `a.b.c` for `a.b.c`.
 pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
     name.match_indices('.').map(|(at, _)| &name[..at]).chain([name])
 }
 
+/// Whether a dotted name is in a package that comes with Java.
 pub fn is_standard(name: &str) -> bool {
-    ["java.", "javax.", "jdk.", "sun."].iter().any(|start| name.starts_with(start))
+    STANDARD_PACKAGES.iter().any(|start| name.starts_with(start))
 }
 
-/// By the full names of their classes. `roots` are searched by package, as the compiler does.
+/// Finds the files that a source needs, by the full names of their classes. They are looked for in
+/// the workspace's shared code, and by their packages in `roots`, as the compiler does.
 pub fn find(request: &LinkRequest, roots: &[PathBuf]) -> Result<BTreeMap<String, JavaFile>> {
-    let (source, mut found) = (request.source, BTreeMap::new());
+    let source = request.source;
+    let mut found = BTreeMap::new();
     if !is_java(&source.files[0]) {
         return Ok(found);
     }
-    let roots: Vec<_> = roots.iter().map(|root| request.builder.root.join(root)).collect();
-    let shared = SharedCode::near(&request.builder.root, &source.path);
-    // In `_lib`, a file's own `package` line counts, whatever its folder is called.
-    let trees = shared.libraries.iter().filter_map(|folder| inputs::tree(folder, is_java));
-    let in_libraries: BTreeSet<_> = trees.flatten().collect();
-    let mut watched = Vec::from_iter(in_libraries.iter().filter(|path| !path.is_file()).cloned());
-    let mut trail = LazyCell::new(|| IncludeStack::new(request));
-    let own = request.sources.iter().map(|content| JavaFile::new(&source.path, content));
-    let mut unread: Vec<_> = own.flat_map(|file| file.named_classes()).collect();
+    let search = ClassSearch::new(request, roots);
+    // A folder's listing shows when a file appears in it.
+    let mut watched: Vec<_> =
+        search.in_libraries.iter().filter(|path| !path.is_file()).cloned().collect();
+    let mut reader = LazyCell::new(|| IncludeStack::new(request));
+
+    let mut wanted = Vec::new();
+    for content in request.sources {
+        wanted.extend(JavaFile::new(&source.path, content).named_classes());
+    }
     let mut seen = BTreeSet::new();
-    while let Some(name) = unread.pop() {
-        let file_name = format!("{}.java", name.rsplit('.').next().unwrap_or_default());
-        let is_own =
-            source.files.iter().chain(&source.companions).any(|file| file.ends_with(&file_name));
-        if is_own && source.files.len() + source.companions.len() > 1 || !seen.insert(name.clone())
-        {
+    while let Some(class) = wanted.pop() {
+        let file_name = format!("{}.java", class.rsplit('.').next().unwrap_or_default());
+        if is_part_of(source, &file_name) || !seen.insert(class.clone()) {
             continue;
         }
-        let by_package = shared
-            .roots_for(&name)
-            .chain(&roots)
-            .map(|root| root.join(name.replace('.', "/")).with_extension("java"));
-        let by_name = in_libraries.iter().filter(|file| file.ends_with(&file_name)).cloned();
-        for path in by_name.chain(by_package).filter(|path| path.is_file()) {
-            watched.push(path.clone());
-            let file = JavaFile::new(&path, &trail.read(&path, &source.path.as_path().into())?);
-            if format!("{}{file_name}", file.package) == format!("{name}.java") {
-                unread.extend(file.named_classes());
-                found.insert(name.clone(), file);
+        for path in search.files_for(&class, &file_name) {
+            let content = reader.read(&path, &source.path.as_path().into())?;
+            let file = JavaFile::new(&path, &content);
+            watched.push(path);
+            let has_right_package =
+                format!("{}{file_name}", file.package) == format!("{class}.java");
+            if has_right_package {
+                wanted.extend(file.named_classes());
+                found.insert(class.clone(), file);
                 break;
             }
         }
@@ -121,9 +140,47 @@ pub fn find(request: &LinkRequest, roots: &[PathBuf]) -> Result<BTreeMap<String,
     Ok(found)
 }
 
-/// Where the compiler looks with no help from us.
+/// Whether a source of several files has one of this name. The name of a single file means nothing.
+fn is_part_of(source: &Source, file_name: &str) -> bool {
+    source.files.len() + source.companions.len() > 1
+        && source.files.iter().chain(&source.companions).any(|file| file.ends_with(file_name))
+}
+
+/// Where one source's classes are looked for.
+struct ClassSearch {
+    shared: SharedCode,
+    /// Every Java file and every folder in the `_lib` folders. There a file's own `package` line
+    /// counts, whatever its folder is called.
+    in_libraries: BTreeSet<PathBuf>,
+    /// Further folders that a package's path may start from.
+    roots: Vec<PathBuf>,
+}
+
+impl ClassSearch {
+    fn new(request: &LinkRequest, roots: &[PathBuf]) -> Self {
+        let workspace = &request.builder.root;
+        let shared = SharedCode::near(workspace, &request.source.path);
+        let trees = shared.libraries.iter().filter_map(|folder| inputs::tree(folder, is_java));
+        let in_libraries = trees.flatten().collect();
+        let roots = roots.iter().map(|folder| workspace.join(folder)).collect();
+        Self { shared, in_libraries, roots }
+    }
+
+    /// The files that may declare a class, the likeliest first.
+    fn files_for(&self, class: &str, file_name: &str) -> impl Iterator<Item = PathBuf> {
+        let by_name = self.in_libraries.iter().filter(move |file| file.ends_with(file_name));
+        let roots = self.shared.roots_for(class).chain(&self.roots);
+        let by_package =
+            roots.map(|root| root.join(class.replace('.', "/")).with_extension("java"));
+        by_name.cloned().chain(by_package).filter(|path| path.is_file())
+    }
+}
+
+/// The folders in which the compiler looks for classes with no help from us.
 pub fn class_path() -> Vec<PathBuf> {
-    environment::paths_in("CLASSPATH").into_iter().chain([".".into()]).collect()
+    let mut folders = environment::paths_in("CLASSPATH");
+    folders.push(".".into());
+    folders
 }
 
 pub fn is_java(file: &Path) -> bool {

@@ -1,49 +1,72 @@
 //! Splits Java source into pieces that add up to it.
 
-const DELIMITED: [(&str, &str); 5] =
+/// How each kind of comment and literal opens and closes. A longer opening comes before its prefix.
+const DELIMITERS: [(&str, &str); 5] =
     [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
 
-/// Dotted names, literals, comments, runs of white space, and single signs.
-pub fn pieces(mut rest: &str) -> Vec<&str> {
+/// Splits a source into dotted names, literals, comments, runs of white space, and single signs.
+pub fn pieces(source: &str) -> Vec<&str> {
     let mut all = Vec::new();
+    let mut rest = source;
     while let Some(first) = rest.chars().next() {
-        let run = |is_part: fn(char) -> bool| rest.find(|c| !is_part(c)).unwrap_or(rest.len());
-        let length = match DELIMITED.iter().find(|(open, _)| rest.starts_with(open)) {
-            Some((open, close)) => {
-                let mut chars = rest[open.len()..].chars();
-                while !chars.as_str().starts_with(close)
-                    && let Some(c) = chars.next()
-                {
-                    if c == '\\' && !open.starts_with('/') {
-                        chars.next();
-                    }
-                }
-                rest.len() - chars.as_str().strip_prefix(close).unwrap_or_default().len()
-            }
-            None if is_name_part(first) => run(is_name_part),
-            None if first.is_whitespace() => run(char::is_whitespace),
-            None => first.len_utf8(),
-        };
-        all.push(&rest[..length]);
-        rest = &rest[length..];
+        let (piece, after) = rest.split_at(length_of_piece(rest, first));
+        all.push(piece);
+        rest = after;
     }
     all
 }
 
-/// Dotted names and single signs.
+/// The length of the piece that a text starts with. `first` is the text's first character.
+fn length_of_piece(text: &str, first: char) -> usize {
+    let length_of_run =
+        |is_part: fn(char) -> bool| text.find(|c| !is_part(c)).unwrap_or(text.len());
+    if let Some((open, close)) = DELIMITERS.iter().find(|(open, _)| text.starts_with(open)) {
+        length_of_delimited(text, open, close)
+    } else if is_name_part(first) {
+        length_of_run(is_name_part)
+    } else if first.is_whitespace() {
+        length_of_run(char::is_whitespace)
+    } else {
+        first.len_utf8()
+    }
+}
+
+/// The length of the comment or literal that a text starts with. One that is never closed takes all
+/// of the text.
+fn length_of_delimited(text: &str, open: &str, close: &str) -> usize {
+    let is_comment = open.starts_with('/');
+    let mut chars = text[open.len()..].chars();
+    loop {
+        if let Some(after) = chars.as_str().strip_prefix(close) {
+            return text.len() - after.len();
+        }
+        match chars.next() {
+            None => return text.len(),
+            // The next character is escaped, and so closes nothing.
+            Some('\\') if !is_comment => {
+                chars.next();
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// The dotted names and single signs of a source.
 pub fn tokens(source: &str) -> Vec<&str> {
     pieces(source).into_iter().filter(|piece| is_token(piece)).collect()
 }
 
+/// Whether a piece is a dotted name or a sign.
 pub fn is_token(piece: &str) -> bool {
     !is_blank(piece) && !piece.starts_with(['"', '\''])
 }
 
-/// White space or a comment.
+/// Whether a piece is white space or a comment.
 pub fn is_blank(piece: &str) -> bool {
     piece.starts_with(char::is_whitespace) || piece.starts_with("//") || piece.starts_with("/*")
 }
 
+/// Whether a character can be part of a dotted name.
 pub fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$' | '.')
 }
