@@ -1,7 +1,8 @@
-//! The headers that a build reads, and the places where another could appear before them.
+//! Finds the headers that a build reads, and the places where another could appear before them.
 //!
 //! A compiler's list is not enough: it leaves out what was looked for and absent, covers only the
-//! last of several sources, and is not written after some errors.
+//! last of several sources, and is not written after some errors. So the `#include` lines are
+//! followed here too, whatever the conditions round them.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -12,10 +13,16 @@ use crate::compile::paths;
 use crate::files::{Root, read_whole};
 use crate::sys;
 
+/// The flags that add a folder to the search for headers.
 const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
+/// The variables that add folders to the search for headers.
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
+/// The flags that include a header before the source's first line.
+const FORCING_FLAGS: [&str; 2] = ["-include", "-imacros"];
 const SOURCE_EXTENSIONS: [&str; 6] = ["c", "cc", "cpp", "cxx", "c++", "C"];
 
+/// Adds the headers of `sources`, and of any source that `command` names, to `inputs`. `listed` is
+/// the compiler's own list.
 pub fn find(
     root: &Root,
     sources: &[PathBuf],
@@ -23,84 +30,144 @@ pub fn find(
     listed: &[PathBuf],
     inputs: &mut Inputs,
 ) {
-    let flagged = SEARCH_FLAGS
-        .iter()
-        .flat_map(|flag| command.values_of(flag))
-        .map(|folder| root.join(folder));
-    let folders: Vec<_> = flagged
-        .chain(SEARCH_VARIABLES.iter().flat_map(|name| paths::in_variable(root, name)))
-        .collect();
-    let is_source = |file: &&PathBuf| {
-        file.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|known| own == *known))
+    let mut unread = sources.to_vec();
+    unread.extend(command.files.iter().filter(|file| is_source(file)).cloned());
+    let is_list_whole = unread.len() <= 1 && !listed.is_empty();
+    let (system_headers, users_files): (Vec<_>, Vec<_>) =
+        listed.iter().cloned().partition(|file| paths::is_system_or_cache(root, file));
+    let search = HeaderSearch {
+        root,
+        folders: search_folders(root, command),
+        system_headers,
+        is_list_whole,
     };
-    let compiled: Vec<_> = sources.iter().chain(command.files.iter().filter(is_source)).collect();
-    let is_list_whole = compiled.len() <= 1 && !listed.is_empty();
 
-    let (of_system, own): (Vec<_>, Vec<_>) =
-        listed.iter().partition(|file| paths::is_system_or_cache(root, file));
-    let forced = ["-include", "-imacros"].iter().flat_map(|flag| command.values_of(flag));
-    let forced = forced.flat_map(|name| {
-        folders.iter().map(move |folder| folder.join(name)).chain([root.join(name)])
-    });
-    let mut unread: Vec<_> = compiled.into_iter().chain(own).cloned().chain(forced).collect();
-    let mut seen = HashSet::new();
-    while let Some(file) = unread.pop() {
-        inputs.of_build.insert(file.clone());
-        let is_new = !paths::is_system_or_cache(root, &file)
-            && file.canonicalize().is_ok_and(|real| seen.insert(real));
-        let Some(text) = is_new.then(|| read_whole(&file).ok()).flatten() else { continue };
-        inputs.is_incomplete |= memchr::memmem::find(&text, b".incbin").is_some();
-        for include in includes(&text) {
-            let Include::Named { name, is_quoted } = include else {
-                inputs.is_incomplete |= !is_list_whole;
-                continue;
-            };
-            let beside = file.parent().filter(|_| is_quoted);
-            let places = beside
-                .into_iter()
-                .chain(folders.iter().map(PathBuf::as_path))
-                .chain([Path::new(sys::LOCAL_HEADERS)]);
-            unread.extend(places.map(|folder| folder.join(name)));
-            // People do copy their own headers in among the system's.
-            inputs.of_build.extend(
-                of_system
-                    .iter()
-                    .filter(|header| header.ends_with(name))
-                    .map(|&header| header.clone()),
-            );
+    unread.extend(users_files);
+    for name in FORCING_FLAGS.iter().flat_map(|flag| command.values_of(flag)) {
+        unread.extend(search.folders.iter().map(|folder| folder.join(name)));
+        unread.push(root.join(name));
+    }
+    search.follow_includes(unread, inputs);
+    for header in listed {
+        search.add_places_that_hide(header, inputs);
+    }
+}
+
+fn is_source(file: &Path) -> bool {
+    file.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|known| own == *known))
+}
+
+fn search_folders(root: &Root, command: &Mentions) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for flag in SEARCH_FLAGS {
+        folders.extend(command.values_of(flag).map(|folder| root.join(folder)));
+    }
+    for variable in SEARCH_VARIABLES {
+        folders.extend(paths::in_variable(root, variable));
+    }
+    folders
+}
+
+/// Where one build looks for headers.
+struct HeaderSearch<'a> {
+    root: &'a Root,
+    /// The folders that the command and the environment add to the compiler's own.
+    folders: Vec<PathBuf>,
+    /// The system's headers in the compiler's list.
+    system_headers: Vec<PathBuf>,
+    /// Whether the compiler's list has every header that was read.
+    is_list_whole: bool,
+}
+
+impl HeaderSearch<'_> {
+    /// Adds each of the paths, and every place where a header that it includes could be.
+    fn follow_includes(&self, mut unread: Vec<PathBuf>, inputs: &mut Inputs) {
+        let mut seen = HashSet::new();
+        while let Some(file) = unread.pop() {
+            if !paths::is_system_or_cache(self.root, &file)
+                && let Ok(real) = file.canonicalize()
+                && seen.insert(real)
+                && let Ok(text) = read_whole(&file)
+            {
+                unread.extend(self.scan(&file, &text, inputs));
+            }
+            inputs.of_build.insert(file);
         }
     }
-    // A header that only another one includes can be hidden too, under a name of one or two parts.
-    for header in listed {
-        let parts: Vec<_> = paths::from_root(root, header).components().collect();
-        for name in
-            (1..=parts.len().min(2)).map(|count| PathBuf::from_iter(&parts[parts.len() - count..]))
-        {
-            inputs.of_build.extend(folders.iter().map(|folder| folder.join(&name)));
+
+    /// Returns every place where a header that `file` includes could be.
+    fn scan(&self, file: &Path, text: &[u8], inputs: &mut Inputs) -> Vec<PathBuf> {
+        // The assembler reads such a file, and lists nothing.
+        inputs.is_incomplete |= memchr::memmem::find(text, b".incbin").is_some();
+        let mut places = Vec::new();
+        for include in includes(text) {
+            let name = match include {
+                Include::Quoted(name) => {
+                    places.extend(file.parent().map(|beside| beside.join(name)));
+                    name
+                }
+                Include::Angled(name) => name,
+                Include::ByMacro => {
+                    inputs.is_incomplete |= !self.is_list_whole;
+                    continue;
+                }
+            };
+            places.extend(self.folders.iter().map(|folder| folder.join(name)));
+            places.push(Path::new(sys::LOCAL_HEADERS).join(name));
+            // People do copy their own headers in among the system's.
+            let namesakes = self.system_headers.iter().filter(|header| header.ends_with(name));
+            inputs.of_build.extend(namesakes.cloned());
+        }
+        places
+    }
+
+    /// Adds the places where a new file would be found before `header`. The name under which it
+    /// was included is not known, so both its last part and its last two are tried.
+    fn add_places_that_hide(&self, header: &Path, inputs: &mut Inputs) {
+        let parts: Vec<_> = paths::from_root(self.root, header).components().collect();
+        for count in 1..=parts.len().min(2) {
+            let name = PathBuf::from_iter(&parts[parts.len() - count..]);
+            inputs.of_build.extend(self.folders.iter().map(|folder| folder.join(&name)));
         }
     }
 }
 
+/// How a directive names a header.
 enum Include<'a> {
-    Named { name: &'a str, is_quoted: bool },
+    /// `#include "name"`
+    Quoted(&'a str),
+    /// `#include <name>`
+    Angled(&'a str),
+    /// `#include NAME`
     ByMacro,
 }
 
-/// Whatever the conditions round them, and with the headers that `__has_include` asks about.
+/// The headers that a text includes, and those that it asks about with `__has_include`.
 fn includes(text: &[u8]) -> impl Iterator<Item = Include<'_>> {
-    memchr::memmem::find_iter(text, "include").filter_map(|at| {
-        let (before, after) = (text[..at].trim_ascii_end(), &text[at + "include".len()..]);
-        if !before.ends_with(b"#") && !before.ends_with(b"__has_") {
-            return None;
-        }
-        let after = after.strip_prefix(b"_next").unwrap_or(after).trim_ascii_start();
-        let after = after.strip_prefix(b"(").unwrap_or(after).trim_ascii_start();
-        match after {
-            [open @ (b'"' | b'<'), rest @ ..] => {
-                let name = rest.split(|byte| b"\">\n".contains(byte)).next()?;
-                Some(Include::Named { name: str::from_utf8(name).ok()?, is_quoted: *open == b'"' })
-            }
-            _ => before.ends_with(b"#").then_some(Include::ByMacro),
-        }
-    })
+    const KEYWORD: &str = "include";
+    memchr::memmem::find_iter(text, KEYWORD)
+        .filter_map(|at| read_include(&text[..at], &text[at + KEYWORD.len()..]))
+}
+
+/// Reads an include, given the text on either side of the word `include`.
+fn read_include<'a>(before: &[u8], after: &'a [u8]) -> Option<Include<'a>> {
+    let before = before.trim_ascii_end();
+    let is_directive = before.ends_with(b"#");
+    if !is_directive && !before.ends_with(b"__has_") {
+        return None;
+    }
+    let after = after.strip_prefix(b"_next").unwrap_or(after).trim_ascii_start();
+    let after = after.strip_prefix(b"(").unwrap_or(after).trim_ascii_start();
+    match after {
+        [b'"', rest @ ..] => header_name(rest).map(Include::Quoted),
+        [b'<', rest @ ..] => header_name(rest).map(Include::Angled),
+        _ if is_directive => Some(Include::ByMacro),
+        _ => None,
+    }
+}
+
+/// The name that a text starts with, up to its closing quote or bracket.
+fn header_name(text: &[u8]) -> Option<&str> {
+    let name = text.split(|byte| b"\">\n".contains(byte)).next()?;
+    str::from_utf8(name).ok()
 }

@@ -1,43 +1,60 @@
-//! Guesses at the files that a source pulls in, for when the compiler has not said.
+//! Guesses at the files that a Rust source pulls in, for when the compiler has not said.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::compile::inputs::{Inputs, mentions};
 use crate::files::read_whole;
 
+/// No more files than this are read for one source.
 const MOST_FILES: usize = 5000;
 
+/// Adds every place where a module or an included file of `sources` could be to `inputs`.
 pub fn guess(sources: &[PathBuf], inputs: &mut Inputs) {
-    let (mut unread, mut seen) = (sources.to_vec(), HashSet::new());
+    let mut unread = sources.to_vec();
+    let mut seen = HashSet::new();
     while let Some(file) = unread.pop() {
-        inputs.of_build.insert(file.clone());
         let is_code = file.extension().is_some_and(|extension| extension == "rs");
-        let is_new = is_code
+        if is_code
             && seen.len() < MOST_FILES
-            && file.canonicalize().is_ok_and(|real| seen.insert(real));
-        let Some(text) = is_new.then(|| read_whole(&file).ok()).flatten() else { continue };
-        let folder = file.parent().unwrap_or(&file);
-        for line in String::from_utf8_lossy(&text).lines() {
-            if line.contains("path") || line.contains("include") {
-                unread.extend(
-                    mentions::literals(line.as_bytes())
-                        .filter(|name| !name.trim().is_empty())
-                        .map(|name| folder.join(name))
-                        .filter(|path| !path.is_dir()),
-                );
+            && let Ok(real) = file.canonicalize()
+            && seen.insert(real)
+            && let Ok(text) = read_whole(&file)
+        {
+            for line in String::from_utf8_lossy(&text).lines() {
+                unread.extend(places_named_by(line, &file));
             }
-            for name in declared_in(line) {
-                for base in [folder, &file.with_extension("")] {
-                    unread
-                        .extend([base.join(format!("{name}.rs")), base.join(name).join("mod.rs")]);
-                }
+        }
+        inputs.of_build.insert(file);
+    }
+}
+
+/// The files that one line of `file` may pull in, by `#[path]`, `include!` or `mod`.
+fn places_named_by(line: &str, file: &Path) -> Vec<PathBuf> {
+    let folder = file.parent().unwrap_or(file);
+    let mut places = Vec::new();
+    if line.contains("path") || line.contains("include") {
+        for name in mentions::literals(line.as_bytes()) {
+            let path = folder.join(name);
+            if !name.trim().is_empty() && !path.is_dir() {
+                places.push(path);
             }
         }
     }
+    for name in declared_in(line) {
+        // The modules of `a.rs` are beside it if it is the crate's root, and else in `a/`.
+        for base in [folder, &file.with_extension("")] {
+            places.push(base.join(format!("{name}.rs")));
+            places.push(base.join(name).join("mod.rs"));
+        }
+    }
+    places
 }
 
 /// The `x` of each `mod x;` on a line.
 pub fn declared_in(line: &str) -> impl Iterator<Item = &str> {
-    line.split("mod ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0.trim()))
+    line.split("mod ").skip(1).filter_map(|rest| {
+        let (name, _) = rest.split_once(';')?;
+        Some(name.trim())
+    })
 }
