@@ -28,6 +28,8 @@ mod record;
 pub mod source_map;
 mod spec;
 mod stack;
+#[cfg(test)]
+mod tests;
 mod tool;
 mod toolchain;
 
