@@ -2,68 +2,78 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{Root, read_whole};
+use crate::files::{CACHE, Root, read_whole};
 use crate::sys;
 
+/// What a compiler says that it read.
 #[derive(Default)]
 pub struct Dependencies {
     pub files: Vec<PathBuf>,
-    /// Those that Rust's `env!` read.
+    /// The environment variables that Rust's `env!` read.
     pub variables: Vec<String>,
 }
 
-/// `None` if the compiler wrote none.
+/// Reads the list of a compiler that ran in `root`. Returns `None` if the compiler wrote none.
 pub fn read(root: &Root, path: &Path) -> Option<Dependencies> {
     let text = read_whole(path).ok()?;
-    // Not every compiler doubles a `$`, as Make asks.
-    let parse = |text: &[u8]| {
-        let mut listed = parse(text);
-        listed.files = listed.files.iter().map(|file| root.join(file)).collect();
-        listed
-    };
-    let as_make = parse(&text);
-    if as_make.files.iter().all(|file| file.exists()) {
-        Some(as_make)
-    } else {
-        Some(parse(String::from_utf8_lossy(&text).replace('$', "$$").as_bytes()))
+    let as_make_would = parse(&text).joined_to(root);
+    if as_make_would.files.iter().all(|file| file.exists()) {
+        return Some(as_make_would);
     }
+    // Not every compiler doubles a `$`, as Make asks.
+    let doubled = String::from_utf8_lossy(&text).replace('$', "$$");
+    Some(parse(doubled.as_bytes()).joined_to(root))
 }
 
-/// The system's headers go with the compiler's version, and are too many to check on each run.
+/// Whether a path, as a compiler spells it, belongs to the system or to the cache.
 pub fn is_the_systems(file: &Path) -> bool {
-    sys::is_system_file(file) || file.starts_with(crate::files::CACHE)
+    sys::is_system_file(file) || file.starts_with(CACHE)
+}
+
+impl Dependencies {
+    fn joined_to(mut self, root: &Root) -> Self {
+        for file in &mut self.files {
+            *file = root.join(&file);
+        }
+        self
+    }
 }
 
 fn parse(text: &[u8]) -> Dependencies {
-    let start = memchr::memmem::find(text, b": ").map_or(text.len(), |colon| colon + 2);
-    let mut names = vec![Vec::new()];
-    let mut rest = &text[start..];
-    loop {
-        let (byte, length) = match rest {
-            [] | [b'\n', ..] | [b'\r', b'\n', ..] => break,
-            [b'\\', b'\r', b'\n', ..] => (None, 3),
-            [b'\\', b'\n', ..] => (None, 2),
-            [b' ', ..] => (None, 1),
-            [b'\\', byte @ (b' ' | b'#' | b'\t'), ..] | [b'$', byte @ b'$', ..] => (Some(*byte), 2),
-            [byte, ..] => (Some(*byte), 1),
-        };
-        match (byte, names.last_mut()) {
-            (Some(byte), Some(name)) => name.push(byte),
-            _ => names.push(Vec::new()),
+    let mut variables = Vec::new();
+    for line in String::from_utf8_lossy(text).lines() {
+        if let Some(assignment) = line.strip_prefix("# env-dep:") {
+            let name = assignment.split('=').next().unwrap_or(assignment);
+            variables.push(name.to_owned());
         }
-        rest = &rest[length..];
     }
-    let text = String::from_utf8_lossy(text);
-    let variables =
-        text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-    Dependencies {
-        files: names
-            .into_iter()
-            .filter(|name| !name.is_empty())
-            .map(sys::path_from_bytes)
-            .collect(),
-        variables: variables.map(String::from).collect(),
+    Dependencies { files: prerequisites(text), variables }
+}
+
+/// The files after the colon of the first rule.
+fn prerequisites(text: &[u8]) -> Vec<PathBuf> {
+    let Some(colon) = memchr::memmem::find(text, b": ") else { return Vec::new() };
+    let mut rest = &text[colon + 2..];
+    let mut names = Vec::new();
+    let mut name = Vec::new();
+    loop {
+        rest = match rest {
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => break,
+            // A space or a continued line ends a name.
+            [b' ', after @ ..] | [b'\\', b'\n', after @ ..] | [b'\\', b'\r', b'\n', after @ ..] => {
+                names.push(std::mem::take(&mut name));
+                after
+            }
+            [b'\\', byte @ (b' ' | b'#' | b'\t'), after @ ..]
+            | [b'$', byte @ b'$', after @ ..]
+            | [byte, after @ ..] => {
+                name.push(*byte);
+                after
+            }
+        };
     }
+    names.push(name);
+    names.into_iter().filter(|name| !name.is_empty()).map(sys::path_from_bytes).collect()
 }
 
 #[cfg(test)]
@@ -71,13 +81,21 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
+    fn escape(name: &str) -> String {
+        name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")
+    }
+
     proptest! {
         #![proptest_config(crate::seeded(300))]
 
         #[test]
-        fn escaped_names_are_read_back(names in prop::collection::vec("[a-c #$树/.:]{1,9}", 1..5), line_end in "\r?\n") {
-            let escaped: Vec<_> = names.iter().map(|name| name.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")).collect();
-            let parsed = parse(format!("out: {}\n\nother: x\n# env-dep:KEY=1\n", escaped.join(" \\\n ")).replace('\n', &line_end).as_bytes());
+        fn escaped_names_are_read_back(
+            names in prop::collection::vec("[a-c #$树/.:]{1,9}", 1..5),
+            line_end in "\r?\n",
+        ) {
+            let escaped: Vec<_> = names.iter().map(|name| escape(name)).collect();
+            let text = format!("out: {}\n\nother: x\n# env-dep:KEY=1\n", escaped.join(" \\\n "));
+            let parsed = parse(text.replace('\n', &line_end).as_bytes());
             prop_assert_eq!(parsed.files, names.iter().map(PathBuf::from).collect::<Vec<_>>());
             prop_assert_eq!(parsed.variables, ["KEY"]);
         }

@@ -8,12 +8,16 @@ use anyhow::Result;
 
 use crate::message::Diagnostic;
 
+/// A value that the first thread to ask for it makes. If that fails, every thread gets the error.
 pub struct Once<T>(OnceLock<Result<Arc<T>, Diagnostic>>);
 
 impl<T> Once<T> {
+    /// Returns the value, and calls `make` for it if nobody has yet.
     pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        let result =
-            self.0.get_or_init(|| make().map(Arc::new).map_err(|error| Diagnostic::from(&error)));
+        let result = self.0.get_or_init(|| match make() {
+            Ok(value) => Ok(Arc::new(value)),
+            Err(error) => Err(Diagnostic::from(&error)),
+        });
         Ok(result.clone()?)
     }
 }
@@ -24,10 +28,11 @@ impl<T> Default for Once<T> {
     }
 }
 
-/// Once for each key. Work on one does not hold up the others.
+/// A [`Once`] for each key. Work on one key does not hold up the others.
 pub struct OnceEach<K, T>(Mutex<HashMap<K, Arc<Once<T>>>>);
 
 impl<K: Eq + Hash, T> OnceEach<K, T> {
+    /// Returns the key's value, and calls `make` for it if nobody has yet.
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         let once = self.0.lock().expect("no thread panics").entry(key).or_default().clone();
         once.get(make)

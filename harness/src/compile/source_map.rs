@@ -12,11 +12,12 @@ const BEFORE_LINE: [&str; 3] = [":", "(", "\", line "];
 /// The copies that a program was built from, each with the user's file that it stands for.
 #[derive(Clone, Default)]
 pub struct SourceMap {
-    /// Each original, and its copy.
+    /// The path of each original, with that of its copy.
     copies: Vec<(PathBuf, PathBuf)>,
 }
 
 impl SourceMap {
+    /// The map for these pairs of an original and its copy.
     pub fn new(copies: Vec<(PathBuf, PathBuf)>) -> Self {
         Self { copies }
     }
@@ -74,6 +75,7 @@ fn announces_error(line: &str) -> bool {
     !is_quoted && error.is_some_and(|error| warning.is_none_or(|warning| error < warning))
 }
 
+/// The first place in one of `files` that a line names, by its path from `base` or in full.
 fn place_on_line(line: &str, base: &Path, files: &[PathBuf]) -> Option<Place> {
     // On Windows, a tool may spell a path with either slash.
     let line = lossy_path(line.as_ref());
@@ -81,7 +83,9 @@ fn place_on_line(line: &str, base: &Path, files: &[PathBuf]) -> Option<Place> {
     for file in files {
         let name = lossy_path(file.strip_prefix(base).unwrap_or(file));
         for (at, _) in line.match_indices(&name) {
-            found.extend(numbers_after(&line[at + name.len()..], file).map(|place| (at, place)));
+            if let Some(place) = numbers_after(&line[at + name.len()..], file) {
+                found.push((at, place));
+            }
         }
     }
     found.into_iter().min_by_key(|(at, _)| *at).map(|(_, place)| place)

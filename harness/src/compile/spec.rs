@@ -1,14 +1,16 @@
-//! How a source is to be built.
+//! Says how a source is to be built: for which target, with which profile, and how linked.
 
 use crate::units::Bytes;
 use crate::verdict::Allowance;
 
+/// How to build a source. The default is an optimised build of a solution for this machine.
 #[derive(Clone, Default)]
 pub struct BuildSpec {
     pub target: Target,
     pub profile: Profile,
     pub linking: Linking,
-    /// An incremental build is optimised too, but some programs run a little slower for it.
+    /// Whether an incremental build is ruled out. Such a build is optimised too, but some programs
+    /// run a little slower for it.
     pub is_from_scratch: bool,
 }
 
@@ -24,63 +26,77 @@ pub enum Target {
     Judge(JudgeSetup),
 }
 
-/// What an online judge's compiler is given.
+/// What an online judge's compiler is given, and how large a source the judge takes.
 #[derive(Clone, Default)]
 pub struct JudgeSetup {
     pub flags: Vec<String>,
-    /// The workspace's own if absent.
+    /// The judge's edition of the language. If it is not known, the workspace's own is used.
     pub edition: Option<String>,
-    /// The crates, headers or modules that it has besides the standard ones.
+    /// The crates, headers or modules that the judge has besides the standard ones.
     pub libraries: Vec<String>,
-    /// Nobody knows what it has, so any published library may be among them.
+    /// Whether the judge's libraries are unknown, so that it may have any published one.
     pub is_lenient: bool,
+    /// The largest source that the judge takes, if it counts bytes.
     pub source_limit: Option<Bytes>,
+    /// The longest source that the judge takes, if it counts characters.
     pub source_characters: Option<usize>,
 }
 
 impl JudgeSetup {
-    /// If a file is too large: how large it is, and what is allowed.
+    /// Returns a source's size and the limit, both in words, if the source is too large.
     pub fn excess(&self, content: &[u8]) -> Option<(String, String)> {
+        if let Some(limit) = self.source_limit
+            && content.len() as u64 > limit.0
+        {
+            return Some((format!("{} bytes", content.len()), limit.to_string()));
+        }
+        let limit = self.source_characters?;
         let characters = String::from_utf8_lossy(content).trim().chars().count();
-        let by_size = self.source_limit.filter(|limit| content.len() as u64 > limit.0);
-        let by_characters = self.source_characters.filter(|&limit| characters > limit);
-        by_size
-            .map(|limit| (format!("{} bytes", content.len()), limit.to_string()))
-            .or(by_characters.map(|limit| (format!("{characters} characters"), limit.to_string())))
+        if characters > limit {
+            return Some((format!("{characters} characters"), limit.to_string()));
+        }
+        None
     }
 
+    /// Whether the judge is taken to have a library, which may or may not be a published one.
     pub fn has(&self, library: &str, is_published: bool) -> bool {
-        self.is_lenient && is_published || self.libraries.iter().any(|name| name == library)
+        (self.is_lenient && is_published) || self.libraries.iter().any(|name| name == library)
     }
 }
 
+/// What a build is good for.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Profile {
+    /// The program is as fast as on a judge.
     #[default]
     Optimised,
-    /// With overflow checks or sanitizers.
+    /// The program has overflow checks or sanitizers.
     Checked,
-    /// Unoptimised, with symbols.
+    /// The program is not optimised, and has symbols for a debugger.
     Debug,
 }
 
+/// How a program is linked.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Linking {
     #[default]
     Usual,
-    /// Slower to link, and quicker to start.
+    /// The program is linked statically, which is slower to do and makes it quicker to start.
     QuickStart,
 }
 
 impl BuildSpec {
+    /// The build of a solution for this machine.
     pub fn local(profile: Profile) -> Self {
         Self { profile, ..Self::default() }
     }
 
+    /// The build of one of a problem's own programs.
     pub fn helper() -> Self {
         Self { target: Target::Helper, ..Self::default() }.started_often()
     }
 
+    /// The build that an online judge would make.
     pub fn judge(setup: JudgeSetup) -> Self {
         Self { target: Target::Judge(setup), ..Self::default() }
     }
@@ -88,15 +104,16 @@ impl BuildSpec {
     /// Links for a quick start where that is allowed: sanitizers need the usual linking, and a
     /// judge's build must stay the judge's.
     pub fn started_often(self) -> Self {
-        match (&self.target, self.profile) {
-            (Target::Judge(_), _) | (_, Profile::Checked | Profile::Debug) => self,
-            _ => Self { linking: Linking::QuickStart, ..self },
+        if matches!(self.target, Target::Judge(_)) || self.profile != Profile::Optimised {
+            return self;
         }
+        Self { linking: Linking::QuickStart, ..self }
     }
 }
 
 impl Profile {
-    /// Sanitizers slow a program down, and the address sanitizer holds on to freed memory.
+    /// Raises a problem's limits for a program with this profile. Sanitizers slow a program down,
+    /// and the address sanitizer holds on to freed memory.
     pub fn adjust(self, allowed: Allowance) -> Allowance {
         match self {
             Self::Optimised | Self::Debug => allowed,

@@ -3,11 +3,14 @@
 use crate::sys::System;
 use crate::units::Bytes;
 
-/// A flag for a C compiler or for Microsoft's linker, whichever `toolchain_version` shows to be used.
+/// The flag that asks for a stack of about the `wanted` size, or `None` if the system needs none.
+///
+/// It is spelled for a C compiler or for Microsoft's linker, whichever `toolchain_version` shows to
+/// be in use.
 pub fn linker_flag(system: System, toolchain_version: &str, wanted: Bytes) -> Option<String> {
     // Apple's linker refuses more, and wants whole pages.
-    let most = if system == System::MacOs { 512 } else { 1024 };
-    let size = Bytes::mib(wanted.as_mib().clamp(1, most)).0;
+    let most_mib = if system == System::MacOs { 512 } else { 1024 };
+    let size = Bytes::mib(wanted.as_mib().clamp(1, most_mib)).0;
     match system {
         System::Linux => None,
         System::MacOs => Some(format!("-Wl,-stack_size,{size:#x}")),

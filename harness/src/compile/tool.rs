@@ -13,19 +13,22 @@ use crate::process::{Access, Job, Limits, Run, Streams};
 use crate::settings::Language;
 use crate::sys::{self, SYSTEM, System};
 
+/// One run of a language's tool. It is confined if the language is.
 pub struct Tool<'a> {
     pub language: &'a Language,
     pub argv: Vec<OsString>,
     pub time_limit: Duration,
-    /// Joins stderr if absent.
+    /// Where its stdout goes. By default that joins its stderr.
     pub stdout: Option<&'a File>,
-    /// What it may read and write in the sandbox, besides the system and its temporary folder.
-    /// Without a list of its own, it may read the workspace's shared code.
+    /// Lists what it may read in the sandbox, besides the system. By default that is the
+    /// workspace's shared code. The list is slow to make, so it is made only for a confined tool.
     pub readable: Option<&'a dyn Fn() -> Vec<PathBuf>>,
+    /// The folder that it may write to in the sandbox, besides its temporary one.
     pub writable: Option<&'a Path>,
 }
 
 impl<'a> Tool<'a> {
+    /// A tool that has the language's time limit for compiling, and the default of all else.
     pub fn new(language: &'a Language, argv: Vec<OsString>) -> Self {
         Self {
             language,
@@ -37,42 +40,54 @@ impl<'a> Tool<'a> {
         }
     }
 
-    /// In the workspace's root, so that the paths in its messages are the user's.
+    /// Runs the tool in the workspace's root, so that the paths in its messages are the user's.
     pub fn run(self, builder: &Builder) -> Result<Run> {
         let scratch = builder.cache.scratch()?;
         let temporary = scratch.empty_folder("tmp")?;
-        let access = self.language.is_confined.then(|| {
-            let writable = self.writable.map(Path::to_owned).into_iter().chain([temporary.clone()]);
-            let readable =
-                self.readable.map_or_else(|| builder.sandbox.shared_code(), |list| list());
-            Access {
-                listable: vec![builder.root.absolute().into()],
-                ..builder.sandbox.access(readable, writable.collect())
-            }
-        });
-        let mut env =
-            if access.is_some() { Variables::new() } else { environment::session().clone() };
-        env.extend(
-            self.language.environment.iter().map(|(name, value)| (name.into(), value.into())),
-        );
-        if access.is_some() {
-            // Go will not build without a cache, and the usual one is out of reach.
-            env.insert("XDG_CACHE_HOME".into(), temporary.clone().into());
-        }
-        // MinGW sees only the letters of the system's code page.
-        if SYSTEM != System::Windows || temporary.as_os_str().is_ascii() {
-            env.extend(
-                sys::TEMPORARY_VARIABLES.map(|name| (name.into(), temporary.clone().into())),
-            );
-        }
         let job = Job {
+            access: self.access(builder, &temporary),
+            env: self.environment(&temporary).into_iter().collect(),
             argv: self.argv,
             folder: builder.root.absolute().into(),
-            env: env.into_iter().collect(),
             limits: Limits::for_compiler(self.time_limit),
-            access,
             stderr_file: None,
         };
         builder.executor.run(job, Streams { stdin: None, stdout: self.stdout })
+    }
+
+    /// What the tool may reach, or `None` if it is not confined.
+    fn access(&self, builder: &Builder, temporary: &Path) -> Option<Access> {
+        if !self.language.is_confined {
+            return None;
+        }
+        let readable = match self.readable {
+            Some(list) => list(),
+            None => builder.sandbox.shared_code(),
+        };
+        let mut writable = Vec::from_iter(self.writable.map(Path::to_owned));
+        writable.push(temporary.to_owned());
+        let listable = vec![builder.root.absolute().into()];
+        Some(Access { listable, ..builder.sandbox.access(readable, writable) })
+    }
+
+    /// The variables that the tool gets, on top of those that every job has.
+    fn environment(&self, temporary: &Path) -> Variables {
+        let is_confined = self.language.is_confined;
+        let mut variables =
+            if is_confined { Variables::new() } else { environment::session().clone() };
+        for (name, value) in &self.language.environment {
+            variables.insert(name.into(), value.into());
+        }
+        if is_confined {
+            // Go will not build without a cache, and the usual one is out of reach.
+            variables.insert("XDG_CACHE_HOME".into(), temporary.into());
+        }
+        // MinGW sees only the letters of the system's code page.
+        if SYSTEM != System::Windows || temporary.as_os_str().is_ascii() {
+            for name in sys::TEMPORARY_VARIABLES {
+                variables.insert(name.into(), temporary.into());
+            }
+        }
+        variables
     }
 }
