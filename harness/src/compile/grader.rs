@@ -1,7 +1,8 @@
 //! Builds a solution together with a problem's grader.
 //!
 //! A compiler such as C's is simply given the grader's files too. In other languages the grader
-//! imports the solution by name, so both are copied into one folder under the names that it expects.
+//! imports the solution by name, so both are copied into one folder under the names that it
+//! expects.
 
 use std::path::{Path, PathBuf};
 

@@ -286,8 +286,8 @@ fn time_limit(language: &Language, profile: Profile) -> Duration {
     }
 }
 
-/// A compiler that does not report what it reads works on copies, so that it cannot read a file that
-/// the key does not cover. So does any compiler whose files have to be changed or renamed.
+/// A compiler that does not report what it reads works on copies, so that it cannot read a file
+/// that the key does not cover. So does any compiler whose files have to be changed or renamed.
 fn is_copied(source: &Source) -> bool {
     let reports_what_it_reads = !source.language.track.is_empty();
     let has_constants = !source.constants.0.is_empty();

@@ -1,7 +1,7 @@
 //! What the language table cannot say, in a folder for each family of languages.
 //!
-//! A [`Family`] is some plain data, and one implementation of each small trait in `traits`. A family
-//! starts from [`generic::FAMILY`], and replaces only the parts in which it differs.
+//! A [`Family`] is some plain data, and one implementation of each small trait in `traits`. A
+//! family starts from [`generic::FAMILY`], and replaces only the parts in which it differs.
 
 mod c;
 mod generic;

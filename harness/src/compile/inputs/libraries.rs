@@ -10,7 +10,8 @@ use super::{Inputs, is_build_output, tree};
 use crate::files::{Root, entries, read_whole};
 use crate::settings::Language;
 
-/// A package with more files than this in a managed folder was installed, and is not edited by hand.
+/// A package with more files than this in a managed folder was installed, and is not edited by
+/// hand.
 const LARGEST_OWN_PACKAGE: usize = 50;
 
 /// How one language finds its modules.

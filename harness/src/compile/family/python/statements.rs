@@ -84,7 +84,8 @@ fn length_of_piece(text: &str, first: char) -> usize {
     }
 }
 
-/// The length of the string that a text starts with. One that is never closed takes all of the text.
+/// The length of the string that a text starts with. One that is never closed takes all of the
+/// text.
 fn length_of_string(text: &str) -> usize {
     let is_triple = text.starts_with("\"\"\"") || text.starts_with("'''");
     let (quote, inside) = text.split_at(if is_triple { 3 } else { 1 });

@@ -40,8 +40,8 @@ fn runs_during_build(target: &Target) -> bool {
     target.is_custom_build() || target.is_proc_macro()
 }
 
-/// Adds the manifests, the build script's place, and the files that code which runs during the build
-/// names in quotes.
+/// Adds the manifests, the build script's place, and the files that code which runs during the
+/// build names in quotes.
 fn add_declared(package: &Package, inputs: &mut Inputs) {
     let folder = folder_of(package);
     // The package may inherit from a workspace above it.

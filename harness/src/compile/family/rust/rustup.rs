@@ -27,7 +27,8 @@ pub fn deciding_files(root: &Root, rustc: &Path) -> Option<Vec<PathBuf>> {
     files.contains(&real).then_some(files)
 }
 
-/// The files by which rustup chooses a toolchain, and those of every toolchain that it could choose.
+/// The files by which rustup chooses a toolchain, and those of every toolchain that it could
+/// choose.
 fn files_behind_proxy(root: &Root) -> Option<Vec<PathBuf>> {
     let mut files = Vec::new();
     for folder in root.absolute().ancestors() {
