@@ -1,8 +1,9 @@
 //! Finds the paths that a command spells out, also in its response files.
 //!
-//! A script of the user's can read anything, so a command that names one has unknown inputs. A
-//! wrapper that was installed with a tool is different: it mostly just starts that tool. Its words
-//! are read as if the command had them.
+//! A script's words are read as if the command had them. That is enough for a wrapper that was
+//! installed with a tool, which mostly just starts that tool. A script of the user's can read anything,
+//! so a command that names one has unknown inputs, and is never cached. Its words then only tell the
+//! sandbox, `watch` and the bundler where to look.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -186,11 +187,8 @@ impl<'a> Scanner<'a> {
         if named_as == NamedAs::ResponseFile {
             self.add_words_of(file);
         } else if is_any_script(file) {
-            if is_installed(self.root, file) {
-                self.add_words_of(file);
-            } else {
-                self.found.is_incomplete = true;
-            }
+            self.found.is_incomplete |= !is_installed(self.root, file);
+            self.add_words_of(file);
         } else if file.extension().is_none() {
             // Such a file may be data, or a list of flags that the command reads in some other way.
             self.add_words_of(file);
