@@ -25,11 +25,6 @@ pub fn read(root: &Root, path: &Path) -> Option<Dependencies> {
     Some(parse(doubled.as_bytes()).joined_to(root))
 }
 
-/// Whether a path, as a compiler spells it, belongs to the system or to the cache.
-pub fn is_the_systems(file: &Path) -> bool {
-    sys::is_system_file(file) || file.starts_with(CACHE)
-}
-
 impl Dependencies {
     fn joined_to(mut self, root: &Root) -> Self {
         for file in &mut self.files {

@@ -14,14 +14,14 @@
 mod builder;
 mod command;
 mod compiler;
-pub mod depfile;
+mod depfile;
 pub mod family;
 mod flags;
 mod grader;
 mod include_stack;
 pub mod inputs;
 mod once;
-mod paths;
+pub mod paths;
 mod program;
 mod recipe;
 mod record;

@@ -67,9 +67,10 @@ impl<'a> Inliner<'a> {
     fn run(request: &'a BundleRequest, style: LibraryStyle) -> Result<Self> {
         let source = request.link.source;
         let local_flags = local_flags(request);
-        let judge_flags = Mentions::in_words(request.setup.flags.clone());
+        let root = &request.link.builder.root;
+        let judge_flags = Mentions::in_words(root, request.setup.flags.clone());
         let mut inliner = Self {
-            search: HeaderSearch::new(source, &local_flags, request.setup),
+            search: HeaderSearch::new(root, source, &local_flags, request.setup),
             conditions: Conditions::new(macros_on_judge(&local_flags, &judge_flags)),
             include_stack: IncludeStack::new(&request.link),
             style,
@@ -210,7 +211,8 @@ fn local_flags(request: &BundleRequest) -> Mentions {
     let language = request.link.language;
     let source_folder = request.link.source.folder().to_string_lossy();
     let words = language.compile.iter().chain(&language.local);
-    Mentions::in_words(words.map(|word| word.replace("{source_folder}", &source_folder)))
+    let words = words.map(|word| word.replace("{source_folder}", &source_folder));
+    Mentions::in_words(&request.link.builder.root, words)
 }
 
 /// Works out which macros the judge's compiler starts with. It has those that its own flags define.

@@ -6,8 +6,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::compile::inputs::mentions::Mentions;
-use crate::compile::{JudgeSetup, depfile};
-use crate::process::environment;
+use crate::compile::{JudgeSetup, paths};
+use crate::files::Root;
 use crate::source::Source;
 use crate::sys;
 
@@ -28,18 +28,18 @@ pub struct HeaderSearch<'a> {
 
 impl<'a> HeaderSearch<'a> {
     /// Takes the folders from the `flags` and the environment with which `source` is built here.
-    pub fn new(source: &Source, flags: &Mentions, setup: &'a JudgeSetup) -> Self {
-        let after_flag = |flag| flags.values_of(flag).map(PathBuf::from);
+    pub fn new(root: &Root, source: &Source, flags: &Mentions, setup: &'a JudgeSetup) -> Self {
+        let after_flag = |flag| flags.values_of(flag).map(|folder| root.join(folder));
         let is_c = source.path.extension().is_some_and(|extension| extension == "c");
         let language_variable = if is_c { "C_INCLUDE_PATH" } else { "CPLUS_INCLUDE_PATH" };
 
         let mut folders = Vec::new();
         folders.extend(after_flag("-I"));
-        folders.extend(folders_in_variable("CPATH", source));
+        folders.extend(folders_in_variable(root, "CPATH", source));
         folders.extend(after_flag("-isystem"));
-        folders.extend(folders_in_variable(language_variable, source));
+        folders.extend(folders_in_variable(root, language_variable, source));
         folders.extend(after_flag("-idirafter"));
-        folders.retain(|folder| !is_standard_folder(folder));
+        folders.retain(|folder| !is_standard_folder(root, folder));
         Self { quote_folders: after_flag("-iquote").collect(), folders, setup }
     }
 
@@ -74,14 +74,14 @@ impl<'a> HeaderSearch<'a> {
 
 /// The folders in an environment variable, which the language's settings may set in place of the
 /// real environment.
-fn folders_in_variable(name: &'static str, source: &Source) -> Vec<PathBuf> {
+fn folders_in_variable(root: &Root, name: &'static str, source: &Source) -> Vec<PathBuf> {
     match source.language.environment.get(name) {
-        Some(value) => std::env::split_paths(value).collect(),
-        None => environment::paths_in(name),
+        Some(value) => std::env::split_paths(value).map(|folder| root.join(folder)).collect(),
+        None => paths::in_variable(root, name),
     }
 }
 
-fn is_standard_folder(folder: &Path) -> bool {
-    depfile::is_the_systems(folder)
+fn is_standard_folder(root: &Root, folder: &Path) -> bool {
+    paths::is_system_or_cache(root, folder)
         || STANDARD_HEADERS.iter().any(|name| folder.join(name).exists())
 }

@@ -13,7 +13,7 @@ pub use super::literals::{absolute_paths, literals};
 use crate::compile::toolchain::is_script;
 use crate::compile::{Toolchain, paths};
 use crate::files::text::read_document;
-use crate::files::{Root, SandboxPolicy, open_plain};
+use crate::files::{Root, open_plain};
 use crate::sys;
 use crate::units::Bytes;
 
@@ -68,16 +68,8 @@ impl Mentions {
         scanner.found
     }
 
-    /// Reads the words of a command that runs in the process's own folder.
-    pub fn in_words(words: impl IntoIterator<Item = String>) -> Self {
-        match Root::at(Path::new("."), SandboxPolicy::default()) {
-            Ok(here) => Self::in_words_at(&here, words),
-            Err(_) => Self { words: words.into_iter().collect(), ..Self::default() },
-        }
-    }
-
     /// Reads the words of a command that runs in `root`.
-    pub fn in_words_at(root: &Root, words: impl IntoIterator<Item = String>) -> Self {
+    pub fn in_words(root: &Root, words: impl IntoIterator<Item = String>) -> Self {
         let mut scanner = Scanner::new(root);
         scanner.add_words(words, None);
         scanner.found

@@ -205,7 +205,7 @@ pub fn serve_if_asked() -> Option<ExitCode> {
 fn build(root: &Path, folder: &Path, header: &str, mut argv: Vec<OsString>) -> Result<()> {
     let root = Root::at(root, SandboxPolicy::default())?.enter()?;
     let flags = argv.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let command = Mentions::in_words_at(&root, flags);
+    let command = Mentions::in_words(&root, flags);
     ensure!(!command.is_incomplete, "nothing would show when the header is stale");
 
     // If the cache has been cleaned meanwhile, it stays so: this makes no missing parent.
