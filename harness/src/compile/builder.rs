@@ -101,7 +101,10 @@ impl Builder {
     pub fn build_helper(&self, source: &Source) -> Result<Program> {
         match self.build(source, &BuildSpec::helper())? {
             Built::Ready(program) => Ok(*program),
-            Built::Rejected(complaint) => Err(does_not_compile(source, &complaint).into()),
+            Built::Rejected(complaint) => {
+                let place = self.place_of_error(source, &complaint);
+                Err(does_not_compile(source, &complaint).pointing_to(place).into())
+            }
         }
     }
 
