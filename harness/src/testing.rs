@@ -28,7 +28,7 @@ pub struct Options {
     pub schedule: schedule::Options,
     /// A time limit in place of each problem's own.
     pub time_limit: Option<Duration>,
-    /// For how many failing solutions to look for the likely cause.
+    /// The likely cause is looked for in this many failing solutions.
     pub causes: usize,
 }
 

@@ -149,7 +149,7 @@ impl Signs {
     }
 
     /// Whether the run's stderr reports an uncaught exception.
-    pub fn show_crash(&self, run: &Run) -> bool {
+    pub fn reports_crash(&self, run: &Run) -> bool {
         last_line_with(run, &self.crash_signs).is_some()
     }
 

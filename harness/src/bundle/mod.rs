@@ -11,7 +11,7 @@ mod rust;
 
 use anyhow::Result;
 
-use crate::compile::family::LinkRequest;
+use crate::compile::family::SourceRequest;
 use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
 use crate::files::read_whole;
 use crate::settings::FamilyName;
@@ -24,7 +24,7 @@ pub type Compile<'a> = dyn Fn(&[u8], &[String]) -> Result<Built> + Sync + 'a;
 /// The solution to bundle, and what a family's bundler needs besides.
 pub struct BundleRequest<'a> {
     /// The solution, in the form that is used to find its libraries for a build.
-    pub link: LinkRequest<'a>,
+    pub link: SourceRequest<'a>,
     /// The judge's flags, its libraries and its limit on the size of a file.
     pub setup: &'a JudgeSetup,
     pub compile: &'a Compile<'a>,
@@ -79,8 +79,13 @@ pub fn draft(
     }
     let sources = [read_whole(&source.path)?];
     let spec = BuildSpec::judge(setup.clone());
-    let link =
-        LinkRequest { builder, source, language: &source.language, spec: &spec, sources: &sources };
+    let link = SourceRequest {
+        builder,
+        source,
+        language: &source.language,
+        spec: &spec,
+        sources: &sources,
+    };
     let request = BundleRequest { link, setup, compile };
     let draft = match source.language.family {
         Some(FamilyName::C) => c::draft(&request)?,

@@ -15,7 +15,7 @@ use crate::testing;
 use crate::verdict::Status;
 use crate::workspace::Shard;
 
-/// In how many cases the failing test is looked for, where a report has room for more than a few.
+/// The failing test is looked for in this many cases, if a report has room for more than a few.
 const MANY_SUBTESTS: usize = 20;
 
 /// Build solutions and judge them on their cases

@@ -181,7 +181,7 @@ impl Builder {
     }
 
     /// The sources built so far that may have more inputs than [`Self::inputs_of`] gives.
-    pub fn untraceable(&self) -> BTreeSet<PathBuf> {
+    pub fn sources_with_unknown_inputs(&self) -> BTreeSet<PathBuf> {
         self.untraceable.lock().expect("no thread panics").clone()
     }
 

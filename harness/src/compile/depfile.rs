@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{CACHE, Root, read_whole};
+use crate::files::{Root, read_whole};
 use crate::sys;
 
 /// What a compiler says that it read.

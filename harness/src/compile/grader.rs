@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::family::{self, LinkRequest, Module};
+use super::family::{self, Module, SourceRequest};
 use super::inputs::libraries::is_source;
 use crate::files::read_whole;
 use crate::settings::Language;
@@ -53,7 +53,7 @@ pub fn link(source: &Source, grader: &Grader, compile: &mut Vec<String>) {
 }
 
 /// Reads the grader's files for copying, and finds the main one if there is one.
-pub fn copies(request: &LinkRequest, grader: &Grader) -> Result<(Vec<Module>, Option<Caller>)> {
+pub fn copies(request: &SourceRequest, grader: &Grader) -> Result<(Vec<Module>, Option<Caller>)> {
     let source = request.source;
     request.builder.note_files(source, grader.files.iter().cloned());
     let mut modules = Vec::new();
@@ -79,7 +79,7 @@ fn is_main(name: &Path, language: &Language) -> bool {
 
 /// Chooses among the names that `main` imports and that none of the grader's own `modules` has. The
 /// solution keeps its own name if that is one of them, or if there are none.
-fn solution_stem(request: &LinkRequest, main: &Module, modules: &[Module]) -> String {
+fn solution_stem(request: &SourceRequest, main: &Module, modules: &[Module]) -> String {
     let source = request.source;
     let own = source.path.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
     let is_the_graders =

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::family::LinkRequest;
+use super::family::SourceRequest;
 use crate::files::read_whole;
 use crate::message::{At, Diagnostic, Place, fault_at, path_text};
 use crate::units::Bytes;
@@ -27,8 +27,8 @@ pub struct IncludeStack {
 
 impl IncludeStack {
     /// An empty stack for the request's source.
-    pub fn new(request: &LinkRequest) -> Self {
-        let LinkRequest { builder, source, .. } = request;
+    pub fn new(request: &SourceRequest) -> Self {
+        let SourceRequest { builder, source, .. } = request;
         let is_confined = source.language.is_confined;
         let readable = is_confined.then(|| builder.sandbox.for_compiling(source, []));
         Self { readable, ..Self::default() }

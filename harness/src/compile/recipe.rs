@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::command::Placeholders;
-use super::family::{self, EntryPoint, Libraries, LinkRequest, Module};
+use super::family::{self, EntryPoint, Libraries, Module, SourceRequest};
 use super::grader::{self, Caller};
 use super::inputs::libraries::is_source;
 use super::{BuildSpec, Builder, Linking, Profile, Target, Toolchain, flags, stack};
@@ -57,7 +57,7 @@ impl<'a> Recipe<'a> {
         }
         let toolchain = builder.toolchain(language)?;
         let contents = read_contents(source)?;
-        let request = LinkRequest { builder, source, language, spec, sources: &contents };
+        let request = SourceRequest { builder, source, language, spec, sources: &contents };
 
         let mut compile = flags::compile_command(source, spec);
         let libraries = family::of(language).linker.link(&request, &mut compile)?;
@@ -237,7 +237,7 @@ impl<'a> Recipe<'a> {
 /// Returns the files to copy beside the source, and the grader's main file if it is one of them. A
 /// grader that needs no copies is added to `compile` instead.
 fn add_modules_and_grader(
-    request: &LinkRequest,
+    request: &SourceRequest,
     compile: &mut Vec<String>,
 ) -> Result<(Vec<Module>, Option<Caller>)> {
     let source = request.source;
@@ -258,7 +258,7 @@ fn add_modules_and_grader(
 
 /// Finds the entry point in the grader's main file if there is one, and else in the source.
 fn entry_point(
-    request: &LinkRequest,
+    request: &SourceRequest,
     modules: &[Module],
     caller: Option<&Caller>,
 ) -> Option<EntryPoint> {

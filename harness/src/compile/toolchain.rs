@@ -122,7 +122,7 @@ fn identity(language: &Language, version: &[u8], paths: &ToolPaths) -> Digest {
     // A wrapper script or an unknown tool may read any variable.
     let reads_any = language.variables.is_empty() || paths.values().any(|tool| is_script(tool));
     let is_read = |name| {
-        reads_any || environment::is_among(language.variables.iter().map(String::as_str), name)
+        reads_any || environment::matches_any(language.variables.iter().map(String::as_str), name)
     };
     let variables: Vec<_> =
         environment::inherited().iter().filter(|(name, _)| is_read(name)).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{CaseResult, Event, Notice, NoticeKind, SolutionResult, Subject};
-use crate::files::natural;
+use crate::files::natural_order;
 use crate::verdict::Status;
 
 /// How much the user wants to see of the cases that pass.
@@ -63,7 +63,7 @@ impl Results {
                 self.is_judged = true;
                 self.is_interrupted = interrupted;
                 self.solutions.sort_by(|a, b| {
-                    let by_problem = natural(&a.subject.problem, &b.subject.problem);
+                    let by_problem = natural_order(&a.subject.problem, &b.subject.problem);
                     by_problem.then_with(|| a.subject.solution.cmp(&b.subject.solution))
                 });
             }

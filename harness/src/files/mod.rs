@@ -9,6 +9,6 @@ mod root;
 pub mod text;
 
 pub use listing::{DEEPEST_NESTING, Listed, Listing, MOST_FILES, entries};
-pub use names::{has_other_extension, is_ignored_file, natural};
+pub use names::{has_non_data_extension, is_ignored_file, natural_order};
 pub use plain::{create_new, open_plain, open_written, read_whole};
 pub use root::{CACHE, PROBLEMS, Root, SOLUTIONS, SandboxPolicy};

@@ -49,7 +49,7 @@ pub fn is_ignored_file(name: &str) -> bool {
 }
 
 /// Returns true if the name's extension shows that the file is not test data.
-pub fn has_other_extension(name: &str) -> bool {
+pub fn has_non_data_extension(name: &str) -> bool {
     let Some((_, extension)) = name.rsplit_once('.') else {
         return false;
     };
@@ -58,7 +58,7 @@ pub fn has_other_extension(name: &str) -> bool {
 
 /// Compares names in natural order, in which `2` comes before `10`. Names that differ only in
 /// leading zeros are in the order of their bytes.
-pub fn natural(a: &str, b: &str) -> Ordering {
+pub fn natural_order(a: &str, b: &str) -> Ordering {
     sort_keys(a).cmp(sort_keys(b)).then(a.cmp(b))
 }
 
@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn numbers_sort_by_value_with_or_without_zeros() {
         let mut names = ["b", "a10", "a-1", "a2", "a03", "10", "9", "010"];
-        names.sort_by(|a, b| natural(a, b));
+        names.sort_by(|a, b| natural_order(a, b));
         assert_eq!(names, ["9", "010", "10", "a-1", "a2", "a03", "a10", "b"]);
     }
 }

@@ -282,7 +282,7 @@ mod tests {
             output: Bytes::mib(1),
         };
         let idle = Some(Stop::Wall);
-        let dismissed = Some(Stop::Dismissed);
+        let dismissed = Some(Stop::RejectedByInteractor);
         #[rustfmt::skip]
         let table = [
             // The solution's code and stop; the interactor's stop, verdict, and whether it ended

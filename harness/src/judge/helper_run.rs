@@ -69,7 +69,7 @@ impl HelperRun {
         Self {
             program: program.source.path.clone(),
             message: clip(&text_of(message.trim_ascii()), LONGEST_MESSAGE),
-            has_crashed: run.exit == exit_on_crash && program.signs().show_crash(&run),
+            has_crashed: run.exit == exit_on_crash && program.signs().reports_crash(&run),
             score,
             next_input,
             run,

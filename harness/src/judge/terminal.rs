@@ -21,7 +21,7 @@ use crate::workspace::Problem;
 const INPUT_FOR_DEBUGGER: &str = "input.txt";
 
 /// How a run on the terminal ended.
-pub struct Ended {
+pub struct TerminalRun {
     pub exit: Exit,
     /// The problem's `output_file`, if the solution wrote it in a temporary folder.
     pub output_file: Option<File>,
@@ -35,7 +35,7 @@ pub fn run(
     program: &Program,
     case: Option<&Case>,
     start: &Path,
-) -> Result<Ended> {
+) -> Result<TerminalRun> {
     let settings = &problem.settings.judging;
     let cache = &session.builder.cache;
     let scratch = cache.scratch()?;
@@ -66,7 +66,7 @@ pub fn run(
         Some(name) if !is_in_place => open_written(&folder.join(name)),
         _ => None,
     };
-    Ok(Ended { exit, output_file })
+    Ok(TerminalRun { exit, output_file })
 }
 
 /// Whether a run that has no case can take the user's own folder as its working folder.

@@ -109,7 +109,7 @@ fn arguments_for(validator: &Path, options: &CaseOptions) -> Vec<String> {
 /// Says how a validator ended, and what it printed. A traceback is cut down to its last line.
 fn explain_rejection(validator: &Program, run: &Run) -> Diagnostic {
     let stderr = text_of(validator.clean_stderr(&run.stderr).trim_ascii());
-    let message = if validator.signs().show_crash(run) {
+    let message = if validator.signs().reports_crash(run) {
         stderr.lines().last().unwrap_or_default()
     } else {
         &stderr

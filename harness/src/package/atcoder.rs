@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::{Package, Request, file_name, files_below, limits, listed_case};
 use crate::case::Case;
 use crate::files::text::read_document;
-use crate::files::{entries, natural};
+use crate::files::{entries, natural_order};
 use crate::message::fault_at;
 use crate::settings::{Language, Protocol};
 use crate::source::Source;
@@ -97,7 +97,7 @@ fn read_cases(tools: &Path) -> Result<Vec<Case>> {
         let help = "make them with `cargo run -r --bin gen seeds.txt` in the tools' folder";
         return Err(fault_at(usual_folder, "there are no inputs in it", help));
     }
-    cases.sort_by(|a, b| natural(&a.name, &b.name));
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(cases)
 }
 

@@ -13,7 +13,7 @@ use super::expectation::Rule;
 use super::{Package, Request, limits, listed_case};
 use crate::case::Case;
 use crate::files::text::read_document;
-use crate::files::{entries, natural};
+use crate::files::{entries, natural_order};
 use crate::message::fault_at;
 use crate::settings::{Languages, Protocol, parse_toml};
 use crate::source::{Grader, Source};
@@ -137,7 +137,7 @@ fn read_cases(folder: &Path) -> Result<Vec<Case>> {
     if cases.is_empty() {
         return Err(fault_at(folder.join("in"), "there are no cases in it", HELP_TO_GENERATE));
     }
-    cases.sort_by(|a, b| natural(&a.name, &b.name));
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(cases)
 }
 

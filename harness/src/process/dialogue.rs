@@ -184,7 +184,7 @@ impl RunningDialogue {
         if let Some(run) = self.interactor.finished_run()
             && run.exit != Exit::Code(accepting_code)
         {
-            self.solution.stop(Stop::Dismissed);
+            self.solution.stop(Stop::RejectedByInteractor);
         }
     }
 

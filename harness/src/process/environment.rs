@@ -42,7 +42,7 @@ impl OwnEnvironment {
                 // Windows ignores the case of these names, and spells one of them `Path`.
                 name.make_ascii_uppercase();
             }
-            if is_among(SESSION_PATTERNS.split_whitespace(), &name) {
+            if matches_any(SESSION_PATTERNS.split_whitespace(), &name) {
                 environment.session.insert(name, value);
             } else {
                 environment.inherited.insert(name, value);
@@ -68,7 +68,7 @@ pub fn session() -> &'static Variables {
 pub fn confined() -> Variables {
     let mut variables = Variables::new();
     for (name, value) in inherited() {
-        if is_among(CONFINED_PATTERNS.split_whitespace(), name) {
+        if matches_any(CONFINED_PATTERNS.split_whitespace(), name) {
             variables.insert(name.clone(), value.clone());
         }
     }
@@ -77,7 +77,7 @@ pub fn confined() -> Variables {
 
 /// Returns true if a variable's name matches one of the patterns. A pattern is a whole name, or the
 /// start of one followed by `*`.
-pub fn is_among<'a>(patterns: impl IntoIterator<Item = &'a str>, name: &OsStr) -> bool {
+pub fn matches_any<'a>(patterns: impl IntoIterator<Item = &'a str>, name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     patterns.into_iter().any(|pattern| match pattern.strip_suffix('*') {
         Some(start) => name.starts_with(start),

@@ -103,7 +103,7 @@ pub enum Stop {
     /// The program was ready to run for far longer than its wall limit, but hardly got a core.
     Starved,
     /// The other side of a dialogue had already decided the result.
-    Dismissed,
+    RejectedByInteractor,
     /// The kernel killed the program, because the whole machine was out of memory.
     MachineMemory,
 }

@@ -213,7 +213,7 @@ impl Tests<'_> {
         if was_cut_short {
             return Ok(None);
         }
-        for source in session.builder.untraceable() {
+        for source in session.builder.sources_with_unknown_inputs() {
             let source = path_text(source);
             self.events.warn(format!(
                 "{source} may read files outside the workspace, and those are not watched"

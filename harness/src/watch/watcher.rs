@@ -65,7 +65,7 @@ pub struct Due {
     pub gone: Vec<String>,
 }
 
-/// For each solution, the files that its program and its problem's programs were made from.
+/// The files that each solution's program and its problem's programs were made from.
 #[derive(Default)]
 pub struct Dependencies(BTreeMap<PathBuf, Tracked>);
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::HelperRole;
 use super::layout::{self, Pairing};
 use crate::case::{Case, CaseOptions};
-use crate::files::{Listed, Listing, has_other_extension, natural};
+use crate::files::{Listed, Listing, has_non_data_extension, natural_order};
 use crate::message::{Diagnostic, path_text};
 use crate::settings::Languages;
 
@@ -34,13 +34,13 @@ pub fn find(listing: &mut Listing, languages: &Languages) -> Vec<Case> {
             }
         }
     }
-    cases.sort_by(|a, b| natural(&a.name, &b.name));
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     cases
 }
 
 /// Whether a file can be an input or an answer, as opposed to a program, a statement or the like.
 pub fn may_be_data(file: &Listed, languages: &Languages) -> bool {
-    !has_other_extension(&file.name) && !is_program(file, languages)
+    !has_non_data_extension(&file.name) && !is_program(file, languages)
 }
 
 fn is_program(file: &Listed, languages: &Languages) -> bool {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{PROBLEM_MARKERS, has_problem_marker, layout};
-use crate::files::{DEEPEST_NESTING, Listing, Root, entries, has_other_extension};
+use crate::files::{DEEPEST_NESTING, Listing, Root, entries, has_non_data_extension};
 use crate::message::path_text;
 use crate::package;
 
@@ -56,7 +56,7 @@ impl Index {
             }
             let without_extension = &file.name[..file.name.len() - extension.len() - 1];
             let id = id_without_tags(root, without_extension).to_owned();
-            if has_other_extension(file_name) || matches!(extension, "txt" | "o" | "out") {
+            if has_non_data_extension(file_name) || matches!(extension, "txt" | "o" | "out") {
                 unlikely_solutions.push((id, file.path));
             } else {
                 solutions.entry(id).or_default().push(file.path);
@@ -131,7 +131,7 @@ fn is_shared_code(name: &str) -> bool {
 }
 
 fn is_case_file(name: &str) -> bool {
-    name.contains('.') && !has_other_extension(name) && layout::looks_like_case(name)
+    name.contains('.') && !has_non_data_extension(name) && layout::looks_like_case(name)
 }
 
 /// The `ID` in a name of the form `ID.TAG.TAG`. A dot is part of the id if a problem's folder has

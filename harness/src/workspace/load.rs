@@ -10,7 +10,7 @@ use super::sandbox::Sandbox;
 use super::{Entry, HelperRole, PROBLEM_SETTINGS, Problem, Workspace};
 use super::{ambiguous, cases, has_problem_marker, layout, subtasks};
 use crate::case::{Case, CaseOptions, TIMING_MARK};
-use crate::files::{Listed, Listing, has_other_extension};
+use crate::files::{Listed, Listing, has_non_data_extension};
 use crate::message::path_text;
 use crate::package::{self, Package};
 use crate::settings::{Languages, Layer, Settings};
@@ -147,8 +147,9 @@ fn helper_files(files: Vec<Listed>, languages: &Languages) -> Vec<PathBuf> {
         }
         // A `checker.xyz` in no known language is kept too. It causes an error later, which is
         // better than judging without it.
-        let is_data =
-            has_other_extension(&name) || layout::looks_like_case(&name) || name.ends_with(".txt");
+        let is_data = has_non_data_extension(&name)
+            || layout::looks_like_case(&name)
+            || name.ends_with(".txt");
         if languages.of(&path).is_some() || !is_data {
             helpers.push(path);
         }

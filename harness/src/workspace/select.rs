@@ -7,7 +7,7 @@ use anyhow::{Error, Result};
 
 use super::catalogue::Catalogue;
 use super::{Entry, Workspace};
-use crate::files::natural;
+use crate::files::natural_order;
 use crate::message::{closest_match, fault};
 
 impl Workspace {
@@ -109,7 +109,7 @@ fn no_match(filter: &str, catalogue: &Catalogue) -> Error {
 
 fn in_natural_order(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     let mut entries: Vec<_> = entries.collect();
-    entries.sort_by(|a, b| natural(&a.id, &b.id));
+    entries.sort_by(|a, b| natural_order(&a.id, &b.id));
     entries
 }
 

@@ -10,7 +10,7 @@ use glob::Pattern;
 
 use super::starts_with_whole;
 use crate::case::{Case, CaseOptions};
-use crate::files::natural;
+use crate::files::natural_order;
 use crate::message::{closest_match, fault_at};
 use crate::scoring::{Grading, Group, Member};
 use crate::settings::{Settings, Subtask};
@@ -76,7 +76,7 @@ fn from_settings(
         let group = Group::subtask(name, points, table.case_names(cases)?);
         groups.push(Group { needs: subtask.needs.clone(), ..group });
     }
-    groups.sort_by(|a, b| natural(&a.name, &b.name));
+    groups.sort_by(|a, b| natural_order(&a.name, &b.name));
     let has_points = subtasks.values().any(|subtask| subtask.points.is_some());
     Ok(Grading { root: Group::of("", groups.into_iter().map(Member::Group)), has_points })
 }

@@ -148,7 +148,7 @@ fn preamble_length(content: &[u8]) -> usize {
 fn table_row(name: &str, module: &Module, style: LibraryStyle) -> String {
     let mut source = module.text.replace("\r\n", "\n");
     if style == LibraryStyle::Minified {
-        source = licence_comment(&source) + &statements::squeezed(&source);
+        source = licence_comment(&source) + &statements::minified(&source);
     }
     let mut escaped = source.replace('\\', "\\\\").replace("'''", "\\'\\'\\'");
     // A line break keeps a quote at the end of the source apart from the closing quotes.

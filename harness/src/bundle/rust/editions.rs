@@ -11,7 +11,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::cache::{self, Digest};
-use crate::compile::family::LinkRequest;
+use crate::compile::family::SourceRequest;
 use crate::compile::family::rust::cargo::Cargo;
 use crate::compile::family::rust::crates::Crates;
 use crate::compile::family::rust::graph::Library;
@@ -27,7 +27,7 @@ pub type UpgradedFiles = BTreeMap<PathBuf, String>;
 
 /// Upgrades `library` to `edition`. The result is cached until a file of any crate changes.
 pub fn upgrade(
-    request: &LinkRequest,
+    request: &SourceRequest,
     crates: &Crates,
     library: &Library,
     edition: &str,
@@ -86,7 +86,7 @@ struct Span {
 
 /// Checks the library with the compatibility lints of each edition after its own, up to `edition`.
 fn compatibility_warnings(
-    request: &LinkRequest,
+    request: &SourceRequest,
     crates: &Crates,
     library: &Library,
     edition: &str,

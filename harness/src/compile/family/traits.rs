@@ -21,7 +21,7 @@ pub trait Linker {
     /// Adds the libraries that the sources need to `compile`. Returns those that had to be built.
     fn link(
         &self,
-        _request: &LinkRequest,
+        _request: &SourceRequest,
         _compile: &mut Vec<String>,
     ) -> Result<Option<Libraries>> {
         Ok(None)
@@ -37,12 +37,12 @@ pub trait Linker {
 /// built from copies.
 pub trait Layout {
     /// The user's modules that the sources import.
-    fn modules(&self, _request: &LinkRequest) -> Result<Vec<Module>> {
+    fn modules(&self, _request: &SourceRequest) -> Result<Vec<Module>> {
         Ok(Vec::new())
     }
 
     /// The names under which a grader's main file may look for the solution, the likeliest first.
-    fn names_for_solution(&self, request: &LinkRequest, grader: &[u8]) -> Vec<String> {
+    fn names_for_solution(&self, request: &SourceRequest, grader: &[u8]) -> Vec<String> {
         generic::names_for_solution(&request.sources[0], grader)
     }
 
@@ -107,7 +107,7 @@ pub trait Editions {
 pub type Compile<'a> = &'a dyn Fn(&Path, &[OsString]) -> Result<Run>;
 
 /// A source whose libraries and modules a family is asked to find.
-pub struct LinkRequest<'a> {
+pub struct SourceRequest<'a> {
     pub builder: &'a Builder,
     pub source: &'a Source,
     pub language: &'a Language,

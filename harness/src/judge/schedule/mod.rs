@@ -40,7 +40,7 @@ pub struct Options {
     /// The cases that failed last time are run first.
     pub last_failure_first: bool,
     pub spec: BuildSpec,
-    /// In how many failing cases to look for the failing test within the input.
+    /// The failing test within the input is looked for in this many failing cases.
     pub subtests: usize,
     /// The user's own file, if the solution that is judged is a bundle made of it.
     pub original: Option<PathBuf>,

@@ -14,7 +14,7 @@ use super::group_settings::{GroupSettings, Keys, get};
 use super::{Kind, groups};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Rules, Tolerance};
-use crate::files::{Listed, Listing, natural};
+use crate::files::{Listed, Listing, natural_order};
 use crate::message::{Diagnostic, fault, path_text};
 use crate::package::yaml::words;
 use crate::package::{Package, Request, ValidatorTest};
@@ -56,7 +56,7 @@ pub fn read(
         }
     }
     package.grading = groups::grading(&mut package.cases, &mut reader.settings, kind)?;
-    package.cases.sort_by(|a, b| natural(&a.name, &b.name));
+    package.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     package.default_options = reader.default_options()?;
     Ok(())
 }

@@ -23,7 +23,7 @@ use serde_json::Value;
 
 use super::yaml::{self, pairs, scalar, words};
 use super::{LanguageGrader, Package, Request, file_name, files_below};
-use crate::files::{entries, has_other_extension};
+use crate::files::{entries, has_non_data_extension};
 use crate::message::{fault_at, path_text};
 use crate::settings::{Languages, Protocol};
 use crate::source::{Constants, Grader, Source};
@@ -126,7 +126,7 @@ fn output_validator_paths(folder: &Path) -> Vec<PathBuf> {
 /// Lists the programs in `folder`. Each is one file, or a folder of files.
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths = entries(folder);
-    paths.retain(|path| path.is_dir() || !has_other_extension(&path.to_string_lossy()));
+    paths.retain(|path| path.is_dir() || !has_non_data_extension(&path.to_string_lossy()));
     paths
 }
 

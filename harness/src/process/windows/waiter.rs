@@ -37,7 +37,7 @@ impl<'a> Waiter<'a> {
         let started = Instant::now();
         loop {
             if self.cancel.is_set() {
-                return Err(io::Error::other("cancelled"));
+                return Err(io::Error::other(crate::process::Cancelled));
             }
             let first_ready = wait_list.iter().position(|&target| is_ready(target, started));
             if first_ready.is_some() || started.elapsed() > timeout {

@@ -15,7 +15,7 @@ use anyhow::{Error, Result};
 
 use super::{index, layout};
 use crate::case::Case;
-use crate::files::{CACHE, Listing, PROBLEMS, Root, SOLUTIONS, entries, has_other_extension};
+use crate::files::{CACHE, Listing, PROBLEMS, Root, SOLUTIONS, entries, has_non_data_extension};
 use crate::message::{fault_at, path_text};
 use crate::process::Access;
 use crate::source::Source;
@@ -241,7 +241,7 @@ impl Sandbox {
             Some(SOLUTIONS) => parts.any(|part| part.starts_with('_')),
             Some(_) => {
                 real.is_dir()
-                    || !has_other_extension(&real.to_string_lossy())
+                    || !has_non_data_extension(&real.to_string_lossy())
                     || real.extension().is_some_and(|extension| extension == "toml")
             }
         }

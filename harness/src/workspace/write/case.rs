@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Content, Overwrite, Transaction, already_exists, check_name, is_taken};
 use crate::cache::Cache;
 use crate::case::{Case, TIMING_MARK};
-use crate::files::{Listing, has_other_extension};
+use crate::files::{Listing, has_non_data_extension};
 use crate::message::path_text;
 use crate::process::Cancel;
 use crate::settings::Languages;
@@ -175,7 +175,7 @@ impl CaseFolder {
             .iter()
             .filter_map(|path| path.strip_prefix(&self.path).ok())
             .map(path_text)
-            .filter(|name| !has_other_extension(name))
+            .filter(|name| !has_non_data_extension(name))
             .collect();
         let old_names = self.data_files.iter().filter(|name| !new_names.contains(*name));
         // The new names come first, so an index tells whether a file is new.

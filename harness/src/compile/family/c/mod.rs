@@ -9,7 +9,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{
-    Compile, Family, InputFinder, Libraries, LinkRequest, Linker, ReportReader, ShortCuts, generic,
+    Compile, Family, InputFinder, Libraries, Linker, ReportReader, ShortCuts, SourceRequest,
+    generic,
 };
 use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::compile::{Builder, Recipe, Toolchain};
@@ -41,7 +42,11 @@ pub const REPORT_READERS: &[ReportReader] = &[
 struct C;
 
 impl Linker for C {
-    fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
+    fn link(
+        &self,
+        request: &SourceRequest,
+        compile: &mut Vec<String>,
+    ) -> Result<Option<Libraries>> {
         if !compile.is_empty() && is_clang(&*request.builder.toolchain(request.language)?) {
             compile.push(stand_in::search_flag(&request.builder.root)?);
         }

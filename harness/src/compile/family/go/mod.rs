@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Family, InputFinder, Libraries, LinkRequest, Linker, generic};
+use super::{Family, InputFinder, Libraries, Linker, SourceRequest, generic};
 use crate::compile::inputs::{BuildFacts, Inputs, tree};
 use crate::compile::tool::Tool;
 
@@ -19,7 +19,7 @@ struct Go;
 
 impl Linker for Go {
     /// Moves the files to the end of the command, since `go build` takes no flag after them.
-    fn link(&self, _: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
+    fn link(&self, _: &SourceRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
         if compile.first().is_some_and(|tool| tool == "go") {
             compile.sort_by_key(|word| matches!(word.as_str(), "{source}" | "{sources}"));
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::pieces::tokens;
-use crate::compile::family::LinkRequest;
+use crate::compile::family::SourceRequest;
 use crate::compile::{IncludeStack, inputs};
 use crate::process::environment;
 use crate::source::Source;
@@ -101,7 +101,7 @@ pub fn is_standard(name: &str) -> bool {
 
 /// Finds the files that a source needs, by the full names of their classes. They are looked for in
 /// the workspace's shared code, and by their packages in `roots`, as the compiler does.
-pub fn find(request: &LinkRequest, roots: &[PathBuf]) -> Result<BTreeMap<String, JavaFile>> {
+pub fn find(request: &SourceRequest, roots: &[PathBuf]) -> Result<BTreeMap<String, JavaFile>> {
     let source = request.source;
     let mut found = BTreeMap::new();
     if !is_java(&source.files[0]) {
@@ -157,7 +157,7 @@ struct ClassSearch {
 }
 
 impl ClassSearch {
-    fn new(request: &LinkRequest, roots: &[PathBuf]) -> Self {
+    fn new(request: &SourceRequest, roots: &[PathBuf]) -> Self {
         let workspace = &request.builder.root;
         let shared = SharedCode::near(workspace, &request.source.path);
         let trees = shared.libraries.iter().filter_map(|folder| inputs::tree(folder, is_java));

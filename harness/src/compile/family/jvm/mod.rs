@@ -7,7 +7,7 @@ pub mod pieces;
 use anyhow::Result;
 
 use super::{
-    EntryPoint, Family, InputFinder, Layout, Libraries, LinkRequest, Linker, Module, generic,
+    EntryPoint, Family, InputFinder, Layout, Libraries, Linker, Module, SourceRequest, generic,
 };
 use crate::compile::inputs::libraries::ModuleSearch;
 use crate::compile::inputs::{BuildFacts, Inputs};
@@ -30,7 +30,7 @@ struct Jvm;
 
 impl Linker for Jvm {
     /// Links nothing, but refuses a workspace in which a JVM could not find its classes.
-    fn link(&self, request: &LinkRequest, _: &mut Vec<String>) -> Result<Option<Libraries>> {
+    fn link(&self, request: &SourceRequest, _: &mut Vec<String>) -> Result<Option<Libraries>> {
         let root = request.builder.root.absolute();
         if root.to_str().is_none() {
             let cause = "a JVM cannot work in a folder whose path is not valid UTF-8";
@@ -41,7 +41,7 @@ impl Linker for Jvm {
 }
 
 impl Layout for Jvm {
-    fn modules(&self, request: &LinkRequest) -> Result<Vec<Module>> {
+    fn modules(&self, request: &SourceRequest) -> Result<Vec<Module>> {
         let mut modules = Vec::new();
         for (class, file) in library::find(request, &[])? {
             let name = format!("{}.java", class.replace('.', "/")).into();
@@ -51,7 +51,7 @@ impl Layout for Jvm {
     }
 
     /// A public class's file has the class's name, whoever calls it.
-    fn names_for_solution(&self, request: &LinkRequest, _: &[u8]) -> Vec<String> {
+    fn names_for_solution(&self, request: &SourceRequest, _: &[u8]) -> Vec<String> {
         let text = String::from_utf8_lossy(&request.sources[0]);
         let public_class = pieces::tokens(&text)
             .into_iter()

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::interpreter::{Interpreter, is_managed};
 use super::statements::{self, Import};
-use crate::compile::family::LinkRequest;
+use crate::compile::family::SourceRequest;
 use crate::compile::inputs::{libraries, mentions};
 use crate::compile::{IncludeStack, JudgeSetup};
 use crate::files::entries;
@@ -48,7 +48,7 @@ pub struct Imported {
 ///
 /// A local build needs only the workspace's. A build for a `judge` also needs those that the
 /// interpreter finds by itself here, unless the judge has them too.
-pub fn find(request: &LinkRequest, judge: Option<&JudgeSetup>) -> Result<Imported> {
+pub fn find(request: &SourceRequest, judge: Option<&JudgeSetup>) -> Result<Imported> {
     let mut search = ImportSearch::new(request, judge);
     while let Some(importer) = search.unread.pop() {
         for import in statements::imports(&statements::split(&importer.text)) {
@@ -81,7 +81,7 @@ enum Origin {
 
 /// The search for one source's modules.
 struct ImportSearch<'a> {
-    request: &'a LinkRequest<'a>,
+    request: &'a SourceRequest<'a>,
     judge: Option<&'a JudgeSetup>,
     shared: SharedCode,
     /// The folders that the source may add to `sys.path`. They matter only for a judge.
@@ -95,7 +95,7 @@ struct ImportSearch<'a> {
 }
 
 impl<'a> ImportSearch<'a> {
-    fn new(request: &'a LinkRequest<'a>, judge: Option<&'a JudgeSetup>) -> Self {
+    fn new(request: &'a SourceRequest<'a>, judge: Option<&'a JudgeSetup>) -> Self {
         let root = &request.builder.root;
         let path = &request.source.path;
         let mut added_folders = Vec::new();
@@ -153,7 +153,7 @@ impl<'a> ImportSearch<'a> {
         if top.is_empty() || (in_workspace.is_none() && self.judge.is_none()) {
             return Origin::Provided;
         }
-        let LinkRequest { builder, language, .. } = self.request;
+        let SourceRequest { builder, language, .. } = self.request;
         let interpreter = self.interpreter.get_or_init(|| Interpreter::ask(builder, language));
         if interpreter.is_standard(top) {
             return Origin::Provided;

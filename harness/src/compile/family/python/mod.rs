@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Family, InputFinder, Layout, LinkRequest, Module, ShortCuts, generic};
+use super::{Family, InputFinder, Layout, Module, ShortCuts, SourceRequest, generic};
 use crate::compile::inputs::libraries::{self, ModuleSearch};
 use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::process::environment;
@@ -32,14 +32,14 @@ pub(super) const FAMILY: Family = Family {
 struct Python;
 
 impl Layout for Python {
-    fn modules(&self, request: &LinkRequest) -> Result<Vec<Module>> {
+    fn modules(&self, request: &SourceRequest) -> Result<Vec<Module>> {
         let imported = imports::find(request, None)?;
         request.builder.note_files(request.source, imported.looked_for);
         Ok(imported.modules.into_values().filter_map(copy_of).collect())
     }
 
     /// The solution is whatever the grader imports that the interpreter does not have.
-    fn names_for_solution(&self, request: &LinkRequest, grader: &[u8]) -> Vec<String> {
+    fn names_for_solution(&self, request: &SourceRequest, grader: &[u8]) -> Vec<String> {
         let text = String::from_utf8_lossy(grader);
         let interpreter = Interpreter::ask(request.builder, request.language);
         let is_the_interpreters = |name: &str| {

@@ -176,19 +176,19 @@ pub fn literal(token: &str) -> Option<&str> {
 }
 
 /// Returns a text without its comments, documentation and empty lines.
-pub fn squeezed(text: &str) -> String {
-    let mut squeezed = String::new();
+pub fn minified(text: &str) -> String {
+    let mut minified = String::new();
     for statement in split(text) {
         let is_documentation = match statement.tokens[..] {
             [token] | ["r", token] => literal(token).is_some(),
             _ => false,
         };
-        squeezed.push_str(statement.indent);
+        minified.push_str(statement.indent);
         // An empty string stays, since the documentation may be all that a block has.
-        squeezed.push_str(if is_documentation { "\"\"" } else { &statement.code });
-        squeezed.push('\n');
+        minified.push_str(if is_documentation { "\"\"" } else { &statement.code });
+        minified.push('\n');
     }
-    squeezed
+    minified
 }
 
 #[cfg(test)]
@@ -231,8 +231,8 @@ mod tests {
         fn squeezing_keeps_every_token(
             text in r#"(x = |"a # \\" b"|'''\n  '''|\(\n1\)|# c\n|\n| |树)+"#,
         ) {
-            let squeezed = squeezed(&text);
-            prop_assert_eq!(assignments(&squeezed), assignments(&text));
+            let minified = minified(&text);
+            prop_assert_eq!(assignments(&minified), assignments(&text));
         }
     }
 }

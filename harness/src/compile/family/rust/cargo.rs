@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::graph::{self, Graph};
 use super::manifest::MANIFEST;
 use super::package_inputs;
-use crate::compile::family::LinkRequest;
+use crate::compile::family::SourceRequest;
 use crate::compile::inputs::Inputs;
 use crate::compile::paths;
 use crate::compile::tool::Tool;
@@ -30,7 +30,7 @@ const DOWNLOADS: [&str; 4] = ["registry", "git", ".package-cache", ".package-cac
 
 /// Cargo, at work on the package that we have written into `folder`.
 pub struct Cargo<'a> {
-    pub request: &'a LinkRequest<'a>,
+    pub request: &'a SourceRequest<'a>,
     pub folder: &'a Path,
 }
 
@@ -141,7 +141,7 @@ impl Cargo<'_> {
     }
 
     fn run(&self, subcommand: &str, flags: &[&str]) -> Result<CargoOutput> {
-        let LinkRequest { builder, language, .. } = self.request;
+        let SourceRequest { builder, language, .. } = self.request;
         let Some(cargo) = find_tool("cargo") else {
             return Err(fault("`cargo` is not installed", "install Rust from https://rustup.rs"));
         };

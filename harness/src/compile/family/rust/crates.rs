@@ -15,7 +15,7 @@ use super::graph::{Dependencies, Graph, Library};
 pub use super::manifest::MANIFEST;
 use super::manifest::Manifest;
 use crate::cache::{self, Digest, Tracked};
-use crate::compile::family::{Libraries, LinkRequest};
+use crate::compile::family::{Libraries, SourceRequest};
 use crate::compile::inputs::Inputs;
 use crate::compile::{Profile, Target};
 use crate::files::{Root, read_whole};
@@ -55,7 +55,7 @@ enum Stored {
 }
 
 /// Adds the edition and the crates to `compile`.
-pub fn link(request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
+pub fn link(request: &SourceRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
     if !compile.iter().any(|word| word.starts_with("--edition")) {
         compile.push(format!("--edition={}", edition(request)?));
     }
@@ -95,7 +95,7 @@ fn visible_crates(graph: &Graph, target: &Target) -> Dependencies {
 }
 
 /// The edition to build with: the judge's, or else the manifest's, or else the default.
-pub fn edition(request: &LinkRequest) -> Result<String> {
+pub fn edition(request: &SourceRequest) -> Result<String> {
     let manifest = Manifest::for_request(request)?;
     let of_judge = match &request.spec.target {
         Target::Judge(setup) => setup.edition.as_deref(),
@@ -106,7 +106,7 @@ pub fn edition(request: &LinkRequest) -> Result<String> {
 
 impl Crates {
     /// Builds the crates, or reuses them. Returns `None` if the sources are sure to use none.
-    pub fn needed_by(request: &LinkRequest) -> Result<Option<Arc<Self>>> {
+    pub fn needed_by(request: &SourceRequest) -> Result<Option<Arc<Self>>> {
         let builder = request.builder;
         let manifest = Manifest::for_request(request)?;
         let sources = || request.sources.iter().map(|source| String::from_utf8_lossy(source));
@@ -133,7 +133,7 @@ impl Crates {
     }
 
     fn reuse_or_build(
-        request: &LinkRequest,
+        request: &SourceRequest,
         manifest: &Manifest,
         folder: &Path,
         profile: Profile,
@@ -225,7 +225,7 @@ impl Crates {
 
 /// Writes the package that depends on the crates. Returns the file system's time from before the
 /// user's lock file was read.
-fn write_package(request: &LinkRequest, folder: &Path, manifest: &str) -> Result<Stamp> {
+fn write_package(request: &SourceRequest, folder: &Path, manifest: &str) -> Result<Stamp> {
     // A build script may have left links under these names.
     for name in ["Cargo.toml", "Cargo.lock", "lib.rs"] {
         let _ = fs::remove_file(folder.join(name));
@@ -239,7 +239,7 @@ fn write_package(request: &LinkRequest, folder: &Path, manifest: &str) -> Result
 }
 
 /// The content of the user's lock file, or else of an empty one.
-fn read_lock_file(request: &LinkRequest) -> Vec<u8> {
+fn read_lock_file(request: &SourceRequest) -> Vec<u8> {
     for name in LOCK_FILES {
         let file = request.builder.root.join(name);
         // A link could hand a secret to a confined build script.

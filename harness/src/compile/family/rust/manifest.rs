@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::cache::Tracked;
 use crate::compile::Profile;
-use crate::compile::family::LinkRequest;
+use crate::compile::family::SourceRequest;
 use crate::files::Root;
 use crate::settings::parse_toml;
 
@@ -30,7 +30,7 @@ pub struct Manifest {
 
 impl Manifest {
     /// The manifest as this request first read it. It becomes an input of the request's source.
-    pub fn for_request(request: &LinkRequest) -> Result<Arc<Self>> {
+    pub fn for_request(request: &SourceRequest) -> Result<Arc<Self>> {
         let builder = request.builder;
         let state = &builder.families.rust;
         let take_file = || [Tracked::take([builder.root.join(MANIFEST)])].into();

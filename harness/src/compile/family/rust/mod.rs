@@ -15,8 +15,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use super::{
-    Compile, Editions, Family, InputFinder, Layout, Libraries, LinkRequest, Linker, ReportReader,
-    ShortCuts, generic,
+    Compile, Editions, Family, InputFinder, Layout, Libraries, Linker, ReportReader, ShortCuts,
+    SourceRequest, generic,
 };
 use crate::cache::Tracked;
 use crate::compile::inputs::{BuildFacts, Inputs};
@@ -59,7 +59,11 @@ pub(super) struct State {
 struct Rust;
 
 impl Linker for Rust {
-    fn link(&self, request: &LinkRequest, compile: &mut Vec<String>) -> Result<Option<Libraries>> {
+    fn link(
+        &self,
+        request: &SourceRequest,
+        compile: &mut Vec<String>,
+    ) -> Result<Option<Libraries>> {
         if request.language.name != "rust" && !compile.iter().any(is_rustc) {
             return Ok(None);
         }
@@ -73,7 +77,7 @@ impl Linker for Rust {
 
 impl Layout for Rust {
     /// The solution is one of the modules that the grader declares.
-    fn names_for_solution(&self, _: &LinkRequest, grader: &[u8]) -> Vec<String> {
+    fn names_for_solution(&self, _: &SourceRequest, grader: &[u8]) -> Vec<String> {
         let text = String::from_utf8_lossy(grader);
         text.lines().flat_map(modules::declared_in).map(String::from).collect()
     }
