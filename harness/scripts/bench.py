@@ -336,9 +336,7 @@ def run_times(workspace: Workspace) -> None:
         seconds(workspace.judge("run", source.name))
         ours = next(workspace.root.glob(f".judge/cache/{source.name}-*/build-*/program"))
         seconds(["rustc", "-O", source, "-o", workspace.root / "plain"])
-        compare(
-            f"{work}: our build's run / `rustc -O`'s", [ours], [workspace.root / "plain"]
-        )
+        compare(f"{work}: our build's run / `rustc -O`'s", [ours], [workspace.root / "plain"])
 
 
 def many_problems(workspace: Workspace) -> None:
