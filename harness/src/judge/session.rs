@@ -111,14 +111,21 @@ fn place_in_original(place: &Place, bundle: &Path, original: &Path) -> Option<Pl
     let mut line = place.line_number()?;
     if bundle_text != original_text {
         let wanted = bundle_text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?;
-        let numbered = (1..).zip(original_text.split(|&byte| byte == b'\n'));
-        let alike: Vec<_> = numbered.filter(|(_, text)| *text == wanted).collect();
-        let [(only, _)] = alike[..] else { return None };
-        line = only;
+        // A second copy in the bundle may be a library's, and the error may be in that one.
+        only_line_with(&bundle_text, wanted)?;
+        line = only_line_with(&original_text, wanted)?;
     }
     let found = Place::line(original, line);
     match place.column_number() {
         Some(column) => Some(found.column(column)),
         None => Some(found),
     }
+}
+
+/// The number of the line that reads `wanted`, if exactly one does.
+fn only_line_with(text: &[u8], wanted: &[u8]) -> Option<usize> {
+    let numbered = (1..).zip(text.split(|&byte| byte == b'\n'));
+    let alike: Vec<_> = numbered.filter(|(_, line)| *line == wanted).collect();
+    let [(number, _)] = alike[..] else { return None };
+    Some(number)
 }

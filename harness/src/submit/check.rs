@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::clients::Submission;
 use super::one_file::{OneFile, OneFileBuilder, Purpose};
 use super::{Route, main_class};
-use crate::compile::BuildSpec;
+use crate::compile::{BuildSpec, Built};
 use crate::event::{Subject, SubmissionSummary};
 use crate::judge::{OpenProblem, Session, schedule};
 use crate::message::{Diagnostic, path_text};
@@ -88,6 +88,12 @@ fn test_cases(
     file: &OneFile,
     original: &Source,
 ) -> Status {
+    // The compiler's words about a bundle name lines that the user never wrote. If the solution
+    // itself does not compile either, its own errors are the ones to show.
+    if file.complaint.is_some() && is_rejected(session, original) {
+        let problem = problem.with_solutions(vec![original.clone()]);
+        return Round::test_one(session, problem, &testing::Options::default());
+    }
     let schedule = schedule::Options {
         spec: BuildSpec::judge(file.setup.clone()),
         rerun: true,
@@ -96,6 +102,11 @@ fn test_cases(
     };
     let options = testing::Options { schedule, ..testing::Options::default() };
     Round::test_one(session, problem.with_solutions(vec![file.source.clone()]), &options)
+}
+
+/// Whether the compiler rejects a solution when it is built as `judge test` builds it.
+fn is_rejected(session: &Session, solution: &Source) -> bool {
+    matches!(session.builder.build(solution, &BuildSpec::default()), Ok(Built::Rejected(_)))
 }
 
 /// Says so if the judge has a rule for the main class's name, and the file breaks it.

@@ -194,6 +194,31 @@ fn errors_in_copied_sources_and_in_headers_name_the_users_own_line() {
 }
 
 #[test]
+fn submit_never_blames_the_solution_for_an_error_in_a_header() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace
+        .case("p/1", "", "")
+        .settings("p", "url = 'https://codeforces.com/contest/1/problem/A'")
+        .write("solutions/_f.h", "inline int f() {\n  return z;\n}\n")
+        .write(
+            "solutions/p.cpp",
+            "#include \"_f.h\"\nint main() {\n  int z = 0;\n  return z;\n}\n",
+        );
+    let events = stream(&workspace, "submit p --dry-run", 1);
+    assert_eq!(events.place_of("compile_error"), "solutions/_f.h:2");
+    assert!(!events.only("case_finished")["message"].as_str().unwrap().contains(".judge"));
+
+    // Only the judge's build fails here, so the error is known only by its place in the bundle.
+    let header = "inline int f() {\n#ifndef ONLINE_JUDGE\n  int z = 0;\n#endif\n  return z;\n}\n";
+    workspace.write("solutions/_f.h", header);
+    let events = stream(&workspace, "submit p --dry-run", 1);
+    assert_eq!(events.place_of("compile_error"), "solutions/p.cpp:null");
+}
+
+#[test]
 fn a_helper_that_does_not_compile_is_named_with_its_line() {
     let workspace = with_shell();
     workspace
