@@ -23,6 +23,10 @@ pub enum NoticeKind {
     Note,
     /// A solution does not compile.
     CompileError,
+    /// A solution cannot be judged at all, as when its problem's settings are wrong. Its result has
+    /// the same message, so only a reader that wants the place needs this.
+    #[serde(rename = "error")]
+    JudgeError,
     /// A build with checks has found what probably makes a case fail.
     LikelyCause,
 }

@@ -17,8 +17,11 @@ pub struct Junit {
 impl Reporter for Junit {
     fn receive(&mut self, event: Event) -> Result<()> {
         match event {
-            // The solution's result holds the compiler's words.
-            Event::Diagnostic(Notice { kind: NoticeKind::CompileError, .. }) => {}
+            // The solution's result holds the same words.
+            Event::Diagnostic(Notice {
+                kind: NoticeKind::CompileError | NoticeKind::JudgeError,
+                ..
+            }) => {}
             Event::Diagnostic(notice) => print_notice(notice),
             Event::TestingFinished { .. } => return self.print(),
             event => self.results.record(event),

@@ -57,7 +57,9 @@ pub fn note(note: impl Into<Diagnostic>) {
 /// Prints a message under the label that its kind calls for.
 pub fn print_notice(notice: Notice) {
     match notice.kind {
-        NoticeKind::Error | NoticeKind::CompileError => error(notice.message),
+        NoticeKind::Error | NoticeKind::CompileError | NoticeKind::JudgeError => {
+            error(notice.message);
+        }
         NoticeKind::Warning => warn(notice.message),
         NoticeKind::Note | NoticeKind::LikelyCause => note(notice.message),
     }

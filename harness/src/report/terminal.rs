@@ -65,8 +65,9 @@ impl Terminal {
 
     fn receive_notice(&mut self, notice: Notice) -> Result<()> {
         match (notice.kind, &self.activity) {
-            // These reports have the compiler's words in the solution's result.
+            // These reports have the same words in the solution's result.
             (NoticeKind::CompileError, Activity::Testing(_) | Activity::Verifying) => Ok(()),
+            (NoticeKind::JudgeError, _) => Ok(()),
             (NoticeKind::LikelyCause, Activity::Testing(_)) => {
                 self.receive_in_round(Event::Diagnostic(notice))
             }

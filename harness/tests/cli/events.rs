@@ -226,6 +226,10 @@ fn a_helper_that_does_not_compile_is_named_with_its_line() {
         .settings("p", "input = 'n: 1..=2'")
         .write("problems/p/brute.rs", "fn main() {\n    nothing();\n}\n");
     assert_eq!(stream(&workspace, "stress p", 2).place_of("error"), "problems/p/brute.rs:2");
+
+    workspace.case("p/1", "1\n", "1\n");
+    workspace.write("problems/p/checker.rs", "fn main() {\n\n    nothing();\n}\n");
+    assert_eq!(stream(&workspace, "test p", 2).place_of("error"), "problems/p/checker.rs:3");
 }
 
 #[test]
@@ -238,9 +242,11 @@ fn every_command_finishes_its_stream_after_an_error() {
             assert_eq!(events.only("diagnostic")["kind"], "error", "{command} {mistake}");
         }
     }
-    let events = stream(&workspace, "verify p", 2);
-    assert_eq!(events.place_of("error"), "problems/p/problem.toml:2");
-    assert_eq!(events.only("diagnostic")["help"], "did you mean `time_limit`?");
+    for command in ["test p", "verify p"] {
+        let events = stream(&workspace, command, 2);
+        assert_eq!(events.place_of("error"), "problems/p/problem.toml:2");
+        assert_eq!(events.only("diagnostic")["help"], "did you mean `time_limit`?");
+    }
 }
 
 #[test]

@@ -21,8 +21,10 @@ use rayon::prelude::*;
 use super::{OpenProblem, Opened, Referee, Session, ranking};
 use crate::case::Case;
 use crate::compile::{BuildSpec, JudgeSetup};
-use crate::event::{CaseResult, Detail, Event, Events, SolutionResult, Subject};
-use crate::verdict::Status;
+use crate::event::{
+    CaseResult, Detail, Event, Events, Notice, NoticeKind, SolutionResult, Subject,
+};
+use crate::verdict::{Status, Verdict};
 pub use outputs::KeptOutputs;
 use queue::{Company, Queue};
 use solution_run::SolutionRun;
@@ -154,7 +156,7 @@ impl<'a> Schedule<'a> {
         for path in paths {
             let subject = Subject::of_unreadable(&opened.entry, path);
             let result = CaseResult::judge_error(&subject, error);
-            self.context.events.send(Event::CaseFinished(Box::new(result.clone())));
+            send_solution_failure(self.context.events, &result);
             let solution = SolutionResult::new(&subject, vec![result]);
             self.context.events.send(Event::SolutionFinished(Box::new(solution.clone())));
             solutions.push(solution);
@@ -276,4 +278,14 @@ impl<'a> Schedule<'a> {
         let is_failing_fast = self.context.options.fail_fast && self.has_failed.load(Relaxed);
         is_failing_fast || self.context.session.is_cancelled()
     }
+}
+
+/// Sends a verdict on a whole solution. A `JE` is sent as a diagnostic too, since that has the place
+/// of the mistake.
+fn send_solution_failure(events: &Events, result: &CaseResult) {
+    if result.verdict == Verdict::JudgeError {
+        let notice = Notice::new(NoticeKind::JudgeError, result.message.clone());
+        events.send(Event::Diagnostic(notice.about(&result.subject)));
+    }
+    events.send(Event::CaseFinished(Box::new(result.clone())));
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::outputs::{KeptOutputs, Need};
 use super::queue::Company;
-use super::{Context, ProblemRun, grading};
+use super::{Context, ProblemRun, grading, send_solution_failure};
 use crate::cache::{Digest, Tracked};
 use crate::case::{Case, CaseOptions};
 use crate::compile::{Built, Program};
@@ -76,7 +76,7 @@ impl<'a> SolutionRun<'a> {
         let subject = Subject::new(owner.problem, shown_path);
         let state = State::after_building(context, owner, source, &subject);
         match &state {
-            State::Failed(result) => context.events.send(Event::CaseFinished(result.clone())),
+            State::Failed(result) => send_solution_failure(context.events, result),
             State::Runnable(runnable) => {
                 let cases = runnable.cases.len();
                 context.events.send(Event::CasesQueued { subject: subject.clone(), cases });
@@ -185,7 +185,7 @@ impl<'a> SolutionRun<'a> {
                 Err(_) if context.session.is_cancelled() => {}
                 Err(error) => {
                     let result = CaseResult::judge_error(&self.subject, &error);
-                    context.events.send(Event::CaseFinished(Box::new(result.clone())));
+                    send_solution_failure(context.events, &result);
                     solution.results.push(result);
                 }
             }
