@@ -117,6 +117,7 @@ pub fn run(interrupt: &Interrupt) -> Status {
     let engine = &Engine::new(cli.command.jobs());
     let policy = if cli.sandbox { SandboxPolicy::Always } else { SandboxPolicy::FollowSettings };
     reporting::run(cli.command.reporter(), interrupt.token(), |events| {
+        interrupt.token().check()?;
         if let Some(directory) = &cli.directory {
             std::env::set_current_dir(directory)
                 .with_context(|| format!("-C {}", path_text(directory)))?;

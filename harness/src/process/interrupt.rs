@@ -37,9 +37,10 @@ pub struct InterruptGuard<'a> {
 }
 
 impl Interrupt {
-    /// Installs the handler, with the action [`OnInterrupt::Exit`]. Call it once.
+    /// Installs the handler, with the action [`OnInterrupt::Cancel`], so that even an early Ctrl-C
+    /// leaves the command time to end its report. Call it once.
     pub fn catch() -> io::Result<Self> {
-        let action = Arc::new(AtomicU8::new(OnInterrupt::Exit as u8));
+        let action = Arc::new(AtomicU8::new(OnInterrupt::Cancel as u8));
         let interrupt = Self { token: Cancel::default(), action };
         system::catch_interrupts(interrupt.clone())?;
         Ok(interrupt)

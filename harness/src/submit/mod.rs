@@ -62,8 +62,11 @@ pub fn submit(
     let route = Route::of(workspace.root(), &problem, &problem.only_solution()?.language)?;
 
     let check = SubmitCheck::run(&session, &problem, &route)?;
-    let has_failed = check.status != Status::Passed && !request.is_forced;
-    if has_failed || cancel.is_set() {
+    if cancel.is_set() {
+        events.note("nothing was sent");
+        return Ok(Status::Interrupted);
+    }
+    if check.status != Status::Passed && !request.is_forced {
         events.note("nothing was sent; --force would send it anyway");
         return Ok(check.status);
     }

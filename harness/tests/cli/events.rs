@@ -272,6 +272,7 @@ fn lines_come_as_things_happen_and_ctrl_c_finishes_the_stream() {
         running.wait_for(awaited);
         let events = Stream::of(&running.signal(Signal::Interrupt).exits(130));
         assert!(events.all("case_finished").iter().all(|result| result["problem"] == "a"));
+        assert!(events.0.iter().all(|event| !event.to_string().contains("--force")));
     }
 }
 
