@@ -75,6 +75,9 @@ pub fn submit(
     if route.judge.client == ClientKind::Output {
         return upload::prepare(&session, &problem, &route, &check, request);
     }
+    if request.input.is_some() {
+        events.warn(format!("--input is ignored, because {} takes source code", route.judge.name));
+    }
     // The user may take long to answer, and an open cache would keep `judge clean` out meanwhile.
     drop(session);
 

@@ -233,6 +233,16 @@ fn a_helper_that_does_not_compile_is_named_with_its_line() {
 }
 
 #[test]
+fn submit_warns_of_an_input_that_it_has_no_use_for() {
+    let workspace = Workspace::new();
+    workspace
+        .case("p/1", "", "")
+        .settings("p", "url = 'https://codeforces.com/contest/1/problem/A'")
+        .write("solutions/p.rs", "fn main() {}\n");
+    workspace.judge("submit p --dry-run --input big.txt").exits(0).says("--input is ignored");
+}
+
+#[test]
 fn every_command_finishes_its_stream_after_an_error() {
     let workspace = with_shell();
     workspace.write("solutions/p.dash", "cat").settings("p", "\ntimelimit = 1");
