@@ -65,14 +65,14 @@ pub fn place_of_error(complaint: &str, base: &Path, files: &[PathBuf]) -> Option
     in_order.find_map(|line| place_on_line(line, base, files))
 }
 
-/// Whether a line starts an error, and is not a warning or a quoted line of the source.
+/// Whether a line starts an error, and is not a warning, a note or a quoted line of the source.
 fn announces_error(line: &str) -> bool {
     let line = line.to_lowercase();
     let is_quoted = line.starts_with(' ');
     let position_of = |signs: &[&str]| signs.iter().filter_map(|sign| line.find(sign)).min();
     let error = position_of(&["error:", "error[", "error cs", "fatal:"]);
-    let warning = position_of(&["warning"]);
-    !is_quoted && error.is_some_and(|error| warning.is_none_or(|warning| error < warning))
+    let remark = position_of(&["warning", ": note:"]);
+    !is_quoted && error.is_some_and(|error| remark.is_none_or(|remark| error < remark))
 }
 
 /// The first place in one of `files` that a line names, by its path from `base` or in full.
@@ -120,6 +120,7 @@ mod tests {
             ("s/a:5:8:   required from here\n/lib/v:90:2: error: no match\n   90 | x", "s/a:5:8"),
             ("s/a:1:3: warning: x\n    1 | puts(\"error: \");\n\ns/a:8:2: error: y", "s/a:8:2"),
             ("  File \"s/a\", line 3\n    print(\n         ^\nSyntaxError: not closed", "s/a:3"),
+            ("s/a:1:9: note: '#pragma message: error: x'\ns/a:3:2: error: y", "s/a:3:2"),
             ("s/a(6,14): error CS1002: ; expected", "s/a:6:14"),
             ("In file included from s/a:1:\ns/lib.h:4:2: error: no `x`", "s/lib.h:4:2"),
         ];
