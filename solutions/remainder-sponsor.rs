@@ -27,7 +27,8 @@ fn main() -> io::Result<()> {
 fn decode(group: u32, keys: [u32; 4]) -> u32 {
     // Dividing, unlike slicing text, does not miss the leading zeros.
     let remainders = [group / 1_000_000, group / 10_000 % 100, group / 100 % 100, group % 100];
-    let (mut number, mut step) = (0, 1);
+    let mut number = 0;
+    let mut step = 1;
     for (&key, &remainder) in keys.iter().zip(&remainders) {
         // A step is a multiple of the keys met so far, so it keeps their remainders.
         let mut candidates = (0..key).map(|steps| number + steps * step);

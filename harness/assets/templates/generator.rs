@@ -2,7 +2,8 @@
 
 fn main() {
     let argument = |index| std::env::args().nth(index).unwrap().parse::<u64>().unwrap();
-    let (mut state, size) = (argument(1), argument(2) as i64);
+    let mut state = argument(1);
+    let size = argument(2) as i64;
     let mut between = |low: i64, high: i64| {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         low + ((u128::from(state) * (high - low + 1) as u128) >> 64) as i64
