@@ -13,6 +13,7 @@ mod compile;
 mod event;
 mod files;
 mod import;
+mod json;
 mod judge;
 mod message;
 mod package;

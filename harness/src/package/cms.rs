@@ -11,11 +11,12 @@ use serde_json::Value;
 
 use super::expectation::Rule;
 use super::limits::{self, NO_TIME_LIMIT};
-use super::yaml::{self, is_true, items, number, scalar};
+use super::yaml::{self, is_true, number, scalar};
 use super::{LanguageGrader, PYTHON, Package, Request, UNKNOWN_LANGUAGE, listed_case, unsupported};
 use crate::case::Case;
 use crate::compare::Mode;
 use crate::files::{MOST_FILES, entries};
+use crate::json::items;
 use crate::message::{fault_at, path_text};
 use crate::scoring::{Grading, Group, Member};
 use crate::settings::{FileName, Layer, Protocol};

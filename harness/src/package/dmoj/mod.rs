@@ -13,8 +13,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::yaml::{self, items, scalar};
+use super::yaml::{self, scalar};
 use super::{Package, Request, limits, unsupported};
+use crate::json::items;
 use crate::message::path_text;
 
 /// The keys that change judging in ways that the harness cannot follow. A problem that has one

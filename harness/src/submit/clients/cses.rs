@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, items, path_part, text};
+use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, path_part, text};
 use crate::address::{Address, is_number};
+use crate::json::items;
 use crate::message::fault;
 use crate::submit::http::{Http, Response, delivery_unknown};
 use crate::submit::{Route, credentials};
@@ -124,7 +125,7 @@ impl<'a> Cses<'a> {
     fn final_verdict(&self, json: &Value) -> OnlineVerdict {
         let score = json["score"].as_f64();
         if let Some(score) = score
-            && (score < USUAL_FULL_SCORE || items(&json["feedback"]).any(has_failed))
+            && (score < USUAL_FULL_SCORE || items(&json["feedback"]).iter().any(has_failed))
         {
             return OnlineVerdict::Rejected(format!("Partial score: {score}"));
         }
@@ -132,7 +133,7 @@ impl<'a> Cses<'a> {
             (Some("ACCEPTED"), _) | (None, Some(_)) => OnlineVerdict::Accepted("ACCEPTED".into()),
             (Some(result), _) => {
                 let mut description = self.http.redact(result);
-                if let Some(case) = items(&json["tests"]).find(|case| has_failed(case)) {
+                if let Some(case) = items(&json["tests"]).iter().find(|case| has_failed(case)) {
                     description += &format!(", case {}", self.redacted(&case["number"]));
                 }
                 OnlineVerdict::Rejected(description)

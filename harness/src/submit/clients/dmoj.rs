@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::{Client, OnlineVerdict, Receipt, Submission, items, json_of, look_up, path_part, text};
+use super::{Client, OnlineVerdict, Receipt, Submission, json_of, look_up, path_part, text};
 use crate::address::{Address, is_number};
+use crate::json::items;
 use crate::message::fault;
 use crate::submit::http::{Http, NOTHING_SENT, Response};
 use crate::submit::{Route, credentials};
@@ -58,7 +59,10 @@ impl<'a> Dmoj<'a> {
         let response = self.http.get(&url).context(NOTHING_SENT)?;
         if response.status != 404 {
             let json = json_of(&self.http, &url, &response, &self.refusal_help())?;
-            return Ok(items(&json["data"]["object"]["languages"]).filter_map(text).collect());
+            return Ok(items(&json["data"]["object"]["languages"])
+                .iter()
+                .filter_map(text)
+                .collect());
         }
         // The API hides a live contest's problems even from its contestants, but their pages exist.
         let page = self.site.join(&format!("problem/{problem}"));
@@ -78,7 +82,8 @@ impl<'a> Dmoj<'a> {
         let is_allowed = allowed.is_empty() || allowed.iter().any(|other| other == key);
         let url = self.site.join(&format!("api/v2/languages?key={key}"));
         let json = look_up(&self.http, &url, &self.refusal_help())?;
-        let language = items(&json["data"]["objects"]).find(|language| language["key"] == key);
+        let language =
+            items(&json["data"]["objects"]).iter().find(|language| language["key"] == key);
         if is_allowed
             && let Some(language) = language
             && let Some(id) = text(&language["id"])
@@ -136,7 +141,7 @@ impl Client for Dmoj<'_> {
             return Some(OnlineVerdict::Pending("queued".into()));
         }
         if status == "G" {
-            let done = items(&submission["cases"]).count();
+            let done = items(&submission["cases"]).len();
             return Some(OnlineVerdict::Pending(format!("running, {done} done")));
         }
 

@@ -8,9 +8,10 @@ use serde_json::Value;
 use ureq::unversioned::multipart::Form;
 
 use super::{
-    Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, items, look_up, path_part, text,
+    Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE, look_up, path_part, text,
 };
 use crate::address::Address;
+use crate::json::items;
 use crate::message::fault;
 use crate::submit::Route;
 use crate::submit::credentials::{self, Account, DefaultEntry};
@@ -76,7 +77,7 @@ impl<'a> Domjudge<'a> {
     /// `setting` is the key under `[submit]` with which the user chooses such an item.
     fn resolve(&self, list_url: &str, setting: &str, wanted: Option<&str>) -> Result<Value> {
         let json = look_up(&self.http, list_url, &self.login_help())?;
-        let list: Vec<&Value> = items(&json).collect();
+        let list: Vec<&Value> = items(&json).iter().collect();
         let found = match wanted {
             Some(name) => find_named(&list, name),
             None if list.len() == 1 => Some(list[0]),
@@ -127,8 +128,10 @@ impl<'a> Domjudge<'a> {
 
     /// Interprets a finished judgement. `code` is its verdict, such as `WA`.
     fn final_verdict(&self, code: &str, judgement: &Value) -> OnlineVerdict {
-        let judgement_type =
-            items(&self.judgement_types).find(|known| known["id"] == code).unwrap_or(&Value::Null);
+        let judgement_type = items(&self.judgement_types)
+            .iter()
+            .find(|known| known["id"] == code)
+            .unwrap_or(&Value::Null);
         let mut description = match judgement_type["name"].as_str() {
             Some(name) => self.http.redact(&format!("{code} ({name})")),
             None => self.http.redact(code),
@@ -223,7 +226,7 @@ fn find_named<'v>(list: &[&'v Value], name: &str) -> Option<&'v Value> {
 /// Whether `value` is `name` in any letter case, or is a list with such an item.
 fn holds_name(value: &Value, name: &str) -> bool {
     let is_name = |value: &Value| text(value).is_some_and(|text| text.eq_ignore_ascii_case(name));
-    is_name(value) || items(value).any(is_name)
+    is_name(value) || items(value).iter().any(is_name)
 }
 
 /// The name by which an item is offered to the user.

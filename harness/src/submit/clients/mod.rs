@@ -104,11 +104,6 @@ fn text(value: &Value) -> Option<String> {
     }
 }
 
-/// The items of a JSON list. Any other value has none.
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
 /// Returns `name` if it is safe as one segment of an address. A name with `/`, `?` or `..` could
 /// send the request, and the user's credentials, to another page.
 fn path_part(name: &str) -> Result<&str> {
