@@ -19,6 +19,8 @@ pub struct Placeholders {
     pub toolchain: Arc<Toolchain>,
     /// The files that the compiler is given, the main one first.
     pub sources: Vec<PathBuf>,
+    /// The other files that the main one is sure to import.
+    pub imports: Vec<PathBuf>,
     pub source_folder: PathBuf,
     /// The absolute path of the build's folder.
     pub folder: PathBuf,
@@ -54,6 +56,8 @@ impl Placeholders {
         for (index, word) in template.iter().enumerate() {
             if word == "{sources}" {
                 command.extend(sources.iter().map(OsString::from));
+            } else if word == "{imports}" {
+                command.extend(self.imports.iter().map(|file| with_slashes(usable(file)).into()));
             } else if index == 0
                 && let Some(tool) = self.toolchain.path_of(word)
             {

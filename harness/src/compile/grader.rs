@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::family::{self, Module, SourceRequest};
+use super::family::{self, Module, Role, SourceRequest};
 use super::inputs::libraries::is_source;
 use crate::files::read_whole;
 use crate::settings::Language;
@@ -62,6 +62,7 @@ pub fn copies(request: &SourceRequest, grader: &Grader) -> Result<(Vec<Module>, 
             original: file.clone(),
             name: file.strip_prefix(&grader.folder).unwrap_or(file).to_owned(),
             content: source.constants.fill(read_whole(file)?),
+            role: Role::Source,
         });
     }
     let main = modules.iter().find(|module| is_main(&module.name, &source.language));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::command::Placeholders;
-use super::family::{self, EntryPoint, Libraries, Module, SourceRequest};
+use super::family::{self, EntryPoint, Libraries, Module, Role, SourceRequest};
 use super::grader::{self, Caller};
 use super::inputs::libraries::is_source;
 use super::{BuildSpec, Builder, Linking, Profile, Target, Toolchain, flags, stack};
@@ -91,8 +91,11 @@ impl<'a> Recipe<'a> {
         let language = &source.language;
         let own_files = source.files.iter().chain(&source.companions);
         let names: Vec<_> = own_files.map(|file| file.as_os_str()).collect();
-        let modules: Vec<_> =
-            self.modules.iter().map(|module| (module.name.as_os_str(), &module.content)).collect();
+        let modules: Vec<_> = self
+            .modules
+            .iter()
+            .map(|module| (module.name.as_os_str(), &module.content, module.role))
+            .collect();
         Digest::of(&(
             (&self.compile, &self.stack_flag, self.spec.is_from_scratch),
             &language.track,
@@ -209,10 +212,22 @@ impl<'a> Recipe<'a> {
         Placeholders {
             toolchain: self.toolchain.clone(),
             sources: self.files_to_compile(folder),
+            imports: self.certain_imports(folder),
             source_folder: self.source.folder().to_owned(),
             folder: folder.to_owned(),
             class: class.unwrap_or_default(),
         }
+    }
+
+    /// The copies that every run imports. A solution is one of them if a grader calls it.
+    fn certain_imports(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        if self.caller.is_some() && !self.source.is_folder() {
+            files.push(folder.join(self.name_of_main_copy()));
+        }
+        let imported = self.modules.iter().filter(|module| module.role == Role::Imported);
+        files.extend(imported.map(|module| folder.join(&module.name)));
+        files
     }
 
     /// The files that the compiler is given, the main one first.
@@ -222,7 +237,7 @@ impl<'a> Recipe<'a> {
             *file = copy;
         }
         for module in &self.modules {
-            if is_source(&module.name, &self.source.language) {
+            if module.role != Role::Spare && is_source(&module.name, &self.source.language) {
                 files.push(folder.join(&module.name));
             }
         }

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::generic;
 use crate::cache::Tracked;
@@ -133,6 +134,18 @@ pub struct Module {
     /// The copy's path within the build's folder.
     pub name: PathBuf,
     pub content: Vec<u8>,
+    pub role: Role,
+}
+
+/// Which placeholders of the compile command name a [`Module`].
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum Role {
+    /// It is among the `{sources}`.
+    Source,
+    /// Every run imports it, so it is among the `{imports}` too.
+    Imported,
+    /// The command does not name it. The compiler or the program finds it, if it needs it.
+    Spare,
 }
 
 /// What a source is linked against.

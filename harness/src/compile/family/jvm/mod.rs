@@ -7,7 +7,8 @@ pub mod pieces;
 use anyhow::Result;
 
 use super::{
-    EntryPoint, Family, InputFinder, Layout, Libraries, Linker, Module, SourceRequest, generic,
+    EntryPoint, Family, InputFinder, Layout, Libraries, Linker, Module, Role, SourceRequest,
+    generic,
 };
 use crate::compile::inputs::libraries::ModuleSearch;
 use crate::compile::inputs::{BuildFacts, Inputs};
@@ -45,7 +46,8 @@ impl Layout for Jvm {
         let mut modules = Vec::new();
         for (class, file) in library::find(request, &[])? {
             let name = format!("{}.java", class.replace('.', "/")).into();
-            modules.push(Module { original: file.path, name, content: file.text.into() });
+            let content = file.text.into();
+            modules.push(Module { original: file.path, name, content, role: Role::Source });
         }
         Ok(modules)
     }

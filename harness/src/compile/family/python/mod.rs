@@ -1,7 +1,12 @@
 //! Python, whose modules are found by reading the `import` statements of a source.
 
+mod copies;
+pub mod encoding;
+mod import_syntax;
 pub mod imports;
 mod interpreter;
+mod locations;
+pub mod origins;
 pub mod statements;
 
 use std::collections::BTreeSet;
@@ -33,9 +38,7 @@ struct Python;
 
 impl Layout for Python {
     fn modules(&self, request: &SourceRequest) -> Result<Vec<Module>> {
-        let imported = imports::find(request, None)?;
-        request.builder.note_files(request.source, imported.looked_for);
-        Ok(imported.modules.into_values().filter_map(copy_of).collect())
+        copies::find(request)
     }
 
     /// The solution is whatever the grader imports that the interpreter does not have.
@@ -46,7 +49,7 @@ impl Layout for Python {
             interpreter.is_standard(name)
                 || interpreter.folders().any(|folder| folder.join(name).is_dir())
         };
-        statements::imports(&statements::split(&text))
+        import_syntax::imports(&statements::split(&text))
             .into_iter()
             .map(|import| import.module)
             .filter(|name| !name.contains('.') && !is_the_interpreters(name))
@@ -83,13 +86,6 @@ impl ShortCuts for Python {
         interpreter::name(language)?;
         Some(["-c", include_str!("../../../../assets/fork_server.py")])
     }
-}
-
-/// The file to copy for an imported module. A package without `__init__.py` has none.
-fn copy_of(module: imports::Module) -> Option<Module> {
-    let original = module.file?;
-    let name = original.strip_prefix(module.root).ok()?.to_owned();
-    Some(Module { original, name, content: module.text.into() })
 }
 
 /// The words of each line that has `import` in it, and of the lines that continue it.

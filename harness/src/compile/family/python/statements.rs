@@ -1,7 +1,11 @@
-//! Reads as much of Python's syntax as it takes to find imports.
+//! Splits Python source into statements and tokens.
 
-/// A block that opens with one of these may not run, or may fail without harm.
-const CONDITIONAL_KEYWORDS: [&str; 5] = ["try", "except", "if", "elif", "else"];
+const QUOTES: [char; 2] = ['"', '\''];
+/// The letters that may stand before a string's opening quote, in lower case.
+const STRING_PREFIXES: [&str; 12] =
+    ["", "r", "u", "b", "f", "t", "br", "rb", "fr", "rf", "tr", "rt"];
+/// Python itself refuses f-strings that are nested more deeply than this.
+const DEEPEST_NESTING: usize = 150;
 
 /// One logical line, which brackets or backslashes may spread over several lines of the text.
 pub struct Statement<'a> {
@@ -9,6 +13,8 @@ pub struct Statement<'a> {
     pub line: usize,
     /// The offset in the text at which the next statement can start.
     pub end: usize,
+    /// The offset in the text that follows each of its semicolons.
+    pub after_semicolons: Vec<usize>,
     pub indent: &'a str,
     /// Its dotted names, strings and signs.
     pub tokens: Vec<&'a str>,
@@ -16,15 +22,24 @@ pub struct Statement<'a> {
     pub code: String,
 }
 
-/// One module that a statement imports.
-pub struct Import {
-    pub line: usize,
-    /// The module's name, with any leading dots.
-    pub module: String,
-    /// The names that `from` takes from the module.
-    pub names: Vec<String>,
-    /// Whether the import is under `try` or `if`, so that the program may do without it.
-    pub is_optional: bool,
+impl Statement<'_> {
+    /// Whether this opens a block that runs in a program's main file, and never in a module.
+    pub fn opens_main_block(&self) -> bool {
+        match self.tokens[..] {
+            ["if", "__name__", "=", "=", name, ":", ..]
+            | ["if", name, "=", "=", "__name__", ":", ..]
+            | ["if", "(", "__name__", "=", "=", name, ")", ":", ..] => {
+                literal(name) == Some("__main__")
+            }
+            _ => false,
+        }
+    }
+
+    /// The single names that its dotted names are made of.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let dotted_names = self.tokens.iter().filter(|token| !token.ends_with(QUOTES));
+        dotted_names.flat_map(|token| token.split('.'))
+    }
 }
 
 /// Splits a text into its statements. Empty lines and comments give none.
@@ -43,24 +58,41 @@ pub fn split(text: &str) -> Vec<Statement<'_>> {
     statements
 }
 
+/// The statements that can run when the text is imported, and is not a program's main file.
+pub fn split_module(text: &str) -> Vec<Statement<'_>> {
+    let mut statements = split(text);
+    let mut is_in_main_block = false;
+    statements.retain(|statement| {
+        if statement.indent.is_empty() {
+            is_in_main_block = statement.opens_main_block();
+        }
+        !is_in_main_block
+    });
+    statements
+}
+
 /// Reads the logical line at the offset `start`, which is the start of line number `line`.
 fn read_statement(text: &str, start: usize, line: usize) -> Statement<'_> {
     let mut rest = &text[start..];
-    let indent = &rest[..rest.len() - rest.trim_start_matches([' ', '\t']).len()];
+    let margin = &rest[..rest.len() - rest.trim_start_matches([' ', '\t', '\x0c']).len()];
+    // Python counts the indentation afresh after a form feed.
+    let indent = margin.rsplit('\x0c').next().unwrap_or(margin);
     let mut tokens = Vec::new();
+    let mut after_semicolons = Vec::new();
     let mut code = String::new();
     let mut open_brackets = 0;
     while let Some(first) = rest.chars().next() {
-        let (piece, after) = rest.split_at(length_of_piece(rest, first));
+        let (piece, after) = rest.split_at(length_of_piece(rest, first, 0));
         rest = after;
         match first {
             '(' | '[' | '{' => open_brackets += 1,
             ')' | ']' | '}' => open_brackets -= 1,
+            ';' => after_semicolons.push(text.len() - rest.len()),
             '\n' if open_brackets <= 0 => break,
             '#' => continue,
             _ => {}
         }
-        let is_gap = first.is_whitespace() || first == '\\';
+        let is_gap = first.is_ascii_whitespace() || first == '\\';
         if !is_gap {
             tokens.push(piece);
             code.push_str(piece);
@@ -68,171 +100,123 @@ fn read_statement(text: &str, start: usize, line: usize) -> Statement<'_> {
             code.push(' ');
         }
     }
-    Statement { line, end: text.len() - rest.len(), indent, tokens, code: code.trim().into() }
+    let end = text.len() - rest.len();
+    Statement { line, end, after_semicolons, indent, tokens, code: code.trim().into() }
 }
 
 /// The length of the comment, line continuation, string, dotted name or sign that a text starts
-/// with. `first` is the text's first character.
-fn length_of_piece(text: &str, first: char) -> usize {
-    let is_name_part = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+/// with. `first` is the text's first character, and `depth` counts the f-strings that it is inside.
+fn length_of_piece(text: &str, first: char, depth: usize) -> usize {
+    let is_name_part = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() || c == '_' || c == '.';
+    let name_length = text.find(|c| !is_name_part(c)).unwrap_or(text.len());
+    let (name, after_name) = text.split_at(name_length);
+    if after_name.starts_with(QUOTES) && is_string_prefix(name) {
+        return name_length + length_of_string(after_name, name, depth);
+    }
     match first {
         '#' => text.find('\n').unwrap_or(text.len()),
         '\\' => text.find('\n').map_or(text.len(), |at| at + 1),
-        '"' | '\'' => length_of_string(text),
-        _ if is_name_part(first) => text.find(|c| !is_name_part(c)).unwrap_or(text.len()),
+        _ if name_length > 0 => name_length,
         _ => first.len_utf8(),
     }
 }
 
-/// The length of the string that a text starts with. One that is never closed takes all of the
-/// text.
-fn length_of_string(text: &str) -> usize {
+fn is_string_prefix(name: &str) -> bool {
+    STRING_PREFIXES.iter().any(|prefix| name.eq_ignore_ascii_case(prefix))
+}
+
+/// Whether a string with this prefix has code between its braces.
+fn has_fields(prefix: &str) -> bool {
+    prefix.contains(['f', 'F', 't', 'T'])
+}
+
+/// Splits a text that starts with a quote into its opening quotes and the rest.
+fn split_opening_quotes(text: &str) -> (&str, &str) {
     let is_triple = text.starts_with("\"\"\"") || text.starts_with("'''");
-    let (quote, inside) = text.split_at(if is_triple { 3 } else { 1 });
+    text.split_at(if is_triple { 3 } else { 1 })
+}
+
+/// The length of the string that a text starts with, not counting the `prefix` before it. One that
+/// is never closed takes all of the text.
+fn length_of_string(text: &str, prefix: &str, depth: usize) -> usize {
+    let has_fields = has_fields(prefix) && depth < DEEPEST_NESTING;
+    let (quote, inside) = split_opening_quotes(text);
     let mut chars = inside.chars();
     loop {
         if let Some(after) = chars.as_str().strip_prefix(quote) {
             return text.len() - after.len();
         }
-        match chars.next() {
-            None => return text.len(),
-            // The next character is escaped, and so closes nothing.
-            Some('\\') => {
-                chars.next();
-            }
-            Some(_) => {}
+        let Some(character) = chars.next() else { return text.len() };
+        let rest = chars.as_str();
+        let is_before_brace = has_fields && rest.starts_with('{');
+        match character {
+            // The next character is escaped, and so closes nothing. A brace cannot be escaped.
+            '\\' if !is_before_brace => _ = chars.next(),
+            '{' if is_before_brace => _ = chars.next(),
+            '{' if has_fields => chars = rest[length_of_field(rest, depth + 1)..].chars(),
+            _ => {}
         }
     }
 }
 
-/// The imports among statements, including the calls of an import function with a literal name.
-pub fn imports(statements: &[Statement]) -> Vec<Import> {
-    let mut all = Vec::new();
-    // This holds the current statement, after the first line of each block that it is in.
-    let mut blocks: Vec<&Statement> = Vec::new();
-    for statement in statements {
-        blocks.retain(|block| block.indent.len() < statement.indent.len());
-        blocks.push(statement);
-        let is_optional = blocks.iter().any(|block| is_conditional(block));
-        for simple_statement in statement.tokens.split(|token| [";", ":"].contains(token)) {
-            for (module, names) in imported_by(simple_statement) {
-                all.push(Import { line: statement.line, module, names, is_optional });
-            }
+/// The length of the code that a text starts with, inside the braces of an f-string. Since Python
+/// 3.12 that code may have the same quotes as the string.
+fn length_of_field(text: &str, depth: usize) -> usize {
+    let mut rest = text;
+    let mut open_brackets = 0;
+    while let Some(first) = rest.chars().next() {
+        match first {
+            '}' | ':' if open_brackets <= 0 => break,
+            '(' | '[' | '{' => open_brackets += 1,
+            ')' | ']' | '}' => open_brackets -= 1,
+            _ => {}
         }
+        rest = &rest[length_of_piece(rest, first, depth)..];
     }
-    all
+    text.len() - rest.len()
 }
 
-/// The block under `if __name__ == "__main__"` always runs in a solution, so it is not conditional.
-fn is_conditional(statement: &Statement) -> bool {
-    CONDITIONAL_KEYWORDS.contains(&statement.tokens[0]) && !statement.tokens.contains(&"__name__")
-}
-
-/// Each module that a simple statement imports, with the names that it takes from that module.
-fn imported_by(tokens: &[&str]) -> Vec<(String, Vec<String>)> {
-    let mut found = Vec::new();
-    match tokens {
-        ["import", list @ ..] => {
-            for module in names_in_list(list) {
-                found.push((module, Vec::new()));
-            }
-        }
-        ["from", rest @ ..] => {
-            if let Some(at) = rest.iter().position(|token| *token == "import") {
-                found.push((rest[..at].concat(), names_in_list(&rest[at + 1..])));
-            }
-        }
-        _ => {}
-    }
-    for window in tokens.windows(3) {
-        if let [function, _, argument] = *window
-            && is_import_function(function)
-            && let Some(module) = literal(argument)
-        {
-            found.push((module.into(), Vec::new()));
-        }
-    }
-    found
-}
-
-/// The original names in a list such as `(a as b, c)`.
-fn names_in_list(tokens: &[&str]) -> Vec<String> {
-    tokens
-        .split(|token| *token == ",")
-        .filter_map(|item| item.iter().find(|token| **token != "("))
-        .map(|name| name.to_string())
-        .collect()
-}
-
-/// Whether a dotted name is that of a function which imports a module by name.
-pub fn is_import_function(name: &str) -> bool {
-    name == "__import__" || name.ends_with("import_module")
-}
-
-/// The text between a token's quotes, or `None` if the token is no string.
+/// The text between a token's quotes, or `None` if the token is not a constant string.
 pub fn literal(token: &str) -> Option<&str> {
-    const QUOTES: [char; 2] = ['"', '\''];
-    token.starts_with(QUOTES).then(|| token.trim_matches(QUOTES))
+    let (prefix, quoted) = token.split_at(token.find(QUOTES)?);
+    if has_fields(prefix) {
+        return None;
+    }
+    let (quote, rest) = split_opening_quotes(quoted);
+    rest.strip_suffix(quote)
 }
 
-/// Returns a text without its comments, documentation and empty lines.
-pub fn minified(text: &str) -> String {
-    let mut minified = String::new();
-    for statement in split(text) {
-        let is_documentation = match statement.tokens[..] {
-            [token] | ["r", token] => literal(token).is_some(),
-            _ => false,
-        };
-        minified.push_str(statement.indent);
-        // An empty string stays, since the documentation may be all that a block has.
-        minified.push_str(if is_documentation { "\"\"" } else { &statement.code });
-        minified.push('\n');
+/// The code between the braces of an f-string, along with the text around it. Returns `None` for
+/// any other token.
+pub fn inside_f_string(token: &str) -> Option<&str> {
+    let (prefix, quoted) = token.split_at(token.find(QUOTES)?);
+    has_fields(prefix).then(|| split_opening_quotes(quoted).1)
+}
+
+/// Whether a simple statement is only a constant string, which may be in parts and in parentheses.
+pub fn is_docstring(tokens: &[&str]) -> bool {
+    let is_string = |token: &&str| literal(token).is_some();
+    match tokens {
+        ["(", inside @ .., ")"] => is_docstring(inside),
+        _ => !tokens.is_empty() && tokens.iter().all(is_string),
     }
-    minified
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::prelude::*;
 
     #[test]
-    fn imports_are_found_in_code_alone() {
-        let text = "import a.b as c, d # import no\n\
-            s = '''\nimport no\n''' ; from . e import (f as g,\n h)\n\
-            try:\n  def f():\n    from \\\n .. import *\n\
-            except E: import i\n\
-            j = __import__('k')";
-        let describe = |Import { line, module, names, is_optional }| {
-            format!("{line} {module} {names:?} {is_optional}")
-        };
-        let found: Vec<_> = imports(&split(text)).into_iter().map(describe).collect();
-        let expected = [
-            "1 a.b [] false",
-            "1 d [] false",
-            r#"2 .e ["f", "h"] false"#,
-            r#"8 .. ["*"] true"#,
-            "10 i [] true",
-            "11 k [] false",
-        ];
-        assert_eq!(found, expected);
-    }
-
-    /// The tokens of each statement that assigns to `x`.
-    fn assignments(text: &str) -> Vec<Vec<&str>> {
-        let statements = split(text).into_iter().map(|statement| statement.tokens);
-        statements.filter(|tokens| tokens.contains(&"x")).collect()
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(300))]
-
-        #[test]
-        fn squeezing_keeps_every_token(
-            text in r#"(x = |"a # \\" b"|'''\n  '''|\(\n1\)|# c\n|\n| |树)+"#,
-        ) {
-            let minified = minified(&text);
-            prop_assert_eq!(assignments(&minified), assignments(&text));
+    fn a_string_is_one_token_whatever_is_inside_it() {
+        for string in [
+            r#"rb'\' # '"#,
+            r#"f"{d["a  # b"]:>{width}} {{ ' ""#,
+            r#"f'{x:#x}\{y}'"#,
+            r#"f"{x:'^9}""#,
+            "'''a\n''b'''",
+        ] {
+            let text = format!("x = {string} + y # z");
+            assert_eq!(split(&text)[0].tokens, ["x", "=", string, "+", "y"]);
         }
     }
 }
