@@ -13,6 +13,9 @@ use crate::units::{Bytes, time};
 /// glob can take time quadratic in the line's length.
 const SIGN_LINE_LIMIT: usize = 2000;
 
+/// What is said of a program that lost a thread, in words that can follow the program's name.
+pub const DEAD_THREAD: &str = "crashed in a thread, although it exited with code 0";
+
 /// How a solution did on a case, or on a whole problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -138,6 +141,8 @@ pub struct Signs {
     pub memory_signs: Vec<String>,
     /// Lines that report a stack overflow.
     pub stack_signs: Vec<String>,
+    /// Lines that report the death of a thread, after which the program may still exit with 0.
+    pub thread_signs: Vec<String>,
 }
 
 impl Signs {
@@ -146,11 +151,17 @@ impl Signs {
         self.crash_signs.extend_from_slice(&other.crash_signs);
         self.memory_signs.extend_from_slice(&other.memory_signs);
         self.stack_signs.extend_from_slice(&other.stack_signs);
+        self.thread_signs.extend_from_slice(&other.thread_signs);
     }
 
     /// Whether the run's stderr reports an uncaught exception.
     pub fn reports_crash(&self, run: &Run) -> bool {
         last_line_with(run, &self.crash_signs).is_some()
+    }
+
+    /// Whether the run exited with 0 although one of its threads had died.
+    pub fn reports_dead_thread(&self, run: &Run) -> bool {
+        run.succeeded() && last_line_with(run, &self.thread_signs).is_some()
     }
 
     /// Whether one of `signs` names the error that ended the run. An error that the program
@@ -185,10 +196,7 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> 
     let Usage { cpu, wall, memory } = run.usage;
     let verb = if run.stopped.is_some() { "stopped at" } else { "used" };
     let ruling = match run.stopped {
-        _ if overflowed_stack(run, allowed, signs) => {
-            let cause = "stack overflow: the recursion is endless or too deep";
-            Ruling::new(Verdict::RuntimeError, cause.to_owned())
-        }
+        _ if overflowed_stack(run, allowed, signs) => stack_overflow(),
         _ if memory > allowed.memory => {
             let cause = format!("{verb} {memory} of memory; the limit is {}", allowed.memory);
             Ruling::new(Verdict::MemoryLimit, cause)
@@ -215,14 +223,44 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> 
             Ruling::new(Verdict::TimeLimit, cause)
         }
         None if run.succeeded() => return None,
-        None if signs.end_with(run, &signs.memory_signs) => {
-            let limit = allowed.memory;
-            let cause = format!("asked for more memory than it could get; the limit is {limit}");
-            Ruling::new(Verdict::MemoryLimit, cause)
-        }
+        None if signs.end_with(run, &signs.memory_signs) => failed_allocation(allowed),
         None => Ruling::new(Verdict::RuntimeError, run.exit.to_string()),
     };
     Some(ruling)
+}
+
+/// The ruling that replaces the verdict `on_output`, if one of the run's threads died.
+///
+/// A judge sees only the exit code 0 and the output, so a valid output stands whatever is on stderr.
+/// Any other output is the result of the thread's death, which is reported as the main thread's is.
+pub fn thread_failure(
+    run: &Run,
+    on_output: Verdict,
+    allowed: &Allowance,
+    signs: &Signs,
+) -> Option<Ruling> {
+    let may_be_replaced = matches!(on_output, Verdict::WrongAnswer | Verdict::Unchecked);
+    if !may_be_replaced || !signs.reports_dead_thread(run) {
+        return None;
+    }
+    let ruling = if signs.end_with(run, &signs.stack_signs) {
+        stack_overflow()
+    } else if signs.end_with(run, &signs.memory_signs) {
+        failed_allocation(allowed)
+    } else {
+        Ruling::new(Verdict::RuntimeError, DEAD_THREAD)
+    };
+    Some(ruling)
+}
+
+fn stack_overflow() -> Ruling {
+    Ruling::new(Verdict::RuntimeError, "stack overflow: the recursion is endless or too deep")
+}
+
+fn failed_allocation(allowed: &Allowance) -> Ruling {
+    let limit = allowed.memory;
+    let cause = format!("asked for more memory than it could get; the limit is {limit}");
+    Ruling::new(Verdict::MemoryLimit, cause)
 }
 
 /// Whether other programs running beside it may be all that made this run too slow.
@@ -260,13 +298,22 @@ fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
     failed_by_itself && signs.end_with(run, &signs.stack_signs)
 }
 
-/// The index of the last line of the run's stderr that matches one of `signs`.
+/// The index of the last line of the run's stderr that matches one of `signs`. A sign that starts
+/// with `!` takes the lines that it matches away from the others.
 fn last_line_with(run: &Run, signs: &[String]) -> Option<usize> {
-    let patterns: Vec<_> = signs.iter().filter_map(|sign| glob::Pattern::new(sign).ok()).collect();
+    let mut wanted = Vec::new();
+    let mut excluded = Vec::new();
+    for sign in signs {
+        match sign.strip_prefix('!') {
+            Some(exception) => excluded.extend(glob::Pattern::new(exception)),
+            None => wanted.extend(glob::Pattern::new(sign)),
+        }
+    }
     let stderr = String::from_utf8_lossy(&run.stderr);
     let mut last = None;
     for (index, line) in stderr.lines().enumerate() {
-        if line.len() < SIGN_LINE_LIMIT && patterns.iter().any(|pattern| pattern.matches(line)) {
+        let is_among = |globs: &[glob::Pattern]| globs.iter().any(|glob| glob.matches(line));
+        if line.len() < SIGN_LINE_LIMIT && is_among(&wanted) && !is_among(&excluded) {
             last = Some(index);
         }
     }
@@ -323,6 +370,35 @@ mod tests {
                 ..Run::ended(exit, stopped)
             };
             let ruling = failure(&run, Bytes::mib(output), &ALLOWED, &signs);
+            assert_eq!(ruling.map(|ruling| ruling.verdict), expected, "{row:?}");
+        }
+    }
+
+    #[test]
+    fn a_dead_thread_explains_only_an_output_that_is_not_valid() {
+        let signs = Signs {
+            crash_signs: vec!["* died".into()],
+            memory_signs: vec!["no memory".into()],
+            stack_signs: vec!["too deep".into()],
+            thread_signs: vec!["* died".into(), "!main died".into()],
+        };
+        #[rustfmt::skip]
+        let table = [
+            // The verdict on the output, stderr, and the verdict that replaces the first.
+            (WrongAnswer,   "a died",                    Some(RuntimeError)),
+            (WrongAnswer,   "a died\nno memory",         Some(MemoryLimit)),
+            (WrongAnswer,   "no memory\na died",         Some(RuntimeError)),
+            (WrongAnswer,   "a died\ntoo deep",          Some(RuntimeError)),
+            (Unchecked,     "a died",                    Some(RuntimeError)),
+            (WrongAnswer,   "no memory",                 None),
+            (WrongAnswer,   "main died",                 None),
+            (Accepted,      "a died\nno memory",         None),
+            (PartlyCorrect, "a died",                    None),
+            (JudgeError,    "a died",                    None),
+        ];
+        for row @ (on_output, stderr, expected) in table {
+            let run = Run { stderr: stderr.into(), ..Run::ended(Exit::Code(0), None) };
+            let ruling = thread_failure(&run, on_output, &ALLOWED, &signs);
             assert_eq!(ruling.map(|ruling| ruling.verdict), expected, "{row:?}");
         }
     }

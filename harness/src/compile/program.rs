@@ -13,13 +13,13 @@ use super::record::Record;
 use super::source_map::SourceMap;
 use super::{BuildSpec, Builder, Recipe, Target, family};
 use crate::cache::{Digest, Tracked};
-use crate::message::fault;
+use crate::message::{Diagnostic, fault, path_text};
 use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
 use crate::settings::Language;
 use crate::shortcut::Way;
 use crate::source::Source;
 use crate::sys::find_tool;
-use crate::verdict::Signs;
+use crate::verdict::{DEAD_THREAD, Signs};
 use crate::workspace::sandbox::Sandbox;
 
 /// The most that `{stack}` stands for. Runtimes refuse a larger stack.
@@ -135,6 +135,17 @@ impl Program {
     /// What the language's runtime prints when a program crashes or runs out of memory.
     pub fn signs(&self) -> &Signs {
         &self.source.language.signs
+    }
+
+    /// Fails if the run exited with 0 although one of its threads had died. What a brute force or a
+    /// generator printed in such a run may be incomplete.
+    pub fn check_threads(&self, run: &Run) -> Result<()> {
+        if !self.signs().reports_dead_thread(run) {
+            return Ok(());
+        }
+        let cleaned = Run { stderr: self.clean_stderr(&run.stderr), ..run.clone() };
+        let cause = format!("{} {DEAD_THREAD}", path_text(&self.source.path));
+        Err(Diagnostic::new(cause).quoting(&cleaned.last_lines_of_stderr()).into())
     }
 
     /// The job that runs the program in `folder`, with these further arguments.

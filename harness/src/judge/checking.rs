@@ -56,10 +56,17 @@ impl Checking<'_> {
         allowed: &Allowance,
         signs: &Signs,
     ) -> Result<PassResult> {
-        match execution {
-            Execution::Batch(batch) => self.check_batch(batch, allowed, signs),
-            Execution::Dialogue(ran) => self.check_dialogue(ran, allowed, signs),
+        let result = match execution {
+            Execution::Batch(batch) => self.check_batch(batch, allowed, signs)?,
+            Execution::Dialogue(ran) => self.check_dialogue(ran, allowed, signs)?,
+        };
+        // A thread may have died only because the interactor had left.
+        if matches!(execution, Execution::Dialogue(ran) if ran.dialogue.interactor_first) {
+            return Ok(result);
         }
+        let run = execution.run();
+        let failure = verdict::thread_failure(run, result.ruling.verdict, allowed, signs);
+        Ok(failure.map_or(result, PassResult::from))
     }
 
     fn check_batch(

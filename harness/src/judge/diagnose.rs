@@ -66,7 +66,7 @@ fn likely_cause(
     let program = program.with_backtraces();
     let run = referee.judge(&program, referee.data_of(case), &allowed).ok()?.run;
     let stderr = program.clean_stderr(&run.stderr);
-    let cause = if run.succeeded() {
+    let cause = if run.succeeded() && !program.signs().reports_dead_thread(&run) {
         None
     } else {
         explain(&String::from_utf8_lossy(&stderr), &program, session.root())

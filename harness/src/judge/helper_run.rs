@@ -12,7 +12,7 @@ use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{Exit, Run};
 use crate::scoring::CheckerScore;
 use crate::settings::Protocol;
-use crate::verdict::{Ruling, Verdict};
+use crate::verdict::{DEAD_THREAD, Ruling, Verdict};
 
 /// How many characters of a helper's message are kept.
 const LONGEST_MESSAGE: usize = 2000;
@@ -69,7 +69,8 @@ impl HelperRun {
         Self {
             program: program.source.path.clone(),
             message: clip(&text_of(message.trim_ascii()), LONGEST_MESSAGE),
-            has_crashed: run.exit == exit_on_crash && program.signs().reports_crash(&run),
+            has_crashed: (run.exit == exit_on_crash && program.signs().reports_crash(&run))
+                || program.signs().reports_dead_thread(&run),
             score,
             next_input,
             run,
@@ -84,6 +85,9 @@ impl HelperRun {
             return self.failed(format!("{ending}; its limit is the setting `helper_time_limit`"));
         }
         let Exit::Code(code) = self.run.exit else { return self.failed(self.run.exit) };
+        if code == 0 && self.has_crashed {
+            return self.failed(DEAD_THREAD);
+        }
         match protocol {
             Protocol::Testlib => self.meaning_in_testlib(code),
             Protocol::Kattis => self.meaning_in_kattis(code),

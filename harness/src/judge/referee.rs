@@ -193,6 +193,7 @@ impl<'a> Referee<'a> {
             run.stderr = program.clean_stderr(&run.stderr);
             return Ok(AnswerRun::Failed(run));
         }
+        program.check_threads(&run)?;
         let Some(output) = output else {
             let name = path_text(&program.source.path);
             let cause = format!("{name} did not write the problem's output_file");

@@ -46,7 +46,7 @@ impl Run {
         Diagnostic::new(cause).quoting(&self.last_lines_of_stderr()).into()
     }
 
-    pub(super) fn last_lines_of_stderr(&self) -> String {
+    pub fn last_lines_of_stderr(&self) -> String {
         let stderr = text_of(self.stderr.trim_ascii());
         let lines: Vec<&str> = stderr.split('\n').collect();
         let first_quoted = lines.len().saturating_sub(QUOTED_LINES);

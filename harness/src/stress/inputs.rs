@@ -127,6 +127,7 @@ impl<'a> Inputs<'a> {
         if !run.succeeded() {
             return Err(run.failure_of(&generator.source.path).context(context()));
         }
+        generator.check_threads(&run).map_err(|error| error.context(context()))?;
         if printed.is_empty() {
             let error = fault("it printed nothing", "a generator writes the input to stdout");
             return Err(error.context(context()));

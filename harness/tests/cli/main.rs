@@ -49,6 +49,7 @@ mod submit;
 mod subtests;
 mod support;
 mod systems;
+mod threads;
 mod toolchains;
 mod traps;
 mod verdicts;

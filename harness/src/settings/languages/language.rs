@@ -130,6 +130,7 @@ pub struct LanguageTable {
     crash_signs: Option<Vec<String>>,
     memory_signs: Option<Vec<String>>,
     stack_signs: Option<Vec<String>>,
+    thread_signs: Option<Vec<String>>,
 }
 
 impl LanguageTable {
@@ -177,7 +178,7 @@ impl Language {
         overlay!(self, table; track, search, local, checks, debug, quick_start, precompile);
         overlay!(self, table; compile_time_limit, time_factor, memory_overhead);
         overlay!(self, table; self_contained, reads, variables, crash_code);
-        overlay!(self.signs, table; crash_signs, memory_signs, stack_signs);
+        overlay!(self.signs, table; crash_signs, memory_signs, stack_signs, thread_signs);
         if let Some(commands) = &table.debuggers {
             self.debuggers = commands.iter().map(|command| command.0.clone()).collect();
         }
