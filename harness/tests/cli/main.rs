@@ -48,6 +48,7 @@ mod stubs;
 mod submit;
 mod subtests;
 mod support;
+mod syntax_errors;
 mod systems;
 mod threads;
 mod toolchains;
