@@ -67,14 +67,13 @@ impl Args {
         flags.into_iter().filter(|(_, is_set)| *is_set).map(|(role, _)| role).collect()
     }
 
-    /// Plans every file before it writes any, so that one bad name leaves nothing half done.
     fn start_solutions(&self, context: &Context, workspace: &Workspace) -> Result<()> {
         let mut solutions = Vec::new();
         for name in &self.names {
             solutions.push(NewFile::plan(workspace, name, self.lang.as_deref())?);
         }
+        NewFile::write_all(&solutions, workspace.root(), Overwrite::if_forced(self.force))?;
         for solution in solutions {
-            solution.write(Overwrite::if_forced(self.force))?;
             let path = escape_path(&solution.path);
             report::print(format!(
                 "created {path}; its cases go in {}/",
@@ -104,8 +103,8 @@ impl Args {
                 helpers.push(NewFile::plan_helper(workspace, name, role, self.lang.as_deref())?);
             }
         }
+        NewFile::write_all(&helpers, workspace.root(), Overwrite::if_forced(self.force))?;
         for helper in helpers {
-            helper.write(Overwrite::if_forced(self.force))?;
             report::print(format!("created {}", escape_path(&helper.path)))?;
         }
         Ok(())

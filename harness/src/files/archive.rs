@@ -13,6 +13,7 @@ use super::{DEEPEST_NESTING, MOST_FILES, create_new, open_plain};
 use crate::message::{At, fault_at, path_text};
 use crate::process::Cancel;
 use crate::sys;
+use crate::sys::Readers;
 use crate::units::Bytes;
 
 /// The most that an archive may unpack to.
@@ -147,7 +148,7 @@ fn write_file(path: &Path, mut content: impl Read, unix_mode: u32) -> io::Result
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    let mut file = create_new(path)?;
+    let mut file = create_new(path, Readers::Usual)?;
     if unix_mode & OWNER_EXECUTE_BIT != 0 {
         sys::make_executable(&file)?;
     }

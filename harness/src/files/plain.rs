@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::message::{At, fault_at};
-use crate::sys::{self, Links};
+use crate::sys::{self, Links, Readers};
 use crate::units::Bytes;
 
 /// The largest file that [`read_whole`] reads.
@@ -48,8 +48,8 @@ pub fn open_written(path: &Path) -> Option<File> {
 
 /// Creates one of many files that are copied or unpacked together. Their names were all different
 /// where they came from, so if this one is taken, the error says that case may be the reason.
-pub fn create_new(path: &Path) -> io::Result<File> {
-    match File::create_new(path) {
+pub fn create_new(path: &Path, readers: Readers) -> io::Result<File> {
+    match sys::create_new(path, readers) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(io::Error::other(
             "another file has this name, or one that differs only in case; rename one of them",
         )),

@@ -85,6 +85,11 @@ impl Root {
         self.0.prefix.join(path)
     }
 
+    /// Returns what the paths into the workspace start with. It is empty if the root was entered.
+    pub fn path(&self) -> &Path {
+        &self.0.prefix
+    }
+
     /// Undoes [`Root::join`]. Returns `None` for a path that does not start at this root.
     pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {
         let rest = path.strip_prefix(&self.0.prefix).ok()?;

@@ -36,7 +36,7 @@ use judges::JudgeTables;
 pub use judges::{ClientKind, Destination, OnlineJudge};
 pub use languages::{FamilyName, Language, Languages};
 pub use layer::Layer;
-pub use parse::{parse_for_editing, parse_toml};
+pub use parse::parse_toml;
 pub use values::{FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
 
 /// If no language is chosen for a new solution, it gets the first of these that is installed.

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use anyhow::{Error, Result};
 use serde::de::DeserializeOwned;
-use toml_edit::DocumentMut;
 
 use super::values::HELP_SEPARATOR;
 use crate::message::{Diagnostic, Place, clip, closest_match, fault_at};
@@ -37,22 +36,6 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, file: &Path) -> Result<T> {
 /// Parses a table that ships inside the binary.
 pub(super) fn parse_built_in<T: DeserializeOwned>(text: &str) -> T {
     parse_toml(text, Path::new("built-in")).expect("the built-in tables are valid")
-}
-
-/// Parses a settings file with its comments and its layout. TOML has no `True` or `FALSE`, which
-/// [`parse_toml`] accepts, so the document has those in lower case.
-pub fn parse_for_editing(text: &str, file: &Path) -> Result<DocumentMut> {
-    let mut text = text.to_owned();
-    loop {
-        let error = match text.parse::<DocumentMut>() {
-            Ok(document) => return Ok(document),
-            Err(error) => error,
-        };
-        match miscased_word(&text, error.span(), error.message()) {
-            Some(word) => text[word].make_ascii_lowercase(),
-            None => return Err(Diagnostic::from_lines(error.message()).at(file).into()),
-        }
-    }
 }
 
 /// Given the span and the message of a parser's error, returns the span if the word there would be

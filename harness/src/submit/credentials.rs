@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
 use ini::{Ini, ParseOption};
+use toml_edit::{DocumentMut, Item, Value};
 
 use crate::address::Address;
 use crate::files::text::read_document;
 use crate::message::{Place, fault, fault_at};
 use crate::sys::{self, Readers};
-use crate::workspace::write::{Overwrite, create_for};
+use crate::workspace::write::edit;
 
 const KATTISRC_HELP: &str = "log in to your Kattis site, and save \
     https://open.kattis.com/download/kattisrc (or your site's) as ~/.kattisrc";
@@ -174,11 +175,20 @@ pub fn token(site: &Address, judge: &str, how_to_get_one: &str) -> Result<String
 
 /// Stores the token for `site` in a file that only the user can read, and returns that file's path.
 pub fn store_token(site: &Address, token: &str) -> Result<PathBuf> {
-    let mut tokens = read_tokens()?;
-    tokens.insert(site.origin(), token.into());
     let file = token_file()?;
-    let text = toml::to_string(&tokens)?;
-    create_for(Readers::OwnerOnly, &file, text.as_bytes(), Overwrite::Yes)?;
+    let folder = file.parent().unwrap_or(&file);
+    edit(folder, &file, Readers::OwnerOnly, |text| {
+        let text = text.unwrap_or_default();
+        parse_tokens(text, &file)?;
+        let mut document: DocumentMut = text.parse()?;
+        let mut token = Value::from(token);
+        // A comment at the end of the old token's line stays.
+        if let Some(old) = document.get(&site.origin()).and_then(Item::as_value) {
+            *token.decor_mut() = old.decor().clone();
+        }
+        document[&site.origin()] = Item::Value(token);
+        Ok(document.to_string())
+    })?;
     Ok(file)
 }
 
@@ -189,9 +199,12 @@ fn read_tokens() -> Result<BTreeMap<String, String>> {
     if !file.exists() {
         return Ok(BTreeMap::new());
     }
+    parse_tokens(&read_document(&file)?, &file)
+}
+
+fn parse_tokens(text: &str, file: &Path) -> Result<BTreeMap<String, String>> {
     let help = "its lines look like `\"https://dmoj.ca\" = \"TOKEN\"`";
-    toml::from_str(&read_document(&file)?)
-        .map_err(|_| fault_at(&file, "not a valid list of tokens", help))
+    toml::from_str(text).map_err(|_| fault_at(file, "not a valid list of tokens", help))
 }
 
 fn token_file() -> Result<PathBuf> {

@@ -9,12 +9,12 @@ use super::{Request, Route, SubmitCheck};
 use crate::compile::{BuildSpec, Built, does_not_compile};
 use crate::event::{Event, Upload};
 use crate::files::{entries, open_plain};
-use crate::judge::{Data, OpenProblem, Session, answer};
+use crate::judge::{OpenProblem, Session, answer};
 use crate::message::{fault, path_text};
 use crate::sys::Stamp;
 use crate::verdict::Status;
 use crate::workspace::Problem;
-use crate::workspace::write::{self, Overwrite};
+use crate::workspace::write::{Content, Overwrite, Transaction};
 
 /// Runs the checked file on the downloaded input, and writes the output beside that, in place of
 /// any earlier one. Nothing is sent, so the user is not asked.
@@ -45,7 +45,9 @@ pub fn prepare(
     };
 
     let output = output_beside(&input);
-    write::create(&output, &Data::Open(&printed).to_vec()?, Overwrite::Yes)?;
+    let mut transaction = Transaction::default();
+    transaction.add(output.clone(), Content::Open(printed));
+    transaction.commit(session.root().path(), Overwrite::Yes, session.cancel())?;
     let page = route.site.as_ref().map(ToString::to_string);
     let upload = Upload { input, output, time: outcome.run.usage.cpu, page };
     session.events.send(Event::UploadReady(upload));

@@ -37,9 +37,10 @@ pub const SYSTEM: System = if cfg!(windows) {
 };
 
 /// Says who may read a new file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Readers {
     /// Everyone whom the user's umask allows.
+    #[default]
     Usual,
     /// Only the user, as for a file of credentials.
     OwnerOnly,

@@ -92,6 +92,7 @@ pub struct Workspace {
 impl Workspace {
     /// Lists the workspace's solutions. No problem is read yet.
     pub fn scan(location: &Location, cancel: &Cancel) -> Result<Self> {
+        write::recover(location.root.path())?;
         let mut workspace = Self {
             location: location.clone(),
             cancel: cancel.clone(),

@@ -91,6 +91,6 @@ fn files_are_written_inside_and_outside_the_root() {
     let outside = folder.path().join("output/template.py");
     let mut transaction = Transaction::default();
     transaction.add_text(outside.clone(), "replaced");
-    transaction.commit(&cache, Overwrite::Yes, &Cancel::default()).unwrap();
+    transaction.commit(workspace.root().path(), Overwrite::Yes, &Cancel::default()).unwrap();
     assert_eq!(fs::read_to_string(outside).unwrap(), "replaced");
 }

@@ -63,6 +63,7 @@ fn a_new_case_never_adopts_a_stray_answer() {
         .shell("echo 1 | judge add sum")
         .says("added case 3");
     workspace.shell("echo 1 | judge add sum 2").exits(2).says("2.a already exists");
+    workspace.write("problems/sum/4.timing", "").shell("echo 1 | judge add sum").says("case 5");
 }
 
 #[test]

@@ -66,10 +66,25 @@ fn the_shape_goes_before_whatever_the_file_holds() {
 }
 
 #[test]
-fn a_boolean_in_capitals_does_not_prevent_saving() {
+fn every_byte_that_the_user_wrote_stays() {
     let workspace = with_cases();
     let shape = saved_shape(&workspace);
-    workspace.settings("p", "raw = False\nignore_case = TRUE\n").judge("shape p --save").exits(0);
-    let expected = format!("{shape}\nraw = false\nignore_case = true\n");
-    assert_eq!(workspace.read(SETTINGS_FILE), expected);
+    let old = "raw = False\nignore_case = TRUE\r\n# no end";
+    workspace.settings("p", old).judge("shape p --save").exits(0);
+    assert_eq!(workspace.read(SETTINGS_FILE), format!("{shape}\n{old}"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_private_file_behind_a_link_stays_private_and_linked() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let workspace = with_cases();
+    let real = workspace.write("shared.toml", "time_limit = 3\n").path("shared.toml");
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+    std::os::unix::fs::symlink(&real, workspace.path(SETTINGS_FILE)).unwrap();
+    workspace.judge("shape p --save").exits(0);
+    assert!(workspace.path(SETTINGS_FILE).is_symlink());
+    assert!(workspace.read("shared.toml").contains("input = "));
+    assert!(crate::support::is_private(&real));
 }

@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::address::Address;
-use crate::cache::Cache;
 use crate::event::Arrival;
 use crate::files::read_whole;
 use crate::files::text::read_document;
@@ -103,7 +102,7 @@ fn receive(
         transaction.add_text(new.path.clone(), new.content);
         arrival.solution = Some(new.path);
     }
-    transaction.commit(&Cache::open(workspace.root())?, Overwrite::No, &Cancel::default())?;
+    transaction.commit(workspace.root().path(), Overwrite::No, &Cancel::default())?;
     Ok(arrival)
 }
 

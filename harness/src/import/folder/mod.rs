@@ -64,7 +64,7 @@ pub fn import(
         let help = "cases are pairs of files such as 1.in and 1.out";
         return Err(fault_at(path, "there are no cases in it", help));
     }
-    transaction.commit(&cache, overwrite, cancel)?;
+    transaction.commit(workspace.root().path(), overwrite, cancel)?;
     // Warnings name files as they are within the import, since a temporary path would not help.
     for warning in &mut imported.warnings {
         *warning = warning.replace(&outermost_prefix, "");

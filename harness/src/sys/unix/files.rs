@@ -7,8 +7,6 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use crate::sys::stamp::FileTime;
 use crate::sys::{Links, Readers, Stamp};
 use crate::units::Bytes;
@@ -45,13 +43,13 @@ pub fn make_executable(file: &File) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(mode | execute_bits))
 }
 
-/// Makes a file with a random name, to be renamed once it has been written.
-pub fn temporary_file_in(folder: &Path, readers: Readers) -> io::Result<NamedTempFile> {
+/// Makes a file that does not exist yet, and opens it for writing.
+pub fn create_new(path: &Path, readers: Readers) -> io::Result<File> {
     let mode = match readers {
         Readers::Usual => 0o666,
         Readers::OwnerOnly => 0o600,
     };
-    tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)
+    File::options().write(true).create_new(true).mode(mode).open(path)
 }
 
 /// Returns a number that is equal for two paths if a file can be renamed from one to the other.

@@ -8,7 +8,6 @@ use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 
-use tempfile::NamedTempFile;
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS,
     FILE_FLAG_OPEN_REPARSE_POINT, FILE_READ_ATTRIBUTES, FileBasicInfo, GetDiskFreeSpaceExW,
@@ -49,10 +48,10 @@ pub fn make_executable(_: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes a file with a random name, to be renamed once it has been written. The readers need not be
-/// set: a new file gets its folder's rights, and a user's home folder is private.
-pub fn temporary_file_in(folder: &Path, _: Readers) -> io::Result<NamedTempFile> {
-    NamedTempFile::new_in(folder)
+/// Makes a file that does not exist yet, and opens it for writing. The readers need not be set: a
+/// new file gets its folder's rights, and a user's home folder is private.
+pub fn create_new(path: &Path, _: Readers) -> io::Result<File> {
+    File::create_new(path)
 }
 
 /// Returns a number that is equal for two paths if a file can be renamed from one to the other.

@@ -63,7 +63,7 @@ pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) 
         transaction.remove(timing_mark);
     }
     // This cannot be cancelled, so that a search which the user interrupts still saves its find.
-    transaction.commit(cache, overwrite, &Cancel::default())?;
+    transaction.commit(cache.root().path(), overwrite, &Cancel::default())?;
 
     let options = problem.default_options.clone();
     Ok(Case { name, input: paths.input, answer, fault: None, options })
@@ -149,6 +149,11 @@ impl CaseFolder {
         }
         if is_taken(&answer) {
             return Some(answer);
+        }
+        // A stray mark would make the new case pass whatever is printed.
+        let timing_mark = input.with_extension(TIMING_MARK);
+        if is_taken(&timing_mark) {
+            return Some(timing_mark);
         }
         self.leftovers(&[input]).pop().map(|leftover| leftover.old_file)
     }

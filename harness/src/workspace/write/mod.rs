@@ -1,7 +1,13 @@
-//! All writing of users' files. Each file appears whole or not at all, and replaces nothing unless
-//! the user asks for that.
+//! All writing of users' files.
+//!
+//! Every write is a [`Transaction`], and so goes through the [`journal`]. A transaction is made
+//! whole or not at all, even if the harness is killed, and it replaces nothing unless the user asks
+//! for that. [`edit`] is the transaction for a file that the user has written in too.
 
 mod case;
+mod content;
+mod edit;
+mod journal;
 mod names;
 mod new_file;
 pub mod scaffold;
@@ -10,18 +16,18 @@ pub mod template;
 mod text_format;
 mod transaction;
 
-use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Error, Result};
+use anyhow::Error;
 
-use crate::message::{At, fault, path_text};
-use crate::sys::{self, Readers};
+use crate::message::{fault, path_text};
 pub use case::{CaseFolder, CaseName, NewCase, add_case};
+pub use content::Content;
+pub use edit::edit;
+pub use journal::recover;
 pub use names::{check_name, slug};
 pub use shape::add_shape;
-pub use transaction::{Content, Transaction};
+pub use transaction::Transaction;
 
 /// Whether a write may replace a file that exists.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,39 +40,6 @@ impl Overwrite {
     /// What the flag `--force` asks for.
     pub fn if_forced(force: bool) -> Self {
         if force { Self::Yes } else { Self::No }
-    }
-}
-
-/// Writes one file, and any folders above it that are missing.
-pub fn create(path: &Path, content: &[u8], overwrite: Overwrite) -> Result<()> {
-    create_for(Readers::Usual, path, content, overwrite)
-}
-
-/// Does what [`create`] does, and chooses who may read the file.
-pub fn create_for(
-    readers: Readers,
-    path: &Path,
-    content: &[u8],
-    overwrite: Overwrite,
-) -> Result<()> {
-    let folder = match path.parent() {
-        Some(folder) if !folder.as_os_str().is_empty() => folder,
-        _ => Path::new("."),
-    };
-    fs::create_dir_all(folder).at(folder)?;
-    // The content is written under a temporary name, so that the file never exists half written.
-    let mut file = sys::temporary_file_in(folder, readers).at(path)?;
-    file.write_all(content).at(path)?;
-    let renamed = match overwrite {
-        Overwrite::Yes => file.persist(path),
-        Overwrite::No => file.persist_noclobber(path),
-    };
-    match renamed {
-        Ok(_) => Ok(()),
-        Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
-            Err(already_exists(path))
-        }
-        Err(failure) => Err(failure.error).at(path),
     }
 }
 

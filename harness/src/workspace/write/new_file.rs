@@ -1,14 +1,15 @@
 //! Starts a new solution, or a new helper program, from a template.
 
-use std::fs;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::template::{Placeholders, Template};
-use super::{Overwrite, check_name, create};
+use super::{Overwrite, Transaction, already_exists, check_name, is_taken};
 use crate::files::{Root, entries};
-use crate::message::{At, fault, fault_at, path_text};
+use crate::message::{fault, fault_at, path_text};
+use crate::process::Cancel;
 use crate::settings::{Language, Protocol, Settings};
 use crate::workspace::{HelperRole, Workspace, index};
 
@@ -103,10 +104,18 @@ impl NewFile {
         Self { folder: workspace.folder_of(id), path, content, template }
     }
 
-    /// Writes the file, and makes its problem's folder if there is none.
-    pub fn write(&self, overwrite: Overwrite) -> Result<()> {
-        create(&self.path, &self.content, overwrite)?;
-        fs::create_dir_all(&self.folder).at(&self.folder)
+    /// Writes all the files or none, and makes each one's problem's folder if there is none.
+    pub fn write_all(files: &[Self], root: &Root, overwrite: Overwrite) -> Result<()> {
+        let mut transaction = Transaction::default();
+        let mut paths = HashSet::new();
+        for file in files.iter().filter(|file| paths.insert(&file.path)) {
+            if overwrite == Overwrite::No && is_taken(&file.path) {
+                return Err(already_exists(&file.path));
+            }
+            transaction.add_text(file.path.clone(), file.content.clone());
+            transaction.add_folder(file.folder.clone());
+        }
+        transaction.commit(root.path(), overwrite, &Cancel::default())
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use super::new_file::NewFile;
-use super::{Overwrite, create, is_taken};
+use super::{Overwrite, Transaction, is_taken, recover};
 use crate::files::{SandboxPolicy, read_whole};
+use crate::process::Cancel;
 use crate::settings::Settings;
 
 /// The files that are the same in every new workspace, each with its content.
@@ -30,15 +31,18 @@ pub fn init(root: &Path, program: &str, commands: &[(String, String)]) -> Result
     files.push(("problems/defaults.toml", &defaults));
     files.push((justfile_name(root), &justfile));
 
+    recover(root)?;
+    let mut transaction = Transaction::default();
     let mut kept = Vec::new();
     for (name, content) in files {
         let path = root.join(name);
         if !is_taken(&path) {
-            create(&path, content.as_bytes(), Overwrite::No)?;
+            transaction.add_text(path, content);
         } else if !read_whole(&path).is_ok_and(|existing| existing == content.as_bytes()) {
             kept.push(path);
         }
     }
+    transaction.commit(root, Overwrite::No, &Cancel::default())?;
     Ok(kept)
 }
 

@@ -1,48 +1,37 @@
-//! Files that enter the workspace together or not at all.
+//! Changes to the user's files that are made together or not at all.
 //!
-//! The new files are first written to a staging folder. Only renames follow: the files that are
-//! replaced move out of the way, and the new ones move in. If a rename fails, the others are
-//! undone.
+//! This module checks that the changes are allowed, and writes the new files where the [`Journal`]
+//! stages them. The journal then moves them into place.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek};
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
 
-use super::{Overwrite, is_taken};
-use crate::cache::Cache;
-use crate::compare::{Mode, Rules, compare};
-use crate::files::{Root, create_new, open_plain};
-use crate::message::{At, fault, path_text};
+use super::journal::{Journal, Staging};
+use super::{Content, Overwrite, is_taken};
+use crate::files::create_new;
+use crate::message::{fault, path_text};
 use crate::process::Cancel;
-use crate::sys;
+use crate::sys::Readers;
 
 /// A list of changes to the user's files. Nothing is touched until [`Transaction::commit`].
 #[derive(Default)]
 pub struct Transaction {
     files: Vec<(PathBuf, Content)>,
+    folders: Vec<PathBuf>,
     removals: Vec<PathBuf>,
-}
-
-/// What a new file is to hold.
-pub enum Content {
-    Bytes(Vec<u8>),
-    /// The content of another file. If that file is executable, so is the copy.
-    CopyOf(PathBuf),
-    /// The whole content of an open file, wherever its cursor is.
-    Open(File),
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rename {
-    from: PathBuf,
-    to: PathBuf,
+    readers: Readers,
 }
 
 impl Transaction {
-    /// Plans to write a file.
+    /// Starts a transaction whose files only these readers may read.
+    pub fn for_readers(readers: Readers) -> Self {
+        Self { readers, ..Self::default() }
+    }
+
+    /// Plans to write a file, and to make any folders above it that are missing.
     pub fn add(&mut self, path: PathBuf, content: Content) {
         self.files.push((path, content));
     }
@@ -52,6 +41,11 @@ impl Transaction {
         self.add(path, Content::Bytes(text.into()));
     }
 
+    /// Plans to make a folder, if there is none.
+    pub fn add_folder(&mut self, path: PathBuf) {
+        self.folders.push(path);
+    }
+
     /// Plans to remove a file, if it exists. That counts as overwriting it.
     pub fn remove(&mut self, path: PathBuf) {
         self.removals.push(path);
@@ -59,160 +53,71 @@ impl Transaction {
 
     /// Makes all the changes, or none of them. A file that already has its new content is left as
     /// it is. `cancel` has an effect only until the first file has moved.
-    pub fn commit(mut self, cache: &Cache, overwrite: Overwrite, cancel: &Cancel) -> Result<()> {
+    ///
+    /// `base` is the folder that keeps the journal, which is usually the workspace's root.
+    pub fn commit(self, base: &Path, overwrite: Overwrite, cancel: &Cancel) -> Result<()> {
+        self.commit_to(Journal::open(base)?, overwrite, cancel)
+    }
+
+    /// Does what [`Self::commit`] does, for a caller that has opened the journal already.
+    pub(super) fn commit_to(
+        mut self,
+        journal: Journal,
+        overwrite: Overwrite,
+        cancel: &Cancel,
+    ) -> Result<()> {
         self.files.retain(|(path, content)| !content.is_in(path));
-        let displaced = self.displaced_files(overwrite)?;
-        let mut staging = Staging { cache, folders: Vec::new() };
-        let arrivals = self.stage_files(&mut staging, cancel)?;
+        self.folders.retain(|folder| !folder.is_dir());
+        self.removals.retain(|path| is_taken(path));
+        self.check_replacing(overwrite)?;
 
-        // All that is old goes first, so that there is never a new input with an old answer.
-        let mut renames = Vec::new();
-        for (number, path) in displaced.into_iter().enumerate() {
-            let aside = staging.folder_for(path)?.join(format!("replaced-{number}"));
-            renames.push(Rename { from: path.clone(), to: aside });
-        }
-        renames.extend(arrivals);
-        rename_all(&renames, &staging)
-    }
-
-    /// The existing files that have to go. It is an error if one of them may not.
-    fn displaced_files(&self, overwrite: Overwrite) -> Result<Vec<&PathBuf>> {
-        let written = self.files.iter().map(|(path, _content)| path);
-        let displaced: Vec<_> =
-            written.chain(&self.removals).filter(|path| is_taken(path)).collect();
-        for path in &displaced {
-            // A folder is never replaced, not even with --force.
-            if overwrite == Overwrite::No || path.is_dir() {
-                let cause = format!("{} already exists, with other content", path_text(path));
-                let help = "nothing was written; \
-                    choose another name, or replace what differs with --force";
-                return Err(fault(cause, help));
-            }
-        }
-        Ok(displaced)
-    }
-
-    /// Writes the new files to the staging folders, and returns the renames that will put them in
-    /// place. A new folder moves with all its files in one rename.
-    fn stage_files(&self, staging: &mut Staging, cancel: &Cancel) -> Result<Vec<Rename>> {
-        let mut renames = Vec::new();
+        // A new folder moves into place with all its files, in one rename.
+        let new_paths = self.files.iter().map(|(path, _content)| path).chain(&self.folders);
+        let arrivals: BTreeSet<&Path> = new_paths.map(|path| outermost_new_part(path)).collect();
+        let staging = journal.stage(&self.removals, &arrivals)?;
+        let nothing_written = |path: &Path| format!("nothing was written: {}", path_text(path));
         for (path, content) in &self.files {
             cancel.check()?;
-            let outermost = outermost_new_part(path);
-            let stage = staging.folder_for(outermost)?;
-            let staged = |path| staged_path(&stage, staging.cache.root(), path);
-            content
-                .write(&staged(path))
-                .with_context(|| format!("nothing was written: {}", path_text(path)))?;
-            renames.push(Rename { from: staged(outermost), to: outermost.to_owned() });
+            self.stage_file(&staging, path, content).with_context(|| nothing_written(path))?;
         }
-        renames.sort();
-        renames.dedup();
-        Ok(renames)
+        for folder in &self.folders {
+            let staged = staging.path_for(folder);
+            fs::create_dir_all(staged).with_context(|| nothing_written(folder))?;
+        }
+        staging.commit()
     }
-}
 
-/// Where a file waits within a staging folder. The result stays inside that folder even for a path
-/// that is absolute and does not start at the root.
-fn staged_path(stage: &Path, root: &Root, path: &Path) -> PathBuf {
-    let mut staged = stage.to_owned();
-    for part in root.relative(path).unwrap_or(path).components() {
-        if let Component::Normal(name) = part {
-            staged.push(name);
-        }
+    /// Fails if something is in the way that may not be replaced.
+    fn check_replacing(&self, overwrite: Overwrite) -> Result<()> {
+        let written = self.files.iter().map(|(path, _content)| path);
+        let replaced = written.chain(&self.removals).filter(|path| is_taken(path));
+        // A file and a folder never replace each other, not even with --force.
+        let mut in_the_way = replaced
+            .filter(|path| overwrite == Overwrite::No || path.is_dir())
+            .chain(self.folders.iter().filter(|folder| is_taken(folder)));
+        let Some(path) = in_the_way.next() else { return Ok(()) };
+        let cause = format!("{} already exists, with other content", path_text(path));
+        let help = "nothing was written; choose another name, or replace what differs with --force";
+        Err(fault(cause, help))
     }
-    staged
+
+    /// Writes a new file where it waits for its rename. It gets the permissions of the file that it
+    /// is to replace, since the user may have made that private or executable.
+    fn stage_file(&self, staging: &Staging, path: &Path, content: &Content) -> Result<()> {
+        let staged = staging.path_for(path);
+        fs::create_dir_all(staged.parent().unwrap_or(&staged))?;
+        let mut file = create_new(&staged, self.readers)?;
+        if self.readers == Readers::Usual
+            && let Ok(old) = path.metadata()
+        {
+            file.set_permissions(old.permissions())?;
+        }
+        content.write_to(&mut file)
+    }
 }
 
 /// The outermost folder above a file that does not exist yet, or the file itself if they all do.
 fn outermost_new_part(file: &Path) -> &Path {
     let is_new = |path: &&Path| !path.as_os_str().is_empty() && !is_taken(path);
     file.ancestors().take_while(is_new).last().unwrap_or(file)
-}
-
-/// Makes each rename in turn. If one fails, those before it are undone.
-fn rename_all(renames: &[Rename], staging: &Staging) -> Result<()> {
-    for (done, rename) in renames.iter().enumerate() {
-        if let Err(error) = fs::rename(&rename.from, &rename.to) {
-            for earlier in renames[..done].iter().rev() {
-                let _ = fs::rename(&earlier.to, &earlier.from);
-            }
-            let users_file = if staging.holds(&rename.to) { &rename.from } else { &rename.to };
-            return Err(error).at(users_file);
-        }
-    }
-    Ok(())
-}
-
-/// The temporary folders of one commit. A rename cannot cross file systems, so each file system
-/// that is written to has a folder of its own.
-struct Staging<'a> {
-    cache: &'a Cache,
-    folders: Vec<StagingFolder>,
-}
-
-struct StagingFolder {
-    file_system: u64,
-    folder: TempDir,
-}
-
-impl Staging<'_> {
-    fn holds(&self, path: &Path) -> bool {
-        self.folders.iter().any(|stage| path.starts_with(stage.folder.path()))
-    }
-
-    /// A staging folder from which a file can be renamed to `path`. It is made on first use.
-    fn folder_for(&mut self, path: &Path) -> Result<PathBuf> {
-        let parent = path.parent().unwrap_or(path);
-        let file_system = sys::file_system_of(parent).at(parent)?;
-        if let Some(stage) = self.folders.iter().find(|stage| stage.file_system == file_system) {
-            return Ok(stage.folder.path().to_owned());
-        }
-        // The cache is the better place, since what a killed process leaves there is cleared away.
-        let scratch = self.cache.scratch_folder();
-        let can_use_cache = sys::file_system_of(scratch).at(scratch)? == file_system;
-        let place = if can_use_cache { scratch } else { parent };
-        let folder = TempDir::new_in(place).at(place)?;
-        let folder_path = folder.path().to_owned();
-        self.folders.push(StagingFolder { file_system, folder });
-        Ok(folder_path)
-    }
-}
-
-impl Content {
-    /// Whether the file at `path` has exactly this content.
-    pub fn is_in(&self, path: &Path) -> bool {
-        let Ok((existing, size)) = open_plain(path) else { return false };
-        let Ok(new) = self.open() else { return false };
-        let exact = Rules { mode: Mode::Exact, ..Rules::default() };
-        compare(existing, new, &exact, size.0).is_ok_and(|comparison| comparison.is_equal())
-    }
-
-    fn open(&self) -> Result<Box<dyn Read + '_>> {
-        match self {
-            Self::Bytes(bytes) => Ok(Box::new(bytes.as_slice())),
-            Self::CopyOf(original) => {
-                let (file, _size) = open_plain(original)?;
-                Ok(Box::new(file))
-            }
-            Self::Open(file) => {
-                let mut file: &File = file;
-                file.rewind()?;
-                Ok(Box::new(file))
-            }
-        }
-    }
-
-    /// Writes the content to a file that does not exist yet.
-    fn write(&self, path: &Path) -> Result<()> {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = create_new(path)?;
-        io::copy(&mut self.open()?, &mut file)?;
-        if let Self::CopyOf(original) = self
-            && sys::is_executable(&original.metadata()?)
-        {
-            sys::make_executable(&file)?;
-        }
-        Ok(())
-    }
 }
