@@ -17,6 +17,8 @@ mod graders;
 mod heuristics;
 mod importing;
 mod interactive;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod kills;
 mod language_tables;
 mod languages;
 mod layers;
