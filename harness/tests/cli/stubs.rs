@@ -60,3 +60,22 @@ fn a_template_is_filled_in_for_a_solution_and_a_brute_force() {
         );
     }
 }
+
+#[test]
+fn a_title_stays_text_wherever_the_template_puts_it() {
+    if crate::support::lacks(&["python3"]) {
+        return;
+    }
+    let template =
+        "# {{judge.name}}\nA = '{{judge.name}}'\nB = \"{{judge.name}}\"\nprint(len(A) > 9)\n";
+    let in_utf16 =
+        format!("\u{feff}{template}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for template in [template.as_bytes().to_vec(), in_utf16] {
+        let workspace = Workspace::new();
+        workspace.write("problems/template.py", template).case("b/1", "", "True\n");
+        workspace.settings("b", r#"name = "Bob's \"encoding: easy\" `$x` \\""#);
+        workspace.judge("new b --lang python").exits(0);
+        assert!(workspace.read("solutions/b.py").starts_with("# Bob's "));
+        workspace.test("").gives("AC");
+    }
+}

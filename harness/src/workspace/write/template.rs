@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::is_taken;
+use super::text_format::without_utf16;
 use crate::files::{Root, read_whole};
 use crate::settings::Language;
 
@@ -63,9 +64,11 @@ const BUILT_IN: &[BuiltIn] = &[
     built_in!("template", "pas", Some("pascal")),
 ];
 
-/// What opens or closes a comment or a string in some language, and what is put in its place.
-const DELIMITERS: [(&str, &str); 12] = [
+/// What opens or closes a comment or a string in some language, or means something within one, and
+/// what is put in its place.
+const DELIMITERS: [(&str, &str); 15] = [
     ("\\", "/"),
+    ("`", "'"),
     ("\"", "'"),
     ("'''", "'"),
     ("*/", "* /"),
@@ -77,6 +80,9 @@ const DELIMITERS: [(&str, &str); 12] = [
     ("+/", "+ /"),
     ("/+", "/ +"),
     ("??/", "?? /"),
+    // Python and Ruby take "Run-length encoding: easy" in a first comment for the file's encoding.
+    ("coding:", "coding :"),
+    ("coding=", "coding ="),
 ];
 
 /// The content of a template file.
@@ -125,6 +131,8 @@ impl Placeholder {
 /// A run of a template's literal text.
 struct Piece<'a> {
     text: &'a [u8],
+    /// Where in the template the text ends.
+    end: usize,
     /// The placeholder after the text. Only the last piece has none.
     placeholder: Option<Placeholder>,
 }
@@ -137,7 +145,7 @@ impl Template {
             for extension in template_extensions(language) {
                 let path = folder.join(format!("template.{extension}"));
                 if is_taken(&path) {
-                    return read_whole(&path).map(Self);
+                    return Ok(Self(without_utf16(read_whole(&path)?)));
                 }
             }
         }
@@ -156,7 +164,9 @@ impl Template {
         for piece in self.pieces() {
             content.extend(piece.text);
             if let Some(placeholder) = piece.placeholder {
-                content.extend(safe_in_comment(&placeholder.value(values)).bytes());
+                let value = safe_in_comment(&placeholder.value(values));
+                let value = safe_after(&self.0[..piece.end], value);
+                content.extend(value.bytes());
             }
         }
         content
@@ -191,11 +201,11 @@ impl Template {
         for offset in memchr::memmem::find_iter(&self.0, Placeholder::PREFIX) {
             let is_here = |known: &Placeholder| self.0[offset..].starts_with(known.spelling());
             let Some(placeholder) = Placeholder::ALL.into_iter().find(is_here) else { continue };
-            pieces
-                .push(Piece { text: &self.0[piece_start..offset], placeholder: Some(placeholder) });
+            let text = &self.0[piece_start..offset];
+            pieces.push(Piece { text, end: offset, placeholder: Some(placeholder) });
             piece_start = offset + placeholder.spelling().len();
         }
-        pieces.push(Piece { text: &self.0[piece_start..], placeholder: None });
+        pieces.push(Piece { text: &self.0[piece_start..], end: self.0.len(), placeholder: None });
         pieces
     }
 }
@@ -237,6 +247,19 @@ fn safe_in_comment(text: &str) -> String {
     }
     if text.ends_with(['*', '\'', '(', '-', '+']) {
         text.push(' ');
+    }
+    text
+}
+
+/// Changes the characters that are harmless in a comment, but not in a string, if the template's
+/// text before the placeholder may have opened one.
+fn safe_after(template_so_far: &[u8], mut text: String) -> String {
+    if template_so_far.contains(&b'\'') {
+        text = text.replace('\'', "’");
+    }
+    // Kotlin and Ruby read a variable's name after a `$` in a string.
+    if template_so_far.contains(&b'"') {
+        text = text.replace('$', "$ ");
     }
     text
 }
