@@ -23,6 +23,7 @@ use super::library_modules::{self, LibraryModules};
 use super::names::{Namespace, Resolver};
 use super::obstacles;
 use super::paths;
+use super::proconio;
 use super::program::Program;
 use super::relocate::Relocation;
 use super::tokens::{self, CrateId, Token, TokenKind, starts_with};
@@ -118,6 +119,10 @@ impl Assembler<'_> {
     fn licence_notice(&self, index: usize) -> String {
         let library = &self.program.graph.libraries[index];
         let mut text = String::new();
+        if library.is_procedural_macro {
+            // Its stubs have none of its code.
+            return text;
+        }
         if let Some(name) = &library.licence {
             text = format!("{} {}, under the licence {name}\n", library.package, library.version);
         }
@@ -178,7 +183,10 @@ impl Assembler<'_> {
         let item = match node.kind {
             NodeKind::Use => self.use_statement(node),
             NodeKind::MacroDefinition => self.macro_definition(id)?,
-            _ => self.relocate(&node.tokens, node.module),
+            _ => {
+                let item = proconio::write_out(self.program.graph, &self.resolver, node);
+                self.relocate(&item, node.module)
+            }
         };
         obstacles::check_item(self.program, node, &item)?;
         Ok(item)

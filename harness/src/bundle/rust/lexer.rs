@@ -32,6 +32,25 @@ pub fn read(path: &Path, text: &str, role: FileRole) -> Result<Token> {
     Ok(Token { kind: TokenKind::Group { inner, before_close }, ..start })
 }
 
+/// Reads code that the bundler has written, as if it stood on the line of `place`.
+pub fn code_at(place: &Token, code: &str) -> Vec<Token> {
+    let whole = read(&place.file.path, code, place.file.role);
+    moved_to(place, whole.expect("the bundler's own brackets match").inner())
+}
+
+fn moved_to(place: &Token, tokens: &[Token]) -> Vec<Token> {
+    let mut moved = Vec::new();
+    for token in tokens {
+        let token = Token { file: place.file.clone(), line: place.line, ..token.clone() };
+        if token.is_group() {
+            moved.push(token.with_inner(moved_to(place, token.inner())));
+        } else {
+            moved.push(token);
+        }
+    }
+    moved
+}
+
 fn lex(path: &Path, text: &str) -> Result<TokenStream> {
     // Turning a `#!` line into a comment keeps every offset as it is.
     let code = if text.starts_with("#!/") { text.replacen("#!", "//", 1) } else { text.into() };

@@ -29,6 +29,8 @@ mod obstacles;
 mod paths;
 mod print;
 mod probe;
+mod procedural;
+mod proconio;
 mod program;
 mod relocate;
 mod tokens;

@@ -2,62 +2,40 @@
 
 use anyhow::{Error, Result};
 
-use super::items::{self, ItemHead, Keyword};
-use super::lexer;
+use super::items::Keyword;
 use super::literals::{self, INCLUDE_MACROS};
 use super::print::Origin;
 use super::probe::Probe;
+use super::proconio::Attribute;
 use super::program::Program;
-use super::tokens::{self, CrateId, FileRole, Token, starts_with};
+use super::tokens::{self, CrateId, Token, starts_with};
 use super::tree::{Node, NodeId, NodeKind, Tree};
 use super::usage::Usage;
 use crate::compile::family::rust::crates::MANIFEST;
 use crate::compile::family::rust::graph::Library;
-use crate::files::text::read_document;
 use crate::message::{Place, fault_at};
-
-/// Returns code to use in place of a crate of procedural macros: an empty `macro_rules!` for each.
-/// Such a crate cannot be inlined, but the stubs show whether the solution needs it at all.
-pub fn procedural_macro_stubs(library: &Library) -> Result<Token> {
-    let file = &library.root_file;
-    let whole = lexer::read(file, &read_document(file)?, FileRole::Library)?;
-    let stubs: String = items::split(whole.inner())
-        .filter_map(procedural_macro_name)
-        .map(|name| format!("#[macro_export] macro_rules! {name} {{}}"))
-        .collect();
-    lexer::read(file, &stubs, FileRole::Library)
-}
-
-/// Returns the name of the procedural macro that an item defines, if it defines one.
-fn procedural_macro_name(item: &[Token]) -> Option<&str> {
-    let is_marker = |name: &Token| name.text.starts_with("proc_macro");
-    let attribute = items::attributes(item).find(|words| words.first().is_some_and(is_marker))?;
-    let function = ItemHead::parse(item)?.name();
-    // `#[proc_macro_derive(Name)]` states a name. The other kinds take that of their function.
-    let stated = attribute.get(1).and_then(|list| list.inner().first()?.name());
-    Some(stated.unwrap_or(function))
-}
 
 /// Fails if the solution needs a crate that can never be inlined.
 pub fn check_libraries(program: &Program, usage: &Usage) -> Result<()> {
     let tree = &program.tree;
     for index in tree.libraries() {
         let root = tree.root(CrateId::Library(index));
-        if !usage.kept.contains(&root) {
-            continue;
-        }
         let library = &program.graph.libraries[index];
-        let reason = if library.is_procedural_macro {
-            let used = tree[root].children.iter().find(|id| usage.kept.contains(id));
-            let name = used.map_or("", |&id| &tree[id].name);
-            format!("it is a procedural macro, and `{name}` is used")
-        } else if library.links_native_code {
-            "its build script links native code".into()
-        } else {
-            continue;
-        };
-        let solution = &tree.code_of(CrateId::Solution).file.path;
-        return Err(cannot_inline(solution.as_path().into(), library, &reason));
+        if library.is_procedural_macro {
+            for stub in &tree[root].children {
+                let name = &tree[*stub].name;
+                if let Some(place) = usage.places_of_calls.get(stub)
+                    && Attribute::of(library, name).is_none()
+                {
+                    let reason = format!("it is a procedural macro, and `{name}` is used");
+                    return Err(cannot_inline(place.clone(), library, &reason));
+                }
+            }
+        } else if library.links_native_code && usage.kept.contains(&root) {
+            let solution = tree.code_of(CrateId::Solution).file.path.as_path();
+            let reason = "its build script links native code";
+            return Err(cannot_inline(solution.into(), library, reason));
+        }
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::literals::CargoVariables;
 use super::tokens::{CrateId, Token};
 use super::tree::{Extern, Tree};
 use super::usage::{Granularity, Usage};
-use super::{calls, inner_macros, obstacles};
+use super::{calls, inner_macros, procedural};
 use crate::bundle::BundleRequest;
 use crate::compile::IncludeStack;
 use crate::compile::family::rust::crates::{self, Crates};
@@ -84,7 +84,7 @@ impl<'a> Program<'a> {
             return Err(Diagnostic::new(cause).details(errors).into());
         }
         if library.is_procedural_macro {
-            let stubs = obstacles::procedural_macro_stubs(library)?;
+            let stubs = procedural::stubs(library)?;
             self.add_crate(crate_id, stubs, &Dependencies::new());
             return Ok(());
         }

@@ -21,6 +21,7 @@ use super::paths::{Import, Path};
 use super::tokens::Token;
 use super::traits;
 use super::tree::{Node, NodeId, NodeKind, Tree};
+use crate::message::Place;
 
 /// The smallest part of a library that is kept or dropped as a whole.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +37,8 @@ pub struct Usage {
     pub kept: HashSet<NodeId>,
     /// The modules in which each kept macro is called.
     pub callers: HashMap<NodeId, BTreeSet<NodeId>>,
+    /// Where one of the calls of each such macro is.
+    pub places_of_calls: HashMap<NodeId, Place>,
     /// The libraries that kept code may need, and that are not yet in the tree.
     pub unread_libraries: BTreeSet<usize>,
 }
@@ -184,7 +187,7 @@ impl<'a> Search<'a> {
                 self.keep(self.tree.descendants(id));
                 if let Some(path) = Path::at_start_of(node.after_keyword()) {
                     let resolution = self.resolver.resolve(node.module, &path, Namespace::Macro);
-                    self.record_calls(&resolution, node.module);
+                    self.record_calls(&path, &resolution, node.module);
                     self.keep_resolution(resolution);
                 }
             }
@@ -232,7 +235,7 @@ impl<'a> Search<'a> {
                 if may_be_variable && names_module {
                     continue;
                 }
-                for definition in self.record_calls(&resolution, module) {
+                for definition in self.record_calls(&path, &resolution, module) {
                     if scanned_macros.insert(definition) {
                         mentions.add_macro_rules(self.tree[definition].body());
                     }
@@ -288,12 +291,18 @@ impl<'a> Search<'a> {
         nodes.any(|node| node.is_unexpanded_call() || members.contains(&node.name))
     }
 
-    /// Records that `module` calls the macros in a resolution, and returns them.
-    fn record_calls(&mut self, resolution: &Resolution, module: NodeId) -> Vec<NodeId> {
+    /// Records that `module` calls the macros that `path` resolves to, and returns them.
+    fn record_calls(
+        &mut self,
+        path: &Path,
+        resolution: &Resolution,
+        module: NodeId,
+    ) -> Vec<NodeId> {
         let mut definitions = Vec::new();
         for &item in &resolution.items {
             if matches!(self.tree[item].kind, NodeKind::MacroDefinition) {
                 self.usage.callers.entry(item).or_default().insert(module);
+                self.usage.places_of_calls.entry(item).or_insert_with(|| path.segments[0].place());
                 definitions.push(item);
             }
         }

@@ -1,3 +1,5 @@
+mod proconio;
+
 use super::{ATCODER, CODEFORCES, SMALL, bundled};
 use crate::support::Workspace;
 
