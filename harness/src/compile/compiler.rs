@@ -60,6 +60,8 @@ fn run_once(builder: &Builder, recipe: &Recipe, output: &Path, flags: &[OsString
         time_limit: recipe.time_limit,
         readable: Some(&readable),
         writable: Some(output),
+        // A report in JSON is for the Rust bundler, which must not miss a warning.
+        needs_whole_stderr: recipe.compile.iter().any(|word| word == "--error-format=json"),
         ..Tool::new(&recipe.source.language, argv)
     };
     tool.run(builder)

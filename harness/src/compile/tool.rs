@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Builder;
+use crate::files::read_whole;
 use crate::process::environment::{self, Variables};
 use crate::process::{Access, Job, Limits, Run, Streams};
 use crate::settings::Language;
@@ -25,6 +26,8 @@ pub struct Tool<'a> {
     pub readable: Option<&'a dyn Fn() -> Vec<PathBuf>>,
     /// The folder that it may write to in the sandbox, besides its temporary one.
     pub writable: Option<&'a Path>,
+    /// Whether all of its stderr is needed. By default, a long text loses its middle.
+    pub needs_whole_stderr: bool,
 }
 
 impl<'a> Tool<'a> {
@@ -37,6 +40,7 @@ impl<'a> Tool<'a> {
             stdout: None,
             readable: None,
             writable: None,
+            needs_whole_stderr: false,
         }
     }
 
@@ -44,15 +48,21 @@ impl<'a> Tool<'a> {
     pub fn run(self, builder: &Builder) -> Result<Run> {
         let scratch = builder.cache.scratch()?;
         let temporary = scratch.empty_folder("tmp")?;
+        let log = scratch.path("stderr");
         let job = Job {
             access: self.access(builder, &temporary),
             env: self.environment(&temporary).into_iter().collect(),
             argv: self.argv,
             folder: builder.root.absolute().into(),
             limits: Limits::for_compiler(self.time_limit),
-            stderr_file: None,
+            stderr_file: self.needs_whole_stderr.then(|| log.clone().into()),
         };
-        builder.executor.run(job, Streams { stdin: None, stdout: self.stdout })
+        let mut run = builder.executor.run(job, Streams { stdin: None, stdout: self.stdout })?;
+        if self.needs_whole_stderr && run.is_stderr_cut {
+            run.stderr = read_whole(&log)?;
+            run.is_stderr_cut = false;
+        }
+        Ok(run)
     }
 
     /// What the tool may reach, or `None` if it is not confined.
