@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use super::items::{self, ItemHead};
 use super::paths::is_keyword;
-use super::tokens::{Token, TokenKind};
+use super::tokens::{Token, TokenKind, starts_with};
 
 /// The tokens that end any type or expression.
 const FRAGMENT_ENDS: [&str; 5] = [",", ";", "=>", "@", "#"];
 /// The further tokens that end a type, once it is complete.
 const TYPE_ENDS: [&str; 12] = ["=", ":", "|", "&", "*", ">", ">>", "as", "where", "for", "{", "["];
+/// The tokens that end a pattern.
+const PATTERN_ENDS: [&str; 6] = [",", ";", "=>", "=", "if", "in"];
 
 /// The side of a rule's `=>`.
 #[derive(Clone, Copy, PartialEq)]
@@ -217,16 +219,26 @@ fn fragment_length(specifier: &str, input: &[Token]) -> Option<usize> {
         "ident" | "lifetime" | "block" | "literal" => return None,
         "item" => ItemHead::parse(input)?.item_length(),
         "ty" | "path" => term_length(input, Term::Type),
+        "pat" => pattern_length(input),
+        "pat_param" => {
+            let pattern = &input[..pattern_length(input)];
+            pattern.iter().take_while(|token| !token.is("|")).count()
+        }
+        "expr_2021" if first.is("_") || starts_with(input, &["const", "{"]) => return None,
         _ => term_length(input, Term::Expression),
     };
     (length > 0).then_some(length)
+}
+
+fn pattern_length(input: &[Token]) -> usize {
+    input.iter().take_while(|token| !token.is_any(&PATTERN_ENDS)).count()
 }
 
 /// A fragment whose end has to be guessed, because its grammar is not parsed here.
 #[derive(Clone, Copy, PartialEq)]
 enum Term {
     Type,
-    /// Patterns, statements and the contents of attributes are read as expressions too.
+    /// Statements and the contents of attributes are read as expressions too.
     Expression,
 }
 

@@ -9,7 +9,8 @@
 //! 5. `print` turns the result into text.
 //!
 //! None of these knows types, so the compiler has the last word: `probe` compiles the text, and if
-//! that fails, steps 3 to 5 are repeated to keep whole modules, and then whole crates.
+//! that fails, steps 3 to 5 are repeated to keep whole modules, and then whole crates. `editions`
+//! sees to it that code from another edition than the bundle's keeps its meaning.
 
 mod assemble;
 mod calls;
@@ -43,11 +44,13 @@ use std::thread;
 use anyhow::Result;
 
 use crate::bundle::{BundleRequest, Draft};
-use crate::compile::family::rust::crates::Crates;
+use crate::compile::family::rust::crates::{self, Crates};
 use crate::message::At;
+use editions::SourceEditions;
 use print::{Layout, Printed, print};
+use probe::Probe;
 use program::Program;
-use tokens::Token;
+use tokens::{CrateId, FileRole, Token};
 use usage::Granularity;
 
 /// The size of the bundler's stack. Every step recurses into brackets, files and macros, whose
@@ -59,16 +62,21 @@ pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
     let text = String::from_utf8_lossy(request.content());
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     let crates = Crates::needed_by(&request.link)?;
-    // A standalone file is not even read into tokens, which leaves any mistake in it to the
-    // compiler.
-    if crates.is_none() && !may_name_other_files(text) {
+    let stands_alone = crates.is_none() && !may_name_other_files(text);
+    if stands_alone && crates::edition(&request.link)? == crates::own_edition(&request.link)? {
         return Ok(None);
     }
+    let path = &request.link.source.path;
+    let bundle = || {
+        // Any mistake in a standalone file is left for the compiler to report.
+        if stands_alone && lexer::read(path, text, FileRole::Solution).is_err() {
+            return Ok(None);
+        }
+        smallest_draft(request, crates.as_deref(), text)
+    };
     thread::scope(|scope| {
-        let bundler = thread::Builder::new()
-            .stack_size(STACK_SIZE)
-            .spawn_scoped(scope, || smallest_draft(request, crates.as_deref(), text))
-            .at(&request.link.source.path)?;
+        let bundler =
+            thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, bundle).at(path)?;
         bundler.join().expect("no thread panics")
     })
 }
@@ -96,6 +104,9 @@ fn smallest_draft(
     let mut program = Program::read(request, crates, text)?;
     let smallest = Attempt::new(&mut program, Granularity::Item)?;
     if smallest.printed.text == text {
+        if program.edition_of(CrateId::Solution) != program.edition {
+            smallest.probe(request, &program)?;
+        }
         // Nothing was inlined. The caller still has to compile a file that may read others.
         if obstacles::may_read_files(smallest.whole.inner()) {
             return Ok(Some(Draft::from(request.content().to_vec())));
@@ -113,7 +124,7 @@ fn smallest_draft(
         }
     }
     let mut draft = smallest.minified_if_too_large(request).unwrap_or_else(|| smallest.readable());
-    draft.advice = obstacles::newer_edition_advice(&program);
+    draft.advice = editions::advice(&program);
     Ok(Some(draft))
 }
 
@@ -131,8 +142,18 @@ impl Attempt {
         obstacles::check_libraries(program, &usage)?;
         obstacles::check_modules(&program.tree, &usage)?;
         let whole = assemble::assemble(program, &usage)?;
+        let whole = editions::fragments::keep_meaning(whole, &SourceEditions::of(program))?;
         let printed = print(&whole, Layout::Readable);
         Ok(Self { whole, printed })
+    }
+
+    /// Compiles the bundle. Returns `None` if it does not compile, and fails if it compiles but an
+    /// edition changes its meaning.
+    fn probe(&self, request: &BundleRequest, program: &Program) -> Result<Option<Probe>> {
+        let flags = editions::probe_flags(&SourceEditions::of(program));
+        let Some(probe) = probe::run(request, &self.printed, &flags)? else { return Ok(None) };
+        editions::check(request, program, &self.whole, &self.printed, &probe)?;
+        Ok(Some(probe))
     }
 
     fn draft_if_it_compiles(
@@ -140,8 +161,7 @@ impl Attempt {
         request: &BundleRequest,
         program: &Program,
     ) -> Result<Option<Draft>> {
-        let Some(probe) = probe::run(request, &self.printed)? else { return Ok(None) };
-        obstacles::check_meaning(program, &probe)?;
+        let Some(probe) = self.probe(request, program)? else { return Ok(None) };
         // The compiler has seen only the readable text, so a minified one is not confirmed.
         if let Some(minified) = self.minified_if_too_large(request) {
             return Ok(Some(minified));

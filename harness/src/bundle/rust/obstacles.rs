@@ -4,14 +4,11 @@ use anyhow::{Error, Result};
 
 use super::items::Keyword;
 use super::literals::{self, INCLUDE_MACROS};
-use super::print::Origin;
-use super::probe::Probe;
 use super::proconio::Attribute;
 use super::program::Program;
 use super::tokens::{self, CrateId, Token, starts_with};
 use super::tree::{Node, NodeId, NodeKind, Tree};
 use super::usage::Usage;
-use crate::compile::family::rust::crates::MANIFEST;
 use crate::compile::family::rust::graph::Library;
 use crate::message::{Place, fault_at};
 
@@ -104,37 +101,6 @@ pub fn check_callers(program: &Program, definition: &Node, callers: &[NodeId]) -
         }
     }
     Ok(())
-}
-
-/// Fails if a library on a newer edition has code that compiles in the bundle's edition too, but
-/// means something else there.
-pub fn check_meaning(program: &Program, probe: &Probe) -> Result<()> {
-    let tree = &program.tree;
-    for index in tree.libraries().filter(|&index| program.is_on_newer_edition(index)) {
-        let root = tree.root(CrateId::Library(index));
-        for code in tokens::all_suffixes(&tree[root].tokens) {
-            if let Some(warning) = probe.warnings.get(&Origin::of(&code[0])) {
-                return Err(fault_at(
-                    code[0].place(),
-                    format!("this would change its meaning: {warning}"),
-                    newer_edition_advice(program).unwrap_or_default(),
-                ));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Returns advice for a bundle that fails, if it has a library on a newer edition. Code cannot be
-/// taken back to an older edition, though most of it needs no change.
-pub fn newer_edition_advice(program: &Program) -> Option<String> {
-    let index = program.tree.libraries().find(|&index| program.is_on_newer_edition(index))?;
-    let library = &program.graph.libraries[index];
-    Some(format!(
-        "`{}` is on edition {}, and the file is compiled as {}; \
-         if the judge has the newer one, set it in {MANIFEST}",
-        library.package, library.edition, program.edition
-    ))
 }
 
 /// Whether the compiler may still read another file when it compiles the tokens.

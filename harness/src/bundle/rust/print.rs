@@ -1,8 +1,7 @@
 //! Turns tokens into text. The solution's come out as they were written, and the libraries' lose
 //! their comments.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::collections::HashSet;
 
 use super::tokens::{FileRole, SourceFile, Token};
 use crate::bundle::licence;
@@ -18,25 +17,24 @@ pub enum Layout {
     Minified,
 }
 
-/// A line of one of the files that were read.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Origin {
-    /// The address only tells one file from another, and is never followed.
-    file: *const SourceFile,
-    line: usize,
-}
-
-impl Origin {
-    pub fn of(token: &Token) -> Self {
-        Self { file: Rc::as_ptr(&token.file), line: token.line }
-    }
-}
-
 /// The text of a bundle.
 pub struct Printed {
     pub text: String,
-    /// Where the tokens on each line of the text come from. Lines are counted from 1.
-    pub origins: HashMap<usize, HashSet<Origin>>,
+    /// Each token, after the offset in the text at which it starts. A group is listed again for its
+    /// closing bracket.
+    tokens: Vec<(usize, Token)>,
+}
+
+impl Printed {
+    pub fn tokens(&self) -> impl Iterator<Item = &Token> {
+        self.tokens.iter().map(|(_, token)| token)
+    }
+
+    /// Returns the token that a byte of the text belongs to or follows.
+    pub fn token_at(&self, offset: usize) -> Option<&Token> {
+        let count_up_to = self.tokens.partition_point(|&(start, _)| start <= offset);
+        Some(&self.tokens[count_up_to.checked_sub(1)?].1)
+    }
 }
 
 /// Prints a whole file, which is one group.
@@ -45,38 +43,31 @@ pub fn print(whole: &Token, layout: Layout) -> Printed {
         layout,
         text: String::new(),
         printed_notices: HashSet::new(),
-        token_offsets: Vec::new(),
+        tokens: Vec::new(),
     };
     printer.write_token(whole);
-
-    let line_ends: Vec<_> = memchr::memchr_iter(b'\n', printer.text.as_bytes()).collect();
-    let mut origins = HashMap::<usize, HashSet<Origin>>::new();
-    for (offset, origin) in printer.token_offsets {
-        let line = 1 + line_ends.partition_point(|&end| end < offset);
-        origins.entry(line).or_default().insert(origin);
-    }
-    Printed { text: printer.text, origins }
+    Printed { text: printer.text, tokens: printer.tokens }
 }
 
 struct Printer {
     layout: Layout,
     text: String,
     printed_notices: HashSet<String>,
-    /// Where each token starts in the text, and where it comes from.
-    token_offsets: Vec<(usize, Origin)>,
+    tokens: Vec<(usize, Token)>,
 }
 
 impl Printer {
     fn write_token(&mut self, token: &Token) {
         self.write_notice(&token.file);
         self.write_space(&token.file, &token.before, &token.text);
-        self.token_offsets.push((self.text.len(), Origin::of(token)));
+        self.tokens.push((self.text.len(), token.clone()));
         self.text += &token.text;
         if token.is_group() {
             for inner in token.inner() {
                 self.write_token(inner);
             }
             self.write_space(&token.file, token.before_close(), token.closing_bracket());
+            self.tokens.push((self.text.len(), token.clone()));
             self.text += token.closing_bracket();
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::conditions::Conditions;
-use super::editions::{self, UpgradedFiles};
+use super::editions::{Upgrade, Warning};
 use super::files::CrateReader;
 use super::literals::CargoVariables;
 use super::tokens::{CrateId, Token};
@@ -30,6 +30,10 @@ pub struct Program<'a> {
     pub graph: &'a Graph,
     /// The edition that the bundle is compiled as.
     pub edition: String,
+    /// The edition that the solution is written in.
+    solution_edition: String,
+    /// The lines of older code that mean something else in the bundle's edition, if they are kept.
+    pub unfixed: Vec<Warning>,
     pub tree: Tree,
     include_stack: IncludeStack,
 }
@@ -47,14 +51,21 @@ impl<'a> Program<'a> {
             crates,
             graph: crates.map_or(&NO_LIBRARIES, |crates| &crates.graph),
             edition: crates::edition(&request.link)?,
+            solution_edition: crates::own_edition(&request.link)?,
+            unfixed: Vec::new(),
             tree: Tree::default(),
             include_stack: IncludeStack::new(&request.link),
         };
+        let mut upgrade = Upgrade::default();
+        if program.solution_edition < program.edition {
+            upgrade = Upgrade::of_solution(request, &program.solution_edition, &program.edition)?;
+        }
+        program.unfixed = upgrade.unfixed;
         let mut reader = CrateReader {
             crate_id: CrateId::Solution,
             conditions: program.conditions(CrateId::Solution),
             variables: CargoVariables::default(),
-            upgraded_files: UpgradedFiles::new(),
+            upgraded_files: upgrade.files,
             include_stack: &mut program.include_stack,
         };
         let whole = reader.read_solution(&request.link.source.path, text)?;
@@ -88,18 +99,19 @@ impl<'a> Program<'a> {
             self.add_crate(crate_id, stubs, &Dependencies::new());
             return Ok(());
         }
-        let upgraded_files = match self.crates {
+        let upgrade = match self.crates {
             Some(crates) if self.is_on_older_edition(index) => {
-                editions::upgrade(&self.request.link, crates, library, &self.edition)?
+                Upgrade::of_library(&self.request.link, crates, library, &self.edition)?
             }
-            _ => UpgradedFiles::new(),
+            _ => Upgrade::default(),
         };
+        self.unfixed.extend(upgrade.unfixed);
         self.include_stack.allow_download(&library.folder);
         let mut reader = CrateReader {
             crate_id,
             conditions: self.conditions(crate_id),
             variables: CargoVariables::of(library),
-            upgraded_files,
+            upgraded_files: upgrade.files,
             include_stack: &mut self.include_stack,
         };
         let whole =
@@ -137,9 +149,12 @@ impl<'a> Program<'a> {
         self.graph.libraries[index].edition < self.edition
     }
 
-    /// Whether a library is on a newer edition than the bundle. Its code is taken as it is.
-    pub fn is_on_newer_edition(&self, index: usize) -> bool {
-        self.graph.libraries[index].edition > self.edition
+    /// Returns the edition that a crate's code is written in.
+    pub fn edition_of(&self, id: CrateId) -> &str {
+        let Some(index) = id.library() else { return &self.solution_edition };
+        let library = &self.graph.libraries[index];
+        // The stubs of procedural macros are written for the bundle.
+        if library.is_procedural_macro { &self.edition } else { &library.edition }
     }
 }
 

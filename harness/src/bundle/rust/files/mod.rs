@@ -77,7 +77,8 @@ struct Step {
 impl CrateReader<'_> {
     /// Returns the solution's crate as one group. `text` is the content of the file at `path`.
     pub fn read_solution(&mut self, path: &Path, text: &str) -> Result<Token> {
-        let whole = lexer::read(path, text, FileRole::Solution)?;
+        let upgraded = path.canonicalize().ok().and_then(|path| self.upgraded_files.get(&path));
+        let whole = lexer::read(path, upgraded.map_or(text, String::as_str), FileRole::Solution)?;
         self.read_group(&whole, &Context::of_file(path))
     }
 

@@ -15,7 +15,7 @@ use super::graph::{Dependencies, Graph, Library};
 pub use super::manifest::MANIFEST;
 use super::manifest::Manifest;
 use crate::cache::{self, Digest, Tracked};
-use crate::compile::family::{Libraries, SourceRequest};
+use crate::compile::family::{self, Libraries, SourceRequest};
 use crate::compile::inputs::Inputs;
 use crate::compile::{Profile, Target};
 use crate::files::{Root, read_whole};
@@ -102,6 +102,13 @@ pub fn edition(request: &SourceRequest) -> Result<String> {
         Target::Local | Target::Helper => None,
     };
     Ok(of_judge.or(manifest.edition()).unwrap_or(DEFAULT_EDITION).to_owned())
+}
+
+/// The edition that the user's own builds have.
+pub fn own_edition(request: &SourceRequest) -> Result<String> {
+    let family = family::of(request.language);
+    let stated = family.edition(&request.builder.root, request.language)?;
+    Ok(stated.unwrap_or_else(|| DEFAULT_EDITION.into()))
 }
 
 impl Crates {

@@ -1,3 +1,4 @@
+mod editions;
 mod proconio;
 
 use super::{ATCODER, CODEFORCES, SMALL, bundled};
