@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::items::{self, ImplHeader};
+use super::items::{self, ImplHeader, ItemHead};
 use super::mentions::{Mentions, PathMention};
 use super::names::{Namespace, Resolver};
 use super::paths::Path;
-use super::tokens::Token;
+use super::tokens::{self, Token, text_before};
 use super::tree::{NodeId, NodeKind};
 
 /// The longest chain of type aliases that is followed.
@@ -51,6 +51,40 @@ impl ImplSummary {
     pub fn is_reachable(&self, kept: &HashSet<NodeId>) -> bool {
         self.required.iter().all(|meanings| meanings.iter().any(|item| kept.contains(item)))
     }
+}
+
+/// Returns the types and traits for which a node may have impls that the tree does not show: those
+/// within a function or a constant, and those that an unexpanded call declares.
+pub fn targets_of_hidden_impls(resolver: &Resolver, id: NodeId) -> Vec<NodeId> {
+    let node = &resolver.tree[id];
+    let mut named = Vec::new();
+    match node.kind {
+        NodeKind::MacroCall { is_expanded: false } if node.apparent_names().is_empty() => {
+            named = named_items(resolver, node.module, node.body(), &[], 0);
+        }
+        NodeKind::Value | NodeKind::Member => {
+            for statement in tokens::all_lists(node.body()).flat_map(impls_among_statements) {
+                let header = ImplHeader::parse(statement);
+                let self_type = header.self_type;
+                named.extend(named_items(resolver, node.module, self_type, &header.parameters, 0));
+            }
+        }
+        _ => {}
+    }
+    named.concat()
+}
+
+/// Yields the tokens after the keyword of each impl in a block.
+fn impls_among_statements(block: &[Token]) -> impl Iterator<Item = &[Token]> {
+    (0..block.len()).filter_map(|index| {
+        // An `impl Trait` type never starts a statement.
+        let starts_statement = matches!(text_before(block, index, 1), "" | ";" | "{" | "[");
+        if !starts_statement || !block[index].is("impl") {
+            return None;
+        }
+        let length = ItemHead::parse(&block[index..])?.item_length();
+        Some(&block[index + 1..index + length])
+    })
 }
 
 fn kind_of(resolver: &Resolver, module: NodeId, trait_path: &[Token]) -> ImplKind {

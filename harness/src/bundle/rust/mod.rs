@@ -28,6 +28,7 @@ mod mentions;
 mod names;
 mod obstacles;
 mod paths;
+mod positions;
 mod print;
 mod probe;
 mod procedural;
@@ -141,6 +142,7 @@ impl Attempt {
         let usage = program.find_usage(granularity)?;
         obstacles::check_libraries(program, &usage)?;
         obstacles::check_modules(&program.tree, &usage)?;
+        positions::check(&program.tree, &usage)?;
         let whole = assemble::assemble(program, &usage)?;
         let whole = editions::fragments::keep_meaning(whole, &SourceEditions::of(program))?;
         let printed = print(&whole, Layout::Readable);

@@ -76,6 +76,13 @@ fn dependence_on_cargo(code: &[Token], library: &Library) -> Option<String> {
         }
         return Some(format!("it reads the variable {variable} while it is built"));
     }
+    if starts_with(code, &["option_env", "!"]) {
+        let variable = literals::string_value(code.get(2)?.inner().first()?)?;
+        let is_from_cargo = variable.starts_with("CARGO") || variable == "OUT_DIR";
+        if is_from_cargo || library.script_variables.contains(&variable) {
+            return Some(format!("it reads the variable {variable} while it is built"));
+        }
+    }
     if starts_with(code, &["feature", "=", "$"]) && !library.conditions.is_empty() {
         return Some("a macro chooses which of its features to test".into());
     }

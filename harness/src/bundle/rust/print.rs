@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::tokens::{FileRole, SourceFile, Token};
+use super::tokens::{FileRole, SourceFile, Token, text_before};
 use crate::bundle::licence;
 
 const SPACES_IN_A_TAB: usize = 4;
@@ -63,8 +63,14 @@ impl Printer {
         self.tokens.push((self.text.len(), token.clone()));
         self.text += &token.text;
         if token.is_group() {
-            for inner in token.inner() {
+            for (index, inner) in token.inner().iter().enumerate() {
+                let layout = self.layout;
+                // The value of `stringify!` shows where its argument has spaces.
+                if text_before(token.inner(), index, 2) == "stringify" {
+                    self.layout = Layout::Readable;
+                }
                 self.write_token(inner);
+                self.layout = layout;
             }
             self.write_space(&token.file, token.before_close(), token.closing_bracket());
             self.tokens.push((self.text.len(), token.clone()));

@@ -64,10 +64,15 @@ impl Relocation<'_> {
     fn rewrite_group(&self, tokens: &[Token], index: usize) -> Token {
         let group = &tokens[index];
         let previous = text_before(tokens, index, 1);
-        let is_cfg_macro = previous == "!" && text_before(tokens, index, 2) == "cfg";
-        let is_cfg = is_cfg_macro || matches!(previous, "cfg" | "cfg_attr");
+        let called_macro = if previous == "!" { text_before(tokens, index, 2) } else { "" };
+        let is_cfg = called_macro == "cfg" || matches!(previous, "cfg" | "cfg_attr");
         if is_cfg && !group.is_in_solution() {
             group.with_inner(self.rewrite_cfg_arguments(group.inner()))
+        } else if called_macro == "cfg_select" && !group.is_in_solution() {
+            group.with_inner(self.rewrite_cfg_arms(group.inner()))
+        } else if called_macro == "stringify" {
+            // The code is only text here.
+            group.clone()
         } else if previous == "::" && group.is("{") {
             // No path starts within the braces of `use a::{…}`.
             group.clone()
@@ -83,6 +88,25 @@ impl Relocation<'_> {
         [self.conditions.simplify(predicate), self.rewrite(attributes)].concat()
     }
 
+    /// Rewrites the arms of a `cfg_select!`, each of which is `predicate => code`.
+    fn rewrite_cfg_arms(&self, arms: &[Token]) -> Vec<Token> {
+        let mut output = Vec::new();
+        for part in arms.split_inclusive(|token| token.is("=>")) {
+            let Some((arrow, before_arrow)) = part.split_last().filter(|(last, _)| last.is("=>"))
+            else {
+                output.extend(self.rewrite(part));
+                continue;
+            };
+            // The code of the arm before ends in a block or a comma, and no predicate has either.
+            let code_end = before_arrow.iter().rposition(|token| token.is_any(&["{", ","]));
+            let (code, predicate) = before_arrow.split_at(code_end.map_or(0, |end| end + 1));
+            output.extend(self.rewrite(code));
+            output.extend(self.conditions.simplify(predicate));
+            output.push(arrow.clone());
+        }
+        output
+    }
+
     /// Returns `None` if the code at `index` can stay as it is.
     fn replacement_at(&self, tokens: &[Token], index: usize) -> Option<Replacement> {
         let rest = &tokens[index..];
@@ -93,6 +117,9 @@ impl Relocation<'_> {
             // could be chosen over a trait's method of the same name.
             let module = self.library_path(self.crate_id())?;
             return Some(Replacement { length: 2, code: format!("pub(in {module})") });
+        }
+        if self.is_enabled_feature(tokens, index) {
+            return Some(Replacement { length: 3, code: "all()".into() });
         }
         if starts_with(rest, &["extern", "crate"]) {
             let code = self.extern_crate(&rest[2..])?;
@@ -106,6 +133,15 @@ impl Relocation<'_> {
         let path = Path::starting_at(tokens, index)?;
         let new_start = self.new_start_of(&path, rest, position)?;
         Some(replace_start(&path, rest, new_start))
+    }
+
+    /// Whether the code at `index` is a `feature = "…"` that holds. Outside a `cfg`, that is an
+    /// argument which some macro puts into one.
+    fn is_enabled_feature(&self, tokens: &[Token], index: usize) -> bool {
+        let Some(predicate) = tokens.get(index..index + 3) else { return false };
+        starts_with(predicate, &["feature", "="])
+            && !matches!(text_before(tokens, index, 1), "let" | "mut" | ".")
+            && self.conditions.evaluate(predicate) == Some(true)
     }
 
     /// Returns what to print for `extern crate name`. `rest` starts at the name.

@@ -10,11 +10,12 @@
 //!   another method of that name. An impl of a trait from outside stays whole, for its operators
 //!   and overrides.
 //! - A call of a macro is kept with all that it declares, or not at all.
+//! - Code that may hide an impl for a kept type is kept too, since a `Drop` is never named.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::impls::{ImplKind, ImplSummary};
+use super::impls::{self, ImplKind, ImplSummary};
 use super::mentions::{Mentions, PathMention, PathRole};
 use super::names::{Namespace, Position, Resolution, Resolver};
 use super::paths::{Import, Path};
@@ -68,6 +69,8 @@ struct Search<'a> {
     resolver: Resolver<'a>,
     granularity: Granularity,
     impls: HashMap<NodeId, ImplSummary>,
+    /// The types for which a node may have impls that are not nodes themselves.
+    hidden_impls: HashMap<NodeId, Vec<NodeId>>,
     usage: Usage,
     /// The kept nodes whose code has not been looked at yet.
     unvisited: Vec<NodeId>,
@@ -82,8 +85,11 @@ impl<'a> Search<'a> {
         let resolver = Resolver::new(tree);
         let impl_ids = tree.ids().filter(|&id| matches!(tree[id].kind, NodeKind::Impl));
         let impls = impl_ids.map(|id| (id, ImplSummary::of(&resolver, id))).collect();
+        let hidden_impls =
+            tree.ids().map(|id| (id, impls::targets_of_hidden_impls(&resolver, id))).collect();
         Self {
             tree,
+            hidden_impls,
             resolver,
             granularity,
             impls,
@@ -106,6 +112,9 @@ impl<'a> Search<'a> {
         }
         let Some(parent) = node.parent else { return false };
         if self.is_kept(parent) && self.goes_with_parent(node, parent) {
+            return true;
+        }
+        if self.hidden_impls[&id].iter().any(|&target| self.is_kept(target)) {
             return true;
         }
         if node.has_linker_attribute() {

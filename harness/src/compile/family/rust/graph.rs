@@ -42,6 +42,8 @@ pub struct Library {
     pub links_native_code: bool,
     /// All that `cfg` finds true because of the library's features and its build script.
     pub conditions: Vec<String>,
+    /// The names of the environment variables that its build script sets for the compiler.
+    pub script_variables: Vec<String>,
     pub dependencies: Dependencies,
     /// What the compiler made of it. There are no files if it was not built.
     pub files: Vec<PathBuf>,
@@ -171,6 +173,7 @@ impl Library {
                 Message::BuildScriptExecuted(script) if script.package_id == *id => {
                     self.links_native_code |= !script.linked_libs.is_empty();
                     self.conditions.extend_from_slice(&script.cfgs);
+                    self.script_variables.extend(script.env.iter().map(|(name, _)| name.clone()));
                 }
                 Message::CompilerMessage(said)
                     if said.package_id == *id && said.message.level == DiagnosticLevel::Error =>

@@ -1,4 +1,5 @@
 mod editions;
+mod meaning;
 mod proconio;
 
 use super::{ATCODER, CODEFORCES, SMALL, bundled};
