@@ -33,6 +33,22 @@ pub struct Grader {
     /// The folder that the files' names are relative to.
     pub folder: PathBuf,
     pub files: Vec<PathBuf>,
+    pub neighbours: Neighbours,
+    /// What the task is called. A grader often imports the solution under that name.
+    pub task_names: Vec<String>,
+    /// The name under which the grader imports the solution, if the user has stated it.
+    pub solution_module: Option<String>,
+}
+
+/// What the other files in a grader's folder may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Neighbours {
+    /// The grader's files are all listed, so the others have nothing to do with it.
+    Unused,
+    /// They may be modules that the grader or the solution uses.
+    Modules,
+    /// They may be such modules, or the setter's solutions.
+    ModulesAndSolutions,
 }
 
 /// A package's constants: what each `{{name}}` stands for in its programs' files.
@@ -138,6 +154,27 @@ impl Source {
 }
 
 impl Grader {
+    /// The stems that a setter's model solution usually has.
+    pub const SOLUTION_NAMES: [&str; 2] = ["solution", "soluzione"];
+
+    /// A grader that has just these files.
+    pub fn of_files(folder: PathBuf, files: Vec<PathBuf>) -> Self {
+        let neighbours = Neighbours::Unused;
+        Self { folder, files, neighbours, task_names: Vec::new(), solution_module: None }
+    }
+
+    /// Lets the grader use the other files in its folder. It belongs to the task in `task_folder`.
+    pub fn with_neighbours(mut self, neighbours: Neighbours, task_folder: &Path) -> Self {
+        self.task_names.extend(task_folder.file_name().map(|name| name.to_string_lossy().into()));
+        Self { neighbours, ..self }
+    }
+
+    /// Whether a file with this stem beside a grader is a program of its own, and so no module.
+    pub fn is_other_program(stem: &str) -> bool {
+        const HELPERS: [&str; 5] = ["brute", "checker", "interactor", "generator", "validator"];
+        HELPERS.contains(&stem) || Self::SOLUTION_NAMES.contains(&stem)
+    }
+
     /// Whether `file` is inside the folder `program`, and the grader has a file of the same name.
     fn replaces(&self, file: &Path, program: &Path) -> bool {
         let Ok(name) = file.strip_prefix(program) else { return false };

@@ -74,6 +74,7 @@ fn readable_in_sandbox(builder: &Builder, recipe: &Recipe) -> Vec<PathBuf> {
         Mentions::in_command(&builder.root, &recipe.compile, &recipe.toolchain, source.folder());
     let named = mentions.files.iter().chain(&mentions.folders);
     let mut readable = builder.sandbox.for_compiling(source, named);
+    readable.extend(recipe.beside_grader.iter().filter_map(|file| file.canonicalize().ok()));
     if let Some(libraries) = &recipe.libraries {
         readable.push(libraries.folder.clone());
     }

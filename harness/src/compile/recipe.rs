@@ -43,6 +43,8 @@ pub struct Recipe<'a> {
     pub libraries: Option<Libraries>,
     /// The further files that are copied beside the source: a grader's, and the user's modules.
     pub modules: Vec<Module>,
+    /// The files beside a linked grader that the compiler reads in place.
+    pub beside_grader: Vec<PathBuf>,
     entry_point: Option<EntryPoint>,
     /// The grader's main file, if it is among `modules`.
     caller: Option<Caller>,
@@ -61,7 +63,8 @@ impl<'a> Recipe<'a> {
 
         let mut compile = flags::compile_command(source, spec);
         let libraries = family::of(language).linker.link(&request, &mut compile)?;
-        let (modules, caller) = add_modules_and_grader(&request, &mut compile)?;
+        let Additions { modules, caller, beside_grader } =
+            add_modules_and_grader(&request, &mut compile)?;
         // Libraries are built for ordinary linking.
         if spec.linking == Linking::QuickStart && !compile.is_empty() && libraries.is_none() {
             compile.extend_from_slice(&language.quick_start);
@@ -79,6 +82,7 @@ impl<'a> Recipe<'a> {
             contents,
             libraries,
             modules,
+            beside_grader,
             caller,
         };
         recipe.key = recipe.digest(&builder.root);
@@ -105,7 +109,7 @@ impl<'a> Recipe<'a> {
             self.libraries.as_ref().map(|libraries| libraries.files.digest()),
             &language.main_name,
             &self.contents,
-            names,
+            (names, self.caller.as_ref().map(|caller| caller.solution_name.as_os_str())),
             modules,
             &language.run,
             // The record's paths mean nothing to a process that spells the root in another way.
@@ -165,12 +169,12 @@ impl<'a> Recipe<'a> {
     /// language expects, unless a companion has that name and the language does not insist.
     fn name_of_main_copy(&self) -> PathBuf {
         let source = self.source;
-        let stem = match (&self.caller, &self.entry_point) {
-            (Some(caller), _) => &caller.solution_stem,
-            (None, Some(entry_point)) => &entry_point.file_stem,
-            (None, None) => &source.language.main_name,
+        let extension = source.path.extension().unwrap_or_default();
+        let expected = match (&self.caller, &self.entry_point) {
+            (Some(caller), _) => caller.solution_name.clone(),
+            (None, Some(entry)) => Path::new(&entry.file_stem).with_extension(extension),
+            (None, None) => Path::new(&source.language.main_name).with_extension(extension),
         };
-        let expected = Path::new(stem).with_extension(source.path.extension().unwrap_or_default());
         let is_taken = source.companions.iter().any(|file| self.name_in_source(file) == expected);
         if is_taken && self.entry_point.is_none() {
             return self.name_in_source(&source.path).to_owned();
@@ -249,26 +253,30 @@ impl<'a> Recipe<'a> {
     }
 }
 
-/// Returns the files to copy beside the source, and the grader's main file if it is one of them. A
-/// grader that needs no copies is added to `compile` instead.
-fn add_modules_and_grader(
-    request: &SourceRequest,
-    compile: &mut Vec<String>,
-) -> Result<(Vec<Module>, Option<Caller>)> {
+/// The files that go into a build besides the source's own. [`Recipe`] describes each field.
+#[derive(Default)]
+struct Additions {
+    modules: Vec<Module>,
+    caller: Option<Caller>,
+    beside_grader: Vec<PathBuf>,
+}
+
+/// Finds the user's modules and the grader's files. A grader that needs no copies is added to
+/// `compile`.
+fn add_modules_and_grader(request: &SourceRequest, compile: &mut Vec<String>) -> Result<Additions> {
     let source = request.source;
+    let mut additions = Additions::default();
     if !is_copied(source) {
         if let Some(grader) = &source.grader {
-            grader::link(source, grader, compile);
+            additions.beside_grader = grader::link(request, grader, compile)?;
         }
-        return Ok((Vec::new(), None));
+        return Ok(additions);
     }
-    let imported = family::of(request.language).layout.modules(request)?;
-    let Some(grader) = &source.grader else {
-        return Ok((imported, None));
-    };
-    let (mut modules, caller) = grader::copies(request, grader)?;
-    modules.extend(imported);
-    Ok((modules, caller))
+    if let Some(grader) = &source.grader {
+        (additions.modules, additions.caller) = grader::copies(request, grader, compile)?;
+    }
+    additions.modules.extend(family::of(request.language).layout.modules(request)?);
+    Ok(additions)
 }
 
 /// Finds the entry point in the grader's main file if there is one, and else in the source.

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::expectation::Rule;
 use super::limits::{self, NO_TIME_LIMIT};
 use super::yaml::{self, is_true, number, scalar};
-use super::{LanguageGrader, PYTHON, Package, Request, UNKNOWN_LANGUAGE, listed_case, unsupported};
+use super::{LanguageGrader, PYTHON, Package, Request, listed_case, unsupported};
 use crate::case::Case;
 use crate::compare::Mode;
 use crate::files::{MOST_FILES, entries};
@@ -20,7 +20,7 @@ use crate::json::items;
 use crate::message::{fault_at, path_text};
 use crate::scoring::{Grading, Group, Member};
 use crate::settings::{FileName, Layer, Protocol};
-use crate::source::{Grader, Source};
+use crate::source::{Grader, Neighbours, Source};
 
 const FOLDERS: &[&str] =
     &["att", "check", "cor", "gen", "input", "output", "sol", "statement", "testo"];
@@ -44,7 +44,7 @@ pub fn read(request: &Request) -> Result<Package> {
 
     let mut package = Package::with_folders(FOLDERS);
     package.settings = read_settings(&task, &file)?;
-    read_programs(&mut package, request)?;
+    read_programs(&mut package, request, &task)?;
     package.cases = read_cases(request.folder, &task);
     let root = read_groups(&mut package, request, &task)?;
     package.grading = Some(Grading { root, has_points: true });
@@ -89,7 +89,7 @@ fn data_file(stated: Option<&Value>, default: &str, file: &Path) -> Result<Optio
 }
 
 /// Finds the checker, the graders and the model solution by their names.
-fn read_programs(package: &mut Package, request: &Request) -> Result<()> {
+fn read_programs(package: &mut Package, request: &Request, task: &Value) -> Result<()> {
     let Request { folder, languages, .. } = *request;
     let files: Vec<PathBuf> =
         ["check", "cor", "sol"].iter().flat_map(|name| entries(folder.join(name))).collect();
@@ -109,21 +109,39 @@ fn read_programs(package: &mut Package, request: &Request) -> Result<()> {
         package.settings.protocol = Some(Protocol::Cms);
     }
 
-    for file in with_stem(&files, &["grader"]) {
-        let language = match languages.of(&file) {
-            Some(language) => language.name.replace("python", PYTHON),
-            None => UNKNOWN_LANGUAGE.to_owned(),
-        };
-        let grader = Grader { folder: folder.join("sol"), files: vec![file] };
-        package.graders.push(LanguageGrader { language, grader });
-    }
+    package.graders = read_graders(&with_stem(&files, &["grader"]), request, task);
 
-    for file in with_stem(&files, &["solution", "soluzione"]) {
+    for file in with_stem(&files, &Grader::SOLUTION_NAMES) {
         if let Some(source) = package.optional_program(&file, languages) {
             package.add_example(source, "solution", vec![Rule::all_accepted()]);
         }
     }
     Ok(())
+}
+
+/// Sorts the `files` that are called `grader.*` by their languages.
+fn read_graders(files: &[PathBuf], request: &Request, task: &Value) -> Vec<LanguageGrader> {
+    let mut sources = Vec::new();
+    let mut headers = Vec::new();
+    for file in files {
+        match request.languages.of(file).map(|language| language.name.as_str()) {
+            Some("python") => sources.push((PYTHON, file)),
+            Some(language) => sources.push((language, file)),
+            // A `grader.h` alone still has to be found by a solution that includes it.
+            None if file.extension().is_some_and(|extension| extension == "h") => {
+                headers.extend([("c", file), ("cpp", file)]);
+            }
+            None => {}
+        }
+    }
+    let mut graders = Vec::new();
+    for (language, file) in sources.into_iter().chain(headers) {
+        let mut grader = Grader::of_files(request.folder.join("sol"), vec![file.clone()])
+            .with_neighbours(Neighbours::ModulesAndSolutions, request.folder);
+        grader.task_names.extend(scalar(&task["name"]).or(scalar(&task["nome_breve"])));
+        graders.push(LanguageGrader { language: language.into(), grader });
+    }
+    graders
 }
 
 /// Picks the files whose names, without the extension, are among `stems`.

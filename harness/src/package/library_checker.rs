@@ -117,7 +117,8 @@ pub fn read(request: &Request) -> Result<Package> {
         let example = package.add_example(source, expectation, vec![solution.rule()]);
         if solution.function {
             let folder = folder.join("grader");
-            example.source.grader = Some(Grader { files: entries(&folder), folder });
+            let files = entries(&folder);
+            example.source.grader = Some(Grader::of_files(folder, files));
         }
     }
     Ok(package)

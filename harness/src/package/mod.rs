@@ -32,8 +32,6 @@ pub use limits::TimeRule;
 
 /// The language name of a grader that serves every language with no grader of its own.
 const ANY_LANGUAGE: &str = "default";
-/// The language name of a grader whose file is in no known language, such as a header.
-const UNKNOWN_LANGUAGE: &str = "";
 /// The language name under which a grader for Python is kept. It is the Kattis format's name.
 const PYTHON: &str = "python3";
 
@@ -126,7 +124,13 @@ pub fn is_package(folder: &Path) -> bool {
 pub fn read(request: &Request) -> Result<Option<Package>> {
     for format in FORMATS {
         if (format.matches)(request.folder) {
-            return (format.read)(request).map(Some);
+            let mut package = (format.read)(request)?;
+            for example in &mut package.examples {
+                if let Some(grader) = &mut example.source.grader {
+                    grader.solution_module = request.own.solution_module.clone().map(String::from);
+                }
+            }
+            return Ok(Some(package));
         }
     }
     Ok(None)
@@ -152,8 +156,9 @@ impl Package {
 
     fn grader_for(&self, solution: &Source) -> Option<&Grader> {
         let is_python = solution.language.family == Some(FamilyName::Python);
-        let second_choice = if is_python { PYTHON } else { UNKNOWN_LANGUAGE };
-        for language in [solution.language.name.as_str(), second_choice, ANY_LANGUAGE] {
+        let own_name = solution.language.name.as_str();
+        let second_choice = if is_python { PYTHON } else { own_name };
+        for language in [own_name, second_choice, ANY_LANGUAGE] {
             if let Some(found) = self.graders.iter().find(|known| known.language == language) {
                 return Some(&found.grader);
             }

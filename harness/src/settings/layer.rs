@@ -34,6 +34,8 @@ pub struct Layer {
     pub protocol: Option<Protocol>,
     pub objective: Option<Objective>,
     pub grader: Option<bool>,
+    pub grader_files: Option<Vec<String>>,
+    pub solution_module: Option<FileName>,
     pub subtasks: Option<BTreeMap<String, Subtask>>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,

@@ -64,6 +64,10 @@ pub struct Settings {
     pub submit: Destination,
     /// Whether solutions are built together with the problem's `grader.*`.
     pub grader: bool,
+    /// Further files of the problem's that are built with its `grader.*`.
+    pub grader_files: Vec<String>,
+    /// The name under which a grader imports the solution.
+    pub solution_module: Option<FileName>,
     pub subtasks: BTreeMap<String, Subtask>,
     /// Each layer's `[judges.NAME]` tables. Few commands need them, so they are combined only on
     /// request.
@@ -161,6 +165,8 @@ impl Settings {
             languages: Languages::built_in(),
             submit: Destination::default(),
             grader: false,
+            grader_files: Vec::new(),
+            solution_module: None,
             subtasks: BTreeMap::new(),
             judge_layers: Vec::new(),
         };
@@ -172,6 +178,7 @@ impl Settings {
     pub fn apply(&mut self, layer: &Layer) -> Result<()> {
         overlay!(self, layer; name, url, allow_unchecked, diagnose);
         overlay!(self, layer; shape, language, grader, subtasks);
+        overlay!(self, layer; grader_files, solution_module);
         self.judging.apply(layer);
         self.submit.apply(&layer.submit);
         if !layer.judges.is_empty() {

@@ -1,18 +1,19 @@
 //! A problem that has been read: its settings, solutions, cases and helper programs.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::Component::Normal;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Entry, HelperRole};
 use crate::case::{Case, CaseOptions};
-use crate::message::{fault, path_text};
+use crate::message::{fault, fault_at, path_text};
 use crate::package::Package;
 use crate::scoring::Grading;
 use crate::settings::Settings;
-use crate::source::{Grader, Source};
+use crate::source::{Grader, Neighbours, Source};
 use crate::units::count;
 
 /// Everything that is needed to judge a problem's solutions. [`super::Workspace::load`] makes one.
@@ -85,13 +86,40 @@ impl Problem {
     /// Gives a solution the grader for its language, if the settings or the package call for one.
     pub(super) fn add_grader(&self, solution: Source) -> Result<Source> {
         if self.settings.grader {
-            let files = vec![self.grader_file(&solution)?];
-            return Ok(solution.with_grader(Some(Grader { folder: self.folder.clone(), files })));
+            let grader = self.own_grader(&solution)?;
+            return Ok(solution.with_grader(Some(grader)));
         }
-        match &self.package {
-            Some(package) => Ok(package.graded(solution)),
-            None => Ok(solution),
+        let Some(package) = &self.package else { return Ok(solution) };
+        let mut solution = package.graded(solution);
+        if let Some(grader) = &mut solution.grader {
+            grader.solution_module = self.settings.solution_module.clone().map(String::from);
         }
+        Ok(solution)
+    }
+
+    /// The problem's `grader.*` for a solution, with those of the `grader_files` that suit it.
+    fn own_grader(&self, solution: &Source) -> Result<Grader> {
+        let mut files = vec![self.grader_file(solution)?];
+        for name in &self.settings.grader_files {
+            let file = self.folder.join(name);
+            let is_inside = Path::new(name).components().all(|part| matches!(part, Normal(_)));
+            if !is_inside || !file.is_file() {
+                let cause = format!("`grader_files` has `{name}`, which is no file in this folder");
+                return Err(fault_at(&self.folder, cause, "correct it in problem.toml"));
+            }
+            let language = self.settings.languages.of(&file);
+            let suits = language.is_none_or(|own| own.family == solution.language.family);
+            if suits && !files.contains(&file) {
+                files.push(file);
+            }
+        }
+        let neighbours = match self.package {
+            Some(_) => Neighbours::ModulesAndSolutions,
+            None => Neighbours::Modules,
+        };
+        let mut grader = Grader::of_files(self.folder.clone(), files);
+        grader.solution_module = self.settings.solution_module.clone().map(String::from);
+        Ok(grader.with_neighbours(neighbours, &self.folder))
     }
 
     /// The `grader.*` with the solution's own extension, or else with another of its language's.
@@ -101,7 +129,9 @@ impl Problem {
         if preferred.is_file() {
             return Ok(preferred);
         }
-        for extension in &solution.language.extensions {
+        for extension in
+            solution.language.extensions.iter().chain(&solution.language.submit_extension)
+        {
             let file = grader_with(extension.as_ref());
             if file.is_file() {
                 return Ok(file);

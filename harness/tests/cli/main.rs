@@ -13,6 +13,7 @@ mod discovery;
 mod events;
 mod files;
 mod formats;
+mod grader_modules;
 mod graders;
 mod heuristics;
 mod importing;

@@ -1,8 +1,11 @@
 //! The family of a language of which nothing is known beyond its row in the language table.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
-use super::{Editions, Family, InputFinder, Layout, Linker, ShortCuts, c, rust};
+use super::{
+    Editions, Family, GraderImport, InputFinder, Layout, Linker, Module, Need, ShortCuts, c, rust,
+};
 use crate::compile::inputs::libraries::{self, ModuleSearch};
 use crate::compile::inputs::{BuildFacts, Inputs, mentions};
 use crate::compile::paths;
@@ -56,21 +59,32 @@ fn is_search_path(variable: &OsStr) -> bool {
     (name.ends_with("PATH") || name.ends_with("LIB")) && !OTHER_PATH_VARIABLES.contains(&&*name)
 }
 
-/// Guesses what a grader calls the solution. The first guess is the unit or module that the
-/// solution declares, as in Pascal and Haskell. The others are what the grader loads from `./`.
-pub fn names_for_solution(solution: &[u8], grader: &[u8]) -> Vec<String> {
-    let mut names = Vec::new();
-    for line in String::from_utf8_lossy(solution).lines() {
-        if let ["unit" | "module", name, ..] = libraries::words(line)[..] {
-            names.push(name.to_owned());
-            break;
+/// The unit or module that a file declares, as in Pascal and Haskell.
+pub fn declared_names(content: &[u8]) -> Vec<String> {
+    for line in String::from_utf8_lossy(content).lines() {
+        if let ["unit" | "module", name, ..] = libraries::words(line)[..]
+            // JavaScript's `module.exports` declares nothing.
+            && !line.trim_start().starts_with("module.")
+        {
+            return vec![name.to_owned()];
         }
     }
-    for literal in mentions::literals(grader) {
-        if let Some(file) = literal.strip_prefix("./") {
-            let stem = file.split('.').next().unwrap_or(file);
-            names.push(stem.to_owned());
-        }
+    Vec::new()
+}
+
+/// What a file at the top of a grader's folder loads from `./`.
+pub fn grader_imports(file: &Module) -> Vec<GraderImport> {
+    let mut imports = Vec::new();
+    if file.name.iter().count() > 1 {
+        return imports;
     }
-    names
+    for path in mentions::literals(&file.content).filter_map(|text| text.strip_prefix("./")) {
+        let name = path.split(['.', '/']).next().unwrap_or(path);
+        let extension = Path::new(path).extension();
+        let is_data = extension.is_some() && extension != file.name.extension();
+        let may_be_solution = !path.contains('/') && !is_data;
+        let need = may_be_solution.then_some(Need::IfReached);
+        imports.push(GraderImport { name: name.into(), need });
+    }
+    imports
 }

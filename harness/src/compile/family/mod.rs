@@ -21,7 +21,7 @@ use crate::settings::{FamilyName, Language};
 use crate::source::Source;
 pub use c::precompile;
 use traits::{Compile, Editions, InputFinder, Layout, Linker, ShortCuts};
-pub use traits::{EntryPoint, Libraries, Module, Role, SourceRequest};
+pub use traits::{EntryPoint, GraderImport, Libraries, Module, Need, Role, SourceRequest};
 
 /// The text that starts one kind of report from a checked build, and a function that puts what
 /// follows it into words.

@@ -42,9 +42,20 @@ pub trait Layout {
         Ok(Vec::new())
     }
 
-    /// The names under which a grader's main file may look for the solution, the likeliest first.
-    fn names_for_solution(&self, request: &SourceRequest, grader: &[u8]) -> Vec<String> {
-        generic::names_for_solution(&request.sources[0], grader)
+    /// The names that a file gives itself, as a class does. The one that it must be saved under
+    /// comes first.
+    fn declared_names(&self, content: &[u8]) -> Vec<String> {
+        generic::declared_names(content)
+    }
+
+    /// The modules that one of a grader's files looks for in the grader's folder.
+    fn grader_imports(&self, _request: &SourceRequest, file: &Module) -> Vec<GraderImport> {
+        generic::grader_imports(file)
+    }
+
+    /// The extension that a file must have to be imported, if not every source's will do.
+    fn module_extension(&self) -> Option<&'static str> {
+        None
     }
 
     /// Where a program with these files starts, if its text decides that.
@@ -129,6 +140,7 @@ pub struct EntryPoint {
 }
 
 /// A file that is copied beside a source, and built with it.
+#[derive(Clone)]
 pub struct Module {
     pub original: PathBuf,
     /// The copy's path within the build's folder.
@@ -146,6 +158,25 @@ pub enum Role {
     Imported,
     /// The command does not name it. The compiler or the program finds it, if it needs it.
     Spare,
+}
+
+/// A module that a grader imports, and that may be the solution.
+pub struct GraderImport {
+    pub name: String,
+    /// How much the grader needs it. It is `None` for a package, and for a module that is found
+    /// elsewhere, such as a standard one.
+    pub need: Option<Need>,
+}
+
+/// How much a file depends on one of its imports, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Need {
+    /// The import is under a condition, such as `try` or `if`, so the program may do without it.
+    Optional,
+    /// The import has to work if it is reached, as in a function.
+    IfReached,
+    /// The import runs whenever its file does.
+    Certain,
 }
 
 /// What a source is linked against.

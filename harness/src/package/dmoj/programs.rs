@@ -11,7 +11,7 @@ use crate::compare::{Mode, Tolerance};
 use crate::package::yaml::{number, scalar, words};
 use crate::package::{LanguageGrader, Package, path_inside, unsupported};
 use crate::settings::{Languages, Protocol, ToleranceSetting};
-use crate::source::{Grader, Source};
+use crate::source::{Grader, Neighbours, Source};
 
 /// The values of `type` that are supported for an interactor.
 const INTERACTOR_TYPES: &[&str] = &["testlib"];
@@ -31,7 +31,8 @@ pub fn read(package: &mut Package, init: &InitYml, languages: &Languages) -> Res
     if let Some(entry) = scalar(&init.top["signature_grader"]["entry"]) {
         let file = path_inside(init.folder, &entry, init.file)?;
         for language in ["c", "cpp"] {
-            let grader = Grader { folder: init.folder.into(), files: vec![file.clone()] };
+            let grader = Grader::of_files(init.folder.into(), vec![file.clone()])
+                .with_neighbours(Neighbours::Modules, init.folder);
             package.graders.push(LanguageGrader { language: language.into(), grader });
         }
     }

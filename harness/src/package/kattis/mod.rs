@@ -192,7 +192,7 @@ fn read_included_files(package_folder: &Path) -> Result<Vec<LanguageGrader>> {
         let language = file_name(&folder);
         let mut files = files_below(&folder)?;
         files.sort();
-        graders.push(LanguageGrader { language, grader: Grader { folder, files } });
+        graders.push(LanguageGrader { language, grader: Grader::of_files(folder, files) });
     }
     Ok(graders)
 }

@@ -37,7 +37,7 @@ fn read_graders(xml: &ProblemXml) -> Result<Vec<LanguageGrader>> {
             known.grader.files.push(file);
         } else {
             let folder = file.parent().unwrap_or(xml.folder).to_owned();
-            let grader = Grader { folder, files: vec![file] };
+            let grader = Grader::of_files(folder, vec![file]);
             graders.push(LanguageGrader { language: language.into(), grader });
         }
     }

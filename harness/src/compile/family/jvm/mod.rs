@@ -52,15 +52,26 @@ impl Layout for Jvm {
         Ok(modules)
     }
 
-    /// A public class's file has the class's name, whoever calls it.
-    fn names_for_solution(&self, request: &SourceRequest, _: &[u8]) -> Vec<String> {
-        let text = String::from_utf8_lossy(&request.sources[0]);
-        let public_class = pieces::tokens(&text)
-            .into_iter()
-            .skip_while(|token| *token != "public")
-            .skip_while(|token| *token != "class")
-            .nth(1);
-        public_class.into_iter().map(String::from).collect()
+    /// The file's outermost classes. A public class's file has its name, whoever calls it.
+    fn declared_names(&self, content: &[u8]) -> Vec<String> {
+        let text = String::from_utf8_lossy(content);
+        let mut names = Vec::new();
+        let mut open_braces = 0;
+        let mut is_public = false;
+        for pair in pieces::tokens(&text).windows(2) {
+            match *pair {
+                ["{", _] => open_braces += 1,
+                ["}", _] => open_braces -= 1,
+                _ if open_braces > 0 => {}
+                ["public", _] => is_public = true,
+                ["class" | "interface" | "enum" | "record", name] => {
+                    names.insert(if is_public { 0 } else { names.len() }, name.to_owned());
+                    is_public = false;
+                }
+                _ => {}
+            }
+        }
+        names
     }
 
     fn entry_point(&self, sources: &[Vec<u8>]) -> Option<EntryPoint> {

@@ -1,6 +1,7 @@
 //! Finds what the statements of one Python file import.
 
 use super::statements::{self, Statement, literal};
+use crate::compile::family::Need;
 
 /// A block that opens with one of these may not run, or may fail without harm.
 const CONDITIONAL_KEYWORDS: [&str; 5] = ["try", "except", "if", "elif", "else"];
@@ -15,17 +16,6 @@ pub struct Import {
     /// The names that `from` takes from the module.
     pub names: Vec<String>,
     pub need: Need,
-}
-
-/// How much a file depends on one of its imports, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Need {
-    /// The import is under `try` or `if`, so the program may do without it.
-    Optional,
-    /// The import has to work if it is reached, as in a function.
-    IfReached,
-    /// The import runs whenever its file does.
-    Certain,
 }
 
 /// The imports among statements, including the calls of an import function with a literal name.

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::encoding::{self, Decoded};
-use super::import_syntax::{self, Import, Need};
+use super::import_syntax::{self, Import};
 use super::locations::{self, Location};
 use super::origins::{Obstacle, Origin, Origins};
 use super::statements;
-use crate::compile::family::SourceRequest;
+use crate::compile::family::{Need, SourceRequest};
 use crate::compile::inputs::{libraries, mentions};
 use crate::compile::{IncludeStack, JudgeSetup};
 use crate::message::Place;

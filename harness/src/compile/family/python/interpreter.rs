@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::locations::has_module;
 use crate::compile::tool::Tool;
 use crate::compile::{Builder, Toolchain};
 use crate::message::text_of;
@@ -42,6 +43,14 @@ impl Interpreter {
     pub fn is_standard(&self, module: &str) -> bool {
         let names = self.answer.lines().next().unwrap_or_default();
         names.split_whitespace().any(|name| name == module)
+    }
+
+    /// Whether a top-level module has been installed. A lone file in one of the user's own folders
+    /// does not count, since it may be a solution.
+    pub fn installs(&self, module: &str) -> bool {
+        self.folders().any(|folder| {
+            folder.join(module).is_dir() || (is_managed(&folder) && has_module(&folder, module))
+        })
     }
 
     /// The folders in which the interpreter finds modules that are not standard ones.

@@ -13,7 +13,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Family, InputFinder, Layout, Module, ShortCuts, SourceRequest, generic};
+use super::{Family, GraderImport, InputFinder, Layout, Module, ShortCuts, SourceRequest, generic};
+use crate::compile::grader;
 use crate::compile::inputs::libraries::{self, ModuleSearch};
 use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::process::environment;
@@ -41,19 +42,35 @@ impl Layout for Python {
         copies::find(request)
     }
 
-    /// The solution is whatever the grader imports that the interpreter does not have.
-    fn names_for_solution(&self, request: &SourceRequest, grader: &[u8]) -> Vec<String> {
-        let text = String::from_utf8_lossy(grader);
-        let interpreter = Interpreter::ask(request.builder, request.language);
-        let is_the_interpreters = |name: &str| {
-            interpreter.is_standard(name)
-                || interpreter.folders().any(|folder| folder.join(name).is_dir())
+    fn declared_names(&self, _: &[u8]) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn grader_imports(&self, request: &SourceRequest, file: &Module) -> Vec<GraderImport> {
+        let text = encoding::decode(request, &file.content).text;
+        let statements = if grader::is_main(&file.name, request.language) {
+            statements::split(&text)
+        } else {
+            statements::split_module(&text)
         };
-        import_syntax::imports(&statements::split(&text))
-            .into_iter()
-            .map(|import| import.module)
-            .filter(|name| !name.contains('.') && !is_the_interpreters(name))
-            .collect()
+        let interpreter = Interpreter::ask(request.builder, request.language);
+        let mut found = Vec::new();
+        for import in import_syntax::imports(&statements) {
+            let name = import.module.split('.').next().unwrap_or_default();
+            if !locations::is_name(name) {
+                continue;
+            }
+            let is_elsewhere =
+                name == "__main__" || interpreter.is_standard(name) || interpreter.installs(name);
+            let may_be_solution = name == import.module && !is_elsewhere;
+            let need = may_be_solution.then_some(import.need);
+            found.push(GraderImport { name: name.into(), need });
+        }
+        found
+    }
+
+    fn module_extension(&self) -> Option<&'static str> {
+        Some("py")
     }
 }
 

@@ -9,6 +9,7 @@ use crate::compile::JudgeSetup;
 use crate::compile::family::SourceRequest;
 use crate::compile::inputs::mentions;
 use crate::process::environment;
+use crate::source::{Grader, Neighbours};
 use crate::workspace::shared_code::SharedCode;
 
 /// Where a top-level module comes from.
@@ -115,7 +116,10 @@ impl<'a> Origins<'a> {
 
     /// Whether the problem's grader brings this module along, both here and on the judge.
     fn is_the_graders(&self, top: &str) -> bool {
-        self.request.source.grader.as_ref().is_some_and(|grader| has_code(&grader.folder, top))
+        let Some(grader) = &self.request.source.grader else { return false };
+        let may_use_any = grader.neighbours != Neighbours::Unused && !Grader::is_other_program(top);
+        let mut files = possible_files(&grader.folder, top).into_iter();
+        files.any(|file| grader.files.contains(&file) || (may_use_any && file.is_file()))
     }
 
     /// Whether a folder of the interpreter's is a `_lib`. `PYTHONPATH` may name that by a relative

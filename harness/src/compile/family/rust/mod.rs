@@ -15,10 +15,11 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use super::{
-    Compile, Editions, Family, InputFinder, Layout, Libraries, Linker, ReportReader, ShortCuts,
-    SourceRequest, generic,
+    Compile, Editions, Family, GraderImport, InputFinder, Layout, Libraries, Linker, Module,
+    ReportReader, ShortCuts, SourceRequest, generic,
 };
 use crate::cache::Tracked;
+use crate::compile::grader;
 use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::compile::once::{Once, OnceEach};
 use crate::compile::{Builder, JudgeSetup, Recipe};
@@ -76,10 +77,16 @@ impl Linker for Rust {
 }
 
 impl Layout for Rust {
-    /// The solution is one of the modules that the grader declares.
-    fn names_for_solution(&self, _: &SourceRequest, grader: &[u8]) -> Vec<String> {
-        let text = String::from_utf8_lossy(grader);
-        text.lines().flat_map(modules::declared_in).map(String::from).collect()
+    fn declared_names(&self, _: &[u8]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Only the modules of the crate's root are looked for in the grader's own folder.
+    fn grader_imports(&self, request: &SourceRequest, file: &Module) -> Vec<GraderImport> {
+        if !grader::is_main(&file.name, request.language) {
+            return Vec::new();
+        }
+        modules::grader_imports(&String::from_utf8_lossy(&file.content))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::compile::family::{GraderImport, Need};
 use crate::compile::inputs::{Inputs, mentions};
 use crate::files::read_whole;
 
@@ -51,8 +52,27 @@ fn places_named_by(line: &str, file: &Path) -> Vec<PathBuf> {
     places
 }
 
+/// The modules that a grader's main file declares without a body.
+pub fn grader_imports(text: &str) -> Vec<GraderImport> {
+    let code: Vec<_> = text.lines().map(|line| line.split("//").next().unwrap_or(line)).collect();
+    let mut imports = Vec::new();
+    for item in code.join(" ").split_inclusive([';', '}']) {
+        let need = if item.contains("#[path") {
+            None
+        } else if item.contains("#[cfg") {
+            Some(Need::Optional)
+        } else {
+            Some(Need::Certain)
+        };
+        let is_name = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let names = declared_in(item).filter(is_name);
+        imports.extend(names.map(|name| GraderImport { name: name.into(), need }));
+    }
+    imports
+}
+
 /// The `x` of each `mod x;` on a line.
-pub fn declared_in(line: &str) -> impl Iterator<Item = &str> {
+fn declared_in(line: &str) -> impl Iterator<Item = &str> {
     line.split("mod ").skip(1).filter_map(|rest| {
         let (name, _) = rest.split_once(';')?;
         Some(name.trim())
