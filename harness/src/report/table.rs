@@ -1,7 +1,7 @@
 //! The table at the top of a report: a row for each solution, for each of its subtasks and, under
 //! `--verbose`, for each case.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use colored::Colorize;
 use unicode_width::UnicodeWidthStr;
@@ -85,10 +85,21 @@ fn rows_of(solution: &SolutionResult, detail: Detail) -> Vec<Row> {
 
     let subtasks = solution.grade.as_ref().map(Grade::subtasks).unwrap_or_default();
     let grouped: HashSet<_> = subtasks.iter().flat_map(|subtask| &subtask.cases).collect();
-    rows.extend(case_rows(&results_where(solution, |name| !grouped.contains(name))));
+    let mut positions = HashMap::<&String, Vec<usize>>::new();
+    let mut ungrouped = Vec::new();
+    for (position, result) in solution.results.iter().enumerate() {
+        let Some(case) = &result.case else { continue };
+        if grouped.contains(&case.name) {
+            positions.entry(&case.name).or_default().push(position);
+        } else {
+            ungrouped.push(result);
+        }
+    }
+    rows.extend(case_rows(&ungrouped));
     for subtask in subtasks {
-        let names: HashSet<_> = subtask.cases.iter().collect();
-        let results = results_where(solution, |name| names.contains(name));
+        let own: BTreeSet<_> =
+            subtask.cases.iter().filter_map(|name| positions.get(name)).flatten().collect();
+        let results: Vec<_> = own.into_iter().map(|position| all[*position]).collect();
         if results.is_empty() {
             continue;
         }
@@ -102,17 +113,6 @@ fn rows_of(solution: &SolutionResult, detail: Detail) -> Vec<Row> {
         rows.extend(case_rows(&results));
     }
     rows
-}
-
-/// The solution's results on the cases whose names are wanted.
-fn results_where(
-    solution: &SolutionResult,
-    is_wanted: impl Fn(&String) -> bool,
-) -> Vec<&CaseResult> {
-    let results = solution.results.iter();
-    results
-        .filter(|result| result.case.as_ref().is_some_and(|case| is_wanted(&case.name)))
-        .collect()
 }
 
 impl Row {

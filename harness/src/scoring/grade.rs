@@ -3,10 +3,11 @@
 //! [`grade`] turns a tree of [`Group`]s into a tree of [`Grade`]s of the same form, which every
 //! report reads. Some cases may not have run, and a score that depends on them is then unknown.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::needs::{Dependencies, Needs};
 use super::{Acceptance, Combine, Group, Member, Worth, rounded};
 use crate::verdict::Verdict::{self, *};
 
@@ -92,7 +93,7 @@ pub fn grade(
     case_scores: &HashMap<&str, CaseScore>,
     custom: CustomGrader,
 ) -> Result<Grade> {
-    let grader = Grader { all_groups: root.all(), case_scores, custom };
+    let grader = Grader { needs: Needs::new(root, case_scores), case_scores, custom };
     let mut grade = grader.grade_group(root)?;
     if root.must_be_accepted && grade.format_verdict != Accepted && grade.score.is_some() {
         grade.score = Some(0.0);
@@ -102,8 +103,7 @@ pub fn grade(
 
 /// What is needed to grade any group of one problem.
 struct Grader<'a> {
-    /// Every group of the problem, in which the names in `needs` are looked up.
-    all_groups: Vec<&'a Group>,
+    needs: Needs<'a>,
     case_scores: &'a HashMap<&'a str, CaseScore>,
     custom: CustomGrader<'a>,
 }
@@ -121,14 +121,6 @@ struct MemberResults {
     groups: Vec<Grade>,
 }
 
-/// The state of the groups that one group needs.
-struct Dependencies {
-    /// The first of them in which a case has failed.
-    failed_dependency: Option<String>,
-    /// Whether all of their cases have run.
-    have_all_run: bool,
-}
-
 impl Grader<'_> {
     fn grade_group(&self, group: &Group) -> Result<Grade> {
         let members = self.grade_members(group)?;
@@ -137,7 +129,7 @@ impl Grader<'_> {
             None => None,
         };
         let max = self.full_score(group, &members.maxima)?;
-        let dependencies = self.dependencies(group);
+        let dependencies = self.needs.of(group);
 
         // A mild verdict is shown only if there is no real failure, even a later one.
         let failures = members.verdicts.into_iter().filter(|&verdict| verdict != Accepted);
@@ -213,44 +205,6 @@ impl Grader<'_> {
             return (self.custom)(flags, members);
         }
         Ok((combine_verdicts(group.acceptance, members), combine_points(group.combine, members)))
-    }
-
-    fn dependencies(&self, group: &Group) -> Dependencies {
-        let mut dependencies = Dependencies { failed_dependency: None, have_all_run: true };
-        for name in &group.needs {
-            let verdicts = self.verdicts_behind(name, &mut HashSet::new());
-            let has_failed = verdicts.iter().flatten().any(|&verdict| verdict != Accepted);
-            if has_failed && dependencies.failed_dependency.is_none() {
-                dependencies.failed_dependency = Some(name.clone());
-            }
-            if verdicts.contains(&None) {
-                dependencies.have_all_run = false;
-            }
-        }
-        dependencies
-    }
-
-    /// The verdicts of all the cases in the group `name`, and in the groups that it needs, directly
-    /// or not. A case that has not run gives `None`. `visited` ends a cycle of needs.
-    fn verdicts_behind<'n>(
-        &'n self,
-        name: &'n str,
-        visited: &mut HashSet<&'n str>,
-    ) -> Vec<Option<Verdict>> {
-        let mut verdicts = Vec::new();
-        if !visited.insert(name) {
-            return verdicts;
-        }
-        let Some(group) = self.all_groups.iter().find(|group| group.name == name) else {
-            return verdicts;
-        };
-        for case_name in group.all().into_iter().flat_map(Group::cases) {
-            verdicts.push(self.case_scores.get(case_name).map(|case| case.verdict));
-        }
-        for needed in &group.needs {
-            verdicts.extend(self.verdicts_behind(needed, visited));
-        }
-        verdicts
     }
 }
 

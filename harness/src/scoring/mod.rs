@@ -5,6 +5,7 @@
 //! those scores up along the tree. Nothing here has side effects.
 
 mod grade;
+mod needs;
 mod scale;
 
 use serde::{Deserialize, Serialize};
