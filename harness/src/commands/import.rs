@@ -60,7 +60,7 @@ impl Args {
 
 /// Says what an imported problem holds, and what to do next.
 fn describe(context: &Context, workspace: &Workspace, id: &str) -> Result<()> {
-    let problem = match workspace.load(&workspace.entry(id)) {
+    let problem = match workspace.load_complete(&workspace.entry(id)) {
         Ok(problem) => problem,
         Err(error) => {
             context.events.warn(&error.context(format!("{id} is imported, but cannot be judged")));

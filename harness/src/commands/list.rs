@@ -32,7 +32,7 @@ impl Args {
         let mut problems = Vec::new();
         let mut status = Status::Passed;
         for entry in &entries {
-            match workspace.load(entry) {
+            match workspace.load_complete(entry) {
                 Ok(problem) => {
                     events.warn_of_each(&problem.warnings);
                     for fault in problem.cases.iter().filter_map(|case| case.fault.clone()) {

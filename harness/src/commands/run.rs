@@ -40,7 +40,9 @@ impl Args {
         if let Some(case) = case
             && problem.interactor.is_some()
         {
-            let problem = session.open(&workspace, &problem.entry)?;
+            let mut problem = session.open(&workspace, &problem.entry)?;
+            // One dialogue can be shown, whatever the subtasks still lack.
+            problem.unfilled_subtask = None;
             return Ok(show_dialogue(&session, problem, case, spec));
         }
 

@@ -60,7 +60,7 @@ impl Session {
         entries: Vec<Entry>,
         time_limit: Option<Duration>,
     ) -> Vec<Opened> {
-        let read_all = || entries.par_iter().map(|entry| workspace.load(entry)).collect();
+        let read_all = || entries.par_iter().map(|entry| workspace.load_complete(entry)).collect();
         let warm_up = || self.warm_up_first_compiler(workspace, &entries);
         let (_, problems): (_, Vec<Result<Problem>>) = self.pool.join(warm_up, read_all);
 
@@ -118,6 +118,7 @@ impl Session {
             .map(|example| example.source.clone());
         let mut timed = problem.with_solutions(accepted.collect());
         timed.cases.truncate(problem.packaged_cases);
+        timed.unfilled_subtask = None;
         timed.settings.judging.time_limit = TIME_TO_MEASURE;
 
         let options = Options::for_examples();
@@ -152,6 +153,6 @@ impl DerefMut for OpenProblem {
 
 impl From<OpenProblem> for Opened {
     fn from(problem: OpenProblem) -> Self {
-        Self { entry: problem.entry.clone(), problem: Ok(problem) }
+        Self { entry: problem.entry.clone(), problem: problem.check_subtasks().map(|()| problem) }
     }
 }

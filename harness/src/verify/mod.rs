@@ -32,6 +32,7 @@ pub fn verify(
     let entry = choose(&workspace, request.problem.as_deref(), events)?;
     events.send(Event::VerifyingStarted { problem: entry.id.clone() });
     let mut problem = session.open(&workspace, &entry)?;
+    problem.check_subtasks()?;
     events.warn_of_each(&problem.warnings);
     // A package answers only for its own cases, and not for those that the user has added.
     let packaged_cases = problem.packaged_cases;

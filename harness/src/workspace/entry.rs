@@ -26,7 +26,7 @@ impl Entry {
 
     /// The same problem, with other solutions selected.
     pub fn with_solutions(&self, solutions: Vec<PathBuf>) -> Self {
-        Self { solutions, ..self.clone() }
+        Self { root: self.root.clone(), id: self.id.clone(), solutions, ..*self }
     }
 
     /// The shortest filter that selects a solution, which is also how reports name it. That is the

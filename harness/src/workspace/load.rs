@@ -38,7 +38,7 @@ pub fn load_problem(workspace: &Workspace, entry: &Entry) -> Result<Problem> {
     }
     let packaged_grading = package.as_ref().and_then(|package| package.grading.as_ref());
     let settings_file = folder.join(PROBLEM_SETTINGS);
-    let grading = subtasks::group_cases(&settings, packaged_grading, &mut cases, &settings_file)?;
+    let grouping = subtasks::group_cases(&settings, packaged_grading, &mut cases, &settings_file)?;
 
     let mut problem = Problem {
         id: entry.id.clone(),
@@ -51,7 +51,8 @@ pub fn load_problem(workspace: &Workspace, entry: &Entry) -> Result<Problem> {
         settings,
         cases,
         packaged_cases,
-        grading,
+        grading: grouping.grading,
+        unfilled_subtask: grouping.unfilled_subtask,
         default_options,
         package: package.map(Arc::new),
         entry: entry.clone(),

@@ -6,6 +6,7 @@
 //! cases and programs into a [`Problem`].
 
 mod ambiguous;
+mod case_index;
 pub mod cases;
 mod catalogue;
 mod current;
@@ -132,6 +133,13 @@ impl Workspace {
         {
             problem.warnings.push(hint);
         }
+        Ok(problem)
+    }
+
+    /// Reads a problem as [`Self::load`] does, but fails if one of its subtasks has no case yet.
+    pub fn load_complete(&self, entry: &Entry) -> Result<Problem> {
+        let problem = self.load(entry)?;
+        problem.check_subtasks()?;
         Ok(problem)
     }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::{Entry, HelperRole};
 use crate::case::{Case, CaseOptions};
-use crate::message::{fault, fault_at, path_text};
+use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::package::Package;
 use crate::scoring::Grading;
 use crate::settings::Settings;
@@ -30,6 +30,8 @@ pub struct Problem {
     pub packaged_cases: usize,
     /// How the cases are grouped and scored, if the problem has subtasks.
     pub grading: Option<Grading>,
+    /// The complaint that a subtask has no case yet. The problem then has no `grading`.
+    pub unfilled_subtask: Option<Diagnostic>,
     /// The options for an input that is not one of the package's cases, so that it is judged as
     /// those are.
     pub default_options: Arc<CaseOptions>,
@@ -47,6 +49,14 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Fails if a subtask has no case yet. Cases can still be made and run, but not scored.
+    pub fn check_subtasks(&self) -> Result<()> {
+        match &self.unfilled_subtask {
+            Some(complaint) => Err(complaint.clone().into()),
+            None => Ok(()),
+        }
+    }
+
     /// The program `ROLE.*` in the problem's folder. It is an error if there are several.
     pub fn helper(&self, role: HelperRole) -> Result<Option<Source>> {
         let has_role = |file: &&PathBuf| file.file_stem().is_some_and(|stem| stem == role.name());

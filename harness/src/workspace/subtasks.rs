@@ -5,36 +5,53 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use glob::Pattern;
 
+use super::case_index::CaseIndex;
 use super::starts_with_whole;
 use crate::case::{Case, CaseOptions};
 use crate::files::natural_order;
-use crate::message::{closest_match, fault_at};
+use crate::message::{Diagnostic, closest_match};
 use crate::scoring::{Grading, Group, Member};
 use crate::settings::{Settings, Subtask};
 
 /// A folder is a subtask if its name is one of these words and a number.
 const SUBTASK_WORDS: [&str; 7] = ["subtask", "sub", "st", "group", "batch", "set", "testset"];
 
+/// How a problem's cases are grouped.
+#[derive(Default)]
+pub struct Grouping {
+    /// The groups, if there are any and none of them lacks a case.
+    pub grading: Option<Grading>,
+    /// The complaint about the first subtask that lacks a case. It is no error yet, because the
+    /// commands that make cases have to read the problem too.
+    pub unfilled_subtask: Option<Diagnostic>,
+}
+
 /// Works out the problem's groups, and gives each case the name of the first group that it is in.
-/// Returns `None` if there are no groups. `settings_file` is named in error messages.
+/// `settings_file` is named in error messages.
 pub fn group_cases(
     settings: &Settings,
     packaged: Option<&Grading>,
     cases: &mut [Case],
     settings_file: &Path,
-) -> Result<Option<Grading>> {
+) -> Result<Grouping> {
     let has_stated_subtasks = !settings.subtasks.is_empty();
     let grading = if has_stated_subtasks && !cases.is_empty() {
-        from_settings(&settings.subtasks, cases, settings_file)?
+        let tables = checked_tables(&settings.subtasks, settings_file)?;
+        match from_tables(&tables, cases) {
+            Ok(grading) => grading,
+            Err(complaint) => {
+                return Ok(Grouping { grading: None, unfilled_subtask: Some(*complaint) });
+            }
+        }
     } else if let Some(packaged) = packaged {
         packaged.clone()
     } else if let Some(grading) = from_folders(cases) {
         grading
     } else {
-        return Ok(None);
+        return Ok(Grouping::default());
     };
 
     let first_groups = first_group_of_each_case(&grading);
@@ -45,7 +62,7 @@ pub fn group_cases(
             case.options = Arc::new(CaseOptions { group, ..CaseOptions::clone(&case.options) });
         }
     }
-    Ok(Some(grading))
+    Ok(Grouping { grading: Some(grading), unfilled_subtask: None })
 }
 
 /// Maps the name of each case to the name of the first named group that has it.
@@ -62,22 +79,31 @@ fn first_group_of_each_case(grading: &Grading) -> HashMap<&str, &str> {
     first_groups
 }
 
-/// The groups that the `[subtasks.NAME]` tables state, in natural order.
-fn from_settings(
-    subtasks: &BTreeMap<String, Subtask>,
-    cases: &[Case],
-    file: &Path,
-) -> Result<Grading> {
-    let mut groups = Vec::new();
+/// The `[subtasks.NAME]` tables. It is an error if one has a mistake that no case could cure.
+fn checked_tables<'a>(
+    subtasks: &'a BTreeMap<String, Subtask>,
+    file: &'a Path,
+) -> Result<Vec<SubtaskTable<'a>>> {
+    let mut tables = Vec::new();
     for (name, subtask) in subtasks {
         let table = SubtaskTable { name, subtask, file };
-        let points = table.points()?;
+        table.check_points()?;
         table.check_needs(subtasks)?;
-        let group = Group::subtask(name, points, table.case_names(cases)?);
-        groups.push(Group { needs: subtask.needs.clone(), ..group });
+        tables.push(table);
+    }
+    Ok(tables)
+}
+
+/// The groups that the tables state, in natural order, or the complaint that one lacks a case.
+fn from_tables(tables: &[SubtaskTable], cases: &[Case]) -> Result<Grading, Box<Diagnostic>> {
+    let cases = CaseIndex::new(cases);
+    let mut groups = Vec::new();
+    for table in tables {
+        let group = Group::subtask(table.name, table.points(), table.case_names(&cases)?);
+        groups.push(Group { needs: table.subtask.needs.clone(), ..group });
     }
     groups.sort_by(|a, b| natural_order(&a.name, &b.name));
-    let has_points = subtasks.values().any(|subtask| subtask.points.is_some());
+    let has_points = tables.iter().any(|table| table.subtask.points.is_some());
     Ok(Grading { root: Group::of("", groups.into_iter().map(Member::Group)), has_points })
 }
 
@@ -89,12 +115,17 @@ struct SubtaskTable<'a> {
 }
 
 impl SubtaskTable<'_> {
-    fn points(&self) -> Result<f64> {
-        let points = self.subtask.points.unwrap_or(0.0);
+    fn points(&self) -> f64 {
+        self.subtask.points.unwrap_or(0.0)
+    }
+
+    fn check_points(&self) -> Result<()> {
+        let points = self.points();
         if !(0.0..=1e15).contains(&points) {
-            return Err(self.error(&format!("has {points} points"), "give a number from 0 up"));
+            let cause = format!("has {points} points");
+            return Err(self.complaint(&cause, "give a number from 0 up").into());
         }
-        Ok(points)
+        Ok(())
     }
 
     /// Checks that every subtask which this one needs is defined.
@@ -105,35 +136,44 @@ impl SubtaskTable<'_> {
                     Some(name) => format!("did you mean `{name}`?"),
                     None => "define it".into(),
                 };
-                return Err(self.error(&format!("needs `{needed}`, which is no subtask"), &help));
+                let cause = format!("needs `{needed}`, which is no subtask");
+                return Err(self.complaint(&cause, &help).into());
             }
         }
         Ok(())
     }
 
-    /// The names of the subtask's cases, in the problem's order. It is an error if one of its
-    /// patterns matches no case.
-    fn case_names(&self, cases: &[Case]) -> Result<Vec<String>> {
-        let help = "set its `cases` to globs for names that `judge list --cases` shows";
+    /// The names of the subtask's cases, in the problem's order. Each of its patterns has to match
+    /// a case.
+    fn case_names(&self, cases: &CaseIndex) -> Result<Vec<String>, Box<Diagnostic>> {
         let Some(patterns) = &self.subtask.cases else {
-            let names = names_where(cases, |case| is_named_after(&case.name, self.name));
-            if names.is_empty() {
-                return Err(self.error("has no case", help));
+            let positions = cases.find(self.name, |case| is_named_after(&case.name, self.name));
+            if positions.is_empty() {
+                let help = format!(
+                    "add a case called `{}/1` with `judge add`, or set its `cases` to globs for \
+                     the names of other cases",
+                    self.name
+                );
+                return Err(self.complaint("has no case", &help).into());
             }
-            return Ok(names);
+            return Ok(cases.names(positions));
         };
-        let patterns: Vec<_> = patterns.iter().map(|text| CasePattern::new(text)).collect();
-        for pattern in &patterns {
-            if !cases.iter().any(|case| pattern.matches(case)) {
-                let cause = format!("has no case that matches `{}`", pattern.text);
-                return Err(self.error(&cause, help));
+        let mut positions = Vec::new();
+        for text in patterns {
+            let pattern = CasePattern::new(text);
+            let matching = cases.find(text, |case| pattern.matches(case));
+            if matching.is_empty() {
+                let cause = format!("has no case that matches `{text}`");
+                let help = "add such a case with `judge add`, or correct its `cases`";
+                return Err(self.complaint(&cause, help).into());
             }
+            positions.extend(matching);
         }
-        Ok(names_where(cases, |case| patterns.iter().any(|pattern| pattern.matches(case))))
+        Ok(cases.names(positions))
     }
 
-    fn error(&self, cause: &str, help: &str) -> Error {
-        fault_at(self.file, format!("[subtasks.{}] {cause}", self.name), help)
+    fn complaint(&self, cause: &str, help: &str) -> Diagnostic {
+        Diagnostic::new(format!("[subtasks.{}] {cause}", self.name)).at(self.file).help(help)
     }
 }
 
@@ -152,10 +192,6 @@ impl<'a> CasePattern<'a> {
     fn matches(&self, case: &Case) -> bool {
         case.name == self.text || self.glob.as_ref().is_some_and(|glob| case.matches(glob))
     }
-}
-
-fn names_where(cases: &[Case], is_wanted: impl Fn(&Case) -> bool) -> Vec<String> {
-    cases.iter().filter(|case| is_wanted(case)).map(|case| case.name.clone()).collect()
 }
 
 /// Whether a case's name, or its rest after some `/`, starts with a subtask's name. The subtask
@@ -177,13 +213,15 @@ fn is_named_after(case: &str, subtask: &str) -> bool {
 /// that a package has put a case in.
 fn from_folders(cases: &[Case]) -> Option<Grading> {
     let mut groups = Vec::<(&str, Vec<String>)>::new();
+    let mut positions = HashMap::new();
     for case in cases {
         let group = case.options.group.as_deref().or_else(|| subtask_folder(&case.name));
         let Some(group) = group else { continue };
-        match groups.iter_mut().rfind(|(name, _)| *name == group) {
-            Some((_, case_names)) => case_names.push(case.name.clone()),
-            None => groups.push((group, vec![case.name.clone()])),
-        }
+        let position = *positions.entry(group).or_insert_with(|| {
+            groups.push((group, Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(case.name.clone());
     }
     if groups.is_empty() {
         return None;

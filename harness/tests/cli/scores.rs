@@ -3,6 +3,9 @@
 use crate::packages::{package, polygon};
 use crate::support::Workspace;
 
+const ECHO: &str =
+    "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap()); }";
+
 /// Each case is its name, its input and its answer. The solution prints its input.
 fn with_cases(workspace: Workspace, cases: &[(&str, &str, &str)]) -> Workspace {
     for (name, input, answer) in cases {
@@ -61,6 +64,52 @@ fn a_subtask_that_makes_no_sense_is_an_error() {
         let workspace = package(&[("problem.toml", &format!("[subtasks]\n{table}"))]);
         with_cases(workspace, &[("a", "", "")]).test("").exits(2).says(cause);
     }
+}
+
+#[test]
+fn a_subtask_without_a_case_stops_scoring_but_not_the_making_of_cases() {
+    for large in ["points = 70", "points = 70, cases = ['small/*', 'large/*']"] {
+        let settings = format!(
+            "input = '1..=9'\nurl = 'https://codeforces.com/problemset/problem/1/A'\n\
+            [subtasks]\nsmall.points = 30\nlarge = {{ {large} }}"
+        );
+        let workspace = Workspace::new();
+        workspace.settings("p", &settings).write("solutions/p.rs", ECHO);
+        workspace.write("problems/p/brute.rs", ECHO);
+        let workspace = with_cases(workspace, &[("small/1", "1", "1")]);
+
+        let complaint = "[subtasks.large] has no case";
+        workspace.test("").exits(2).gives("JE").says(complaint);
+        workspace.judge("submit p --dry-run").exits(2).says("JE").says(complaint);
+        for command in ["list", "verify p"] {
+            workspace.judge(command).exits(2).says(complaint);
+        }
+        for command in ["gen p", "shape p", "run p --case small/1", "stress p --runs 3", "bundle p"]
+        {
+            workspace.judge(command).exits(0).never_says(complaint);
+        }
+        workspace.judge_reading("add p large/1 --from-solution", "9\n").exits(0);
+        workspace.test("").exits(0).scores("100/100 70/70 30/30");
+    }
+}
+
+#[test]
+fn a_dialogue_is_shown_while_a_subtask_has_no_case() {
+    let workspace =
+        package(&[("interactor.dash", "echo 1; read reply"), ("problem.toml", "[subtasks.big]")]);
+    let workspace = with_cases(workspace, &[("a", "1", "1")]);
+    workspace.write("solutions/p.dash", "read n; echo $n");
+    workspace.judge("run p --case a").exits(0).says("AC");
+}
+
+#[test]
+fn a_failure_spreads_along_a_chain_of_needs_and_round_a_cycle() {
+    let settings = "[subtasks]\na = { points = 1, needs = ['c'] }\n\
+        b = { points = 2, needs = ['a'] }\nc = { points = 4, needs = ['b'] }\n\
+        d = { points = 8, needs = ['e', 'c'] }\ne.points = 16";
+    let cases = [("a", "1", "2"), ("b", "", ""), ("c", "", ""), ("d", "", ""), ("e", "", "")];
+    let workspace = with_cases(package(&[("problem.toml", settings)]), &cases);
+    workspace.test("").scores("16/31 0/1 0/2 0/4 0/8 16/16");
 }
 
 #[test]
