@@ -112,7 +112,7 @@ fn read_programs(package: &mut Package, request: &Request, task: &Value) -> Resu
     package.graders = read_graders(&with_stem(&files, &["grader"]), request, task);
 
     for file in with_stem(&files, &Grader::SOLUTION_NAMES) {
-        if let Some(source) = package.optional_program(&file, languages) {
+        if let Some(source) = package.optional_solution(&file, languages) {
             package.add_example(source, "solution", vec![Rule::all_accepted()]);
         }
     }

@@ -188,7 +188,28 @@ impl Package {
     /// Loads a program that only `judge verify` needs. If it cannot be run here, the package is
     /// still usable, so the reason goes to `unverified` and the result is `None`.
     fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
-        let Ok(source) = self.required_program(path, languages) else {
+        let source = self.required_program(path, languages).ok();
+        self.if_runnable(source, path, languages)
+    }
+
+    /// Loads an example solution as [`Self::optional_program`] would. A single file has no use for
+    /// the files beside it, and to list those for each of many solutions would take long.
+    fn optional_solution(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
+        if path.is_dir() {
+            return self.optional_program(path, languages);
+        }
+        let source = languages.of(path).map(|own| Source::solution(path.into(), own.clone()));
+        self.if_runnable(source, path, languages)
+    }
+
+    /// Returns the program at `path` if it was loaded and can run here, and else notes the reason.
+    fn if_runnable(
+        &mut self,
+        source: Option<Source>,
+        path: &Path,
+        languages: &Languages,
+    ) -> Option<Source> {
+        let Some(source) = source else {
             self.unverified.push(format!("{}: its language is not supported", path_text(path)));
             return None;
         };

@@ -1,5 +1,6 @@
 //! Reads the list of cases in a DMOJ problem, with its batches and their points.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +22,9 @@ pub fn read(package: &mut Package, init: &InitYml, unpacked: Option<&Path>) -> R
         unpacked,
         checker_gives_points: package.settings.protocol == Some(Protocol::Testlib),
         cases: Vec::new(),
+        by_files: HashMap::new(),
+        names: HashSet::new(),
+        name_uses: HashMap::new(),
         batch_count: 0,
     };
     let mut groups = Vec::new();
@@ -45,6 +49,12 @@ struct CaseReader<'a> {
     /// Whether the checker's number is out of the entry's points, and not a share from 0 to 1.
     checker_gives_points: bool,
     cases: Vec<Case>,
+    /// The positions of the cases that have each input and answer.
+    by_files: HashMap<(PathBuf, Option<PathBuf>), Vec<usize>>,
+    /// The names that the cases have.
+    names: HashSet<String>,
+    /// How many forms of each plain name have been tried.
+    name_uses: HashMap<String, usize>,
     /// How many batches have been read. Dependencies refer to batches by their numbers, from 1.
     batch_count: usize,
 }
@@ -108,18 +118,18 @@ impl CaseReader<'_> {
     /// One input may also be listed again with another answer or other points. That is a case of
     /// its own, and is named `NAME~2`, `NAME~3` and so on.
     fn add_once(&mut self, mut case: Case) -> String {
-        let is_same = |known: &&Case| {
-            known.input == case.input
-                && known.answer == case.answer
-                && known.options.scale == case.options.scale
-        };
-        if let Some(same) = self.cases.iter().find(is_same) {
+        let same_files =
+            self.by_files.entry((case.input.clone(), case.answer.clone())).or_default();
+        let mut known = same_files.iter().map(|&position| &self.cases[position]);
+        if let Some(same) = known.find(|known| known.options.scale == case.options.scale) {
             return same.name.clone();
         }
+        same_files.push(self.cases.len());
+
         let plain_name = case.name.clone();
-        let mut suffix = 1;
-        while self.cases.iter().any(|known| known.name == case.name) {
-            suffix += 1;
+        let suffix = self.name_uses.entry(plain_name.clone()).or_insert(1);
+        while !self.names.insert(case.name.clone()) {
+            *suffix += 1;
             case.name = format!("{plain_name}~{suffix}");
         }
         let name = case.name.clone();

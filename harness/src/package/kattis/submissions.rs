@@ -112,7 +112,7 @@ impl<'a> Submission<'a> {
 
     /// Loads a submission that is a program, with the main file and the language that it states.
     fn program(&self, package: &mut Package, languages: &Languages) -> Option<Source> {
-        let mut source = package.optional_program(self.path, languages)?;
+        let mut source = package.optional_solution(self.path, languages)?;
         if let Some(main_file) = self.setting("entrypoint") {
             // The sort is stable, so this only moves the main file to the front.
             source.files.sort_by_key(|file| !file.ends_with(&main_file));

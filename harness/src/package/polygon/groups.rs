@@ -3,6 +3,8 @@
 //! Each `<test>` may have `points` and name a `group`. A group may also be declared by a `<group>`
 //! element, which says how its tests add up and which other groups it depends on.
 
+use std::collections::HashMap;
+
 use roxmltree::Node;
 
 use super::find_all;
@@ -12,7 +14,6 @@ use crate::scoring::{Grading, Group, Member, Worth};
 /// A case, with what its `<test>` element says about scoring.
 struct Test<'a> {
     case_name: &'a str,
-    group: Option<&'a str>,
     points: f64,
 }
 
@@ -27,27 +28,27 @@ pub fn grading(testset: Node, cases: &[Case]) -> Option<Grading> {
 
     // The declared groups come first. The tests that name no group form one with no name.
     let mut names: Vec<_> = declarations.iter().map(|group| group.attribute("name")).collect();
-    for element in &test_elements {
+    let mut declared = HashMap::new();
+    for declaration in &declarations {
+        declared.entry(declaration.attribute("name")).or_insert(declaration);
+    }
+    let mut tests = HashMap::<_, Vec<Test>>::new();
+    for (position, element) in test_elements.iter().enumerate() {
         let name = element.attribute("group");
-        if !names.contains(&name) {
+        if !declared.contains_key(&name) && !tests.contains_key(&name) {
             names.push(name);
         }
-    }
-
-    let mut tests = Vec::new();
-    for (case, element) in cases.iter().zip(&test_elements) {
-        tests.push(Test {
-            case_name: &case.name,
-            group: element.attribute("group"),
-            points: points(element).unwrap_or(0.0),
-        });
+        let own_tests = tests.entry(name).or_default();
+        if let Some(case) = cases.get(position) {
+            own_tests.push(Test { case_name: &case.name, points: points(element).unwrap_or(0.0) });
+        }
     }
 
     let mut members = Vec::new();
     for name in names {
-        let own_tests: Vec<&Test> = tests.iter().filter(|test| test.group == name).collect();
-        let declaration = declarations.iter().find(|group| group.attribute("name") == name);
-        members.push(Member::Group(group(name.unwrap_or_default(), &own_tests, declaration)));
+        let own_tests = tests.get(&name).map_or(&[][..], Vec::as_slice);
+        let declaration = declared.get(&name).copied();
+        members.push(Member::Group(group(name.unwrap_or_default(), own_tests, declaration)));
     }
     Some(Grading { root: Group::of("", members), has_points: true })
 }
@@ -59,7 +60,7 @@ pub fn points(element: &Node) -> Option<f64> {
 }
 
 /// Makes one group of its `tests` and its `<group>` element, if it has one.
-fn group(name: &str, tests: &[&Test], declaration: Option<&Node>) -> Group {
+fn group(name: &str, tests: &[Test], declaration: Option<&Node>) -> Group {
     let points_of_tests: f64 = tests.iter().map(|test| test.points).sum();
     let total = declaration.and_then(points).unwrap_or(points_of_tests);
     let policy = declaration.and_then(|element| element.attribute("points-policy"));
@@ -71,7 +72,7 @@ fn group(name: &str, tests: &[&Test], declaration: Option<&Node>) -> Group {
         // Each test counts by itself, but only the group has points.
         Group::shared(name, total, case_names.collect())
     } else {
-        let member = |test: &&Test| Member::Case(test.case_name.into(), Worth::points(test.points));
+        let member = |test: &Test| Member::Case(test.case_name.into(), Worth::points(test.points));
         Group::of(name, tests.iter().map(member))
     };
     if let Some(&element) = declaration {

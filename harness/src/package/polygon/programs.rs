@@ -89,7 +89,7 @@ fn read_solutions(package: &mut Package, xml: &ProblemXml, languages: &Languages
             package.unverified.push(reason);
             continue;
         };
-        if let Some(source) = package.optional_program(&path, languages) {
+        if let Some(source) = package.optional_solution(&path, languages) {
             let source = with_declared_type(source, element, languages);
             package.add_example(source, tag, vec![rule]);
         }
