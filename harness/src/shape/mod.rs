@@ -11,6 +11,7 @@
 //! The generator and the validator are separate interpreters, so each is a test of the other.
 //! Both keep their variables and running totals in a `Scope`.
 
+mod array_values;
 mod ast;
 mod bisect;
 mod decimal;

@@ -8,6 +8,7 @@
 //! Those start as wide as their bounds, and `narrow` shrinks them to what explains the input.
 
 use super::Shape;
+use super::array_values::ArrayValues;
 use super::ast::{ArrayVariables, Block, Number, SumConstraint};
 use super::bisect::least_where;
 use super::decimal::Decimal;
@@ -32,7 +33,7 @@ pub struct Scope<'a> {
 
 #[derive(Clone)]
 enum Elements {
-    Known(Vec<i64>),
+    Known(ArrayValues),
     /// The array is hidden, so all that is known is that each element lies within this.
     Hidden(Interval),
 }
@@ -134,7 +135,7 @@ impl<'a> Scope<'a> {
     pub fn bind_string(&mut self, letters: Option<VariableId>, word: &str) {
         if let Some(variable) = letters {
             let codes = word.chars().map(|letter| letter as i64).collect();
-            self.arrays[variable] = Some(Elements::Known(codes));
+            self.arrays[variable] = Some(Elements::Known(ArrayValues::new(codes)));
             // No expression reads this value. Setting it adds the term of `sum count(s, "#")`.
             self.set(variable, Interval::exactly(0));
         }
@@ -160,7 +161,7 @@ impl<'a> Scope<'a> {
     /// Empties a named array, before its elements are bound.
     pub fn start_array(&mut self, variables: Option<ArrayVariables>) {
         if let Some(variables) = variables {
-            self.arrays[variables.elements] = Some(Elements::Known(Vec::new()));
+            self.arrays[variables.elements] = Some(Elements::Known(ArrayValues::default()));
         }
     }
 
@@ -168,8 +169,10 @@ impl<'a> Scope<'a> {
     pub fn replace_latest(&mut self, element: &Number, values: &[i64]) {
         for &variable in &element.variables {
             if let Some(Elements::Known(elements)) = &mut self.arrays[variable] {
-                elements.truncate(elements.len() - values.len());
-                elements.extend(values);
+                elements.truncate(elements.elements().len() - values.len());
+                for &value in values {
+                    elements.push(value);
+                }
             }
         }
     }
@@ -186,7 +189,7 @@ impl<'a> Scope<'a> {
     /// Returns the known elements of an array.
     fn elements(&self, array: VariableId) -> &[i64] {
         match &self.arrays[array] {
-            Some(Elements::Known(elements)) => elements,
+            Some(Elements::Known(known)) => known.elements(),
             Some(Elements::Hidden(_)) | None => &[],
         }
     }
@@ -314,8 +317,7 @@ impl VariableValues for Scope<'_> {
         if let Some(Elements::Known(elements)) = &self.arrays[array]
             && let Some(value) = value.exact()
         {
-            let matching = elements.iter().filter(|&&element| i128::from(element) == value);
-            return Interval::exactly(matching.count() as u64);
+            return Interval::exactly(elements.count(value));
         }
         Interval { low: 0, high: i64::MAX.into() }
     }

@@ -4,6 +4,7 @@
 //! validator tries something that may fail, it holds its position, and lines are kept so that it
 //! can go back.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
 /// How far an input has been read. A later position compares as greater.
@@ -19,7 +20,7 @@ pub struct InputPosition {
 pub struct InputReader<R> {
     input: R,
     /// The lines that may still be needed.
-    buffer: Vec<String>,
+    buffer: VecDeque<String>,
     /// How many lines came before those in the buffer.
     dropped_lines: usize,
     /// The current position. It may be set back to one that was held until now.
@@ -35,7 +36,7 @@ impl<R: BufRead> InputReader<R> {
     pub fn new(input: R) -> Self {
         Self {
             input,
-            buffer: Vec::new(),
+            buffer: VecDeque::new(),
             dropped_lines: 0,
             position: InputPosition::default(),
             held_positions: 0,
@@ -72,7 +73,7 @@ impl<R: BufRead> InputReader<R> {
         match self.input.read_until(b'\n', &mut line) {
             Ok(0) => false,
             Ok(_) => {
-                self.buffer.push(String::from_utf8_lossy(&line).into_owned());
+                self.buffer.push_back(String::from_utf8_lossy(&line).into_owned());
                 true
             }
             Err(error) => {
