@@ -37,6 +37,9 @@ pub struct Recipe<'a> {
     /// The flag that sets the stack's size. It is kept apart from `compile` because it has no
     /// bearing on a precompiled header.
     stack_flag: Option<String>,
+    /// The flags with which the compiler finds the source's own files. They are kept apart from
+    /// `compile` because a folder that is named there becomes readable in the sandbox.
+    flags_for_own_files: Vec<String>,
     /// The contents of the source's files and then, if it is built from copies, of its companions.
     pub contents: Vec<Vec<u8>>,
     /// What the family links the source against.
@@ -76,6 +79,7 @@ impl<'a> Recipe<'a> {
             key: Digest::unique(),
             time_limit: time_limit(language, spec.profile),
             stack_flag: stack_flag(language, &compile, &toolchain),
+            flags_for_own_files: family::of(language).linker.flags_for_own_files(&request),
             entry_point: entry_point(&request, &modules, caller.as_ref()),
             toolchain,
             compile,
@@ -206,6 +210,7 @@ impl<'a> Recipe<'a> {
         }
         let mut template = self.compile.clone();
         template.extend_from_slice(self.stack_flag.as_slice());
+        template.extend_from_slice(&self.flags_for_own_files);
         template.extend_from_slice(&self.source.language.track);
         self.placeholders(folder).expand(&template, root, &[])
     }

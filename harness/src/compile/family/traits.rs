@@ -28,6 +28,11 @@ pub trait Linker {
         Ok(None)
     }
 
+    /// The flags that the sources need only so that the compiler finds the sources' own files.
+    fn flags_for_own_files(&self, _request: &SourceRequest) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The word that hands `flag` to the linker, if `compiler` is known to have a way.
     fn pass_to_linker(&self, _compiler: &str, _flag: String) -> Option<String> {
         None

@@ -53,6 +53,25 @@ pub fn find(
     }
 }
 
+/// Whether the source `file` with this `text` may include itself, by the name that the compiler has
+/// for it. That is `__FILE__` in the source, and `__BASE_FILE__` in a header that it includes.
+pub fn may_include_itself(file: &Path, text: &[u8]) -> bool {
+    if may_include_through(text, "__FILE__") || may_include_through(text, "__BASE_FILE__") {
+        return true;
+    }
+    includes(text).any(|include| {
+        let Include::Quoted(name) = include else { return false };
+        let header = read_whole(&file.parent().unwrap_or(file).join(name));
+        header.is_ok_and(|text| may_include_through(&text, "__BASE_FILE__"))
+    })
+}
+
+/// Whether a text mentions the macro `name`, and has an `#include` that takes its file from a macro.
+fn may_include_through(text: &[u8], name: &str) -> bool {
+    memchr::memmem::find(text, name.as_bytes()).is_some()
+        && includes(text).any(|include| matches!(include, Include::ByMacro))
+}
+
 fn is_source(file: &Path) -> bool {
     file.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|known| own == *known))
 }

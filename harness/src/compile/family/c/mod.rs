@@ -53,6 +53,16 @@ impl Linker for C {
         Ok(None)
     }
 
+    /// `__FILE__` is the source's path from the root, where the compiler runs. An `#include` looks
+    /// for that path beside the source, so it has to be told to look in the root too.
+    fn flags_for_own_files(&self, request: &SourceRequest) -> Vec<String> {
+        let mut files = request.source.files.iter().zip(request.sources);
+        if files.any(|(file, text)| headers::may_include_itself(file, text)) {
+            return vec!["-iquote.".into()];
+        }
+        Vec::new()
+    }
+
     fn pass_to_linker(&self, compiler: &str, flag: String) -> Option<String> {
         let is_known = ["gcc", "g++", "clang"].iter().any(|name| compiler.contains(name));
         is_known.then_some(flag)
