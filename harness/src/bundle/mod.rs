@@ -54,15 +54,17 @@ enum LibraryStyle {
 /// A bundle that may yet turn out not to compile.
 pub struct Draft {
     pub content: Vec<u8>,
-    /// Whether the bundler has already compiled this content, and the compiler read no other file.
+    /// Whether the content is known to need no other file, so that it can be printed unbuilt.
     pub is_confirmed: bool,
     /// What to suggest to the user if the draft does not compile.
     pub advice: Option<String>,
+    /// What the user should know about the draft, unless it turns out not to compile.
+    pub warnings: Vec<String>,
 }
 
 impl From<Vec<u8>> for Draft {
     fn from(content: Vec<u8>) -> Self {
-        Self { content, is_confirmed: false, advice: None }
+        Self { content, is_confirmed: false, advice: None, warnings: Vec::new() }
     }
 }
 

@@ -68,7 +68,7 @@ fn run_once(builder: &Builder, recipe: &Recipe, output: &Path, flags: &[OsString
 }
 
 /// What a confined compiler may read: the source, what its command names, and its libraries.
-fn readable_in_sandbox(builder: &Builder, recipe: &Recipe) -> Vec<PathBuf> {
+pub(super) fn readable_in_sandbox(builder: &Builder, recipe: &Recipe) -> Vec<PathBuf> {
     let source = recipe.source;
     let mentions =
         Mentions::in_command(&builder.root, &recipe.compile, &recipe.toolchain, source.folder());

@@ -110,6 +110,10 @@ fn place_in_original(place: &Place, bundle: &Path, original: &Path) -> Option<Pl
     let original_text = read_clean(original).ok()?;
     let mut line = place.line_number()?;
     if bundle_text != original_text {
+        // After a `#line`, the compiler's numbers are no longer those of the bundle's lines.
+        if memchr::memmem::find(&bundle_text, b"#line ").is_some() {
+            return None;
+        }
         let wanted = bundle_text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?;
         // A second copy in the bundle may be a library's, and the error may be in that one.
         only_line_with(&bundle_text, wanted)?;

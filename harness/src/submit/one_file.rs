@@ -16,6 +16,7 @@ use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
 use crate::message::{At, Diagnostic, path_text};
 use crate::settings::{Language, OnlineJudge};
 use crate::source::Source;
+use crate::sys;
 use crate::workspace::Problem;
 
 /// A solution as one file, and what building that file showed.
@@ -58,10 +59,14 @@ impl OneFileBuilder<'_> {
     /// Makes the file for the judge's set-up. If that fails, it tries again with a more lenient one,
     /// so that a wrong guess about the judge leads only to a warning.
     pub fn make(&self) -> Result<OneFile> {
-        let file = match self.make_for(&self.language.setup) {
-            Ok(file) => file,
-            Err(error) => return self.retry_without_inlining_libraries(&error),
-        };
+        match self.make_for(&self.language.setup) {
+            Ok(file) => self.drop_guesses_if_rejected(file),
+            Err(error) => self.retry_without_inlining_libraries(&error),
+        }
+    }
+
+    /// Returns `file` as it is, unless it does not compile and a guess may be the cause.
+    fn drop_guesses_if_rejected(&self, file: OneFile) -> Result<OneFile> {
         if file.complaint.is_some()
             && let Some(certain_setup) = &self.language.certain_setup
         {
@@ -73,11 +78,12 @@ impl OneFileBuilder<'_> {
     /// Makes the file again after bundling failed with `error`. The cause may be a published library
     /// that could not be inlined, so this time such libraries are left for the judge to provide.
     fn retry_without_inlining_libraries(&self, error: &Error) -> Result<OneFile> {
-        let lenient_setup = match &self.language.certain_setup {
-            Some(certain_setup) => certain_setup.clone(),
-            None => JudgeSetup { is_lenient: true, ..self.language.setup.clone() },
-        };
-        let mut file = self.make_for(&lenient_setup)?;
+        let setup = &self.language.setup;
+        let certain_setup = self.language.certain_setup.as_ref().unwrap_or(setup);
+        // Even guessed flags stay, since the error may be that the bundle is wrong under them.
+        let lenient_setup =
+            JudgeSetup { is_lenient: true, flags: setup.flags.clone(), ..certain_setup.clone() };
+        let mut file = self.drop_guesses_if_rejected(self.make_for(&lenient_setup)?)?;
         let missing = Diagnostic::from(error);
         if self.judge.uncertain {
             file.warnings.push(format!("{}; the judge has to have it", missing.summary()));
@@ -133,9 +139,10 @@ impl OneFileBuilder<'_> {
         };
         let (content, draft) = bundle::draft(self.builder, self.solution, setup, &compile_trial)?;
         // A solution that has no draft stands alone as it is.
-        let draft = draft.unwrap_or(Draft { content, is_confirmed: true, advice: None });
+        let draft = draft.unwrap_or(Draft { is_confirmed: true, ..content.into() });
 
         let mut file = self.unbuilt_file(draft.content, setup);
+        file.warnings = draft.warnings;
         if draft.is_confirmed && self.purpose == Purpose::Print {
             return Ok(file);
         }
@@ -148,6 +155,7 @@ impl OneFileBuilder<'_> {
             Built::Rejected(complaint) => {
                 file.complaint = Some(complaint);
                 file.advice = draft.advice;
+                file.warnings.clear();
             }
         }
         Ok(file)
@@ -220,8 +228,13 @@ impl OneFile {
         Some(format!("the file is too large: it has {size}, and {} takes {limit}", judge.name))
     }
 
-    /// Whether `path` is part of a library that the judge offers, or of the problem's grader.
+    /// Whether `path` is part of the compiler, of a library that the judge offers, or of the
+    /// problem's grader.
     fn judge_has(&self, path: &Path) -> bool {
+        // Clang names its library's headers by way of its own folder, as in `/usr/bin/../lib`.
+        if path.is_absolute() && path.canonicalize().is_ok_and(|real| sys::is_system_file(&real)) {
+            return true;
+        }
         let is_in_library = path.iter().any(|part| self.setup.has(&part.to_string_lossy(), false));
         let grader = self.source.grader.as_ref();
         is_in_library || grader.is_some_and(|grader| path.starts_with(&grader.folder))

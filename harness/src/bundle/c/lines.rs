@@ -2,9 +2,12 @@
 //!
 //! It works on bytes, because a source need not be UTF-8, and has to be copied unchanged.
 
-/// The longest delimiter that C++ allows in a raw string: the `x` of `R"x(...)x"`.
-const LONGEST_RAW_DELIMITER: usize = 16;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+use std::ops::RangeInclusive;
+
+use super::tokens::{self, Kind};
+
+/// The directives that read another file.
+const INCLUDING_DIRECTIVES: [&str; 3] = ["include", "include_next", "import"];
 
 /// One logical line. It continues past a line break that follows a backslash, or that is within a
 /// `/* */` comment or a raw string.
@@ -21,159 +24,163 @@ pub struct Line<'a> {
 impl Line<'_> {
     /// The name and the argument of the directive on this line, such as `include` and `<vector>`.
     pub fn directive(&self) -> Option<(&str, &str)> {
-        let code = str::from_utf8(&self.code).ok()?;
-        let after_hash = code.strip_prefix('#')?.trim_start();
-        let name_end = after_hash.find(|c: char| !c.is_ascii_alphabetic() && c != '_');
-        let (name, argument) = after_hash.split_at(name_end.unwrap_or(after_hash.len()));
-        Some((name, argument.trim()))
+        directive(&self.code)
     }
 
-    /// Whether the line is `#pragma once`.
+    /// The name and the argument of the directive on this line, if it is one that reads a file.
+    pub fn include(&self) -> Option<(&str, &str)> {
+        self.directive().filter(|(name, _)| is_including(name))
+    }
+
+    /// Whether the line is `#include __FILE__`.
+    pub fn includes_own_file(&self) -> bool {
+        matches!(self.include(), Some((_, "__FILE__")))
+    }
+
+    /// Whether the line is `#pragma once`, in either of its spellings.
     pub fn is_pragma_once(&self) -> bool {
-        self.directive() == Some(("pragma", "once"))
+        self.directive() == Some(("pragma", "once")) || self.code == b"_Pragma(\"once\")"
+    }
+
+    /// Whether the line's code has this name, outside its literals.
+    pub fn mentions(&self, name: &str) -> bool {
+        tokens::words(&self.code).any(|word| word == name.as_bytes())
+    }
+
+    /// The numbers of the lines in the file that make up this one.
+    pub fn numbers(&self) -> RangeInclusive<usize> {
+        self.number..=self.number + tokens::line_breaks(self.text.trim_ascii_end())
     }
 }
 
+/// The name and the argument of the directive that a line's `code` is, if it is one. The argument
+/// ends before any byte that is not UTF-8.
+pub fn directive(code: &[u8]) -> Option<(&str, &str)> {
+    let after_hash = code.strip_prefix(b"#").or(code.strip_prefix(b"%:"))?;
+    let after_hash = after_hash.utf8_chunks().next()?.valid().trim_start();
+    let name_end = after_hash.find(|c: char| !c.is_ascii_alphabetic() && c != '_');
+    let (name, argument) = after_hash.split_at(name_end.unwrap_or(after_hash.len()));
+    Some((name, argument.trim()))
+}
+
+/// Whether the directive of this name reads another file.
+pub fn is_including(directive: &str) -> bool {
+    INCLUDING_DIRECTIVES.contains(&directive)
+}
+
 /// Splits a file into its logical lines, whose `text`s together are exactly the file.
-pub fn split(mut content: &[u8]) -> Vec<Line<'_>> {
+pub fn split(content: &[u8]) -> Vec<Line<'_>> {
+    let mut reader = Reader::new(content);
     let mut lines = Vec::new();
     let mut number = 1;
-    while !content.is_empty() {
-        let line = first_line(content, number);
-        content = &content[line.text.len()..];
-        number += memchr::memchr_iter(b'\n', line.text).count();
-        lines.push(line);
+    let mut start = 0;
+    while start < content.len() {
+        let (code, end) = reader.read_line();
+        let text = &content[start..end];
+        lines.push(Line { number, text, code });
+        number += tokens::line_breaks(text);
+        start = end;
     }
     lines
 }
 
-/// Reads the logical line at the start of `content`, and gives it this `number`.
-fn first_line(content: &[u8], number: usize) -> Line<'_> {
-    let mut rest = content.strip_prefix(BYTE_ORDER_MARK).unwrap_or(content);
-    let mut code = Vec::new();
-    while !rest.is_empty() && !rest.starts_with(b"\n") {
-        let (kind, length) = first_piece(rest, &code);
-        match kind {
-            Piece::Code => code.extend(&rest[..length]),
-            Piece::Blank if code.last().is_some_and(|&last| last != b' ') => code.push(b' '),
-            Piece::Blank | Piece::Continuation => {}
+/// Whether `text` ends in a backslash that would join the next line to its last one.
+pub fn ends_in_splice(text: &[u8]) -> bool {
+    let Some(backslash) = memchr::memrchr(b'\\', text) else { return false };
+    splice_length(&text[backslash..]) == Some(text.len() - backslash)
+}
+
+/// The length of the line splice that `text` starts with, if it starts with one. Compilers allow
+/// spaces between the backslash and the line break.
+fn splice_length(text: &[u8]) -> Option<usize> {
+    let after_backslash = text.strip_prefix(b"\\")?;
+    let spaces = after_backslash.iter().take_while(|byte| b" \t".contains(byte)).count();
+    match after_backslash[spaces..] {
+        [b'\r', b'\n', ..] => Some(spaces + 3),
+        [b'\r' | b'\n', ..] => Some(spaces + 2),
+        _ => None,
+    }
+}
+
+/// Reads a file's tokens. A splice may stand anywhere, even within the `*/` of a comment, so the
+/// splices are removed first, as a compiler does.
+struct Reader<'a> {
+    content: &'a [u8],
+    /// The content without its splices.
+    joined: Vec<u8>,
+    /// The offset in `content` of each byte of `joined`.
+    offsets: Vec<usize>,
+    /// How much of `joined` has been read.
+    position: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(content: &'a [u8]) -> Self {
+        let mut offsets = Vec::with_capacity(content.len());
+        let mut offset = 0;
+        while offset < content.len() {
+            if let Some(length) = splice_length(&content[offset..]) {
+                offset += length;
+            } else {
+                offsets.push(offset);
+                offset += 1;
+            }
         }
-        rest = &rest[length..];
+        let joined = offsets.iter().map(|&offset| content[offset]).collect();
+        Self { content, joined, offsets, position: 0 }
     }
-    code.pop_if(|last| *last == b' ');
-    let after_line = rest.strip_prefix(b"\n").unwrap_or(rest);
-    Line { number, text: &content[..content.len() - after_line.len()], code }
-}
 
-/// The kinds of text that a line consists of.
-enum Piece {
-    /// A whole literal, or any other single byte of code.
-    Code,
-    /// A comment, or one byte of whitespace.
-    Blank,
-    /// A backslash with the line break after it. It joins two lines, and leaves no space.
-    Continuation,
-}
-
-/// The kind and the length of the piece that `text` starts with. `code_before` is the code of the
-/// line up to there.
-fn first_piece(text: &[u8], code_before: &[u8]) -> (Piece, usize) {
-    match text {
-        [b'\\', b'\n', ..] => (Piece::Continuation, 2),
-        [b'\\', b'\r', b'\n', ..] => (Piece::Continuation, 3),
-        [b'/', b'/', ..] => (Piece::Blank, line_comment_length(text)),
-        [b'/', b'*', inside @ ..] => (Piece::Blank, 2 + length_through(inside, b"*/")),
-        [b'R', b'"', ..] if let Some(length) = raw_string_length(text) => (Piece::Code, length),
-        [b'"', ..] => (Piece::Code, literal_length(text)),
-        // Within a number, as in `1'000`, a quote only separates digits.
-        [b'\'', ..] if !ends_in_number(code_before) => (Piece::Code, literal_length(text)),
-        [byte, ..] if byte.is_ascii_whitespace() => (Piece::Blank, 1),
-        _ => (Piece::Code, 1),
-    }
-}
-
-/// The length of `text` up to and including the first `terminator`, or all of it if it has none.
-fn length_through(text: &[u8], terminator: &[u8]) -> usize {
-    match memchr::memmem::find(text, terminator) {
-        Some(start) => start + terminator.len(),
-        None => text.len(),
-    }
-}
-
-/// The length of the `//` comment that `text` starts with. A final backslash continues it.
-fn line_comment_length(text: &[u8]) -> usize {
-    for line_break in memchr::memchr_iter(b'\n', text) {
-        let comment = &text[..line_break];
-        if !comment.ends_with(b"\\") && !comment.ends_with(b"\\\r") {
-            return line_break;
+    /// Reads one logical line. Returns its code, and the offset in the file at which it ends.
+    fn read_line(&mut self) -> (Vec<u8>, usize) {
+        let mut code = Vec::new();
+        let mut end = self.content.len();
+        while let Some((kind, token)) = self.read_token(&code) {
+            match kind {
+                Kind::LineBreak => {
+                    end = self.offsets[self.position - 1] + 1;
+                    break;
+                }
+                Kind::Blank if code.last().is_some_and(|&last| last != b' ') => code.push(b' '),
+                Kind::Blank => {}
+                _ => code.extend(token),
+            }
         }
+        code.pop_if(|last| *last == b' ');
+        (code, end)
     }
-    text.len()
-}
 
-/// The length of the raw string that `text` starts with, or `None` if it starts with none.
-fn raw_string_length(text: &[u8]) -> Option<usize> {
-    let after_quote = text.strip_prefix(b"R\"")?;
-    let delimiter_length =
-        after_quote.iter().take(LONGEST_RAW_DELIMITER + 1).position(|&byte| byte == b'(')?;
-    let delimiter = &after_quote[..delimiter_length];
-    let inside = &after_quote[delimiter_length + 1..];
-    let opening_length = text.len() - inside.len();
-    let terminator = [b")", delimiter, b"\""].concat();
-    Some(opening_length + length_through(inside, &terminator))
-}
-
-/// The length of the string or character literal that `text` starts with. A quote that is never
-/// closed, as in `#error don't`, reaches to the end of its line.
-fn literal_length(text: &[u8]) -> usize {
-    let quote = text[0];
-    let mut length = 1;
-    while length < text.len() {
-        match text[length..] {
-            [b'\n', ..] => break,
-            [b'\\', b'\r', b'\n', ..] => length += 3,
-            [b'\\', ..] => length += 2,
-            [byte, ..] if byte == quote => return length + 1,
-            _ => length += 1,
+    /// Reads the next token of a line that has `code_before` so far.
+    fn read_token(&mut self, code_before: &[u8]) -> Option<(Kind, &[u8])> {
+        let rest = &self.joined[self.position..];
+        let (kind, length) = match header_name_length(rest, code_before) {
+            Some(length) => (Kind::Literal, length),
+            None => tokens::first(rest)?,
+        };
+        // A splice within a raw string is part of the string.
+        let start = self.offsets[self.position];
+        if kind == Kind::RawString
+            && let Some((Kind::RawString, length)) = tokens::first(&self.content[start..])
+        {
+            self.position = self.offsets.partition_point(|&offset| offset < start + length);
+            return Some((kind, &self.content[start..start + length]));
         }
+        self.position += length;
+        Some((kind, &rest[..length]))
     }
-    length.min(text.len())
 }
 
-/// Whether `code` ends in a word that starts with a digit, such as `0xA`, and not in a name.
-fn ends_in_number(code: &[u8]) -> bool {
-    let is_word_byte = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
-    let first_of_word = code.iter().rev().take_while(is_word_byte).last();
-    first_of_word.is_some_and(u8::is_ascii_digit)
-}
-
-/// Whether a header has an include guard: all of its code is within one `#ifndef X`, which starts
-/// with `#define X` and has no `#else`.
-pub fn has_guard(lines: &[Line]) -> bool {
-    let code_lines = lines.iter().filter(|line| !line.code.is_empty() && !line.is_pragma_once());
-    let directives: Vec<_> = code_lines.map(Line::directive).collect();
-    let [Some(("ifndef", tested)), Some(("define", definition)), inside @ .., Some(("endif", _))] =
-        &directives[..]
-    else {
-        return false;
-    };
-    if definition.split_whitespace().next() != Some(tested) {
-        return false;
+/// The length of the `<name>` of an `#include`, if `text` starts with one. Quotes and `//` have no
+/// meaning within it.
+fn header_name_length(text: &[u8], code_before: &[u8]) -> Option<usize> {
+    if !text.starts_with(b"<") {
+        return None;
     }
-    // The last `#endif` has to be the one that ends the first `#ifndef`.
-    let mut depth = 0;
-    for &(name, _) in inside.iter().flatten() {
-        let ends_branch = name == "endif" || name.starts_with("el");
-        if ends_branch && depth == 0 {
-            return false;
-        }
-        if name.starts_with("if") {
-            depth += 1;
-        } else if name == "endif" {
-            depth -= 1;
-        }
+    let (name, argument) = directive(code_before)?;
+    if !is_including(name) || !argument.is_empty() {
+        return None;
     }
-    true
+    let closing = memchr::memchr(b'>', &text[..tokens::line_length(text)])?;
+    Some(closing + 1)
 }
 
 #[cfg(test)]
@@ -183,12 +190,14 @@ mod tests {
 
     #[test]
     fn code_loses_its_comments_and_keeps_its_literals() {
-        let directive = "  #define A/*\n*/ 1'0 \\\r\n  + 0xA'B // c \\\n d\r\n";
-        let literals = "f(\"//  \\\"\", u8'\"', R\"x( \n /*)x\");";
-        let text = format!("{directive}{literals}");
+        let directive = "  #def\\ \nine A/*\n*\\\n/ 1'0 \\\r\n  + 0xA'B // c \\\n d\r\n";
+        let include = "#include <a//it's>";
+        let literals = "f(\"//  \\\"\", u8'\"', R\"x( \\\n /*)x\\\n\")x\");";
+        let text = format!("{directive}{include}\r{literals}");
         let code: Vec<_> =
             split(text.as_bytes()).into_iter().map(|line| (line.number, line.code)).collect();
-        assert_eq!(code, [(1, "#define A 1'0 + 0xA'B".into()), (5, literals.into())]);
+        let expected = [(1, "#define A 1'0 + 0xA'B"), (7, include), (8, literals)];
+        assert_eq!(code, expected.map(|(number, code)| (number, code.into())));
     }
 
     proptest! {

@@ -19,7 +19,7 @@ use crate::files::Root;
 use crate::process::Cancel;
 use crate::settings::{FamilyName, Language};
 use crate::source::Source;
-pub use c::precompile;
+pub use c::{precompile, preprocess};
 use traits::{Compile, Editions, InputFinder, Layout, Linker, ShortCuts};
 pub use traits::{EntryPoint, GraderImport, Libraries, Module, Need, Role, SourceRequest};
 

@@ -37,9 +37,8 @@ fn headers_are_found_where_the_compiler_finds_them() {
     assert_eq!(bundled(&workspace, SOLUTION).stdout.matches("int one").count(), 1);
 
     workspace.write(SOLUTION, format!("#define KIT <kit/one.h>\n#include KIT\n{MAIN}"));
-    workspace.write("last/kit/one.h", HEADER).test("").gives("AC");
-    workspace.judge("bundle p").exits(2).says("kit/one.h");
-    workspace.judge("submit p --dry-run").exits(1).says("kit/one.h");
+    bundled(workspace.write("last/kit/one.h", HEADER), SOLUTION);
+    workspace.judge("submit p --dry-run").exits(0);
 }
 
 #[test]

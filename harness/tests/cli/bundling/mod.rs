@@ -1,6 +1,8 @@
 //! Making one file of a solution.
 
 mod c;
+mod c_inlining;
+mod c_witness;
 mod java;
 mod python;
 mod rust;

@@ -2,6 +2,7 @@
 
 mod headers;
 pub mod precompile;
+pub mod preprocess;
 mod stand_in;
 
 use std::path::Path;
