@@ -1,6 +1,7 @@
 //! Making one file of a solution.
 
 mod c;
+mod c_graphs;
 mod c_inlining;
 mod c_witness;
 mod java;
