@@ -216,6 +216,11 @@ pub fn failure(run: &Run, output: Bytes, allowed: &Allowance, signs: &Signs) -> 
             let cause = format!("got only {cpu} of CPU time in {wall}: the machine is too busy");
             Ruling::new(Verdict::JudgeError, cause)
         }
+        Some(Stop::EndlessDialogue) => {
+            let cause = format!("the dialogue was still going on after {}", time(wall));
+            let help = "if the interactor needs that long, raise `helper_time_limit`";
+            Ruling::new(Verdict::TimeLimit, Diagnostic::new(cause).help(help))
+        }
         Some(_) => {
             let cpu = time(cpu);
             let wall = time(wall);

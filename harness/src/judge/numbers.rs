@@ -8,9 +8,9 @@ use crate::process::Exit;
 use crate::scoring::CheckerScore;
 
 /// What testlib's `_pc(n)` prints before its percentage.
-const PARTLY_CORRECT: &str = "partially correct";
+pub const PARTLY_CORRECT: &str = "partially correct";
 /// What testlib's `quitp` prints before its points.
-const POINTS: &str = "points ";
+pub const POINTS: &str = "points ";
 /// The exit code of testlib's `quitp`.
 const POINTS_CODE: i32 = 7;
 /// How many bytes at the start of a file are searched for its score.

@@ -16,7 +16,7 @@ use crate::files::entries;
 use crate::message::Diagnostic;
 use crate::process::{Run, Turn};
 use crate::settings::Protocol;
-use crate::verdict::{self, Ruling, Verdict};
+use crate::verdict::{Ruling, Verdict};
 
 /// How many bytes at the end of a solution's stderr are kept for a report.
 const STDERR_KEPT: usize = 4096;
@@ -101,6 +101,9 @@ impl Attempt<'_> {
             message = message.help(hint);
         }
 
+        let may_be_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
+        let needs_rerun_alone = may_be_slow && execution.may_be_due_to_load(allowed);
+
         let Traces { mut run, output, transcript } =
             Traces::of(execution, referee.settings.protocol);
         run.usage = peak_usage;
@@ -123,8 +126,6 @@ impl Attempt<'_> {
             evidence.mismatch = mismatch;
         }
 
-        let may_be_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
-        let needs_rerun_alone = may_be_slow && verdict::may_be_due_to_load(&run, allowed);
         Ok(Outcome {
             verdict,
             message,

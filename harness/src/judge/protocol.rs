@@ -3,6 +3,8 @@
 
 use std::path::PathBuf;
 
+use super::numbers;
+use crate::process::Approval;
 use crate::settings::Protocol;
 
 /// The files that a checker or an interactor may be told about.
@@ -21,6 +23,15 @@ pub fn accepting_code(protocol: Protocol) -> i32 {
         Protocol::Testlib | Protocol::Cms | Protocol::Score => 0,
         Protocol::Kattis => 42,
     }
+}
+
+/// The ways in which an interactor may end without having rejected the solution.
+pub fn approval(protocol: Protocol) -> Approval {
+    let signs_of_score = match protocol {
+        Protocol::Testlib => vec![numbers::POINTS.into(), numbers::PARTLY_CORRECT.into()],
+        Protocol::Kattis | Protocol::Cms | Protocol::Score => Vec::new(),
+    };
+    Approval { code: accepting_code(protocol), signs_of_score }
 }
 
 /// Whether the output's path is among a helper's arguments. If it is not, a checker gets the output

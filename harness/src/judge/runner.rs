@@ -15,10 +15,11 @@ use crate::case::CaseOptions;
 use crate::compile::{Builder, Program, usable_from};
 use crate::files::{Listing, open_written};
 use crate::message::At;
-use crate::process::{self, Dialogue, Job, Limits, Run, Stop, Streams, Turn};
+use crate::process::{self, Dialogue, DialogueJob, Job, Limits, Run, Stop, Streams, Turn};
 use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::Way;
 use crate::units::Bytes;
+use crate::verdict::{self, Allowance};
 
 /// The helpers' working folder, within the scratch folder. The copies that they read lie beside it.
 const FEEDBACK: &str = "helper/feedback";
@@ -78,6 +79,18 @@ impl Execution {
         }
     }
 
+    /// Whether other programs running beside it may be all that made the solution too slow.
+    pub fn may_be_due_to_load(&self, allowed: &Allowance) -> bool {
+        match self {
+            Self::Dialogue(ran) if ran.dialogue.solution.stopped == Some(Stop::EndlessDialogue) => {
+                // Two programs that hardly computed at all were asleep, and not kept waiting.
+                let Dialogue { solution, interactor, .. } = &ran.dialogue;
+                (solution.usage.cpu + interactor.usage.cpu) * 10 > solution.usage.wall
+            }
+            _ => verdict::may_be_due_to_load(self.run(), allowed),
+        }
+    }
+
     /// Whether the solution was stopped for idling before it had written anything or begun to read.
     pub fn may_not_have_started(&self) -> bool {
         let written = match self {
@@ -109,6 +122,10 @@ impl<'a> Runner<'a> {
     /// wrote down for itself stays.
     pub fn start_next_pass(&mut self, input: File) {
         self.later_input = Some(input);
+    }
+
+    pub fn is_first_pass(&self) -> bool {
+        self.later_input.is_none()
     }
 
     /// The input of the current pass.
@@ -182,14 +199,16 @@ impl<'a> Runner<'a> {
     ) -> Result<DialogueRun> {
         let protocol = self.settings.protocol;
         let files = self.call_files(self.input(), Data::EMPTY)?;
-        let interactor_limits = Limits::for_interactor(self.settings.helper_time_limit, &limits);
+        let helper_time = self.settings.helper_time_limit;
+        let interactor_limits = Limits::for_interactor(helper_time, &limits);
         let folder = prepare_folder(&self.scratch, self.case.options)?;
-        let dialogue = self.builder.executor.converse(
-            self.solution_job(solution, &folder, limits),
-            self.helper_job(interactor, &files, interactor_limits),
-            protocol::accepting_code(protocol),
-            self.scratch.path(DIALOGUE).into(),
-        )?;
+        let dialogue = self.builder.executor.converse(DialogueJob {
+            solution: self.solution_job(solution, &folder, limits),
+            interactor: self.helper_job(interactor, &files, interactor_limits),
+            approval: protocol::approval(protocol),
+            longest: Limits::longest_dialogue(helper_time, &limits),
+            transcript_file: self.scratch.path(DIALOGUE).into(),
+        })?;
 
         let run = dialogue.interactor.clone();
         let interactor = HelperRun::read(protocol, interactor, run, None, &files.feedback);

@@ -17,7 +17,7 @@ use super::relay::{Listener, Relay};
 use super::running::{RunningProgram, SAMPLE_PERIOD, Sleep};
 use super::system::{Process, Waiter};
 use super::transcript::{Speaker, Transcript};
-use super::{Dialogue, DialogueJob, Exit, Run, Stop, WaitFor};
+use super::{Approval, Dialogue, DialogueJob, Run, Stop, WaitFor};
 use crate::units::Bytes;
 
 /// How often to look at the two sides while an input is waiting to be closed.
@@ -32,10 +32,10 @@ pub fn run(waiter: &Waiter, job: &DialogueJob) -> io::Result<Dialogue> {
     let mut dialogue = RunningDialogue::start(job)?;
     loop {
         if dialogue.wait(waiter)? == WakeReason::Unknown {
-            dialogue.handle_ends(job.accepting_code)?;
+            dialogue.handle_ends(&job.approval)?;
         }
         dialogue.move_bytes();
-        dialogue.enforce_limits(job.solution.limits.file_size);
+        dialogue.enforce_limits(job);
         if let Some(solution) = dialogue.solution.finished_run()
             && let Some(interactor) = dialogue.interactor.finished_run()
         {
@@ -68,6 +68,7 @@ struct RunningDialogue {
     to_solution: Relay,
     to_interactor: Relay,
     transcript: Transcript,
+    started_at: Instant,
     /// See [`Dialogue::interactor_first`].
     interactor_first: bool,
     /// True once the interactor's input has been closed because the solution had ended.
@@ -95,6 +96,7 @@ impl RunningDialogue {
             to_solution,
             to_interactor,
             transcript: Transcript::new(LogFile::at(Some(&job.transcript_file))),
+            started_at: Instant::now(),
             interactor_first: false,
             has_announced_end: false,
             left_unread: Bytes(0),
@@ -137,7 +139,7 @@ impl RunningDialogue {
     ///
     /// The order matters: we ask whether a side is blocked before we ask whether it has ended. A
     /// side that was blocked and has not ended has no more to write, and is not halfway to dying.
-    fn handle_ends(&mut self, accepting_code: i32) -> io::Result<()> {
+    fn handle_ends(&mut self, approval: &Approval) -> io::Result<()> {
         let may_announce_end = self.may_announce_end();
         let solution_closed_stdout =
             self.to_interactor.awaits_closing() && !self.solution.is_runnable_now();
@@ -145,7 +147,7 @@ impl RunningDialogue {
             self.to_solution.awaits_closing() && !self.interactor.is_runnable_now();
 
         if self.interactor.poll()? {
-            self.handle_end_of_interactor(accepting_code);
+            self.handle_end_of_interactor(approval);
         }
         if self.solution.poll()? {
             self.left_unread = self.to_solution.unread();
@@ -177,12 +179,12 @@ impl RunningDialogue {
     }
 
     /// Notes whether the interactor was first, and stops the solution if it has been rejected.
-    fn handle_end_of_interactor(&mut self, accepting_code: i32) {
+    fn handle_end_of_interactor(&mut self, approval: &Approval) {
         let was_solution_stopped =
             self.solution.finished_run().is_some_and(|run| run.stopped.is_some());
         self.interactor_first = !self.has_announced_end && !was_solution_stopped;
         if let Some(run) = self.interactor.finished_run()
-            && run.exit != Exit::Code(accepting_code)
+            && !approval.may_be_given_by(run)
         {
             self.solution.stop(Stop::RejectedByInteractor);
         }
@@ -203,8 +205,8 @@ impl RunningDialogue {
         }
     }
 
-    fn enforce_limits(&mut self, output_limit: Bytes) {
-        if self.to_interactor.total_read >= output_limit {
+    fn enforce_limits(&mut self, job: &DialogueJob) {
+        if self.to_interactor.total_read >= job.solution.limits.file_size {
             self.solution.stop(Stop::Output);
         }
 
@@ -217,6 +219,9 @@ impl RunningDialogue {
             }
             if sampled_interactor {
                 self.interactor.enforce_limits(sleep);
+            }
+            if self.started_at.elapsed() > job.longest {
+                self.solution.stop(Stop::EndlessDialogue);
             }
         }
 

@@ -10,7 +10,6 @@
 //! Waiters are served in the order in which they came, so a busy request cannot starve another.
 
 use std::collections::VecDeque;
-use std::ffi::OsString;
 use std::num::NonZeroU16;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -144,15 +143,8 @@ impl Executor {
     ///
     /// If the interactor ends first with anything but `accepting_code`, the solution is stopped.
     /// All that they say is written to the file `transcript`.
-    pub fn converse(
-        &self,
-        solution: Job,
-        interactor: Job,
-        accepting_code: i32,
-        transcript: OsString,
-    ) -> Result<Dialogue> {
+    pub fn converse(&self, job: DialogueJob) -> Result<Dialogue> {
         let _slot = self.take_slot()?;
-        let job = DialogueJob { solution, interactor, accepting_code, transcript_file: transcript };
         system::converse(job, &self.cancel)
     }
 

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use super::{Exit, Limits, Run};
 
 /// One run of a program, before it has started.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,10 +42,28 @@ impl Job {
 pub struct DialogueJob {
     pub solution: Job,
     pub interactor: Job,
-    /// If the interactor ends first with any other exit code, the solution is stopped.
-    pub accepting_code: i32,
+    /// If the interactor ends first in any other way, the solution is stopped.
+    pub approval: Approval,
+    /// The solution is stopped after this much time on the clock, however lively the dialogue is.
+    pub longest: Duration,
     /// The file that gets all that the two programs write.
     pub transcript_file: OsString,
+}
+
+/// The ways in which an interactor ends if it may have no objection to the solution.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Approval {
+    pub code: i32,
+    /// Words on stderr that may give a partial score, which can come with any exit code.
+    pub signs_of_score: Vec<String>,
+}
+
+impl Approval {
+    pub(super) fn may_be_given_by(&self, interactor: &Run) -> bool {
+        let has =
+            |sign: &String| memchr::memmem::find(&interactor.stderr, sign.as_bytes()).is_some();
+        interactor.exit == Exit::Code(self.code) || self.signs_of_score.iter().any(has)
+    }
 }
 
 /// The files that a program in the sandbox can reach. A folder stands for all that is in it.

@@ -81,8 +81,21 @@ impl Limits {
         Self { file_size: output + Bytes(1), ..Self::for_helper(time) }
     }
 
-    /// Makes the limits for an interactor, which must outlast a solution that keeps it waiting.
+    /// Makes the limits for an interactor, which must outlast a solution that keeps it waiting, and
+    /// one that keeps it busy.
     pub fn for_interactor(time: Duration, solution: &Self) -> Self {
-        Self { wall: time + solution.wall, ..Self::for_helper(time) }
+        let wall = time + solution.wall;
+        Self { wall, cpu: Self::longest_dialogue(time, solution) + wall, ..Self::for_helper(time) }
+    }
+
+    /// How long a dialogue may last on the clock, given the interactor's time. That is generous,
+    /// since each of a million exchanges has to wait for the other side to wake up.
+    pub fn longest_dialogue(time: Duration, solution: &Self) -> Duration {
+        solution.longest_wait().max(time * 2)
+    }
+
+    /// The time after which a program is stopped even if it has been waiting for a core.
+    pub fn longest_wait(&self) -> Duration {
+        self.wall * 10
     }
 }

@@ -45,8 +45,7 @@ pub use cancel::{CANCEL_LATENCY, Cancel, Cancelled};
 pub use engine::{Engine, Executor};
 pub use exit::{Crash, Exit};
 pub use interrupt::{Interrupt, OnInterrupt};
-use job::DialogueJob;
-pub use job::{Access, Job, Streams};
+pub use job::{Access, Approval, DialogueJob, Job, Streams};
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use run::{Dialogue, Run, Stop, Turn, Usage};
 pub use system::{

@@ -102,6 +102,8 @@ pub enum Stop {
     Output,
     /// The program was ready to run for far longer than its wall limit, but hardly got a core.
     Starved,
+    /// The program's dialogue was still going on when its time on the clock was up.
+    EndlessDialogue,
     /// The other side of a dialogue had already decided the result.
     RejectedByInteractor,
     /// The kernel killed the program, because the whole machine was out of memory.

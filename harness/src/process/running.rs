@@ -13,9 +13,6 @@ pub const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
 /// The time between two samples of a compiler or a fork server. Adding up the memory of their many
 /// processes at the usual rate would take half a core.
 const SLOW_SAMPLE_PERIOD: Duration = Duration::from_millis(250);
-/// After this many times its wall limit, a program is stopped even if it was waiting for a core,
-/// or keeps a dialogue barely alive.
-const GIVE_UP_FACTOR: u32 = 10;
 
 /// A program that has been started, and all that has been measured of it so far.
 pub struct RunningProgram {
@@ -36,7 +33,6 @@ pub struct RunningProgram {
     peak_stack: Bytes,
 
     progress: Progress,
-    total_idle: Duration,
 
     stopped: Option<Stop>,
     was_reading: bool,
@@ -85,7 +81,6 @@ impl RunningProgram {
             peak_resident: Bytes(0),
             peak_stack: Bytes(0),
             progress: Progress::new(started_at, Duration::ZERO),
-            total_idle: Duration::ZERO,
             stopped: None,
             was_reading: false,
         })
@@ -130,7 +125,6 @@ impl RunningProgram {
     pub fn enforce_limits(&mut self, sleep: Sleep) {
         if !self.latest_sample.is_runnable && sleep == Sleep::CountsAsIdle {
             self.progress.idle_after += self.time_off_core;
-            self.total_idle += self.time_off_core;
         }
         if let Some(reason) = self.reason_to_stop() {
             self.stop(reason);
@@ -166,13 +160,13 @@ impl RunningProgram {
         let sample = &self.latest_sample;
         let cpu_since_progress = sample.cpu.saturating_sub(self.progress.cpu_before);
         let counted_wall = cpu_since_progress + self.progress.idle_after;
-        let longest_wait = limits.wall * GIVE_UP_FACTOR;
+        let longest_wait = limits.longest_wait();
 
         if sample.resident > limits.memory {
             Some(Stop::Memory)
         } else if sample.cpu > limits.cpu {
             Some(Stop::Cpu)
-        } else if counted_wall > limits.wall || self.total_idle > longest_wait {
+        } else if counted_wall > limits.wall {
             Some(Stop::Wall)
         } else if self.progress.at.elapsed() > longest_wait {
             Some(Stop::Starved)

@@ -156,3 +156,42 @@ fn with_no_checker_the_log_is_compared_with_the_answer() {
         .gives("AC WA")
         .says("the interactor's log");
 }
+
+#[test]
+fn a_dialogue_that_never_ends_is_stopped_by_the_clock() {
+    let asks_for_ever = "fn main() { loop { println!(\"?\"); std::io::stdin().lines().next(); } }";
+    let sleeps = "std::thread::sleep(std::time::Duration::from_millis(3));";
+    let computes =
+        "let start = std::time::Instant::now(); while start.elapsed().as_millis() < 3 {}";
+    std::thread::scope(|scope| {
+        for pause in [sleeps, computes] {
+            scope.spawn(move || {
+                let replies = format!(
+                    "fn main() {{ for _ in std::io::stdin().lines() {{ {pause} println!(\"1\"); }} }}"
+                );
+                let workspace = Workspace::new();
+                workspace
+                    .write("solutions/p.rs", asks_for_ever)
+                    .write("problems/p/interactor.rs", replies)
+                    .write("problems/p/1.in", "1\n")
+                    .settings("p", "time_limit = 1\nhelper_time_limit = 2");
+                workspace.test("-j 1").gives("TLE").says("the dialogue was still going on");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_solution_that_has_partial_points_runs_to_its_end() {
+    for (words, code) in [("points 0.5 slow", 7), ("partially correct (50)", 50)] {
+        let interactor =
+            format!("fn main() {{ eprintln!({words:?}); std::process::exit({code}) }}");
+        let workspace = Workspace::new();
+        workspace.write("problems/p/interactor.rs", interactor).write("problems/p/1.in", "1\n");
+        // The end of its input shows the solution that the interactor has gone.
+        for (ending, verdict) in [("", "PC"), ("panic!()", "RE")] {
+            workspace.write("solutions/p.rs", crate::support::programs::rust(ending));
+            workspace.test("").gives(verdict);
+        }
+    }
+}
