@@ -23,12 +23,10 @@ def names_in(code: CodeType) -> set[str]:
     return set(code.co_names).union(*inner)
 
 
-def serve(source: str) -> CodeType:
+def serve(source: str, names: set[str]) -> None:
     """Forks a copy for each request. Only a copy returns, ready to run the program."""
-    with open(source, "rb") as file:
-        code = compile(file.read(), source, "exec", dont_inherit=True)
     folder = os.path.dirname(os.path.realpath(source))
-    for name in names_in(code).intersection(COMMON.split()):
+    for name in names.intersection(COMMON.split()):
         __import__(name)
     own_modules = {name.partition(".")[0] for name in os.listdir(folder)} - {"__main__"}
     if own_modules.intersection(sys.modules):
@@ -54,7 +52,7 @@ def serve(source: str) -> CodeType:
             working_folder, *arguments = map(os.fsdecode, request.split(b"\0"))
             os.chdir(working_folder)
             sys.argv = [source, *arguments]
-            return code
+            return
         status = os.waitpid(copy, 0)[1]
         try:
             os.killpg(copy, 9)
@@ -63,10 +61,11 @@ def serve(source: str) -> CodeType:
         control.send(status.to_bytes(4, "little"))
 
 
-def run(program: CodeType) -> None:
+def run(program: CodeType, may_have_callbacks: bool) -> None:
     """Runs the program in this copy, and ends the copy as the interpreter would."""
     main = sys.modules["__main__"] = type(sys)("__main__")
     main.__file__ = sys.argv[0]
+    modules_before = len(sys.modules)
     code = 0
     try:
         exec(program, vars(main))  # noqa: S102
@@ -78,8 +77,9 @@ def run(program: CodeType) -> None:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     # The interpreter's own shutdown takes longer than most runs. It can be skipped only if it
-    # would run none of the program's code, and write out none of its files.
-    if has_finalizers():
+    # would run none of the program's code, and write out none of its files. A module that the
+    # server lacks may have work of its own to do then, as `ctypes` has.
+    if len(sys.modules) != modules_before or may_have_callbacks or has_finalizers():
         sys.exit(code)
     flush()
     os._exit(code & 0xFF)
@@ -102,4 +102,8 @@ def flush() -> None:
 
 # This keeps the functions above alive once the program has taken the name `__main__`.
 server = sys.modules["__main__"]
-run(serve(sys.argv[1]))
+with open(sys.argv[1], "rb") as source_file:
+    compiled = compile(source_file.read(), sys.argv[1], "exec", dont_inherit=True)
+used_names = names_in(compiled)
+serve(sys.argv[1], used_names)
+run(compiled, may_have_callbacks="weakref" in used_names)

@@ -5,9 +5,12 @@
 //! result. So the quick way's result is used only if it is of a kind that the quick way cannot have
 //! brought about, and any other is worked out again the plain way.
 
+use serde::{Deserialize, Serialize};
+
 /// How a piece of work is done.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Way {
+    #[default]
     Quick,
     Plain,
 }

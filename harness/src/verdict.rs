@@ -276,11 +276,12 @@ pub fn may_be_due_to_load(run: &Run, allowed: &Allowance) -> bool {
     }
 }
 
-/// Whether a more efficient build of the same program might have fared otherwise: the run exceeded
+/// Whether another build of the same program might have fared otherwise: the run exceeded
 /// or came near its limit on time or memory, or ran out of stack.
 pub fn depends_on_efficiency(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
-    /// A figure above this share of its limit is one that the user will act on.
-    const NEAR: f64 = 0.75;
+    /// A figure above this share of its limit is one that the user will act on, and one that
+    /// another build could take past the limit.
+    const NEAR: f64 = 0.5;
     let has_failed_to_allocate = !run.succeeded() && signs.end_with(run, &signs.memory_signs);
     run.usage.cpu > allowed.time.mul_f64(NEAR)
         || run.usage.memory.0 as f64 > allowed.memory.0 as f64 * NEAR

@@ -1,5 +1,6 @@
 //! Serves one request's builds, from the cache where it can.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use super::record::{Attempt, Record};
 use super::{BuildSpec, Linking, Program, Recipe, Toolchain, family, paths, source_map};
 use crate::cache::{self, Cache, Digest, Slot, Tracked};
 use crate::files::Root;
-use crate::message::{At, Diagnostic, Place, fault, path_text};
+use crate::message::{At, Diagnostic, Place, fault, fault_at, path_text};
 use crate::process::{Cancel, Engine, Executor};
 use crate::settings::Language;
 use crate::shortcut::{self, Way};
@@ -42,6 +43,8 @@ pub struct Builder {
     toolchains: OnceEach<Digest, Toolchain>,
     /// The builds that are under way, by their source and their key.
     builds: Merged<(PathBuf, Digest), Outcome>,
+    /// The plain builds that have been needed so far, by the id of the quick build.
+    plain_builds: OnceEach<Digest, Program>,
     /// The inputs of each source that was asked for, whether or not it could be built.
     inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
     /// The sources that may have more inputs than were found.
@@ -67,6 +70,7 @@ impl Builder {
             root: root.clone(),
             toolchains: OnceEach::default(),
             builds: Merged::default(),
+            plain_builds: OnceEach::default(),
             inputs: Mutex::default(),
             untraceable: Mutex::default(),
         })
@@ -99,13 +103,40 @@ impl Builder {
     /// Builds one of a problem's own programs, such as its checker. A compile error there is never
     /// a solution's fault, so it is an `Err`.
     pub fn build_helper(&self, source: &Source) -> Result<Program> {
-        match self.build(source, &BuildSpec::helper())? {
+        self.build_or_fail(source, &BuildSpec::helper())
+    }
+
+    /// Builds a source that has to compile.
+    pub fn build_or_fail(&self, source: &Source, spec: &BuildSpec) -> Result<Program> {
+        match self.build(source, spec)? {
             Built::Ready(program) => Ok(*program),
             Built::Rejected(complaint) => {
                 let place = self.place_of_error(source, &complaint);
                 Err(does_not_compile(source, &complaint).pointing_to(place).into())
             }
         }
+    }
+
+    /// The build of a program to run for this way: the program itself, or else a build of the same
+    /// source with no short cut. That is an error if the source has been saved since.
+    pub fn build_for<'a>(&self, program: &'a Program, way: Way) -> Result<Cow<'a, Program>> {
+        let (Way::Plain, Some(spec)) = (way, &program.plain_spec) else {
+            return Ok(Cow::Borrowed(program));
+        };
+        let plain = self.plain_builds.get(program.id, || {
+            let plain = self.build_or_fail(&program.source, spec)?;
+            if !program.has_same_source_as(&plain) {
+                let cause = "it was saved while it was being run";
+                return Err(fault_at(&program.source.path, cause, "run the command again"));
+            }
+            Ok(plain)
+        })?;
+        Ok(Cow::Owned(Program::clone(&plain)))
+    }
+
+    /// Whether [`Self::build_for`] has already made the plain build of a program.
+    pub fn has_plain_build_of(&self, program: &Program) -> bool {
+        self.plain_builds.has(&program.id)
     }
 
     /// Builds a source with just the linking that `spec` asks for.
@@ -160,8 +191,9 @@ impl Builder {
             self.note_inputs(recipe.source, [record.read.clone()].into());
         }
         match compiled? {
-            Compiled::Accepted { warnings } => {
+            Compiled::Accepted { warnings, way } => {
                 record.warnings = warnings;
+                record.way = way;
                 Ok(Outcome::Recorded(record))
             }
             Compiled::Rejected { complaint } => rejection(recipe, complaint),

@@ -11,10 +11,11 @@ use super::tool::Tool;
 use super::{Builder, Recipe, family};
 use crate::message::{Diagnostic, fault, path_text, text_of};
 use crate::process::{Exit, Run};
+use crate::shortcut::Way;
 
 /// What the compiler made of a source. Its words name the user's files, not their copies.
 pub enum Compiled {
-    Accepted { warnings: String },
+    Accepted { warnings: String, way: Way },
     Rejected { complaint: String },
 }
 
@@ -25,14 +26,14 @@ pub fn run(builder: &Builder, recipe: &Recipe, folder: &Path) -> Result<Compiled
     let root = builder.root.absolute();
     let command = recipe.compile_command(root, folder);
     let Some(compiler) = command.first() else {
-        return Ok(Compiled::Accepted { warnings: String::new() });
+        return Ok(Compiled::Accepted { warnings: String::new(), way: Way::Plain });
     };
 
     let compile = |output: &Path, flags: &[OsString]| run_once(builder, recipe, output, flags);
-    let run = family::of(language).short_cuts.compile(builder, recipe, folder, &compile)?;
+    let (run, way) = family::of(language).short_cuts.compile(builder, recipe, folder, &compile)?;
     let text = with_original_names(&run.stderr, recipe, root, folder);
     if run.succeeded() {
-        return Ok(Compiled::Accepted { warnings: text });
+        return Ok(Compiled::Accepted { warnings: text, way });
     }
 
     builder.cache.check_storage(&run.stderr, folder)?;

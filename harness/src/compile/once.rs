@@ -37,6 +37,12 @@ impl<K: Eq + Hash, T> OnceEach<K, T> {
         let once = self.0.lock().expect("no thread panics").entry(key).or_default().clone();
         once.get(make)
     }
+
+    /// Whether the key's value has been made, without an error.
+    pub fn has(&self, key: &K) -> bool {
+        let all = self.0.lock().expect("no thread panics");
+        all.get(key).is_some_and(|once| matches!(once.0.get(), Some(Ok(_))))
+    }
 }
 
 impl<K, T> Default for OnceEach<K, T> {

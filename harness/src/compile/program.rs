@@ -11,7 +11,7 @@ use anyhow::{Context, Error, Result};
 use super::command::{PROGRAM, Placeholders};
 use super::record::Record;
 use super::source_map::SourceMap;
-use super::{BuildSpec, Builder, Recipe, Target, family};
+use super::{BuildSpec, Builder, Linking, Recipe, Target, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::{Diagnostic, fault, path_text};
 use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
@@ -33,7 +33,8 @@ pub struct Program {
     pub source: Source,
     /// What the compiler printed.
     pub warnings: String,
-    /// All that the program was made from or may read, besides its source.
+    /// All that the program was made from or may read, besides its source. The last part is what it
+    /// may read as it runs.
     pub inputs: Arc<[Tracked]>,
     /// The absolute path of the folder that holds what was built.
     pub folder: PathBuf,
@@ -41,8 +42,9 @@ pub struct Program {
     pub included: Vec<PathBuf>,
     /// Set once the program has sat idle twice in a row, so that it is no accident of one launch.
     pub is_known_to_idle: Arc<AtomicBool>,
-    /// How to build the program as a judge would, if it may have been built incrementally.
-    pub from_scratch: Option<BuildSpec>,
+    pub linking: Linking,
+    /// How to build the program with no short cut, if its build took one.
+    pub(super) plain_spec: Option<BuildSpec>,
     /// Only a helper can have a fork server, since a forked run is not measured.
     fork_server: Option<Arc<ForkServer>>,
     /// The hash of the source's contents.
@@ -74,15 +76,14 @@ impl Program {
         };
         // The key covers the libraries already.
         if let Some(libraries) = &recipe.libraries {
-            inputs.push(libraries.files.clone());
+            inputs.insert(0, libraries.files.clone());
         }
         let fork_server = match recipe.spec.target {
             Target::Helper => fork_server_for(language),
             Target::Local | Target::Judge(_) => None,
         };
-        let may_be_incremental = family::of(language).short_cuts.may_be_incremental(recipe);
-        let from_scratch =
-            may_be_incremental.then(|| BuildSpec { is_from_scratch: true, ..recipe.spec.clone() });
+        let took_short_cut = record.way == Way::Quick || recipe.linking == Linking::QuickStart;
+        let plain_spec = took_short_cut.then(|| recipe.spec.clone().plain());
         Self {
             id,
             source: recipe.source.clone(),
@@ -90,7 +91,8 @@ impl Program {
             inputs: inputs.into(),
             included: record.included.into_iter().map(Into::into).collect(),
             is_known_to_idle: Arc::default(),
-            from_scratch,
+            linking: recipe.linking,
+            plain_spec,
             fork_server,
             source_digest: Digest::of(&recipe.contents),
             environment: language.environment.clone(),
@@ -109,9 +111,10 @@ impl Program {
         self
     }
 
-    /// Whether [`Way::Quick`] starts the program any faster.
-    pub fn can_fork(&self) -> bool {
-        self.fork_server.as_ref().is_some_and(|server| server.is_usable())
+    /// Whether the program is built or started in another way under [`Way::Quick`].
+    pub fn has_short_cut(&self) -> bool {
+        let can_fork = self.fork_server.as_ref().is_some_and(|server| server.is_usable());
+        can_fork || self.plain_spec.is_some()
     }
 
     /// Runs one of its jobs. The quick way forks it from a warm interpreter, if it has one. Such a
@@ -128,8 +131,15 @@ impl Program {
     }
 
     /// Whether two builds were made from the same files. They were not if one was saved in between.
-    pub fn has_same_source_as(&self, other: &Self) -> bool {
-        self.source_digest == other.source_digest && self.inputs.iter().all(Tracked::is_untouched)
+    pub(super) fn has_same_source_as(&self, other: &Self) -> bool {
+        let of_build = &self.inputs[..self.inputs.len() - 1];
+        self.source_digest == other.source_digest && of_build.iter().all(Tracked::is_untouched)
+    }
+
+    /// Whether two builds gave the same executable, byte for byte.
+    pub fn is_same_executable_as(&self, other: &Self) -> bool {
+        let executable = |program: &Self| std::fs::read(program.folder.join(PROGRAM)).ok();
+        executable(self).is_some_and(|own| Some(own) == executable(other))
     }
 
     /// What the language's runtime prints when a program crashes or runs out of memory.

@@ -17,6 +17,7 @@ use crate::cache::Digest;
 use crate::files::{Root, read_whole};
 use crate::message::At;
 use crate::settings::Language;
+use crate::shortcut::Way;
 use crate::source::Source;
 use crate::sys::{SYSTEM, Stamp};
 
@@ -34,6 +35,8 @@ pub struct Recipe<'a> {
     pub toolchain: Arc<Toolchain>,
     /// The compile command. It has its placeholders, and lacks the flags that track dependencies.
     pub compile: Vec<String>,
+    /// How `compile` links the program, which may be the usual way whatever the spec asks for.
+    pub linking: Linking,
     /// The flag that sets the stack's size. It is kept apart from `compile` because it has no
     /// bearing on a precompiled header.
     stack_flag: Option<String>,
@@ -69,8 +72,12 @@ impl<'a> Recipe<'a> {
         let Additions { modules, caller, beside_grader } =
             add_modules_and_grader(&request, &mut compile)?;
         // Libraries are built for ordinary linking.
-        if spec.linking == Linking::QuickStart && !compile.is_empty() && libraries.is_none() {
+        let mut linking = Linking::Usual;
+        let can_start_quickly =
+            !language.quick_start.is_empty() && !compile.is_empty() && libraries.is_none();
+        if spec.linking == Linking::QuickStart && can_start_quickly {
             compile.extend_from_slice(&language.quick_start);
+            linking = Linking::QuickStart;
         }
 
         let mut recipe = Self {
@@ -83,6 +90,7 @@ impl<'a> Recipe<'a> {
             entry_point: entry_point(&request, &modules, caller.as_ref()),
             toolchain,
             compile,
+            linking,
             contents,
             libraries,
             modules,
@@ -105,7 +113,7 @@ impl<'a> Recipe<'a> {
             .map(|module| (module.name.as_os_str(), &module.content, module.role))
             .collect();
         Digest::of(&(
-            (&self.compile, &self.stack_flag, self.spec.is_from_scratch),
+            (&self.compile, &self.stack_flag, self.spec.way),
             &language.track,
             (language.self_contained, &language.reads, &language.library_extensions),
             language.family,
@@ -126,6 +134,7 @@ impl<'a> Recipe<'a> {
     pub fn follows_each_edit(&self) -> bool {
         matches!(self.spec.target, Target::Local)
             && self.spec.profile == Profile::Optimised
+            && self.spec.way == Way::Quick
             && !self.source.language.is_confined
     }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::command::DEPFILE;
 use super::{Builder, Recipe, depfile, inputs, paths};
 use crate::cache::Tracked;
+use crate::shortcut::Way;
 use crate::sys::Stamp;
 
 /// A run of the compiler that has ended.
@@ -33,6 +34,8 @@ pub struct Record {
     /// The files that the build wrote.
     made: Tracked,
     pub warnings: String,
+    /// Whether the compiler reused earlier work.
+    pub way: Way,
     /// The variables that the compiler listed as read, each with the value that it had.
     pub environment: Vec<(String, Option<OsString>)>,
     /// Whether nothing else can have gone into the build. Only a complete record is stored.
@@ -40,7 +43,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Finds what an attempt has read and made. The warnings are left for the caller to fill in.
+    /// Finds what an attempt has read and made. The caller fills in the warnings and the way.
     pub fn take(builder: &Builder, recipe: &Recipe, attempt: &Attempt) -> Self {
         let listed = depfile::read(&builder.root, &attempt.folder.join(DEPFILE));
         let listed_files = listed.as_ref().map(|listed| listed.files.as_slice());
@@ -65,6 +68,7 @@ impl Record {
             read_at_run: inputs.of_run.into_iter().map(Into::into).collect(),
             made: Tracked::take(files_made_in(&attempt.folder)),
             warnings: String::new(),
+            way: Way::Plain,
             environment,
             is_complete: !inputs.is_incomplete && recipe.is_unchanged_since(&attempt.started),
         }

@@ -1,5 +1,6 @@
 //! Says how a source is to be built: for which target, with which profile, and how linked.
 
+use crate::shortcut::Way;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
 
@@ -9,9 +10,9 @@ pub struct BuildSpec {
     pub target: Target,
     pub profile: Profile,
     pub linking: Linking,
-    /// Whether an incremental build is ruled out. Such a build is optimised too, but some programs
-    /// run a little slower for it.
-    pub is_from_scratch: bool,
+    /// Whether the compiler may reuse earlier work, as an incremental build and a precompiled
+    /// header do.
+    pub way: Way,
 }
 
 /// Where the program is meant to run.
@@ -93,12 +94,17 @@ impl BuildSpec {
 
     /// The build of one of a problem's own programs.
     pub fn helper() -> Self {
-        Self { target: Target::Helper, ..Self::default() }.started_often()
+        Self { target: Target::Helper, ..Self::default() }
     }
 
     /// The build that an online judge would make.
     pub fn judge(setup: JudgeSetup) -> Self {
         Self { target: Target::Judge(setup), ..Self::default() }
+    }
+
+    /// The same build, with no short cut.
+    pub fn plain(self) -> Self {
+        Self { way: Way::Plain, linking: Linking::Usual, ..self }
     }
 
     /// Links for a quick start where that is allowed: sanitizers need the usual linking, and a

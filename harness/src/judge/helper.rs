@@ -37,8 +37,9 @@ impl<'a> HelperCall<'a> {
             copy_folder(files, &folder)?;
         }
         let stdin = self.input.map(|input| input.private_copy(&builder.cache)).transpose()?;
-        let job = self.program.job(&folder, self.arguments, self.limits);
+        let program = builder.build_for(self.program, self.way)?;
+        let job = program.job(&folder, self.arguments, self.limits);
         let streams = Streams { stdin: stdin.as_ref(), stdout: self.output };
-        self.program.run(job, streams, &builder.executor, self.way)
+        program.run(job, streams, &builder.executor, self.way)
     }
 }

@@ -35,7 +35,6 @@ mod numbers;
 mod open;
 mod outcome;
 mod passes;
-mod plain_builds;
 mod protocol;
 mod ranking;
 mod referee;

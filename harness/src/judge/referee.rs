@@ -10,20 +10,19 @@ use anyhow::Result;
 use super::checking::Checking;
 use super::decide::OutputUse;
 use super::passes::Attempt;
-use super::plain_builds::PlainBuilds;
 use super::runner::{BatchRun, Runner};
 use super::sanity_check::CheckerSanityCheck;
 use super::{CaseData, Data, OpenProblem, Outcome, Session};
 use crate::cache::{Digest, Fingerprint};
 use crate::case::Case;
 use crate::compare::Rules;
-use crate::compile::{Builder, Program};
+use crate::compile::{Builder, Linking, Program};
 use crate::files::text;
 use crate::message::{fault, fault_at, path_text};
 use crate::process::{Limits, Run};
 use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::{self, Way};
-use crate::verdict::{self, Allowance, Ruling};
+use crate::verdict::{self, Allowance, Ruling, Verdict};
 
 /// A problem's way of deciding, with its checkers and its interactor built.
 #[derive(Clone)]
@@ -37,7 +36,6 @@ pub struct Referee<'a> {
     pub(super) sanity_check: Option<Arc<CheckerSanityCheck<'a>>>,
     /// How checkers and brute forces are started.
     way: Way,
-    plain_builds: Arc<PlainBuilds>,
 }
 
 /// What came of asking a trusted program, such as a brute force, for the answer to an input.
@@ -71,15 +69,7 @@ impl<'a> Referee<'a> {
             None => None,
         };
         let sanity_check = CheckerSanityCheck::for_problem(problem).map(Arc::new);
-        Ok(Self {
-            settings,
-            builder,
-            checkers,
-            interactor,
-            sanity_check,
-            way: Way::Plain,
-            plain_builds: Arc::default(),
-        })
+        Ok(Self { settings, builder, checkers, interactor, sanity_check, way: Way::Plain })
     }
 
     /// A digest of all that a verdict depends on, apart from the solution and the case.
@@ -137,21 +127,39 @@ impl<'a> Referee<'a> {
         case: CaseData,
         allowed: &Allowance,
     ) -> Result<Outcome> {
-        let judge = |way| match way {
-            Way::Quick => self.judge_once(solution, case, allowed),
-            Way::Plain => {
-                let plain = self.plain_builds.build(self.builder, solution)?;
-                self.judge_once(plain.as_deref().unwrap_or(solution), case, allowed)
-            }
+        let judge = |way| {
+            let build = self.builder.build_for(solution, way)?;
+            self.judge_once(&build, case, allowed)
         };
-        // An incremental build can be several times slower or larger than a plain one.
         let is_trusted = |outcome: &Result<Outcome>| match outcome {
-            Ok(outcome) => !verdict::depends_on_efficiency(&outcome.run, allowed, solution.signs()),
+            Ok(outcome) => self.holds_for_plain_build(outcome, solution, allowed),
             Err(_) => true,
         };
-        let is_incremental = solution.from_scratch.is_some();
-        let first = Way::quick_if(is_incremental && !self.plain_builds.has(solution));
-        shortcut::attempt(first, judge, is_trusted)
+        // Once there is a plain build, it is used at once, or a slow solution would run twice on
+        // every case.
+        let is_quick = solution.has_short_cut() && !self.builder.has_plain_build_of(solution);
+        shortcut::attempt(Way::quick_if(is_quick), judge, is_trusted)
+    }
+
+    /// Whether the outcome of a build that took a short cut can be reported as it is.
+    fn holds_for_plain_build(
+        &self,
+        outcome: &Outcome,
+        quick: &Program,
+        allowed: &Allowance,
+    ) -> bool {
+        let plain = || self.builder.build_for(quick, Way::Plain);
+        // A quick build can be several times slower or larger than a plain one, or a little faster.
+        if verdict::depends_on_efficiency(&outcome.run, allowed, quick.signs()) {
+            return plain().is_ok_and(|plain| plain.is_same_executable_as(quick));
+        }
+        // Static linking lets a program's own names take the place of the C library's. If the
+        // source has been saved meanwhile, the failure is worth more to the user than an error.
+        let has_failed = !outcome.verdict.is_valid() && outcome.verdict != Verdict::Unchecked;
+        if has_failed && quick.linking == Linking::QuickStart {
+            return plain().is_err();
+        }
+        true
     }
 
     fn judge_once(
@@ -187,6 +195,7 @@ impl<'a> Referee<'a> {
         time: Duration,
     ) -> Result<AnswerRun> {
         let limits = Limits::for_data_maker(time, self.settings.output_limit);
+        let program = &*self.builder.build_for(program, self.way)?;
         let runner = self.runner(case)?;
         let BatchRun { mut run, output, written, .. } = runner.batch(program, limits)?;
         if !run.succeeded() || written > self.settings.output_limit {

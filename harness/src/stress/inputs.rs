@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use super::Guess;
 use crate::cache::Digest;
-use crate::compile::{Builder, Program};
+use crate::compile::{BuildSpec, Builder, Program};
 use crate::event::StressGoal;
 use crate::files::text;
 use crate::judge::{Data, HelperCall};
@@ -76,7 +76,8 @@ impl<'a> Inputs<'a> {
             inputs.shape = Some(Shape::parse(snippet)?);
         }
         if let Some(source) = problem.helper(HelperRole::Generator)? {
-            inputs.generator = Some(builder.build_helper(&source)?);
+            inputs.generator =
+                Some(builder.build_or_fail(&source, &BuildSpec::helper().started_often())?);
         }
         if inputs.shape.is_none() && inputs.generator.is_none() {
             let guess = Guess::of(problem)?;
@@ -108,7 +109,7 @@ impl<'a> Inputs<'a> {
         let length = size.length.min(size.cap).clamp(1, LONGEST);
         let args = [short_seed.to_string(), length.to_string()];
         let run = |way| self.run_generator(generator, &args, way);
-        shortcut::attempt(Way::quick_if(generator.can_fork()), run, Result::is_ok)
+        shortcut::attempt(Way::quick_if(generator.has_short_cut()), run, Result::is_ok)
     }
 
     /// Runs the generator once, and returns what it printed.

@@ -64,9 +64,11 @@ pub fn stress(
     let solution = problem.only_solution()?;
     let subject = Subject::new(&problem, &solution.path);
 
-    // An incremental build can be slower than a judge's, so it is of no use for measuring.
-    let is_from_scratch = request.goal == StressGoal::CheckLimits;
-    let spec = BuildSpec { is_from_scratch, ..BuildSpec::local(request.profile) }.started_often();
+    let spec = match request.goal {
+        StressGoal::FindFailure => BuildSpec::local(request.profile).started_often(),
+        // Every figure is reported, so none may come from a short cut.
+        StressGoal::CheckLimits => BuildSpec::local(request.profile).plain(),
+    };
     let Some(program) = session.build_solution(&subject, solution, &spec)? else {
         send_verdict(events, CaseResult::new(&subject, Verdict::CompileError, ""));
         return Ok(Status::Failed);

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Request;
 use super::inputs::Inputs;
 use crate::case::CaseOptions;
-use crate::compile::Program;
+use crate::compile::{BuildSpec, Program};
 use crate::event::StressGoal;
 use crate::judge::{AnswerRun, CaseData, Data, OpenProblem, Outcome, Referee, Session, Validators};
 use crate::message::{Diagnostic, clip, text_of};
@@ -28,7 +28,7 @@ pub struct Tester<'a> {
     solution: Program,
     brute: Option<Program>,
     referee: Referee<'a>,
-    /// The same referee, but it forks the checkers and the brute force where it can.
+    /// The same referee, but it starts the checkers and the brute force quickly where it can.
     quick_referee: Referee<'a>,
     validators: Validators<'a>,
     options: &'a CaseOptions,
@@ -72,7 +72,8 @@ impl<'a> Tester<'a> {
         } else if let Some(reference) = reference
             && !referee.is_interactive()
         {
-            brute = Some(session.builder.build_helper(&reference)?);
+            let spec = BuildSpec::helper().started_often();
+            brute = Some(session.builder.build_or_fail(&reference, &spec)?);
         }
         Ok(Self {
             session,
@@ -89,14 +90,14 @@ impl<'a> Tester<'a> {
 
     /// Judges the solution on one input. `Err` is never the solution's fault.
     pub fn run(&self, text: &[u8]) -> Result<InputResult> {
-        let can_fork = self.referee.programs().chain(&self.brute).any(Program::can_fork);
+        let is_quick = self.referee.programs().chain(&self.brute).any(Program::has_short_cut);
         let run = |way| match way {
             Way::Quick => self.run_with(&self.quick_referee, text),
             Way::Plain => self.run_with(&self.referee, text),
         };
-        // A forked helper may behave unlike a fresh one, so it must not be what fails a solution.
+        // A forked or static helper may behave unlike a plain one, so it must not fail a solution.
         let has_passed = |result: &Result<_>| matches!(result, Ok(InputResult::Passed(_)));
-        shortcut::attempt(Way::quick_if(can_fork), run, has_passed)
+        shortcut::attempt(Way::quick_if(is_quick), run, has_passed)
     }
 
     fn run_with(&self, referee: &Referee, text: &[u8]) -> Result<InputResult> {

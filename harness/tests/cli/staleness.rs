@@ -3,7 +3,7 @@
 //! Each program prints a number from each of its inputs, and the answer is made to match before
 //! every edit. So an edit that the cache misses leaves an `AC` that a clean run does not give.
 
-use crate::support::{Workspace, lacks};
+use crate::support::{Workspace, lacks, seeds};
 
 /// Where a number can come from: files that each hold it in place of `@`, of which the first that
 /// exists counts; or else a variable.
@@ -15,9 +15,7 @@ enum Knob {
 use Knob::*;
 
 fn holds_under_random_edits(mut workspace: Workspace, knobs: &[Knob]) {
-    let mut rng = fastrand::Rng::with_seed(
-        std::env::var("JUDGE_SEED").map_or(1, |seed| seed.parse().unwrap()),
-    );
+    let mut rng = seeds::rng();
     for knob in knobs {
         match knob {
             Files(paths, text) => {

@@ -15,6 +15,7 @@ use crate::compile::{BuildSpec, Builder, JudgeSetup, Recipe};
 use crate::files::Root;
 use crate::process::Run;
 use crate::settings::Language;
+use crate::shortcut::Way;
 use crate::source::Source;
 
 /// Completes a compile command with what the program is linked against.
@@ -78,19 +79,15 @@ pub trait InputFinder {
 /// Makes a build or a start quicker, without changing its result. See [`crate::shortcut`].
 pub trait ShortCuts {
     /// Builds into `folder` by calling `compile`, with any flags that only make that faster.
+    /// Returns the compiler's run, and whether it had such flags.
     fn compile(
         &self,
         _builder: &Builder,
         _recipe: &Recipe,
         folder: &Path,
         compile: Compile,
-    ) -> Result<Run> {
-        compile(folder, &[])
-    }
-
-    /// Whether [`Self::compile`] may reuse the compiler's work on an earlier version of the source.
-    fn may_be_incremental(&self, _recipe: &Recipe) -> bool {
-        false
+    ) -> Result<(Run, Way)> {
+        Ok((compile(folder, &[])?, Way::Plain))
     }
 
     /// All the files that decide which version `tool` is, if they are known. The tool is then asked

@@ -3,6 +3,7 @@
 mod background;
 mod output;
 pub mod programs;
+pub mod seeds;
 mod skipping;
 mod system;
 

@@ -86,13 +86,15 @@ impl ShortCuts for C {
         recipe: &Recipe,
         folder: &Path,
         compile: Compile,
-    ) -> Result<Run> {
+    ) -> Result<(Run, Way)> {
         let header_flag = precompile::search_flag(builder, recipe);
         let build = |way| match way {
-            Way::Quick => compile(folder, header_flag.as_slice()),
-            Way::Plain => compile(folder, &[]),
+            Way::Quick => Ok((compile(folder, header_flag.as_slice())?, way)),
+            Way::Plain => Ok((compile(folder, &[])?, way)),
         };
-        let is_trusted = |run: &Result<Run>| !run.as_ref().is_ok_and(precompile::is_to_blame);
+        let is_trusted = |built: &Result<(Run, Way)>| {
+            !built.as_ref().is_ok_and(|(run, _)| precompile::is_to_blame(run))
+        };
         shortcut::attempt(Way::quick_if(header_flag.is_some()), build, is_trusted)
     }
 }

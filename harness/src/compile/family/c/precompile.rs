@@ -175,16 +175,35 @@ pub fn is_to_blame(run: &Run) -> bool {
     !run.succeeded() && SIGNS.iter().any(|sign| text.contains(sign))
 }
 
-/// Whether a source's first directive includes the header. A `#pragma` or a `#define` before it
-/// could change what the header means.
+/// Whether a source includes the header before it has anything but comments. A `#pragma` or a
+/// `#define` there could change what the header means.
 fn starts_by_including(source: &str, header: &str) -> bool {
-    let Some(directive) = source.lines().map(str::trim).find(|line| line.starts_with('#')) else {
-        return false;
-    };
-    let directive = directive.replace(' ', "");
-    let Some(argument) = directive.strip_prefix("#include") else { return false };
-    // The argument starts with `<` or `"`.
-    argument.get(1..).is_some_and(|name| name.starts_with(header))
+    let Some(code) = after_comments(source.trim_start_matches('\u{feff}')) else { return false };
+    let first_line = code.lines().next().unwrap_or_default().replace([' ', '\t'], "");
+    [format!("#include<{header}>"), format!("#include\"{header}\"")]
+        .iter()
+        .any(|directive| first_line.starts_with(directive))
+}
+
+/// The rest of a source after the comments and blanks at its start. Returns `None` if it is hard to
+/// tell where those end, because a line is continued.
+fn after_comments(source: &str) -> Option<&str> {
+    let mut rest = source.trim_start();
+    loop {
+        let (comment, after) = if let Some(inside) = rest.strip_prefix("//") {
+            inside.split_once(['\n', '\r'])?
+        } else if let Some(inside) = rest.strip_prefix("/*") {
+            inside.split_once("*/")?
+        } else {
+            return Some(rest);
+        };
+        // Only a line that ends in `*\` could close a block comment early.
+        let continuation = if rest.starts_with("//") { "\\" } else { "*\\" };
+        if comment.lines().any(|line| line.trim_end().ends_with(continuation)) {
+            return None;
+        }
+        rest = after.trim_start();
+    }
 }
 
 /// The detached process's `main`. In any other process it returns `None` at once.
@@ -263,4 +282,27 @@ fn run_compiler(root: &Root, argv: Vec<OsString>) -> Result<()> {
     let run = executor.run(job, Streams::default())?;
     ensure!(run.succeeded(), "the compiler failed");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_comments_may_come_before_the_header() {
+        let table = [
+            ("", true),
+            ("\u{feff}// A\r\n/* B\n# C \\\n*/ ", true),
+            ("\u{feff}#define N 1\n", false),
+            ("/* A */ #pragma pack(1)\n", false),
+            ("/*\n#include <all.h>\n*/\n#define N 1\n", false),
+            ("/* A *\\\n/ int n; /**/", false),
+            ("// A \\\n", false),
+            ("_Pragma(\"pack(1)\")\n", false),
+        ];
+        for (top, expected) in table {
+            let source = format!("{top}# include <all.h> // All.\n");
+            assert_eq!(starts_by_including(&source, "all.h"), expected, "{top}");
+        }
+    }
 }

@@ -113,22 +113,17 @@ impl ShortCuts for Rust {
         recipe: &Recipe,
         folder: &Path,
         compile: Compile,
-    ) -> Result<Run> {
-        let build = |way| match way {
-            Way::Quick => incremental::build(builder, recipe, folder, compile),
-            Way::Plain => compile(folder, &[]).map(Some),
+    ) -> Result<(Run, Way)> {
+        let build = |way| -> Result<_> {
+            let run = match way {
+                Way::Quick => incremental::build(builder, recipe, folder, compile)?,
+                Way::Plain => Some(compile(folder, &[])?),
+            };
+            Ok(run.map(|run| (run, way)))
         };
-        let first = Way::quick_if(self.may_be_incremental(recipe));
-        let run = shortcut::attempt(first, build, |run| !matches!(run, Ok(None)))?;
-        Ok(run.expect("the plain way always gives a run"))
-    }
-
-    fn may_be_incremental(&self, recipe: &Recipe) -> bool {
-        recipe.follows_each_edit()
-            && !recipe.spec.is_from_scratch
-            && !recipe.is_copied()
-            && recipe.compile.first().is_some_and(is_rustc)
-            && !recipe.compile.iter().any(|word| word.contains("incremental"))
+        let first = Way::quick_if(may_be_incremental(recipe));
+        let built = shortcut::attempt(first, build, |built| !matches!(built, Ok(None)))?;
+        Ok(built.expect("the plain way always gives a run"))
     }
 
     fn files_behind_version(&self, root: &Root, tool: &Path) -> Option<Vec<PathBuf>> {
@@ -151,6 +146,13 @@ impl Editions for Rust {
     fn describe(&self, setup: &JudgeSetup) -> Option<String> {
         setup.edition.as_ref().map(|year| format!("edition {year}"))
     }
+}
+
+fn may_be_incremental(recipe: &Recipe) -> bool {
+    recipe.follows_each_edit()
+        && !recipe.is_copied()
+        && recipe.compile.first().is_some_and(is_rustc)
+        && !recipe.compile.iter().any(|word| word.contains("incremental"))
 }
 
 /// A table of the user's may hand `.rs` files to another tool, which takes none of rustc's flags.
