@@ -200,8 +200,7 @@ impl<E: Read, G: Read> TextPair<E, G> {
             let is_last_piece = expected_length.max(got_length) < PIECE_LENGTH;
             let are_whole_tokens = is_first_piece && is_last_piece;
 
-            let are_equal = expected == got
-                || (rules.ignore_case && expected.eq_ignore_ascii_case(got))
+            let are_equal = rules.are_equal_pieces(expected, got)
                 || (are_whole_tokens && rules.are_close_numbers(expected, got));
             self.expected.advance(expected_length);
             self.got.advance(got_length);
@@ -214,6 +213,17 @@ impl<E: Read, G: Read> TextPair<E, G> {
 }
 
 impl Rules {
+    /// Whether two whole tokens count as equal.
+    pub fn are_equal_tokens(&self, expected: &[u8], got: &[u8]) -> bool {
+        self.are_equal_pieces(expected, got) || self.are_close_numbers(expected, got)
+    }
+
+    /// Whether two texts are the same, apart from any case that is to be ignored.
+    #[inline]
+    fn are_equal_pieces(&self, expected: &[u8], got: &[u8]) -> bool {
+        expected == got || (self.ignore_case && expected.eq_ignore_ascii_case(got))
+    }
+
     /// Whether there is a tolerance, and two tokens are numbers that are within it.
     #[inline]
     fn are_close_numbers(&self, expected: &[u8], got: &[u8]) -> bool {

@@ -1,5 +1,8 @@
 //! Naming the failing test inside an input.
 
+use fastrand::Rng;
+
+use crate::support::seeds::{pick, rng, rounds};
 use crate::support::{Workspace, lacks, programs};
 
 /// A test is `n`, then `n` lines; its answer is their sum, then each negative one on a line.
@@ -227,4 +230,83 @@ fn a_shape_says_where_the_crashing_test_ends() {
         .judge(report.split("save    judge ").nth(1).unwrap().lines().next().unwrap())
         .exits(0);
     assert_eq!(workspace.read("problems/p/2.in"), "1\n77\n80\n0\n");
+}
+
+/// A test is one line, which the solution prints with `|` as a line's end, and without the final `$`.
+const PRINTS_EACH_LINE: &str = "for line in text.lines().skip(1).take(v[0] as usize) { \
+    print!(\"{}\", line.replace('|', \"\\n\").replace('$', \"\")) }";
+
+/// The ways in which a problem lays out its answer: the most lines of a test, the most tokens on a
+/// line, and what follows each line.
+const LAYOUTS: &[(usize, usize, &str)] =
+    &[(1, 1, "|"), (1, 4, "|"), (3, 1, "|"), (3, 3, "|"), (1, 1, " "), (1, 3, " ")];
+
+type Share = Vec<Vec<u32>>;
+
+/// Gives a test's output one of the usual flaws.
+fn spoil(rng: &mut Rng, share: &mut Share, values: u32) {
+    let line = rng.usize(..share.len());
+    let token = rng.usize(..share[line].len());
+    match rng.u8(..6) {
+        0 => share.clear(),
+        1 => _ = share.remove(line),
+        2 => share.insert(line, vec![rng.u32(..values)]),
+        3 => _ = share[line].remove(token),
+        4 => share[line].push(rng.u32(..values)),
+        _ => share[line][token] = (share[line][token] + 1) % values,
+    }
+}
+
+fn written(share: &Share, line_end: &str) -> String {
+    let line = |tokens: &Vec<u32>| tokens.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+    share.iter().map(|tokens| line(tokens) + line_end).collect()
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine starts programs too slowly for the search's 5 s")]
+fn a_test_that_is_right_is_never_blamed_and_a_lone_flaw_is_saved_with_its_answer() {
+    let mut rng = rng();
+    let workspace = Workspace::new();
+    workspace.write("solutions/p.rs", programs::rust(PRINTS_EACH_LINE));
+    let mut named = 0;
+    for _ in 0..rounds(120) {
+        let (most_lines, most_tokens, line_end) = pick(&mut rng, LAYOUTS);
+        let values = pick(&mut rng, &[2, 10, 1000]);
+        let mut shares = vec![Share::new(); rng.usize(2..8)];
+        for share in &mut shares {
+            for _ in 0..rng.usize(1..=most_lines) {
+                share.push((0..rng.usize(1..=most_tokens)).map(|_| rng.u32(..values)).collect());
+            }
+        }
+        let mut outputs = shares.clone();
+        let flawed = [rng.usize(..shares.len()), rng.usize(..2 * shares.len())];
+        for (index, output) in outputs.iter_mut().enumerate() {
+            if flawed.contains(&index) {
+                spoil(&mut rng, output, values);
+            }
+        }
+        let tests: String =
+            outputs.iter().map(|output| written(output, line_end) + "$\n").collect();
+        let answer: String = shares.iter().map(|share| written(share, line_end)).collect();
+        workspace.case("p/1", format!("{}\n{tests}", shares.len()), answer.replace('|', "\n"));
+
+        let Some(number) = subtest(&workspace) else { continue };
+        named += 1;
+        let share = &shares[number as usize - 1];
+        let context = format!("test {number} of\n{tests}against {answer}");
+        assert_ne!(outputs[number as usize - 1].concat(), share.concat(), "{context}");
+
+        // With two flaws, a neighbour's missing output cannot be told from this test's.
+        if flawed[1] < shares.len() {
+            continue;
+        }
+        workspace.judge("add p --failing-test 1");
+        if let Ok(saved) = std::fs::read_to_string(workspace.path("problems/p/2.out")) {
+            let saved: Vec<u32> = saved.split_whitespace().flat_map(str::parse).collect();
+            assert_eq!(saved, share.concat(), "{context}");
+            workspace.remove("problems/p/2.out");
+        }
+        _ = std::fs::remove_file(workspace.path("problems/p/2.in"));
+    }
+    assert!(named > rounds(120) / 2, "only {named} tests were named");
 }

@@ -2,9 +2,6 @@
 
 use crate::compare::{Comparison, Mode, Rules, compare, is_space};
 
-/// By how many lines an earlier test's output may have shifted a later one's.
-const FARTHEST_SHIFT: usize = 3;
-
 /// What comes before a test's number, in an output that labels its tests.
 const LABELS: [&[u8]; 2] = [b"Case #", b"Case "];
 
@@ -56,16 +53,12 @@ pub fn is_first_lines(answer: &[u8], count: usize, output: &[u8], rules: &Rules)
     matching_start(answer, output, rules).is_some_and(|start| line_count(start) == count)
 }
 
-/// Whether `output` would be right, had it begun a few lines before or after the start of `rest`,
-/// which is an end of `answer`.
-pub fn fits_if_shifted(answer: &[u8], rest: &[u8], output: &[u8], rules: &Rules) -> bool {
-    let start = answer.len() - rest.len();
-    let fits_at = |offset: usize| matching_start(&answer[offset..], output, rules).is_some();
-    (1..=FARTHEST_SHIFT).any(|shift| {
-        let earlier = start - total_length(lines(&answer[..start]).rev().take(shift));
-        let later = start + total_length(lines(rest).take(shift));
-        fits_at(earlier) || fits_at(later)
-    })
+/// The text of `count` lines that are not blank, from the one with index `first` on.
+pub fn line_range(text: &[u8], first: usize, count: usize) -> Option<&[u8]> {
+    let mut filled = lines(text).filter(|line| !is_blank(line)).skip(first).peekable();
+    let start = offset_in(text, filled.peek()?);
+    let last = filled.nth(count.checked_sub(1)?)?;
+    Some(&text[start..offset_in(text, last) + last.len()])
 }
 
 /// The lines at the start of `text` that `output` matches. A blank output matches nothing.
@@ -105,7 +98,7 @@ pub fn even_share<'a>(whole: Share, rest: Share<'a>, got: &[u8]) -> Option<&'a [
 }
 
 /// Compares two texts as tokens, since a test's share has no spacing of its own at either end.
-fn are_equal(expected: &[u8], got: &[u8], rules: &Rules) -> bool {
+pub fn are_equal(expected: &[u8], got: &[u8], rules: &Rules) -> bool {
     let rules = Rules { mode: Mode::Tokens, ..*rules };
     compare(expected, got, &rules, expected.len() as u64).is_ok_and(Comparison::is_equal)
 }
@@ -123,16 +116,21 @@ fn is_blank(text: &[u8]) -> bool {
     tokens(text).next().is_none()
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
 /// The offset just past the line that holds the token with this index.
 fn end_of_line_with_token(text: &[u8], index: usize) -> Option<usize> {
     let token = tokens(text).nth(index)?;
-    let offset = token.as_ptr().addr() - text.as_ptr().addr();
+    let offset = offset_in(text, token);
     match memchr::memchr(b'\n', &text[offset..]) {
         Some(newline) => Some(offset + newline + 1),
         None => Some(text.len()),
     }
+}
+
+/// Where `part`, which is a slice of `text`, starts in it.
+fn offset_in(text: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }

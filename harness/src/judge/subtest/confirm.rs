@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::answer::{self, Share};
+use super::blame::{Blame, Output};
 use super::trials::Trial;
 use super::{Search, Symptom};
 use crate::event::Subtest;
@@ -57,6 +58,9 @@ impl<'a> Search<'a> {
         if is_wrong_in_another_way || self.early_test_needs_earlier_lines(number) {
             return None;
         }
+        if !suspect.has_crashed && !is_right_alone && !self.is_surely_wrong(&suspect)? {
+            return None;
+        }
 
         let expected = printed_alone.or_else(|| self.share_of_answer(&suspect));
         // Where there is no answer, not crashing is all that can be asked.
@@ -94,6 +98,20 @@ impl<'a> Search<'a> {
         let rest_of_answer =
             self.answer.and_then(|answer| answer::after(answer, &before.output, &self.rules));
         Some(Suspect { number, has_crashed, lines, end, got, rest_of_answer })
+    }
+
+    /// Whether the suspect's output is wrong itself, and is not just shifted by another test's.
+    fn is_surely_wrong(&self, suspect: &Suspect) -> Option<bool> {
+        let before = self.trials.prefix(suspect.number - 1)?;
+        let whole = self.trials.whole()?;
+        let after = whole.output.get(before.output.len() + suspect.got.len()..)?;
+        let blame = Blame {
+            number: suspect.number,
+            total: self.input.total,
+            answer: self.answer?,
+            rules: &self.rules,
+        };
+        Some(blame.is_sure(&Output { before: &before.output, own: &suspect.got, after }))
     }
 
     /// Whether one of the first few tests, which pass, prints something else alone, as a query

@@ -73,11 +73,19 @@ impl Search<'_> {
         Some(with_no_tests.output == whole.output)
     }
 
-    /// The first test that is wrong, given the test `showing` the first difference. They need not
+    /// The first test that seems wrong, given the test `showing` the first difference. They need not
     /// be the same, since a test that prints too much or too little shifts what follows.
     fn first_wrong_test(&self, showing: usize) -> Option<usize> {
         let answer = self.answer?;
         let whole = self.trials.whole()?;
+        if answer::tokens(answer).count() == self.input.total {
+            let has_one_right_token_each = |count, output: &[u8]| {
+                let mut pairs = answer::tokens(answer).zip(answer::tokens(output));
+                answer::tokens(output).count() == count
+                    && pairs.all(|(expected, got)| self.rules.are_equal_tokens(expected, got))
+            };
+            return self.first_prefix_not_right(showing, has_one_right_token_each);
+        }
         let answer_lines = answer::line_count(answer);
         if answer_lines == answer::line_count(&whole.output) {
             let starts_answer =
@@ -89,10 +97,7 @@ impl Search<'_> {
                 |count, output: &[u8]| answer::is_first_lines(answer, count, output, &self.rules);
             return self.first_prefix_not_right(showing, has_one_right_line_each);
         }
-        // Nothing says where the answer's tests part, so this test must be wrong wherever it
-        // starts.
-        let may_be_right = self.may_only_be_shifted(showing, answer, &whole)?;
-        (showing == 1 || !may_be_right).then_some(showing)
+        Some(showing)
     }
 
     /// The fewest tests whose output is not right. The first `showing` tests are known not to be.
@@ -108,24 +113,5 @@ impl Search<'_> {
             let prefix = self.trials.prefix(count)?;
             Some(!is_right(count, &prefix.output))
         })
-    }
-
-    /// Whether test `number` may have printed the right thing, only at the wrong place.
-    fn may_only_be_shifted(&self, number: usize, answer: &[u8], whole: &Trial) -> Option<bool> {
-        let rules = &self.rules;
-        let start = self.trials.prefix(number - 1)?.output.len();
-        let rest = answer::after(answer, whole.output.get(..start)?, rules)?;
-        let is_right_from = |offset: usize| match whole.output.get(offset..) {
-            Some(end) => answer::before_matching_end(answer, end, rules).is_some(),
-            None => false,
-        };
-
-        // If all the later tests are right, the answer's end shows where this one belongs.
-        if number == self.input.total || is_right_from(self.trials.prefix(number)?.output.len()) {
-            return Some(is_right_from(start));
-        }
-        let through_next = self.trials.prefix(number + 1)?;
-        let this_and_next = through_next.output.get(start..)?;
-        Some(answer::fits_if_shifted(answer, rest, this_and_next, rules))
     }
 }

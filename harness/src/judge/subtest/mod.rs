@@ -8,10 +8,12 @@
 //! 2. [`boundaries`] finds the lines on which that test starts and ends. A shape, if there is one,
 //!    says that without any run.
 //! 3. [`confirm`] claims nothing unless a later test, run alone, behaves as a test of its own. The
-//!    first line may well count something else, such as the items of an array.
+//!    first line may well count something else, such as the items of an array. Nor does it claim
+//!    a wrong output unless [`blame`] finds that the test itself is wrong, and not only shifted.
 
 mod answer;
 mod bisect;
+mod blame;
 mod boundaries;
 mod budget;
 mod confirm;
