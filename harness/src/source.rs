@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 
 use crate::files::{Listing, entries};
-use crate::message::fault_at;
+use crate::message::{Diagnostic, fault_at};
 use crate::settings::{Language, Languages};
 
 /// The files that one program is built from, and their language.
@@ -24,6 +24,8 @@ pub struct Source {
     pub flags: Vec<String>,
     pub grader: Option<Grader>,
     pub constants: Constants,
+    /// Why the program cannot be built, through no fault of its own: its grader is missing, say.
+    pub fault: Option<Diagnostic>,
 }
 
 /// Files of the problem's that are built together with a solution. One of them may be the main
@@ -81,6 +83,15 @@ impl Source {
             flags: Vec::new(),
             grader: None,
             constants: Constants::default(),
+            fault: None,
+        }
+    }
+
+    /// Fails if something keeps the program from being built.
+    pub fn ensure_sound(&self) -> Result<()> {
+        match &self.fault {
+            Some(fault) => Err(fault.clone().into()),
+            None => Ok(()),
         }
     }
 

@@ -38,6 +38,12 @@ impl Args {
                     for fault in problem.cases.iter().filter_map(|case| case.fault.clone()) {
                         events.warn(fault);
                     }
+                    for error in
+                        problem.solutions.iter().filter_map(|source| source.ensure_sound().err())
+                    {
+                        events.error(&error);
+                        status = Status::Broken;
+                    }
                     problems.push(problem);
                 }
                 Err(error) => {

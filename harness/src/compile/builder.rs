@@ -86,6 +86,7 @@ impl Builder {
     ///
     /// `Err` means that the fault is not the source's: the compiler is missing, say.
     pub fn build(&self, source: &Source, spec: &BuildSpec) -> Result<Built> {
+        source.ensure_sound()?;
         let has_quick_start =
             spec.linking == Linking::QuickStart && !source.language.quick_start.is_empty();
         let build = |way| {

@@ -59,6 +59,7 @@ impl OneFileBuilder<'_> {
     /// Makes the file for the judge's set-up. If that fails, it tries again with a more lenient one,
     /// so that a wrong guess about the judge leads only to a warning.
     pub fn make(&self) -> Result<OneFile> {
+        self.solution.ensure_sound()?;
         match self.make_for(&self.language.setup) {
             Ok(file) => self.drop_guesses_if_rejected(file),
             Err(error) => self.retry_without_inlining_libraries(&error),

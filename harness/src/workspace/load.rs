@@ -57,7 +57,7 @@ pub fn load_problem(workspace: &Workspace, entry: &Entry) -> Result<Problem> {
         package: package.map(Arc::new),
         entry: entry.clone(),
     };
-    add_solutions(&mut problem, entry)?;
+    add_solutions(&mut problem, entry);
     add_checkers_and_interactor(&mut problem)?;
     Ok(problem)
 }
@@ -159,7 +159,7 @@ fn helper_files(files: Vec<Listed>, languages: &Languages) -> Vec<PathBuf> {
 }
 
 /// Adds each of the entry's solutions to the problem, or a warning that says why it is not judged.
-fn add_solutions(problem: &mut Problem, entry: &Entry) -> Result<()> {
+fn add_solutions(problem: &mut Problem, entry: &Entry) {
     const NO_LANGUAGE: &str = "no language has this extension; \
         add a [languages.NAME] table to problems/defaults.toml";
     let not_judged = |path, reason: &str| format!("{}: not judged, as {reason}", path_text(path));
@@ -168,13 +168,12 @@ fn add_solutions(problem: &mut Problem, entry: &Entry) -> Result<()> {
         if let Some(reason) = ambiguous::reason_to_skip(path, entry, languages) {
             problem.warnings.push(not_judged(path, &reason));
         } else if let Some(language) = languages.of(path) {
-            let solution = problem.add_grader(Source::solution(path.clone(), language.clone()))?;
+            let solution = problem.add_grader(Source::solution(path.clone(), language.clone()));
             problem.solutions.push(solution);
         } else {
             problem.warnings.push(not_judged(path, NO_LANGUAGE));
         }
     }
-    Ok(())
 }
 
 /// The user's own `checker.*` and `interactor.*` take the place of a package's.

@@ -72,9 +72,8 @@ impl Problem {
         // A brute force is built with the grader, as a solution is, if its language has one.
         if role == HelperRole::Brute {
             let as_solution = Source::solution(helper.path.clone(), helper.language.clone());
-            if let Ok(graded) = self.add_grader(as_solution)
-                && graded.grader.is_some()
-            {
+            let graded = self.add_grader(as_solution);
+            if graded.grader.is_some() {
                 return Ok(Some(graded));
             }
         }
@@ -94,17 +93,20 @@ impl Problem {
     }
 
     /// Gives a solution the grader for its language, if the settings or the package call for one.
-    pub(super) fn add_grader(&self, solution: Source) -> Result<Source> {
+    /// If there is none, only this solution gets the fault, so that those in other languages can run.
+    pub(super) fn add_grader(&self, solution: Source) -> Source {
         if self.settings.grader {
-            let grader = self.own_grader(&solution)?;
-            return Ok(solution.with_grader(Some(grader)));
+            return match self.own_grader(&solution) {
+                Ok(grader) => solution.with_grader(Some(grader)),
+                Err(error) => Source { fault: Some(Diagnostic::from(&error)), ..solution },
+            };
         }
-        let Some(package) = &self.package else { return Ok(solution) };
+        let Some(package) = &self.package else { return solution };
         let mut solution = package.graded(solution);
         if let Some(grader) = &mut solution.grader {
             grader.solution_module = self.settings.solution_module.clone().map(String::from);
         }
-        Ok(solution)
+        solution
     }
 
     /// The problem's `grader.*` for a solution, with those of the `grader_files` that suit it.

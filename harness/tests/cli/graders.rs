@@ -87,3 +87,17 @@ fn a_packages_included_files_are_built_with_every_submission() {
         .gives("AC");
     workspace.judge("verify p").exits(0).says("(wrong_answer): WA");
 }
+
+#[test]
+fn a_missing_grader_fails_only_the_solutions_in_its_language() {
+    let grader = "mod task;\nfn main() { println!(\"{}\", task::twice(2)); }";
+    let workspace = graded("rs", grader, "pub fn twice(x: u8) -> u8 { 2 * x }");
+    workspace.write("solutions/p.slow.py", "def twice(x): return 2 * x");
+    workspace.test("").exits(2).gives("AC JE").says("save it as problems/p/grader.py");
+    workspace.settings("p", "grader = true\nurl = 'https://codeforces.com/contest/1/problem/A'");
+    for command in ["run", "debug", "stress", "bundle", "submit --dry-run"] {
+        let refusal = workspace.judge(&format!("{command} solutions/p.slow.py"));
+        refusal.exits(2).says("save it as problems/p/grader.py");
+    }
+    workspace.judge("list").says("there is no grader for solutions/p.slow.py");
+}
