@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::decide::{self, LogRules, LogUse, OutputUse, ScoreRules};
 use super::helper_run::{HelperAnswer, HelperRun};
+use super::missing_answer::MissingAnswer;
 use super::runner::{BatchRun, DialogueRun, Execution, Runner};
 use super::{CaseData, Data, Referee, comparing};
 use crate::compile::Program;
@@ -15,6 +16,7 @@ use crate::event::Mismatch;
 use crate::files::open_written;
 use crate::message::{At, Diagnostic, path_text};
 use crate::scoring::CheckerScore;
+use crate::settings::Protocol;
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance, Ruling, Signs, Verdict};
 
@@ -25,18 +27,20 @@ pub struct PassResult {
     pub mismatch: Option<Mismatch>,
     /// The input on which the solution has to run again, if this pass was not the last.
     pub next_input: Option<File>,
+    /// Whether the output is unchecked because the checker needs an answer, and the case has none.
+    pub lacks_answer: bool,
 }
 
 impl PassResult {
     /// A pass that was in order, and that leads to another on `input`.
     fn continuing_with(input: File) -> Self {
-        Self { ruling: Ruling::new(Verdict::Accepted, ""), mismatch: None, next_input: Some(input) }
+        Self { next_input: Some(input), ..Ruling::new(Verdict::Accepted, "").into() }
     }
 }
 
 impl From<Ruling> for PassResult {
     fn from(ruling: Ruling) -> Self {
-        Self { ruling, mismatch: None, next_input: None }
+        Self { ruling, mismatch: None, next_input: None, lacks_answer: false }
     }
 }
 
@@ -101,7 +105,7 @@ impl Checking<'_> {
             return Ok(by_log);
         }
         let next_input = if ruling.is_accepted() { by_interactor.next_input } else { None };
-        Ok(PassResult { ruling, mismatch: None, next_input })
+        Ok(PassResult { next_input, ..ruling.into() })
     }
 
     /// Checks an interactor's log. Returns `None` if the `ruling` on the dialogue stands.
@@ -156,14 +160,36 @@ impl Checking<'_> {
         self.check_with(last_checker, output)
     }
 
-    /// Runs one checker. Its acceptance counts only if it does not accept everything.
+    /// Runs one checker. Its ruling counts only if it does not accept everything, and does not come
+    /// from the lack of an answer.
     fn check_with(&self, checker: &Program, output: Data) -> Result<PassResult> {
+        let Self { referee, case, .. } = *self;
         let run = self.runner.checker(checker, output)?;
-        let result = self.result_of(&run, Some(checker))?;
+        let mut result = self.result_of(&run, Some(checker))?;
+        if result.next_input.is_some() {
+            return Ok(result);
+        }
+        let verdict = result.ruling.verdict;
+
+        // A scorer is not told the answer, and a later pass cannot be repeated by itself.
+        let is_given_empty_answer = case.answer.is_none()
+            && referee.settings.protocol != Protocol::Score
+            && self.runner.is_first_pass();
+        if is_given_empty_answer {
+            let missing = MissingAnswer { referee, checker, case, output };
+            if missing.has_caused(verdict)? {
+                let ruling = Ruling::new(Verdict::Unchecked, missing.explanation());
+                return Ok(PassResult { lacks_answer: true, ..ruling.into() });
+            }
+        }
+        if is_given_empty_answer && verdict == Verdict::JudgeError {
+            let help = "there is no answer, so the checker was given an empty one";
+            result.ruling.message = result.ruling.message.help(help);
+        }
+
         if result.ruling.is_accepted()
-            && result.next_input.is_none()
-            && let Some(check) = &self.referee.sanity_check
-            && let Some(objection) = check.objection(self.referee, checker, self.case, &run)?
+            && let Some(check) = &referee.sanity_check
+            && let Some(objection) = check.objection(referee, checker, case, &run)?
         {
             return Ok(Ruling::new(Verdict::Unchecked, objection).into());
         }

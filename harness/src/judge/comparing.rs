@@ -44,7 +44,7 @@ fn in_order(answer: Data, output: Data, rules: &Rules) -> Result<PassResult> {
             let output = Side { text: output, differs_at: got_at };
             let mismatch = mismatch::describe(answer, output, rules)?;
             let ruling = Ruling::new(Verdict::WrongAnswer, mismatch.difference.to_string());
-            Ok(PassResult { ruling, mismatch: Some(mismatch), next_input: None })
+            Ok(PassResult { mismatch: Some(mismatch), ..ruling.into() })
         }
     }
 }

@@ -96,6 +96,16 @@ impl HelperRun {
         }
     }
 
+    /// The verdict that this run stands for by itself, with no case's scale to read a score on.
+    pub fn unscaled_verdict(&self, protocol: Protocol) -> Verdict {
+        match self.meaning(protocol) {
+            HelperAnswer::Ruling(ruling) => ruling.verdict,
+            HelperAnswer::Score(CheckerScore::Share(1.0)) => Verdict::Accepted,
+            HelperAnswer::Score(_) => Verdict::PartlyCorrect,
+            HelperAnswer::NextInput(_) => Verdict::JudgeError,
+        }
+    }
+
     fn meaning_in_testlib(&self, code: i32) -> HelperAnswer {
         let exit = self.run.exit;
         match code {

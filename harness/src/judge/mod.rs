@@ -31,6 +31,7 @@ mod helper;
 mod helper_run;
 mod io_hints;
 mod mismatch;
+mod missing_answer;
 mod numbers;
 mod open;
 mod outcome;

@@ -41,6 +41,8 @@ pub struct Outcome {
     pub dialogue: Option<File>,
     /// Whether any output would have passed, so that the user has to look at this one.
     pub is_unjudged: bool,
+    /// Whether the output is unchecked because the checker needs an answer, and the case has none.
+    pub lacks_answer: bool,
 }
 
 impl Outcome {
@@ -93,7 +95,7 @@ impl Attempt<'_> {
     pub fn outcome(&self, runner: &Runner, last_pass: LastPass) -> Result<Outcome> {
         let Self { referee, solution, case, allowed } = *self;
         let LastPass { execution, result, peak_usage } = last_pass;
-        let PassResult { ruling, mismatch, .. } = result;
+        let PassResult { ruling, mismatch, lacks_answer, .. } = result;
         let Ruling { verdict, mut message, score } = ruling;
         if verdict != Verdict::Accepted
             && let Some(hint) = self.io_hint(&execution)
@@ -137,6 +139,7 @@ impl Attempt<'_> {
             stderr,
             dialogue,
             is_unjudged,
+            lacks_answer,
         })
     }
 

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::checking::Checking;
 use super::decide::OutputUse;
+use super::missing_answer::SelfReliantCheckers;
 use super::passes::Attempt;
 use super::runner::{BatchRun, Runner};
 use super::sanity_check::CheckerSanityCheck;
@@ -34,6 +35,8 @@ pub struct Referee<'a> {
     /// The check on a checker whose protocol is not stated. All copies of a referee share its
     /// finding.
     pub(super) sanity_check: Option<Arc<CheckerSanityCheck<'a>>>,
+    /// All copies of a referee share what is known of its checkers.
+    pub(super) self_reliant_checkers: Arc<SelfReliantCheckers>,
     /// How checkers and brute forces are started.
     way: Way,
 }
@@ -69,7 +72,15 @@ impl<'a> Referee<'a> {
             None => None,
         };
         let sanity_check = CheckerSanityCheck::for_problem(problem).map(Arc::new);
-        Ok(Self { settings, builder, checkers, interactor, sanity_check, way: Way::Plain })
+        Ok(Self {
+            settings,
+            builder,
+            checkers,
+            interactor,
+            sanity_check,
+            self_reliant_checkers: Arc::default(),
+            way: Way::Plain,
+        })
     }
 
     /// A digest of all that a verdict depends on, apart from the solution and the case.
@@ -174,7 +185,7 @@ impl<'a> Referee<'a> {
         attempt.outcome(&runner, last_pass)
     }
 
-    fn runner<'c>(&'c self, case: CaseData<'c>) -> Result<Runner<'c>> {
+    pub(super) fn runner<'c>(&'c self, case: CaseData<'c>) -> Result<Runner<'c>> {
         let runner = Runner::new(self.builder, self.settings, case)?;
         Ok(runner.starting_helpers(self.way))
     }

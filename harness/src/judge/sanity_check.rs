@@ -8,17 +8,16 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::helper_run::{HelperAnswer, HelperRun};
+use super::helper_run::HelperRun;
 use super::runner::Runner;
 use super::{CaseData, Data, Referee};
 use crate::case::Case;
 use crate::compile::Program;
 use crate::message::{Diagnostic, path_text};
-use crate::scoring::CheckerScore;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 
-const NONSENSE: &[u8] = b"#judge: this is nonsense, which every checker should reject\n";
+pub const NONSENSE: &[u8] = b"#judge: this is nonsense, which every checker should reject\n";
 
 /// Tries a checker on nonsense once, when it first accepts something.
 pub struct CheckerSanityCheck<'a> {
@@ -60,12 +59,7 @@ impl<'a> CheckerSanityCheck<'a> {
             run.map_err(|error| Diagnostic::from(&error))
         });
         let on_nonsense = on_nonsense.as_ref().map_err(Diagnostic::clone)?;
-        let verdict = match on_nonsense.meaning(referee.settings.protocol) {
-            HelperAnswer::Ruling(ruling) => ruling.verdict,
-            HelperAnswer::Score(CheckerScore::Share(1.0)) => Verdict::Accepted,
-            HelperAnswer::Score(_) => Verdict::PartlyCorrect,
-            HelperAnswer::NextInput(_) => Verdict::JudgeError,
-        };
+        let verdict = on_nonsense.unscaled_verdict(referee.settings.protocol);
 
         let name = path_text(&checker.source.path);
         let cause = match verdict {

@@ -11,7 +11,7 @@ use crate::units::{Bytes, count, time};
 use crate::verdict::Verdict;
 
 const NOTHING_COMPARED: &str = "no crash or timeout, but no answer was compared; that takes a \
-    brute.*, --against or a checker.*";
+    brute.* that prints one, --against or a checker.*";
 
 /// The failing input, with the command that runs it again as a case.
 pub fn failure(result: &CaseResult, flags: &[String]) -> String {

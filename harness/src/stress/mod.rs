@@ -12,6 +12,7 @@ mod shrinking;
 mod tester;
 
 use std::num::{NonZeroU16, NonZeroU64};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -163,8 +164,21 @@ impl Stress<'_> {
         if self.tester.inputs.guess.is_some() {
             events.note("the shape was a guess, so check that the statement allows this input");
         }
+        if self.may_lack_answer_for_interactor() {
+            events.note(
+                "the interactor was given an empty answer, unlike on the problem's own cases, \
+                 so check that it does not need one",
+            );
+        }
         send_verdict(events, result);
         Ok(Status::Failed)
+    }
+
+    /// Whether the stored cases give the interactor an answer, which a generated input never has.
+    fn may_lack_answer_for_interactor(&self) -> bool {
+        let is_filled = |file: &PathBuf| file.metadata().is_ok_and(|metadata| metadata.len() > 0);
+        let mut answers = self.problem.cases.iter().filter_map(|case| case.answer.as_ref());
+        self.problem.interactor.is_some() && answers.any(is_filled)
     }
 
     /// Measures how the solution's cost grows. The search's result stands whatever happens here.

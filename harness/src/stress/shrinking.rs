@@ -65,12 +65,26 @@ impl Shrinking<'_> {
             _ => 1,
         };
         let is_valid = || matches!(self.tester.objection(text), Ok(None));
-        let still_fails = verdict == self.best.outcome.verdict && is_valid();
+        let still_fails =
+            verdict == self.best.outcome.verdict && self.fails_clearly(&failing) && is_valid();
         if still_fails {
             self.best = failing;
             self.send_size();
         }
         Some(Attempt { still_fails, cost })
+    }
+
+    /// Whether a failure is at least as sure to happen again as the best so far. Otherwise an input
+    /// would shrink until it only just exceeds a limit, and then pass as a case half of the time.
+    fn fails_clearly(&self, failing: &FailingInput) -> bool {
+        let run = &failing.outcome.run;
+        let best = self.best.outcome.run.usage;
+        match failing.outcome.verdict {
+            _ if run.stopped.is_some() => true,
+            Verdict::TimeLimit => run.usage.cpu >= best.cpu,
+            Verdict::MemoryLimit => run.usage.memory >= best.memory,
+            _ => true,
+        }
     }
 
     /// A generator's inputs cannot be edited, so it is asked for more, from the least size up to

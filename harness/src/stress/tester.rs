@@ -1,6 +1,7 @@
 //! Tries one input: the brute force gives the answer, and then the solution gets a verdict.
 
 use std::fs::File;
+use std::sync::Once;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,6 +16,7 @@ use crate::message::{Diagnostic, clip, text_of};
 use crate::process::Usage;
 use crate::shortcut::{self, Way};
 use crate::source::Source;
+use crate::units::Bytes;
 use crate::verdict::{Allowance, Verdict};
 
 /// The brute force gets at least this long, even if the problem's time limit is shorter.
@@ -32,6 +34,8 @@ pub struct Tester<'a> {
     quick_referee: Referee<'a>,
     validators: Validators<'a>,
     options: &'a CaseOptions,
+    /// The user is told only once that the checker needs an answer.
+    lack_of_answer: Once,
 }
 
 pub enum InputResult {
@@ -85,6 +89,7 @@ impl<'a> Tester<'a> {
             referee,
             validators: Validators::new(session, problem)?,
             options: &problem.default_options,
+            lack_of_answer: Once::new(),
         })
     }
 
@@ -120,10 +125,19 @@ impl<'a> Tester<'a> {
         let outcome = referee.judge(&self.solution, case, &self.allowed)?;
         match outcome.verdict {
             Verdict::JudgeError => Err(outcome.message.into()),
+            Verdict::Unchecked if outcome.lacks_answer => {
+                self.lack_of_answer.call_once(|| self.session.events.warn(outcome.message));
+                Ok(InputResult::Passed(Pass { usage: outcome.run.usage, was_checked: false }))
+            }
             // The checker accepts anything, which the message explains.
             Verdict::Unchecked if referee.has_checker() => Err(outcome.message.into()),
             Verdict::Accepted | Verdict::Unchecked => {
-                let was_checked = outcome.verdict == Verdict::Accepted && !outcome.is_unjudged;
+                // Two templates that nobody has filled in agree, since neither prints anything.
+                let has_compared_nothing = !referee.has_checker()
+                    && case.answer.map(Data::size).transpose()? == Some(Bytes(0));
+                let was_checked = outcome.verdict == Verdict::Accepted
+                    && !outcome.is_unjudged
+                    && !has_compared_nothing;
                 Ok(InputResult::Passed(Pass { usage: outcome.run.usage, was_checked }))
             }
             _ => {

@@ -118,3 +118,46 @@ fn a_python_checker_that_hangs_on_nonsense_does_not_end_a_search() {
         .write("problems/p/checker.py", checker);
     workspace.judge("stress p --runs 3").exits(0);
 }
+
+/// The problem `p` with a shape and this checker, whose solution prints -1.
+fn with_checker(script: &str) -> Workspace {
+    let workspace = with_solution("echo -1");
+    workspace
+        .settings("p", "input = 'n: 1..=9'")
+        .write("problems/p/checker.dash", script)
+        .case("p/1", "1\n", "-1\n")
+        .write("problems/p/2.in", "2\n");
+    workspace
+}
+
+#[test]
+fn a_ruling_that_comes_from_an_empty_answer_does_not_count() {
+    let rejects = r#"cmp -s "$2" "$3""#;
+    let crashes = format!(r#"read first < "$3" || exit 3; {rejects}"#);
+    let accepts = format!(r#"read first < "$3" || exit 0; {rejects}"#);
+    for checker in [rejects, &crashes, &accepts] {
+        let workspace = with_checker(checker);
+        workspace.test("").gives("AC UNCHECKED").says("needs an answer");
+        let search = workspace.judge("stress p --runs 5").exits(1).says("no answer was compared");
+        assert_eq!(search.stderr.matches("needs an answer").count(), 1, "{search:?}");
+        assert!(!workspace.path("problems/p/stress-1.in").exists());
+
+        workspace.write("problems/p/brute.dash", "echo -1").judge("stress p --runs 5").exits(0);
+    }
+}
+
+#[test]
+fn a_checker_that_needs_no_answer_still_rules_without_one() {
+    let workspace = with_checker(r#"grep -qx -1 < "$2""#);
+    workspace.test("").gives("AC AC");
+    workspace.judge("stress p --runs 5").exits(0);
+    workspace.write("solutions/p.dash", "echo 0").test("").gives("WA WA");
+    workspace.judge("stress p --runs 5").exits(1).says("saved as a case");
+}
+
+#[test]
+fn two_programs_that_print_nothing_are_no_success() {
+    let workspace = with_solution("");
+    workspace.settings("p", "input = 'n: 1..=9'").write("problems/p/brute.dash", "");
+    workspace.judge("stress p --runs 3").exits(1).says("no answer was compared");
+}
