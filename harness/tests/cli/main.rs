@@ -5,6 +5,7 @@ mod agreement;
 mod bundling;
 mod caching;
 mod checkers;
+mod combinations;
 mod crates;
 mod current;
 mod debugging;
