@@ -133,6 +133,35 @@ fn a_file_that_cannot_be_decoded_is_refused() {
 }
 
 #[test]
+fn a_package_may_add_its_subfolders_to_its_path() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let append =
+        |name: &str| format!("__path__.append(os.path.join(os.path.dirname(__file__), {name}))\n");
+    let solution = b"from kit.gcd import ONE\nfrom kit import flow\nprint(ONE * flow.ONE)";
+    let modules: [Shared; 3] = [
+        ("kit/numbers/gcd.py", b"ONE = 1"),
+        ("kit/graphs/gcd.py", b"ONE = 2"),
+        ("kit/graphs/flow.py", b"from .gcd import ONE"),
+    ];
+    let in_a_loop = format!("for topic in ('numbers', 'graphs'):\n    {}", append("topic"));
+    let one_by_one = append("'numbers'") + &append("'graphs'");
+    for code in [in_a_loop, one_by_one] {
+        let code = format!("import os\n{code}");
+        let library = [&modules[..], &[("kit/__init__.py", code.as_bytes())]].concat();
+        keeps_its_meaning(solution, &library);
+    }
+
+    let computed =
+        format!("import os\nfor topic in 'numbers graphs'.split():\n {}", append("topic"));
+    let library = [&modules[..], &[("kit/__init__.py", computed.as_bytes())]].concat();
+    let workspace = printing_one(solution, &library);
+    workspace.test("").gives("AC");
+    workspace.judge("bundle p").exits(2).says("__init__.py:3: cannot inline `kit`");
+}
+
+#[test]
 fn the_importer_and_the_solution_share_no_names() {
     if lacks(&["python3"]) {
         return;

@@ -9,7 +9,7 @@ use super::encoding::{self, Decoded};
 use super::import_syntax::{self, Import};
 use super::locations::{self, Location};
 use super::origins::{Obstacle, Origin, Origins};
-use super::statements;
+use super::{package_path, statements};
 use crate::compile::family::{Need, SourceRequest};
 use crate::compile::inputs::{libraries, mentions};
 use crate::compile::{IncludeStack, JudgeSetup};
@@ -62,6 +62,7 @@ pub struct Imported {
 pub fn find(request: &SourceRequest, judge: Option<&JudgeSetup>) -> Result<Imported> {
     let mut search = ImportSearch {
         request,
+        is_for_judge: judge.is_some(),
         origins: Origins::new(request, judge),
         known_origins: HashMap::new(),
         reader: None,
@@ -99,6 +100,7 @@ struct Importer {
 /// The search for one source's modules.
 struct ImportSearch<'a> {
     request: &'a SourceRequest<'a>,
+    is_for_judge: bool,
     origins: Origins<'a>,
     known_origins: HashMap<String, Origin>,
     /// Reads the modules. It is made when the first is found.
@@ -117,6 +119,13 @@ impl ImportSearch<'_> {
         } else {
             statements::split_module(&importer.text)
         };
+        // A local build copies all the files of a package that looks for some. A bundle can do
+        // without them, if the package only adds subfolders to its path.
+        let mut understood_lines = BTreeSet::new();
+        if self.is_for_judge && importer.module.as_ref() == Some(&importer.package) {
+            let additions = package_path::additions(&statements);
+            understood_lines.extend(additions.iter().map(|addition| addition.line));
+        }
         for statement in &statements {
             let place = || Place::line(&importer.path, statement.line);
             if import_syntax::has_computed_import(statement) {
@@ -124,6 +133,7 @@ impl ImportSearch<'_> {
             }
             if let Some(module) = &importer.module
                 && import_syntax::looks_for_files(statement)
+                && !understood_lines.contains(&statement.line)
             {
                 self.found.file_users.entry(module.clone()).or_insert_with(place);
             }
@@ -203,12 +213,18 @@ impl ImportSearch<'_> {
         for folder in folders {
             self.found.looked_for.extend(locations::possible_files(folder, last_part));
         }
-        let Some(location) = locations::locate(folders, last_part) else { return Ok(None) };
+        let Some(mut location) = locations::locate(folders, last_part) else { return Ok(None) };
         let content = match &location.file {
             Some(file) => self.read_file(file, place)?,
             None => Vec::new(),
         };
         let decoded = encoding::decode(self.request, &content);
+        if self.is_for_judge
+            && let [own_folder] = &location.folders[..]
+        {
+            let added = package_path::added_folders(own_folder, &decoded.text);
+            location.folders.extend(added);
+        }
         let module = Module { location, content, decoded, is_certain: false };
         self.unread.extend(importer_of(name, &module));
         Ok(Some(self.found.modules.entry(name.into()).or_insert(module)))

@@ -7,6 +7,7 @@ pub mod imports;
 mod interpreter;
 mod locations;
 pub mod origins;
+mod package_path;
 pub mod statements;
 
 use std::collections::BTreeSet;
