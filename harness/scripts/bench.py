@@ -8,18 +8,16 @@ import json
 import random
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from measure import NOTHING, Command, compare, row, seconds, shell
+from scaling import scaling
 from workspace import KATTIS_VALIDATOR, OJ, REPOSITORY, Workspace
-
-Command = Sequence[str | Path]
-NOTHING = subprocess.DEVNULL
 
 SUM_RUST = """fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -122,37 +120,6 @@ BUSY_RUST = """fn main() {
 STATIC = ["-C", "target-feature=+crt-static", "-C", "relocation-model=static"]
 # The same `cat` runs on both sides of the comparisons of large outputs.
 CAT = "languages.cat = { extensions = ['cat'], run = 'cat' }\noutput_limit = 1024\n"
-
-
-def seconds(command: Command) -> float:
-    started = time.perf_counter()
-    subprocess.run(command, check=True, stdin=NOTHING, stdout=NOTHING, stderr=NOTHING)
-    return time.perf_counter() - started
-
-
-def compare(
-    work: str,
-    first: Command,
-    second: Command,
-    pairs: int = 11,
-    before: Callable[[], object] = lambda: None,
-) -> None:
-    """Prints the time of `first` over that of `second`. One pair warms up."""
-    times = []
-    for _ in range(pairs + 1):
-        before()
-        times.append((seconds(first), seconds(second)))
-    ratio = statistics.median(a / b for a, b in times[1:])
-    a, b = (1000 * statistics.median(side) for side in zip(*times[1:]))
-    row(work, f"{ratio:.2f} ({a:.0f} ms / {b:.0f} ms)")
-
-
-def row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def shell(script: str, *arguments: str | Path) -> Command:
-    return ["sh", "-c", script, "sh", *arguments]
 
 
 def add_sum(workspace: Workspace, name: str, cases: int) -> list[Path]:
@@ -389,6 +356,7 @@ def main() -> None:
         run_times,
         many_problems,
         growth,
+        scaling,
     ):
         if len(sys.argv) == 1 or group.__name__ in sys.argv:
             with tempfile.TemporaryDirectory() as folder:
