@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::pieces::tokens;
+use super::escapes::without_ascii_escapes;
+use super::pieces::{is_blank, line_ends, pieces, tokens};
 use crate::compile::family::SourceRequest;
 use crate::compile::{IncludeStack, inputs};
 use crate::process::environment;
@@ -19,6 +20,9 @@ const STANDARD_PACKAGES: [&str; 4] = ["java.", "javax.", "jdk.", "sun."];
 /// One source file, and what its header says.
 pub struct JavaFile {
     pub path: PathBuf,
+    /// The file's bytes, without a byte order mark.
+    content: Vec<u8>,
+    /// The content as UTF-8, with the escapes replaced that could hide a name or a sign.
     pub text: String,
     /// The package's name with a dot at its end, or nothing.
     pub package: String,
@@ -29,7 +33,8 @@ pub struct JavaFile {
 impl JavaFile {
     /// Reads the header of the file at `path`, whose content is given.
     pub fn new(path: &Path, content: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(content).trim_start_matches('\u{feff}').to_owned();
+        let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content).to_vec();
+        let text = without_ascii_escapes(&String::from_utf8_lossy(&content));
         let mut package = String::new();
         let mut imports = Vec::new();
         for statement in tokens(&text).split(|token| *token == ";") {
@@ -41,7 +46,31 @@ impl JavaFile {
                 _ => {}
             }
         }
-        Self { path: path.into(), text, package, imports }
+        Self { path: path.into(), content, text, package, imports }
+    }
+
+    /// The first line that has bytes which are not UTF-8, and are not in a comment.
+    pub fn line_with_foreign_bytes(&self) -> Option<usize> {
+        if str::from_utf8(&self.content).is_ok() {
+            return None;
+        }
+        let mut line = 1;
+        for piece in pieces(&self.text) {
+            if !is_blank(piece) && piece.contains(char::REPLACEMENT_CHARACTER) {
+                return Some(line);
+            }
+            line += line_ends(piece);
+        }
+        None
+    }
+
+    /// What the compiler is given for this file. A comment in an old encoding is mended, but what
+    /// such bytes mean in a string is left to the compiler and its `-encoding`.
+    pub fn content_to_compile(&self) -> Vec<u8> {
+        match self.line_with_foreign_bytes() {
+            Some(_) => self.content.clone(),
+            None => String::from_utf8_lossy(&self.content).into_owned().into(),
+        }
     }
 
     /// The full names of the classes that this file may take from others. Any name in it may be a

@@ -1,6 +1,7 @@
 //! Java, and other languages that are run by the name of a class.
 
 mod classes;
+mod escapes;
 pub mod library;
 pub mod pieces;
 
@@ -46,7 +47,7 @@ impl Layout for Jvm {
         let mut modules = Vec::new();
         for (class, file) in library::find(request, &[])? {
             let name = format!("{}.java", class.replace('.', "/")).into();
-            let content = file.text.into();
+            let content = file.content_to_compile();
             modules.push(Module { original: file.path, name, content, role: Role::Source });
         }
         Ok(modules)

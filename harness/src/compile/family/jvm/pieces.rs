@@ -1,8 +1,9 @@
 //! Splits Java source into pieces that add up to it.
 
-/// How each kind of comment and literal opens and closes. A longer opening comes before its prefix.
-const DELIMITERS: [(&str, &str); 5] =
-    [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+/// How a block comment and each kind of literal open and close. A longer opening comes before its
+/// prefix.
+const DELIMITERS: [(&str, &str); 4] =
+    [("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
 
 /// Splits a source into dotted names, literals, comments, runs of white space, and single signs.
 pub fn pieces(source: &str) -> Vec<&str> {
@@ -20,7 +21,9 @@ pub fn pieces(source: &str) -> Vec<&str> {
 fn length_of_piece(text: &str, first: char) -> usize {
     let length_of_run =
         |is_part: fn(char) -> bool| text.find(|c| !is_part(c)).unwrap_or(text.len());
-    if let Some((open, close)) = DELIMITERS.iter().find(|(open, _)| text.starts_with(open)) {
+    if text.starts_with("//") {
+        length_of_run(|c| !matches!(c, '\n' | '\r'))
+    } else if let Some((open, close)) = DELIMITERS.iter().find(|(open, _)| text.starts_with(open)) {
         length_of_delimited(text, open, close)
     } else if is_name_part(first) {
         length_of_run(is_name_part)
@@ -57,13 +60,18 @@ pub fn tokens(source: &str) -> Vec<&str> {
 }
 
 /// Whether a piece is a dotted name or a sign.
-pub fn is_token(piece: &str) -> bool {
+fn is_token(piece: &str) -> bool {
     !is_blank(piece) && !piece.starts_with(['"', '\''])
 }
 
 /// Whether a piece is white space or a comment.
 pub fn is_blank(piece: &str) -> bool {
     piece.starts_with(char::is_whitespace) || piece.starts_with("//") || piece.starts_with("/*")
+}
+
+/// How many lines end in a text. Java ends one with `\n`, `\r` or `\r\n`.
+pub fn line_ends(text: &str) -> usize {
+    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }
 
 /// Whether a character can be part of a dotted name.
