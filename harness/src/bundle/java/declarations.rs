@@ -1,88 +1,191 @@
-//! Finds the names that a Java file declares: classes, fields, methods and variables.
+//! Finds the names that a Java file declares, and where each of them is in scope.
 //!
-//! There is no parser. A name is judged by the token before it and the token after it, since a
-//! declaration is nearly always a type, a name, and then a sign such as `=`, `(` or `;`.
+//! There is no parser. A name is judged by the tokens around it, since a declaration is nearly
+//! always a type, a name, and then a sign such as `=`, `(` or `;`. A mistake here cannot change what
+//! a bundle means, because `witness` then refuses the bundle.
 
-use crate::compile::family::jvm::pieces::{is_name_part, tokens};
+use std::ops::Range;
+
+use super::tokens::{Tokens, is_word, last_part};
 
 /// The keywords after which a name is a new class.
 const CLASS_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// The keywords that could be mistaken for a type, but after which a name is used and not declared.
-const KEYWORDS_BEFORE_A_USE: [&str; 12] = [
+const KEYWORDS_BEFORE_A_USE: [&str; 17] = [
     "package",
     "import",
     "new",
     "return",
+    "do",
     "else",
     "throw",
+    "throws",
     "case",
+    "when",
     "extends",
+    "super",
     "implements",
+    "permits",
     "instanceof",
     "assert",
     "yield",
 ];
-/// The signs that can follow the name of a field, a method or a variable where it is declared.
-const SIGNS_AFTER_A_DECLARATION: [&str; 7] = ["(", "=", ";", ",", ")", ":", "}"];
+/// The signs that can follow the name of a variable where it is declared.
+const SIGNS_AFTER_A_VARIABLE: [&str; 6] = ["=", ";", ",", ")", ":", "&"];
 
-/// Where in a file to look for declarations.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
-    /// Outside all brackets, where the file's own classes are.
-    TopLevel,
-    /// Directly within a top-level class, where its members are.
-    Members,
-    /// At any depth, including parameters and local variables.
-    Anywhere,
+pub enum Kind {
+    TopLevelClass,
+    InnerClass,
+    Method,
+    /// A field, a parameter or a local variable.
+    Variable,
 }
 
-/// Lists the names that `source` declares in `scope`, in their order.
-pub fn declared_names(source: &str, scope: Scope) -> Vec<&str> {
-    let mut names = Vec::new();
-    let mut depth = 0;
-    for window in tokens(source).windows(3) {
-        let [before, name, after] = *window else { continue };
-        // Round brackets count too, so that a method's parameters are not taken for members.
-        match before {
-            "{" | "(" => depth += 1,
-            "}" | ")" => depth -= 1,
-            _ => {}
+pub struct Declaration<'a> {
+    pub name: &'a str,
+    pub kind: Kind,
+    /// The index of the name's token.
+    pub index: usize,
+    /// The indices of the tokens in which the name is known. A field's scope starts at the field,
+    /// although it is known in all of its class.
+    pub scope: Range<usize>,
+}
+
+/// The body of a class.
+pub struct Body<'a> {
+    /// The simple name of the class or, if that is anonymous, of its parent.
+    pub class: &'a str,
+    pub tokens: Range<usize>,
+}
+
+/// Lists what a file declares, in its order.
+pub fn declarations<'a>(tokens: &Tokens<'a>) -> Vec<Declaration<'a>> {
+    let mut found: Vec<Declaration> = Vec::new();
+    for (index, token) in tokens.0.iter().enumerate() {
+        if !is_word(token.text) || token.text.contains('.') {
+            continue;
         }
-        let is_in_scope = match scope {
-            Scope::TopLevel => depth == 0,
-            Scope::Members => depth == 1,
-            Scope::Anywhere => true,
+        let block = match token.within {
+            Some(bracket) => bracket..tokens.closing(bracket),
+            None => 0..tokens.0.len(),
         };
-        let is_simple_name = is_word(name) && !name.contains('.');
-        if is_in_scope && is_simple_name && is_declared_between(before, after, scope) {
-            names.push(name);
-        }
+        let kind = if is_class_name(tokens, index) {
+            if token.within.is_some() { Kind::InnerClass } else { Kind::TopLevelClass }
+        } else if token.within.is_none() {
+            continue;
+        } else if tokens.after(index) == "(" && follows_type(tokens, index) {
+            Kind::Method
+        } else if is_variable(tokens, index, &found) || is_lambda_parameter(tokens, index) {
+            Kind::Variable
+        } else {
+            continue;
+        };
+        let scope = match kind {
+            Kind::Variable if is_arrow(tokens, index + 1) => index..end_of_body(tokens, index),
+            Kind::Variable if tokens.text(block.start) == "(" => {
+                index..end_of_body(tokens, block.end + 1)
+            }
+            Kind::Variable => index..block.end,
+            _ => block,
+        };
+        found.push(Declaration { name: token.text, kind, index, scope });
     }
-    names
+    found
 }
 
-/// Whether a name that stands between these two tokens is being declared.
-fn is_declared_between(before: &str, after: &str, scope: Scope) -> bool {
-    if CLASS_KEYWORDS.contains(&before) {
-        return true;
+/// Lists the bodies of a file's classes, including the anonymous ones.
+pub fn bodies<'a>(tokens: &Tokens<'a>) -> Vec<Body<'a>> {
+    let mut found = Vec::new();
+    for (index, token) in tokens.0.iter().enumerate() {
+        let next_of = |sign| (index..tokens.0.len()).find(|&at| tokens.text(at) == sign);
+        let start = if is_class_name(tokens, index) {
+            next_of("{")
+        } else if tokens.before(index) == "new" && matches!(tokens.after(index), "(" | "<") {
+            next_of("(").map(|arguments| tokens.closing(arguments) + 1)
+        } else {
+            None
+        };
+        if let Some(start) = start
+            && tokens.text(start) == "{"
+        {
+            found.push(Body { class: last_part(token.text), tokens: start..tokens.closing(start) });
+        }
     }
-    if !SIGNS_AFTER_A_DECLARATION.contains(&after) {
+    found
+}
+
+fn is_class_name(tokens: &Tokens, index: usize) -> bool {
+    let keyword = tokens.before(index);
+    // `record` is also a legal name for a variable.
+    let is_variable = keyword == "record" && !matches!(tokens.after(index), "(" | "<");
+    CLASS_KEYWORDS.contains(&keyword) && !is_variable && is_word(tokens.text(index))
+}
+
+/// Whether the tokens before the name at `index` end with a type.
+fn follows_type(tokens: &Tokens, index: usize) -> bool {
+    match tokens.before(index) {
+        "]" | "..." => true,
+        // In `Lists.<T>of()`, the name follows the type arguments of a call.
+        ">" => match tokens.start_of_type_arguments(index - 1) {
+            Some(start) => !tokens.before(start).ends_with('.'),
+            None => false,
+        },
+        _ if tokens.is_selected(index) => false,
+        before => is_word(before) && !KEYWORDS_BEFORE_A_USE.contains(&before),
+    }
+}
+
+/// Whether the name at `index` declares a variable with a type, given the `earlier` declarations.
+fn is_variable(tokens: &Tokens, index: usize, earlier: &[Declaration]) -> bool {
+    let after = tokens.after(index);
+    // In `final Edge[] a`, the name before the brackets is a type.
+    let is_array =
+        after == "[" && tokens.text(index + 2) == "]" && !is_word(tokens.text(index + 3));
+    if !SIGNS_AFTER_A_VARIABLE.contains(&after) && !is_array {
         return false;
     }
-    // These signs are ambiguous within a method, where `a > b;` and `f(a, b)` only use `b`.
-    let is_outside_methods = scope != Scope::Anywhere;
-    match before {
-        // The name follows an array type: `int[] a`.
-        "]" => true,
-        // The name follows a generic type: `List<Edge> a`.
-        ">" => after == "=" || is_outside_methods,
-        // The name is one of a list: `int a, b` or `enum E { A, B }`.
-        "," | "{" => is_outside_methods,
-        _ => is_word(before) && !KEYWORDS_BEFORE_A_USE.contains(&before),
-    }
+    follows_type(tokens, index) || continues_list(tokens, index, earlier)
 }
 
-/// Whether a token is a name or a keyword, and not a number or a sign.
-fn is_word(token: &str) -> bool {
-    token.starts_with(|c: char| is_name_part(c) && !c.is_ascii_digit() && c != '.')
+/// Whether the name at `index` is a further one in a list such as `int a = 1, b`.
+fn continues_list(tokens: &Tokens, index: usize, earlier: &[Declaration]) -> bool {
+    if tokens.before(index) != "," {
+        return false;
+    }
+    let within = tokens.0[index].within;
+    let is_beside = |at: usize| tokens.0[at].within == within;
+    let Some(previous) = earlier.iter().rfind(|other| is_beside(other.index)) else {
+        return false;
+    };
+    let has_ended = (previous.index..index).any(|at| tokens.text(at) == ";" && is_beside(at));
+    previous.kind == Kind::Variable && !has_ended
+}
+
+/// Whether the name at `index` is a lambda's parameter with no type, as in `a -> …` or `(a, b) -> …`.
+fn is_lambda_parameter(tokens: &Tokens, index: usize) -> bool {
+    if is_arrow(tokens, index + 1) {
+        return !tokens.is_case_label(index) && !tokens.is_selected(index);
+    }
+    let Some(bracket) = tokens.0[index].within else { return false };
+    tokens.text(bracket) == "("
+        && matches!(tokens.after(index), "," | ")")
+        && is_arrow(tokens, tokens.closing(bracket) + 1)
+}
+
+fn is_arrow(tokens: &Tokens, index: usize) -> bool {
+    tokens.text(index) == "-" && tokens.after(index) == ">"
+}
+
+/// The index at which the block, the statement or the expression that starts at `start` ends.
+fn end_of_body(tokens: &Tokens, start: usize) -> usize {
+    let mut index = start;
+    loop {
+        match tokens.text(index) {
+            "{" => return tokens.closing(index),
+            "(" => index = tokens.closing(index) + 1,
+            ";" | ")" | "}" | "" => return index,
+            _ => index += 1,
+        }
+    }
 }

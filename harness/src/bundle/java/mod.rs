@@ -1,25 +1,28 @@
 //! Bundles a Java solution, by appending the user's classes that it needs.
 //!
-//! A Java file is in only one package, so every class moves into the solution's. `rewrite` changes
-//! each file's text to suit that. This file refuses the moves that would change what a name means,
-//! and joins the texts.
+//! A Java file is in only one package, so every class moves into the solution's, and that can change
+//! what a name means. The compiler is the witness that it does not. The sources are compiled as they
+//! are, `rewrite` joins them with the help of the result, and `witness` compares the bundle's classes
+//! with theirs. `obstacles` refuses the few changes that such a comparison cannot show.
 
+mod compiled;
 mod declarations;
+mod files;
+mod names;
+mod obstacles;
 mod rewrite;
-
-use std::collections::{BTreeMap, BTreeSet};
+mod tokens;
+mod witness;
 
 use anyhow::Result;
 
 use crate::bundle::{BundleRequest, Draft, LibraryStyle};
 use crate::compile::family::jvm::library::{self, JavaFile, is_standard};
-use crate::compile::family::jvm::pieces::{pieces, tokens};
-use crate::message::{fault_at, path_text};
-use declarations::{Scope, declared_names};
-use rewrite::Rewriter;
-
-/// The user's files that a solution needs, by the full names of their classes.
-type Library = BTreeMap<String, JavaFile>;
+use crate::compile::{Built, does_not_compile, family};
+use crate::message::fault_at;
+use compiled::{Classes, read_classes};
+use files::Files;
+use names::ForeignNames;
 
 /// Bundles the solution. Returns `None` if it is sure to need nothing but the standard library.
 pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
@@ -33,94 +36,97 @@ pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
         // The other imports may come from a jar. Only compiling the file alone can show that.
         return Ok(Some(request.content().to_vec().into()));
     }
-    check_file_names(&library)?;
-    check_class_names(&solution, &library)?;
+    let files = Files::new(&solution, library.values());
+    obstacles::check_text(&files)?;
 
-    let mut bundle = assemble(&solution, &library, LibraryStyle::AsWritten);
-    if request.is_too_large(bundle.as_bytes()) {
-        bundle = assemble(&solution, &library, LibraryStyle::Minified);
+    let program = match build_sources(request)? {
+        Built::Ready(program) => program,
+        Built::Rejected(complaint) => return broken_draft(request, &files, &complaint).map(Some),
+    };
+    let original = read_classes(&program.folder, &files.top_level)?;
+    if original.iter().next().is_none() {
+        let cause = "its build leaves no class files, so a bundle cannot be checked";
+        return Err(fault_at(path, cause, "put `-d {folder}` in the language's `compile`"));
     }
-    Ok(Some(bundle.into_bytes().into()))
-}
+    obstacles::check_classes(&files, &original)?;
 
-/// Refuses two classes that have the same name in different packages.
-fn check_file_names(library: &Library) -> Result<()> {
-    let mut paths_by_name = BTreeMap::new();
-    for file in library.values() {
-        if let Some(other) = paths_by_name.insert(file.path.file_name(), &file.path) {
-            let cause = format!("one file cannot hold both this class and {}", path_text(other));
-            return Err(fault_at(&file.path, cause, "rename one of them"));
-        }
+    // A bundle is easier to read with its names as they were, so that is tried first.
+    let as_written = checked_draft(request, &files, &original, ForeignNames::AsWritten);
+    if as_written.as_ref().is_ok_and(|draft| draft.is_confirmed) {
+        return as_written.map(Some);
     }
-    Ok(())
-}
-
-/// Refuses a bundle in which a name would come to mean another class.
-///
-/// Within one file, every class sees all the others. A library's `Stack` would thus replace the one
-/// that another file has from `java.util.*`, and the bundle might still compile.
-fn check_class_names(solution: &JavaFile, library: &Library) -> Result<()> {
-    let mut files: Vec<&JavaFile> = library.values().collect();
-    files.push(solution);
-    for user in &files {
-        let used_names: BTreeSet<_> = tokens(&user.text).into_iter().map(first_part).collect();
-        let own_names = declared_names(&user.text, Scope::Anywhere);
-        for owner in &files {
-            for class in declared_names(&owner.text, Scope::TopLevel) {
-                let means_another_class = used_names.contains(class)
-                    && !own_names.contains(&class)
-                    && !already_sees(user, owner, class);
-                if means_another_class {
-                    let cause = format!(
-                        "in one file, its `{class}` would become the class of {}",
-                        path_text(&owner.path)
-                    );
-                    let help = "rename that class, or write this one's full name";
-                    return Err(fault_at(&user.path, cause, help));
-                }
-            }
-        }
+    let in_full = checked_draft(request, &files, &original, ForeignNames::InFull)?;
+    match as_written {
+        // A difference names a line of the sources, which is of more use than a compile error.
+        Err(difference) if !in_full.is_confirmed => Err(difference),
+        _ => Ok(Some(in_full)),
     }
-    Ok(())
 }
 
-/// Whether the file `user` can refer to a `class` of the file `owner` by its simple name, even
-/// before they are bundled.
-fn already_sees(user: &JavaFile, owner: &JavaFile, class: &str) -> bool {
-    let package = &owner.package;
-    user.package == *package
-        || user.imports.contains(&format!("{package}*"))
-        || user.imports.contains(&format!("{package}{class}"))
+/// Compiles the solution and its library as separate files, with the judge's flags.
+fn build_sources(request: &BundleRequest) -> Result<Built> {
+    let mut source = request.link.source.clone();
+    // A class file beside a source would keep the compiler from building that source.
+    source.flags.push("-Xprefer:source".into());
+    request.link.builder.build(&source, request.link.spec)
 }
 
-/// The part of a dotted name before its first dot.
-fn first_part(name: &str) -> &str {
-    name.split('.').next().unwrap_or_default()
+/// Writes a bundle and compiles it. The draft is confirmed if it compiles, and it is an error if it
+/// then differs from the `original` classes.
+fn checked_draft(
+    request: &BundleRequest,
+    files: &Files,
+    original: &Classes,
+    foreign_names: ForeignNames,
+) -> Result<Draft> {
+    let content = assemble(request, files, original, foreign_names);
+    let Built::Ready(program) = (request.compile)(&content, &[])? else {
+        let advice = "a bundle has one package and one list of imports, and no jar; \
+                      if a name in the error means two things there, rename one of them";
+        return Ok(Draft { advice: Some(advice.into()), ..content.into() });
+    };
+    let bundled = read_classes(&program.folder, &files.top_level_in_bundle())?;
+    witness::compare(files, original, &bundled)?;
+    check_entry_point(request, files, &content)?;
+    Ok(Draft { is_confirmed: true, ..content.into() })
 }
 
-/// Writes the bundle: the solution's `package` statement, the imports that the library needs, the
-/// rest of the solution, and then the library's classes.
-fn assemble(solution: &JavaFile, library: &Library, style: LibraryStyle) -> String {
-    let solution_text = Rewriter::new(solution, library).rewrite_solution();
-
-    let mut imports = BTreeSet::new();
-    let mut classes = String::new();
-    for file in library.values() {
-        let rewritten = Rewriter::new(file, library).rewrite_library_file(style);
-        imports.extend(rewritten.imports);
-        classes += &format!("\n{}\n", rewritten.text.trim());
+/// The draft of sources that do not compile. It is there to be reported as a compile error. If it
+/// does compile, nothing shows what it should mean, so that is an error.
+fn broken_draft(request: &BundleRequest, files: &Files, complaint: &str) -> Result<Draft> {
+    let content = assemble(request, files, &Classes::default(), ForeignNames::AsWritten);
+    if let Built::Ready(_) = (request.compile)(&content, &[])? {
+        return Err(does_not_compile(request.link.source, complaint).into());
     }
-    imports.retain(|import| !solution_text.contains(import));
-    let import_lines: String = imports.iter().map(|import| format!("{import}\n")).collect();
-
-    let package_length =
-        if solution.package.is_empty() { 0 } else { first_statement_length(&solution_text) };
-    let (package_statement, rest) = solution_text.split_at(package_length);
-    [package_statement, &import_lines, rest, &classes].concat()
+    let first_error = complaint.lines().find(|line| line.contains("error")).unwrap_or_default();
+    let advice = format!("its separate files do not compile either; start with {first_error}");
+    Ok(Draft { advice: Some(advice), ..content.into() })
 }
 
-/// The length of `text` up to and including its first `;` that is not in a comment or a literal.
-fn first_statement_length(text: &str) -> usize {
-    let before_semicolon = pieces(text).into_iter().take_while(|&piece| piece != ";");
-    before_semicolon.map(str::len).sum::<usize>() + ";".len()
+/// Writes a bundle, whose library is minified if it would otherwise be too large.
+fn assemble(
+    request: &BundleRequest,
+    files: &Files,
+    original: &Classes,
+    foreign_names: ForeignNames,
+) -> Vec<u8> {
+    let in_style = |style| rewrite::assemble(files, original, foreign_names, style).into_bytes();
+    let bundle = in_style(LibraryStyle::AsWritten);
+    if request.is_too_large(&bundle) { in_style(LibraryStyle::Minified) } else { bundle }
+}
+
+/// Refuses a bundle that would start in a library's `main`, and not in the solution's.
+fn check_entry_point(request: &BundleRequest, files: &Files, bundle: &[u8]) -> Result<()> {
+    let source = request.link.source;
+    let main_class = |content: &[u8]| {
+        let entry_point = family::of(&source.language).entry_point(&[content.to_vec()]);
+        entry_point.map(|entry_point| entry_point.class).unwrap_or_default()
+    };
+    let in_bundle = main_class(bundle);
+    if source.grader.is_some() || in_bundle == main_class(request.content()) {
+        return Ok(());
+    }
+    let cause = format!("in one file, the program would start in `{in_bundle}`");
+    let help = "put the solution's `main` in a public class";
+    Err(fault_at(files.solution.place_of("main", None), cause, help))
 }
