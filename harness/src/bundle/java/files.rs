@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::compiled::Class;
 use super::declarations::{Body, Declaration, Kind, bodies, declarations};
 use super::tokens::Tokens;
-use crate::compile::family::jvm::library::{JavaFile, prefixes};
+use crate::compile::family::jvm::library::{JavaFile, Library, prefixes};
 use crate::message::Place;
 
 /// A solution, and the library's files that it needs.
@@ -15,6 +15,8 @@ pub struct Files<'a> {
     pub library: Vec<File<'a>>,
     /// The full names of their classes that are not nested.
     pub top_level: BTreeSet<String>,
+    /// The user's packages that they are in or import, each with a dot at its end.
+    pub packages: BTreeSet<&'a str>,
 }
 
 pub struct File<'a> {
@@ -37,15 +39,18 @@ pub struct Import {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(solution: &'a JavaFile, library: impl Iterator<Item = &'a JavaFile>) -> Self {
+    pub fn new(solution: &'a JavaFile, library: &'a Library) -> Self {
+        let mut packages: BTreeSet<_> =
+            library.unused_packages.keys().map(String::as_str).collect();
         let solution = File::new(solution);
-        let library: Vec<_> = library.map(File::new).collect();
+        let library: Vec<_> = library.files.values().map(File::new).collect();
         let mut top_level = BTreeSet::new();
         for file in library.iter().chain([&solution]) {
             let package = &file.source.package;
             top_level.extend(file.classes().map(|class| format!("{package}{}", class.name)));
+            packages.insert(package);
         }
-        Self { solution, library, top_level }
+        Self { solution, library, top_level, packages }
     }
 
     /// The solution, and then the library's files.

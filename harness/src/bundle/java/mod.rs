@@ -29,14 +29,14 @@ pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
     let path = &request.link.source.path;
     let solution = JavaFile::new(path, request.content());
     let library = library::find(&request.link, &library::class_path())?;
-    if library.is_empty() {
+    if library.files.is_empty() && library.unused_packages.is_empty() {
         if !library::is_java(path) || solution.imports.iter().all(|name| is_standard(name)) {
             return Ok(None);
         }
         // The other imports may come from a jar. Only compiling the file alone can show that.
         return Ok(Some(request.content().to_vec().into()));
     }
-    let files = Files::new(&solution, library.values());
+    let files = Files::new(&solution, &library);
     obstacles::check_text(&files)?;
 
     let program = match build_sources(request)? {

@@ -60,7 +60,7 @@ impl<'a> Names<'a> {
 
     /// Whether the bundle needs one of the file's imports.
     ///
-    /// A package that is neither Java's nor in the bundle may be in a jar that the judge lacks, so it
+    /// A package that is neither Java's nor the user's may be in a jar that the judge lacks, so it
     /// is first left out unless the code mentions it. A use of only its constants leaves no mention.
     pub fn keeps(&self, import: &Import) -> bool {
         if self.files.without_package(&import.path()).is_some() {
@@ -71,8 +71,8 @@ impl<'a> Names<'a> {
         }
         let prefix = format!("{}.", import.owner);
         let is_used = self.mentions.iter().any(|class| class.starts_with(&prefix));
-        let is_bundled = self.files.all().any(|file| file.source.package == prefix);
-        let may_be_used = self.foreign_names == ForeignNames::InFull && !is_bundled;
+        let is_users = self.files.packages.contains(prefix.as_str());
+        let may_be_used = self.foreign_names == ForeignNames::InFull && !is_users;
         import.is_static || is_standard(&prefix) || is_used || may_be_used
     }
 

@@ -258,3 +258,14 @@ fn two_classes_of_one_name_are_refused() {
 fn sources_that_compile_only_as_one_file_are_refused() {
     is_refused(&printing("A.n", ""), "static int n;", "solutions/p.java:4: error: n is not public");
 }
+
+#[test]
+fn a_package_can_be_imported_and_not_used() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let solution = format!("import graphs.*;\n{}", printing("1", ""));
+    let workspace = with_library(&solution, "1", &[("Spare", "public class Spare {}")]);
+    workspace.write("solutions/_lib/Dfs.java", "package graphs; public class Dfs {}");
+    bundled(&workspace, SOLUTION).never_says("Spare");
+}

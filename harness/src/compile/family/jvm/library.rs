@@ -128,13 +128,22 @@ pub fn is_standard(name: &str) -> bool {
     STANDARD_PACKAGES.iter().any(|start| name.starts_with(start))
 }
 
-/// Finds the files that a source needs, by the full names of their classes. They are looked for in
-/// the workspace's shared code, and by their packages in `roots`, as the compiler does.
-pub fn find(request: &SourceRequest, roots: &[PathBuf]) -> Result<BTreeMap<String, JavaFile>> {
+/// The part of the user's shared code that one source needs.
+#[derive(Default)]
+pub struct Library {
+    /// The files, by the full names of their classes.
+    pub files: BTreeMap<String, JavaFile>,
+    /// The packages that are imported with `*` although none of their classes is needed. Each name
+    /// ends with a dot, and comes with one of the package's files.
+    pub unused_packages: BTreeMap<String, PathBuf>,
+}
+
+/// Finds the files that a source needs. They are looked for in the workspace's shared code, and by
+/// their packages in `roots`, as the compiler does.
+pub fn find(request: &SourceRequest, roots: &[PathBuf]) -> Result<Library> {
     let source = request.source;
-    let mut found = BTreeMap::new();
     if !is_java(&source.files[0]) {
-        return Ok(found);
+        return Ok(Library::default());
     }
     let search = ClassSearch::new(request, roots);
     // A folder's listing shows when a file appears in it.
@@ -142,10 +151,10 @@ pub fn find(request: &SourceRequest, roots: &[PathBuf]) -> Result<BTreeMap<Strin
         search.in_libraries.iter().filter(|path| !path.is_file()).cloned().collect();
     let mut reader = LazyCell::new(|| IncludeStack::new(request));
 
-    let mut wanted = Vec::new();
-    for content in request.sources {
-        wanted.extend(JavaFile::new(&source.path, content).named_classes());
-    }
+    let own_files: Vec<_> =
+        request.sources.iter().map(|content| JavaFile::new(&source.path, content)).collect();
+    let mut wanted: Vec<_> = own_files.iter().flat_map(JavaFile::named_classes).collect();
+    let mut found = BTreeMap::new();
     let mut seen = BTreeSet::new();
     while let Some(class) = wanted.pop() {
         let file_name = format!("{}.java", class.rsplit('.').next().unwrap_or_default());
@@ -165,8 +174,35 @@ pub fn find(request: &SourceRequest, roots: &[PathBuf]) -> Result<BTreeMap<Strin
             }
         }
     }
+
+    let mut unused_packages = BTreeMap::new();
+    for package in packages_without_a_file(own_files.iter().chain(found.values())) {
+        // In `import static lib.Maths.*`, the name before the `*` is a class's.
+        if prefixes(package).any(|name| found.contains_key(name)) {
+            continue;
+        }
+        for path in search.files_for_package(package) {
+            let content = reader.read(path, &source.path.as_path().into())?;
+            watched.push(path.clone());
+            if JavaFile::new(path, &content).package == package {
+                unused_packages.insert(package.to_owned(), path.clone());
+                break;
+            }
+        }
+    }
     request.builder.note_files(source, watched);
-    Ok(found)
+    Ok(Library { files: found, unused_packages })
+}
+
+/// The packages, other than Java's own, that these files import with `*` and that none of them is in.
+fn packages_without_a_file<'a>(
+    files: impl Iterator<Item = &'a JavaFile> + Clone,
+) -> BTreeSet<&'a str> {
+    let mut packages: BTreeSet<_> = files.clone().flat_map(JavaFile::packages_in_scope).collect();
+    for file in files {
+        packages.remove(file.package.as_str());
+    }
+    packages
 }
 
 /// Whether a source of several files has one of this name. The name of a single file means nothing.
@@ -193,6 +229,16 @@ impl ClassSearch {
         let in_libraries = trees.flatten().collect();
         let roots = roots.iter().map(|folder| workspace.join(folder)).collect();
         Self { shared, in_libraries, roots }
+    }
+
+    /// The files in the `_lib` folders, starting with those whose folder is named like a package.
+    fn files_for_package(&self, package: &str) -> Vec<&PathBuf> {
+        let folder_name = package.trim_end_matches('.').rsplit('.').next().unwrap_or_default();
+        let mut files: Vec<_> =
+            self.in_libraries.iter().filter(|path| is_java(path) && path.is_file()).collect();
+        files
+            .sort_by_key(|file| !file.parent().is_some_and(|folder| folder.ends_with(folder_name)));
+        files
     }
 
     /// The files that may declare a class, the likeliest first.

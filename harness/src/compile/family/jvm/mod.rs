@@ -28,6 +28,9 @@ pub(super) const FAMILY: Family = Family {
     ..generic::FAMILY
 };
 
+/// The empty class that stands for a package which is imported and not used.
+const PLACEHOLDER: &str = "UnusedPackage";
+
 struct Jvm;
 
 impl Linker for Jvm {
@@ -45,10 +48,18 @@ impl Linker for Jvm {
 impl Layout for Jvm {
     fn modules(&self, request: &SourceRequest) -> Result<Vec<Module>> {
         let mut modules = Vec::new();
-        for (class, file) in library::find(request, &[])? {
+        let library = library::find(request, &[])?;
+        for (class, file) in library.files {
             let name = format!("{}.java", class.replace('.', "/")).into();
             let content = file.content_to_compile();
             modules.push(Module { original: file.path, name, content, role: Role::Source });
+        }
+        // The compiler refuses to import a package of which it is given no class.
+        for (package, original) in library.unused_packages {
+            let name = format!("{}{PLACEHOLDER}.java", package.replace('.', "/")).into();
+            let package = package.trim_end_matches('.');
+            let content = format!("package {package}; class {PLACEHOLDER} {{}}").into();
+            modules.push(Module { original, name, content, role: Role::Source });
         }
         Ok(modules)
     }
