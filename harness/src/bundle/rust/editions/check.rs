@@ -6,7 +6,8 @@ use anyhow::{Error, Result};
 
 use super::changes::{self, Change, TAIL_TEMPORARIES};
 use super::changes::{ARRAY_INTO_ITER, BOXED_SLICE_INTO_ITER, IF_LET_TEMPORARIES, PANIC_MESSAGE};
-use super::diagnostics::{self, CompilerDiagnostic, CustomDrops, Destructor, Span};
+use super::destructors::{Destructor, Drops};
+use super::diagnostics::{self, CompilerDiagnostic, Span};
 use super::{SourceEditions, blocks};
 use crate::bundle::BundleRequest;
 use crate::bundle::rust::print::{Layout, Printed, print};
@@ -35,10 +36,8 @@ pub fn check(
     if editions.are_all_the_same() {
         return Ok(());
     }
-    let has_drop =
-        tokens::all_suffixes(whole.inner()).any(|code| starts_with(code, &["Drop", "for"]));
-    let custom_drops = if has_drop { CustomDrops::Present } else { CustomDrops::Absent };
-    let checker = Checker { request, editions, whole, printed, custom_drops };
+    let drops = Drops::in_bundle(whole);
+    let checker = Checker { request, editions, whole, printed, drops };
     checker.check_warnings(probe)?;
     checker.check_upgraded_code(program)?;
     checker.check_older_macros()?;
@@ -50,7 +49,7 @@ struct Checker<'a> {
     editions: &'a SourceEditions<'a>,
     whole: &'a Token,
     printed: &'a Printed,
-    custom_drops: CustomDrops,
+    drops: Drops,
 }
 
 /// A warning about code of the bundle whose own edition is on the other side of the change.
@@ -66,7 +65,7 @@ impl<'a> Checker<'a> {
     fn check_warnings(&self, probe: &Probe) -> Result<()> {
         self.refuse_any(probe, self.printed, |finding| {
             let destructors = finding.diagnostic.destructors("");
-            diagnostics::is_noticeable(finding.change, &destructors, self.custom_drops)
+            self.drops.make_noticeable(finding.change, &destructors)
         })
     }
 
@@ -75,7 +74,7 @@ impl<'a> Checker<'a> {
         let mut real_paths = HashMap::new();
         for warning in &program.unfixed {
             let Some(change) = Change::with_lint(&warning.lint) else { continue };
-            if !diagnostics::is_noticeable(change, &warning.destructors, self.custom_drops) {
+            if !self.drops.make_noticeable(change, &warning.destructors) {
                 continue;
             }
             for token in self.printed.tokens().filter(|token| token.line == warning.line) {
@@ -133,10 +132,10 @@ impl<'a> Checker<'a> {
         let goes_back = self.editions.goes_back_from(TAIL_TEMPORARIES.edition);
         // A guard that is held for longer can make a program panic or hang. One that is released
         // sooner does no harm.
-        let noticeable: &[Destructor] = match (goes_back, self.custom_drops) {
+        let noticeable: &[Destructor] = match (goes_back, self.drops.has_custom()) {
             (true, _) => &[Destructor::Custom, Destructor::Guard, Destructor::Writer],
-            (false, CustomDrops::Present) => &[Destructor::Custom],
-            (false, CustomDrops::Absent) => return Ok(()),
+            (false, true) => &[Destructor::Custom],
+            (false, false) => return Ok(()),
         };
         let Some(trial) = blocks::with_variables(self.whole, self.editions) else { return Ok(()) };
         let printed = print(&trial, Layout::Readable);
@@ -149,7 +148,7 @@ impl<'a> Checker<'a> {
             let is_about_trial = !finding.diagnostic.destructors(blocks::VARIABLE_NAME).is_empty();
             let mut of_temporaries = finding.diagnostic.destructors("#").into_iter();
             is_about_trial
-                && of_temporaries.any(|each| noticeable.contains(&each.within(self.custom_drops)))
+                && of_temporaries.any(|each| noticeable.contains(&self.drops.settle(each)))
         })
     }
 

@@ -1,10 +1,12 @@
 //! Reads the compiler's warnings about editions from its JSON.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::changes::{Change, TAIL_TEMPORARIES};
+use super::destructors::Destructor;
 
 /// A warning or an error, or one of its notes.
 #[derive(Deserialize)]
@@ -29,6 +31,7 @@ pub struct Span {
     pub byte_end: usize,
     pub line_start: usize,
     is_primary: bool,
+    label: Option<String>,
     /// The lines that the span is on.
     pub text: Vec<SourceLine>,
     /// The call that the code comes from, if it is written in the rules of a macro.
@@ -77,69 +80,40 @@ impl CompilerDiagnostic {
         spans.find(|span| span.expansion.is_none()).or(self.deciding_spans().first().copied())
     }
 
-    /// Returns the destructors that the notes mention, of the values whose names start as given.
-    /// The compiler calls temporaries `#1`, `#2` and so on.
+    /// Returns the destructors of the values that the diagnostic names, of those whose names start
+    /// as given. The compiler calls temporaries `#1`, `#2` and so on.
     pub fn destructors(&self, name_start: &str) -> Vec<Destructor> {
+        let labels = self.spans.iter().filter_map(|span| span.label.as_deref());
+        let mut names: BTreeSet<_> = labels.map(quoted_name).collect();
+        // A warning about an `if let` has one value, which has no name.
+        if names.len() > 1 {
+            names.remove("");
+        }
+        names.retain(|name| name.starts_with(name_start));
+        names.into_iter().flat_map(|name| self.destructors_of(name)).collect()
+    }
+
+    /// Returns a value's destructors. The compiler has a note for each whose type it knows.
+    fn destructors_of(&self, name: &str) -> Vec<Destructor> {
         let mut destructors = Vec::new();
-        for note in &self.children {
-            if !note.message.trim_start_matches('`').starts_with(name_start) {
-                continue;
-            }
+        for note in self.children.iter().filter(|note| quoted_name(&note.message) == name) {
             if note.message.contains("contains a trait object") {
-                destructors.push(Destructor::TraitObject);
+                destructors.push(Destructor::Unknown);
             } else if note.message.contains("invokes this custom destructor") {
                 let file = note.spans.first().map(|span| span.file_name.as_path());
                 destructors.push(file.map_or(Destructor::Custom, Destructor::defined_in));
             }
         }
+        if destructors.is_empty() {
+            destructors.push(Destructor::Unknown);
+        }
         destructors
     }
 }
 
-/// What dropping a value can do.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Destructor {
-    /// It runs an `impl Drop` from outside the standard library, which can do anything.
-    Custom,
-    /// It drops a `dyn` value, whose type is unknown.
-    TraitObject,
-    /// It ends a borrow of a `RefCell`, or releases a lock.
-    Guard,
-    /// It writes out a buffer.
-    Writer,
-    /// It is another of the standard library's, which no program's output depends on.
-    Quiet,
-}
-
-/// Whether a bundle has an `impl Drop` of its own, which a `dyn` value could run.
-#[derive(Clone, Copy, PartialEq)]
-pub enum CustomDrops {
-    Present,
-    Absent,
-}
-
-impl Destructor {
-    fn defined_in(file: &Path) -> Self {
-        let path = file.to_string_lossy().replace('\\', "/");
-        let standard_folders = ["library/core/src/", "library/alloc/src/", "library/std/src/"];
-        if !standard_folders.iter().any(|folder| path.contains(folder)) {
-            return Self::Custom;
-        }
-        match path.rsplit('/').next() {
-            Some("cell.rs" | "mutex.rs" | "rwlock.rs") => Self::Guard,
-            Some("bufwriter.rs") => Self::Writer,
-            _ => Self::Quiet,
-        }
-    }
-
-    /// Settles what a trait object's destructor can be.
-    pub fn within(self, custom_drops: CustomDrops) -> Self {
-        match (self, custom_drops) {
-            (Self::TraitObject, CustomDrops::Present) => Self::Custom,
-            (Self::TraitObject, CustomDrops::Absent) => Self::Quiet,
-            _ => self,
-        }
-    }
+/// Returns the first thing in backquotes, or `""` if there is none.
+fn quoted_name(message: &str) -> &str {
+    message.split('`').nth(1).unwrap_or_default()
 }
 
 /// A line whose meaning depends on the edition.
@@ -150,20 +124,4 @@ pub struct Warning {
     pub file: PathBuf,
     pub line: usize,
     pub destructors: Vec<Destructor>,
-}
-
-/// Whether a program can tell that a change has happened, given the destructors that the warning
-/// about it mentions.
-pub fn is_noticeable(change: &Change, mentioned: &[Destructor], custom_drops: CustomDrops) -> bool {
-    if mentioned.is_empty() {
-        return true;
-    }
-    let count = |kind| mentioned.iter().filter(|each| each.within(custom_drops) == kind).count();
-    let with_effect = mentioned.len() - count(Destructor::Quiet);
-    if *change == TAIL_TEMPORARIES {
-        // Only the order of the destructors changes, so two of them have to bear on each other.
-        return count(Destructor::Writer) >= 2
-            || (count(Destructor::Custom) > 0 && with_effect >= 2);
-    }
-    with_effect > 0
 }

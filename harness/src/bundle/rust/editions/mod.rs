@@ -13,6 +13,7 @@
 mod blocks;
 mod changes;
 mod check;
+mod destructors;
 mod diagnostics;
 mod edits;
 pub mod fragments;

@@ -227,3 +227,14 @@ fn a_change_is_found_among_many_harmless_warnings() {
     let code = format!("{0} {1} {0}", harmless.repeat(10), TAIL.code);
     is_refused(workspace(&code, Home::Solution, "2021", "2024").case("p/1", "", "1\n2\n"));
 }
+
+#[test]
+fn a_generic_value_counts_only_if_the_bundle_has_a_destructor() {
+    let generic =
+        "fn f<T>(make: impl Fn(u8) -> T) -> bool { let _local = make(1); Some(make(2)).is_some() }";
+    let loud = workspace(&format!("{generic} f(Loud);"), Home::Library, "2021", "2024");
+    is_refused(loud.case("p/1", "", "1\n2\n"));
+
+    let quiet = workspace(&format!("{generic} f(|x| x);"), Home::Library, "2021", "2024");
+    is_kept(quiet.case("p/1", "", ""), "2024");
+}
