@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use crate::support::{Workspace, lacks};
+use crate::support::{Workspace, lacks, seeds};
 
 const HEADERS: usize = 6;
 /// The sets of macros that a judge might define, of which the bundler is told nothing.
@@ -56,8 +56,7 @@ struct Generator {
 }
 
 impl Generator {
-    fn new(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
+    fn new(mut rng: Rng) -> Self {
         let is_guarded = (0..HEADERS).map(|_| rng.u32(..5) > 0).collect();
         let prints_lines = rng.u32(..3) == 0;
         Self { rng, is_guarded, prints_lines }
@@ -140,24 +139,23 @@ fn output_of(workspace: &Workspace, arguments: &[&str]) -> String {
     String::from_utf8(workspace.command(program).output().unwrap().stdout).unwrap()
 }
 
-/// `JUDGE_HEADER_GRAPHS` sets the number of graphs, for a longer run.
 #[test]
 fn a_bundle_of_random_headers_prints_what_its_sources_print() {
     if lacks(&["gcc"]) {
         return;
     }
-    let count = std::env::var("JUDGE_HEADER_GRAPHS").map_or(16, |count| count.parse().unwrap());
-    for seed in 0..count {
+    let mut rng = seeds::rng();
+    for round in 0..seeds::rounds(16) {
         let workspace = Workspace::new();
-        Generator::new(seed).write(&workspace);
+        Generator::new(rng.fork()).write(&workspace);
         // No bundle fits the small limit, so its headers are minified.
-        let limit = if seed % 2 == 0 { "64KiB" } else { "100B" };
+        let limit = if round % 2 == 0 { "64KiB" } else { "100B" };
         let settings = format!(
             "url = 'https://codeforces.com/contest/1/problem/A'\n\
              judges.codeforces.source_limit = '{limit}'\nlanguages.c.local = '-Ilib'"
         );
         let bundle = workspace.settings("p", &settings).judge("bundle p");
-        assert_eq!(bundle.code, Some(0), "seed {seed}: {}", bundle.stderr);
+        assert_eq!(bundle.code, Some(0), "round {round}: {}", bundle.stderr);
         workspace.write("alone/bundle.c", &bundle.stdout);
 
         let is_for_this_compiler = bundle.stderr.contains("only the headers that your compiler");
@@ -165,7 +163,7 @@ fn a_bundle_of_random_headers_prints_what_its_sources_print() {
         for macros in judges {
             let expected = output_of(&workspace, &[*macros, &["-Ilib", "solutions/p.c"]].concat());
             let actual = output_of(&workspace, &[*macros, &["alone/bundle.c"]].concat());
-            assert_eq!(actual, expected, "seed {seed} with {macros:?}:\n{}", bundle.stdout);
+            assert_eq!(actual, expected, "round {round} with {macros:?}:\n{}", bundle.stdout);
         }
     }
 }
