@@ -5,6 +5,7 @@ use std::path::Path;
 
 use colored::Colorize;
 
+use super::coloured::{self, ColouredLine};
 use super::layout::{field, text_width};
 use super::{escape_lines, escape_path};
 use crate::event::{Evidence, Preview};
@@ -69,15 +70,16 @@ impl LineBudget {
     pub fn stderr(self, evidence: &Evidence) -> Vec<String> {
         let file = evidence.kept.stderr.as_deref();
         if let Some(whole) = file.and_then(|file| self.read_whole(file)) {
-            return field("stderr", self.whole_text(&whole));
+            let lines = coloured::lines(&whole);
+            return field("stderr", lines.iter().map(|line| self.quote_coloured(line)));
         }
-        let text = escape_lines(&evidence.stderr);
-        let all: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
+        let mut all = coloured::lines(&evidence.stderr);
+        all.retain(|line| line.width() > 0);
         let left_out = all.len().saturating_sub(self.lines());
 
         let mut lines = Vec::new();
         if let Some(file) = file {
-            let is_clipped = all.iter().any(|line| line.len() > text_width());
+            let is_clipped = all.iter().any(|line| line.width() > text_width());
             let file_size = file.metadata().map_or(0, |metadata| metadata.len());
             if left_out > 0 || is_clipped || file_size > evidence.stderr.len() as u64 {
                 lines.push(file_line(file));
@@ -86,7 +88,7 @@ impl LineBudget {
         if left_out > 0 {
             lines.push(self.quote("…"));
         }
-        lines.extend(all[left_out..].iter().map(|line| self.quote(line)));
+        lines.extend(all[left_out..].iter().map(|line| self.quote_coloured(line)));
         field("stderr", lines)
     }
 
@@ -123,6 +125,11 @@ impl LineBudget {
     fn quote(self, line: &str) -> String {
         let line = if self == Self::Unlimited { line.to_owned() } else { clip(line, text_width()) };
         format!("{} {line}", "│".dimmed())
+    }
+
+    fn quote_coloured(self, line: &ColouredLine) -> String {
+        let width = if self == Self::Unlimited { usize::MAX } else { text_width() };
+        format!("{} {}", "│".dimmed(), line.render(width))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Everything that the harness prints. A report reads only events: it runs nothing, and decides no
 //! verdict.
 
+mod coloured;
 mod diff;
 mod escape;
 mod excerpts;

@@ -77,3 +77,22 @@ fn an_output_that_is_not_compared_is_shown_every_time() {
     }
     workspace.write("solutions/sum.rs", "fn main() { panic!() }").test("").gives("RE RE");
 }
+
+#[test]
+fn debug_output_keeps_its_colours_and_no_other_control_code() {
+    let workspace = Workspace::new();
+    let body = r#"eprintln!("\x1b[31m[x]\x1b[0m = 5\x1b[2J\n\x1b[1;32mgreen\n{}", "y".repeat(500));
+        println!("\x1b[31m1");"#;
+    workspace.write("solutions/p.rs", crate::support::programs::rust(body)).case("p/1", "", "1\n");
+    for flags in ["--full", ""] {
+        workspace
+            .judge(&format!("test --no-diagnose --color always {flags}"))
+            .says("\x1b[31m[x]\x1b[0m = 5\\x1b[2J\x1b[0m\n")
+            .says("\x1b[1;32mgreen\x1b[0m\n")
+            .says("\x1b[1;32myyy")
+            // A colour in the output itself is a mistake, which has to be seen.
+            .says("\\x1b[31m1");
+    }
+    workspace.judge("test --no-diagnose --color always").says("yyy…\x1b[0m\n");
+    workspace.judge("test --no-diagnose").says("│ [x] = 5\\x1b[2J\n").never_says("\x1b");
+}
