@@ -75,3 +75,20 @@ fn a_debugger_sees_the_variables_on_the_case_that_failed() {
         assert!(std::path::Path::new(path.trim_end()).is_file());
     }
 }
+
+#[test]
+fn a_breakpoint_in_python_stops_in_the_debugger_and_leaves_the_input_alone() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.case("p/1", "1\n2\n", "");
+    for stop in ["breakpoint()", "import pdb; pdb.set_trace()", "import pdb; pdb.Pdb().set_trace()"]
+    {
+        let source =
+            format!("for _ in 'ab':\n    n = int(input())\n    {stop}\n    pass\nprint(-n)\n");
+        workspace.write("solutions/p.py", source);
+        let commands = "continue\np n + 40\ncontinue\np n + 50\ncontinue\n";
+        workspace.judge_reading("debug p", commands).exits(0).says("41").says("52").says("-2");
+    }
+}
