@@ -1,11 +1,12 @@
 //! The flow of `judge test`: judges the selected solutions, and looks into their failures.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 
 use crate::event::{Event, Events, SolutionResult};
-use crate::judge::{OpenProblem, Opened, Session, diagnose, schedule};
+use crate::judge::{FlagsOf, OpenProblem, Opened, Session, diagnose, schedule};
 use crate::message::fault;
 use crate::process::{Cancel, Engine};
 use crate::verdict::Status;
@@ -28,8 +29,25 @@ pub struct Options {
     pub schedule: schedule::Options,
     /// A time limit in place of each problem's own.
     pub time_limit: Option<Duration>,
+    pub flags_of: FlagsOf,
     /// The likely cause is looked for in this many failing solutions.
     pub causes: usize,
+}
+
+impl Options {
+    /// Opens the problems, with the time limit and the flags that these options ask for.
+    pub fn open_all(
+        &self,
+        session: &Session,
+        workspace: &Workspace,
+        entries: Vec<Entry>,
+    ) -> Vec<Opened> {
+        let mut problems = session.open_all(workspace, entries, self.time_limit);
+        for problem in problems.iter_mut().filter_map(|opened| opened.problem.as_mut().ok()) {
+            self.flags_of.apply_to(problem);
+        }
+        problems
+    }
 }
 
 pub fn test(
@@ -49,7 +67,7 @@ pub fn test(
     let session = Session::new(engine, workspace.root(), events, cancel)?;
     let mut round = Round::start(&session, &entries, options);
     events.warn_of_each(&warnings);
-    let problems = session.open_all(&workspace, entries, options.time_limit);
+    let problems = options.open_all(&session, &workspace, entries);
     round.judge(&problems);
 
     // Some shard of a small selection is bound to be empty, and that is no mistake.
@@ -97,13 +115,25 @@ impl<'a> Round<'a> {
         self.solutions = schedule::judge(self.session, problems, &self.options.schedule, events);
     }
 
+    /// The solutions that have run, and have failed no case.
+    pub fn passing_solutions(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for solution in &self.solutions {
+            let has_failed = solution.failures().any(|result| !result.verdict.is_mild());
+            if !has_failed && solution.not_run == 0 {
+                paths.extend(solution.subject.solution.clone());
+            }
+        }
+        paths
+    }
+
     /// Ends the round. Finding a cause takes a while, so reports hear first that judging is over.
     pub fn finish(self, problems: &[Opened]) -> Status {
         let events = &self.session.events;
         let elapsed = self.started.elapsed();
         events.send(Event::JudgingFinished { elapsed, interrupted: self.session.is_cancelled() });
 
-        let failures = self.solutions.iter().filter_map(SolutionResult::first_explainable_failure);
+        let failures = self.solutions.iter().filter_map(SolutionResult::failure_to_diagnose);
         for failure in failures.take(self.options.causes) {
             let subject = &failure.subject;
             if !self.session.is_cancelled()
@@ -113,9 +143,8 @@ impl<'a> Round<'a> {
                     .solutions
                     .iter()
                     .find(|own| Some(&own.path) == subject.solution.as_ref())
-                && let Some(case) = &failure.case
             {
-                diagnose::send_likely_cause(self.session, problem, source, case);
+                diagnose::send_likely_cause(self.session, problem, source, failure);
             }
         }
 

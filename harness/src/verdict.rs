@@ -289,6 +289,22 @@ pub fn depends_on_efficiency(run: &Run, allowed: &Allowance, signs: &Signs) -> b
         || overflowed_stack(run, allowed, signs)
 }
 
+/// Whether a run with this verdict failed for lack of time, memory or stack.
+pub fn ran_out_of_resources(
+    verdict: Verdict,
+    run: &Run,
+    allowed: &Allowance,
+    signs: &Signs,
+) -> bool {
+    // The address sanitizer catches the overflow, and exits as it does after any other error.
+    let has_sanitizer_overflowed =
+        memchr::memmem::find(&run.stderr, b"AddressSanitizer: stack-overflow").is_some();
+    matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        || run.ran_out_of_time()
+        || has_sanitizer_overflowed
+        || overflowed_stack(run, allowed, signs)
+}
+
 /// Whether the run died of a stack overflow, as the system, the stack's size or the runtime shows.
 fn overflowed_stack(run: &Run, allowed: &Allowance, signs: &Signs) -> bool {
     if run.exit == Exit::Crash(Crash::StackOverflow) {

@@ -9,9 +9,10 @@ use anyhow::{Context, Result};
 
 use crate::compile::BuildSpec;
 use crate::event::{Event, Events, Subject};
+use crate::judge::hints::cut_off;
 use crate::judge::schedule::KeptOutputs;
-use crate::judge::{Data, Session, answer, choose};
-use crate::message::{fault, path_text};
+use crate::judge::{CaseData, Data, Session, answer, choose};
+use crate::message::{Diagnostic, fault, path_text};
 use crate::process::{Cancel, Engine};
 use crate::source::Source;
 use crate::sys;
@@ -140,6 +141,10 @@ impl Adding<'_, '_> {
         let new = NewCase { input: Content::Open(input), answer, is_for_timing: false };
         let case = add_case(&self.session.builder.cache, self.problem, name, new)?;
         self.session.events.send(Event::case_added(&self.problem.id, &case));
+        let data = CaseData::of(&case, &self.problem.settings.judging, self.session.cancel());
+        if let Some(observation) = cut_off::observation(data.input, data.answer) {
+            self.session.events.warn(Diagnostic::new(observation).help(cut_off::CURE));
+        }
         Ok(Status::Passed)
     }
 

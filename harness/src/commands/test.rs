@@ -139,7 +139,12 @@ impl TestFlags {
         } else {
             CASES_SHOWN
         };
-        testing::Options { schedule, time_limit: self.time_limit.map(Into::into), causes }
+        testing::Options {
+            schedule,
+            time_limit: self.time_limit.map(Into::into),
+            flags_of: Default::default(),
+            causes,
+        }
     }
 
     fn detail(&self) -> Detail {

@@ -45,6 +45,8 @@ pub struct Builder {
     builds: Merged<(PathBuf, Digest), Outcome>,
     /// The plain builds that have been needed so far, by the id of the quick build.
     plain_builds: OnceEach<Digest, Program>,
+    /// The lightly checked builds that have been needed so far, by the id of the fully checked one.
+    light_builds: OnceEach<Digest, Program>,
     /// The inputs of each source that was asked for, whether or not it could be built.
     inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
     /// The sources that may have more inputs than were found.
@@ -71,6 +73,7 @@ impl Builder {
             toolchains: OnceEach::default(),
             builds: Merged::default(),
             plain_builds: OnceEach::default(),
+            light_builds: OnceEach::default(),
             inputs: Mutex::default(),
             untraceable: Mutex::default(),
         })
@@ -124,15 +127,25 @@ impl Builder {
         let (Way::Plain, Some(spec)) = (way, &program.plain_spec) else {
             return Ok(Cow::Borrowed(program));
         };
-        let plain = self.plain_builds.get(program.id, || {
-            let plain = self.build_or_fail(&program.source, spec)?;
-            if !program.has_same_source_as(&plain) {
-                let cause = "it was saved while it was being run";
-                return Err(fault_at(&program.source.path, cause, "run the command again"));
-            }
-            Ok(plain)
-        })?;
+        let plain = self.plain_builds.get(program.id, || self.build_again(program, spec))?;
         Ok(Cow::Owned(Program::clone(&plain)))
+    }
+
+    /// The build of a checked program that has only the cheap checks, or else the program itself.
+    pub fn light_build_of<'a>(&self, program: &'a Program) -> Result<Cow<'a, Program>> {
+        let Some(spec) = &program.light_spec else { return Ok(Cow::Borrowed(program)) };
+        let light = self.light_builds.get(program.id, || self.build_again(program, spec))?;
+        Ok(Cow::Owned(Program::clone(&light)))
+    }
+
+    /// Builds a program's source in another way. That is an error if the source has been saved since.
+    fn build_again(&self, program: &Program, spec: &BuildSpec) -> Result<Program> {
+        let other = self.build_or_fail(&program.source, spec)?;
+        if !program.has_same_source_as(&other) {
+            let cause = "it was saved while it was being run";
+            return Err(fault_at(&program.source.path, cause, "run the command again"));
+        }
+        Ok(other)
     }
 
     /// Whether [`Self::build_for`] has already made the plain build of a program.

@@ -16,7 +16,7 @@ mod command;
 mod compiler;
 mod depfile;
 pub mod family;
-mod flags;
+pub mod flags;
 mod grader;
 mod include_stack;
 pub mod inputs;

@@ -11,7 +11,7 @@ use anyhow::{Context, Error, Result};
 use super::command::{PROGRAM, Placeholders};
 use super::record::Record;
 use super::source_map::SourceMap;
-use super::{BuildSpec, Builder, Linking, Recipe, Target, family};
+use super::{BuildSpec, Builder, Linking, Profile, Recipe, Target, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::{Diagnostic, fault, path_text};
 use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
@@ -45,6 +45,8 @@ pub struct Program {
     pub linking: Linking,
     /// How to build the program with no short cut, if its build took one.
     pub(super) plain_spec: Option<BuildSpec>,
+    /// How to build the program with fewer checks, if it has some that can be very slow.
+    pub(super) light_spec: Option<BuildSpec>,
     /// Only a helper can have a fork server, since a forked run is not measured.
     fork_server: Option<Arc<ForkServer>>,
     /// The hash of the source's contents.
@@ -70,6 +72,7 @@ impl Program {
                 record.environment,
                 (&language.signs, language.crash_code),
                 language.memory_overhead,
+                &language.light_checks,
             ))
         } else {
             Digest::unique()
@@ -84,6 +87,10 @@ impl Program {
         };
         let took_short_cut = record.way == Way::Quick || recipe.linking == Linking::QuickStart;
         let plain_spec = took_short_cut.then(|| recipe.spec.clone().plain());
+        let has_light_build =
+            recipe.spec.profile == Profile::Checked && !language.light_checks.is_empty();
+        let light_spec = has_light_build
+            .then(|| BuildSpec { profile: Profile::LightlyChecked, ..recipe.spec.clone().plain() });
         Self {
             id,
             source: recipe.source.clone(),
@@ -93,6 +100,7 @@ impl Program {
             is_known_to_idle: Arc::default(),
             linking: recipe.linking,
             plain_spec,
+            light_spec,
             fork_server,
             source_digest: Digest::of(&recipe.contents),
             environment: language.environment.clone(),
@@ -115,6 +123,11 @@ impl Program {
     pub fn has_short_cut(&self) -> bool {
         let can_fork = self.fork_server.as_ref().is_some_and(|server| server.is_usable());
         can_fork || self.plain_spec.is_some()
+    }
+
+    /// Whether [`Builder::light_build_of`] has another build of the program to give.
+    pub fn has_light_build(&self) -> bool {
+        self.light_spec.is_some()
     }
 
     /// Runs one of its jobs. The quick way forks it from a warm interpreter, if it has one. Such a

@@ -318,7 +318,9 @@ fn stack_flag(language: &Language, compile: &[String], toolchain: &Toolchain) ->
 
 fn time_limit(language: &Language, profile: Profile) -> Duration {
     match profile {
-        Profile::Checked => language.compile_time_limit.min(LONGEST_CHECKED_BUILD),
+        Profile::Checked | Profile::LightlyChecked => {
+            language.compile_time_limit.min(LONGEST_CHECKED_BUILD)
+        }
         Profile::Optimised | Profile::Debug => language.compile_time_limit,
     }
 }

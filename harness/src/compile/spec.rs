@@ -73,6 +73,8 @@ pub enum Profile {
     Optimised,
     /// The program has overflow checks or sanitizers.
     Checked,
+    /// The program has only the checks that cost little, so that it can take a large input.
+    LightlyChecked,
     /// The program is not optimised, and has symbols for a debugger.
     Debug,
 }
@@ -118,12 +120,17 @@ impl BuildSpec {
 }
 
 impl Profile {
+    /// The profile to use in place of this one, where every input is known to be large.
+    pub fn for_large_inputs(self) -> Self {
+        if self == Self::Checked { Self::LightlyChecked } else { self }
+    }
+
     /// Raises a problem's limits for a program with this profile. Sanitizers slow a program down,
     /// and the address sanitizer holds on to freed memory.
     pub fn adjust(self, allowed: Allowance) -> Allowance {
         match self {
             Self::Optimised | Self::Debug => allowed,
-            Self::Checked => Allowance {
+            Self::Checked | Self::LightlyChecked => Allowance {
                 time: allowed.time * 10,
                 memory: Bytes(allowed.memory.0 * 2) + Bytes::mib(256),
                 ..allowed

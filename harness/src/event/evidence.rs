@@ -18,6 +18,8 @@ pub struct Evidence {
     pub mismatch: Option<Mismatch>,
     /// The end of the solution's stderr.
     pub stderr: Vec<u8>,
+    /// How much the solution wrote to stderr in all.
+    pub stderr_size: Bytes,
     /// The last things that the solution and the interactor said.
     pub transcript: Vec<Turn>,
     pub kept: KeptFiles,

@@ -146,6 +146,12 @@ impl SolutionResult {
         self.results.iter().find(|result| result.verdict.may_have_cause())
     }
 
+    /// The one failure whose likely cause is looked for.
+    pub fn failure_to_diagnose(&self) -> Option<&CaseResult> {
+        let slowed = || self.results.iter().find(|result| result.may_be_slowed_by_prints());
+        self.first_explainable_failure().or_else(slowed)
+    }
+
     /// The verdict of the first failure, but a mild one counts only if there is no other. Returns
     /// `None` if the run was cut short before anything had failed.
     pub fn verdict(&self) -> Option<Verdict> {

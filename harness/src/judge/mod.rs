@@ -21,6 +21,7 @@
 //! dialogues.
 
 pub mod answer;
+mod as_judge;
 mod checking;
 mod comparing;
 mod custom_grader;
@@ -29,7 +30,7 @@ mod decide;
 pub mod diagnose;
 mod helper;
 mod helper_run;
-mod io_hints;
+pub mod hints;
 mod mismatch;
 mod missing_answer;
 mod numbers;
@@ -48,6 +49,7 @@ pub mod subtest;
 pub mod terminal;
 mod validate;
 
+pub use as_judge::{FlagsOf, as_judge};
 pub use data::{CaseData, Data};
 pub use helper::HelperCall;
 pub use open::{OpenProblem, Opened, choose};

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::Data;
 use super::checking::PassResult;
-use super::io_hints::MissingOutput;
+use super::hints::io::MissingOutput;
+use super::hints::{cut_off, python};
 use super::passes::{Attempt, LastPass};
 use super::runner::{BatchRun, Execution, Runner};
 use crate::compare::Mode;
@@ -16,6 +17,7 @@ use crate::files::entries;
 use crate::message::Diagnostic;
 use crate::process::{Run, Turn};
 use crate::settings::Protocol;
+use crate::units::Bytes;
 use crate::verdict::{Ruling, Verdict};
 
 /// How many bytes at the end of a solution's stderr are kept for a report.
@@ -97,11 +99,7 @@ impl Attempt<'_> {
         let LastPass { execution, result, peak_usage } = last_pass;
         let PassResult { ruling, mismatch, lacks_answer, .. } = result;
         let Ruling { verdict, mut message, score } = ruling;
-        if verdict != Verdict::Accepted
-            && let Some(hint) = self.io_hint(&execution)
-        {
-            message = message.help(hint);
-        }
+        let io_hint = if verdict == Verdict::Accepted { None } else { self.io_hint(&execution) };
 
         let may_be_slow = matches!(verdict, Verdict::TimeLimit | Verdict::JudgeError);
         let needs_rerun_alone = may_be_slow && execution.may_be_due_to_load(allowed);
@@ -109,13 +107,24 @@ impl Attempt<'_> {
         let Traces { mut run, output, transcript } =
             Traces::of(execution, referee.settings.protocol);
         run.usage = peak_usage;
+        if let Some(hint) = self.usual_cure(verdict, &run).or(io_hint) {
+            message = message.help(hint);
+        }
         let stderr = runner.whole_stderr(&run);
         let dialogue = runner.whole_dialogue(&transcript);
         let is_unjudged =
             verdict == Verdict::Accepted && output.is_some() && self.accepts_anything();
 
-        let mut evidence =
-            Evidence { stderr: self.end_of_stderr(&run), transcript, ..Evidence::default() };
+        let stderr_size = match stderr.as_ref().map(File::metadata) {
+            Some(Ok(metadata)) => Bytes(metadata.len()),
+            _ => Bytes(run.stderr.len() as u64),
+        };
+        let mut evidence = Evidence {
+            stderr: self.end_of_stderr(&run),
+            stderr_size,
+            transcript,
+            ..Evidence::default()
+        };
         if verdict != Verdict::Accepted || is_unjudged {
             // A full disk can look like a crash, or like a missing output file.
             if verdict == Verdict::RuntimeError || referee.settings.output_file.is_some() {
@@ -141,6 +150,23 @@ impl Attempt<'_> {
             is_unjudged,
             lacks_answer,
         })
+    }
+
+    /// A hint for a failure that is not due to the solution's logic.
+    fn usual_cure(&self, verdict: Verdict, run: &Run) -> Option<String> {
+        if verdict.is_valid() || verdict == Verdict::Unchecked {
+            return None;
+        }
+        // Only a stored case can have been copied from somewhere.
+        if matches!(self.case.input, Data::Stored { .. })
+            && let Some(observation) = cut_off::observation(self.case.input, self.case.answer)
+        {
+            return Some(format!("{observation}; {}", cut_off::CURE));
+        }
+        if verdict != Verdict::RuntimeError {
+            return None;
+        }
+        python::hint(self.solution, run).map(String::from)
     }
 
     /// A hint for a failed run that seems to have read or written the wrong place.

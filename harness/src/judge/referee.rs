@@ -25,6 +25,9 @@ use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::{self, Way};
 use crate::verdict::{self, Allowance, Ruling, Verdict};
 
+/// A case that takes longer with all of a language's checks is run with its light ones.
+const TIME_FOR_FULL_CHECKS: Duration = Duration::from_secs(1);
+
 /// A problem's way of deciding, with its checkers and its interactor built.
 #[derive(Clone)]
 pub struct Referee<'a> {
@@ -133,6 +136,27 @@ impl<'a> Referee<'a> {
 
     /// Runs a solution on a case, and gives it a verdict. `Err` means that none could be reached.
     pub fn judge(
+        &self,
+        solution: &Program,
+        case: CaseData,
+        allowed: &Allowance,
+    ) -> Result<Outcome> {
+        if !solution.has_light_build() {
+            return self.judge_with_short_cuts(solution, case, allowed);
+        }
+        // The full checks can make a correct program hundreds of times slower. They get a short
+        // time, which is enough for a small case, and no limit is ever decided by them.
+        let briefly = Allowance { time: allowed.time.min(TIME_FOR_FULL_CHECKS), ..*allowed };
+        let outcome = self.judge_with_short_cuts(solution, case, &briefly)?;
+        if !verdict::ran_out_of_resources(outcome.verdict, &outcome.run, &briefly, solution.signs())
+        {
+            return Ok(outcome);
+        }
+        drop(outcome);
+        self.judge_with_short_cuts(&*self.builder.light_build_of(solution)?, case, allowed)
+    }
+
+    fn judge_with_short_cuts(
         &self,
         solution: &Program,
         case: CaseData,

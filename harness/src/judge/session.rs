@@ -1,11 +1,14 @@
 //! What one request needs in order to build and run programs.
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
-use crate::compile::{BuildSpec, Builder, Built, Program, does_not_compile};
+use super::hints::dropped_local;
+use crate::compile::{BuildSpec, Builder, Built, Program, Target, does_not_compile};
 use crate::event::{Event, Events, Notice, NoticeKind, Subject};
 use crate::files::Root;
 use crate::files::text::read_clean;
@@ -21,6 +24,8 @@ pub struct Session {
     pub builder: Builder,
     pub pool: ThreadPool,
     pub events: Events,
+    /// The settings files of which the user has been told that they leave `LOCAL` undefined.
+    files_warned_of: Mutex<HashSet<Option<Place>>>,
 }
 
 impl Session {
@@ -30,7 +35,7 @@ impl Session {
             .build()
             .context("cannot start the worker threads")?;
         let builder = Builder::new(root, engine.executor(cancel.clone()))?;
-        Ok(Self { builder, pool, events: events.clone() })
+        Ok(Self { builder, pool, events: events.clone(), files_warned_of: Mutex::default() })
     }
 
     pub fn root(&self) -> &Root {
@@ -80,6 +85,14 @@ impl Session {
         let succeeded = matches!(built, Ok(Built::Ready(_)));
         events.send(Event::BuildFinished { subject: subject.clone(), succeeded, warnings });
 
+        if matches!(spec.target, Target::Local)
+            && let Some(warning) = dropped_local::warning(&self.builder, source)
+        {
+            let mut warned_of = self.files_warned_of.lock().expect("no thread panics");
+            if warned_of.insert(warning.place().cloned()) {
+                events.warn(warning);
+            }
+        }
         if let Ok(Built::Rejected(complaint)) = &built {
             let place = self.place_of_error(subject, source, complaint);
             let error = does_not_compile(source, complaint).pointing_to(place);

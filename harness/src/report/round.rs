@@ -175,7 +175,7 @@ fn in_order_of_interest(results: &Results) -> Vec<Failed<'_>> {
 impl Failed<'_> {
     /// A cause is looked for only in one of a solution's failures.
     fn place_for_cause(self) -> Option<Part> {
-        let explained = self.solution.first_explainable_failure()?;
+        let explained = self.solution.failure_to_diagnose()?;
         std::ptr::eq(explained, self.result).then(|| Part::CauseOf(self.result.subject.clone()))
     }
 }

@@ -42,7 +42,7 @@ impl Terminal {
     }
 
     /// Prints some lines at the end of a piece of work.
-    fn conclude(&mut self, text: impl Display) -> Result<()> {
+    pub(super) fn conclude(&mut self, text: impl Display) -> Result<()> {
         self.progress.clear();
         super::print(text)
     }

@@ -72,7 +72,10 @@ impl Reporter for WatchScreen {
             }
             // A newer save has made this round pointless, and another follows at once.
             Event::JudgingFinished { interrupted: true, .. } => self.terminal.drop_round(),
-            Event::Watching { port } => self.terminal.print(self.last_lines(*port))?,
+            Event::Watching { port } => {
+                let lines = self.last_lines(*port);
+                self.terminal.conclude(lines)?;
+            }
             _ => {}
         }
         self.terminal.receive(event)

@@ -137,6 +137,13 @@ pub(super) fn combine(layers: &[Arc<JudgeTables>]) -> Vec<OnlineJudge> {
 }
 
 impl OnlineJudge {
+    /// The flags that the judge is known to give to a language's compiler. `name` is the judge's own
+    /// name for the language.
+    pub fn known_flags(&self, language: &str, name: Option<&str>) -> Vec<String> {
+        let for_name = name.and_then(|name| self.flags_by_name.get(name));
+        [for_name, self.flags.get(language)].into_iter().flatten().flatten().cloned().collect()
+    }
+
     fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }

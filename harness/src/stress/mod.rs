@@ -68,7 +68,7 @@ pub fn stress(
     let spec = match request.goal {
         StressGoal::FindFailure => BuildSpec::local(request.profile).started_often(),
         // Every figure is reported, so none may come from a short cut.
-        StressGoal::CheckLimits => BuildSpec::local(request.profile).plain(),
+        StressGoal::CheckLimits => BuildSpec::local(request.profile.for_large_inputs()).plain(),
     };
     let Some(program) = session.build_solution(&subject, solution, &spec)? else {
         send_verdict(events, CaseResult::new(&subject, Verdict::CompileError, ""));
@@ -153,9 +153,10 @@ impl Stress<'_> {
         };
         let result = failure.outcome.into_result(&self.subject).on(&case);
         events.send(Event::CaseFinished(Box::new(result.clone())));
-        if result.verdict.may_have_cause() && !self.session.is_cancelled() {
+        let may_have_cause = result.verdict.may_have_cause() || result.may_be_slowed_by_prints();
+        if may_have_cause && !self.session.is_cancelled() {
             let solution = self.problem.only_solution()?;
-            diagnose::send_likely_cause(self.session, self.problem, solution, &case);
+            diagnose::send_likely_cause(self.session, self.problem, solution, &result);
         }
         if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
             self.send_growth(findings);

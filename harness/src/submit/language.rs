@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::compile::flags::own_standard;
 use crate::compile::{JudgeSetup, family, is_installed};
 use crate::files::Root;
 use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
@@ -41,15 +42,14 @@ impl JudgeLanguage {
         };
 
         let flags_for_name = name.as_ref().and_then(|name| judge.flags_by_name.get(name));
-        let known_flags = judge.flags.get(&own.name);
-        let guessed_flags = match known_flags {
+        let guessed_flags = match judge.flags.get(&own.name) {
             Some(_) => None,
             None => judge.likely_flags.get(&own.name),
         };
-        let mut flags = Vec::new();
-        for list in [guessed_flags, flags_for_name, known_flags].into_iter().flatten() {
-            flags.extend_from_slice(list);
-        }
+        // Of two flags for one thing the later counts, so what is known of the judge goes last.
+        let mut flags = own_standard(own);
+        flags.extend(guessed_flags.into_iter().flatten().cloned());
+        flags.extend(judge.known_flags(&own.name, name.as_deref()));
         let setup = JudgeSetup {
             flags,
             edition,
@@ -63,7 +63,7 @@ impl JudgeLanguage {
         if judge.uncertain || guessed_flags.is_some() {
             // What the language's name implies is no guess, since the judge is asked for that name.
             certain_setup = Some(JudgeSetup {
-                flags: flags_for_name.cloned().unwrap_or_default(),
+                flags: [own_standard(own), flags_for_name.cloned().unwrap_or_default()].concat(),
                 edition: edition_if_named(&setup, name.as_deref()),
                 is_lenient: true,
                 ..setup.clone()

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::event::{Event, Events};
-use crate::judge::{Session, choose};
+use crate::judge::{Session, as_judge, choose, diagnose};
 use crate::process::{Cancel, Engine};
 use crate::settings::ClientKind;
 use crate::verdict::Status;
@@ -62,6 +62,10 @@ pub fn submit(
     let route = Route::of(workspace.root(), &problem, &problem.only_solution()?.language)?;
 
     let check = SubmitCheck::run(&session, &problem, &route)?;
+    if check.status == Status::Passed {
+        let solution = as_judge(&problem.settings, problem.only_solution()?);
+        diagnose::warn_of_hidden_bug(&session, &problem, &solution, &problem.select_cases(None));
+    }
     if cancel.is_set() {
         events.note("nothing was sent");
         return Ok(Status::Interrupted);

@@ -5,15 +5,17 @@ mod notifier;
 mod state;
 mod watcher;
 
+use std::cmp::Reverse;
+use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
 use anyhow::Result;
 
-use crate::compile;
+use crate::compile::{self, Profile};
 use crate::event::{Event, Events};
 use crate::import::companion::{self, Task};
 use crate::import::listener::Listener;
-use crate::judge::Session;
+use crate::judge::{Session, diagnose};
 use crate::message::path_text;
 use crate::process::{Cancel, Engine};
 use crate::testing::{self, Round};
@@ -21,6 +23,9 @@ use crate::verdict::Status;
 use crate::workspace::{Entry, Location, Workspace};
 pub use watcher::Scope;
 use watcher::{Dependencies, Due, Watcher};
+
+/// After a round, at most this many of its solutions are run with checks.
+const MOST_CHECKED: usize = 3;
 
 /// What to watch.
 pub struct Request {
@@ -55,6 +60,11 @@ pub enum Command {
 pub trait Controls {
     /// Whether the user has asked for something that should not wait for the tests in progress.
     fn has_urgent_command(&mut self) -> bool;
+
+    /// Whether the user has asked for anything at all.
+    fn has_command(&mut self) -> bool {
+        self.has_urgent_command()
+    }
 
     /// Returns the user's next command without waiting for one. No test is running meanwhile.
     /// `current` are the solutions that were tested last.
@@ -105,9 +115,20 @@ pub fn watch(
             options.schedule.rerun |= std::mem::take(&mut is_rerun_due);
             let tests = Tests { engine, location: &request.location, events, options: &options };
             let should_stop = || controls.has_urgent_command();
-            let test = |due, cancel: &Cancel| tests.run(due, cancel);
+            let mut passing = Vec::new();
+            let test = |due, cancel: &Cancel| tests.run(due, &mut passing, cancel);
             if let Err(error) = watcher.test_what_is_due(cancel, should_stop, test) {
                 events.error(&error);
+            }
+
+            // The verdicts are out, so anything that the user does now goes before the checks.
+            let entries = tests.worth_checking(watcher.current(), &passing);
+            if !entries.is_empty() && watcher.is_idle() {
+                let should_stop = || controls.has_command() || watch.receive_problems();
+                watcher.run_until_change(cancel, should_stop, |cancel| {
+                    // The round has already reported what is wrong with the workspace.
+                    let _ = tests.look_for_hidden_bugs(entries, cancel);
+                });
             }
             has_said_it_waits = false;
         } else if !has_said_it_waits {
@@ -197,8 +218,14 @@ struct Tests<'a> {
 }
 
 impl Tests<'_> {
-    /// Returns `None` if it was cancelled before every verdict was known.
-    fn run(&self, due: Due, cancel: &Cancel) -> Result<Option<Dependencies>> {
+    /// Returns `None` if it was cancelled before every verdict was known. If not, `passing` gets the
+    /// solutions that failed no case.
+    fn run(
+        &self,
+        due: Due,
+        passing: &mut Vec<PathBuf>,
+        cancel: &Cancel,
+    ) -> Result<Option<Dependencies>> {
         if due.entries.is_empty() {
             self.events.send(Event::ProblemsGone { problems: due.gone });
             return Ok(Some(Dependencies::default()));
@@ -206,13 +233,15 @@ impl Tests<'_> {
         let workspace = Workspace::scan(self.location, cancel)?;
         let session = Session::new(self.engine, workspace.root(), self.events, cancel)?;
         let mut round = Round::start(&session, &due.entries, self.options);
-        let problems = session.open_all(&workspace, due.entries, self.options.time_limit);
+        let problems = self.options.open_all(&session, &workspace, due.entries);
         round.judge(&problems);
         let was_cut_short = session.is_cancelled();
+        let passing_solutions = round.passing_solutions();
         round.finish(&problems);
         if was_cut_short {
             return Ok(None);
         }
+        *passing = passing_solutions;
         for source in session.builder.sources_with_unknown_inputs() {
             let source = path_text(source);
             self.events.warn(format!(
@@ -220,5 +249,38 @@ impl Tests<'_> {
             ));
         }
         Ok(Some(Dependencies::of(&session, &problems)))
+    }
+
+    /// Those of the `passing` solutions that are to be run with checks. The first round may have
+    /// tested a whole archive, so they are only the few that were saved last.
+    fn worth_checking(&self, tested: &[Entry], passing: &[PathBuf]) -> Vec<Entry> {
+        if self.options.schedule.spec.profile != Profile::Optimised {
+            return Vec::new();
+        }
+        let mut paths = passing.to_vec();
+        paths.sort_by_cached_key(|path| {
+            Reverse(path.metadata().and_then(|own| own.modified()).ok())
+        });
+        paths.truncate(self.options.causes.min(MOST_CHECKED));
+
+        let mut entries = Vec::new();
+        for path in paths {
+            let owner = tested.iter().find(|entry| entry.solutions.contains(&path));
+            entries.extend(owner.map(|entry| entry.with_solutions(vec![path])));
+        }
+        entries
+    }
+
+    fn look_for_hidden_bugs(&self, entries: Vec<Entry>, cancel: &Cancel) -> Result<()> {
+        let workspace = Workspace::scan(self.location, cancel)?;
+        let session = Session::new(self.engine, workspace.root(), self.events, cancel)?;
+        for opened in self.options.open_all(&session, &workspace, entries) {
+            let problem = opened.problem?;
+            let cases = problem.select_cases(self.options.schedule.case.as_deref());
+            for solution in &problem.solutions {
+                diagnose::warn_of_hidden_bug(&session, &problem, solution, &cases);
+            }
+        }
+        Ok(())
     }
 }

@@ -153,10 +153,9 @@ impl<'a> Watcher<'a> {
     pub fn test_what_is_due(
         &mut self,
         cancel: &Cancel,
-        mut should_stop: impl FnMut() -> bool,
+        should_stop: impl FnMut() -> bool,
         test: impl FnOnce(Due, &Cancel) -> Result<Option<Dependencies>> + Send,
     ) -> Result<()> {
-        let cancel = cancel.child();
         let entries: Vec<_> = std::mem::take(&mut self.due).into_values().collect();
         let due = Due { entries: entries.clone(), gone: std::mem::take(&mut self.gone) };
         self.saved.clear();
@@ -164,8 +163,32 @@ impl<'a> Watcher<'a> {
             self.current = entries.clone();
         }
 
-        let tested = std::thread::scope(|scope| {
-            let run = scope.spawn(|| test(due, &cancel));
+        let (tested, was_cancelled) = self
+            .run_until_change(cancel, should_stop, |cancel| (test(due, cancel), cancel.is_set()));
+        let mut result = Ok(());
+        match tested {
+            Ok(Some(learned)) => self.dependencies.0.extend(learned.0),
+            Err(error) if !was_cancelled => result = Err(error),
+            Ok(None) | Err(_) => {
+                for entry in &entries {
+                    self.add_due(entry, entry.solutions.clone());
+                }
+            }
+        }
+        self.scan();
+        result
+    }
+
+    /// Does `work` on another thread, and cancels it if something becomes due or `should_stop` says so.
+    pub fn run_until_change<T: Send>(
+        &mut self,
+        cancel: &Cancel,
+        mut should_stop: impl FnMut() -> bool,
+        work: impl FnOnce(&Cancel) -> T + Send,
+    ) -> T {
+        let cancel = cancel.child();
+        std::thread::scope(|scope| {
+            let run = scope.spawn(|| work(&cancel));
             while !run.is_finished() {
                 if cancel.is_set() {
                     std::thread::sleep(POLL_PERIOD);
@@ -177,20 +200,7 @@ impl<'a> Watcher<'a> {
                 }
             }
             run.join().expect("no thread panics")
-        });
-
-        let mut result = Ok(());
-        match tested {
-            Ok(Some(learned)) => self.dependencies.0.extend(learned.0),
-            Err(error) if !cancel.is_set() => result = Err(error),
-            Ok(None) | Err(_) => {
-                for entry in &entries {
-                    self.add_due(entry, entry.solutions.clone());
-                }
-            }
-        }
-        self.scan();
-        result
+        })
     }
 
     fn scan_if_called_for(&mut self, longest_wait: Duration) {

@@ -65,3 +65,42 @@ fn sanitizers_and_the_checked_library_explain_c_and_cpp() {
     workspace.write("solutions/b.c", "#include <stdlib.h>\nint main() { volatile int *p = malloc(4);\nfree((void *) p);\n*p = 1; }").case("b/1", "", "x\n");
     workspace.judge("test b").says("likely cause: heap use after free at solutions/b.c:4");
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs GCC 12")]
+fn an_uninitialised_variable_is_named_and_an_array_is_found_by_trial() {
+    if lacks(&["g++", "gcc"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let scalar = "#include <algorithm>\n#include <cstdio>\nint main() {\nint x, best;\n\
+        while (scanf(\"%d\", &x) == 1) best = std::max(best, x);\nprintf(\"%d\\n\", best); }";
+    workspace.write("solutions/a.cpp", scalar).case("a/1", "-2000000000\n", "-2000000000\n");
+    workspace
+        .judge("test a")
+        .says("likely cause: `best` at solutions/a.cpp:4 may be used uninitialised");
+
+    // The first call leaves its numbers where the second has its array.
+    let array = "#include <stdio.h>\n__attribute__((noinline)) int count(int fill, int at) {\n\
+        volatile int seen[64];\nfor (int i = 0; i < fill; i++) seen[i] = 7;\nreturn seen[at]; }\n\
+        int main() { int n, at; scanf(\"%d %d\", &n, &at);\n\
+        count(n, at); printf(\"%d\\n\", count(n - 64, at)); }";
+    workspace.write("solutions/b.c", array).case("b/1", "64 30\n", "0\n");
+    workspace.judge("test b").says("likely cause: an uninitialised local variable or array");
+    workspace.case("b/1", "64 30\n", "1\n").judge("test b").exits(1).never_says("likely cause");
+}
+
+#[test]
+fn a_time_limit_that_debug_prints_use_up_is_told_from_a_real_one() {
+    let workspace = Workspace::new();
+    workspace.case("p/1", "", "1\n").settings("p", "time_limit = 0.3");
+    let prints = r#"eprintln!("{:100}", 1)"#;
+    let test = |body: &str| workspace.write("solutions/p.rs", programs::rust(body)).judge("test");
+
+    test(&format!(r#"while cfg!(LOCAL) {{ {prints} }} println!("1");"#))
+        .exits(1)
+        .says("likely cause: debug prints, ")
+        .says("without LOCAL");
+    test(&format!("loop {{ {prints} }}")).says("which takes time on a judge too");
+    test(&format!("loop {{ if cfg!(LOCAL) {{ {prints} }} }}")).exits(1).never_says("likely cause");
+}

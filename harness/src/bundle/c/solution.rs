@@ -115,7 +115,7 @@ fn macro_of_second_reading<'l>(lines: &'l [Line]) -> Option<&'l str> {
 fn local_flags(request: &BundleRequest) -> Mentions {
     let language = request.link.language;
     let source_folder = request.link.source.folder().to_string_lossy();
-    let words = language.compile.iter().chain(&language.local);
+    let words = language.local_command().into_iter();
     let words = words.map(|word| word.replace("{source_folder}", &source_folder));
     Mentions::in_words(&request.link.builder.root, words)
 }

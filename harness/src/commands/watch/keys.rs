@@ -79,6 +79,12 @@ impl Controls for Keys<'_> {
         matches!(self.pending, Some('q' | 'r' | 'f'))
     }
 
+    fn has_command(&mut self) -> bool {
+        self.poll();
+        self.pending.take_if(|pressed| !LEGEND.iter().any(|(key, _)| key == pressed));
+        self.pending.is_some()
+    }
+
     fn next_command(&mut self, current: &[Entry]) -> Option<Command> {
         self.poll();
         match self.pending.take()? {

@@ -16,6 +16,9 @@ const OTHER_PATH_VARIABLES: [&str; 4] = ["PATH", "LD_LIBRARY_PATH", "MANPATH", "
 
 pub const FAMILY: Family = Family {
     local_flags: &[],
+    library_flags: &[],
+    standard_flags: &[],
+    has_uninitialised_variables: false,
     judge_environment: &[],
     backtrace_environment: &[],
     stderr_boilerplate: None,

@@ -34,6 +34,12 @@ type Variables = &'static [(&'static str, &'static str)];
 pub struct Family {
     /// The flags, each with a value, that a user may have put in `compile` and that no judge has.
     pub(super) local_flags: &'static [&'static str],
+    /// The flags, each with a value, that say where the user's own code is and how to read it.
+    pub(super) library_flags: &'static [&'static str],
+    /// The flags, each with a value, that choose a version of the language.
+    pub(super) standard_flags: &'static [&'static str],
+    /// Whether a program can read a variable that was never given a value, and GCC's flags find that.
+    pub has_uninitialised_variables: bool,
     judge_environment: Variables,
     /// The variables that make a crashing program print a backtrace.
     pub(super) backtrace_environment: Variables,

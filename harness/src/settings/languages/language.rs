@@ -1,6 +1,7 @@
 //! One language: how its source files are built and run.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -40,8 +41,14 @@ pub struct Language {
     pub search: Vec<String>,
     /// The flags for builds on the user's machine, which a submission is built without.
     pub local: Vec<String>,
+    /// The user's own flags for every build on their machine. Each table adds to these.
+    pub extra_flags: Vec<String>,
+    /// The built-in `local` flags, if a settings file has replaced them.
+    pub replaced_local: Option<ReplacedLocal>,
     /// The flags for the build with run-time checks.
     pub checks: Vec<String>,
+    /// The flags that follow `checks` in a second build, for the cases on which the first is slow.
+    pub light_checks: Vec<String>,
     /// The flags for the build that a debugger runs.
     pub debug: Vec<String>,
     /// The commands that start a debugger. The first one that is installed is used.
@@ -81,6 +88,13 @@ pub struct Language {
     pub is_built_in: bool,
 }
 
+/// The flags that define `LOCAL`, and the settings file whose `local` key has replaced them.
+#[derive(Clone, Debug, Serialize)]
+pub struct ReplacedLocal {
+    pub flags: Vec<String>,
+    pub file: PathBuf,
+}
+
 /// A group of languages that has support in code, in `compile/family/`, for what a table cannot
 /// say.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,8 +126,10 @@ pub struct LanguageTable {
     pub(super) run: Option<Words>,
     track: Option<Words>,
     search: Option<Words>,
-    local: Option<Words>,
+    pub(super) local: Option<Words>,
+    pub(super) extra_flags: Option<Words>,
     checks: Option<Words>,
+    light_checks: Option<Words>,
     debug: Option<Words>,
     debuggers: Option<Vec<Words>>,
     quick_start: Option<Words>,
@@ -166,6 +182,23 @@ impl Language {
         None
     }
 
+    /// The command that compiles a solution on the user's machine, with its placeholders.
+    pub fn local_command(&self) -> Vec<String> {
+        [&self.compile[..], &self.local, &self.extra_flags].concat()
+    }
+
+    /// Whether the source itself is run. `compile` then at most checks its syntax.
+    pub(super) fn is_interpreted(&self) -> bool {
+        self.compile.is_empty() || self.run.iter().any(|word| word.contains("{source}"))
+    }
+
+    /// Whether a word of the local command is about the macro `LOCAL`, as `-DLOCAL=1` and `-ULOCAL` are.
+    pub fn has_flag_for_local(&self) -> bool {
+        let is_about_local = |word: &String| word.ends_with("LOCAL") || word.contains("LOCAL=");
+        let is_other_macro = |word: &String| word.contains("_LOCAL");
+        self.local_command().iter().any(|word| is_about_local(word) && !is_other_macro(word))
+    }
+
     pub(super) fn has_extension(&self, extension: &str) -> bool {
         self.extensions.iter().any(|own| own == extension)
     }
@@ -175,12 +208,16 @@ impl Language {
         overlay!(self, table; family, extensions, ambiguous_extension, base_language);
         overlay!(self, table; library_extensions, submit_extension, folder_markers, main_name);
         overlay!(self, table; version, install, compile, run);
-        overlay!(self, table; track, search, local, checks, debug, quick_start, precompile);
+        overlay!(self, table; track, search, local, checks, light_checks);
+        overlay!(self, table; debug, quick_start, precompile);
         overlay!(self, table; compile_time_limit, time_factor, memory_overhead);
         overlay!(self, table; self_contained, reads, variables, crash_code);
         overlay!(self.signs, table; crash_signs, memory_signs, stack_signs, thread_signs);
         if let Some(commands) = &table.debuggers {
             self.debuggers = commands.iter().map(|command| command.0.clone()).collect();
+        }
+        if let Some(flags) = &table.extra_flags {
+            self.extra_flags.extend_from_slice(&flags.0);
         }
         self.environment.extend(table.environment.clone());
         self.remove_dots_from_extensions();

@@ -21,8 +21,8 @@ use super::parse::parse_built_in;
 use crate::message::{fault, fault_at};
 use crate::sys::{self, SYSTEM, System};
 use crate::units::Bytes;
-use language::LanguageTable;
 pub use language::{FamilyName, Language};
+use language::{LanguageTable, ReplacedLocal};
 
 const ALL_SYSTEMS: &str = include_str!("../../../assets/languages/all.toml");
 const NOT_LINUX: &str = include_str!("../../../assets/languages/not-linux.toml");
@@ -82,6 +82,9 @@ impl Languages {
             let known = self.changed_by(written_name, table);
             let is_new = known.is_none();
             let name = known.map_or(written_name, |language| &language.name).clone();
+            if table.local.is_some() {
+                self.note_replacement_of_local(&name, file);
+            }
             let language = self.change_or_add(&name, table);
 
             if language.run.is_empty() || (is_new && language.extensions.is_empty()) {
@@ -90,12 +93,30 @@ impl Languages {
                 let help = format!("a language needs both; the others are {others}");
                 return Err(fault_at(file, cause, help));
             }
+            if table.extra_flags.is_some() && language.is_interpreted() {
+                let cause = format!("[languages.{name}]: there is no compiler for `extra_flags`");
+                let help = "give the interpreter its flags in `run`, or set `environment`";
+                return Err(fault_at(file, cause, help));
+            }
             if !(0.1..=100.0).contains(&language.time_factor) {
                 let cause = format!("[languages.{name}]: `time_factor` is out of range");
                 return Err(fault_at(file, cause, "use 0.1 to 100"));
             }
         }
         Ok(())
+    }
+
+    /// Remembers the flags that define `LOCAL`, which `file` is about to replace.
+    fn note_replacement_of_local(&mut self, name: &str, file: &Path) {
+        let Some(language) = self.0.iter_mut().find(|language| language.name == name) else {
+            return;
+        };
+        let flags = match &language.replaced_local {
+            Some(earlier) => earlier.flags.clone(),
+            None if language.is_built_in && !language.local.is_empty() => language.local.clone(),
+            None => return,
+        };
+        Arc::make_mut(language).replaced_local = Some(ReplacedLocal { flags, file: file.into() });
     }
 
     /// Removes the language that has this name in any letter case, unless it is a base language.

@@ -14,7 +14,7 @@ use crate::files::{Root, read_whole};
 use crate::sys;
 
 /// The flags that add a folder to the search for headers.
-const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
+pub const SEARCH_FLAGS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
 /// The variables that add folders to the search for headers.
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 /// The flags that include a header before the source's first line.

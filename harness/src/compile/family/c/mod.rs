@@ -1,5 +1,6 @@
 //! C and C++, as GCC and Clang compile them.
 
+mod debug_mode;
 mod headers;
 pub mod precompile;
 pub mod preprocess;
@@ -22,6 +23,9 @@ use crate::source::Source;
 
 pub const FAMILY: Family = Family {
     local_flags: &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"],
+    library_flags: &headers::SEARCH_FLAGS,
+    standard_flags: &["-std=", "--std"],
+    has_uninitialised_variables: true,
     judge_environment: &[("CPATH", ""), ("C_INCLUDE_PATH", ""), ("CPLUS_INCLUDE_PATH", "")],
     report_readers: &[REPORT_READERS],
     advice: advice_on_testlib,
@@ -87,6 +91,9 @@ impl ShortCuts for C {
         folder: &Path,
         compile: Compile,
     ) -> Result<(Run, Way)> {
+        if debug_mode::is_used_by(recipe) {
+            return Ok((debug_mode::compile(builder, folder, compile)?, Way::Plain));
+        }
         let header_flag = precompile::search_flag(builder, recipe);
         let build = |way| match way {
             Way::Quick => Ok((compile(folder, header_flag.as_slice())?, way)),
@@ -127,6 +134,13 @@ fn misuse_of_container(report: &str) -> Option<String> {
 
 fn failed_assertion(report: &str) -> Option<String> {
     let line = report.lines().next()?;
+    // These are the assertions of GCC's library outside its debug mode.
+    if line.contains("__n < this->size()") || line.contains("__pos <= size()") {
+        return Some("index out of bounds".into());
+    }
+    if line.contains("!this->empty()") {
+        return Some("access to an element of an empty container".into());
+    }
     Some(format!("assertion {}", line.trim_end_matches('.')))
 }
 

@@ -99,7 +99,7 @@ pub fn order_for_local_builds(builder: &Builder, language: &Language) {
     if let Some(header) = &language.precompile
         && let Ok(toolchain) = builder.toolchain(language)
     {
-        let compile = [&language.compile[..], &language.local].concat();
+        let compile = language.local_command();
         find_or_order(builder, header, &compile, &toolchain);
     }
 }

@@ -20,6 +20,14 @@ use classes::Classes;
 
 pub(super) const FAMILY: Family = Family {
     local_flags: &["-cp", "-classpath", "--class-path", "-sourcepath", "--source-path"],
+    library_flags: &[
+        "-cp",
+        "-classpath",
+        "--class-path",
+        "-sourcepath",
+        "--source-path",
+        "-encoding",
+    ],
     // An empty class path would mean the workspace's root.
     judge_environment: &[("CLASSPATH", ".judge/no-libraries")],
     linker: &Jvm,

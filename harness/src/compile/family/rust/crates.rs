@@ -270,7 +270,7 @@ fn package_folder(root: &Root, language: &Language, profile: Profile) -> PathBuf
     let confinement = if language.is_confined { "confined" } else { "plain" };
     let profile = match profile {
         Profile::Optimised => "",
-        Profile::Checked => "-checked",
+        Profile::Checked | Profile::LightlyChecked => "-checked",
         Profile::Debug => "-debug",
     };
     root.cache().join("crates").join(format!("{confinement}{profile}"))

@@ -33,6 +33,7 @@ use manifest::Manifest;
 
 pub(super) const FAMILY: Family = Family {
     local_flags: &["--cfg", "--edition"],
+    library_flags: &["--edition"],
     backtrace_environment: &[("RUST_BACKTRACE", "1")],
     stderr_boilerplate: Some("note: run with `RUST_BACKTRACE"),
     report_readers: &[REPORT_READERS],
@@ -138,7 +139,8 @@ impl Editions for Rust {
     /// An `--edition` in the compile command goes before the manifest's.
     fn edition(&self, root: &Root, language: &Language) -> Result<Option<String>> {
         let manifest = Manifest::read(root)?;
-        let words = language.compile.iter().flat_map(|word| word.split('='));
+        let words =
+            language.compile.iter().chain(&language.extra_flags).flat_map(|word| word.split('='));
         let stated = words.skip_while(|word| *word != "--edition").nth(1);
         Ok(stated.or(manifest.edition()).map(String::from))
     }

@@ -9,7 +9,7 @@ use crate::compile::Program;
 use crate::compile::inputs::mentions;
 use crate::files::read_whole;
 use crate::message::path_text;
-use crate::settings::JudgingSettings;
+use crate::settings::{FamilyName, JudgingSettings};
 
 /// How the names of input files usually end.
 const INPUT_ENDINGS: [&str; 2] = [".in", "input.txt"];
@@ -64,10 +64,11 @@ impl MissingOutput<'_> {
             (None, _) => return None,
         };
 
-        let local_flags = &self.program.source.language.local;
-        let takes_macros = local_flags.iter().any(|flag| flag.starts_with("-D"));
-        if takes_macros && contains(source, "ONLINE_JUDGE") {
-            return self.hint_to_define_macro(&observation);
+        let language = &self.program.source.language;
+        let takes_macros = language.family == Some(FamilyName::C)
+            || language.local.iter().any(|flag| flag.starts_with("-D"));
+        if takes_macros && contains(source, "ONLINE_JUDGE") && !self.is_online_judge_defined() {
+            return Some(self.hint_to_define_macro(&observation));
         }
 
         let mut hint = format!(
@@ -84,15 +85,17 @@ impl MissingOutput<'_> {
     }
 
     /// The hint for a solution that opens its files only where `ONLINE_JUDGE` is not defined.
-    fn hint_to_define_macro(&self, observation: &str) -> Option<String> {
-        let language = &self.program.source.language;
-        let flags = shlex::try_join(language.local.iter().map(String::as_str)).ok()?;
-        let new_flags = toml::Value::from(format!("{flags} -DONLINE_JUDGE"));
-        Some(format!(
+    fn hint_to_define_macro(&self, observation: &str) -> String {
+        format!(
             "{observation}, as ONLINE_JUDGE is not defined here. Remove the `freopen` lines, or \
-             add to problems/defaults.toml:\n    languages.{}.local = {new_flags}",
-            language.name
-        ))
+             add to problems/defaults.toml:\n    languages.{}.extra_flags = \"-DONLINE_JUDGE\"",
+            self.program.source.language.name
+        )
+    }
+
+    fn is_online_judge_defined(&self) -> bool {
+        let command = self.program.source.language.local_command();
+        command.iter().any(|word| word.contains("ONLINE_JUDGE"))
     }
 
     /// The name of the first file in the working folder that is not the problem's input file.
@@ -109,9 +112,7 @@ impl MissingOutput<'_> {
         if !is_guarded {
             return true;
         }
-        let local_flags = &self.program.source.language.local;
-        let is_defined = local_flags.iter().any(|flag| flag.contains("ONLINE_JUDGE"));
-        contains(source, "ifndef ONLINE_JUDGE") && !is_defined
+        contains(source, "ifndef ONLINE_JUDGE") && !self.is_online_judge_defined()
     }
 }
 
