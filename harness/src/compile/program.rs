@@ -24,6 +24,8 @@ use crate::workspace::sandbox::Sandbox;
 
 /// The most that `{stack}` stands for. Runtimes refuse a larger stack.
 const LARGEST_STACK_MIB: u64 = 1024;
+/// What `{pdb_script}` stands for in the command of a debugger.
+const PDB_SCRIPT: &str = include_str!("../../assets/run_in_pdb.py");
 
 /// A solution or a helper that is ready to run.
 #[derive(Clone)]
@@ -116,6 +118,12 @@ impl Program {
         for &(name, value) in family::of(&self.source.language).backtrace_environment {
             self.environment.insert(name.into(), value.into());
         }
+        self
+    }
+
+    /// Gives the program's runs one more environment variable.
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.environment.insert(name.into(), value.into());
         self
     }
 
@@ -214,8 +222,12 @@ impl Program {
         let language = &self.source.language;
         let (debugger, command) = find_debugger(language).ok_or_else(|| no_debugger(language))?;
         let original = std::path::absolute(&self.source.path)?;
-        let files = [("{input}", input.as_ref()), ("{original}", original.as_ref())];
-        let mut argv = self.placeholders.expand(command, folder, &files);
+        let values = [
+            ("{input}", input.as_ref()),
+            ("{original}", original.as_ref()),
+            ("{pdb_script}", PDB_SCRIPT.as_ref()),
+        ];
+        let mut argv = self.placeholders.expand(command, folder, &values);
         argv[0] = debugger.into();
 
         let mut job = Job { argv, ..self.job(folder, Vec::<String>::new(), limits) };

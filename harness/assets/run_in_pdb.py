@@ -1,0 +1,37 @@
+"""Runs a solution in pdb. The debugger keeps the terminal, while the solution's stdin is the case.
+
+The arguments are the source, the case's input, and the folder of the solution's modules.
+"""
+
+import os
+import pdb
+import sys
+import traceback
+
+source, case, sys.path[0] = sys.argv[1:]
+terminal = dict(stdin=os.fdopen(os.dup(0)), stdout=sys.stdout)
+os.dup2(os.open(case, os.O_RDONLY), 0)
+sys.stdin = open(0, closefd=False)
+
+
+class Pdb(pdb.Pdb):
+    """Any debugger that the solution makes, as `pdb.post_mortem` does, gets the terminal too."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments[:1], **dict(options, **terminal))
+
+
+def set_trace(**options):
+    """`breakpoint()` calls this. It stops in the debugger that has the user's other breakpoints."""
+    debugger.set_trace(sys._getframe(1))
+
+
+debugger = Pdb()
+pdb.Pdb = Pdb
+pdb.set_trace = set_trace
+try:
+    debugger.run(compile(open(source, "rb").read(), source, "exec"), dict(__name__="__main__"))
+except Exception as error:
+    traceback.print_exc()
+    debugger.reset()
+    debugger.interaction(None, error.__traceback__)
