@@ -134,7 +134,11 @@ impl<'a> Round<'a> {
         events.send(Event::JudgingFinished { elapsed, interrupted: self.session.is_cancelled() });
 
         let failures = self.solutions.iter().filter_map(SolutionResult::failure_to_diagnose);
-        for failure in failures.take(self.options.causes) {
+        let mut failures: Vec<_> = failures.collect();
+        // A `TLE` is the least likely to have a cause that can be found.
+        failures.sort_by_key(|failure| !failure.verdict.may_have_cause());
+        let profile = self.options.schedule.spec.profile;
+        for failure in failures.into_iter().take(self.options.causes) {
             let subject = &failure.subject;
             if !self.session.is_cancelled()
                 && let Some(opened) = problems.iter().find(|own| own.entry.id == subject.problem)
@@ -144,7 +148,7 @@ impl<'a> Round<'a> {
                     .iter()
                     .find(|own| Some(&own.path) == subject.solution.as_ref())
             {
-                diagnose::send_likely_cause(self.session, problem, source, failure);
+                diagnose::send_likely_cause(self.session, problem, source, profile, failure);
             }
         }
 

@@ -9,11 +9,7 @@ use super::{Evidence, Score, Subject};
 use crate::case::Case;
 use crate::message::Diagnostic;
 use crate::process::Usage;
-use crate::units::Bytes;
 use crate::verdict::{Status, Verdict};
-
-/// Writing less than this to stderr takes no time to speak of.
-const MANY_PRINTS: Bytes = Bytes::kib(32);
 
 /// A verdict with its reason. It serialises to one entry of the JSON report's `results`.
 #[derive(Clone)]
@@ -91,12 +87,6 @@ impl CaseResult {
 
     pub fn case_name(&self) -> Option<&str> {
         self.case.as_ref().map(|case| case.name.as_str())
-    }
-
-    /// Whether this is a `TLE` of a run that wrote more to stderr than anyone would read.
-    pub fn may_be_slowed_by_prints(&self) -> bool {
-        let written = self.evidence.as_ref().map(|evidence| evidence.stderr_size);
-        self.verdict == Verdict::TimeLimit && written > Some(MANY_PRINTS)
     }
 
     pub fn status(&self) -> Status {

@@ -148,8 +148,8 @@ impl SolutionResult {
 
     /// The one failure whose likely cause is looked for.
     pub fn failure_to_diagnose(&self) -> Option<&CaseResult> {
-        let slowed = || self.results.iter().find(|result| result.may_be_slowed_by_prints());
-        self.first_explainable_failure().or_else(slowed)
+        let too_slow = || self.results.iter().find(|result| result.verdict == Verdict::TimeLimit);
+        self.first_explainable_failure().or_else(too_slow)
     }
 
     /// The verdict of the first failure, but a mild one counts only if there is no other. Returns

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
-use super::hints::dropped_local;
+use super::hints::macros;
 use crate::compile::{BuildSpec, Builder, Built, Program, Target, does_not_compile};
 use crate::event::{Event, Events, Notice, NoticeKind, Subject};
 use crate::files::Root;
@@ -86,7 +86,7 @@ impl Session {
         events.send(Event::BuildFinished { subject: subject.clone(), succeeded, warnings });
 
         if matches!(spec.target, Target::Local)
-            && let Some(warning) = dropped_local::warning(&self.builder, source)
+            && let Some(warning) = macros::warning_of_dropped_local(&self.builder, source)
         {
             let mut warned_of = self.files_warned_of.lock().expect("no thread panics");
             if warned_of.insert(warning.place().cloned()) {

@@ -81,7 +81,14 @@ pub fn stress(
     }
 
     let plan = plan(request, engine);
-    let stress = Stress { session: &session, problem: &problem, subject, tester: &tester, plan };
+    let stress = Stress {
+        session: &session,
+        problem: &problem,
+        subject,
+        profile: request.profile,
+        tester: &tester,
+        plan,
+    };
     stress.run()
 }
 
@@ -105,6 +112,7 @@ struct Stress<'a> {
     session: &'a Session,
     problem: &'a OpenProblem,
     subject: Subject,
+    profile: Profile,
     tester: &'a Tester<'a>,
     plan: Plan,
 }
@@ -153,10 +161,15 @@ impl Stress<'_> {
         };
         let result = failure.outcome.into_result(&self.subject).on(&case);
         events.send(Event::CaseFinished(Box::new(result.clone())));
-        let may_have_cause = result.verdict.may_have_cause() || result.may_be_slowed_by_prints();
-        if may_have_cause && !self.session.is_cancelled() {
+        if !self.session.is_cancelled() {
             let solution = self.problem.only_solution()?;
-            diagnose::send_likely_cause(self.session, self.problem, solution, &result);
+            diagnose::send_likely_cause(
+                self.session,
+                self.problem,
+                solution,
+                self.profile,
+                &result,
+            );
         }
         if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
             self.send_growth(findings);

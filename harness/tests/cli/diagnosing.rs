@@ -86,8 +86,14 @@ fn an_uninitialised_variable_is_named_and_an_array_is_found_by_trial() {
         int main() { int n, at; scanf(\"%d %d\", &n, &at);\n\
         count(n, at); printf(\"%d\\n\", count(n - 64, at)); }";
     workspace.write("solutions/b.c", array).case("b/1", "64 30\n", "0\n");
-    workspace.judge("test b").says("likely cause: an uninitialised local variable or array");
+    workspace.judge("test b").says("likely cause: an uninitialised variable, array or");
     workspace.case("b/1", "64 30\n", "1\n").judge("test b").exits(1).never_says("likely cause");
+
+    let heap = "#include <stdio.h>\n#include <stdlib.h>\nint main() { int at; scanf(\"%d\", &at);\n\
+        volatile int *volatile p = malloc(256); p[at] = 7; free((void *) p);\n\
+        p = malloc(256); printf(\"%d\\n\", p[at]); }";
+    workspace.write("solutions/c.c", heap).case("c/1", "30\n", "0\n");
+    workspace.judge("test c").says("likely cause: an uninitialised variable, array or allocation");
 }
 
 #[test]
@@ -101,6 +107,7 @@ fn a_time_limit_that_debug_prints_use_up_is_told_from_a_real_one() {
         .exits(1)
         .says("likely cause: debug prints, ")
         .says("without LOCAL");
+    test(r#"while cfg!(LOCAL) {} println!("1");"#).says("likely cause: debug code");
     test(&format!("loop {{ {prints} }}")).says("which takes time on a judge too");
     test(&format!("loop {{ if cfg!(LOCAL) {{ {prints} }} }}")).exits(1).never_says("likely cause");
 }

@@ -2,8 +2,8 @@
 //!
 //! Nothing here changes a verdict. Whatever goes wrong on the way, there is simply no diagnosis.
 
-mod debug_prints;
 mod hidden_bugs;
+mod local_code;
 mod report;
 mod trial;
 mod uninitialised;
@@ -18,24 +18,30 @@ use crate::verdict::Verdict;
 pub use hidden_bugs::warn_of_hidden_bug;
 use trial::Trials;
 
-/// Sends the likely cause of one of a solution's failures, if one can be found.
+/// Sends the likely cause of one of a solution's failures, if one can be found. `profile` is that of
+/// the build that failed.
 pub fn send_likely_cause(
     session: &Session,
     problem: &OpenProblem,
     solution: &Source,
+    profile: Profile,
     failure: &CaseResult,
 ) {
     let Some(case) = &failure.case else { return };
-    let is_too_slow = failure.verdict == Verdict::TimeLimit;
-    if !problem.settings.diagnose || (solution.language.checks.is_empty() && !is_too_slow) {
+    if !problem.settings.diagnose {
         return;
     }
-    session.events.progress("looking for the cause");
     let Ok(trials) = Trials::new(session, problem) else { return };
-    let cause = if is_too_slow {
-        debug_prints::explain(&trials, solution, failure)
-    } else {
-        find_bug(&trials, solution, case)
+    let cause = match failure.verdict {
+        // With checks on, any build without them would seem to be the cure.
+        Verdict::TimeLimit if profile == Profile::Optimised => {
+            local_code::explain(&trials, solution, failure)
+        }
+        verdict if verdict.may_have_cause() && !solution.language.checks.is_empty() => {
+            session.events.progress("looking for the cause");
+            find_bug(&trials, solution, case)
+        }
+        _ => None,
     };
     if let Some(cause) = cause {
         let notice = Notice::new(NoticeKind::LikelyCause, cause).about(&failure.subject);

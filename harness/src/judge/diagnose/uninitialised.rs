@@ -16,6 +16,8 @@ use crate::source::Source;
 const WARNING_FLAGS: [&str; 3] = ["-Wuninitialized", "-Wno-error", "-fdiagnostics-color=never"];
 /// GCC has this flag from version 12 on, and Clang from 16.
 const ZEROING_FLAG: &str = "-ftrivial-auto-var-init=zero";
+/// With these, glibc's `malloc` fills what it hands out with zeros, the complement of 255.
+const ZEROING_TUNABLES: &str = "glibc.malloc.perturb=255:glibc.malloc.tcache_count=0";
 /// The end of the tag of each such warning, which is the same in every locale.
 const WARNING_TAG: &str = "uninitialized]";
 
@@ -47,7 +49,11 @@ pub fn find(trials: &Trials, solution: &Source, case: &Case) -> Option<Suspicion
         trials.build(&source, &BuildSpec::default().plain())
     };
     let find_warning = || first_warning(&build_with(&WARNING_FLAGS)?, trials.session.root());
-    let run_with_zeros = || trials.run(&build_with(&[ZEROING_FLAG])?, Profile::Optimised, case);
+    let run_with_zeros = || {
+        let program =
+            build_with(&[ZEROING_FLAG])?.with_variable("GLIBC_TUNABLES", ZEROING_TUNABLES);
+        trials.run(&program, Profile::Optimised, case)
+    };
     let (warning, trial) = trials.session.pool.join(find_warning, run_with_zeros);
 
     let is_cured = trial.is_some_and(|trial| trial.ending == Ending::Passed);
@@ -68,8 +74,8 @@ impl Suspicion {
             Self::Warned(variable) => (variable, "may be"),
             Self::Both(variable) => (variable, "is"),
             Self::CuredByZeros => {
-                return "an uninitialised local variable or array: the case passes when they all \
-                        start as zero, so declare yours with `= {}`"
+                return "an uninitialised variable, array or allocation: the case passes when they \
+                        all start as zero, so give yours a first value"
                     .into();
             }
         };

@@ -29,9 +29,10 @@ const PB_DS_NAMES: [&str; 7] = [
     "trie_policy",
 ];
 
-/// Whether this is a checked build with the library in its debug mode.
+/// Whether this is a checked build that may have the library in its debug mode. A lightly checked
+/// one has that if the source itself asks for it.
 pub fn is_used_by(recipe: &Recipe) -> bool {
-    recipe.spec.profile == Profile::Checked
+    matches!(recipe.spec.profile, Profile::Checked | Profile::LightlyChecked)
         && recipe.compile.iter().any(|word| word.contains("_GLIBCXX_DEBUG"))
 }
 
