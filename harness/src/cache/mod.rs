@@ -8,6 +8,7 @@
 //! cache/SLOT/   all that is remembered about one source: builds, passes, failing outputs
 //! ```
 
+mod derived;
 mod fingerprint;
 mod gc;
 mod lock;
@@ -28,6 +29,7 @@ use crate::files::Root;
 use crate::message::{At, fault, path_text};
 use crate::sys;
 use crate::units::Bytes;
+pub use derived::derived_folder;
 pub use fingerprint::{Digest, Fingerprint};
 pub use record::{load, save};
 pub use scratch::Scratch;
