@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result};
 
-use crate::files::{Listing, entries};
+use crate::files::{Listing, entries, or_here};
 use crate::message::{Diagnostic, fault_at};
 use crate::settings::{Language, Languages};
 
@@ -160,7 +160,11 @@ impl Source {
 
     /// The folder that the names of the source's files are relative to.
     pub fn folder(&self) -> &Path {
-        if self.is_folder() { &self.path } else { self.path.parent().unwrap_or(&self.path) }
+        if self.is_folder() {
+            &self.path
+        } else {
+            or_here(self.path.parent().unwrap_or(&self.path))
+        }
     }
 }
 

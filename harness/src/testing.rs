@@ -59,6 +59,11 @@ pub fn test(
     let options = &request.options;
     let workspace = Workspace::scan(&request.location, cancel)?;
     let (mut entries, warnings) = workspace.select(&request.filters)?;
+    if let [filter] = &request.filters[..]
+        && let Some(note) = workspace.note_on_letter(filter, &entries)
+    {
+        events.note(note);
+    }
     let has_solutions = entries.iter().any(|entry| !entry.solutions.is_empty());
     if let Some(shard) = request.shard {
         entries.retain(|entry| shard.holds(&entry.id));
@@ -170,9 +175,17 @@ fn is_unsolved(opened: &Opened) -> bool {
 
 /// The error for a selection in which no solution met a case. That must not look like a pass.
 fn nothing_to_judge(problems: &[Opened], request: &Request) -> Error {
-    if let Some(case) = &request.options.schedule.case {
+    if let Some(case) = &request.options.schedule.case
+        && (!problems.is_empty() || !request.location.root.is_loose())
+    {
         let cause = format!("no case matches `{case}`");
         return fault(cause, "`judge list --cases` shows their names");
+    }
+    if request.location.root.is_loose() {
+        return fault(
+            "no source there has cases",
+            "cases go beside their source, as a.1.in and a.1.out do for a.cpp",
+        );
     }
     match problems.iter().find(|opened| is_unsolved(opened)) {
         Some(Opened { entry, .. }) => fault(

@@ -126,7 +126,7 @@ impl Adding<'_, '_> {
         CaseFolder::of(self.problem)?.choose(name)?;
         let brute = self.problem.helper(HelperRole::Brute)?;
         if request.answer == AnswerSource::Brute && brute.is_none() {
-            let cause = format!("there is no brute.* in {}", path_text(&self.problem.folder));
+            let cause = format!("there is no {}", path_text(self.problem.own_file("brute.*")));
             return Err(fault(cause, "write one, or give the answer with --output"));
         }
 

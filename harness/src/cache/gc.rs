@@ -9,8 +9,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::remove;
 use super::slot::{SOURCE_LABEL, slots_folder};
+use super::{remove, user_cache};
 use crate::files::{Root, entries};
 use crate::sys;
 
@@ -23,6 +23,9 @@ const NEW_SLOT_LINE: &str = "*";
 /// Notes that the slot with this name has a new entry.
 pub fn note_grown_slot(root: &Root, slot_name: &str) {
     append_to_list(root, slot_name);
+    if let Some(folder) = root.user_cache() {
+        user_cache::note_growth(folder);
+    }
 }
 
 /// Notes that a slot has been created.

@@ -54,6 +54,17 @@ pub fn try_make_exclusive(folder: &Path, lock: &File) -> bool {
     lock.try_lock().is_ok() && is_current(folder, lock)
 }
 
+/// Takes the lock of a cache that we are not using, unless another harness is at work there.
+pub fn try_exclusive(folder: &Path) -> Option<File> {
+    let lock = open_lock(folder).ok()?;
+    try_make_exclusive(folder, &lock).then_some(lock)
+}
+
+/// Whether a harness has made this folder as a cache.
+pub fn is_cache(folder: &Path) -> bool {
+    lock_path(folder).is_file()
+}
+
 /// Deletes the cache's folder, unless another harness is using it.
 pub fn clean(folder: &Path) -> Result<()> {
     if check_links(folder).is_err() {

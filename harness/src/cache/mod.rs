@@ -1,4 +1,5 @@
-//! The `.judge/` folder. Nothing in it is trusted: what is damaged or missing is made again.
+//! The `.judge/` folder, or its like in the user's cache folder for loose files. Nothing in it is
+//! trusted: what is damaged or missing is made again.
 //!
 //! ```text
 //! lock          the file that every running harness holds a shared lock on
@@ -16,6 +17,7 @@ mod record;
 mod scratch;
 mod slot;
 mod tracked;
+mod user_cache;
 
 use std::fs::{self, File};
 use std::io;
@@ -25,7 +27,7 @@ use std::sync::Mutex;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::files::Root;
+use crate::files::{Root, user_folders};
 use crate::message::{At, fault, path_text};
 use crate::sys;
 use crate::units::Bytes;
@@ -139,12 +141,23 @@ impl Drop for Cache {
         // Another harness may be running an old build, so garbage is left to the last one to end.
         if gc::is_needed(&self.root) && lock::try_make_exclusive(&self.root.cache(), &self.lock) {
             gc::collect(&self.root);
+            let _ = self.lock.unlock();
+            if let Some(folder) = self.root.user_cache() {
+                user_cache::trim_if_due(folder);
+            }
         }
     }
 }
 
-/// Deletes a workspace's cache, unless another harness is using it.
+/// Deletes a workspace's cache, and all that is in the user's cache folder. A cache that another
+/// harness is using stays, which is an error unless it is some other folder's.
 pub fn clean(root: &Root) -> Result<()> {
+    if let Some(folder) = root.user_cache() {
+        return user_cache::clean(folder);
+    }
+    if let Ok(folder) = user_folders::cache() {
+        let _ = user_cache::clean(&folder);
+    }
     lock::clean(&root.cache())
 }
 

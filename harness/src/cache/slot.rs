@@ -10,6 +10,8 @@ use super::{Digest, gc, record, remove};
 use crate::files::Root;
 use crate::sys;
 
+/// The folder of a cache that holds its slots.
+pub(super) const SLOTS: &str = "cache";
 /// The file in each slot that holds the path of the slot's source.
 pub(super) const SOURCE_LABEL: &str = "source";
 /// How many characters of the source's name go into the name of its slot.
@@ -80,7 +82,7 @@ impl<'a> Slot<'a> {
 
 /// Returns the folder that holds all the slots.
 pub(super) fn slots_folder(root: &Root) -> PathBuf {
-    root.cache().join("cache")
+    root.cache().join(SLOTS)
 }
 
 /// Names a slot. The source's name is there for people, and the hash of its path makes it unique.

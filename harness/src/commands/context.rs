@@ -1,11 +1,12 @@
 //! What every command starts from: the global options, Ctrl-C, and the sink for its events.
 
+use std::path::PathBuf;
+
 use anyhow::{Context as _, Result};
 
 use crate::event::Events;
 use crate::files::SandboxPolicy;
 use crate::judge::{Session, choose};
-use crate::message::At;
 use crate::process::{Cancel, Engine, Interrupt};
 use crate::workspace::{Entry, Location, Workspace};
 
@@ -24,17 +25,20 @@ impl Context<'_> {
         self.interrupt.token()
     }
 
-    /// Finds the workspace that the user stands in. The command line serves only that one, so it
-    /// enters it, and reports then name files from the root.
-    pub fn enter_workspace(&self) -> Result<Location> {
-        let start = std::env::current_dir().context("cannot tell the current folder")?;
-        let Location { root, start } = Location::find(start, self.policy)?;
-        Ok(Location { root: root.enter().at(&start)?, start })
+    /// Finds the workspace or the loose files that the names lead to, or with no names the workspace
+    /// that the user stands in. The command line serves only that one place, so it enters it.
+    pub fn enter(&self, names: &[String]) -> Result<Location> {
+        Location::of_names(current_folder()?, names, self.policy)?.entered()
     }
 
-    /// Enters the workspace, and looks at what is in it.
-    pub fn workspace(&self) -> Result<Workspace> {
-        Workspace::scan(&self.enter_workspace()?, self.cancel())
+    /// Enters the workspace that the user stands in, or else takes their folder as one of loose files.
+    pub fn enter_workspace_or_here(&self) -> Result<Location> {
+        Location::workspace_or_here(current_folder()?, self.policy)?.entered()
+    }
+
+    /// [Enters](Self::enter) the place that the names lead to, and looks at what is in it.
+    pub fn workspace(&self, names: &[String]) -> Result<Workspace> {
+        Workspace::scan(&self.enter(names)?, self.cancel())
     }
 
     /// The one problem that a command works on.
@@ -45,4 +49,8 @@ impl Context<'_> {
     pub fn session(&self, workspace: &Workspace) -> Result<Session> {
         Session::new(self.engine, workspace.root(), &self.events, self.cancel())
     }
+}
+
+fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot tell the current folder")
 }

@@ -22,10 +22,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let events = &context.events;
-        let workspace = context.workspace()?;
+        let workspace = context.workspace(&self.filters)?;
         let (entries, warnings) = workspace.select(&self.filters)?;
         events.warn_of_each(&warnings);
-        if entries.is_empty() {
+        if entries.is_empty() && !workspace.root().is_loose() {
             events.note("there are no problems yet; start one with `judge new ID`");
         }
 

@@ -6,14 +6,19 @@ use super::Context;
 use crate::event::Event;
 use crate::import::companion;
 use crate::import::listener::Listener;
+use crate::message::path_text;
 use crate::process::OnInterrupt;
 use crate::verdict::Status;
+use crate::workspace::Workspace;
 use crate::{compile, report};
 
 /// Receive problems from the Competitive Companion browser extension
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge listen\n  judge listen --lang cpp --port 10045")]
 pub struct Args {
+    /// A folder to save the problems in as loose files [default: the workspace, or else this folder]
+    #[arg(value_name = "DIR")]
+    folder: Option<String>,
     /// [default: the first free one of those that the extension posts to]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -25,7 +30,16 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let events = &context.events;
-        let workspace = context.workspace()?;
+        let location = match &self.folder {
+            Some(_) => context.enter(self.folder.as_slice())?,
+            None => context.enter_workspace_or_here()?,
+        };
+        let workspace = Workspace::scan(&location, context.cancel())?;
+        if location.root.is_loose() {
+            let folder = path_text(location.root.absolute().join(location.first_named_folder()));
+            events
+                .note(format!("this is no workspace, so problems are saved as files in {folder}"));
+        }
         let asked_for = self.lang.as_deref();
         let settings = workspace.common_settings()?;
         let language = settings.language_for_new(asked_for)?;

@@ -12,6 +12,7 @@ use crate::settings::ClientKind;
 use crate::submit::clients::{cses, dmoj};
 use crate::submit::{browser, credentials, login};
 use crate::verdict::Status;
+use crate::workspace::Workspace;
 
 /// Store a token for DMOJ or CSES, outside the workspace
 #[derive(clap::Args)]
@@ -32,7 +33,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         // A token is stored for the user, so there need not be a workspace.
-        let workspace = context.workspace().ok();
+        let workspace = context
+            .enter_workspace_or_here()
+            .and_then(|location| Workspace::scan(&location, context.cancel()))
+            .ok();
         let (client, site) = login::site_of(&self.judge, self.instance, workspace.as_ref())?;
         if let Some(risk) = site.plain_http_warning() {
             context.events.warn(risk);

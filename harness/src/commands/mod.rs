@@ -65,6 +65,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  judge test a.cpp          judge a file on the cases beside it
   judge init contest        start a workspace
   judge listen              fetch problems with Competitive Companion
   judge test 2044a          judge one problem
@@ -93,7 +94,7 @@ enum Command {
     Bundle(bundle::Args),
     Submit(submit::Args),
     Login(login::Args),
-    /// Delete the cache, .judge/
+    /// Delete the cache: the workspace's .judge/, and that of all loose files
     Clean,
     /// Print a completion script for a shell
     #[command(
@@ -191,7 +192,7 @@ impl Command {
             Self::Submit(args) => args.run(context),
             Self::Login(args) => args.run(context),
             Self::Clean => {
-                cache::clean(&context.enter_workspace()?.root)?;
+                cache::clean(&context.enter_workspace_or_here()?.root)?;
                 Ok(Status::Passed)
             }
             Self::Completions { shell } => {

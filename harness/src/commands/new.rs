@@ -1,5 +1,7 @@
 //! `judge new`
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::Context;
@@ -46,8 +48,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace()?;
         let roles = self.roles();
+        // A helper may be for a loose source, which exists. A new solution's name leads nowhere yet.
+        let location = if roles.is_empty() {
+            context.enter_workspace_or_here()?
+        } else {
+            let sources = self.names.iter().filter(|name| Path::new(name).is_file());
+            context.enter(&sources.cloned().collect::<Vec<_>>())?
+        };
+        let workspace = Workspace::scan(&location, context.cancel())?;
         if roles.is_empty() {
             self.start_solutions(context, &workspace)?;
         } else {
@@ -75,11 +84,15 @@ impl Args {
         NewFile::write_all(&solutions, workspace.root(), Overwrite::if_forced(self.force))?;
         for solution in solutions {
             let path = escape_path(&solution.path);
-            report::print(format!(
-                "created {path}; its cases go in {}/",
-                escape_path(&solution.folder)
-            ))?;
-            let settings = workspace.own_settings(&solution.folder)?;
+            let settings = if workspace.root().is_loose() {
+                let input = escape_path(&solution.path.with_extension("1.in"));
+                report::print(format!("created {path}; its cases go beside it, as {input}"))?;
+                workspace.common_settings()?
+            } else {
+                let folder = escape_path(&solution.folder);
+                report::print(format!("created {path}; its cases go in {folder}/"))?;
+                workspace.own_settings(&solution.folder)?
+            };
             if let Some(language) = settings.languages.of(&solution.path) {
                 compile::prepare(context.engine, workspace.root(), language);
             }

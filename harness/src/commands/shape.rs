@@ -26,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace()?;
+        let workspace = context.workspace(self.id.as_slice())?;
         let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         let guess = Guess::of(&problem)?;
         report::print(escape_lines(guess.setting().trim_end()))?;

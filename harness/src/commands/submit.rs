@@ -53,7 +53,8 @@ impl Args {
     }
 
     pub fn run(self, context: &Context) -> Result<Status> {
-        self.run_at(context, context.enter_workspace()?)
+        let location = context.enter(self.id.as_slice())?;
+        self.run_at(context, location)
     }
 
     fn run_at(self, context: &Context, location: Location) -> Result<Status> {

@@ -110,7 +110,7 @@ impl Args {
             }
         }
         let request = testing::Request {
-            location: context.enter_workspace()?,
+            location: context.enter(&self.flags.filters)?,
             filters: self.flags.filters,
             shard: self.shard,
             options,

@@ -32,7 +32,8 @@ impl Args {
     }
 
     pub fn run(self, context: &Context) -> Result<Status> {
-        let request = verify::Request { location: context.enter_workspace()?, problem: self.id };
+        let request =
+            verify::Request { location: context.enter(self.id.as_slice())?, problem: self.id };
         verify::verify(context.engine, &request, &context.events, context.cancel())
     }
 }

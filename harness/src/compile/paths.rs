@@ -7,7 +7,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::files::{CACHE, Root};
+use crate::files::Root;
 use crate::process::environment;
 use crate::sys;
 
@@ -35,10 +35,7 @@ pub fn matching(base: &Path, pattern: &str) -> Vec<PathBuf> {
 ///
 /// The system's headers go with the compiler's version, and are too many to check on each run.
 pub fn is_system_or_cache(root: &Root, file: &Path) -> bool {
-    match root.relative(file) {
-        Some(inside) => inside.starts_with(CACHE),
-        None => sys::is_system_file(file),
-    }
+    root.is_in_cache(file) || (root.relative(file).is_none() && sys::is_system_file(file))
 }
 
 /// Whether a path is [the system's or the cache's](is_system_or_cache), or is not stored anywhere,

@@ -75,6 +75,16 @@ impl Listing {
         Ok(listing)
     }
 
+    /// Adds one of the [`entries`] of `root` that is no folder.
+    pub fn add_file(&mut self, root: &Path, path: PathBuf) {
+        let fault = match path.metadata() {
+            Ok(metadata) if metadata.is_file() => None,
+            Ok(_) => Some("is not a plain file"),
+            Err(_) => Some("is a link to nothing"),
+        };
+        self.add(root, path, fault);
+    }
+
     fn add_unless_ignored(&mut self, root: &Path, entry: DirEntry) {
         if is_ignored(entry.file_name()) {
             return;
@@ -122,17 +132,24 @@ impl Listed {
 
 /// Returns the sorted paths of what is directly in a folder. A folder that cannot be read has none.
 pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    let Ok(all_entries) = folder.as_ref().read_dir() else {
+    let folder = folder.as_ref();
+    let Ok(all_entries) = or_here(folder).read_dir() else {
         return Vec::new();
     };
     let mut paths = Vec::new();
     for entry in all_entries.flatten() {
         if !is_ignored(&entry.file_name()) {
-            paths.push(entry.path());
+            paths.push(folder.join(entry.file_name()));
         }
     }
     paths.sort();
     paths
+}
+
+/// Spells a folder so that it can be opened and shown. The folder of a bare name, such as `a.cpp`, is
+/// the empty path, which no system takes.
+pub fn or_here(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
 fn is_ignored(name: &OsStr) -> bool {

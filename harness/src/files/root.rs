@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::text::read_document;
-use crate::message::fault_at;
+use super::user_folders;
+use crate::message::{At, fault_at};
 
 /// The folder of a workspace that holds its problems.
 pub const PROBLEMS: &str = "problems";
@@ -29,7 +30,7 @@ pub enum SandboxPolicy {
     Always,
 }
 
-/// The top folder of a workspace.
+/// The top folder of a workspace, or the folder from which some loose files are named.
 ///
 /// Every path into the workspace is made by [`Root::join`], so one process can work on several
 /// workspaces at once. Such a path opens the file, and is also how messages and compilers name it.
@@ -38,7 +39,7 @@ pub enum SandboxPolicy {
 pub struct Root(Arc<Spellings>);
 
 /// The ways to spell the root's path, and its policy. Clones of a [`Root`] share these.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Spellings {
     /// What paths into the workspace start with: either nothing, or the same as `absolute`.
     prefix: PathBuf,
@@ -46,6 +47,8 @@ struct Spellings {
     /// The absolute path with every link resolved.
     real: PathBuf,
     policy: SandboxPolicy,
+    /// The absolute path of the cache, if the files are loose. Nothing is written beside those.
+    loose_cache: Option<PathBuf>,
 }
 
 impl Root {
@@ -53,19 +56,28 @@ impl Root {
     pub fn at(folder: &Path, policy: SandboxPolicy) -> io::Result<Self> {
         let absolute = std::path::absolute(folder)?;
         let real = absolute.canonicalize()?;
-        Ok(Self(Arc::new(Spellings { prefix: absolute.clone(), absolute, real, policy })))
+        let prefix = absolute.clone();
+        Ok(Self(Arc::new(Spellings { prefix, absolute, real, policy, loose_cache: None })))
+    }
+
+    /// Makes the root for loose files in and below a folder. Its cache is in the user's cache folder.
+    pub fn of_loose_files(folder: &Path, policy: SandboxPolicy) -> Result<Self> {
+        let root = Self::at(folder, policy).at(folder)?;
+        let hash = blake3::hash(root.real().as_os_str().as_encoded_bytes());
+        let loose_cache = Some(user_folders::cache()?.join(&hash.to_hex()[..12]));
+        Ok(Self(Arc::new(Spellings { loose_cache, ..Spellings::clone(&root.0) })))
+    }
+
+    /// Whether the files are in no workspace.
+    pub fn is_loose(&self) -> bool {
+        self.0.loose_cache.is_some()
     }
 
     /// Makes this root the process's own folder, so that paths into it are as short as the user
     /// would type them. A process can do that for only one workspace.
     pub fn enter(self) -> io::Result<Self> {
         std::env::set_current_dir(self.absolute())?;
-        Ok(Self(Arc::new(Spellings {
-            prefix: PathBuf::new(),
-            absolute: self.0.absolute.clone(),
-            real: self.0.real.clone(),
-            policy: self.0.policy,
-        })))
+        Ok(Self(Arc::new(Spellings { prefix: PathBuf::new(), ..Spellings::clone(&self.0) })))
     }
 
     /// Makes relative paths lead into the folder that is at the root's path now. A sync tool or
@@ -126,9 +138,27 @@ impl Root {
         self.join(SOLUTIONS)
     }
 
-    /// Returns the path of the [`CACHE`] folder.
+    /// Returns the path of the cache.
     pub fn cache(&self) -> PathBuf {
-        self.join(CACHE)
+        self.join(self.cache_from_root())
+    }
+
+    /// Returns the path of the cache for a program that runs in the root, as a compiler does.
+    pub fn cache_from_root(&self) -> &Path {
+        self.0.loose_cache.as_deref().unwrap_or(Path::new(CACHE))
+    }
+
+    /// Returns the user's cache folder, if this root's cache is one of those in it.
+    pub fn user_cache(&self) -> Option<&Path> {
+        self.0.loose_cache.as_deref()?.parent()
+    }
+
+    /// Whether a path, which may be absolute, is in the cache or in the user's cache folder around it.
+    pub fn is_in_cache(&self, path: &Path) -> bool {
+        match self.user_cache() {
+            Some(folder) => path.starts_with(folder),
+            None => path.strip_prefix(self.absolute()).unwrap_or(path).starts_with(CACHE),
+        }
     }
 
     /// Returns the folder where solutions are made into the files that online judges get.

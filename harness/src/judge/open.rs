@@ -82,7 +82,7 @@ impl Session {
     fn warm_up_first_compiler(&self, workspace: &Workspace, entries: &[Entry]) {
         if let Some(entry) = entries.first()
             && let Some(solution) = entry.solutions.first()
-            && let Ok(settings) = workspace.own_settings(&entry.folder())
+            && let Ok(settings) = workspace.settings_of(entry)
             && let Some(language) = settings.languages.of(solution)
         {
             self.builder.warm_up(language);

@@ -31,7 +31,12 @@ pub fn rank(
     events: &Events,
 ) {
     let Some(objective) = problem.settings.judging.objective else { return };
-    let scores = gather_scores(&Slot::of(root, &problem.folder), solutions, objective, scorers);
+    let scores = gather_scores(
+        &Slot::of(root, problem.entry.loose_source().unwrap_or(&problem.folder)),
+        solutions,
+        objective,
+        scorers,
+    );
     for (index, solution) in solutions.iter().enumerate() {
         let source = &problem.solutions[index].path;
         let outputs = KeptOutputs::folder(root, source);

@@ -6,6 +6,7 @@
 
 mod atcoder;
 mod cms;
+pub mod companion;
 mod dmoj;
 mod expectation;
 mod kattis;

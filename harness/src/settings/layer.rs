@@ -65,10 +65,14 @@ impl Layer {
         if file.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        let text = root.read_document(file)?;
-        let mut layer: Self = parse_toml(&text, file)?;
+        Self::parse(&root.read_document(file)?, file)
+    }
+
+    /// Reads the text of a settings file.
+    pub fn parse(text: &str, file: &Path) -> Result<Self> {
+        let mut layer: Self = parse_toml(text, file)?;
         layer.file = file.to_owned();
-        layer.shape = layer.input.take().map(|input| snippet_of(input, &text, file));
+        layer.shape = layer.input.take().map(|input| snippet_of(input, text, file));
         Ok(layer)
     }
 

@@ -59,7 +59,7 @@ pub struct Settings {
     /// The description of the input, from the key `input`.
     pub shape: Option<Snippet>,
     /// The language of new solutions.
-    language: Option<String>,
+    pub language: Option<String>,
     pub languages: Languages,
     pub submit: Destination,
     /// Whether solutions are built together with the problem's `grader.*`.

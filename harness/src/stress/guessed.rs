@@ -28,7 +28,7 @@ impl Guess {
     /// Guesses the shape of the problem's input. Fails if its cases suggest none.
     pub fn of(problem: &Problem) -> Result<Self> {
         let samples = read_samples(problem);
-        let file = problem.folder.join("problem.toml");
+        let file = problem.settings_file.clone();
         let Some(text) = guess(&samples) else {
             return Err(no_guess_error(&samples, &file));
         };

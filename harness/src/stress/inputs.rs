@@ -148,7 +148,7 @@ fn unknown_bounds_error(problem: &Problem) -> Error {
     let help = format!(
         "run `judge shape {} --save`, and put the statement's bounds into {}",
         path_text(&problem.id),
-        path_text(problem.folder.join("problem.toml"))
+        path_text(&problem.settings_file)
     );
     fault("--max needs the real bounds, which cases do not show", help)
 }

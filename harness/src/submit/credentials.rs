@@ -12,6 +12,7 @@ use toml_edit::{DocumentMut, Item, Value};
 
 use crate::address::Address;
 use crate::files::text::read_document;
+use crate::files::user_folders::{self, home};
 use crate::message::{Place, fault, fault_at};
 use crate::sys::{self, Readers};
 use crate::workspace::write::edit;
@@ -208,15 +209,5 @@ fn parse_tokens(text: &str, file: &Path) -> Result<BTreeMap<String, String>> {
 }
 
 fn token_file() -> Result<PathBuf> {
-    let config_folder = match std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from) {
-        Some(folder) if folder.is_absolute() => folder,
-        _ => home()?.join(".config"),
-    };
-    Ok(config_folder.join("judge/tokens.toml"))
-}
-
-fn home() -> Result<PathBuf> {
-    std::env::home_dir()
-        .filter(|home| home.is_absolute())
-        .context("cannot find your home folder; set HOME")
+    Ok(user_folders::configuration()?.join("tokens.toml"))
 }

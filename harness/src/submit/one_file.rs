@@ -216,8 +216,8 @@ impl OneFileBuilder<'_> {
                 own_stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
             }
         };
-        let relative = original.strip_prefix(root.solutions()).unwrap_or(original);
-        let folder = root.submissions().join(relative);
+        let relative = original.strip_prefix(root.solutions()).ok().or(root.relative(original));
+        let folder = root.submissions().join(relative.unwrap_or(stem.as_ref()));
         folder.join(stem).with_extension(original.extension().unwrap_or_default())
     }
 }

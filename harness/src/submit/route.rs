@@ -308,7 +308,7 @@ pub fn page_of(problem: &Problem) -> Result<Option<Address>> {
 }
 
 fn settings_file_of(problem: &Problem) -> String {
-    path_text(problem.folder.join("problem.toml"))
+    path_text(&problem.settings_file)
 }
 
 /// Finds the judge with exactly this name or, failing that, with the name in another letter case.

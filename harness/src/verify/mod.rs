@@ -48,7 +48,10 @@ pub fn verify(
     verifier.check_examples();
     verifier.status.ok_or_else(|| {
         fault(
-            format!("there is nothing to verify in {}", path_text(&problem.folder)),
+            format!(
+                "there is nothing to verify in {}",
+                path_text(problem.entry.loose_source().unwrap_or(&problem.folder))
+            ),
             "add cases, and an `input` shape or a validator.* to check them with",
         )
     })

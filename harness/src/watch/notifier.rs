@@ -1,12 +1,14 @@
 //! Wakes the watcher as soon as something is saved. A save may be missed here, and is then found by
 //! the next scan, so this only makes a watch quicker.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::files::{PROBLEMS, Root, SOLUTIONS};
+use crate::files::{PROBLEMS, SOLUTIONS};
+use crate::workspace::Location;
 
 /// A save can be several steps, such as a write and two renames. It is over after this much quiet.
 const QUIET: Duration = Duration::from_millis(40);
@@ -21,13 +23,13 @@ pub struct ChangeNotifier {
 }
 
 impl ChangeNotifier {
-    pub fn new(root: &Root) -> Self {
+    pub fn new(location: &Location) -> Self {
         let (sender, notices) = channel();
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let mut watcher = RecommendedWatcher::new(sender, config).ok();
         if let Some(watcher) = &mut watcher {
-            for folder in [PROBLEMS, SOLUTIONS] {
-                let _ = watcher.watch(&root.absolute().join(folder), RecursiveMode::Recursive);
+            for (folder, mode) in folders_to_watch(location) {
+                let _ = watcher.watch(&location.root.absolute().join(folder), mode);
             }
         }
         Self { _watcher: watcher, notices }
@@ -45,4 +47,19 @@ impl ChangeNotifier {
         while saving.elapsed() < LONGEST_SAVE && self.notices.recv_timeout(QUIET).is_ok() {}
         true
     }
+}
+
+/// The folder of a loose file may be the user's home, so the folders in it are left to the scans.
+fn folders_to_watch(location: &Location) -> Vec<(PathBuf, RecursiveMode)> {
+    if !location.root.is_loose() {
+        return vec![
+            (PROBLEMS.into(), RecursiveMode::Recursive),
+            (SOLUTIONS.into(), RecursiveMode::Recursive),
+        ];
+    }
+    let with_mode = |path: PathBuf| match path.parent() {
+        Some(folder) if path.is_file() => (folder.to_owned(), RecursiveMode::NonRecursive),
+        _ => (path, RecursiveMode::Recursive),
+    };
+    location.named_paths().map(with_mode).collect()
 }

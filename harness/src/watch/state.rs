@@ -4,28 +4,20 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::cache::Digest;
-use crate::files::Listing;
 use crate::sys::Stamp;
-use crate::workspace::Entry;
+use crate::workspace::{Entry, Workspace};
 
 pub struct ProblemState {
-    /// A digest of the stamps of the files in the problem's folder, and of the settings above it.
+    /// A digest of the stamps of the problem's cases, settings and programs.
     shared: Digest,
     /// The stamp of each solution, unless it could not be had.
     solutions: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
 impl ProblemState {
-    pub fn of(entry: &Entry) -> Self {
-        let folder = entry.folder();
-        let listing = Listing::of(&folder, |_| false).unwrap_or_default();
-        let mut paths: Vec<_> = listing.files.into_iter().map(|file| file.path).collect();
-        paths.extend(folder.ancestors().map(|above| above.join("defaults.toml")));
-        // A listing leaves hidden files out, and this is the only one that matters.
-        paths.push(folder.join(".timelimit"));
-
+    pub fn of(workspace: &Workspace, entry: &Entry) -> Self {
         let mut stamps = BTreeMap::new();
-        for path in paths {
+        for path in workspace.files_of(entry) {
             let stamp = Stamp::of(&path).ok();
             stamps.insert(path.into_os_string(), stamp);
         }

@@ -97,7 +97,7 @@ impl<'a> Watcher<'a> {
             location,
             filters,
             scope: Scope::Everything,
-            notifier: ChangeNotifier::new(&location.root),
+            notifier: ChangeNotifier::new(location),
             next_scan: Instant::now(),
             states: BTreeMap::new(),
             dependencies: Dependencies::default(),
@@ -212,11 +212,10 @@ impl<'a> Watcher<'a> {
     /// Compares the workspace with the last scan, and makes due what has changed.
     fn scan(&mut self) {
         let started = Instant::now();
-        let entries = self.selected();
-        let states: Vec<_> = entries.par_iter().map(ProblemState::of).collect();
+        let selected = self.selected();
         let mut earlier_states = std::mem::take(&mut self.states);
         let mut counted_inputs = BTreeSet::new();
-        for (entry, state) in entries.iter().zip(states) {
+        for (entry, state) in selected {
             let earlier = earlier_states.remove(&entry.id);
             let mut affected = state.affected_since(earlier.as_ref());
             self.saved.extend(state.saved_since(earlier.as_ref()));
@@ -225,7 +224,7 @@ impl<'a> Watcher<'a> {
                     affected.push(solution.clone());
                 }
             }
-            self.add_due(entry, affected);
+            self.add_due(&entry, affected);
             self.states.insert(entry.id.clone(), state);
         }
 
@@ -267,9 +266,9 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// The selected problems that have a solution. A filter that matches nothing now is no error,
+    /// The selected problems that have a solution, each with its state. A filter that matches nothing now is no error,
     /// since it may match again later.
-    fn selected(&self) -> Vec<Entry> {
+    fn selected(&self) -> Vec<(Entry, ProblemState)> {
         self.location.root.follow_replacement();
         let Ok(workspace) = Workspace::scan(self.location, &Cancel::default()) else {
             return Vec::new();
@@ -281,7 +280,9 @@ impl<'a> Watcher<'a> {
         }
         let (mut entries, _warnings) = workspace.select(&filters).unwrap_or_default();
         entries.retain(|entry| !entry.solutions.is_empty());
-        entries
+        let states: Vec<_> =
+            entries.par_iter().map(|entry| ProblemState::of(&workspace, entry)).collect();
+        entries.into_iter().zip(states).collect()
     }
 
     fn add_due(&mut self, entry: &Entry, mut solutions: Vec<PathBuf>) {

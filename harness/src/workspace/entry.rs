@@ -9,7 +9,8 @@ use crate::message::lossy_path;
 #[derive(Clone, Debug)]
 pub struct Entry {
     root: Root,
-    /// The path of the problem's folder within `problems/`, such as `codeforces/118d`.
+    /// The path of the problem's folder within `problems/`, such as `codeforces/118d`. For a
+    /// loose source, it is the source's own path.
     pub id: String,
     /// The solutions that are selected.
     pub solutions: Vec<PathBuf>,
@@ -22,6 +23,19 @@ impl Entry {
     pub fn new(root: &Root, id: &str, solutions: Vec<PathBuf>) -> Self {
         let has_several_solutions = solutions.len() > 1;
         Self { root: root.clone(), id: id.into(), solutions, has_several_solutions }
+    }
+
+    /// The problem of a source that is in no workspace.
+    pub fn loose(root: &Root, source: PathBuf) -> Self {
+        Self::new(root, &lossy_path(&source), vec![source])
+    }
+
+    /// The source that the problem goes by, if that is in no workspace.
+    pub fn loose_source(&self) -> Option<&Path> {
+        if !self.root.is_loose() {
+            return None;
+        }
+        Some(self.solutions.first().map_or(Path::new(&self.id), PathBuf::as_path))
     }
 
     /// The same problem, with other solutions selected.
@@ -47,6 +61,9 @@ impl Entry {
 
     /// The problem's folder, which need not exist.
     pub fn folder(&self) -> PathBuf {
-        self.root.problems().join(&self.id)
+        match self.loose_source() {
+            Some(source) => source.parent().unwrap_or(source).to_owned(),
+            None => self.root.problems().join(&self.id),
+        }
     }
 }

@@ -45,7 +45,11 @@ impl Index {
             folder.file_name().is_some_and(|name| is_shared_code(&name.to_string_lossy()))
                 || folder.join("CACHEDIR.TAG").exists()
         };
-        let listing = Listing::of(&root.solutions(), skips)?;
+        let listing = if root.is_loose() {
+            Listing::default()
+        } else {
+            Listing::of(&root.solutions(), skips)?
+        };
         let mut solutions = BTreeMap::<String, Vec<PathBuf>>::new();
         let mut unlikely_solutions = Vec::new();
         for file in listing.files {

@@ -6,49 +6,58 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::loose::LooseProblem;
 use super::sandbox::Sandbox;
 use super::{Entry, HelperRole, PROBLEM_SETTINGS, Problem, Workspace};
 use super::{ambiguous, cases, has_problem_marker, layout, subtasks};
 use crate::case::{Case, CaseOptions, TIMING_MARK};
-use crate::files::{Listed, Listing, has_non_data_extension};
+use crate::files::{Listed, Listing, has_non_data_extension, or_here};
 use crate::message::path_text;
 use crate::package::{self, Package};
 use crate::settings::{Languages, Layer, Settings};
 use crate::source::Source;
 
+/// A problem's files, however they were found.
+struct Found {
+    settings: Settings,
+    settings_file: PathBuf,
+    package: Option<Package>,
+    /// The package's cases, followed by the user's own.
+    cases: Vec<Case>,
+    packaged_cases: usize,
+    helper_files: Vec<PathBuf>,
+    warnings: Vec<String>,
+    loose: Option<LooseProblem>,
+}
+
 /// Reads the problem that an entry names: first its settings and its package, then its cases, and
 /// last its programs.
 pub fn load_problem(workspace: &Workspace, entry: &Entry) -> Result<Problem> {
-    let folder = entry.folder();
-    let (settings, mut package) = read_settings_and_package(workspace, &folder)?;
-    let languages = &settings.languages;
-    let mut listing = list_own_files(workspace, &folder, package.as_ref())?;
-
-    let mut cases = Vec::new();
-    let mut default_options = CaseOptions::default();
-    if let Some(package) = &mut package {
-        cases = take_packaged_cases(package, &mut listing, languages)?;
-        default_options = package.default_options.clone();
-    }
-    let default_options = Arc::new(default_options);
-    let packaged_cases = cases.len();
-    cases.extend(find_own_cases(&mut listing, languages, &default_options));
+    let found = match entry.loose_source() {
+        Some(source) => find_near_source(workspace, source)?,
+        None => find_in_folder(workspace, &entry.folder())?,
+    };
+    let Found { settings, settings_file, package, mut cases, packaged_cases, .. } = found;
+    let default_options = package.as_ref().map(|package| package.default_options.clone());
+    let default_options = Arc::new(default_options.unwrap_or_default());
+    give_options(&mut cases[packaged_cases..], &default_options);
     if settings.sandbox {
         Sandbox::new(workspace.root()).check_cases(&cases)?;
     }
     let packaged_grading = package.as_ref().and_then(|package| package.grading.as_ref());
-    let settings_file = folder.join(PROBLEM_SETTINGS);
     let grouping = subtasks::group_cases(&settings, packaged_grading, &mut cases, &settings_file)?;
 
     let mut problem = Problem {
         id: entry.id.clone(),
-        helper_files: helper_files(listing.files, languages),
-        warnings: listing.warnings,
+        helper_files: found.helper_files,
+        warnings: found.warnings,
+        loose: found.loose.map(Arc::new),
         solutions: Vec::new(),
         checkers: Vec::new(),
         interactor: None,
-        folder,
+        folder: entry.folder(),
         settings,
+        settings_file,
         cases,
         packaged_cases,
         grading: grouping.grading,
@@ -60,6 +69,68 @@ pub fn load_problem(workspace: &Workspace, entry: &Entry) -> Result<Problem> {
     add_solutions(&mut problem, entry);
     add_checkers_and_interactor(&mut problem)?;
     Ok(problem)
+}
+
+/// Reads a problem's folder in a workspace.
+fn find_in_folder(workspace: &Workspace, folder: &Path) -> Result<Found> {
+    let (settings, mut package) = read_settings_and_package(workspace, folder)?;
+    let languages = &settings.languages;
+    let mut listing = list_own_files(workspace, folder, package.as_ref())?;
+    let mut cases = Vec::new();
+    if let Some(package) = &mut package {
+        cases = take_packaged_cases(package, &mut listing, languages)?;
+    }
+    let packaged_cases = cases.len();
+    cases.extend(cases::find(&mut listing, languages));
+    Ok(Found {
+        helper_files: helper_files(listing.files, languages),
+        warnings: listing.warnings,
+        settings_file: folder.join(PROBLEM_SETTINGS),
+        settings,
+        package,
+        cases,
+        packaged_cases,
+        loose: None,
+    })
+}
+
+/// Reads what belongs to a loose source. Its own settings override those that CPH has for it.
+fn find_near_source(workspace: &Workspace, source: &Path) -> Result<Found> {
+    let loose = workspace.loose_problem(source);
+    let mut settings = workspace.common_settings()?;
+    let mut cases = Vec::new();
+    let helper_files = loose.helpers();
+    let mut warnings = loose.folder.warnings.clone();
+    warnings.extend(loose.warning_of_passed_over());
+    if let Some((cph_file, layer)) = workspace.cph_file_of(&loose)? {
+        settings.apply(&layer)?;
+        cases = cph_file.cases(workspace.root())?;
+        let has_checker = helper_files.iter().any(|file| HelperRole::Checker.is_role_of(file));
+        if cph_file.task.has_own_checker() && !has_checker {
+            let name = path_text(loose.own_file("checker.py"));
+            warnings.push(format!("CPH's checker is not used; write one for `judge` as {name}"));
+        }
+    }
+    if package::is_package(or_here(&loose.folder.path)) {
+        warnings.push(format!(
+            "{} is a package, whose checker and limits count only in a workspace; \
+             bring it in with `judge import`",
+            path_text(or_here(&loose.folder.path))
+        ));
+    }
+    cases.extend_from_slice(&loose.cases);
+    let settings_file = loose.settings_file();
+    settings.apply(&Layer::read(workspace.root(), &settings_file)?)?;
+    Ok(Found {
+        settings,
+        settings_file,
+        package: None,
+        cases,
+        packaged_cases: 0,
+        helper_files,
+        warnings,
+        loose: Some(loose),
+    })
 }
 
 /// The problem's settings with all their layers, and the package that the folder holds, if any.
@@ -123,20 +194,14 @@ fn take_packaged_cases(
     }
 }
 
-/// The cases that are pairs of files in the problem's folder, and are no part of a package.
-fn find_own_cases(
-    listing: &mut Listing,
-    languages: &Languages,
-    options: &Arc<CaseOptions>,
-) -> Vec<Case> {
+/// Gives the problem's options to the cases that are no part of a package.
+fn give_options(cases: &mut [Case], options: &Arc<CaseOptions>) {
     let timing_options = Arc::new(CaseOptions { is_for_timing: true, ..(**options).clone() });
-    let mut cases = cases::find(listing, languages);
-    for case in &mut cases {
+    for case in cases {
         let is_for_timing =
             case.answer.is_none() && case.input.with_extension(TIMING_MARK).exists();
         case.options = if is_for_timing { timing_options.clone() } else { options.clone() };
     }
-    cases
 }
 
 /// The files that are meant as a checker, a brute force or another helper.

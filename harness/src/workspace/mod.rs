@@ -4,6 +4,8 @@
 //! [`Workspace::select`] or [`Workspace::choose`] turns what the user typed into [`Entry`]s, each a
 //! problem's id with some of its solutions. [`Workspace::load`] then reads an entry's settings,
 //! cases and programs into a [`Problem`].
+//!
+//! Files that are in no workspace go through the same steps, with [`loose`] doing the finding.
 
 mod ambiguous;
 mod case_index;
@@ -14,6 +16,8 @@ mod entry;
 mod index;
 pub mod layout;
 mod load;
+mod location;
+pub mod loose;
 mod problem;
 mod role;
 pub mod sandbox;
@@ -32,13 +36,15 @@ use std::sync::{Mutex, OnceLock};
 
 use anyhow::Result;
 
-use crate::files::{PROBLEMS, Root, SOLUTIONS, SandboxPolicy};
-use crate::message::{At, fault, path_text};
+use crate::files::text::read_document;
+use crate::files::{Listing, Root, user_folders};
+use crate::message::path_text;
 use crate::process::Cancel;
 use crate::settings::{Layer, Settings};
 use catalogue::Catalogue;
 pub use entry::Entry;
 use index::Index;
+pub use location::Location;
 pub use problem::Problem;
 pub use role::HelperRole;
 pub use shard::Shard;
@@ -51,32 +57,6 @@ const DEFAULT_SETTINGS: &str = "defaults.toml";
 /// A folder that holds one of these files is a problem, even if it has no solution.
 pub const PROBLEM_MARKERS: [&str; 3] = [PROBLEM_SETTINGS, "problem.yaml", "problem.xml"];
 
-/// Where a workspace is, and where the user is.
-#[derive(Clone)]
-pub struct Location {
-    pub root: Root,
-    /// The absolute folder from which the paths that the user gives are read.
-    pub start: PathBuf,
-}
-
-impl Location {
-    /// Finds the workspace that holds the folder `start`, which has to be absolute.
-    pub fn find(start: PathBuf, policy: SandboxPolicy) -> Result<Self> {
-        let is_root =
-            |folder: &&Path| folder.join(PROBLEMS).is_dir() && folder.join(SOLUTIONS).is_dir();
-        let Some(folder) = start.ancestors().find(is_root) else {
-            let cause = format!(
-                "no folder with `{PROBLEMS}/` and `{SOLUTIONS}/` at or above {}",
-                path_text(&start)
-            );
-            let help = "make a workspace with `judge init`, or point to one with -C";
-            return Err(fault(cause, help));
-        };
-        let root = Root::at(folder, policy).at(folder)?;
-        Ok(Self { root, start })
-    }
-}
-
 /// The workspace as it stood when it was scanned.
 pub struct Workspace {
     pub location: Location,
@@ -86,6 +66,7 @@ pub struct Workspace {
     /// The catalogue is made on first use, since that walks all of `problems/`.
     catalogue: OnceLock<Catalogue>,
     similar_names: SimilarNames,
+    loose_folders: loose::Folders,
     /// What [`Workspace::defaults`] gave for the folders above problems, which many problems share.
     defaults_by_folder: Mutex<HashMap<PathBuf, Settings>>,
 }
@@ -100,6 +81,7 @@ impl Workspace {
             index: Index::scan(&location.root)?,
             catalogue: OnceLock::new(),
             similar_names: SimilarNames::default(),
+            loose_folders: loose::Folders::default(),
             defaults_by_folder: Mutex::default(),
         };
         for (id, file) in std::mem::take(&mut workspace.index.unlikely_solutions) {
@@ -129,6 +111,7 @@ impl Workspace {
     pub fn load(&self, entry: &Entry) -> Result<Problem> {
         let mut problem = load::load_problem(self, entry)?;
         if problem.cases.is_empty()
+            && problem.loose.is_none()
             && let Some(hint) = self.why_no_cases(entry)
         {
             problem.warnings.push(hint);
@@ -161,13 +144,22 @@ impl Workspace {
 
     /// The settings that all problems start from.
     pub fn common_settings(&self) -> Result<Settings> {
+        if self.root().is_loose() {
+            return self.remembered_defaults(self.root().path());
+        }
         self.defaults(&self.root().problems())
     }
 
-    /// What the `defaults.toml` files add up to, from the one in `problems/` down to `folder`.
+    /// What the `defaults.toml` files add up to, from the user's own and the one in `problems/`
+    /// down to `folder`.
     pub fn defaults(&self, folder: &Path) -> Result<Settings> {
         let Some(parent) = self.root().ancestors(folder).nth(1) else {
-            return Ok(Settings::built_in(self.root().policy()));
+            let mut settings = Settings::built_in(self.root().policy());
+            // The user's own file may well be a link, so it is not read as the workspace's are.
+            if let Some(file) = users_defaults().filter(|file| write::is_taken(file)) {
+                settings.apply(&Layer::parse(&read_document(&file)?, &file)?)?;
+            }
+            return Ok(settings);
         };
         let mut settings = self.remembered_defaults(parent)?;
         settings.apply(&Layer::read(self.root(), &folder.join(DEFAULT_SETTINGS))?)?;
@@ -191,10 +183,40 @@ impl Workspace {
         Ok(settings)
     }
 
+    /// The same as [`Self::own_settings`], for a problem that may be a loose source's.
+    pub fn settings_of(&self, entry: &Entry) -> Result<Settings> {
+        match entry.loose_source() {
+            Some(source) => self.loose_settings(source),
+            None => self.own_settings(&entry.folder()),
+        }
+    }
+
+    /// The files that say how a problem is judged: its cases, its settings and its programs. Some of
+    /// the settings files need not exist.
+    pub fn files_of(&self, entry: &Entry) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(users_defaults());
+        if let Some(source) = entry.loose_source() {
+            files.extend(self.loose_problem(source).files());
+            return files;
+        }
+        let folder = entry.folder();
+        let listing = Listing::of(&folder, |_| false).unwrap_or_default();
+        files.extend(listing.files.into_iter().map(|file| file.path));
+        files.extend(folder.ancestors().map(|above| above.join(DEFAULT_SETTINGS)));
+        // A listing leaves hidden files out, and this is the only one that matters.
+        files.push(folder.join(".timelimit"));
+        files
+    }
+
     /// Whether any solution is named after the problem with this id.
     pub fn has_solution(&self, id: &str) -> bool {
         self.index.solutions.contains_key(id)
     }
+}
+
+/// The settings file that is the lowest layer everywhere.
+fn users_defaults() -> Option<PathBuf> {
+    Some(user_folders::configuration().ok()?.join(DEFAULT_SETTINGS))
 }
 
 /// Whether a folder holds a file that makes it a problem, such as `problem.toml`.

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::loose::LooseProblem;
 use super::{Entry, HelperRole};
 use crate::case::{Case, CaseOptions};
 use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::package::Package;
 use crate::scoring::Grading;
-use crate::settings::Settings;
+use crate::settings::{Language, Settings};
 use crate::source::{Grader, Neighbours, Source};
 use crate::units::count;
 
@@ -22,6 +23,8 @@ pub struct Problem {
     pub id: String,
     pub folder: PathBuf,
     pub settings: Settings,
+    /// The file that holds the problem's own settings, or else the one to create for them.
+    pub settings_file: PathBuf,
     /// The solutions that were selected and can be judged.
     pub solutions: Vec<Source>,
     /// The package's cases, followed by the user's own.
@@ -42,6 +45,8 @@ pub struct Problem {
     pub package: Option<Arc<Package>>,
     /// Messages about files that were passed over.
     pub warnings: Vec<String>,
+    /// What was found near the source, if that is in no workspace.
+    pub loose: Option<Arc<LooseProblem>>,
     /// The entry that the problem was loaded from.
     pub entry: Entry,
     /// The files in the folder that are called `checker.*`, `brute.*` and so on.
@@ -59,15 +64,18 @@ impl Problem {
 
     /// The program `ROLE.*` in the problem's folder. It is an error if there are several.
     pub fn helper(&self, role: HelperRole) -> Result<Option<Source>> {
-        let has_role = |file: &&PathBuf| file.file_stem().is_some_and(|stem| stem == role.name());
-        let files: Vec<_> = self.helper_files.iter().filter(has_role).collect();
+        let files: Vec<_> = self.helper_files.iter().filter(|file| role.is_role_of(file)).collect();
         if files.len() > 1 {
             let mut names: Vec<_> = files.iter().map(path_text).collect();
             names.sort();
             return Err(fault(format!("more than one {role}: {}", names.join(", ")), "keep one"));
         }
         let Some(file) = files.first() else { return Ok(None) };
-        let helper = Source::helper(file, &self.settings.languages)?;
+        let mut helper = Source::helper(file, &self.settings.languages)?;
+        // The files beside a loose helper are mostly solutions. Those that it imports are found.
+        if self.loose.is_some() {
+            helper.companions.clear();
+        }
 
         // A brute force is built with the grader, as a solution is, if its language has one.
         if role == HelperRole::Brute {
@@ -78,6 +86,34 @@ impl Problem {
             }
         }
         Ok(Some(helper))
+    }
+
+    /// The path that a file of this problem's, such as `brute.py`, has or would have.
+    pub fn own_file(&self, name: &str) -> PathBuf {
+        match &self.loose {
+            Some(loose) => loose.own_file(name),
+            None => self.folder.join(name),
+        }
+    }
+
+    /// The language of a new helper. Beside a loose source, it is that source's unless one is set.
+    pub fn language_for_helpers(&self, asked_for: Option<&str>) -> Result<&Arc<Language>> {
+        let is_unstated = asked_for.is_none() && self.settings.language.is_none();
+        match self.solutions.first() {
+            Some(solution) if is_unstated && self.loose.is_some() => Ok(&solution.language),
+            _ => self.settings.language_for_new(asked_for),
+        }
+    }
+
+    /// Says where cases were looked for, and how to add some.
+    pub fn why_no_cases(&self) -> Diagnostic {
+        match &self.loose {
+            Some(loose) => loose.why_no_cases(),
+            None => {
+                let folder = path_text(&self.folder);
+                Diagnostic::new(format!("no cases in {folder}; add some with `judge add`"))
+            }
+        }
     }
 
     /// The user's own validator, if there is one, followed by the package's.

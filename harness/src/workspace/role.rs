@@ -1,6 +1,7 @@
 //! The kinds of program that a problem can have besides its solutions.
 
 use std::fmt;
+use std::path::Path;
 
 /// What one of a problem's own programs is for. Its file is named after that, as `brute.py` is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +19,7 @@ pub enum HelperRole {
 }
 
 impl HelperRole {
-    const ALL: [Self; 5] =
+    pub const ALL: [Self; 5] =
         [Self::Brute, Self::Checker, Self::Interactor, Self::Generator, Self::Validator];
 
     /// The name of its file, without the extension.
@@ -35,7 +36,17 @@ impl HelperRole {
     /// The role that a file with this name has, if any.
     pub fn of_file(name: &str) -> Option<Self> {
         let (stem, _extension) = name.rsplit_once('.')?;
-        Self::ALL.into_iter().find(|role| role.name() == stem)
+        Self::named(stem)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.name() == name)
+    }
+
+    /// Whether one of a problem's helpers, such as `brute.py` or `a.brute.py`, has this role.
+    pub fn is_role_of(self, helper: &Path) -> bool {
+        let stem = helper.file_stem().unwrap_or_default().to_string_lossy();
+        stem.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(self.name()))
     }
 }
 

@@ -25,6 +25,9 @@ impl Workspace {
     /// What any of the filters matches, or [everything](Self::all) if there are none. A filter that
     /// matches nothing is an error, so that a misspelt one does not pass in silence.
     pub fn select(&self, filters: &[String]) -> Result<(Vec<Entry>, Vec<String>)> {
+        if self.root().is_loose() {
+            return self.select_loose(filters);
+        }
         if filters.is_empty() {
             return Ok(self.all());
         }
@@ -35,9 +38,26 @@ impl Workspace {
         Ok((merged(found), Vec::new()))
     }
 
+    /// A note for a filter such as `e`, which other commands take for one problem of the latest
+    /// contest, but which selects every id that has an `e` in it.
+    pub fn note_on_letter(&self, filter: &str, selected: &[Entry]) -> Option<String> {
+        if self.root().is_loose() || selected.len() < 2 || !filter.starts_with(char::is_alphabetic)
+        {
+            return None;
+        }
+        let id = self.full_id(filter)?;
+        let count = selected.len();
+        Some(format!(
+            "`{filter}` is a part of {count} ids; to test that one problem, run `judge test {id}`"
+        ))
+    }
+
     /// What one filter matches. The filter is read in each of several ways, from the most exact to
     /// the loosest, and the first way that matches anything decides.
     pub(super) fn matching(&self, filter: &str) -> Result<Vec<Entry>> {
+        if self.root().is_loose() {
+            return self.loose_matching(filter);
+        }
         // The commonest filter, a solved problem's id, is answered without making the catalogue.
         if let Some(solutions) = self.index.solutions.get(filter) {
             return Ok(vec![Entry::new(self.root(), filter, solutions.clone())]);

@@ -15,6 +15,8 @@ pub struct SharedCode {
     folders: Vec<PathBuf>,
     /// The `_lib` of each of those folders.
     pub libraries: Vec<PathBuf>,
+    /// The folder of a loose source, in which any module can be imported, as it could by hand.
+    own_folder: Option<PathBuf>,
 }
 
 impl SharedCode {
@@ -22,6 +24,9 @@ impl SharedCode {
     /// `solutions/`. A file in the cache gets none, as it is being checked as a judge would build
     /// it.
     pub fn near(root: &Root, source: &Path) -> Self {
+        if root.is_loose() {
+            return Self::near_loose(root, source);
+        }
         let solutions = root.solutions();
         let above = source.ancestors().skip(1).take_while(|folder| folder.starts_with(&solutions));
         let mut folders: Vec<_> = above.map(Path::to_owned).collect();
@@ -29,12 +34,19 @@ impl SharedCode {
             folders.push(solutions);
         }
         let libraries = folders.iter().map(|folder| folder.join(LIBRARY)).collect();
-        Self { folders, libraries }
+        Self { folders, libraries, own_folder: None }
+    }
+
+    fn near_loose(root: &Root, source: &Path) -> Self {
+        let own_folder =
+            if root.is_in_cache(source) { None } else { source.parent().map(Path::to_owned) };
+        let libraries = own_folder.iter().map(|folder| folder.join(LIBRARY)).collect();
+        Self { folders: Vec::new(), libraries, own_folder }
     }
 
     /// The folders that a module's full name may start from, with the nearest first.
     pub fn roots_for(&self, name: &str) -> impl Iterator<Item = &PathBuf> {
         let folders = if name.starts_with('_') { &self.folders[..] } else { &[] };
-        folders.iter().chain(&self.libraries)
+        folders.iter().chain(&self.own_folder).chain(&self.libraries)
     }
 }

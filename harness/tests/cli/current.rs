@@ -87,3 +87,20 @@ fn an_untouched_template_is_passed_over_and_an_extension_keeps_to_the_latest_con
     workspace.judge("run c.dash").exits(2).says("matches 2 problems");
     workspace.write("solutions/3c.dash", "echo new").judge("run c").exits(0).says("new\n");
 }
+
+#[test]
+fn the_folder_that_you_stand_in_goes_before_the_last_save() {
+    let workspace = saved(&["old/a", "old/b", "new/a"]);
+    assert_eq!(workspace.judge("-C solutions/old run").stdout, "old/b\n");
+    assert_eq!(workspace.judge("-C solutions/old run a").stdout, "old/a\n");
+    assert_eq!(workspace.judge("-C problems/old run a").stdout, "old/a\n");
+    assert_eq!(workspace.judge("-C solutions run a").stdout, "new/a\n");
+}
+
+#[test]
+fn a_letter_that_tests_many_problems_gets_a_note() {
+    let workspace = saved(&["codeforces/100a", "codeforces/200e"]);
+    let note = "to test that one problem, run `judge test codeforces/200e`";
+    workspace.judge("test e").says("codeforces/100a").says(note);
+    workspace.judge("test 200e").never_says("that one problem");
+}

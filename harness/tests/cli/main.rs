@@ -30,6 +30,7 @@ mod lifecycle;
 mod limits;
 mod listening;
 #[cfg(target_os = "linux")]
+mod loose;
 mod machine;
 mod memory;
 mod packages;

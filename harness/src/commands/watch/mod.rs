@@ -61,10 +61,15 @@ impl Args {
     }
 
     pub fn run(self, context: &Context) -> Result<Status> {
-        let follows_saves = self.has_screen() && self.flags.filters.is_empty();
+        let location = match &self.flags.filters[..] {
+            [] if self.listen => context.enter_workspace_or_here()?,
+            filters => context.enter(filters)?,
+        };
+        let is_whole_folder = location.named_paths().any(|path| !path.is_file());
+        let follows_saves = self.has_screen() && (self.flags.filters.is_empty() || is_whole_folder);
         let keyboard = if self.has_screen() { Keyboard::take() } else { None };
         let request = watch::Request {
-            location: context.enter_workspace()?,
+            location,
             filters: self.flags.filters.clone(),
             scope: if follows_saves { Scope::LastSaved } else { Scope::Everything },
             options: self.flags.options(),

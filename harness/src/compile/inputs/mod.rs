@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use super::record::Attempt;
 use super::{Builder, Recipe, family, paths, toolchain};
-use crate::files::{CACHE, Root, entries, is_ignored_file, read_whole};
+use crate::files::{Root, entries, is_ignored_file, read_whole};
 use crate::settings::Language;
 use crate::sys;
 use mentions::Mentions;
@@ -94,9 +94,7 @@ pub fn find(
     }
 
     // The key covers the source's own files, and the cache is the harness's own.
-    let is_in_cache =
-        |path: &Path| path.strip_prefix(root.absolute()).unwrap_or(path).starts_with(CACHE);
-    let is_input = |path: &PathBuf| !source.files.contains(path) && !is_in_cache(path);
+    let is_input = |path: &PathBuf| !source.files.contains(path) && !root.is_in_cache(path);
     inputs.of_build.retain(is_input);
     inputs.of_run.retain(is_input);
     inputs

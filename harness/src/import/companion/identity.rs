@@ -62,6 +62,11 @@ impl Identity {
         }
     }
 
+    /// The problem's name without its judge's, such as `2044a`.
+    pub fn short_name(&self) -> &str {
+        self.preferred_id.rsplit('/').next().unwrap_or_default()
+    }
+
     /// Whether a folder was filled by receiving this problem. A folder that the user made for it by
     /// hand has no origin, and still needs its samples.
     pub fn was_received_in(
@@ -86,6 +91,14 @@ impl Identity {
             id = format!("{}-{number}", self.preferred_id);
         }
         id
+    }
+
+    /// The id that the address gives, unless there is no address or another problem has that id.
+    /// Unlike [`Self::choose_id`], this looks at no other problem, so it suits a whole archive.
+    pub fn id_from_address(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> Option<String> {
+        let is_usable =
+            self.is_from_address && self.can_use_id(&self.preferred_id, workspace, judges);
+        is_usable.then(|| self.preferred_id.clone())
     }
 
     fn existing_id(&self, workspace: &Workspace, judges: &[OnlineJudge]) -> Option<String> {

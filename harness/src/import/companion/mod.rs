@@ -2,28 +2,25 @@
 //! editor extension CPH keeps.
 
 mod identity;
+mod loose;
 mod samples;
-mod settings;
 mod site;
-mod task;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::address::Address;
 use crate::event::Arrival;
 use crate::files::read_whole;
-use crate::files::text::read_document;
-use crate::message::fault_at;
+pub use crate::package::companion::Task;
+use crate::package::companion::settings_for;
 use crate::process::Cancel;
-use crate::settings::{Languages, OnlineJudge};
+use crate::settings::Languages;
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Placeholders;
-use crate::workspace::write::{Overwrite, Transaction, check_name, slug};
+use crate::workspace::write::{Overwrite, Transaction, check_name};
 use crate::workspace::{Location, PROBLEM_SETTINGS, Workspace};
 use identity::{Identity, ORIGIN_FILE};
-pub use task::Task;
 
 /// What a problem's first solution is made from.
 #[derive(Clone, Copy)]
@@ -37,8 +34,7 @@ enum FirstSolution<'a> {
 
 /// Imports one of CPH's `.prob` files, with the source that it belongs to if that is found.
 pub fn import_cph(workspace: &Workspace, file: &Path, id: Option<&str>) -> Result<Arrival> {
-    let task: Task = serde_json::from_str(&read_document(file)?)
-        .map_err(|error| fault_at(file, error, "give a .prob file as CPH wrote it"))?;
+    let task = Task::read(workspace.root(), file)?;
     let source = cph_source(&task, file, &workspace.common_settings()?.languages);
     let solution = match &source {
         Some(source) => FirstSolution::CopyOf(source),
@@ -61,6 +57,9 @@ fn cph_source(task: &Task, file: &Path, languages: &Languages) -> Option<PathBuf
 /// scanned afresh, since a listener may have been running for hours.
 pub fn receive_new(location: &Location, task: &Task, language: Option<&str>) -> Result<Arrival> {
     let workspace = Workspace::scan(location, &Cancel::default())?;
+    if workspace.root().is_loose() {
+        return loose::receive(&workspace, task, language);
+    }
     receive(&workspace, task, None, FirstSolution::Template { language })
 }
 
@@ -76,27 +75,12 @@ fn receive(
         check_name(id)?;
     }
     let judges = workspace.common_settings()?.judges();
-    let settings = settings::for_task(task, judge_of(task, &judges))?;
-    let identity = Identity::of(task, &judges);
     let id = match id {
         Some(id) => id.to_owned(),
-        None => identity.choose_id(workspace, &judges),
+        None => Identity::of(task, &judges).choose_id(workspace, &judges),
     };
-    let folder = workspace.folder_of(&id);
-    let is_known = identity.was_received_in(workspace, &folder, &judges);
-
-    let mut arrival = Arrival { id, is_known, samples: 0, solution: None, notes: Vec::new() };
     let mut transaction = Transaction::default();
-    if !is_known {
-        arrival.notes = settings.notes;
-        let files = [(ORIGIN_FILE, identity.origin + "\n"), (PROBLEM_SETTINGS, settings.text)];
-        for (name, text) in files {
-            if !folder.join(name).exists() {
-                transaction.add_text(folder.join(name), text);
-            }
-        }
-        samples::add_samples(workspace, task, &mut transaction, &mut arrival)?;
-    }
+    let mut arrival = plan_problem(workspace, task, &id, &mut transaction)?;
     if !workspace.has_solution(&arrival.id) {
         let new = plan_solution(workspace, task, &arrival.id, solution)?;
         transaction.add_text(new.path.clone(), new.content);
@@ -106,17 +90,39 @@ fn receive(
     Ok(arrival)
 }
 
-/// The judge that a problem is from, going by its address or else by the name of its group.
-fn judge_of<'a>(task: &Task, judges: &'a [OnlineJudge]) -> Option<&'a OnlineJudge> {
-    if let Some(url) = task.url()
-        && let Ok(address) = Address::parse(url)
-        && let Some(judge) = address.judge(judges)
-    {
-        return Some(judge);
+/// Plans the settings and the samples of a problem, unless it has been received under this id before.
+pub(super) fn plan_problem(
+    workspace: &Workspace,
+    task: &Task,
+    id: &str,
+    transaction: &mut Transaction,
+) -> Result<Arrival> {
+    let judges = workspace.common_settings()?.judges();
+    let settings = settings_for(task, &judges)?;
+    let identity = Identity::of(task, &judges);
+    let folder = workspace.folder_of(id);
+    let is_known = identity.was_received_in(workspace, &folder, &judges);
+
+    let mut arrival =
+        Arrival { id: id.into(), is_known, samples: 0, solution: None, notes: Vec::new() };
+    if is_known {
+        return Ok(arrival);
     }
-    // A group reads "Judge" or "Judge - Contest".
-    let judge_name = slug(task.group.as_deref()?.split(" - ").next()?);
-    judges.iter().find(|judge| judge.name == judge_name)
+    arrival.notes = settings.notes;
+    for (name, text) in [(ORIGIN_FILE, identity.origin + "\n"), (PROBLEM_SETTINGS, settings.text)] {
+        if transaction.is_free(&folder.join(name)) {
+            transaction.add_text(folder.join(name), text);
+        }
+    }
+    let existing = workspace.load(&workspace.entry(id))?.cases;
+    samples::add_samples(&folder, &existing, task, transaction, &mut arrival);
+    Ok(arrival)
+}
+
+/// The id that follows from a problem's address, if that can be read.
+pub(super) fn id_from_address(workspace: &Workspace, task: &Task) -> Result<Option<String>> {
+    let judges = workspace.common_settings()?.judges();
+    Ok(Identity::of(task, &judges).id_from_address(workspace, &judges))
 }
 
 fn plan_solution(

@@ -2,35 +2,29 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-
 use super::Task;
 use crate::case::Case;
 use crate::event::Arrival;
 use crate::files::read_whole;
-use crate::workspace::Workspace;
 use crate::workspace::write::Transaction;
 
 /// Plans a `sample-N` for each sample that the problem does not have yet, and counts those in
 /// `arrival`. An interactive problem's samples are saved as transcripts, which are not judged.
 pub fn add_samples(
-    workspace: &Workspace,
+    folder: &Path,
+    existing: &[Case],
     task: &Task,
     transaction: &mut Transaction,
     arrival: &mut Arrival,
-) -> Result<()> {
-    let entry = workspace.entry(&arrival.id);
-    let folder = entry.folder();
-    let existing = workspace.load(&entry)?.cases;
+) {
     let mut free_names =
-        (1..).map(|number| format!("sample-{number}")).filter(|name| is_free(&folder, name));
+        (1..).map(|number| format!("sample-{number}")).filter(|name| is_free(folder, name));
     let is_interactive = task.interactive == Some(true);
 
     for sample in task.samples() {
-        let input = sample.input.as_deref().unwrap_or_default();
+        let input = sample.input();
         let output = sample.output.as_deref().unwrap_or_default();
-        let is_blank = input.is_empty() && output.is_empty();
-        if is_blank || has_input(&existing, input) {
+        if sample.is_blank() || has_input(existing, input) {
             continue;
         }
         let name = free_names.next().unwrap_or_default();
@@ -40,10 +34,8 @@ pub fn add_samples(
             continue;
         }
         transaction.add_text(path("in"), input);
-        // In CPH, a blank answer is one that the user has not filled in.
-        let is_unfilled = output.is_empty() && task.is_from_cph();
-        if sample.output.is_some() && !is_unfilled {
-            transaction.add_text(path("out"), output);
+        if let Some(answer) = task.answer_of(sample) {
+            transaction.add_text(path("out"), answer);
         }
         arrival.samples += 1;
     }
@@ -55,7 +47,6 @@ pub fn add_samples(
     } else if arrival.samples == 0 && existing.is_empty() {
         arrival.notes.push("it came with no samples; add cases with `judge add`".into());
     }
-    Ok(())
 }
 
 /// Whether the folder has no case and no transcript with this name.

@@ -18,7 +18,7 @@ use crate::event::{CaseResult, Detail, Event, SolutionResult, Subject};
 use crate::judge::result_cache::{CaseFiles, ResultCache};
 use crate::judge::subtest::SubtestSearch;
 use crate::judge::{OpenProblem, Outcome, Referee};
-use crate::message::{Diagnostic, path_text};
+use crate::message::Diagnostic;
 use crate::shape::Shape;
 use crate::source::Source;
 use crate::verdict::{Allowance, Status, Verdict};
@@ -249,9 +249,7 @@ impl<'a> State<'a> {
                 CaseResult::new(subject, Verdict::CompileError, Diagnostic::from_lines(&complaint))
             }
             (Ok(Built::Ready(_)), _) if owner.cases.is_empty() => {
-                let folder = path_text(&owner.problem.folder);
-                let message = format!("no cases in {folder}; add some with `judge add`");
-                CaseResult::new(subject, Verdict::Unchecked, message)
+                CaseResult::new(subject, Verdict::Unchecked, owner.problem.why_no_cases())
             }
             (Ok(Built::Ready(program)), Ok(referee)) => {
                 let own_limits = owner.problem.settings.allowance(&source.language);

@@ -157,6 +157,11 @@ impl LanguageTable {
 }
 
 impl Language {
+    /// The extension that a new source gets.
+    pub fn usual_extension(&self) -> &str {
+        self.extensions.first().unwrap_or(&self.name)
+    }
+
     /// A language that has only a name, and the default for every other key.
     pub(super) fn new(name: &str) -> Self {
         Self {

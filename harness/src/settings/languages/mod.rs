@@ -38,7 +38,7 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     /// The built-in languages, as they are on this system.
-    pub(super) fn built_in() -> Self {
+    pub fn built_in() -> Self {
         let mut languages = Self(Vec::new());
         for (name, table) in &parse_built_in::<LanguageTables>(ALL_SYSTEMS) {
             // A folder's scripts may start a program in any other language, so their row inherits

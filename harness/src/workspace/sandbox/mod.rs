@@ -110,7 +110,7 @@ impl Sandbox {
             if !is_linked {
                 continue;
             }
-            let is_solution = file.starts_with(self.root.solutions());
+            let is_solution = self.root.is_loose() || file.starts_with(self.root.solutions());
             if self.is_case(&real) || (is_solution && !self.is_shared_code(&real)) {
                 let cause = "the sandbox refuses a link to a case or to another program";
                 return Err(fault_at(file, cause, "put a copy in its place"));
@@ -121,7 +121,10 @@ impl Sandbox {
 
     /// Whether the harness itself wrote this file into the cache, to be sent to an online judge.
     fn is_prepared_submission(&self, file: &Path) -> bool {
-        let submissions = self.real_path_if_unlinked(&self.root.submissions());
+        let submissions = match self.root.user_cache() {
+            Some(_) => self.root.submissions().canonicalize().unwrap_or(self.root.submissions()),
+            None => self.real_path_if_unlinked(&self.root.submissions()),
+        };
         file.canonicalize().is_ok_and(|real| real.starts_with(submissions))
     }
 
@@ -154,15 +157,26 @@ impl Sandbox {
     fn check_case_file(&self, file: &Path) -> Result<()> {
         let is_elsewhere = |path: &Path| path.exists() && !self.may_hold_cases(path);
         if is_elsewhere(file) || file.parent().is_some_and(is_elsewhere) {
-            return Err(leads_out(file, &format!("{PROBLEMS}/")));
+            let place = if self.root.is_loose() { "this folder" } else { "problems/" };
+            return Err(leads_out(file, place));
         }
         Ok(())
     }
 
     fn may_hold_cases(&self, path: &Path) -> bool {
-        let Some(real) = self.visible_path(path) else { return false };
-        // A problem's archive is unpacked into the cache.
-        [PROBLEMS, CACHE].iter().any(|folder| real.starts_with(self.root.real().join(folder)))
+        // A problem's archive is unpacked into the cache, and so are CPH's cases.
+        if let Ok(cache) = self.root.cache().canonicalize()
+            && self.root.is_in_cache(path)
+        {
+            return path.canonicalize().is_ok_and(|real| real.starts_with(cache));
+        }
+        self.visible_path(path).is_some_and(|real| real.starts_with(self.real_top_of_cases()))
+    }
+
+    /// The real path of the folder below which the cases are.
+    fn real_top_of_cases(&self) -> PathBuf {
+        let real = self.root.real();
+        if self.root.is_loose() { real.to_owned() } else { real.join(PROBLEMS) }
     }
 
     /// Resolves a path. Returns `None` if it leads out of the workspace, or to a part of it that
@@ -175,7 +189,8 @@ impl Sandbox {
         }
         // If the workspace is or holds the home folder, all but these two folders may be private.
         let holds_home = self.home().is_some_and(|home| home.starts_with(self.root.real()));
-        if holds_home && !from_root.starts_with(PROBLEMS) && !from_root.starts_with(SOLUTIONS) {
+        let is_in_workspace = from_root.starts_with(PROBLEMS) || from_root.starts_with(SOLUTIONS);
+        if holds_home && !is_in_workspace && !self.root.is_loose() {
             return None;
         }
         Some(real)
@@ -195,7 +210,9 @@ impl Sandbox {
     /// any file but a case in the source's own problem or directly in a folder above that.
     fn command_may_name(&self, source: &Source, real: &Path) -> bool {
         let Ok(from_root) = real.strip_prefix(self.root.real()) else { return false };
-        if from_root.starts_with(PROBLEMS) {
+        if self.root.is_loose() {
+            self.is_shared_code(real) || is_header(real)
+        } else if from_root.starts_with(PROBLEMS) {
             let own_folder = self.problem_folder_of(source);
             let is_own = from_root.starts_with(&own_folder);
             let is_above = from_root.parent().is_some_and(|folder| own_folder.starts_with(folder));
@@ -226,16 +243,20 @@ impl Sandbox {
     }
 
     fn is_case(&self, real: &Path) -> bool {
-        let Ok(name) = real.strip_prefix(self.root.real().join(PROBLEMS)) else { return false };
+        let Ok(name) = real.strip_prefix(self.real_top_of_cases()) else { return false };
         !is_header(real) && layout::looks_like_case(&path_text(name))
     }
 
-    /// Whether any program may use this part of the workspace. Under `solutions/`, that is whatever
-    /// has a `_` at the start of a name. Beside `problems/` and `solutions/`, it is everything but
+    /// Whether any program may use this part of the workspace. Under `solutions/` and among
+    /// loose files, that is whatever has a `_` at the start of a name.
+    /// Beside `problems/` and `solutions/`, it is everything but
     /// documents, archives and the like.
     fn is_shared_code(&self, real: &Path) -> bool {
         let Ok(from_root) = real.strip_prefix(self.root.real()) else { return false };
         let mut parts = from_root.iter().map(OsStr::to_string_lossy);
+        if self.root.is_loose() {
+            return parts.any(|part| part.starts_with('_'));
+        }
         match parts.next().as_deref() {
             None | Some(PROBLEMS | CACHE) => false,
             Some(SOLUTIONS) => parts.any(|part| part.starts_with('_')),

@@ -75,6 +75,8 @@ pub struct CaseFolder {
     /// The files that could be part of a case, by their paths within the folder.
     data_files: Vec<String>,
     cases_by_name: HashMap<String, Case>,
+    /// What the name of a new case has to start with, in a folder that other problems may share.
+    prefix: String,
 }
 
 /// Where the files of a case go.
@@ -93,6 +95,17 @@ pub struct Leftover {
 impl CaseFolder {
     /// Reads the folder of a problem that has been loaded.
     pub fn of(problem: &Problem) -> Result<Self> {
+        if let Some(loose) = &problem.loose {
+            // The folder is read again, since another command may have added a case meanwhile.
+            let now = loose.read_again(&problem.settings.languages);
+            let own_cases = now.cases.iter().map(|case| (case.name.clone(), case.clone()));
+            return Ok(Self {
+                path: problem.folder.clone(),
+                data_files: now.folder.data_files.clone(),
+                cases_by_name: own_cases.collect(),
+                prefix: now.prefix_of_new_cases(),
+            });
+        }
         let mut folder = Self::read(&problem.folder, &problem.settings.languages)?;
         // A package has its own names for its cases.
         for case in &problem.cases {
@@ -108,24 +121,28 @@ impl CaseFolder {
         let cases_by_name = cases.into_iter().map(|case| (case.name.clone(), case)).collect();
         listing.files.retain(|file| cases::may_be_data(file, languages));
         let data_files = listing.files.into_iter().map(|file| file.name).collect();
-        Ok(Self { path: path.to_owned(), data_files, cases_by_name })
+        Ok(Self { path: path.to_owned(), data_files, cases_by_name, prefix: String::new() })
     }
 
     /// The name for a new case. It is an error if a given name is unusable, or is in use and may
     /// not be replaced.
     pub fn choose(&self, name: CaseName) -> Result<String> {
         let (name, overwrite) = match name {
-            CaseName::Numbered(prefix) => return Ok(self.next_numbered(prefix)),
+            CaseName::Numbered(prefix) => {
+                return Ok(self.next_numbered(&(self.prefix.clone() + prefix)));
+            }
             CaseName::Given { name, overwrite } => (name, overwrite),
         };
         let name = name.strip_suffix(".in").unwrap_or(name);
         check_name(name)?;
+        let is_whole = name.starts_with(&self.prefix) || self.cases_by_name.contains_key(name);
+        let name = if is_whole { name.to_owned() } else { self.prefix.clone() + name };
         if overwrite == Overwrite::No
-            && let Some(path) = self.file_using_name(name)
+            && let Some(path) = self.file_using_name(&name)
         {
             return Err(already_exists(&path));
         }
-        Ok(name.into())
+        Ok(name)
     }
 
     fn next_numbered(&self, prefix: &str) -> String {

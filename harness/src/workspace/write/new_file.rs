@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::template::{Placeholders, Template};
 use super::{Overwrite, Transaction, already_exists, check_name, is_taken};
-use crate::files::{Root, entries};
+use crate::files::{Root, entries, or_here};
 use crate::message::{fault, fault_at, path_text};
 use crate::process::Cancel;
 use crate::settings::{Language, Protocol, Settings};
@@ -28,6 +28,9 @@ impl NewFile {
     /// gave.
     pub fn plan(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
         check_name(name)?;
+        if workspace.root().is_loose() {
+            return Self::plan_loose(workspace, name, language);
+        }
         let (id, ending) = split_solution_name(workspace, name)?;
         let folder = workspace.folder_of(&id);
         check_letter_case(workspace.root(), &folder)?;
@@ -45,13 +48,32 @@ impl NewFile {
             Some(language) => language,
             None => {
                 let language = settings.language_for_new(language)?;
-                file_name = format!("{file_name}.{}", usual_extension(language));
+                file_name = format!("{file_name}.{}", language.usual_extension());
                 language
             }
         };
         let path = workspace.root().solutions().join(file_name);
         let template = Template::for_solution(workspace.root(), &folder, language)?;
-        Ok(Self::from_template(workspace, &id, path, template, &settings))
+        Ok(Self::from_template(&folder, &id, path, template, &settings))
+    }
+
+    /// Plans a solution outside any workspace. Its name has to end in an extension, or else a
+    /// mistyped command would leave a file wherever the user happens to be.
+    fn plan_loose(workspace: &Workspace, name: &str, language: Option<&str>) -> Result<Self> {
+        let settings = workspace.common_settings()?;
+        let path = workspace.root().join(name);
+        let (Some(language), None) = (settings.languages.of(&path), language) else {
+            return Err(fault(
+                "outside a workspace, a new solution needs a file's whole name, and no --lang",
+                format!(
+                    "run `judge new {name}.cpp` or the like, or make a workspace with `judge init`"
+                ),
+            ));
+        };
+        let folder = path.parent().unwrap_or(&path).to_owned();
+        let template = Template::for_solution(workspace.root(), &folder, language)?;
+        let id = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self::from_template(&folder, &id, path, template, &settings))
     }
 
     /// Plans a checker, a brute force or another helper, for the problem that `name` stands for.
@@ -61,14 +83,20 @@ impl NewFile {
         role: HelperRole,
         language: Option<&str>,
     ) -> Result<Self> {
-        check_name(name)?;
-        let id = workspace.full_id(name).unwrap_or_else(|| name.to_owned());
-        let problem = workspace.load(&workspace.entry(&id))?;
-        let language = problem.settings.language_for_new(language)?;
-        let path = problem.folder.join(role.name()).with_extension(usual_extension(language));
+        let entry = if workspace.root().is_loose() {
+            workspace.choose(Some(name))?.entry
+        } else {
+            check_name(name)?;
+            workspace.entry(&workspace.full_id(name).unwrap_or_else(|| name.to_owned()))
+        };
+        let id = &entry.id;
+        let problem = workspace.load(&entry)?;
+        let language = problem.language_for_helpers(language)?;
+        let path = problem.own_file(&format!("{role}.{}", language.usual_extension()));
 
         if let Some(other) = problem.helper(role)?
             && other.path != path
+            && other.path.file_stem() == path.file_stem()
         {
             let cause = format!("the problem has a {role} already");
             return Err(fault_at(&other.path, cause, "remove it first"));
@@ -86,11 +114,11 @@ impl NewFile {
             }
             _ => helper_template(role, language)?,
         };
-        Ok(Self::from_template(workspace, &id, path, template, &problem.settings))
+        Ok(Self::from_template(&problem.folder, id, path, template, &problem.settings))
     }
 
     fn from_template(
-        workspace: &Workspace,
+        folder: &Path,
         id: &str,
         path: PathBuf,
         template: Template,
@@ -101,7 +129,7 @@ impl NewFile {
             name: settings.name.as_deref(),
             url: settings.url.as_deref(),
         });
-        Self { folder: workspace.folder_of(id), path, content, template }
+        Self { folder: folder.to_owned(), path, content, template }
     }
 
     /// Writes all the files or none, and makes each one's problem's folder if there is none.
@@ -113,7 +141,7 @@ impl NewFile {
                 return Err(already_exists(&file.path));
             }
             transaction.add_text(file.path.clone(), file.content.clone());
-            transaction.add_folder(file.folder.clone());
+            transaction.add_folder(or_here(&file.folder).to_owned());
         }
         transaction.commit(root.path(), overwrite, &Cancel::default())
     }
@@ -131,10 +159,6 @@ fn split_solution_name<'a>(workspace: &Workspace, name: &'a str) -> Result<(Stri
         return Ok((full_id, ending));
     }
     Ok((id.to_owned(), ending))
-}
-
-fn usual_extension(language: &Language) -> &str {
-    language.extensions.first().unwrap_or(&language.name)
 }
 
 fn helper_template(role: HelperRole, language: &Language) -> Result<Template> {

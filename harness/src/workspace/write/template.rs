@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::is_taken;
 use super::text_format::without_utf16;
-use crate::files::{Root, read_whole};
+use crate::files::{Root, read_whole, user_folders};
 use crate::settings::Language;
 
 /// One of the files in `assets/templates/`.
@@ -141,7 +141,8 @@ impl Template {
     /// The nearest `template.EXT` in or above the problem's folder, or else the built-in template,
     /// or else an empty one.
     pub fn for_solution(root: &Root, folder: &Path, language: &Language) -> Result<Self> {
-        for folder in root.ancestors(folder) {
+        let users_own = user_folders::configuration().ok();
+        for folder in root.ancestors(folder).chain(users_own.as_deref()) {
             for extension in template_extensions(language) {
                 let path = folder.join(format!("template.{extension}"));
                 if is_taken(&path) {

@@ -20,6 +20,8 @@ use crate::sys::Readers;
 #[derive(Default)]
 pub struct Transaction {
     files: Vec<(PathBuf, Content)>,
+    /// The paths of `files`.
+    planned: BTreeSet<PathBuf>,
     folders: Vec<PathBuf>,
     removals: Vec<PathBuf>,
     readers: Readers,
@@ -33,12 +35,18 @@ impl Transaction {
 
     /// Plans to write a file, and to make any folders above it that are missing.
     pub fn add(&mut self, path: PathBuf, content: Content) {
+        self.planned.insert(path.clone());
         self.files.push((path, content));
     }
 
     /// Plans to write a file whose content is in memory.
     pub fn add_text(&mut self, path: PathBuf, text: impl Into<Vec<u8>>) {
         self.add(path, Content::Bytes(text.into()));
+    }
+
+    /// Whether nothing is at a path, and no file has been planned for it.
+    pub fn is_free(&self, path: &Path) -> bool {
+        !is_taken(path) && !self.planned.contains(path)
     }
 
     /// Plans to make a folder, if there is none.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::scenario::{Flaw, Judging, Scenario};
+use super::scenario::{Flaw, Format, Judging, Scenario};
 use crate::support::{Output, Signal, Workspace};
 
 struct Trial<'a> {
@@ -25,6 +25,7 @@ pub fn check_all(scenario: &Scenario) {
     trial.verify();
     trial.submit();
     trial.import();
+    trial.loose();
     trial.stress();
     trial.add();
 }
@@ -117,6 +118,25 @@ impl Trial<'_> {
         self.workspace.judge("import problems/p --as copy").exits(0);
         self.scenario.write_solution(&self.workspace, "copy", self.scenario.flaw);
         assert_gives(&self.events("test copy"), self.scenario.flaw);
+    }
+
+    /// Outside any workspace, a solution beside the problem's files is judged as it is inside one.
+    fn loose(&self) {
+        if self.scenario.format != Format::Own {
+            return;
+        }
+        let read = |path: String| std::fs::read(self.workspace.path(path)).unwrap();
+        for name in self.workspace.files("problems/p") {
+            self.workspace.write(format!("../loose/{name}"), read(format!("problems/p/{name}")));
+        }
+        let name = format!("p.{}", self.scenario.language.extension());
+        self.workspace.write(format!("../loose/{name}"), read(format!("solutions/{name}")));
+        for command in ["test", "submit --dry-run", "stress --runs 40 --seed 1"] {
+            assert_gives(
+                &self.events(&format!("-C ../loose {command} {name}")),
+                self.scenario.flaw,
+            );
+        }
     }
 
     /// The case that a search saves has to fail under `judge test`, and to pass once that is mended.

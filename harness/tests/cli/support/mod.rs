@@ -125,15 +125,15 @@ impl Workspace {
         for (name, folder) in [("RUSTUP_HOME", ".rustup"), ("CARGO_HOME", ".cargo")] {
             command.env(name, std::env::var_os(name).unwrap_or(home.join(folder).into()));
         }
-        let inherited = "NO_COLOR CLICOLOR_FORCE JUDGE_COMMAND NETRC SUBMITBASEURL SUBMITCONTEST XDG_CONFIG_HOME \
+        let inherited = "NO_COLOR CLICOLOR_FORCE JUDGE_COMMAND NETRC SUBMITBASEURL SUBMITCONTEST XDG_CONFIG_HOME XDG_CACHE_HOME \
             DISPLAY WAYLAND_DISPLAY SSL_CERT_FILE CARGO_TARGET_DIR";
         inherited.split_whitespace().for_each(|name| _ = command.env_remove(name));
         let usual = std::env::var_os("PATH").unwrap();
         let path = [self.path("../bin")].into_iter().chain(std::env::split_paths(&usual));
         command
             .current_dir(self.path(""))
-            .env("HOME", self.path("../home"))
-            .env("USERPROFILE", self.path("../home"))
+            .env("HOME", self.folder.path().join("home"))
+            .env("USERPROFILE", self.folder.path().join("home"))
             .env("PATH", std::env::join_paths(path).unwrap())
             .env("BROWSER", "true");
         command

@@ -97,6 +97,7 @@ impl Output {
             (r"(cases?|run), [\d.]+ m?s", "$1, [time]"),
             (r#"(_ms"|_kib"): ?[\d.]+"#, "$1: 0"),
             (r#"time="[\d.]+""#, r#"time="0""#),
+            (r"\S+/\.cache/judge/\w+/", "[cache]/"),
             (r"thread 'main' \(\d+\)", "thread 'main'"),
         ];
         insta::with_settings!({filters => filters, snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true}, {

@@ -17,8 +17,8 @@ use crate::files::entries;
 use crate::process::{Exit, Run};
 use crate::sys::Stamp;
 
-/// This folder of the workspace has one folder for each [`IncrementalCache`].
-const FOLDER: &str = ".judge/incremental";
+/// This folder of the cache has one folder for each [`IncrementalCache`].
+const FOLDER: &str = "incremental";
 /// How many solutions keep a cache, of about 5 MB each. No request builds more than this many
 /// incrementally, since a first build is slower that way.
 const KEPT: usize = 8;
@@ -67,7 +67,7 @@ impl IncrementalCache {
     fn open(builder: &Builder, recipe: &Recipe) -> Option<Self> {
         let source = recipe.source.path.to_str()?;
         let key = Digest::of(&(source, &recipe.compile, recipe.toolchain.identity));
-        let all_caches = builder.root.join(FOLDER);
+        let all_caches = builder.root.cache().join(FOLDER);
         let folder = all_caches.join(key.to_string());
         let is_new = !folder.exists();
         fs::create_dir_all(&folder).ok()?;

@@ -1,8 +1,14 @@
 //! A problem as Competitive Companion describes it in JSON. CPH stores the same, with a few more
 //! fields.
 
+use std::path::Path;
+
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::files::Root;
+use crate::message::fault_at;
 
 /// One problem. Any field but the name may be missing or null.
 #[derive(Deserialize)]
@@ -69,12 +75,37 @@ impl Task {
         }
     }
 
-    pub(super) fn samples(&self) -> &[SampleCase] {
+    /// Reads one of CPH's `.prob` files.
+    pub fn read(root: &Root, file: &Path) -> Result<Self> {
+        serde_json::from_str(&root.read_document(file)?).map_err(|error| {
+            fault_at(file, error, "give a .prob file as CPH wrote it, or delete this one")
+        })
+    }
+
+    pub fn samples(&self) -> &[SampleCase] {
         self.tests.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn is_from_cph(&self) -> bool {
-        self.src_path.is_some()
+    /// A sample's answer. In CPH, a blank answer is one that the user has not filled in.
+    pub fn answer_of<'a>(&self, sample: &'a SampleCase) -> Option<&'a str> {
+        let is_from_cph = self.src_path.is_some();
+        sample.output.as_deref().filter(|output| !output.is_empty() || !is_from_cph)
+    }
+
+    /// Whether CPH was told to use a checker of the user's.
+    pub fn has_own_checker(&self) -> bool {
+        self.custom_checker_path.as_ref().is_some_and(|path| !path.is_empty())
+    }
+}
+
+impl SampleCase {
+    pub fn input(&self) -> &str {
+        self.input.as_deref().unwrap_or_default()
+    }
+
+    /// Whether the sample has no text at all, as the one that CPH starts a problem with.
+    pub fn is_blank(&self) -> bool {
+        self.input().is_empty() && self.output.as_deref().is_none_or(str::is_empty)
     }
 }
 

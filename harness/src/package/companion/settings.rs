@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::task::{Stream, Task};
+use crate::address::Address;
 use crate::settings::{ClientKind, FileName, OnlineJudge, Seconds};
 
 /// The text of a new `problem.toml`, with notes for the user on what it cannot express.
@@ -13,7 +14,8 @@ pub struct NewSettings {
 }
 
 /// The settings that follow from what the extension sent, and from what is known of the judge.
-pub fn for_task(task: &Task, judge: Option<&OnlineJudge>) -> Result<NewSettings> {
+pub fn settings_for(task: &Task, judges: &[OnlineJudge]) -> Result<NewSettings> {
+    let judge = judge_of(task, judges);
     let mut settings = NewSettings::default();
     settings.set("name", task.title());
     if let Some(url) = task.url() {
@@ -33,7 +35,7 @@ pub fn for_task(task: &Task, judge: Option<&OnlineJudge>) -> Result<NewSettings>
             settings.set_file("output_file", task.output.as_ref())?;
         }
     }
-    if task.custom_checker_path.as_ref().is_some_and(|path| !path.is_empty()) {
+    if task.has_own_checker() {
         settings.note(
             "CPH's checker was not brought in; save it as checker.py in the problem's folder",
         );
@@ -48,6 +50,19 @@ pub fn for_task(task: &Task, judge: Option<&OnlineJudge>) -> Result<NewSettings>
         }
     }
     Ok(settings)
+}
+
+/// The judge that a problem is from, going by its address or else by the name of its group.
+fn judge_of<'a>(task: &Task, judges: &'a [OnlineJudge]) -> Option<&'a OnlineJudge> {
+    if let Some(url) = task.url()
+        && let Ok(address) = Address::parse(url)
+        && let Some(judge) = address.judge(judges)
+    {
+        return Some(judge);
+    }
+    // A group reads "Judge" or "Judge - Contest".
+    let judge_name = task.group.as_deref()?.split(" - ").next()?.trim().replace(' ', "-");
+    judges.iter().find(|judge| judge.name.eq_ignore_ascii_case(&judge_name))
 }
 
 impl NewSettings {

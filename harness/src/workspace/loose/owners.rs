@@ -1,0 +1,221 @@
+//! Works out, from names alone, which problem each source and each case in a folder belongs to.
+//!
+//! A problem is known by its *key*: the name that its files start with, in lower case. `A.cpp`,
+//! `a.slow.py`, `a-2.in` and `tests/a/1.in` all have the key `a`. A case such as `test/1.in` has no
+//! key, and counts only if the folder has no other problem that it could belong to.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::words::{self, SEPARATORS};
+
+/// The problems of one folder.
+pub struct Owners {
+    /// The key of each source, by its name without the extension, in lower case.
+    key_by_stem: HashMap<String, String>,
+    keys: HashSet<String>,
+    /// The keys that other keys continue with a number, as `c1` and `c2` do with `c`.
+    numbered: HashSet<String>,
+    /// The keys of the one problem that the folder is for. This is empty if there are several.
+    only_problem: BTreeSet<String>,
+    folder_name: String,
+}
+
+/// Whom a case belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    /// The case is named for the problem with this key.
+    Named(String),
+    /// The case is not named for any of the sources.
+    Unnamed,
+}
+
+impl Owners {
+    /// `stems` are the names of the folder's solutions without their extensions, and `cases` are the
+    /// names of all the cases near them.
+    pub fn new(folder_name: &str, stems: &[&str], cases: &[&str]) -> Self {
+        let stems: HashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
+        let mut with_cases = HashSet::new();
+        for case in cases {
+            let case = case.to_lowercase();
+            with_cases.extend(possible_keys(telling_part(&case)).map(str::to_owned));
+        }
+        let key_by_stem: HashMap<_, _> = stems
+            .iter()
+            .map(|stem| (stem.clone(), key_of(stem, &stems, &with_cases).to_owned()))
+            .collect();
+        let keys: HashSet<String> = key_by_stem.values().cloned().collect();
+
+        let mut numbered = HashSet::new();
+        for key in &keys {
+            if without_number(key) != key {
+                numbered.insert(without_number(key).to_owned());
+            }
+        }
+        let folder_name = folder_name.to_lowercase();
+        let is_version = |key: &String| {
+            words::is_any_solution(key)
+                || is_same_name(key, &folder_name)
+                || (without_number(key) == folder_name && keys.contains(&folder_name))
+        };
+        let mut only_problem = BTreeSet::new();
+        if keys.len() == 1 || keys.iter().all(is_version) {
+            only_problem.extend(keys.iter().cloned());
+        }
+        Self { key_by_stem, keys, numbered, only_problem, folder_name }
+    }
+
+    /// The key of a source. One that was not among the solutions, such as `a.brute.py`, gets the key
+    /// of the problem that it is named for.
+    pub fn key_of_source(&self, stem: &str) -> String {
+        let stem = stem.to_lowercase();
+        if let Some(key) = self.key_by_stem.get(&stem) {
+            return key.clone();
+        }
+        if let Some((shorter, _last_word)) = stem.rsplit_once(SEPARATORS)
+            && self.keys.contains(shorter)
+        {
+            return shorter.to_owned();
+        }
+        self.only_problem.first().cloned().unwrap_or(stem)
+    }
+
+    /// The keys of the problem that has this key. Only a folder's one problem can have several, as it
+    /// does with `main.cpp` and `slow.py`.
+    pub fn keys_like<'a>(&'a self, key: &'a str) -> Vec<&'a str> {
+        if self.is_only_problem(key) {
+            self.only_problem.iter().map(String::as_str).collect()
+        } else {
+            vec![key]
+        }
+    }
+
+    pub fn folder_name(&self) -> &str {
+        &self.folder_name
+    }
+
+    pub fn is_only_problem(&self, key: &str) -> bool {
+        self.only_problem.contains(key)
+    }
+
+    /// Whom a case with this name belongs to. The longest key that fits wins, so that `a-2.in` is not
+    /// `a.cpp`'s if there is an `a-2.cpp`.
+    pub fn of_case(&self, name: &str) -> Owner {
+        let name = name.to_lowercase();
+        let part = telling_part(&name);
+        for key in possible_keys(part) {
+            // Beside `c1.cpp`, `c2.in` is the case of a problem that has no solution yet.
+            let has_glued_number = part[key.len()..].starts_with(|c: char| c.is_ascii_digit());
+            if self.keys.contains(key) && !(has_glued_number && self.numbered.contains(key)) {
+                return Owner::Named(key.to_owned());
+            }
+        }
+        Owner::Unnamed
+    }
+
+    /// Whether an unnamed case seems to be named for a problem that has no solution here, as `b.in`
+    /// does beside `a.cpp`. Any word could be such a name if the problem's own cases are named for it.
+    pub fn is_for_absent_problem(&self, case: &str, key: &str, has_named_cases: bool) -> bool {
+        let case = case.to_lowercase();
+        let names = || possible_keys(telling_part(&case));
+        if names().any(|name| is_same_name(name, &self.folder_name)) {
+            return false;
+        }
+        names().any(|name| match (style_of(key), style_of(name)) {
+            (Style::Words, Style::Words) => has_named_cases && !words::is_any_solution(key),
+            (Style::Anything, _) => false,
+            (own, other) => own == other,
+        })
+    }
+}
+
+/// The kinds of name that problems have.
+#[derive(PartialEq)]
+enum Style {
+    /// A letter within a contest, such as `a` or `c2`.
+    Letter,
+    /// A judge's code, such as `2044a` or `abc300_b`, with its digits as `0` and its letters as `a`.
+    Code(String),
+    /// A title, such as `ferry`.
+    Words,
+    /// A name that says nothing about the problem, such as `sample-1`.
+    Anything,
+}
+
+fn style_of(name: &str) -> Style {
+    /// Cases are numbered too, but seldom as high as problems are.
+    const FEWEST_DIGITS: usize = 3;
+    let letters = without_number(name);
+    // `t1` and `s1` are short for a test and a sample.
+    let is_short_case_name = matches!(letters, "t" | "s") && letters != name;
+    if letters.len() == 1 && name.len() <= 2 && !is_short_case_name {
+        return Style::Letter;
+    }
+    let has_case_word = words::is_any_folder_of_cases(name);
+    if name.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_DIGITS && !has_case_word {
+        let class = |c: char| match c {
+            _ if c.is_numeric() => '0',
+            _ if c.is_alphabetic() => 'a',
+            _ => c,
+        };
+        return Style::Code(name.chars().map(class).collect());
+    }
+    if words::is_any_case(name) || is_short_case_name { Style::Anything } else { Style::Words }
+}
+
+/// The key of the source with this stem: the stem itself, less any tags.
+fn key_of<'a>(stem: &'a str, stems: &HashSet<String>, with_cases: &HashSet<String>) -> &'a str {
+    let mut key = stem;
+    while !with_cases.contains(key)
+        && let Some((shorter, tag)) = key.rsplit_once(SEPARATORS)
+        && !shorter.is_empty()
+    {
+        // Any word after a dot is a tag if the rest is known, but `1.2` and `A. Title` are names.
+        let follows_dot = key[shorter.len()..].starts_with('.');
+        let is_own_tag = follows_dot
+            && (stems.contains(shorter) || with_cases.contains(shorter))
+            && (tag.starts_with(char::is_alphabetic) || shorter.ends_with(char::is_alphabetic));
+        if !is_own_tag && !words::is_any_solution(tag) {
+            break;
+        }
+        key = shorter;
+    }
+    key
+}
+
+/// The first part of a case's path that is not a folder such as `tests`.
+fn telling_part(name: &str) -> &str {
+    let mut rest = name;
+    while let Some((folder, inner)) = rest.split_once('/') {
+        if !words::is_any_folder_of_cases(folder) {
+            return folder;
+        }
+        rest = inner;
+    }
+    rest
+}
+
+/// The keys that a case or a folder with this name could be named for, the longest first. After the
+/// key may come a dot and anything, or else only numbers and words such as `sample`.
+pub fn possible_keys(name: &str) -> impl Iterator<Item = &str> {
+    let ends = name.char_indices().map(|(index, _)| index).skip(1).chain([name.len()]);
+    let ends: Vec<_> = ends.collect();
+    ends.into_iter().rev().filter_map(move |end| {
+        let (key, rest) = name.split_at(end);
+        let starts_number =
+            key.ends_with(char::is_alphabetic) && rest.starts_with(|c: char| c.is_ascii_digit());
+        let is_boundary = starts_number || rest.starts_with(SEPARATORS);
+        let fits =
+            rest.is_empty() || rest.starts_with('.') || (is_boundary && words::is_any_case(rest));
+        fits.then_some(key)
+    })
+}
+
+fn without_number(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+/// Whether two names are equal but for their separators, as `two_sum` and `two-sum` are.
+fn is_same_name(a: &str, b: &str) -> bool {
+    let letters = |name: &str| name.replace(SEPARATORS, "");
+    letters(a) == letters(b)
+}
