@@ -15,7 +15,7 @@ use crate::verdict::Status;
 use crate::workspace::Workspace;
 use crate::workspace::write::Overwrite;
 
-/// Bring in a folder or zip of cases, a package, a contest's samples, or a CPH file
+/// Bring in a folder or zip of cases, a package, an archive of solutions, or a CPH file
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -35,7 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace()?;
+        let workspace = context.workspace(&[])?;
         let path = workspace.location.start.join(&self.path).canonicalize().at(&self.path)?;
         let id = self.id.as_deref();
         if path.is_file() && path.extension().is_some_and(|extension| extension == "prob") {

@@ -1,7 +1,9 @@
-//! Brings in a folder or a zip file: one problem's cases, a package, or a contest of either.
+//! Brings in a folder or a zip file: one problem's cases, a package, a contest of either, or an
+//! archive of solutions with their cases.
 
 mod importer;
 mod names;
+mod solved;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -11,9 +13,10 @@ use anyhow::{Context, Result};
 use crate::cache::Cache;
 use crate::files::archive::Archive;
 use crate::files::entries;
-use crate::message::{fault_at, path_text};
+use crate::message::{At, fault_at, path_text};
 use crate::package;
 use crate::process::Cancel;
+use crate::workspace::loose::cph;
 use crate::workspace::write::{Overwrite, check_name, slug};
 use crate::workspace::{PROBLEM_MARKERS, Workspace, layout};
 use importer::{Importer, TargetIds};
@@ -42,6 +45,8 @@ pub fn import(
     if let Some(id) = id {
         check_name(id)?;
     }
+    // CPH's folder means nothing without the sources beside it.
+    let path = if path.ends_with(cph::FOLDER) { path.parent().unwrap_or(path) } else { path };
     let archive = if path.is_dir() { None } else { Some(Archive::open(path)?) };
     let cache = Cache::open(workspace.root())?;
     let _lock = cache.lock_named("cases")?;
@@ -50,7 +55,10 @@ pub fn import(
         Some(archive) => {
             let unpacked = scratch.empty_folder("unpacked")?;
             archive.unpack(&unpacked, cancel).with_context(|| path_text(path))?;
-            NamedFolder { path: unpacked, name: lossy_name(path.file_stem()) }
+            NamedFolder {
+                path: unpacked.canonicalize().at(path)?,
+                name: lossy_name(path.file_stem()),
+            }
         }
         None => NamedFolder { path: path.to_owned(), name: lossy_name(path.file_name()) },
     };
@@ -58,7 +66,7 @@ pub fn import(
     let folder = outermost.without_wrappers();
 
     let mut importer = Importer::new(workspace)?;
-    importer.add_folder(&folder.path, &folder.target_ids(id))?;
+    importer.add_folder(&folder.path, &folder.target_ids(id), cancel)?;
     let (transaction, mut imported) = importer.finish();
     if imported.ids.is_empty() {
         let help = "cases are pairs of files such as 1.in and 1.out";
@@ -99,11 +107,11 @@ impl NamedFolder {
 
     fn target_ids(&self, given: Option<&str>) -> TargetIds {
         if let Some(id) = given {
-            return TargetIds { single: id.into(), contest: Some(id.into()) };
+            return TargetIds { single: id.into(), contest: Some(id.into()), is_given: true };
         }
         let id = slug(&self.name);
         let contest = if names::is_generic(&self.name) { None } else { Some(id.clone()) };
-        TargetIds { single: id, contest }
+        TargetIds { single: id, contest, is_given: false }
     }
 }
 

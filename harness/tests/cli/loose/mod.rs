@@ -3,6 +3,7 @@
 mod caching;
 mod commands;
 mod finding;
+mod importing;
 
 use crate::support::{Output, Workspace, programs};
 

@@ -1,18 +1,21 @@
 //! Works out which problems a folder holds, and plans the copying of their files.
 
+mod archive;
+
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Imported, is_package, lossy_name, names};
+use super::{Imported, is_package, lossy_name, names, solved};
 use crate::case::Case;
 use crate::files::{Listing, PROBLEMS, Root, entries};
 use crate::message::{clip, fault, path_text};
 use crate::package;
+use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::layout::{self, Pairing};
-use crate::workspace::write::{CaseFolder, Content, Transaction, is_taken, slug};
+use crate::workspace::write::{CaseFolder, Content, Transaction, slug};
 use crate::workspace::{HelperRole, PROBLEM_SETTINGS, Workspace, cases};
 
 /// Other tools' files, each of which describes one problem.
@@ -27,14 +30,20 @@ pub struct TargetIds {
     /// The folder that the problems go in if there are several. `None` stands for `problems/`
     /// itself.
     pub contest: Option<String>,
+    /// Whether the user has chosen these, so that a problem's address has no say.
+    pub is_given: bool,
 }
 
 impl TargetIds {
     /// The id for the contest's problem that is in a folder with this name.
     fn in_contest(&self, name: &str) -> String {
+        self.below_contest(&slug(name))
+    }
+
+    fn below_contest(&self, id: &str) -> String {
         match &self.contest {
-            Some(contest) => format!("{contest}/{}", slug(name)),
-            None => slug(name),
+            Some(contest) => format!("{contest}/{id}"),
+            None => id.to_owned(),
         }
     }
 }
@@ -73,8 +82,9 @@ impl<'a> Importer<'a> {
         (self.transaction, self.imported)
     }
 
-    /// Plans to import a folder that is a package, or that holds packages, loose cases or both.
-    pub fn add_folder(&mut self, folder: &Path, ids: &TargetIds) -> Result<()> {
+    /// Plans to import a folder that is a package, or that holds packages, solved problems or bare
+    /// cases.
+    pub fn add_folder(&mut self, folder: &Path, ids: &TargetIds, cancel: &Cancel) -> Result<()> {
         if is_package(folder) {
             return self.add_package(folder, &ids.single);
         }
@@ -84,8 +94,19 @@ impl<'a> Importer<'a> {
             }
         }
         let mut listing = Listing::of(folder, is_package)?;
-        let cases = cases::find(&mut listing, &self.languages);
+        let mut cases = cases::find(&mut listing, &self.languages);
         self.imported.warnings.append(&mut listing.warnings);
+
+        let (solved, sources_left_out) = solved::find(folder, cancel)?;
+        self.imported.warnings.extend(sources_left_out);
+        match &solved[..] {
+            [] => {}
+            // One problem's cases are read in the same way, with or without a solution among them.
+            [only] if only.task.is_none() && only.id_within(folder).is_empty() => {
+                self.add_solutions(only, &ids.single);
+            }
+            _ => cases = self.add_solved(folder, &solved, cases, ids)?,
+        }
         if let Some(fault) = cases.iter().find_map(|case| case.fault.as_ref()) {
             bail!(fault.clone());
         }
@@ -181,7 +202,13 @@ impl<'a> Importer<'a> {
     /// Plans to copy cases into one problem, with the helper programs that stand in `folder`.
     fn add_cases(&mut self, folder: &Path, id: &str, cases: &[NamedCase]) -> Result<()> {
         let target = self.claim_folder(id)?;
-        let existing = CaseFolder::read(&target, &self.languages)?;
+        self.add_helpers(folder, &target);
+        self.copy_cases(&target, cases)
+    }
+
+    /// Plans to copy cases into a problem's folder, and to give it a settings file if it has none.
+    fn copy_cases(&mut self, target: &Path, cases: &[NamedCase]) -> Result<()> {
+        let existing = CaseFolder::read(target, &self.languages)?;
         let mut copies = Copies::new();
         for NamedCase { name, case } in cases {
             let paths = existing.paths(&visible_name(name));
@@ -191,10 +218,9 @@ impl<'a> Importer<'a> {
             }
         }
         self.add_copies(&existing, copies);
-        self.add_helpers(folder, &target);
 
         let settings_file = target.join(PROBLEM_SETTINGS);
-        if !is_package(&target) && !is_taken(&settings_file) {
+        if !is_package(target) && self.transaction.is_free(&settings_file) {
             self.transaction.add_text(settings_file, NEW_SETTINGS);
         }
         Ok(())

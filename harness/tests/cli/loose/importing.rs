@@ -1,0 +1,53 @@
+//! Importing an archive of solutions into a workspace.
+
+use super::Folder;
+
+#[test]
+fn each_problem_comes_with_its_solutions() {
+    let folder = Folder::with(
+        "foo/foo.dash foo/slow.dash foo/samples/1.in foo/samples/1.ans foo/ours/2.in foo/ours/2.out \
+         r1/a.dash r1/a.in r1/a.out r1/a.brute.dash r1/b.dash r1/b.in r1/b.out r1/c.dash r1/d.in \
+         bare/1.in bare/1.out",
+    );
+    folder.write("r1/b.toml", "time_limit = 7");
+    let workspace = &folder.workspace;
+    let imported = workspace.judge("import '../my files' --as old").exits(0);
+    imported.says("left out 1 source with no cases").says("such as r1/d.in");
+    assert_eq!(
+        workspace.files("solutions").join(" "),
+        "old/foo.dash old/foo.slow.dash old/r1/a.dash old/r1/b.dash"
+    );
+    assert!(workspace.path("problems/old/r1/a/brute.dash").exists());
+    assert!(workspace.path("problems/old/bare/1.in").exists());
+    assert_eq!(workspace.read("problems/old/r1/b/problem.toml"), "time_limit = 7");
+    workspace.test("").exits(0).gives("AC AC AC AC AC AC");
+}
+
+#[test]
+fn cphs_problems_get_the_ids_of_their_addresses() {
+    let folder = Folder::with("A.dash B.dash mine.dash");
+    folder.cph("A.dash", "1f", "https://codeforces.com/contest/77/problem/A");
+    folder.cph("B.dash", "2e", "https://codeforces.com/contest/77/problem/B");
+    folder.cph("mine.dash", "3d", "c:\\cp\\mine.dash");
+    let workspace = &folder.workspace;
+    for path in ["../my files", "../my files/.cph"] {
+        workspace.judge(&format!("import '{path}'")).exits(0);
+        assert_eq!(
+            workspace.files("solutions").join(" "),
+            "codeforces/77a.dash codeforces/77b.dash my-files/mine.dash"
+        );
+        workspace.test("").exits(0).gives("AC AC AC");
+    }
+}
+
+#[test]
+fn no_solution_is_replaced_and_no_tool_is_taken_for_one() {
+    let folder = Folder::with("main.dash 1.in 1.out");
+    let workspace = &folder.workspace;
+    workspace.write("solutions/p.dash", "echo mine");
+    workspace.judge("import '../my files' --as p --force").exits(0).says("kept your solutions/p");
+    assert_eq!(workspace.read("solutions/p.dash"), "echo mine");
+
+    let folder = Folder::with("testing_tool.dash 1.in 1.out");
+    folder.workspace.judge("import '../my files' --as p").exits(0).says("judge new p");
+}
