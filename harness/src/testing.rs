@@ -1,5 +1,6 @@
 //! The flow of `judge test`: judges the selected solutions, and looks into their failures.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -121,8 +122,8 @@ impl<'a> Round<'a> {
     }
 
     /// The solutions that have run, and have failed no case.
-    pub fn passing_solutions(&self) -> Vec<PathBuf> {
-        let mut paths = Vec::new();
+    pub fn passing_solutions(&self) -> HashSet<PathBuf> {
+        let mut paths = HashSet::new();
         for solution in &self.solutions {
             let has_failed = solution.failures().any(|result| !result.verdict.is_mild());
             if !has_failed && solution.not_run == 0 {

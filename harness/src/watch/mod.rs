@@ -219,7 +219,7 @@ struct Tests<'a> {
 
 impl Tests<'_> {
     /// Returns `None` if it was cancelled before every verdict was known. If not, `passing` gets the
-    /// solutions that failed no case.
+    /// solutions that failed no case, and that can be run with checks.
     fn run(
         &self,
         due: Due,
@@ -241,7 +241,12 @@ impl Tests<'_> {
         if was_cut_short {
             return Ok(None);
         }
-        *passing = passing_solutions;
+        for problem in problems.iter().filter_map(|opened| opened.problem.as_ref().ok()) {
+            let checkable =
+                problem.solutions.iter().filter(|own| diagnose::can_check(problem, own));
+            let paths = checkable.map(|solution| solution.path.clone());
+            passing.extend(paths.filter(|path| passing_solutions.contains(path)));
+        }
         for source in session.builder.sources_with_unknown_inputs() {
             let source = path_text(source);
             self.events.warn(format!(

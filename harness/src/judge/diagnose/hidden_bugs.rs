@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::trial::{Ending, LONGEST_RUN, Trials};
-use super::uninitialised;
+use super::{can_check, uninitialised};
 use crate::case::Case;
 use crate::compile::{BuildSpec, Profile};
 use crate::event::{Event, Notice, NoticeKind, Subject};
@@ -22,7 +22,7 @@ pub fn warn_of_hidden_bug(
     solution: &Source,
     cases: &[&Case],
 ) {
-    if !problem.settings.diagnose || solution.language.checks.is_empty() || cases.is_empty() {
+    if !can_check(problem, solution) || cases.is_empty() {
         return;
     }
     session.events.progress("running the samples with checks");

@@ -37,7 +37,7 @@ pub fn send_likely_cause(
         Verdict::TimeLimit if profile == Profile::Optimised => {
             local_code::explain(&trials, solution, failure)
         }
-        verdict if verdict.may_have_cause() && !solution.language.checks.is_empty() => {
+        verdict if verdict.may_have_cause() && can_check(problem, solution) => {
             session.events.progress("looking for the cause");
             find_bug(&trials, solution, case)
         }
@@ -47,6 +47,11 @@ pub fn send_likely_cause(
         let notice = Notice::new(NoticeKind::LikelyCause, cause).about(&failure.subject);
         session.events.send(Event::Diagnostic(Notice { case: Some(case.name.clone()), ..notice }));
     }
+}
+
+/// Whether a solution's language has run-time checks, and the settings allow their use unasked.
+pub fn can_check(problem: &OpenProblem, solution: &Source) -> bool {
+    problem.settings.diagnose && !solution.language.checks.is_empty()
 }
 
 /// Looks for a failing check and for an uninitialised variable. Each needs a build of its own.
