@@ -144,6 +144,22 @@ impl Address {
         Some(judge)
     }
 
+    /// The address of one problem's own page, if this is Codeforces's page of all of a contest's
+    /// problems. `title` is as that page has it, such as `A. Sum` or `F2. Sum (hard)`.
+    pub fn page_within_problemset(&self, title: &str) -> Option<String> {
+        let segments = self.segments();
+        let [contest @ .., "problems"] = &segments[..] else { return None };
+        let [.., "contest" | "gym", number] = contest else { return None };
+        let (index, _name) = title.trim_start().split_once('.')?;
+        let is_index =
+            (1..=3).contains(&index.len()) && index.chars().all(|c| c.is_ascii_alphanumeric());
+        let is_codeforces = self.host.split('.').any(|label| label.starts_with("codeforc"));
+        if !is_codeforces || !is_number(number) || !is_index {
+            return None;
+        }
+        Some(format!("{}/{}/problem/{index}", self.origin(), contest.join("/")))
+    }
+
     /// The code by which `judge` knows the problem on this page, such as `2044A` or `abc300_a`.
     pub fn problem_code(&self, judge: &OnlineJudge) -> Option<String> {
         let segments = self.segments();

@@ -252,3 +252,23 @@ fn hacker_cup_takes_the_streams_and_submit_makes_the_file_to_upload() {
     workspace.judge("submit").exits(0).says("upload the output");
     assert_eq!(workspace.read("../home/Downloads/ferry_validation_output.txt"), "8\n");
 }
+
+#[test]
+fn a_problem_from_the_complete_problemset_is_the_one_from_its_own_page() {
+    let mut listening = Listening::start();
+    for (name, contest, id, page) in [
+        ("A. Sum", "contest/2044", "2044a", "contest/2044/problem/A"),
+        ("F2. Mr. Sum", "gym/104000", "104000f2", "gym/104000/problem/F2"),
+        ("B. Sum", "group/xY/contest/7", "7b", "group/xY/contest/7/problem/B"),
+    ] {
+        let url = format!("https://codeforces.com/{contest}/problems?locale=en");
+        let line = listening.send(json!({"name": name, "url": url}));
+        assert!(line.starts_with(&format!("codeforces/{id}: 1 sample")), "{line}");
+        let settings = listening.workspace.read(&format!("problems/codeforces/{id}/problem.toml"));
+        assert!(
+            settings.contains(&format!("url = \"https://codeforces.com/{page}\"")),
+            "{settings}"
+        );
+    }
+    assert!(listening.send(json!({})).starts_with("codeforces/2044a: already here"));
+}

@@ -49,7 +49,7 @@ enum Occupant {
 impl Identity {
     pub fn of(task: &Task, judges: &[OnlineJudge]) -> Self {
         let content_hash = content_hash(task);
-        match task.url().and_then(|url| read_address(url, task.title(), judges)) {
+        match task.url().and_then(|url| read_address(&url, task.title(), judges)) {
             Some(FromAddress { origin, id }) => {
                 Self { origin, content_hash, preferred_id: id, is_from_address: true }
             }

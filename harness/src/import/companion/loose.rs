@@ -36,7 +36,8 @@ pub fn receive(workspace: &Workspace, task: &Task, language: Option<&str>) -> Re
             let language = common.language_for_new(language)?;
             let source = folder.join(format!("{name}.{}", language.usual_extension()));
             let template = Template::for_solution(workspace.root(), &folder, language)?;
-            let values = Placeholders { id: &name, name: Some(task.title()), url: task.url() };
+            let url = task.url();
+            let values = Placeholders { id: &name, name: Some(task.title()), url: url.as_deref() };
             transaction.add_text(source.clone(), template.filled(&values));
             solution = Some(source.clone());
             source

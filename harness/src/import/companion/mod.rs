@@ -136,7 +136,8 @@ fn plan_solution(
             let mut new = NewFile::plan(workspace, id, language)?;
             // The problem's settings are not saved yet, so the plan did not know its title and
             // address.
-            let values = Placeholders { id, name: Some(task.title()), url: task.url() };
+            let url = task.url();
+            let values = Placeholders { id, name: Some(task.title()), url: url.as_deref() };
             new.content = new.template.filled(&values);
             Ok(new)
         }

@@ -55,7 +55,7 @@ pub fn settings_for(task: &Task, judges: &[OnlineJudge]) -> Result<NewSettings> 
 /// The judge that a problem is from, going by its address or else by the name of its group.
 fn judge_of<'a>(task: &Task, judges: &'a [OnlineJudge]) -> Option<&'a OnlineJudge> {
     if let Some(url) = task.url()
-        && let Ok(address) = Address::parse(url)
+        && let Ok(address) = Address::parse(&url)
         && let Some(judge) = address.judge(judges)
     {
         return Some(judge);

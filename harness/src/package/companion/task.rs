@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::address::Address;
 use crate::files::Root;
 use crate::message::fault_at;
 
@@ -60,11 +61,14 @@ pub(super) struct Stream {
 
 impl Task {
     /// The address of the problem's page, if it has a real one.
-    pub fn url(&self) -> Option<&str> {
+    pub fn url(&self) -> Option<String> {
         if self.local {
             return None;
         }
-        self.url.as_deref().filter(|url| !url.is_empty())
+        let url = self.url.as_deref().filter(|url| !url.is_empty())?;
+        let address = Address::parse(url).ok();
+        let own_page = address.and_then(|address| address.page_within_problemset(&self.name));
+        Some(own_page.unwrap_or_else(|| url.to_owned()))
     }
 
     /// The problem's name, without the prefix that CPH gives to a problem that was made by hand.
