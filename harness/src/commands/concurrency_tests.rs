@@ -15,6 +15,7 @@ use tempfile::TempDir;
 use crate::compile::Profile;
 use crate::event::{Events, StressGoal};
 use crate::files::SandboxPolicy;
+use crate::judge::FlagsOf;
 use crate::process::{Cancel, Engine};
 use crate::testing::{Options, Request, test};
 use crate::verdict::Status;
@@ -115,6 +116,7 @@ impl Client {
             against: None,
             goal: StressGoal::CheckLimits,
             profile: Profile::Optimised,
+            flags_of: FlagsOf::User,
             seed: Some(1),
             runs: NonZeroU64::new(5),
             time: None,

@@ -34,6 +34,7 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 use crate::cache;
 use crate::compile::Profile;
 use crate::files::SandboxPolicy;
+use crate::judge::FlagsOf;
 use crate::message::{Diagnostic, path_text};
 use crate::process::{Engine, Interrupt, OnInterrupt};
 use crate::report::{self, JsonLines, Reporter, Terminal};
@@ -208,4 +209,9 @@ impl Command {
 /// The build that the flag `--checks` asks for.
 fn profile(has_checks: bool) -> Profile {
     if has_checks { Profile::Checked } else { Profile::Optimised }
+}
+
+/// Whose flags the flag `--as-judge` asks for.
+fn flags_of(is_as_judge: bool) -> FlagsOf {
+    if is_as_judge { FlagsOf::Judge } else { FlagsOf::User }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Context, profile};
+use super::{Context, flags_of, profile};
 use crate::case::Case;
 use crate::compile::BuildSpec;
 use crate::event::{Detail, Subject};
@@ -27,12 +27,16 @@ pub struct Args {
     /// Build with overflow checks or sanitizers
     #[arg(long)]
     checks: bool,
+    /// Build as `submit` does: with the judge's flags, and without LOCAL
+    #[arg(long)]
+    as_judge: bool,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let workspace = context.workspace(self.id.as_slice())?;
-        let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
+        let mut problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
+        flags_of(self.as_judge).apply_to(&mut problem);
         let solution = problem.only_solution()?;
         let session = context.session(&workspace)?;
         let spec = BuildSpec::local(profile(self.checks));
@@ -41,6 +45,7 @@ impl Args {
             && problem.interactor.is_some()
         {
             let mut problem = session.open(&workspace, &problem.entry)?;
+            flags_of(self.as_judge).apply_to(&mut problem);
             // One dialogue can be shown, whatever the subtasks still lack.
             problem.unfilled_subtask = None;
             return Ok(show_dialogue(&session, problem, case, spec));

@@ -5,7 +5,7 @@ use std::num::{NonZeroU16, NonZeroU64};
 use anyhow::Result;
 
 use super::reporting::StreamFormat;
-use super::{Context, profile};
+use super::{Context, flags_of, profile};
 use crate::event::StressGoal;
 use crate::report::Reporter;
 use crate::settings::Seconds;
@@ -48,6 +48,9 @@ pub struct Args {
     /// Build the solution with overflow checks or sanitizers
     #[arg(long)]
     checks: bool,
+    /// Build as `submit` does: with the judge's flags, and without LOCAL
+    #[arg(long)]
+    as_judge: bool,
     /// How many inputs are tried at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroU16>,
@@ -68,7 +71,13 @@ pub fn with_defaults(context: &Context, location: Location, id: Option<String>) 
 
 impl Args {
     pub fn reporter(&self) -> Box<dyn Reporter> {
-        let flags = if self.checks { vec!["--checks".into()] } else { Vec::new() };
+        let mut flags = Vec::new();
+        if self.checks {
+            flags.push("--checks".into());
+        }
+        if self.as_judge {
+            flags.push("--as-judge".into());
+        }
         self.format.reporter(flags)
     }
 
@@ -84,6 +93,7 @@ impl Args {
             against: self.against,
             goal: if self.max { StressGoal::CheckLimits } else { StressGoal::FindFailure },
             profile: profile(self.checks),
+            flags_of: flags_of(self.as_judge),
             seed: self.seed,
             runs: self.runs,
             time: self.time.map(Into::into),

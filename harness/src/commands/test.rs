@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::{Context, profile};
+use super::{Context, flags_of, profile};
 use crate::compile::BuildSpec;
 use crate::event::Detail;
 use crate::judge::schedule;
@@ -61,6 +61,9 @@ pub struct TestFlags {
     /// Run every case with overflow checks or sanitizers, under looser limits
     #[arg(long)]
     checks: bool,
+    /// Build as `submit` does: with the judge's flags, and without LOCAL
+    #[arg(long)]
+    as_judge: bool,
     /// Do not rebuild a failing solution to look for the cause
     #[arg(long)]
     no_diagnose: bool,
@@ -142,7 +145,7 @@ impl TestFlags {
         testing::Options {
             schedule,
             time_limit: self.time_limit.map(Into::into),
-            flags_of: Default::default(),
+            flags_of: flags_of(self.as_judge),
             causes,
         }
     }
@@ -162,6 +165,9 @@ impl TestFlags {
         let mut flags = Vec::new();
         if self.checks {
             flags.push("--checks".into());
+        }
+        if self.as_judge {
+            flags.push("--as-judge".into());
         }
         if let Some(limit) = self.time_limit {
             flags.push("--time-limit".into());

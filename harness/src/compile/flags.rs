@@ -44,6 +44,7 @@ pub fn like_judge(language: &Language, flags: &[String]) -> Language {
         local,
         extra_flags: Vec::new(),
         replaced_local: None,
+        has_judges_flags: true,
         ..language.clone()
     }
 }

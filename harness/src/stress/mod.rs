@@ -21,7 +21,7 @@ use crate::compile::{BuildSpec, Profile};
 use crate::event::{
     CaseResult, Event, Events, SearchSummary, SolutionResult, StressFailure, StressGoal, Subject,
 };
-use crate::judge::{OpenProblem, Session, choose, diagnose};
+use crate::judge::{FlagsOf, OpenProblem, Session, choose, diagnose};
 use crate::process::{Cancel, Engine};
 use crate::verdict::{Status, Verdict};
 use crate::workspace::{Location, Workspace};
@@ -44,6 +44,7 @@ pub struct Request {
     pub against: Option<String>,
     pub goal: StressGoal,
     pub profile: Profile,
+    pub flags_of: FlagsOf,
     pub seed: Option<u64>,
     pub runs: Option<NonZeroU64>,
     pub time: Option<Duration>,
@@ -61,6 +62,7 @@ pub fn stress(
     let session = Session::new(engine, workspace.root(), events, cancel)?;
     let entry = choose(&workspace, request.problem.as_deref(), events)?;
     let mut problem = session.open(&workspace, &entry)?;
+    request.flags_of.apply_to(&mut problem);
     let reference = reference::take(&workspace, &mut problem, request.against.as_deref())?;
     let solution = problem.only_solution()?;
     let subject = Subject::new(&problem, &solution.path);

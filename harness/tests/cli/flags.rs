@@ -46,6 +46,30 @@ fn extra_flags_add_up_and_replace_nothing() {
 }
 
 #[test]
+fn as_judge_has_the_judges_macros_and_still_finds_the_library() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let workspace = with_macros("languages.c.extra_flags = '-DMINE -Ilib -std=c11'");
+    assert_eq!(workspace.judge("run p --as-judge").exits(0).stdout, "c2011\n");
+    let url = "url = 'https://codeforces.com/contest/2044/problem/A'";
+    workspace.settings("p", &format!("{url}\ninput = 'n: 1..=9'")).case("p/1", "1\n", "Jc2011\n");
+
+    // Neither build's result may be taken from the cache for the other.
+    workspace.test("--as-judge").gives("AC");
+    workspace.test("").gives("WA");
+    let mut watch = workspace.start("watch --as-judge --no-diagnose");
+    watch.wait_for("AC  p");
+    watch.wait_for("watching for changes");
+    workspace.write("lib/name.h", "#define NAME \"d\"\n");
+    watch.wait_for("again   judge test p --case 1 --as-judge");
+    drop(watch);
+
+    workspace.write("problems/p/brute.c", "#include <stdio.h>\nint main() { puts(\"Jd2011\"); }");
+    workspace.judge("stress p --runs 3 --as-judge").exits(0);
+}
+
+#[test]
 fn extra_flags_for_an_interpreter_are_refused() {
     let workspace = Workspace::with_sum();
     workspace.settings("sum", "languages.python.extra_flags = '-O'");

@@ -47,10 +47,7 @@ pub fn explain(trials: &Trials, solution: &Source, failure: &CaseResult) -> Opti
 /// Runs the failing case on the judge's build, unless that is the same program.
 fn run_as_judge(trials: &Trials, solution: &Source, failure: &CaseResult) -> Option<Trial> {
     let language = &solution.language;
-    let on_judge = as_judge(&trials.problem.settings, solution);
-    if language.local.is_empty() && language.extra_flags.is_empty()
-        || on_judge.language.local_command() == language.local_command()
-    {
+    if language.has_judges_flags || (language.local.is_empty() && language.extra_flags.is_empty()) {
         return None;
     }
     let has_own_flags = !language.extra_flags.is_empty() || language.replaced_local.is_some();
@@ -58,6 +55,7 @@ fn run_as_judge(trials: &Trials, solution: &Source, failure: &CaseResult) -> Opt
         return None;
     }
     trials.session.events.progress("looking for the cause");
+    let on_judge = as_judge(&trials.problem.settings, solution);
     let spec = BuildSpec::default().plain();
     trials.run(&trials.build(&on_judge, &spec)?, spec.profile, failure.case.as_ref()?)
 }

@@ -45,6 +45,8 @@ pub struct Language {
     pub extra_flags: Vec<String>,
     /// The built-in `local` flags, if a settings file has replaced them.
     pub replaced_local: Option<ReplacedLocal>,
+    /// Whether an online judge's flags have taken the place of the user's own in `local`.
+    pub has_judges_flags: bool,
     /// The flags for the build with run-time checks.
     pub checks: Vec<String>,
     /// The flags that follow `checks` in a second build, for the cases on which the first is slow.

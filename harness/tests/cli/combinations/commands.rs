@@ -113,11 +113,12 @@ impl Trial<'_> {
         assert_gives(&self.events("submit p --dry-run"), self.scenario.flaw);
     }
 
-    /// A copy of the problem is judged as the original is, and has nothing in the cache.
+    /// A copy of the problem is judged as the original is, and has nothing in the cache. So it
+    /// costs no more to build it as the judge does.
     fn import(&self) {
         self.workspace.judge("import problems/p --as copy").exits(0);
         self.scenario.write_solution(&self.workspace, "copy", self.scenario.flaw);
-        assert_gives(&self.events("test copy"), self.scenario.flaw);
+        assert_gives(&self.events("test copy --as-judge"), self.scenario.flaw);
     }
 
     /// Outside any workspace, a solution beside the problem's files is judged as it is inside one.
