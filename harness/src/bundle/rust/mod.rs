@@ -13,6 +13,7 @@
 //! sees to it that code from another edition than the bundle's keeps its meaning.
 
 mod assemble;
+mod block_names;
 mod calls;
 mod conditions;
 mod editions;

@@ -222,8 +222,17 @@ impl<'a> Resolver<'a> {
             return false;
         }
         let resolution = self.in_module(module, name, Namespace::Type, module);
-        let is_a_crate = resolution.items.iter().any(|&item| self.tree[item].is_crate_root());
-        resolution.is_certain() && !is_a_crate
+        // Only an unread library can settle this. A search of the module asks for it to be read.
+        if !resolution.unread_libraries.is_empty() {
+            return true;
+        }
+        // After `use other as base`, the name `base` is that of another crate.
+        let target = name.name().and_then(|name| self.tree.crate_of(module).externs.get(name));
+        let is_that_crate = |&item: &NodeId| {
+            let node = &self.tree[item];
+            node.is_crate_root() && target == Some(&Extern::Inlined(node.crate_id))
+        };
+        resolution.is_certain() && !resolution.items.iter().any(is_that_crate)
     }
 
     fn crate_root(&self, target: &Extern) -> Resolution {

@@ -8,6 +8,7 @@
 //! | `pub(crate)` | `pub(in crate::mine)` |
 //! | `cfg(feature = "on")` | `cfg(all())` |
 
+use super::block_names::CrateName;
 use super::conditions::Conditions;
 use super::items;
 use super::library_modules::LibraryModules;
@@ -172,16 +173,28 @@ impl Relocation<'_> {
             let prefix = self.macro_prefix(first)?;
             return Some(format!("{prefix}::{}", first.text));
         }
-        // Outside an import, a name on its own is never a crate.
-        let has_separator = path.is_absolute || starts_with(&code[1..], &["::"]);
-        if has_separator || position == Position::Import {
-            return self.new_path_of_crate(path, position);
+        // Outside an import, a name on its own is never a crate, and neither is that in `name::<T>`.
+        let has_type_arguments = code.get(2).is_some_and(|token| token.angle_change() > 0);
+        let goes_on = starts_with(&code[1..], &["::"]) && !has_type_arguments;
+        if !(path.is_absolute || goes_on || position == Position::Import) {
+            return None;
         }
-        None
+        let new_path = self.new_path_of_crate(path)?;
+        if !path.is_absolute && self.is_shadowed(&code[0], position) {
+            return None;
+        }
+        Some(new_path)
+    }
+
+    /// Whether the name of a crate means something else at this token of the item.
+    fn is_shadowed(&self, token: &Token, position: Position) -> bool {
+        let name =
+            CrateName { resolver: self.resolver, module: self.module, item: self.item, token };
+        self.resolver.is_crate_shadowed(position, self.module, token) || name.is_shadowed_in_block()
     }
 
     /// Returns the new path of the crate that `path` starts with, if it starts with one that moves.
-    fn new_path_of_crate(&self, path: &Path, position: Position) -> Option<String> {
+    fn new_path_of_crate(&self, path: &Path) -> Option<String> {
         let first = &path.segments[0];
         let is_relative_in_solution = first.is_in_solution() && !path.is_absolute;
         let new_path = match self.crate_named(first)? {
@@ -203,9 +216,6 @@ impl Relocation<'_> {
                 format!("crate::{module}")
             }
         };
-        if !path.is_absolute && self.resolver.is_crate_shadowed(position, self.module, first) {
-            return None;
-        }
         Some(new_path)
     }
 

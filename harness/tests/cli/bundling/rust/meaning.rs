@@ -121,3 +121,33 @@ fn two_versions_of_a_crate_and_its_allocator_stay_apart() {
     }
     bundled(workspace.package("mine", &manifest, library), SOLUTION);
 }
+
+#[test]
+fn a_name_that_is_also_a_crates_keeps_its_meaning() {
+    let library = r#"mod parts {
+            pub mod base { pub fn id() -> u8 { 2 } }
+            pub mod generic { pub fn base<T>() -> u8 { 3 } }
+        }
+        fn imported() -> u8 { use crate::parts::base; base::id() }
+        fn generic() -> u8 { use crate::parts::generic::base; base::<u8>() }
+        fn declared() -> u8 { mod base { pub fn id() -> u8 { 4 } } base::id() }
+        fn by_glob() -> u8 { use crate::parts::*; base::id() }
+        fn after_block() -> u8 { { use crate::parts::base; base::id(); } base::id() }
+        fn beside_function() -> u8 { use base::base; base() + base::id() }
+        fn in_module() -> u8 {
+            use crate::parts::base;
+            mod inner { pub fn id() -> u8 { base::id() } }
+            inner::id() + base::id()
+        }
+        mod renamed { use other as base; pub fn id() -> u8 { base::id() } }
+        pub fn value() -> String {
+            let shadowed = [imported(), generic(), declared(), by_glob(), renamed::id()];
+            format!("{shadowed:?} {:?}", [after_block(), beside_function(), in_module()])
+        }"#;
+    let workspace = with_library("", PRINTS_VALUE, "[2, 3, 4, 2, 5] [1, 7, 3]\n");
+    let dependencies = "[dependencies]\nbase.path = '../base'\nother.path = '../other'\n";
+    workspace.package("base", EDITION, "pub fn id() -> u8 { 1 } pub fn base() -> u8 { 6 }");
+    workspace.package("other", EDITION, "pub fn id() -> u8 { 5 }");
+    workspace.package("mine", &format!("{EDITION}{dependencies}"), library);
+    bundled(&workspace, SOLUTION);
+}
