@@ -97,6 +97,9 @@ fn only_the_front_end_prints_or_knows_of_ctrl_c() {
             continue;
         }
         let code = code.split("#[cfg(test)]").next().unwrap();
+        // The Rust bundler speaks of printing, in its comments and in the code that it writes.
+        let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code: String = lines.flat_map(|line| line.split('"').step_by(2)).collect();
         let found = signs.iter().find(|sign| code.contains(**sign));
         assert!(found.is_none() || path.ends_with("tests.rs"), "{path} has {found:?}");
     }
