@@ -12,6 +12,7 @@
 //! A language is a row of the language table. What a row cannot say is in its [`family`].
 
 mod builder;
+pub mod c_text;
 mod command;
 mod compiler;
 mod depfile;

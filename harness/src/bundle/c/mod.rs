@@ -13,16 +13,15 @@ mod expression;
 mod guards;
 mod include_level;
 mod inliner;
-mod lines;
 mod search;
 mod solution;
-mod tokens;
 mod witness;
 mod writer;
 
 use anyhow::Result;
 
 use crate::bundle::{BundleRequest, Draft, LibraryStyle};
+use crate::compile::c_text::{lines, tokens};
 use crate::message::{Diagnostic, path_text};
 use inliner::{Plan, Scope};
 use solution::Solution;
