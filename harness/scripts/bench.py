@@ -111,6 +111,14 @@ int main() {
     std::cout << std::accumulate(v.begin(), v.end(), 0LL) << '\\n';
 }
 """
+TEMPLATE_CPP = """// A template as contestants write them.
+#pragma GCC optimize("O3,unroll-loops")
+#include <bits/stdc++.h>
+#include <ext/pb_ds/assoc_container.hpp>
+#include <ext/pb_ds/tree_policy.hpp>
+using namespace std;
+#define all(v) begin(v), end(v)
+"""
 BUSY_RUST = """fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let n: u64 = input.lines().next().unwrap().parse().unwrap();
@@ -263,9 +271,12 @@ def peak_memory(command: Command) -> str:
 
 def edits(workspace: Workspace) -> None:
     add_sum(workspace, "sum", 10)
-    seconds(workspace.judge("new", "sum.cpp"))
-    while not any(workspace.root.glob(".judge/headers/*/record")):
-        time.sleep(0.2)
+    with_template = SUM_CPP.replace("#include <bits/stdc++.h>\n", TEMPLATE_CPP)
+    for count, (name, source) in enumerate([("cpp", SUM_CPP), ("own.cpp", with_template)], 1):
+        workspace.write(f"solutions/sum.{name}", source)
+        seconds(workspace.judge("test", f"sum.{name}"))
+        while len(list(workspace.root.glob(".judge/headers/*/record"))) < count:
+            time.sleep(0.2)
 
     def edited(work: str, name: str, source: str, alone: Command) -> None:
         def edit() -> None:
@@ -276,6 +287,7 @@ def edits(workspace: Workspace) -> None:
     for language, extension, source, compiler in [
         ("Rust", "rs", COLLECTIONS_RUST, ["rustc", "-O"]),
         ("C++", "cpp", SUM_CPP + "int edit = EDIT;\n", ["g++", "-O2"]),
+        ("C++ under a template", "own.cpp", with_template + "int edit = EDIT;\n", ["g++", "-O2"]),
     ]:
         name = f"solutions/sum.{extension}"
         work = f"edit {language}, to the verdict on 10 cases / `{' '.join(compiler)}`"

@@ -40,6 +40,8 @@ pub use tracked::Tracked;
 
 /// The content of the cache's `.gitignore`, which hides the whole folder from git.
 const GITIGNORE: &str = "*\n";
+/// The folder for precompiled headers.
+const HEADERS: &str = "headers";
 
 /// A workspace's cache, open for use. While this lives, `judge clean` cannot delete it.
 pub struct Cache {
@@ -146,6 +148,14 @@ impl Drop for Cache {
                 user_cache::trim_if_due(folder);
             }
         }
+    }
+}
+
+/// The absolute path of the folder for precompiled headers. All loose files share one.
+pub fn headers_folder(root: &Root) -> PathBuf {
+    match root.user_cache() {
+        Some(folder) => folder.join(HEADERS),
+        None => root.absolute().join(root.cache()).join(HEADERS),
     }
 }
 

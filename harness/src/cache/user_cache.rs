@@ -52,6 +52,9 @@ pub fn clean(folder: &Path) -> Result<()> {
     for cache in caches_in(folder) {
         result = result.and(lock::clean(&cache));
     }
+    // A background process may add a file meanwhile, so a removal that fails is tried once more.
+    let headers = folder.join(super::HEADERS);
+    let _ = remove(&headers).or_else(|_| remove(&headers));
     let _ = fs::remove_file(folder.join(TALLY));
     let _ = fs::remove_dir(folder);
     result
@@ -59,7 +62,7 @@ pub fn clean(folder: &Path) -> Result<()> {
 
 fn caches_in(folder: &Path) -> Vec<PathBuf> {
     let mut caches = entries(folder);
-    caches.retain(|cache| lock::is_cache(cache));
+    caches.retain(|cache| lock::is_cache(cache) && !cache.ends_with(super::HEADERS));
     caches
 }
 

@@ -44,7 +44,7 @@ impl Args {
         let settings = workspace.common_settings()?;
         let language = settings.language_for_new(asked_for)?;
         let listener = Listener::bind(self.port)?;
-        compile::prepare(context.engine, workspace.root(), language);
+        compile::prepare(context.engine, &workspace, language, None);
         for note in &listener.notes {
             events.note(note);
         }

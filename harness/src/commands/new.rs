@@ -94,7 +94,7 @@ impl Args {
                 workspace.own_settings(&solution.folder)?
             };
             if let Some(language) = settings.languages.of(&solution.path) {
-                compile::prepare(context.engine, workspace.root(), language);
+                compile::prepare(context.engine, workspace, language, Some(&solution.path));
             }
         }
         Ok(())

@@ -3,24 +3,27 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use super::compiler::{self, Compiled};
+use super::family::precompile::Precompiler;
 use super::once::{Merged, OnceEach};
 use super::record::{Attempt, Record};
 use super::{BuildSpec, Linking, Program, Recipe, Toolchain, family, paths, source_map};
 use crate::cache::{self, Cache, Digest, Slot, Tracked};
-use crate::files::Root;
+use crate::files::{Root, read_whole};
 use crate::message::{At, Diagnostic, Place, fault, fault_at, path_text};
 use crate::process::{Cancel, Engine, Executor};
 use crate::settings::Language;
 use crate::shortcut::{self, Way};
 use crate::source::Source;
 use crate::sys::Stamp;
+use crate::workspace::Workspace;
 use crate::workspace::sandbox::Sandbox;
+use crate::workspace::write::scaffold::NewFile;
 
 /// The result of building a source.
 pub enum Built {
@@ -292,13 +295,20 @@ fn rejection(recipe: &Recipe, complaint: String) -> Result<Outcome> {
     Ok(Outcome::Rejected(libraries.explain(&complaint).unwrap_or(complaint)))
 }
 
-/// Starts in the background what the first build in this language would otherwise go without.
-pub fn prepare(engine: &Engine, root: &Root, language: &Language) {
-    if language.precompile.is_some()
-        && !language.is_confined
-        && let Ok(builder) = Builder::new(root, engine.executor(Cancel::default()))
+/// Starts in the background what the first build of a new solution would otherwise go without.
+/// `source` is that solution, or `None` if it is still to be made from the user's template.
+pub fn prepare(engine: &Engine, workspace: &Workspace, language: &Language, source: Option<&Path>) {
+    if language.precompile.is_none() || language.is_confined {
+        return;
+    }
+    let to_be_built = match source {
+        Some(source) => read_whole(source).map(|text| (source.to_owned(), text)),
+        None => NewFile::sample(workspace, language).map(|new| (new.path, new.content)),
+    };
+    if let Ok((file, text)) = to_be_built
+        && let Ok(builder) = Builder::new(workspace.root(), engine.executor(Cancel::default()))
     {
-        family::precompile::order_for_local_builds(&builder, language);
+        Precompiler::prepare(&builder, language, &file, &text);
     }
 }
 

@@ -29,7 +29,7 @@ pub fn run(builder: &Builder, recipe: &Recipe, folder: &Path) -> Result<Compiled
         return Ok(Compiled::Accepted { warnings: String::new(), way: Way::Plain });
     };
 
-    let compile = |output: &Path, flags: &[OsString]| run_once(builder, recipe, output, flags);
+    let compile = |output: &Path, argv| run_once(builder, recipe, output, argv);
     let (run, way) = family::of(language).short_cuts.compile(builder, recipe, folder, &compile)?;
     let text = with_original_names(&run.stderr, recipe, root, folder);
     if run.succeeded() {
@@ -52,10 +52,8 @@ pub fn run(builder: &Builder, recipe: &Recipe, folder: &Path) -> Result<Compiled
     Ok(Compiled::Rejected { complaint: text })
 }
 
-/// Runs the recipe's command with its output in the folder `output`, and with further flags.
-fn run_once(builder: &Builder, recipe: &Recipe, output: &Path, flags: &[OsString]) -> Result<Run> {
-    let mut argv = recipe.compile_command(builder.root.absolute(), output);
-    argv.extend_from_slice(flags);
+/// Runs a command for the recipe, whose output goes into the folder `output`.
+fn run_once(builder: &Builder, recipe: &Recipe, output: &Path, argv: Vec<OsString>) -> Result<Run> {
     let readable = || readable_in_sandbox(builder, recipe);
     let tool = Tool {
         time_limit: recipe.time_limit,

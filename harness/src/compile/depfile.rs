@@ -1,4 +1,4 @@
-//! Reads the Makefile rule in which a compiler lists what it read.
+//! Reads and writes the Makefile rule in which a compiler lists what it read.
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,27 @@ pub fn read(root: &Root, path: &Path) -> Option<Dependencies> {
     // Not every compiler doubles a `$`, as Make asks.
     let doubled = String::from_utf8_lossy(&text).replace('$', "$$");
     Some(parse(doubled.as_bytes()).joined_to(root))
+}
+
+/// Writes a list as a compiler would.
+pub fn write(path: &Path, files: &[PathBuf]) -> std::io::Result<()> {
+    std::fs::write(path, rule_for(files))
+}
+
+fn rule_for(files: &[PathBuf]) -> Vec<u8> {
+    let mut text = b"program:".to_vec();
+    for file in files {
+        text.push(b' ');
+        for &byte in sys::path_bytes(file).iter() {
+            match byte {
+                b' ' | b'#' | b'\t' => text.push(b'\\'),
+                b'$' => text.push(b'$'),
+                _ => {}
+            }
+            text.push(byte);
+        }
+    }
+    text
 }
 
 impl Dependencies {
@@ -91,6 +112,7 @@ mod tests {
             let escaped: Vec<_> = names.iter().map(|name| escape(name)).collect();
             let text = format!("out: {}\n\nother: x\n# env-dep:KEY=1\n", escaped.join(" \\\n "));
             let parsed = parse(text.replace('\n', &line_end).as_bytes());
+            prop_assert_eq!(&prerequisites(&rule_for(&parsed.files)), &parsed.files);
             prop_assert_eq!(parsed.files, names.iter().map(PathBuf::from).collect::<Vec<_>>());
             prop_assert_eq!(parsed.variables, ["KEY"]);
         }

@@ -175,11 +175,8 @@ impl<'a> Watch<'a> {
     fn prepare_language(&self, cancel: &Cancel) -> Result<()> {
         let workspace = Workspace::scan(&self.request.location, cancel)?;
         let settings = workspace.common_settings()?;
-        compile::prepare(
-            self.engine,
-            workspace.root(),
-            settings.language_for_new(self.language())?,
-        );
+        let language = settings.language_for_new(self.language())?;
+        compile::prepare(self.engine, &workspace, language, None);
         Ok(())
     }
 

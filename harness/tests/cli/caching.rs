@@ -223,7 +223,7 @@ fn the_big_cpp_header_is_precompiled_after_the_first_verdict() {
     });
     fs::remove_file(workspace.path("headers")).unwrap();
     workspace.write("solutions/p.cpp", source(2)).test("").gives("WA");
-    assert!(workspace.read("headers").starts_with("! .judge/headers/"));
+    assert!(workspace.read("headers").lines().next().unwrap().ends_with("judge-top.h.gch"));
     assert_eq!(workspace.read("commands").matches("c++-header").count(), 1);
 }
 

@@ -100,12 +100,12 @@ impl Family {
 /// and cannot look inside.
 pub struct State {
     rust: rust::State,
-    headers: precompile::PendingHeaders,
+    header_order: precompile::PendingOrder,
 }
 
 impl State {
     /// The state of a new request, which `cancel` stops.
     pub fn new(cancel: &Cancel) -> Self {
-        Self { rust: rust::State::default(), headers: precompile::PendingHeaders::new(cancel) }
+        Self { rust: rust::State::default(), header_order: precompile::PendingOrder::new(cancel) }
     }
 }

@@ -78,16 +78,17 @@ pub trait InputFinder {
 
 /// Makes a build or a start quicker, without changing its result. See [`crate::shortcut`].
 pub trait ShortCuts {
-    /// Builds into `folder` by calling `compile`, with any flags that only make that faster.
-    /// Returns the compiler's run, and whether it had such flags.
+    /// Builds into `folder` by calling `compile`, with the recipe's command or a quicker one.
+    /// Returns the compiler's run, and which of the two it was.
     fn compile(
         &self,
-        _builder: &Builder,
-        _recipe: &Recipe,
+        builder: &Builder,
+        recipe: &Recipe,
         folder: &Path,
         compile: Compile,
     ) -> Result<(Run, Way)> {
-        Ok((compile(folder, &[])?, Way::Plain))
+        let command = recipe.compile_command(builder.root.absolute(), folder);
+        Ok((compile(folder, command)?, Way::Plain))
     }
 
     /// All the files that decide which version `tool` is, if they are known. The tool is then asked
@@ -117,8 +118,8 @@ pub trait Editions {
     }
 }
 
-/// Runs the compiler with its output in the given folder, and with the given further flags.
-pub type Compile<'a> = &'a dyn Fn(&Path, &[OsString]) -> Result<Run>;
+/// Runs a compile command whose output goes into the given folder.
+pub type Compile<'a> = &'a dyn Fn(&Path, Vec<OsString>) -> Result<Run>;
 
 /// A source whose libraries and modules a family is asked to find.
 pub struct SourceRequest<'a> {

@@ -76,6 +76,19 @@ impl NewFile {
         Ok(Self::from_template(&folder, &id, path, template, &settings))
     }
 
+    /// What a new solution would look like, whichever problem it were for.
+    pub fn sample(workspace: &Workspace, language: &Language) -> Result<Self> {
+        let root = workspace.root();
+        let [problems, solutions] = if root.is_loose() {
+            [(); 2].map(|()| workspace.location.first_named_folder())
+        } else {
+            [root.problems(), root.solutions()]
+        };
+        let template = Template::for_solution(root, &problems, language)?;
+        let path = solutions.join("a").with_extension(language.usual_extension());
+        Ok(Self::from_template(&problems, "a", path, template, &workspace.common_settings()?))
+    }
+
     /// Plans a checker, a brute force or another helper, for the problem that `name` stands for.
     pub fn plan_helper(
         workspace: &Workspace,

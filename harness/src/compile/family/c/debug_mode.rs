@@ -38,7 +38,7 @@ pub fn is_used_by(recipe: &Recipe) -> bool {
 
 /// Builds into `folder` with our headers. They rely on the library's inner names, so a build that
 /// fails in one of them is repeated without.
-pub fn compile(builder: &Builder, folder: &Path, compile: Compile) -> Result<Run> {
+pub fn compile(builder: &Builder, recipe: &Recipe, folder: &Path, compile: Compile) -> Result<Run> {
     let headers = folder.join(FOLDER);
     write(&headers.join("debug/debug.h"), DEBUG_HEADER)?;
     for name in PB_DS_NAMES {
@@ -47,10 +47,12 @@ pub fn compile(builder: &Builder, folder: &Path, compile: Compile) -> Result<Run
     }
 
     let headers = usable_from(builder.root.absolute(), &headers);
-    let run = compile(folder, &[OsString::from("-isystem"), headers.into()])?;
+    let command = recipe.compile_command(builder.root.absolute(), folder);
+    let flags = [OsString::from("-isystem"), headers.into()];
+    let run = compile(folder, [command.as_slice(), &flags].concat())?;
     let is_about_ours = memchr::memmem::find(&run.stderr, FOLDER.as_bytes()).is_some();
     if !run.succeeded() && is_about_ours {
-        return compile(folder, &[]);
+        return compile(folder, command);
     }
     Ok(run)
 }

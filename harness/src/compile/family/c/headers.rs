@@ -37,6 +37,7 @@ pub fn find(
         listed.iter().cloned().partition(|file| paths::is_system_or_cache(root, file));
     let search = HeaderSearch {
         root,
+        sources,
         folders: search_folders(root, command),
         system_headers,
         is_list_whole,
@@ -76,7 +77,13 @@ fn is_source(file: &Path) -> bool {
     file.extension().is_some_and(|own| SOURCE_EXTENSIONS.iter().any(|known| own == *known))
 }
 
-fn search_folders(root: &Root, command: &Mentions) -> Vec<PathBuf> {
+/// Whether a command includes a header before the source's first line.
+pub fn has_forced_header(command: &Mentions) -> bool {
+    FORCING_FLAGS.iter().any(|flag| command.values_of(flag).next().is_some())
+}
+
+/// The folders that a command and the environment add to the search for headers.
+pub fn search_folders(root: &Root, command: &Mentions) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for flag in SEARCH_FLAGS {
         folders.extend(command.values_of(flag).map(|folder| root.join(folder)));
@@ -90,6 +97,8 @@ fn search_folders(root: &Root, command: &Mentions) -> Vec<PathBuf> {
 /// Where one build looks for headers.
 struct HeaderSearch<'a> {
     root: &'a Root,
+    /// The files that the compiler is given. They are read even if they are in the cache.
+    sources: &'a [PathBuf],
     /// The folders that the command and the environment add to the compiler's own.
     folders: Vec<PathBuf>,
     /// The system's headers in the compiler's list.
@@ -103,7 +112,7 @@ impl HeaderSearch<'_> {
     fn follow_includes(&self, mut unread: Vec<PathBuf>, inputs: &mut Inputs) {
         let mut seen = HashSet::new();
         while let Some(file) = unread.pop() {
-            if !paths::is_system_or_cache(self.root, &file)
+            if (self.sources.contains(&file) || !paths::is_system_or_cache(self.root, &file))
                 && let Ok(real) = file.canonicalize()
                 && seen.insert(real)
                 && let Ok(text) = read_whole(&file)

@@ -20,6 +20,7 @@ use crate::message::path_text;
 use crate::process::Run;
 use crate::shortcut::{self, Way};
 use crate::source::Source;
+use precompile::Precompiler;
 
 pub const FAMILY: Family = Family {
     local_flags: &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"],
@@ -78,12 +79,11 @@ impl InputFinder for C {
     fn find_inputs(&self, facts: &BuildFacts, inputs: &mut Inputs) {
         let sources = &facts.recipe.source.files;
         headers::find(facts.root(), sources, &facts.compile, facts.listed, inputs);
-        inputs.of_build.extend(precompile::inputs_of_header(facts.root(), facts.recipe));
     }
 }
 
 impl ShortCuts for C {
-    /// Uses the precompiled header, if it is ready.
+    /// Uses the source's precompiled top, if one is ready.
     fn compile(
         &self,
         builder: &Builder,
@@ -92,17 +92,26 @@ impl ShortCuts for C {
         compile: Compile,
     ) -> Result<(Run, Way)> {
         if debug_mode::is_used_by(recipe) {
-            return Ok((debug_mode::compile(builder, folder, compile)?, Way::Plain));
+            return Ok((debug_mode::compile(builder, recipe, folder, compile)?, Way::Plain));
         }
-        let header_flag = precompile::search_flag(builder, recipe);
-        let build = |way| match way {
-            Way::Quick => Ok((compile(folder, header_flag.as_slice())?, way)),
-            Way::Plain => Ok((compile(folder, &[])?, way)),
+        let build_plainly =
+            || compile(folder, recipe.compile_command(builder.root.absolute(), folder));
+        let Some(precompiler) = Precompiler::for_recipe(builder, recipe) else {
+            return Ok((build_plainly()?, Way::Plain));
+        };
+        let ready = precompiler.longest_ready();
+        let build = |way| match (way, &ready) {
+            (Way::Quick, Some(ready)) => {
+                Ok((precompiler.build(ready, recipe, folder, compile)?, way))
+            }
+            _ => Ok((build_plainly()?, Way::Plain)),
         };
         let is_trusted = |built: &Result<(Run, Way)>| {
             !built.as_ref().is_ok_and(|(run, _)| precompile::is_to_blame(run))
         };
-        shortcut::attempt(Way::quick_if(header_flag.is_some()), build, is_trusted)
+        let built = shortcut::attempt(Way::quick_if(ready.is_some()), build, is_trusted);
+        precompiler.order_next(ready.as_ref(), folder);
+        built
     }
 }
 

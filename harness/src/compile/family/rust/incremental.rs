@@ -40,7 +40,9 @@ pub fn build(
     }
     let Some(cache) = IncrementalCache::open(builder, recipe) else { return Ok(None) };
     let output = builder.root.absolute().join(cache.output());
-    let run = compile(&output, &[cache.flag()])?;
+    let mut command = recipe.compile_command(builder.root.absolute(), &output);
+    command.push(cache.flag());
+    let run = compile(&output, command)?;
     if may_be_due_to_cache(&run) || cache.finish(folder).is_err() {
         return Ok(None);
     }

@@ -118,7 +118,9 @@ impl ShortCuts for Rust {
         let build = |way| -> Result<_> {
             let run = match way {
                 Way::Quick => incremental::build(builder, recipe, folder, compile)?,
-                Way::Plain => Some(compile(folder, &[])?),
+                Way::Plain => {
+                    Some(compile(folder, recipe.compile_command(builder.root.absolute(), folder))?)
+                }
             };
             Ok(run.map(|run| (run, way)))
         };
