@@ -33,6 +33,7 @@ struct Stack {
     lines: Vec<String>,
     /// The index of each `push` that has not been undone.
     pushes: Vec<usize>,
+    has_popped: bool,
 }
 
 impl Stack {
@@ -42,6 +43,7 @@ impl Stack {
     }
 
     fn pop(&mut self) {
+        self.has_popped = true;
         if let Some(length) = self.pushes.pop() {
             self.lines.truncate(length);
         }
@@ -94,9 +96,10 @@ impl Pragmas {
         }
     }
 
-    /// Whether any of the pragmas bears on the code that is generated.
+    /// Whether any of the pragmas bears on the code that is generated. Options that have been undone
+    /// count too, since their macros stay defined.
     pub fn changes_code(&self) -> bool {
-        !self.options.lines.is_empty() || !self.packings.is_empty()
+        !self.options.lines.is_empty() || self.options.has_popped || !self.packings.is_empty()
     }
 
     /// The text that repeats the pragmas.
