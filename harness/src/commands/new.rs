@@ -85,7 +85,7 @@ impl Args {
         for solution in solutions {
             let path = escape_path(&solution.path);
             let settings = if workspace.root().is_loose() {
-                let input = escape_path(&solution.path.with_extension("1.in"));
+                let input = escape_path(solution.path.with_extension("1.in"));
                 report::print(format!("created {path}; its cases go beside it, as {input}"))?;
                 workspace.common_settings()?
             } else {

@@ -29,6 +29,8 @@ pub fn warn_of_hidden_bug(
     let Ok(trials) = Trials::new(session, problem) else { return };
     let subject = Subject::new(problem, &solution.path);
     let label = &subject.label;
+    let as_judge = if solution.language.has_judges_flags { " --as-judge" } else { "" };
+    let command = format!("`judge test {label} --checks{as_judge}`");
     let send = |kind, message: Diagnostic, case: Option<&Case>| {
         if !session.is_cancelled() {
             let notice = Notice::new(kind, message).about(&subject);
@@ -39,7 +41,7 @@ pub fn warn_of_hidden_bug(
 
     let Some(program) = trials.build(solution, &BuildSpec::local(Profile::Checked)) else {
         let cause = format!("{label} was not run with checks, because that build failed");
-        let help = "`judge test --checks` shows why, and `diagnose = false` turns this off";
+        let help = format!("{command} shows why, and `diagnose = false` turns this off");
         return send(NoticeKind::Note, Diagnostic::new(cause).help(help), None);
     };
     let mut spent = Duration::ZERO;
@@ -62,7 +64,7 @@ pub fn warn_of_hidden_bug(
             let warning =
                 Diagnostic::new(format!("{label} / {name} passes, but with a bug: {bug}"))
                     .pointing_to(bug.place().cloned())
-                    .help("it may fail on the judge; `judge test --checks` shows the whole report");
+                    .help(format!("it may fail on the judge; {command} shows more"));
             return send(NoticeKind::Warning, warning, Some(case));
         }
         spent += trial.cpu;

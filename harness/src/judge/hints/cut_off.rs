@@ -42,7 +42,10 @@ fn ends_with_ellipsis(text: &str) -> bool {
         return is_long && has_uneven_last_row(&lines);
     }
     let ends_in_number = kept.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == '-');
+    let is_all_numbers = kept.split_whitespace().all(|word| word.parse::<f64>().is_ok());
     match lines[..] {
+        // Among many lines of numbers, a 3 is hardly the length of a string.
+        [_, _, _, .., "..."] if is_all_numbers => true,
         [.., before, last] => !could_be_row(before, last),
         // A short line of its own may well be prose.
         _ => is_long || ends_in_number,
