@@ -34,7 +34,7 @@ pub fn reason_to_skip(file: &Path, entry: &Entry, languages: &Languages) -> Opti
 }
 
 /// Whether the file is a `.d` file such as `gcc -MD` and `rustc` write, and not a program in D.
-fn is_dependency_list(file: &Path) -> bool {
+pub fn is_dependency_list(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension == "d")
         && read_whole(file).is_ok_and(|content| is_make_rule(&String::from_utf8_lossy(&content)))
 }

@@ -65,6 +65,7 @@ impl<'a> CasePath<'a> {
                 candidates.push(Candidate { word, kind, position });
             }
         }
+        candidates.extend(letter_after_test(path, name_start));
         // Among equally telling words the first decides, so `input_no_answer` is an input.
         // `max_by_key` takes the last of equals, hence the `rev`.
         let Some(decisive) = candidates.iter().rev().max_by_key(|candidate| candidate.position)
@@ -124,6 +125,17 @@ impl<'a> CasePath<'a> {
         }
         if name.is_empty() { self.path.to_owned() } else { name }
     }
+}
+
+/// The marker of a name such as `testI1` or `testO1`, which some versions of cf-tool write.
+fn letter_after_test(path: &str, name_start: usize) -> Option<Candidate> {
+    let rest = path[name_start..].strip_prefix("test")?;
+    let number = rest.strip_prefix(['I', 'O'])?;
+    number.parse::<u32>().ok()?;
+    let start = path.len() - rest.len();
+    let word = start..start + 1;
+    let kind = kind_of_word(&path[word.clone()])?;
+    Some(Candidate { word, kind, position: Position::LetterBeforeNumber })
 }
 
 fn without_txt(path: &str) -> &str {

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::owners::{self, Owner, Owners};
-use super::words;
+use super::{cph, words};
 use crate::case::Case;
 use crate::files::{Listed, Listing, entries, open_plain};
 use crate::message::path_text;
 use crate::settings::Languages;
-use crate::workspace::{HelperRole, cases, layout};
+use crate::workspace::{HelperRole, ambiguous, cases, layout};
 
 /// What a folder held when it was read. Every path starts with the folder's own.
 pub struct Folder {
@@ -21,6 +21,7 @@ pub struct Folder {
     /// The names of the files that could be part of a case, from this folder.
     pub data_files: Vec<String>,
     pub warnings: Vec<String>,
+    pub cph_index: cph::Index,
     cases: HashMap<Owner, Vec<Case>>,
     /// The files directly in the folder, by their names in lower case.
     files: HashMap<String, PathBuf>,
@@ -54,7 +55,8 @@ impl Folder {
         found.retain(is_meant_as_case);
 
         let case_names: Vec<_> = found.iter().map(|case| case.name.as_str()).collect();
-        let solutions = solutions_among(&sources, &case_names);
+        let cph_index = cph::Index::of(path);
+        let solutions = solutions_among(&sources, &case_names, &cph_index);
         let stems: Vec<_> = solutions.iter().map(|file| lower_stem(file)).collect();
         let stems: Vec<_> = stems.iter().map(String::as_str).collect();
         let owners = Owners::new(name, &stems, &case_names);
@@ -68,7 +70,17 @@ impl Folder {
             helpers.entry(lower_stem(source)).or_default().push(source.clone());
         }
         let files = files.into_iter().map(|file| (lower_name(&file), file)).collect();
-        Self { path: path.into(), solutions, owners, data_files, warnings, cases, files, helpers }
+        Self {
+            path: path.into(),
+            solutions,
+            owners,
+            data_files,
+            warnings,
+            cph_index,
+            cases,
+            files,
+            helpers,
+        }
     }
 
     pub fn cases_of(&self, owner: &Owner) -> &[Case] {
@@ -86,9 +98,11 @@ impl Folder {
     }
 }
 
-/// Whether a file is a program. One whose extension has other uses too counts only if it is named.
-pub fn is_source(file: &Path, languages: &Languages) -> bool {
-    languages.of(file).is_some() && !languages.is_ambiguous(file)
+/// Whether a file is a program. `task.in.d` is the fourth case of a task, and no program in D.
+fn is_source(file: &Path, languages: &Languages) -> bool {
+    let may_be_case = file.extension().is_some_and(|extension| extension == "d")
+        && layout::looks_like_case(&lower_stem(file));
+    languages.of(file).is_some() && !may_be_case && !ambiguous::is_dependency_list(file)
 }
 
 pub fn lower_stem(file: &Path) -> String {
@@ -111,14 +125,15 @@ fn without_endings(name: &str) -> impl Iterator<Item = &str> {
 
 /// Leaves out the tools and the shared code. A name such as `test.cpp` is a solution's after all if it
 /// has cases of its own, or if the folder has no other.
-fn solutions_among(sources: &[&PathBuf], cases: &[&str]) -> Vec<PathBuf> {
+fn solutions_among(sources: &[&PathBuf], cases: &[&str], cph_index: &cph::Index) -> Vec<PathBuf> {
     let cases: Vec<_> = cases.iter().map(|case| case.to_lowercase()).collect();
     let with_cases: HashSet<_> =
         cases.iter().flat_map(|case| owners::possible_keys(case)).collect();
     let is_tool = |source: &Path| {
         let stem = lower_stem(source);
         let has_cases = with_cases.contains(stem.as_str()) && !words::is_any_case(&stem);
-        stem.starts_with('_') || (words::is_tool(&stem) && !has_cases)
+        let is_in_cph = !cph_index.files_for(source).is_empty();
+        stem.starts_with('_') || (words::is_tool(&stem) && !has_cases && !is_in_cph)
     };
     let mut solutions: Vec<_> = sources.iter().map(|&source| source.clone()).collect();
     if !solutions.iter().all(|source| is_tool(source)) {

@@ -28,11 +28,9 @@ use cph::CphFile;
 use folder::Folder;
 pub use problem::LooseProblem;
 
-type ReadFolder = (Arc<Folder>, cph::Index);
-
 /// The folders that have been read, since one may hold thousands of sources.
 #[derive(Default)]
-pub(super) struct Folders(Mutex<HashMap<PathBuf, Arc<OnceLock<ReadFolder>>>>);
+pub(super) struct Folders(Mutex<HashMap<PathBuf, Arc<OnceLock<Arc<Folder>>>>>);
 
 /// The solutions at or below a path, by whether they have cases.
 #[derive(Default)]
@@ -46,8 +44,8 @@ pub struct Survey {
 impl Workspace {
     /// The files of the problem that a loose source solves.
     pub fn loose_problem(&self, source: &Path) -> LooseProblem {
-        let read = self.read_folder(source.parent().unwrap_or(source));
-        let (folder, cph_index) = read.get().expect("the folder has been read");
+        let folder = self.read_folder(source.parent().unwrap_or(source));
+        let cph_index = &folder.cph_index;
         let mut problem = LooseProblem::of(source, folder.clone());
         let mut cph_files = cph_index.files_for(source);
         // CPH knows only the file that it was opened on, but `a.slow.py` needs those cases too.
@@ -59,17 +57,17 @@ impl Workspace {
         problem
     }
 
-    fn read_folder(&self, path: &Path) -> Arc<OnceLock<ReadFolder>> {
-        let read = {
+    fn read_folder(&self, path: &Path) -> Arc<Folder> {
+        let cell = {
             let mut folders = self.loose_folders.0.lock().expect("no thread panics");
             folders.entry(path.to_owned()).or_default().clone()
         };
-        read.get_or_init(|| {
+        let read = || {
             let absolute = self.root().absolute().join(path);
             let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-            (Arc::new(Folder::read(path, &name, &self.languages_in(path))), cph::Index::of(path))
-        });
-        read
+            Arc::new(Folder::read(path, &name, &self.languages_in(path)))
+        };
+        cell.get_or_init(read).clone()
     }
 
     /// The languages of a folder's sources. A mistake in the settings is reported on loading.
@@ -209,10 +207,7 @@ impl Workspace {
         folders.sort();
         folders.dedup();
 
-        let solutions_in = |folder: &PathBuf| {
-            let read = self.read_folder(folder);
-            read.get().map(|(folder, _)| folder.solutions.clone()).unwrap_or_default()
-        };
+        let solutions_in = |folder: &PathBuf| self.read_folder(folder).solutions.clone();
         Ok(folders.par_iter().flat_map(solutions_in).collect())
     }
 }

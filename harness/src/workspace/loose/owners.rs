@@ -52,11 +52,7 @@ impl Owners {
             }
         }
         let folder_name = folder_name.to_lowercase();
-        let is_version = |key: &String| {
-            words::is_any_solution(key)
-                || is_same_name(key, &folder_name)
-                || (without_number(key) == folder_name && keys.contains(&folder_name))
-        };
+        let is_version = |key: &String| is_named_for_folder(key, &folder_name, &keys);
         let mut only_problem = BTreeSet::new();
         if keys.len() == 1 || keys.iter().all(is_version) {
             only_problem.extend(keys.iter().cloned());
@@ -126,6 +122,32 @@ impl Owners {
             (own, other) => own == other,
         })
     }
+}
+
+/// Whether a source with this key is an attempt at the one problem that its folder is named for.
+/// `keys` are those of all the folder's sources.
+fn is_named_for_folder(key: &str, folder_name: &str, keys: &HashSet<String>) -> bool {
+    /// A shorter start of the folder's name may well be the letter of another problem.
+    const SHORTEST_ABBREVIATION: usize = 3;
+    let stands_for_folder = |name: &str| {
+        let is_abbreviation = name.len() >= SHORTEST_ABBREVIATION
+            && name.chars().all(char::is_alphabetic)
+            && folder_name.starts_with(name);
+        // `a.py` is in `a. watermelon/`.
+        let is_first_part = folder_name.split(SEPARATORS).next() == Some(name);
+        words::is_any_solution(name)
+            || is_same_name(name, folder_name)
+            || is_abbreviation
+            || is_first_part
+    };
+    // `ferry2` and `ferry_dp` vary `ferry`, but `abc300_a` and `abc300_b` are problems of their own.
+    let is_varied = |original: &str| keys.contains(original) && stands_for_folder(original);
+    let is_tagged = |(index, _): (usize, &str)| {
+        is_varied(&key[..index]) && key[index..].matches(char::is_alphabetic).count() > 1
+    };
+    stands_for_folder(key)
+        || is_varied(without_number(key))
+        || key.match_indices(SEPARATORS).any(is_tagged)
 }
 
 /// The kinds of name that problems have.

@@ -75,7 +75,7 @@ impl LooseProblem {
     /// Whether the source is named as a tool is, such as `testing_tool.py`. It then counts as a
     /// solution only for want of another.
     pub fn has_name_of_tool(&self) -> bool {
-        words::is_tool(&lower_stem(&self.source))
+        words::is_tool(&lower_stem(&self.source)) && self.cph_files.is_empty()
     }
 
     /// Whether the folder is for this problem alone.

@@ -31,6 +31,7 @@ fn a_folder_of_one_problem_gives_it_every_pair() {
     for cases in [
         "1.in 1.out",
         "in1.txt ans1.txt",
+        "testI1.txt testO1.txt",
         "test/sample-1.in test/sample-1.out",
         "samples/1.in samples/1.ans",
         "tests/in/1.txt tests/out/1.txt",
@@ -39,6 +40,40 @@ fn a_folder_of_one_problem_gives_it_every_pair() {
         folder.test("main.dash").exits(0).gives("AC");
         folder.test(".").exits(0).gives("AC AC");
     }
+}
+
+#[test]
+fn attempts_at_one_problem_are_told_from_the_problems_of_a_contest() {
+    let table = [
+        ("ferry", "ferry ferry2 ferry_dp", true),
+        ("ferryloading", "ferry ferry2 Main", true),
+        ("A.Watermelon", "A Main", true),
+        ("b", "main main_greedy", true),
+        ("abc300", "abc300_a abc300_b", false),
+        ("abc300", "a main", false),
+        ("round", "main main_b", false),
+        ("round", "ferry bridge", false),
+        ("c", "c1 c2", false),
+    ];
+    for (name, sources, is_one_problem) in table {
+        let folder = Folder::with(&format!("{name}/test/1.in {name}/test/1.out"));
+        for source in sources.split(' ') {
+            folder.write(&format!("{name}/{source}.dash"), "cat");
+        }
+        let judged = folder.test(".").rows().len();
+        let expected = if is_one_problem { sources.split(' ').count() } else { 0 };
+        assert_eq!(judged, expected, "{sources} in {name}/");
+    }
+}
+
+#[test]
+fn every_language_counts_in_an_archive_and_no_list_of_dependencies_does() {
+    let folder = Folder::with("a.rb a.in a.out b.go b.in b.out B_Run.dash gen.dash task.in.d");
+    folder.write("a.d", "a.o: a.cpp\n").cph("B_Run.dash", "1f", URL);
+    let listed = folder.judge("list .").exits(0).never_says("no cases").stdout;
+    let ids: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(ids.len(), 3, "{listed}");
+    assert!(["a.rb", "b.go", "B_Run.dash"].iter().all(|id| ids.contains(id)), "{listed}");
 }
 
 #[test]
