@@ -8,24 +8,9 @@ namespace __judge {
 struct __padded { char __small; long __large; };
 unsigned long __size = sizeof(__padded);
 
-// The macros that pragmas define.
-char __macros[] = ""
-#ifdef __FAST_MATH__
-    "fast-math"
-#endif
-#ifdef __OPTIMIZE__
-    "optimize"
-#endif
-#ifdef __AVX__
-    "avx"
-#endif
-#ifdef __SSE4_2__
-    "sse4.2"
-#endif
-#ifdef __POPCNT__
-    "popcnt"
-#endif
-    ;
+// The macros that pragmas define. A line for each of them is added after this file.
+#define __JUDGE_TEXT(...) #__VA_ARGS__
+#define __JUDGE_VALUE(__name) __JUDGE_TEXT(__name)
 
 // The options for code that is in no function.
 double __zero = -0.0;

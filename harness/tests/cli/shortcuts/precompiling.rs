@@ -109,7 +109,8 @@ fn a_precompiled_top_changes_no_program() {
             workspace.write("solutions/p.cpp", &source);
             let verdict = plain_verdict(&workspace, COMPILE, 1);
             assert_eq!(workspace.test("").rows()[0].verdict, verdict, "{source}");
-            if round == 0 && verdict != "CE" {
+            // Not every version of GCC can restore the state that a `pop_options` leaves.
+            if round == 0 && verdict != "CE" && !top.contains("pop_options") {
                 assert_eq!(was_quick(&workspace), is_movable, "{source}");
             }
         }

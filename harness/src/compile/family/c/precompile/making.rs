@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::order::{COMMAND, Order};
-use super::state::{self, Pragmas};
+use super::state::{MacroChanges, Pragmas};
 use super::store::{self, Header, Record, Status, Store};
 use crate::cache::Tracked;
 use crate::compile::command::{DEPFILE, fill};
@@ -109,12 +109,12 @@ impl Maker<'_> {
         let pragmas = Pragmas::in_expansion(&String::from_utf8_lossy(&expansion));
         let pragmas = pragmas.context("the effect of a pragma would be lost")?;
 
-        let warnings = self.compile(store::TOP, store::PRECOMPILED, &["-c", "-x", "c++-header"])?;
+        let flags = ["-c", "-MD", "-MF", &list, "-x", "c++-header"];
+        let warnings = self.compile(store::TOP, store::PRECOMPILED, &flags)?;
         self.write(store::STUB, STUB_TEXT)?;
         self.write(store::STATE, pragmas.repeated())?;
         if pragmas.changes_code() {
-            self.write(store::STATE, pragmas.repeated() + &self.macro_corrections()?)?;
-            self.check_probe()?;
+            self.confirm_state(&pragmas.repeated())?;
         }
         Ok(warnings)
     }
@@ -129,28 +129,40 @@ impl Maker<'_> {
         Ok(())
     }
 
-    /// The directives that leave the macros as the top's text would.
-    fn macro_corrections(&self) -> Result<String> {
+    /// How the macros after the precompiled top differ from those that the preprocessor alone gives.
+    fn macro_changes(&self) -> Result<MacroChanges> {
         self.write("macros.cpp", format!("#include \"{}\"\n", store::STUB))?;
-        let actual = self.output_for("macros.cpp", &["-E", "-dM", "-fpch-preprocess"])?;
-        let expected = self.output_for(store::TOP, &["-E", "-dM"])?;
-        Ok(state::corrections(
-            &String::from_utf8_lossy(&actual),
-            &String::from_utf8_lossy(&expected),
+        let loaded = self.output_for("macros.cpp", &["-E", "-dM", "-fpch-preprocess"])?;
+        let expanded = self.output_for(store::TOP, &["-E", "-dM"])?;
+        Ok(MacroChanges::between(
+            &String::from_utf8_lossy(&loaded),
+            &String::from_utf8_lossy(&expanded),
         ))
     }
 
-    /// Fails unless the probe gives the same object file after the precompiled top as after its text.
-    fn check_probe(&self) -> Result<()> {
-        let as_top = format!("#line 1 \"{}\"\n", self.name_of(store::TOP));
+    /// Writes a state with which the probe gives the same object file as it does after the top's text.
+    ///
+    /// Whether a whole source has the preprocessor's macros or those of the precompiled top depends on
+    /// the compiler's version, so both are tried.
+    fn confirm_state(&self, pragmas: &str) -> Result<()> {
+        let changes = self.macro_changes()?;
+        let mut probe = format!("#line 1 \"probe\"\n{PROBE}");
+        for (number, name) in changes.names.iter().enumerate() {
+            probe += &format!("char __judge_macro_{number}[] = __JUDGE_VALUE({name});\n");
+        }
         let object_after = |start: &[u8]| {
-            self.write("probe.cpp", [start, b"#line 1 \"probe\"\n", PROBE.as_bytes()].concat())?;
+            self.write("probe.cpp", [start, probe.as_bytes()].concat())?;
             self.output_for("probe.cpp", &["-c", "-w", "-g0", "-frandom-seed=0"])
         };
-        let quick = object_after(store::INCLUDES.as_bytes())?;
+        let as_top = format!("#line 1 \"{}\"\n", self.name_of(store::TOP));
         let plain = object_after(&[as_top.as_bytes(), &self.order.top].concat())?;
-        ensure!(quick == plain, "the compiler does not restore its state");
-        Ok(())
+        for directives in [changes.directives.as_str(), ""] {
+            self.write(store::STATE, format!("{pragmas}{directives}"))?;
+            if object_after(store::INCLUDES.as_bytes())? == plain {
+                return Ok(());
+            }
+        }
+        bail!("the compiler does not restore its state")
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf> {

@@ -1,10 +1,10 @@
 //! Works out the text that restores what GCC forgets, or gets wrong, when it loads a precompiled top.
 //!
 //! GCC does not save all that `#pragma GCC optimize`, `target`, `diagnostic` and `pack` have set, so
-//! those are repeated. Before version 14 it also shows the rest macros such as `__AVX2__`, which the
+//! those are repeated. Older versions also show the rest macros such as `__AVX2__`, which the
 //! first two pragmas define too late for a source that is compiled whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The pragmas whose effect is lost, and that are not known to be safe to repeat.
 const UNREPEATABLE: [&str; 8] = [
@@ -117,22 +117,25 @@ impl Pragmas {
     }
 }
 
-/// The directives that turn one set of macros into another. Each set is as `-dM` prints it.
-pub fn corrections(actual: &str, expected: &str) -> String {
-    let actual = macros_by_name(actual);
-    let expected = macros_by_name(expected);
-    let mut text = String::new();
-    for (name, definition) in &actual {
-        if expected.get(name) != Some(definition) {
-            text += &format!("#undef {name}\n");
+/// The macros that differ between two sets, with the directives that turn the first into the second.
+pub struct MacroChanges {
+    pub names: Vec<String>,
+    pub directives: String,
+}
+
+impl MacroChanges {
+    /// Each set is as `-dM` prints it.
+    pub fn between(old: &str, new: &str) -> Self {
+        let old = macros_by_name(old);
+        let new = macros_by_name(new);
+        let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+        let mut changes = Self { names: Vec::new(), directives: String::new() };
+        for &name in names.into_iter().filter(|&name| old.get(name) != new.get(name)) {
+            changes.names.push(name.into());
+            changes.directives += &format!("#undef {name}\n{}\n", new.get(name).unwrap_or(&""));
         }
+        changes
     }
-    for (name, definition) in &expected {
-        if actual.get(name) != Some(definition) {
-            text += &format!("{definition}\n");
-        }
-    }
-    text
 }
 
 fn macros_by_name(definitions: &str) -> BTreeMap<&str, &str> {
