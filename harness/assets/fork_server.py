@@ -38,7 +38,7 @@ def serve(source: str, names: set[str]) -> None:
     while True:
         request, attached, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(12))
         if not request:
-            sys.exit()
+            os._exit(0)
         streams = memoryview(attached[0][2]).cast("i").tolist()
         copy = os.fork()
         if copy == 0:

@@ -5,6 +5,7 @@ cancels most of a noisy machine's drift. Arguments choose groups by name.
 """
 
 import json
+import os
 import random
 import re
 import shutil
@@ -179,10 +180,11 @@ def python_helpers(workspace: Workspace) -> None:
     inputs = add_sum(workspace, "sum", 300)
     loop = workspace.root / "loop"
     seconds(["cc", "-O2", "-pthread", Path(__file__).with_name("spawn_loop.c"), "-o", loop])
-    python = subprocess.check_output(["python3", "-c", "import sys; print(sys.executable)"])
-    script = workspace.write("start.py", f"#!{python.decode()}{SUM_PYTHON}")
+    # The system's own Python starts much sooner than one with many packages, so it is the harder floor.
+    script = workspace.write("start.py", f"#!/usr/bin/python3\n{SUM_PYTHON}")
     script.chmod(0o755)
-    stress = workspace.judge("stress", "sum", "--runs", "300", "-j2")
+    stress = ["env", f"PATH=/usr/bin:{os.environ['PATH']}"]
+    stress += map(str, workspace.judge("stress", "sum", "--runs", "300", "-j2"))
     workspace.write("problems/sum/problem.toml", "input = '1..=1000, 1..=1000'")
     for work, files in [
         ("brute force", {"brute.py": SUM_PYTHON}),

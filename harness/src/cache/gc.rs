@@ -15,7 +15,7 @@ use crate::files::{Root, entries};
 use crate::sys;
 
 /// How many of each kind of entry a slot keeps. The kind is the start of the entry's name.
-const KEPT_BY_PREFIX: [(&str, usize); 3] = [("build-", 6), ("record-", 6), ("passes-", 4)];
+const KEPT_BY_PREFIX: [(&str, usize); 3] = [("build-", 10), ("record-", 10), ("passes-", 4)];
 /// The line in the list that says that a slot was created. Its source may have been renamed, so it
 /// is then worth looking for slots whose source is gone.
 const NEW_SLOT_LINE: &str = "*";

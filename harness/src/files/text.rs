@@ -25,6 +25,14 @@ pub fn clean<'a>(mut file: impl Read + Seek + 'a) -> io::Result<impl Read + 'a> 
     Ok(CleanLineEnds { reader: decoded(file)?, has_line_feed, last_byte: b'\n', peeked: None })
 }
 
+/// Whether a file of this `size` would be its own clean form, as far as its piece at `offset` shows. A
+/// first piece has to be long enough for a byte-order mark.
+pub fn is_clean_piece(piece: &[u8], offset: u64, size: Bytes) -> bool {
+    let has_mark = offset == 0 && BYTE_ORDER_MARKS.iter().any(|mark| piece.starts_with(mark));
+    let is_unfinished = offset + piece.len() as u64 == size.0 && !piece.ends_with(b"\n");
+    !has_mark && !is_unfinished && memchr::memchr(b'\r', piece).is_none()
+}
+
 /// Reads all of a case's file, or of another text that need not be UTF-8, in its clean form.
 pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
     let (file, _) = super::open_plain(path)?;
@@ -47,7 +55,17 @@ pub fn read_document(path: &Path) -> Result<String> {
     })
 }
 
-fn read_to_end_clean(file: File) -> io::Result<Vec<u8>> {
+/// Reads all of an open file, whose size is known, in its clean form.
+pub fn read_small(file: File, size: Bytes) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(size.0 as usize);
+    file.take(size.0).read_to_end(&mut bytes)?;
+    if is_clean_piece(&bytes, 0, Bytes(bytes.len() as u64)) {
+        return Ok(bytes);
+    }
+    read_to_end_clean(io::Cursor::new(bytes))
+}
+
+fn read_to_end_clean(file: impl Read + Seek) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     clean(file)?.read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -202,6 +220,8 @@ mod tests {
             let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
             for saved in [text.as_bytes(), marked.as_bytes(), &little, &big] {
                 prop_assert_eq!(&cleaned(saved, step), &expected);
+                let is_clean = is_clean_piece(saved, 0, Bytes(saved.len() as u64));
+                prop_assert!(!is_clean || saved == expected);
             }
         }
     }

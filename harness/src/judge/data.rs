@@ -1,20 +1,26 @@
 //! An input, an answer or an output, wherever it is held.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::large_data;
 use crate::cache::Cache;
 use crate::case::{Case, CaseOptions, LARGEST_CASE};
 use crate::compare::{self, Comparison, Rules};
+use crate::compile::Program;
 use crate::event::Preview;
 use crate::files::{open_plain, text};
 use crate::message::{At, fault_at};
 use crate::process::Cancel;
 use crate::settings::JudgingSettings;
 use crate::units::Bytes;
+
+/// A stream takes several more system calls than one read, which shows with many tiny cases.
+const LARGEST_READ_AT_ONCE: Bytes = Bytes::kib(16);
+const NO_COPY: &str = "cannot make a copy of the input";
 
 /// A text that can be read from its start any number of times.
 #[derive(Clone, Copy)]
@@ -42,6 +48,12 @@ impl<'a> Data<'a> {
                 }
                 if raw {
                     return Ok((Box::new(file), size));
+                }
+                if size <= LARGEST_READ_AT_ONCE {
+                    return Ok((
+                        Box::new(Cursor::new(text::read_small(file, size).at(path)?)),
+                        size,
+                    ));
                 }
                 let clean = text::clean(file).at(path)?;
                 Ok((Box::new(cancel.reader(clean)), size))
@@ -94,7 +106,21 @@ impl<'a> Data<'a> {
     /// Makes a copy that can be a program's stdin. The original will not do, since even a file that
     /// is open only for reading can be opened again for writing.
     pub fn private_copy(self, cache: &Cache) -> Result<File> {
-        cache.temporary_copy(self.reader()?).context("cannot make a copy of the input")
+        cache.temporary_copy(self.reader()?).context(NO_COPY)
+    }
+
+    /// Makes a [private copy](Self::private_copy) for a program, in the quickest way that suits it.
+    pub fn stdin_for(self, program: &Program, cache: &Cache) -> Result<File> {
+        let (reader, size) = self.read()?;
+        // The sandbox would not let a program open a copy in the temporary folder as `/dev/stdin`.
+        if let Self::Stored { path, .. } = self
+            && large_data::SIZES.contains(&size)
+            && !program.source.language.is_confined
+            && let Some(copy) = large_data::copy_if_clean(path)
+        {
+            return Ok(copy);
+        }
+        cache.temporary_copy(reader).context(NO_COPY)
     }
 }
 
@@ -121,6 +147,13 @@ impl<'a> CaseData<'a> {
 /// Compares an output with an answer, without reading either into memory.
 pub(super) fn compare_data(answer: Data, output: Data, rules: &Rules) -> Result<Comparison> {
     let (expected, expected_size) = answer.read()?;
+    if let (Data::Stored { path, .. }, Data::Open(output)) = (answer, output)
+        && large_data::SIZES.contains(&expected_size)
+        && output.metadata()?.len() == expected_size.0
+        && large_data::are_identical(&open_plain(path)?.0, output, expected_size)
+    {
+        return Ok(Comparison::Equal { ignored_trailing_blanks: false });
+    }
     let (got, got_size) = output.read()?;
     let larger_size = expected_size.max(got_size);
     Ok(compare::compare(expected, got, rules, larger_size.0)?)

@@ -158,7 +158,7 @@ impl<'a> Runner<'a> {
         let mut stdin = None;
         match &self.settings.input_file {
             Some(name) => self.input().copy_to(&folder.join(name))?,
-            None => stdin = Some(self.input().private_copy(&self.builder.cache)?),
+            None => stdin = Some(self.input().stdin_for(program, &self.builder.cache)?),
         }
         let stdout = process::anonymous_file()?;
         let job = self.solution_job(program, &folder, limits);

@@ -127,7 +127,7 @@ impl ForkServer {
         // Copies share their interpreter's seed for hashing, and so the order of a set. Each server
         // lasts longer than the one before, so a search sees many seeds and pays for few.
         let earlier_servers = self.servers_started.fetch_add(1, Relaxed);
-        let runs_left = 3 * earlier_servers + 1;
+        let runs_left = 5 * earlier_servers + 1;
         let thread = std::thread::Builder::new().spawn(serve)?;
         Ok(Server { runs_left, socket, cancel, thread: Some(thread) })
     }

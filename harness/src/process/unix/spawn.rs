@@ -91,12 +91,12 @@ struct Launch<'a> {
 impl Launch<'_> {
     /// Starts a child that becomes the program.
     ///
-    /// `vfork` would be a little faster, but its child borrows our memory, and is then charged for
-    /// all the pages of this binary that we have used. A forked child starts without them.
+    /// `vfork` would be faster, but its child borrows our memory, and is then charged for the 5 MiB
+    /// of this binary that we have used. A forked child starts without them.
     fn fork(&self) -> io::Result<Pid> {
         let error_pipe = ErrorPipe::shared()?;
         // SAFETY: the launcher has one thread, and the child only executes the program or exits.
-        let pid = unsafe { libc::fork() };
+        let pid = unsafe { os::fork() };
         if pid == 0 {
             // SAFETY: this is the new child, and it exits below.
             let Err(error) = unsafe { self.execute() };

@@ -75,6 +75,11 @@ pub fn open_without_waiting(path: &Path, links: Links) -> io::Result<File> {
     File::options().read(true).custom_flags(flags).open(path)
 }
 
+/// Fills the buffer from an offset in a file. Several threads may do so at once.
+pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
 /// Returns true if the path leads to this very file.
 pub fn is_same_file(file: &File, path: &Path) -> bool {
     let Ok(at_path) = path.metadata() else {

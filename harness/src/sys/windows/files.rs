@@ -81,6 +81,15 @@ pub fn open_without_waiting(path: &Path, links: Links) -> io::Result<File> {
     File::options().read(true).custom_flags(flags).open(path)
 }
 
+/// Fills the buffer from an offset in a file, and moves the file's position. Several threads may do so
+/// at once.
+pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    if std::os::windows::fs::FileExt::seek_read(file, buffer, offset)? < buffer.len() {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(())
+}
+
 /// Returns true if the path leads to this very file.
 pub fn is_same_file(file: &File, path: &Path) -> bool {
     let Ok(at_path) = open_for_metadata(path).and_then(|other| information_of(&other)) else {

@@ -5,6 +5,7 @@
 
 mod forking;
 mod incremental;
+mod large_data;
 mod precompiling;
 mod static_linking;
 

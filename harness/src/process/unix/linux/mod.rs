@@ -30,6 +30,19 @@ pub fn own_executable() -> io::Result<PathBuf> {
     Ok(PathBuf::from("/proc/self/exe"))
 }
 
+/// Forks without the C library, whose care for locks and threads would have both processes copy
+/// several pages. Returns 0 in the child, and -1 on failure.
+///
+/// # Safety
+/// The process must have one thread, and the child may only make system calls.
+pub unsafe fn fork() -> libc::pid_t {
+    // SAFETY: with no new stack and no flag but the signal, this is `fork`.
+    unsafe {
+        libc::syscall(libc::SYS_clone, libc::SIGCHLD as usize, 0usize, 0usize, 0usize, 0usize)
+            as libc::pid_t
+    }
+}
+
 /// Has the kernel kill the calling process when its parent ends. This allocates nothing.
 pub fn die_with_parent() {
     let _ = process::set_parent_process_death_signal(Some(Signal::KILL));

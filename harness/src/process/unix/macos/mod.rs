@@ -29,6 +29,15 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
+/// Forks. Returns 0 in the child, and -1 on failure.
+///
+/// # Safety
+/// The process must have one thread, and the child may only make system calls.
+pub unsafe fn fork() -> libc::pid_t {
+    // SAFETY: the caller has promised all that a forked child needs.
+    unsafe { libc::fork() }
+}
+
 /// Does nothing, because macOS has no such call. A launcher still kills its program when the
 /// harness is gone.
 pub fn die_with_parent() {}
