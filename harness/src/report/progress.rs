@@ -30,6 +30,7 @@ impl Progress {
             return;
         }
         match event {
+            Event::Progress { message } if message.is_empty() => self.clear(),
             Event::Progress { message } => self.say(message),
             Event::TestingStarted { .. } => self.say(""),
             Event::VerifyingStarted { .. } => self.say("checking the inputs"),

@@ -129,6 +129,8 @@ pub fn watch(
                     // The round has already reported what is wrong with the workspace.
                     let _ = tests.look_for_hidden_bugs(entries, cancel);
                 });
+                // A key may lead to a question, which must not have a spinner over it.
+                events.progress("");
             }
             has_said_it_waits = false;
         } else if !has_said_it_waits {
