@@ -31,6 +31,9 @@ pub struct SubjectFacts {
     /// The problem's subtasks are worth points.
     #[serde(skip)]
     pub has_points: bool,
+    /// What a hint calls the file that has the problem's settings.
+    #[serde(skip)]
+    pub settings_name: String,
 }
 
 impl Subject {
@@ -41,6 +44,7 @@ impl Subject {
             label: problem.entry.label_of(Some(solution)),
             allows_unchecked: problem.settings.allow_unchecked,
             has_points: problem.grading.as_ref().is_some_and(|grading| grading.has_points),
+            settings_name: problem.settings_name(),
         }))
     }
 
@@ -52,6 +56,7 @@ impl Subject {
             label: entry.label_of(solution),
             allows_unchecked: false,
             has_points: false,
+            settings_name: String::new(),
         }))
     }
 }

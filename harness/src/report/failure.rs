@@ -9,7 +9,7 @@ use super::escape::escape_diagnostic;
 use super::excerpts::{LineBudget, file_line};
 use super::layout::{field, painted, text_width};
 use super::{command_line, diff, escape, escape_lines, escape_path};
-use crate::event::{CaseResult, Evidence, SolutionResult, Subtest};
+use crate::event::{CaseResult, Evidence, SolutionResult, Subject, Subtest};
 use crate::message::clip;
 use crate::verdict::Verdict;
 
@@ -20,8 +20,7 @@ const LONGEST_MESSAGE_LINE: usize = 400;
 const LONGEST_SUBTEST_TEXT: usize = 64 << 10;
 const LEAK_HINT: &str = "this test passes alone, so state is leaking from the tests before it: \
     reset it, and read each test's input whole";
-const LENIENCY_HINT: &str =
-    "if the statement allows it, this would pass with the following in problem.toml:";
+const LENIENCY_HINT: &str = "if the statement allows it, this would pass with the following in";
 
 /// The block that a report prints for one result. Under `--full`, a pass gets one too.
 pub struct Failure<'a> {
@@ -130,7 +129,7 @@ impl<'a> Failure<'a> {
         if shows_excerpts {
             lines.extend(field("output", evidence.kept.output.as_ref().map(escape_path)));
         }
-        lines.extend(leniency_hint(evidence));
+        lines.extend(leniency_hint(evidence, &self.result.subject));
         lines
     }
 
@@ -208,12 +207,12 @@ fn shows_its_difference(subtest: &Subtest) -> bool {
         && expected.trim_ascii() != subtest.got.trim_ascii()
 }
 
-fn leniency_hint(evidence: &Evidence) -> Vec<String> {
+fn leniency_hint(evidence: &Evidence, subject: &Subject) -> Vec<String> {
     let Some(mismatch) = &evidence.mismatch else { return Vec::new() };
     if mismatch.lenient_settings.is_empty() {
         return Vec::new();
     }
-    let mut lines = vec![LENIENCY_HINT.to_owned()];
+    let mut lines = vec![format!("{LENIENCY_HINT} {}:", escape(&subject.settings_name))];
     lines.extend(mismatch.lenient_settings.iter().map(|line| line.cyan().to_string()));
     field("hint", lines)
 }

@@ -40,7 +40,8 @@ impl Guess {
     pub fn note(&self) -> Diagnostic {
         let origin = format!("this shape is a guess from {}", count(self.samples, "case"));
         let note = Diagnostic::new(origin).quoting(self.shape.text.trim_end());
-        note.help("`judge shape --save` writes it into problem.toml, to be edited")
+        let file = path_text(self.shape.file.file_name().unwrap_or_default());
+        note.help(format!("`judge shape --save` writes it into {file}, to be edited"))
     }
 
     /// The shape as a setting, ready to be written into `problem.toml`.

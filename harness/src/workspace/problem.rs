@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::PROBLEM_SETTINGS;
 use super::loose::LooseProblem;
 use super::{Entry, HelperRole};
 use crate::case::{Case, CaseOptions};
@@ -94,6 +95,11 @@ impl Problem {
             Some(loose) => loose.own_file(name),
             None => self.folder.join(name),
         }
+    }
+
+    /// What a hint calls the settings file. Only a loose source's needs its path.
+    pub fn settings_name(&self) -> String {
+        if self.loose.is_some() { path_text(&self.settings_file) } else { PROBLEM_SETTINGS.into() }
     }
 
     /// The language of a new helper. Beside a loose source, it is that source's unless one is set.

@@ -150,6 +150,7 @@ fn a_problems_own_settings_and_helpers_go_before_the_folders() {
     folder.write("a.out", "1.01\n").write("b.out", "1.01\n");
     folder.write("problem.toml", "tolerance = 0.1").write("b.toml", "");
     folder.test(".").gives("AC WA");
+    folder.judge("test b.dash").says("would pass with the following in b.toml:");
     folder.write("checker.dash", "exit 1").write("b.checker.dash", "cmp -s $1 $2");
     folder.test(".").gives("WA AC");
 }
