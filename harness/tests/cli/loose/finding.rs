@@ -147,7 +147,7 @@ fn cphs_cases_and_limits_are_read_in_place() {
 #[test]
 fn a_problems_own_settings_and_helpers_go_before_the_folders() {
     let folder = Folder::with("a.dash a.in b.dash b.in");
-    folder.write("a.out", "1.01\n").write("b.out", "1.01\n");
+    folder.write("a.out", "1.01\n").write("b.out", "1.0000001\n");
     folder.write("problem.toml", "tolerance = 0.1").write("b.toml", "");
     folder.test(".").gives("AC WA");
     folder.judge("test b.dash").says("would pass with the following in b.toml:");
