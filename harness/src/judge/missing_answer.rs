@@ -14,7 +14,11 @@ use super::{CaseData, Data, Referee};
 use crate::cache::Digest;
 use crate::compile::Program;
 use crate::message::{Diagnostic, path_text};
+use crate::units::Bytes;
 use crate::verdict::Verdict;
+
+/// A longer output is not read to see whether it has only blank space.
+const LONGEST_BLANK: Bytes = Bytes::mib(1);
 
 /// The checkers whose acceptance has been shown to mean something even with no answer.
 #[derive(Default)]
@@ -45,12 +49,16 @@ impl MissingAnswer<'_> {
             // An output that is wrong in itself is rejected even if the answer agrees with it.
             return self.accepts(self.output, self.output);
         }
+        let nonsense = Data::Bytes(NONSENSE);
+        // A blank output agrees with the empty answer, even for a checker that only compares them.
+        if self.output.size()? <= LONGEST_BLANK && self.output.to_vec()?.trim_ascii().is_empty() {
+            return Ok(!self.accepts(self.output, nonsense)?);
+        }
         let self_reliant = &self.referee.self_reliant_checkers;
         if self_reliant.has(self.checker) {
             return Ok(false);
         }
         // Nonsense as the output can send a careless checker into a loop, so that is tried last.
-        let nonsense = Data::Bytes(NONSENSE);
         let ignores_answer = self.accepts(self.output, nonsense)?;
         if !ignores_answer && self.accepts(nonsense, Data::EMPTY)? {
             return Ok(true);

@@ -147,6 +147,17 @@ fn a_ruling_that_comes_from_an_empty_answer_does_not_count() {
 }
 
 #[test]
+fn a_blank_output_does_not_pass_for_agreeing_with_an_empty_answer() {
+    for solution in ["true", "echo"] {
+        let workspace = with_solution(solution);
+        workspace.settings("p", "input = 'n: 1..=9'").write("problems/p/2.in", "2\n");
+        workspace.write("problems/p/checker.dash", r#"cmp -s "$2" "$3""#);
+        workspace.test("--case 2").gives("UNCHECKED").says("needs an answer");
+        workspace.judge("stress p --runs 3").exits(1).says("no answer was compared");
+    }
+}
+
+#[test]
 fn a_checker_that_needs_no_answer_still_rules_without_one() {
     let workspace = with_checker(r#"grep -qx -1 < "$2""#);
     workspace.test("").gives("AC AC");
