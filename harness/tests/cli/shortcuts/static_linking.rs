@@ -26,6 +26,7 @@ const PARTS: &[(&str, &str)] = &[
     ("long write[@];", r#"printf("%ld\n", write[0]);"#),
     ("int memchr = @, strchrnul;", r#"printf("%d\n", memchr + strchrnul);"#),
     ("", "if (@ > 6) abort();"),
+    ("int global;", r#"printf("%d\n", (int)(long)&global == (long)&global);"#),
 ];
 
 #[test]
