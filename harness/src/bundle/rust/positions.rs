@@ -37,7 +37,7 @@ pub fn check(tree: &Tree, usage: &Usage) -> Result<()> {
         let node = &tree[id];
         // The code of a macro stands where the macro is called.
         let modules = match node.kind {
-            NodeKind::Module | NodeKind::Trait | NodeKind::Impl | NodeKind::Use => continue,
+            NodeKind::Module | NodeKind::Trait | NodeKind::Impl => continue,
             NodeKind::MacroDefinition => usage.callers.get(&id).cloned().unwrap_or_default(),
             _ => [node.module].into(),
         };
@@ -73,7 +73,9 @@ fn may_name_own_type(code: &[Token]) -> bool {
     if starts_with(&code[1..], &["::", "<"]) {
         return !code.get(3).is_some_and(|argument| argument.is_any(&PRIMITIVES));
     }
-    code[0].is("type_name_of_val") && starts_with(&code[1..], &["("])
+    // The calls of a function that is imported under another name cannot be followed.
+    let is_renamed = starts_with(&code[1..], &["as"]);
+    is_renamed || (code[0].is("type_name_of_val") && starts_with(&code[1..], &["("]))
 }
 
 /// Returns the first token at which `is_wanted` holds, outside the arguments of the reporters.

@@ -55,6 +55,10 @@ fn code_that_asks_where_it_stands_is_refused() {
         ("line", "macro_rules! id { () => { line!() } }\npub fn value() -> u32 { id!() }"),
         ("module_path", "pub fn value() -> &'static str { module_path!() }"),
         ("type_name", "struct S; pub fn value() -> &'static str { std::any::type_name::<S>() }"),
+        (
+            "type_name",
+            "use std::any::type_name as n; struct S; pub fn value() -> usize { n::<S>().len() }",
+        ),
     ] {
         workspace
             .package("mine", EDITION, &format!("\n{code}"))
