@@ -16,7 +16,7 @@ use anyhow::Result;
 
 use super::family::{self, Module, Role, SourceRequest};
 use super::inputs::libraries::is_source;
-use crate::files::read_whole;
+use crate::files::{or_here, read_whole};
 use crate::settings::Language;
 use crate::source::{Grader, Source};
 use neighbours::Neighbourhood;
@@ -61,7 +61,7 @@ pub fn link(
     };
     compile.splice(after_sources..after_sources, sources);
 
-    let folder = grader.folder.to_string_lossy();
+    let folder = or_here(&grader.folder).to_string_lossy();
     for flag in &request.language.search {
         compile.push(flag.replace("{source_folder}", &folder));
     }

@@ -224,7 +224,7 @@ impl Language {
             self.debuggers = commands.iter().map(|command| command.0.clone()).collect();
         }
         if let Some(flags) = &table.extra_flags {
-            self.extra_flags.extend_from_slice(&flags.0);
+            self.extra_flags.extend(flags.0.iter().map(|flag| with_home_folder(flag)));
         }
         self.environment.extend(table.environment.clone());
         self.remove_dots_from_extensions();
@@ -253,4 +253,19 @@ impl Language {
         let Some(tool) = self.version.first() else { return false };
         self.compile.contains(tool) || self.run.contains(tool)
     }
+}
+
+/// Spells out the home folder at the start of a path, or of a flag's value as in `-I~/lib`. People
+/// copy their flags from a shell, which does that for them.
+fn with_home_folder(flag: &str) -> String {
+    let is_name_of_flag = |start: &str| start.starts_with('-') && !start.starts_with("-D");
+    for mark in ["~/", "$HOME/", "${HOME}/"] {
+        if let Some((start, rest)) = flag.split_once(mark)
+            && (start.is_empty() || is_name_of_flag(start) && !start.contains('/'))
+            && let Some(home) = std::env::home_dir()
+        {
+            return format!("{start}{}", home.join(rest).display());
+        }
+    }
+    flag.to_owned()
 }
