@@ -185,7 +185,7 @@ fn nothing_to_judge(problems: &[Opened], request: &Request) -> Error {
     if request.location.root.is_loose() {
         return fault(
             "no source there has cases",
-            "cases go beside their source, as a.1.in and a.1.out do for a.cpp",
+            "name a source, or a folder of them; cases go beside it, as a.1.in does for a.cpp",
         );
     }
     match problems.iter().find(|opened| is_unsolved(opened)) {

@@ -130,6 +130,10 @@ impl Adding<'_, '_> {
             return Err(fault(cause, "write one, or give the answer with --output"));
         }
 
+        if let Some(doubt) = self.problem.doubt_about(HelperRole::Brute) {
+            self.session.events.warn(doubt);
+        }
+
         let mut answer_source = request.answer.clone();
         let input = self.read_input(&request.input, &mut answer_source)?;
         let answer = match self.find_answer(&answer_source, &input, brute.as_ref())? {

@@ -180,6 +180,7 @@ impl Attempt<'_> {
             program: self.solution,
             files_left: &entries(&batch.folder),
             has_printed: batch.has_printed,
+            is_loose: self.referee.builder.root.is_loose(),
         };
         missing.hint()
     }

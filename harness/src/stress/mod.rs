@@ -24,7 +24,7 @@ use crate::event::{
 use crate::judge::{FlagsOf, OpenProblem, Session, choose, diagnose};
 use crate::process::{Cancel, Engine};
 use crate::verdict::{Status, Verdict};
-use crate::workspace::{Location, Workspace};
+use crate::workspace::{HelperRole, Location, Workspace};
 pub use guessed::Guess;
 pub use inputs::{Inputs, random_seed};
 use search::{Findings, Plan};
@@ -64,6 +64,13 @@ pub fn stress(
     let mut problem = session.open(&workspace, &entry)?;
     request.flags_of.apply_to(&mut problem);
     let reference = reference::take(&workspace, &mut problem, request.against.as_deref())?;
+    let mut doubts = Vec::from_iter(problem.doubt_about(HelperRole::Generator));
+    if request.against.is_none() && request.goal == StressGoal::FindFailure {
+        doubts.extend(problem.doubt_about(HelperRole::Brute));
+    }
+    for doubt in doubts {
+        events.warn(doubt);
+    }
     let solution = problem.only_solution()?;
     let subject = Subject::new(&problem, &solution.path);
 

@@ -102,6 +102,9 @@ fn find_near_source(workspace: &Workspace, source: &Path) -> Result<Found> {
     let helper_files = loose.helpers();
     let mut warnings = loose.folder.warnings.clone();
     warnings.extend(loose.warning_of_passed_over());
+    for role in [HelperRole::Checker, HelperRole::Interactor] {
+        warnings.extend(loose.warning_of_shared_helper(role));
+    }
     if let Some((cph_file, layer)) = workspace.cph_file_of(&loose)? {
         settings.apply(&layer)?;
         cases = cph_file.cases(workspace.root())?;

@@ -89,6 +89,11 @@ impl Problem {
         Ok(Some(helper))
     }
 
+    /// A warning that the helper in this role may be meant for another problem.
+    pub fn doubt_about(&self, role: HelperRole) -> Option<String> {
+        self.loose.as_ref()?.warning_of_shared_helper(role)
+    }
+
     /// The path that a file of this problem's, such as `brute.py`, has or would have.
     pub fn own_file(&self, name: &str) -> PathBuf {
         match &self.loose {

@@ -24,6 +24,8 @@ pub struct MissingOutput<'a> {
     pub files_left: &'a [PathBuf],
     /// Whether the run wrote anything to stdout.
     pub has_printed: bool,
+    /// Whether the solution is in no workspace, and so takes its defaults only from the user's file.
+    pub is_loose: bool,
 }
 
 impl MissingOutput<'_> {
@@ -88,7 +90,8 @@ impl MissingOutput<'_> {
     fn hint_to_define_macro(&self, observation: &str) -> String {
         format!(
             "{observation}, as ONLINE_JUDGE is not defined here. Remove the `freopen` lines, or \
-             add to problems/defaults.toml:\n    languages.{}.extra_flags = \"-DONLINE_JUDGE\"",
+             add to {}:\n    languages.{}.extra_flags = \"-DONLINE_JUDGE\"",
+            if self.is_loose { "~/.config/judge/defaults.toml" } else { "problems/defaults.toml" },
             self.program.source.language.name
         )
     }

@@ -54,7 +54,13 @@ impl Owners {
         let folder_name = folder_name.to_lowercase();
         let is_version = |key: &String| is_named_for_folder(key, &folder_name, &keys);
         let mut only_problem = BTreeSet::new();
-        if keys.len() == 1 || keys.iter().all(is_version) {
+        // `sol1.in` beside `sol2.in` shows that those sources are not attempts at one problem.
+        let has_own_cases = |key: &&String| with_cases.contains(*key) && !words::is_any_case(key);
+        let with_own_cases: Vec<_> = keys.iter().filter(has_own_cases).collect();
+        let shortest = with_own_cases.iter().min_by_key(|key| key.len());
+        let are_apart = shortest
+            .is_some_and(|shortest| with_own_cases.iter().any(|key| !key.starts_with(*shortest)));
+        if keys.len() == 1 || (keys.iter().all(is_version) && !are_apart) {
             only_problem.extend(keys.iter().cloned());
         }
         Self { key_by_stem, keys, numbered, only_problem, folder_name }

@@ -75,12 +75,22 @@ impl LooseProblem {
     /// Whether the source is named as a tool is, such as `testing_tool.py`. It then counts as a
     /// solution only for want of another.
     pub fn has_name_of_tool(&self) -> bool {
-        words::is_tool(&lower_stem(&self.source)) && self.cph_files.is_empty()
+        words::is_tool(&lower_stem(&self.source))
+            && self.cph_files.is_empty()
+            && self.has_folder_to_itself()
     }
 
     /// Whether the folder is for this problem alone.
     pub fn has_folder_to_itself(&self) -> bool {
         self.folder.owners.is_only_problem(&self.key)
+    }
+
+    /// Whether a case with this name, from the problem's folder, seems to be for another problem.
+    pub fn seems_anothers(&self, case: &str) -> bool {
+        let owners = &self.folder.owners;
+        let has_named_cases = !self.folder.cases_of(&Owner::Named(self.key.clone())).is_empty();
+        owners.of_case(case) == Owner::Unnamed
+            && owners.is_for_absent_problem(case, &self.key, has_named_cases)
     }
 
     /// The path of the problem's own file `NAME.ENDING`, which need not exist.
@@ -109,6 +119,22 @@ impl LooseProblem {
             helpers.extend(chosen.iter().filter(|helper| **helper != self.source).cloned());
         }
         helpers
+    }
+
+    /// A warning that the helper in this role may be meant for another of the folder's problems.
+    pub fn warning_of_shared_helper(&self, role: HelperRole) -> Option<String> {
+        let shared = self.folder.helpers_called(role.name()).first()?;
+        if self.has_folder_to_itself() || !self.helpers().contains(shared) {
+            return None;
+        }
+        let name = shared.file_name()?.to_string_lossy();
+        Some(format!(
+            "{} is named for no problem, and is used for {}; \
+             if it is for just one, give it a name such as {}.{name}",
+            path_text(shared),
+            path_text(&self.source),
+            self.name
+        ))
     }
 
     /// All the problem's files but its solutions.

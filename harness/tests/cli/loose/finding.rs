@@ -191,3 +191,34 @@ fn a_compilers_output_is_no_answer() {
     workspace.write("../x/one.h", "#include <cstdio>\n#define ONE \"2\"");
     workspace.test("../x/a.cpp").gives("WA");
 }
+
+#[test]
+fn sources_with_cases_of_their_own_are_separate_problems() {
+    let folder = Folder::with("sol1.dash sol2.dash sol1.in sol1.out sol2_1.in sol2_1.ans");
+    assert_eq!(folder.cases_of("sol1.dash"), "sol1");
+    assert_eq!(folder.cases_of("sol2.dash"), "sol2_1");
+}
+
+#[test]
+fn a_helper_that_could_be_anothers_is_named() {
+    let folder = Folder::with("a.dash a.in a.out b.dash b.in b.out brute.dash");
+    folder.judge("stress b.dash --runs 2").exits(0).says("such as b.brute.dash");
+    folder.judge("test b.dash").never_says("named for no problem");
+    folder.write("checker.dash", "cmp -s $2 $3");
+    folder.judge("test b.dash").exits(0).says("checker.dash is named for no problem");
+}
+
+#[test]
+fn a_grader_and_a_library_in_the_home_folder_are_found() {
+    let folder = Folder::with("1.in 1.out");
+    folder.write("sol.c", "#include \"one.h\"\nint solve(void) { return ONE; }\n");
+    folder.write(
+        "grader.c",
+        "#include <stdio.h>\nint solve(void);\nint main() { printf(\"%d\\n\", solve()); }\n",
+    );
+    folder.workspace.write("../home/lib/one.h", "#define ONE 1\n");
+    for flags in ["-I ~/lib", "-I$HOME/lib"] {
+        let settings = format!("grader = true\nlanguages.c.extra_flags = '{flags}'");
+        folder.write("problem.toml", settings).test("sol.c").gives("AC");
+    }
+}
