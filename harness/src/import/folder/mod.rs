@@ -18,7 +18,7 @@ use crate::package;
 use crate::process::Cancel;
 use crate::workspace::loose::cph;
 use crate::workspace::write::{Overwrite, check_name, slug};
-use crate::workspace::{PROBLEM_MARKERS, Workspace, layout};
+use crate::workspace::{PROBLEM_MARKERS, PROBLEM_SETTINGS, Workspace, layout};
 use importer::{Importer, TargetIds};
 
 /// What an import did.
@@ -119,6 +119,11 @@ impl NamedFolder {
 fn is_package(folder: &Path) -> bool {
     PROBLEM_MARKERS.iter().any(|marker| folder.join(marker).is_file())
         || package::is_package(folder)
+}
+
+/// Whether a folder counts as a package only because of its `problem.toml`.
+fn has_only_our_settings(folder: &Path) -> bool {
+    folder.join(PROBLEM_SETTINGS).is_file() && !package::is_package(folder)
 }
 
 fn lossy_name(name: Option<&OsStr>) -> String {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{is_package, lossy_name, names};
+use super::{has_only_our_settings, is_package, lossy_name, names};
 use crate::files::SandboxPolicy;
 use crate::message::path_text;
 use crate::package::companion::Task;
@@ -39,7 +39,7 @@ pub fn find(top: &Path, cancel: &Cancel) -> Result<(Vec<Solved>, Option<String>)
     for source in survey.with_cases {
         cancel.check()?;
         let loose = archive.loose_problem(&source);
-        if loose.has_name_of_tool() || !is_in_plain_folder(&source, top) {
+        if loose.has_name_of_tool() || !is_own_solution(&source, top) {
             continue;
         }
         let task = CphFile::choose(archive.root(), &source, &loose.cph_files)?;
@@ -64,6 +64,16 @@ pub fn find(top: &Path, cancel: &Cancel) -> Result<(Vec<Solved>, Option<String>)
         format!("left out {sources} with no cases, such as {}", path_text(first))
     });
     Ok((problems, warning))
+}
+
+/// Whether a source is a solution of the archive's. One beside a `problem.toml` of ours is.
+fn is_own_solution(source: &Path, top: &Path) -> bool {
+    match source.parent() {
+        Some(folder) if folder != top && has_only_our_settings(folder) => {
+            is_in_plain_folder(folder, top)
+        }
+        _ => is_in_plain_folder(source, top),
+    }
 }
 
 /// Whether a source is neither a part of a package, nor in a group of cases such as `subtask2/`.

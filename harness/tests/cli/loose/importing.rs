@@ -51,3 +51,38 @@ fn no_solution_is_replaced_and_no_tool_is_taken_for_one() {
     let folder = Folder::with("testing_tool.dash 1.in 1.out");
     folder.workspace.judge("import '../my files' --as p").exits(0).says("judge new p");
 }
+
+#[test]
+fn no_problem_gets_cases_that_are_named_for_another() {
+    for (path, id) in [("", "old/edu"), ("/edu", "old")] {
+        let folder = Folder::with(
+            "r9/c.dash r9/c/1.in r9/c/1.out r9/d/1.in r9/d/1.out \
+             edu/e.dash edu/tests/e/1.in edu/tests/e/1.out edu/tests/b/1.in edu/tests/b/1.out",
+        );
+        let workspace = &folder.workspace;
+        let import = format!("import '../my files{path}' --as old");
+        workspace.judge(&import).exits(0).says("of no known source");
+        workspace.test(id).gives("AC");
+    }
+}
+
+#[test]
+fn solutions_beside_a_settings_file_come_too() {
+    let folder = Folder::with(
+        "ferry/sol.dash ferry/1.in ferry/1.out ferry/notes.md \
+         r7/a.dash r7/a.in r7/a.out r7/check.dash r7/check.in r7/check.out",
+    );
+    folder.write("ferry/problem.toml", "").write("r7/problem.toml", "time_limit = 7");
+    folder.write("r7/a.toml", "time_limit = 8");
+    let workspace = &folder.workspace;
+    workspace.judge("import '../my files' --as old").exits(0);
+    workspace.judge("import '../my files/ferry' --as one").exits(0);
+    assert_eq!(
+        workspace.files("solutions").join(" "),
+        "old/ferry.dash old/r7/a.dash old/r7/check.dash one.dash"
+    );
+    assert!(workspace.path("problems/old/ferry/notes.md").exists());
+    assert_eq!(workspace.read("problems/old/r7/a/problem.toml"), "time_limit = 8");
+    assert_eq!(workspace.read("problems/old/r7/check/problem.toml"), "time_limit = 7");
+    workspace.test("").gives("AC AC AC AC");
+}

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Importer, NamedCase, TargetIds};
 use crate::case::Case;
 use crate::import::companion;
-use crate::import::folder::lossy_name;
+use crate::import::folder::{is_package, lossy_name};
 use crate::import::folder::solved::Solved;
 use crate::message::path_text;
 use crate::units::count;
@@ -66,10 +66,14 @@ impl Importer<'_> {
 
     /// Plans to copy a problem's cases, its settings and its helper programs.
     fn add_problem(&mut self, problem: &Solved, cases: &[Case], id: &str) -> Result<()> {
+        let folder = &problem.loose.folder.path;
+        if problem.loose.has_folder_to_itself() && is_package(folder) {
+            return self.add_package(folder, id);
+        }
         let target = self.claim_folder(id)?;
-        let own_settings = problem.loose.own_file("toml");
-        if own_settings.is_file() {
-            self.transaction.add(target.join(PROBLEM_SETTINGS), Content::CopyOf(own_settings));
+        let settings = problem.loose.settings_file();
+        if settings.is_file() {
+            self.transaction.add(target.join(PROBLEM_SETTINGS), Content::CopyOf(settings));
         }
         if let Some(task) = &problem.task {
             companion::plan_problem(self.workspace, task, id, &mut self.transaction)?;
@@ -137,7 +141,7 @@ impl Shares {
         for (index, problem) in problems.iter().enumerate() {
             let folder = problem.loose.folder.path.as_path();
             with_problems.extend(folder.ancestors());
-            if problem.loose.has_folder_to_itself() && folder != top {
+            if problem.loose.has_folder_to_itself() {
                 sole_owners.insert(folder, index);
             }
         }
@@ -147,14 +151,18 @@ impl Shares {
             let mut folders = case.input.ancestors();
             let nearest = folders.find(|folder| with_problems.contains(folder)).unwrap_or(top);
             let is_in_subfolder = case.input.parent() != Some(nearest);
+            let depth = nearest.strip_prefix(top).unwrap_or(nearest).iter().count();
+            let name = case.name.splitn(depth + 1, '/').last().unwrap_or_default().to_owned();
             match sole_owners.get(nearest) {
-                // A subfolder with any name at all may hold further cases.
-                Some(&index) if is_in_subfolder => {
-                    let depth = nearest.strip_prefix(top).unwrap_or(nearest).iter().count();
-                    case.name = case.name.splitn(depth + 1, '/').last().unwrap_or_default().into();
+                Some(&index) if problems[index].loose.seems_anothers(&name) => {
+                    shares.strays.push(case);
+                }
+                // A subfolder with any other name may hold further cases.
+                Some(&index) if is_in_subfolder && nearest != top => {
+                    case.name = name;
                     shares.by_problem[index].push(case);
                 }
-                None if is_in_subfolder && nearest == top && case.fault.is_none() => {
+                _ if is_in_subfolder && nearest == top && case.fault.is_none() => {
                     shares.rest.push(case);
                 }
                 _ => shares.strays.push(case),

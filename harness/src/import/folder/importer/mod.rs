@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Imported, is_package, lossy_name, names, solved};
+use super::{Imported, has_only_our_settings, is_package, lossy_name, names, solved};
 use crate::case::Case;
 use crate::files::{Listing, PROBLEMS, Root, entries};
 use crate::message::{clip, fault, path_text};
@@ -85,11 +85,21 @@ impl<'a> Importer<'a> {
     /// Plans to import a folder that is a package, or that holds packages, solved problems or bare
     /// cases.
     pub fn add_folder(&mut self, folder: &Path, ids: &TargetIds, cancel: &Cancel) -> Result<()> {
-        if is_package(folder) {
+        if is_package(folder) && !has_only_our_settings(folder) {
+            return self.add_package(folder, &ids.single);
+        }
+        let (solved, sources_left_out) = solved::find(folder, cancel)?;
+        let solved_in = |place: &Path| -> Vec<_> {
+            solved.iter().filter(|problem| problem.loose.folder.path == place).collect()
+        };
+        if is_package(folder) && solved_in(folder).len() <= 1 {
+            for problem in solved_in(folder) {
+                self.add_solutions(problem, &ids.single);
+            }
             return self.add_package(folder, &ids.single);
         }
         for inner in entries(folder) {
-            if is_package(&inner) {
+            if is_package(&inner) && solved_in(&inner).is_empty() {
                 self.add_package(&inner, &ids.in_contest(&lossy_name(inner.file_name())))?;
             }
         }
@@ -97,12 +107,15 @@ impl<'a> Importer<'a> {
         let mut cases = cases::find(&mut listing, &self.languages);
         self.imported.warnings.append(&mut listing.warnings);
 
-        let (solved, sources_left_out) = solved::find(folder, cancel)?;
         self.imported.warnings.extend(sources_left_out);
         match &solved[..] {
             [] => {}
             // One problem's cases are read in the same way, with or without a solution among them.
-            [only] if only.task.is_none() && only.id_within(folder).is_empty() => {
+            [only]
+                if only.task.is_none()
+                    && only.id_within(folder).is_empty()
+                    && !cases.iter().any(|case| only.loose.seems_anothers(&case.name)) =>
+            {
                 self.add_solutions(only, &ids.single);
             }
             _ => cases = self.add_solved(folder, &solved, cases, ids)?,
