@@ -58,6 +58,7 @@ pub struct Condition {
 pub enum Item {
     Number(Number),
     /// A fixed word, such as `"YES"`.
+    /// The empty word stands for nothing, and so by itself for a blank line.
     Word(String),
     String(StringItem),
     Array(Box<Array>),

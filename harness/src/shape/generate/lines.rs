@@ -117,6 +117,7 @@ impl<'a> Generator<'a> {
                 self.write_number(leaf.value, number.places);
                 Ok(Node::Leaf(leaf))
             }
+            Item::Word(word) if word.is_empty() => Ok(Node::group(Vec::new())),
             Item::Word(word) => {
                 self.scope.recorder.push(|| SortKey::Text(word.clone()));
                 self.write(word);

@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
 
     fn fixed_word(&mut self) -> Parsed<Item> {
         let word = self.peek().unquoted();
-        if word.is_empty() || word.contains(char::is_whitespace) {
+        if word.contains(char::is_whitespace) {
             return Err(self.unexpected("one word in quotes", "\"left\" | \"right\""));
         }
         self.advance();

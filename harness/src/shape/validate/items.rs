@@ -62,6 +62,7 @@ impl<R: BufRead> Validator<'_, R> {
                 self.number(number)?;
                 Ok(())
             }
+            Item::Word(word) if word.is_empty() => Ok(()),
             Item::Word(word) => self.fixed_word(word),
             Item::String(string) => self.string(string),
             Item::Array(array) => self.array(array),

@@ -102,7 +102,13 @@ impl<'a, R: BufRead> Validator<'a, R> {
         match statement {
             Statement::Line(line) => {
                 self.start_line()?;
-                self.line(line)?;
+                let is_blank = self.input.rest_of_line().is_empty();
+                self.line(line).map_err(|mut violation| {
+                    if is_blank {
+                        violation.cause += "; a shape has `\"\"` for a blank line";
+                    }
+                    violation
+                })?;
                 self.end_of_line()
             }
             Statement::Hidden(line) => {

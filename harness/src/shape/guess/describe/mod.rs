@@ -134,8 +134,7 @@ impl ShapeWriter<'_> {
     /// Writes what describes each line of a section.
     fn line(&mut self, section: usize, lines: &[ObservedLine]) -> String {
         match self.layout.sections[section].form {
-            // An empty array is how a shape says "an empty line".
-            LineForm::Fields(0) => "[0; 0]".into(),
+            LineForm::Fields(0) => "\"\"".into(),
             LineForm::Fields(_) => self.fields(section, lines, 0).join(", "),
             LineForm::Array(count) => {
                 let length = self.use_count(count);
