@@ -25,6 +25,7 @@ mod settings;
 mod shape;
 mod shortcut;
 mod source;
+mod statement;
 mod stress;
 mod submit;
 mod sys;

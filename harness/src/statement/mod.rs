@@ -1,0 +1,4 @@
+//! Reads a problem's statement.
+
+mod sections;
+mod text;
