@@ -1,6 +1,7 @@
 //! Reads a problem's statement.
 
 mod formula;
+mod layout;
 mod limits;
 mod sections;
 mod sentence;
