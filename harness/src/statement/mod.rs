@@ -1,5 +1,6 @@
 //! Reads a problem's statement.
 
+mod facts;
 mod formula;
 mod layout;
 mod limits;

@@ -1,0 +1,240 @@
+//! The facts in a sentence's formulas.
+
+use super::{Extent, Fact, Meaning};
+use crate::statement::formula::{self, Chain, Expr};
+use crate::statement::sentence::Sentence;
+use crate::statement::tokens::{Name, Token};
+
+/// A comparison in a sentence with one of these may hold only sometimes.
+const CONDITIONAL: [&str; 10] = [
+    "if",
+    "when",
+    "or",
+    "such that",
+    "there is",
+    "there exists",
+    "there are",
+    "unless",
+    "otherwise",
+    "whenever",
+];
+
+pub fn read(sentence: &Sentence) -> Meaning {
+    let mut meaning = Meaning::default();
+    let mut chains = Vec::new();
+    for piece in formula::pieces(&sentence.tokens) {
+        if piece.iter().any(Token::is_comparison) {
+            match formula::chains(piece) {
+                Some(parsed) => chains.extend(parsed),
+                None => meaning.is_partial = true,
+            }
+        }
+    }
+    let about_indices: Vec<_> = chains.extract_if(.., |chain| is_range_of_index(chain)).collect();
+    if !sentence.tokens.iter().filter_map(Token::name).any(has_index) {
+        let facts = about_indices.iter().filter_map(|chain| facts_of(chain, Extent::OneTest));
+        meaning.about_indices = facts.flatten().collect();
+    }
+
+    if sentence.has("or")
+        && let Some(fact) = alternatives(&chains)
+    {
+        meaning.facts.push(fact);
+        return meaning;
+    }
+    // "If i ≠ j" is no real condition, and such chains are gone by now.
+    let is_if_about_indices = sentence.has("if") && chains.len() == 1 && !about_indices.is_empty();
+    let is_conditional = sentence.has_any(&CONDITIONAL) && !is_if_about_indices;
+    let extent = if sentence.has_any(&["test cases", "cases", "tests"]) {
+        Extent::AllTests
+    } else {
+        Extent::OneTest
+    };
+    for chain in &mut chains {
+        // In "where c = 0 means white", the value is only explained.
+        if chain.signs == ['='] && sentence.has_any(&["means", "denotes", "represents"]) {
+            continue;
+        }
+        // `a_1 < … < a_m = n` fixes one element, which a shape cannot do.
+        if chain.groups.contains(&vec![Expr::Dots]) && chain.signs.contains(&'=') {
+            meaning.is_partial = true;
+            chain.signs.iter_mut().filter(|sign| **sign == '=').for_each(|sign| *sign = '≤');
+        }
+        // Bounds at both ends can only narrow the inputs, so they are kept under any condition.
+        let is_bounds =
+            chain.signs.len() > 1 && chain.signs.iter().all(|sign| "≤<".contains(*sign));
+        if is_conditional && !is_bounds {
+            meaning.is_partial |= !(chain.signs == ['=']
+                && sentence.has_any(&["query", "type", "operation", "then"]));
+            continue;
+        }
+        match facts_of(chain, extent) {
+            Some(facts) => meaning.facts.extend(facts),
+            None => meaning.is_partial = true,
+        }
+    }
+    meaning
+}
+
+/// Whether a chain such as `1 ≤ i < j ≤ N` only says which elements are meant.
+fn is_range_of_index(chain: &Chain) -> bool {
+    // The last of three bounds may be an element, as in `1 ≤ j ≤ k_i`.
+    let checked = chain.groups.len().max(3) - 1;
+    let names = || chain.groups.iter().take(checked).flatten().flat_map(Expr::names);
+    let is_running = |expr: &Expr| match expr {
+        Expr::Name(name) => name.is_index() && name.base != "k",
+        _ => false,
+    };
+    chain.groups.iter().take(checked).flatten().any(is_running)
+        && names().all(|name| name.subscript.is_empty())
+}
+
+/// Reads `x = 0 or x = 1`, and `x_i ≠ x_j or y_i ≠ y_j`.
+fn alternatives(chains: &[Chain]) -> Option<Fact> {
+    let mut names = Vec::new();
+    let mut values = Vec::new();
+    for chain in chains {
+        let [left, right] = &chain.groups[..] else { return None };
+        let ([Expr::Name(name)], [value]) = (&left[..], &right[..]) else { return None };
+        match (chain.signs[0], value) {
+            ('≠', Expr::Name(other)) if other.base == name.base => names.push(name.clone()),
+            ('=', _) => values.push((name, word_of(value)?)),
+            _ => return None,
+        }
+    }
+    match &values[..] {
+        [] if names.len() > 1 => Some(Fact::Distinct(names)),
+        [(name, _), _, ..] if names.is_empty() && values.iter().all(|(other, _)| other == name) => {
+            Some(Fact::OneOf(
+                (*name).clone(),
+                values.iter().map(|(_, word)| word.clone()).collect(),
+            ))
+        }
+        _ => None,
+    }
+}
+
+pub fn word_of(value: &Expr) -> Option<String> {
+    match value {
+        Expr::Number(number) => Some(number.to_string()),
+        Expr::Quote(word) => Some(word.clone()),
+        _ => None,
+    }
+}
+
+fn facts_of(chain: &Chain, extent: Extent) -> Option<Vec<Fact>> {
+    // `t = 1, 2, 3` lists the values that t may have.
+    if let ([left, values], ['=']) = (&chain.groups[..], &chain.signs[..])
+        && let ([Expr::Name(name)], [_, _, ..]) = (&left[..], &values[..])
+    {
+        let values = values.iter().map(word_of).collect::<Option<_>>()?;
+        return Some(vec![Fact::OneOf(name.clone(), values)]);
+    }
+    let mut facts = Vec::new();
+    let mut groups: Vec<_> = chain.groups.iter().map(|group| generalised(group)).collect();
+    let mut signs = chain.signs.clone();
+    // `a_1 < a_2 < … < a_n` says that the array rises, and then counts as one value.
+    if let Some(dots) = groups.iter().position(|group| *group == [Expr::Dots]) {
+        let name = Name::plain(&groups.get(dots + 1)?.first()?.name()?.base);
+        let is_element =
+            |group: &Vec<Expr>| group[0].name().is_some_and(|element| element.base == name.base);
+        let first = groups.iter().position(is_element)?;
+        let last = groups.iter().rposition(is_element)?;
+        let sign = signs[dots];
+        if !"≤<".contains(sign) {
+            return None;
+        }
+        facts.extend(order_of(&name, sign));
+        groups.splice(first..=last, [vec![Expr::Name(name)]]);
+        signs.drain(first..last);
+    }
+    for (pair, &sign) in groups.windows(2).zip(&signs) {
+        for left in &pair[0] {
+            for right in &pair[1] {
+                facts.extend(comparison(left, sign, right, extent)?);
+            }
+        }
+    }
+    Some(facts)
+}
+
+/// Turns `a_1, a_2, …, a_n` into `a`.
+pub fn generalised(group: &[Expr]) -> Vec<Expr> {
+    match group {
+        [Expr::Name(name), .., Expr::Name(_)] if group.contains(&Expr::Dots) => {
+            vec![Expr::Name(Name::plain(&name.base))]
+        }
+        _ => group.to_vec(),
+    }
+}
+
+fn order_of(name: &Name, sign: char) -> Vec<Fact> {
+    let mut facts = vec![Fact::Sorted(name.clone())];
+    if sign == '<' {
+        facts.push(Fact::Distinct(vec![name.clone()]));
+    }
+    facts
+}
+
+fn comparison(left: &Expr, sign: char, right: &Expr, extent: Extent) -> Option<Vec<Fact>> {
+    let facts = match (left, sign, right) {
+        (_, '≥', _) => comparison(right, '≤', left, extent)?,
+        (_, '>', _) => comparison(right, '<', left, extent)?,
+        (Expr::Name(name), '∈', Expr::List(values)) => {
+            vec![Fact::OneOf(name.clone(), values.iter().map(word_of).collect::<Option<_>>()?)]
+        }
+        (_, '∈', _) => return None,
+        (Expr::Sum(summed), '≤' | '=', _) => {
+            vec![Fact::Total { summed: (**summed).clone(), sign, limit: right.clone(), extent }]
+        }
+        // A sum of at least 1 follows from its terms.
+        (Expr::Number(..=1), '≤', Expr::Sum(_)) => Vec::new(),
+        (Expr::List(row), '≠', Expr::List(other_row)) if is_other_row(row, other_row) => {
+            vec![Fact::Distinct(left.names().into_iter().cloned().collect())]
+        }
+        // Two pairs differ if their parts are some way apart.
+        (Expr::List(row), '≠', Expr::List(other_row)) if row.len() == other_row.len() => {
+            let gap = |(a, b): (&Expr, &Expr)| {
+                Expr::Bars(Box::new(Expr::binary(a.clone(), '-', b.clone())))
+            };
+            let gaps = row.iter().zip(other_row).map(gap);
+            let distance = gaps.reduce(|all, gap| Expr::binary(all, '+', gap))?;
+            vec![Fact::Compare(distance, '≠', Expr::Number(0))]
+        }
+        (Expr::Name(name), _, Expr::Name(other)) if are_elements_of_one_array(name, other) => {
+            match sign {
+                '≠' if is_next(name, other) || is_next(other, name) => return None,
+                '≠' => vec![Fact::Distinct(vec![name.clone()])],
+                '≤' | '<' if is_next(name, other) => order_of(name, sign),
+                _ => return None,
+            }
+        }
+        _ => vec![Fact::Compare(left.clone(), sign, right.clone())],
+    };
+    Some(facts)
+}
+
+fn is_other_row(row: &[Expr], other_row: &[Expr]) -> bool {
+    let base = |expr: &Expr| expr.name().map(|name| name.base.clone());
+    row.iter().map(base).eq(other_row.iter().map(base))
+        && row.iter().all(|expr| expr.name().is_some_and(has_index))
+}
+
+/// `a_i` and `a_j` are, but `x_{i,1}` and `x_{i,2}` are two values of one row.
+fn are_elements_of_one_array(name: &Name, other: &Name) -> bool {
+    let are_parts_of_row = name.subscript.len() > 2
+        && matches!((name.subscript.split_last(), other.subscript.split_last()),
+            (Some((Token::Number(_), row)), Some((Token::Number(_), other_row)))
+                if row == other_row && row.last().is_some_and(|token| token.is(',')));
+    name.base == other.base && has_index(name) && !are_parts_of_row
+}
+
+fn has_index(name: &Name) -> bool {
+    name.subscript.iter().filter_map(Token::name).any(Name::is_index)
+}
+
+/// Whether two elements are neighbours, as `a_i` and `a_{i+1}` are.
+fn is_next(name: &Name, next: &Name) -> bool {
+    let last_index = |name: &Name| formula::expression(name.indices().last()?);
+    last_index(name).is_some_and(|index| Some(index.plus(1)) == last_index(next))
+}
