@@ -8,3 +8,4 @@ mod sections;
 mod sentence;
 mod text;
 mod tokens;
+mod write;

@@ -1,0 +1,173 @@
+//! Recognises the rows that are the edges of a graph.
+
+use super::bounds::{Bound, Side};
+use super::knowledge::Knowledge;
+use super::variables::{VariableId, Variables};
+use super::{Direction, Writer};
+use crate::statement::facts::{Fact, GraphProperty};
+use crate::statement::formula::Expr;
+use crate::statement::layout::{Item, Span};
+use crate::statement::tokens::Name;
+
+/// Some rows whose first two variables are the ends of an edge.
+#[derive(Clone)]
+pub struct Edges {
+    /// The first of those variables.
+    pub start: VariableId,
+    vertices: Name,
+    keyword: &'static str,
+    is_from_zero: bool,
+    is_rising: bool,
+    /// The facts that the graph accounts for.
+    facts: Vec<usize>,
+}
+
+/// Finds the graphs, and bounds their numbers of edges by what their vertices allow.
+pub fn find(
+    variables: &Variables,
+    knowledge: &mut Knowledge,
+    facts: &[Fact],
+    direction: Direction,
+) -> Vec<Edges> {
+    let mut graphs = Vec::new();
+    for (start, pair) in variables.all.windows(2).enumerate() {
+        let is_first = start == 0 || variables.all[start - 1].blocks != pair[0].blocks;
+        let are_ends = is_first
+            && pair[0].blocks == pair[1].blocks
+            && pair.iter().all(|end| end.elements.is_none());
+        let Some(rows) = pair[0].rows.as_ref().filter(|_| are_ends) else { continue };
+        let search = Search { variables, knowledge, facts, start };
+        // The words "graph" and "tree" are about the first rows that fit them, and not about queries.
+        let properties = if graphs.is_empty() { &knowledge.graph[..] } else { &[] };
+        let Some(edges) = search.edges(rows, properties, direction) else { continue };
+        if let Expr::Name(count) = rows.count()
+            && edges.keyword != "tree"
+        {
+            knowledge.bounds.extend(edges.bounds_on_count(variables, &count));
+        }
+        graphs.push(edges);
+    }
+    graphs
+}
+
+struct Search<'a> {
+    variables: &'a Variables,
+    knowledge: &'a Knowledge,
+    facts: &'a [Fact],
+    start: VariableId,
+}
+
+impl Search<'_> {
+    fn edges(
+        &self,
+        rows: &Span,
+        properties: &[(GraphProperty, usize)],
+        direction: Direction,
+    ) -> Option<Edges> {
+        let ends = [self.start, self.start + 1];
+        let (vertices, is_from_zero) = self.number_of_vertices()?;
+        let mut facts: Vec<_> = properties.iter().map(|(_, fact)| *fact).collect();
+        let has = |property| properties.iter().any(|(stated, _)| *stated == property);
+
+        let mut is_rising = false;
+        let mut has_no_loops = has(GraphProperty::NoLoops);
+        for (index, fact) in self.facts.iter().enumerate() {
+            if let Fact::Compare(Expr::Name(left), sign @ ('<' | '≠'), Expr::Name(right)) = fact
+                && self.variables.named(left).contains(&ends[0])
+                && self.variables.named(right).contains(&ends[1])
+            {
+                is_rising |= *sign == '<';
+                has_no_loops = true;
+                facts.push(index);
+            }
+        }
+        let distinct = self.knowledge.distinct.iter().find(|(others, _)| *others == ends);
+        facts.extend(distinct.map(|(_, fact)| *fact));
+        let is_simple = has_no_loops && (distinct.is_some() || has(GraphProperty::NoRepeatedEdges));
+
+        let has_one_edge_less = rows.count() == Expr::Name(vertices.clone()).plus(-1);
+        let is_directed = direction == Direction::Directed && !is_rising;
+        let keyword = match () {
+            () if has_one_edge_less
+                && (has(GraphProperty::Tree) || has(GraphProperty::Connected)) =>
+            {
+                "tree"
+            }
+            () if has(GraphProperty::Acyclic) && !is_rising => "dag",
+            () if has(GraphProperty::Connected) && !is_directed => "connected",
+            () if is_simple && is_directed => "digraph",
+            () if is_simple => "graph",
+            () => return None,
+        };
+        let is_unmet = |&fact: &usize| {
+            self.facts[fact] == Fact::Graph(GraphProperty::Tree) && keyword != "tree"
+                || self.facts[fact] == Fact::Graph(GraphProperty::Connected)
+                    && !matches!(keyword, "tree" | "connected")
+        };
+        facts.retain(|fact| !is_unmet(fact));
+        Some(Edges { start: self.start, vertices, keyword, is_from_zero, is_rising, facts })
+    }
+
+    /// The earlier variable that bounds the second end, and whether the vertices are numbered from 0.
+    fn number_of_vertices(&self) -> Option<(Name, bool)> {
+        let is_earlier =
+            |name: &Name| self.variables.named(name).first().is_some_and(|&id| id < self.start);
+        let mut bounds = self
+            .knowledge
+            .bounds
+            .iter()
+            .filter(|bound| bound.variable == self.start + 1 && bound.side == Side::High);
+        bounds.find_map(|bound| match (bound.limit.clone(), bound.limit.clone().plus(1)) {
+            (Expr::Name(name), _) if is_earlier(&name) => Some((name, false)),
+            (_, Expr::Name(name)) if is_earlier(&name) => Some((name, true)),
+            _ => None,
+        })
+    }
+}
+
+impl Edges {
+    fn bounds_on_count(&self, variables: &Variables, count: &Name) -> Vec<Bound> {
+        let n = Expr::Name(self.vertices.clone());
+        let pairs = Expr::binary(n.clone(), '*', n.clone().plus(-1));
+        let most = if self.keyword == "digraph" {
+            pairs
+        } else {
+            Expr::binary(pairs, '/', Expr::Number(2))
+        };
+        let mut limits = vec![(Side::High, most)];
+        if self.keyword == "connected" {
+            limits.push((Side::Low, n.plus(-1)));
+        }
+        let Some(&variable) = variables.named(count).first() else { return Vec::new() };
+        limits
+            .into_iter()
+            .map(|(side, limit)| Bound { variable, side, limit, fact: None })
+            .collect()
+    }
+}
+
+impl Writer<'_> {
+    /// Writes rows of edges, whose line has these items.
+    pub(super) fn graph(
+        &mut self,
+        edges: &Edges,
+        rows: &Span,
+        items: &[Item],
+    ) -> Result<String, String> {
+        for end in [edges.start, edges.start + 1] {
+            self.range(end, Some(1))?;
+        }
+        self.used.extend(&edges.facts);
+        self.next_variable += 2;
+        let vertices = self.count(&Expr::Name(edges.vertices.clone()), edges.start)?;
+        let mut arguments = if edges.is_from_zero { format!("0..{vertices}") } else { vertices };
+        if edges.keyword != "tree" {
+            arguments += &format!(", {}", self.count(&rows.count(), edges.start)?);
+        }
+        if items.len() > 2 {
+            arguments += &format!("; {}", self.line(&items[2..])?);
+        }
+        let order = if edges.is_rising { "sorted " } else { "" };
+        Ok(format!("{order}{}({arguments})", edges.keyword))
+    }
+}
