@@ -1,11 +1,74 @@
-//! Reads a problem's statement.
+//! Reads a problem's statement: its samples, its limits, and the shape of its input.
+//!
+//! The reader is a set of rules, and it says which sentences none of them understood.
+//!
+//! 1. [`text`] turns HTML, TeX, Markdown or copied text into lines of one notation, and [`sections`]
+//!    finds the parts of the statement in those.
+//! 2. [`sentence`] splits prose into [`tokens`], from which [`formula`] parses comparisons.
+//! 3. [`layout`] works out which variables stand on which lines, from a format block or from prose.
+//! 4. [`facts`] lists what each sentence says about those variables.
+//! 5. [`write`] makes a shape of the layout and the facts, and [`reading`] tries it on the samples.
 
 mod facts;
 mod formula;
 mod layout;
 mod limits;
+#[cfg(test)]
+mod properties;
+mod reading;
 mod sections;
 mod sentence;
 mod text;
 mod tokens;
 mod write;
+
+use crate::units::Bytes;
+use limits::Limits;
+pub use reading::Reading;
+pub use sections::Sample;
+use sections::Sections;
+
+/// A saved web page can be this large. Reading it takes time in proportion.
+pub const LARGEST_STATEMENT: Bytes = Bytes::mib(4);
+
+/// A statement, split into its parts.
+pub struct Statement {
+    sections: Sections,
+}
+
+impl Statement {
+    /// Reads a statement in any of the formats. Nothing can go wrong until it is asked for a shape.
+    pub fn parse(source: &str) -> Self {
+        Self { sections: Sections::of(text::lines_of(source)) }
+    }
+
+    pub fn samples(&self) -> &[Sample] {
+        // An interactive problem's samples only show a dialogue.
+        if self.is_interactive() { &[] } else { &self.sections.samples }
+    }
+
+    /// The limits and the tolerance that the statement gives, as lines of a settings file.
+    pub fn settings(&self) -> String {
+        Limits::of(&self.sections).settings()
+    }
+
+    fn is_interactive(&self) -> bool {
+        let says_so = |line: &String| {
+            let line = line.replace('*', "").to_lowercase();
+            ["is an interactive", "problem is interactive"].iter().any(|words| line.contains(words))
+        };
+        self.sections.story.iter().any(says_so)
+    }
+
+    /// Works out a shape that accepts these inputs and the statement's own samples. The error says why
+    /// there is none.
+    pub fn shape(&self, inputs: &[String]) -> Result<Reading, String> {
+        if self.is_interactive() {
+            return Err("the problem is interactive".into());
+        }
+        let own: Vec<_> = self.samples().iter().map(|sample| sample.input.as_str()).collect();
+        let others = inputs.iter().map(String::as_str).filter(|input| !own.contains(input));
+        let all: Vec<_> = own.iter().copied().chain(others).collect();
+        reading::read(&self.sections, &all)
+    }
+}
