@@ -40,7 +40,7 @@ impl Args {
         let goal = if self.max { StressGoal::CheckLimits } else { StressGoal::FindFailure };
         let inputs = Inputs::new(&session.builder, &problem, goal)?;
         if let Some(guess) = &inputs.guess {
-            context.events.note(guess.note());
+            guess.announce(&context.events);
         }
 
         let seed = self.seed.unwrap_or_else(random_seed);

@@ -17,6 +17,7 @@ mod new;
 mod reporting;
 mod run;
 mod shape;
+mod statement;
 mod stdin;
 mod stress;
 mod submit;

@@ -4,13 +4,18 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Context;
+use super::{Context, shape, statement};
+use crate::cache::Cache;
 use crate::compile;
+use crate::message::{Diagnostic, fault, path_text};
 use crate::report::{self, escape_path};
+use crate::statement::Statement;
+use crate::stress::Guess;
+use crate::units::count;
 use crate::verdict::Status;
-use crate::workspace::write::Overwrite;
 use crate::workspace::write::scaffold::NewFile;
-use crate::workspace::{HelperRole, Workspace};
+use crate::workspace::write::{Overwrite, add_first_settings, add_samples, add_statement};
+use crate::workspace::{Entry, HelperRole, Workspace};
 
 /// Start a problem: a solution from the template, and a folder for its cases
 #[derive(clap::Args)]
@@ -18,6 +23,7 @@ use crate::workspace::{HelperRole, Workspace};
 Examples:
   judge new ferry
   judge new abc300/a abc300/b --lang cpp
+  judge new ferry --paste     with the samples and limits of the statement that you have copied
   judge new ferry.greedy      a second solution for `ferry`
   judge new ferry --checker --lang py
 
@@ -41,6 +47,8 @@ pub struct Args {
     /// Start its generator
     #[arg(long)]
     generator: bool,
+    #[command(flatten)]
+    statement: statement::Flags,
     /// Replace a file that exists
     #[arg(long)]
     force: bool,
@@ -49,6 +57,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let roles = self.roles();
+        let statement = self.statement.read(context)?;
+        if statement.is_some() && (self.names.len() != 1 || !roles.is_empty()) {
+            let help = "name one new solution, or use `judge shape` for a problem that exists";
+            return Err(fault("a statement goes with one new problem", help));
+        }
         // A helper may be for a loose source, which exists. A new solution's name leads nowhere yet.
         let location = if roles.is_empty() {
             context.enter_workspace_or_here()?
@@ -58,7 +71,11 @@ impl Args {
         };
         let workspace = Workspace::scan(&location, context.cancel())?;
         if roles.is_empty() {
-            self.start_solutions(context, &workspace)?;
+            let solutions = self.start_solutions(context, &workspace)?;
+            if let Some(text) = &statement {
+                let workspace = Workspace::scan(&location, context.cancel())?;
+                self.fill_in(context, &workspace, &solutions[0], text)?;
+            }
         } else {
             self.start_helpers(context, &workspace, &roles)?;
         }
@@ -76,13 +93,13 @@ impl Args {
         flags.into_iter().filter(|(_, is_set)| *is_set).map(|(role, _)| role).collect()
     }
 
-    fn start_solutions(&self, context: &Context, workspace: &Workspace) -> Result<()> {
+    fn start_solutions(&self, context: &Context, workspace: &Workspace) -> Result<Vec<NewFile>> {
         let mut solutions = Vec::new();
         for name in &self.names {
             solutions.push(NewFile::plan(workspace, name, self.lang.as_deref())?);
         }
         NewFile::write_all(&solutions, workspace.root(), Overwrite::if_forced(self.force))?;
-        for solution in solutions {
+        for solution in &solutions {
             let path = escape_path(&solution.path);
             let settings = if workspace.root().is_loose() {
                 let input = escape_path(solution.path.with_extension("1.in"));
@@ -96,6 +113,47 @@ impl Args {
             if let Some(language) = settings.languages.of(&solution.path) {
                 compile::prepare(context.engine, workspace, language, Some(&solution.path));
             }
+        }
+        Ok(solutions)
+    }
+
+    /// Gives a new solution's problem its statement, and the samples and the limits in that.
+    fn fill_in(
+        &self,
+        context: &Context,
+        workspace: &Workspace,
+        solution: &NewFile,
+        text: &str,
+    ) -> Result<()> {
+        let entry = if workspace.root().is_loose() {
+            Entry::loose(workspace.root(), solution.path.clone())
+        } else {
+            workspace.entry(&solution.id)
+        };
+        let problem = workspace.load(&entry)?;
+        let overwrite = Overwrite::if_forced(self.force);
+        let file = add_statement(&problem, text, self.statement.file(), overwrite)?;
+        let statement = Statement::parse(text);
+        let samples = add_samples(&Cache::open(workspace.root())?, &problem, &statement)?;
+        report::print(format!("created {} and {}", escape_path(file), count(samples, "sample")))?;
+
+        let settings = statement.settings();
+        let settings_file = path_text(&problem.settings_file);
+        if settings.is_empty() {
+            context.events.note("no limits were found in the statement, so the defaults apply");
+        } else if add_first_settings(&problem, &settings)? {
+            let listed = settings.trim_end().replace('\n', ", ");
+            report::print(format!("created {}: {listed}", escape_path(&problem.settings_file)))?;
+        } else {
+            let cause =
+                format!("{settings_file} is left as it is; the statement has these limits:");
+            context.events.note(Diagnostic::new(cause).quoting(settings.trim_end()));
+        }
+
+        match Guess::of(&problem) {
+            Ok(guess) => shape::show(context, &guess)?,
+            // The problem is ready for all but a stress test, so this is no failure.
+            Err(error) => context.events.warn(Diagnostic::from(&error)),
         }
         Ok(())
     }

@@ -1,14 +1,16 @@
-//! Guesses the shape of a problem's input from its cases, for a problem that does not describe it.
+//! Works out the shape of a problem's input from its statement or its cases, if none is written.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
 
 use super::save::CASE_PREFIX;
+use crate::event::Events;
 use crate::files::text::read_clean;
-use crate::message::{Diagnostic, fault, path_text};
+use crate::message::{At, Diagnostic, fault_at, path_text};
 use crate::settings::Snippet;
 use crate::shape::guess;
+use crate::statement::{LARGEST_STATEMENT, Reading, Statement};
 use crate::units::{Bytes, count};
 use crate::workspace::Problem;
 
@@ -17,37 +19,122 @@ use crate::workspace::Problem;
 const LARGEST_SAMPLE: Bytes = Bytes::kib(8);
 const MOST_SAMPLES: usize = 20;
 
-/// A shape that was guessed from a problem's cases.
+/// A shape that the user has not written.
 pub struct Guess {
     pub shape: Snippet,
-    /// The number of cases that the guess is based on.
-    pub samples: usize,
+    pub basis: Basis,
+}
+
+/// What a shape was worked out from.
+pub enum Basis {
+    Statement {
+        file: PathBuf,
+        reading: Reading,
+    },
+    /// So many cases. If the problem has a statement, `unread` says why that gave no shape.
+    Cases {
+        samples: usize,
+        unread: Option<Diagnostic>,
+    },
 }
 
 impl Guess {
-    /// Guesses the shape of the problem's input. Fails if its cases suggest none.
+    /// Reads the shape from the problem's statement, or else guesses it from the problem's cases.
     pub fn of(problem: &Problem) -> Result<Self> {
-        let samples = read_samples(problem);
-        let file = problem.settings_file.clone();
+        let mut samples = read_samples(problem);
+        let snippet =
+            |text| Snippet { text, file: problem.settings_file.clone(), line: 1, column: 1 };
+        let mut unread = None;
+        if let Some(file) = problem.statement() {
+            let statement = Statement::parse(&read_statement(&file)?);
+            match statement.shape(&samples) {
+                Ok(reading) => {
+                    let shape = snippet(reading.shape.clone());
+                    return Ok(Self { shape, basis: Basis::Statement { file, reading } });
+                }
+                Err(reason) => unread = Some(why_unread(&file, &reason)),
+            }
+            if samples.is_empty() {
+                samples.extend(statement.samples().iter().map(|sample| sample.input.clone()));
+                samples.retain(|input| input.len() as u64 <= LARGEST_SAMPLE.0);
+                samples.truncate(MOST_SAMPLES);
+            }
+        }
         let Some(text) = guess(&samples) else {
-            return Err(no_guess_error(&samples, &file));
+            return Err(no_guess_error(&samples, &problem.settings_file, unread));
         };
-        let shape = Snippet { text, file, line: 1, column: 1 };
-        Ok(Self { shape, samples: samples.len() })
+        Ok(Self { shape: snippet(text), basis: Basis::Cases { samples: samples.len(), unread } })
     }
 
-    /// Makes the note that tells the user which shape was guessed, and how to correct it.
-    pub fn note(&self) -> Diagnostic {
-        let origin = format!("this shape is a guess from {}", count(self.samples, "case"));
-        let note = Diagnostic::new(origin).quoting(self.shape.text.trim_end());
-        let file = path_text(self.shape.file.file_name().unwrap_or_default());
-        note.help(format!("`judge shape --save` writes it into {file}, to be edited"))
+    /// Whether the shape has the problem's real bounds, and not just those that some cases show.
+    pub fn has_real_bounds(&self) -> bool {
+        matches!(self.basis, Basis::Statement { .. })
+    }
+
+    /// Whether the shape is known to leave out something that may make an input invalid.
+    pub fn is_in_doubt(&self) -> bool {
+        match &self.basis {
+            Basis::Statement { reading, .. } => !reading.not_understood.is_empty(),
+            Basis::Cases { .. } => true,
+        }
+    }
+
+    /// Where the shape is from, as the end of a sentence that starts with "this is".
+    pub fn origin(&self) -> String {
+        match &self.basis {
+            Basis::Statement { file, .. } => format!("read from {}", path_text(file)),
+            Basis::Cases { samples, .. } => format!("a guess from {}", count(*samples, "case")),
+        }
+    }
+
+    /// What the statement says that the shape does not keep to.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let reading = match &self.basis {
+            Basis::Statement { reading, .. } => reading,
+            Basis::Cases { unread, .. } => return Vec::from_iter(unread.clone()),
+        };
+        let mut warnings = Vec::new();
+        if !reading.not_understood.is_empty() {
+            let warning =
+                Diagnostic::new("the shape may not keep to this, as it was not understood:");
+            warnings.push(warning.quoting(&reading.not_understood.join("\n")));
+        }
+        for assumption in &reading.assumptions {
+            warnings.push(Diagnostic::new(format!("the shape assumes that {assumption}")));
+        }
+        warnings
+    }
+
+    /// Tells the user which shape is used, and how to correct it.
+    pub fn announce(&self, events: &Events) {
+        let note = Diagnostic::new(format!("this shape is {}", self.origin()));
+        let note = note.quoting(self.shape.text.trim_end());
+        events.note(note.help("`judge shape --save` writes it into the settings, to be edited"));
+        for warning in self.warnings() {
+            events.warn(warning);
+        }
     }
 
     /// The shape as a setting, ready to be written into `problem.toml`.
     pub fn setting(&self) -> String {
         setting(&self.shape.text)
     }
+}
+
+/// Reads a statement's file. Only its formulas and its English matter, so a byte of another encoding
+/// does no harm.
+pub fn read_statement(file: &Path) -> Result<String> {
+    if file.metadata().at(file)?.len() > LARGEST_STATEMENT.0 {
+        let cause = format!("a statement has at most {LARGEST_STATEMENT}");
+        return Err(fault_at(file, cause, "keep only the problem's own text"));
+    }
+    Ok(String::from_utf8_lossy(&read_clean(file)?).into_owned())
+}
+
+/// `reason` is one line, and then any shape that was tried.
+fn why_unread(file: &Path, reason: &str) -> Diagnostic {
+    let (cause, shape) = reason.split_once('\n').unwrap_or((reason, ""));
+    Diagnostic::new(format!("{} gives no shape: {cause}", path_text(file))).quoting(shape)
 }
 
 /// Reads the inputs that a guess is based on.
@@ -78,7 +165,7 @@ fn read_if_small(input: &Path) -> Option<String> {
 }
 
 /// Makes the error for a failed guess. Its help shows a shape that the user can start from.
-fn no_guess_error(samples: &[String], settings_file: &Path) -> Error {
+fn no_guess_error(samples: &[String], settings_file: &Path, unread: Option<Diagnostic>) -> Error {
     let cause = if samples.is_empty() {
         "there is nothing to make inputs from, and no small case to guess a shape from"
     } else {
@@ -89,7 +176,8 @@ fn no_guess_error(samples: &[String], settings_file: &Path) -> Error {
     for line in setting("n: 1..=2e5\n[-1e9..=1e9; n]\n").lines() {
         help += &format!("\n    {line}");
     }
-    fault(cause, help)
+    let details = unread.map(|reason| reason.to_string()).unwrap_or_default();
+    Diagnostic::new(cause).details(&details).help(help).into()
 }
 
 fn setting(shape: &str) -> String {

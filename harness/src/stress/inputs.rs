@@ -82,12 +82,21 @@ impl<'a> Inputs<'a> {
         if inputs.shape.is_none() && inputs.generator.is_none() {
             let guess = Guess::of(problem)?;
             inputs.shape = Some(Shape::parse(&guess.shape)?);
-            inputs.guess = Some(guess);
-            if goal == StressGoal::CheckLimits {
+            if goal == StressGoal::CheckLimits && !guess.has_real_bounds() {
                 return Err(unknown_bounds_error(problem));
             }
+            inputs.guess = Some(guess);
         }
         Ok(inputs)
+    }
+
+    pub fn has_generator(&self) -> bool {
+        self.generator.is_some()
+    }
+
+    /// Whether some of the inputs may well be invalid.
+    pub fn is_in_doubt(&self) -> bool {
+        self.guess.as_ref().is_some_and(Guess::is_in_doubt)
     }
 
     /// Makes the input of the given size for run number `run` of the search with this `seed`.

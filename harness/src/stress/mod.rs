@@ -22,10 +22,12 @@ use crate::event::{
     CaseResult, Event, Events, SearchSummary, SolutionResult, StressFailure, StressGoal, Subject,
 };
 use crate::judge::{FlagsOf, OpenProblem, Session, choose, diagnose};
+use crate::message::{Diagnostic, path_text};
 use crate::process::{Cancel, Engine};
+use crate::units::count;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::{HelperRole, Location, Workspace};
-pub use guessed::Guess;
+pub use guessed::{Guess, read_statement};
 pub use inputs::{Inputs, random_seed};
 use search::{Findings, Plan};
 use tester::{FailingInput, Tester};
@@ -86,7 +88,12 @@ pub fn stress(
     events.progress("building");
     let tester = Tester::new(&session, &problem, program, reference, request)?;
     if let Some(guess) = &tester.inputs.guess {
-        events.note(guess.note());
+        guess.announce(events);
+    }
+    if request.goal == StressGoal::FindFailure && !tester.can_check_outputs() {
+        let cause = "there is nothing to compare with, so only crashes and timeouts can be found";
+        let help = format!("`judge new {} --brute` starts a brute force", path_text(&problem.id));
+        events.warn(Diagnostic::new(cause).help(help));
     }
 
     let plan = plan(request, engine);
@@ -139,6 +146,10 @@ impl Stress<'_> {
         // Looking for a cause may wait for another request's build, which then needs a slot.
         drop(alone);
         let (findings, failure) = search.with_context(|| format!("with --seed {seed}"))?;
+        if findings.skipped > 0 {
+            let inputs = count(findings.skipped as usize, "input");
+            events.note(format!("skipped {inputs} on which the brute force failed, as not valid"));
+        }
         match failure {
             Some(failure) => self.report_failure(&findings, failure),
             None => Ok(self.report_passes(&findings)),
@@ -148,6 +159,7 @@ impl Stress<'_> {
     fn report_passes(&self, findings: &Findings) -> Status {
         self.send_growth(findings);
         self.send_summary(findings, None);
+        self.mention_repeats(findings);
         // A search that compared no answer has not shown that the solution is right.
         let is_shown_right = match self.plan.goal {
             StressGoal::FindFailure => findings.checked > 0,
@@ -158,6 +170,22 @@ impl Stress<'_> {
         let status = if findings.runs == 0 { Status::Failed } else { result.status() };
         send_verdict(&self.session.events, result);
         status
+    }
+
+    /// Says so if most runs only repeated an input, since the search then shows less than it seems to.
+    fn mention_repeats(&self, findings: &Findings) {
+        const FEWEST_RUNS: u64 = 100;
+        let different = findings.inputs.len();
+        if findings.runs < FEWEST_RUNS || different as u64 * 10 > findings.runs {
+            return;
+        }
+        let cause = format!("the runs had only {}", count(different, "different input"));
+        if self.tester.inputs.has_generator() {
+            let help = "a generator takes its seed from its first argument";
+            self.session.events.warn(Diagnostic::new(cause).help(help));
+        } else {
+            self.session.events.note(cause);
+        }
     }
 
     fn report_failure(&self, findings: &Findings, failure: FailingInput) -> Result<Status> {
@@ -184,7 +212,7 @@ impl Stress<'_> {
             self.send_growth(findings);
         }
         self.send_summary(findings, Some(saved));
-        if self.tester.inputs.guess.is_some() {
+        if self.tester.inputs.is_in_doubt() {
             events.note("the shape was a guess, so check that the statement allows this input");
         }
         if self.may_lack_answer_for_interactor() {

@@ -3,9 +3,10 @@
 //! Runs are numbered, and each one's input follows from its number. Workers take numbers in order,
 //! and of all that goes wrong only the lowest number counts, so the result is the same at any `-j`.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
@@ -13,6 +14,7 @@ use anyhow::{Error, Result};
 use super::inputs::{self, Input};
 use super::shrinking;
 use super::tester::{FailingInput, InputResult, Pass, Tester, with_input};
+use crate::cache::Digest;
 use crate::event::{Event, StressGoal};
 use crate::message::fault;
 use crate::process::Usage;
@@ -21,6 +23,8 @@ use crate::units::time;
 
 /// A search can try thousands of inputs in a second, so it reports only this often.
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
+/// A brute force that fails on this many inputs, and answers none, is itself at fault.
+const MOST_SKIPS_AT_START: u64 = 60;
 
 /// The search ends after `runs` inputs or after `time`, whichever comes first.
 pub struct Plan {
@@ -39,6 +43,10 @@ pub struct Findings {
     pub runs: u64,
     /// On how many of those its output was checked.
     pub checked: u64,
+    /// The digests of the inputs that the solution passed.
+    pub inputs: HashSet<Digest>,
+    /// How many inputs were taken for invalid, because the brute force failed on them.
+    pub skipped: u64,
     pub elapsed: Duration,
     /// The most time and the most memory of any run that passed or, after a failure, that run's.
     pub worst: Usage,
@@ -100,18 +108,34 @@ impl Search<'_> {
     fn first_failure(&self) -> Result<Option<Failure>> {
         let mut next_run = 0;
         let mut cap = InputSize::MAXIMUM;
+        let mut first_skip = None;
         while let Some(Stop { run, size, attempt }) = self.run_until_stop(next_run, cap) {
             let (input, result) = attempt?;
             match self.confirm(&input, result)? {
                 InputResult::Failed(failing) => {
                     return Ok(Some(Failure { run, size, input, failing: *failing }));
                 }
-                InputResult::Passed(pass) => self.count(run, pass),
+                InputResult::Passed(pass) => self.count(run, &input, pass),
+                InputResult::Skipped(error) => {
+                    first_skip.get_or_insert_with(|| with_input(&error, input.text()));
+                    let mut findings = self.findings();
+                    findings.skipped += 1;
+                    if findings.runs == 0 && findings.skipped >= MOST_SKIPS_AT_START {
+                        break;
+                    }
+                }
                 InputResult::BruteTooSlow => cap = self.lower_cap(cap, size, &input)?,
             }
             next_run = run + 1;
         }
-        Ok(None)
+        match first_skip {
+            Some(error) if self.findings().runs == 0 => Err(error),
+            _ => Ok(None),
+        }
+    }
+
+    fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().expect("no thread panics")
     }
 
     /// Makes sure that neither the input nor the machine's load is to blame for a result.
@@ -168,8 +192,8 @@ impl Search<'_> {
                 let result = tester.run(input.text());
                 (input, result)
             });
-            if let Ok((_, Ok(InputResult::Passed(pass)))) = attempt {
-                self.count(run, pass);
+            if let Ok((input, Ok(InputResult::Passed(pass)))) = &attempt {
+                self.count(run, input, *pass);
             } else {
                 end.fetch_min(run, SeqCst);
                 return Some(Stop { run, size, attempt });
@@ -178,8 +202,10 @@ impl Search<'_> {
         None
     }
 
-    fn count(&self, run: u64, pass: Pass) {
-        let mut findings = self.findings.lock().expect("no thread panics");
+    fn count(&self, run: u64, input: &Input, pass: Pass) {
+        let digest = Digest::of(&input.text());
+        let mut findings = self.findings();
+        findings.inputs.insert(digest);
         findings.runs += 1;
         findings.checked += u64::from(pass.was_checked);
         if pass.usage.cpu > findings.worst.cpu {

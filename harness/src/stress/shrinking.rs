@@ -55,7 +55,7 @@ impl Shrinking<'_> {
             Ok(InputResult::BruteTooSlow) => {
                 return Some(Attempt { still_fails: false, cost: COST_OF_SLOW_RUN });
             }
-            Ok(InputResult::Passed(_)) | Err(_) => {
+            Ok(InputResult::Passed(_) | InputResult::Skipped(_)) | Err(_) => {
                 return Some(Attempt { still_fails: false, cost: 1 });
             }
         };

@@ -42,6 +42,8 @@ pub enum InputResult {
     Passed(Pass),
     Failed(Box<FailingInput>),
     BruteTooSlow,
+    /// The brute force failed in this way, on an input that may not be valid.
+    Skipped(anyhow::Error),
 }
 
 /// A run in which the solution kept to its limits, and was not found wrong.
@@ -93,6 +95,10 @@ impl<'a> Tester<'a> {
         })
     }
 
+    pub fn can_check_outputs(&self) -> bool {
+        self.brute.is_some() || self.referee.has_checker() || self.referee.is_interactive()
+    }
+
     /// Judges the solution on one input. `Err` is never the solution's fault.
     pub fn run(&self, text: &[u8]) -> Result<InputResult> {
         let is_quick = self.referee.programs().chain(&self.brute).any(Program::has_short_cut);
@@ -116,7 +122,11 @@ impl<'a> Tester<'a> {
                 }
                 AnswerRun::Failed(run) => {
                     let error = run.failure_of(&brute.source.path);
-                    return Err(error.context("the brute force failed"));
+                    let error = error.context("the brute force failed");
+                    if self.inputs.is_in_doubt() {
+                        return Ok(InputResult::Skipped(error));
+                    }
+                    return Err(error);
                 }
             }
         }

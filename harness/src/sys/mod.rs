@@ -54,3 +54,11 @@ pub enum Links {
     /// The call fails, or opens something that is not a plain file.
     Refused,
 }
+
+/// The command that prints Windows' clipboard in UTF-8. Linux under Windows can run it too.
+const POWERSHELL_PASTER: &[&str] = &[
+    "powershell.exe",
+    "-NoProfile",
+    "-Command",
+    "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw",
+];

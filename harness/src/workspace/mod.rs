@@ -25,6 +25,7 @@ mod select;
 mod shard;
 pub mod shared_code;
 mod similar_names;
+mod statement;
 mod subtasks;
 #[cfg(test)]
 mod tests;

@@ -50,6 +50,7 @@ mod shapes;
 mod shortcuts;
 mod showing;
 mod staleness;
+mod statements;
 mod stressing;
 mod stubs;
 mod submit;

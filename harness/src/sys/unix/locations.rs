@@ -45,6 +45,14 @@ pub const CLIPBOARDS: [&[&str]; 5] = [
     &["pbcopy"],
     &["clip.exe"],
 ];
+/// The commands that print the clipboard, in the order in which to try them.
+pub const PASTERS: [&[&str]; 5] = [
+    &["wl-paste"],
+    &["xclip", "-selection", "clipboard", "-out"],
+    &["xsel", "--clipboard", "--output"],
+    &["pbpaste"],
+    crate::sys::POWERSHELL_PASTER,
+];
 
 /// Returns true for one of the system's own headers or libraries, which change together with the
 /// compiler's version.

@@ -28,6 +28,8 @@ pub const CLIPBOARDS: [&[&str]; 1] = [&[
     "-Command",
     "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())",
 ]];
+/// The command that prints the clipboard.
+pub const PASTERS: [&[&str]; 1] = [crate::sys::POWERSHELL_PASTER];
 
 /// Returns true for one of MinGW's own headers or libraries, wherever MinGW is installed.
 pub fn is_system_file(file: &Path) -> bool {

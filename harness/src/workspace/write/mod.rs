@@ -12,6 +12,7 @@ mod names;
 mod new_file;
 pub mod scaffold;
 mod shape;
+mod statement;
 pub mod template;
 mod text_format;
 mod transaction;
@@ -27,6 +28,7 @@ pub use edit::edit;
 pub use journal::recover;
 pub use names::{check_name, slug};
 pub use shape::add_shape;
+pub use statement::{add_first_settings, add_samples, add_statement};
 pub use transaction::Transaction;
 
 /// Whether a write may replace a file that exists.

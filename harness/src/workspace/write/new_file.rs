@@ -17,6 +17,8 @@ use crate::workspace::{HelperRole, Workspace, index};
 pub struct NewFile {
     /// The folder of the file's problem.
     pub folder: PathBuf,
+    /// The id of that problem.
+    pub id: String,
     pub path: PathBuf,
     /// The template, with its placeholders filled in.
     pub content: Vec<u8>,
@@ -142,7 +144,7 @@ impl NewFile {
             name: settings.name.as_deref(),
             url: settings.url.as_deref(),
         });
-        Self { folder: folder.to_owned(), path, content, template }
+        Self { folder: folder.to_owned(), id: id.into(), path, content, template }
     }
 
     /// Writes all the files or none, and makes each one's problem's folder if there is none.

@@ -1,0 +1,202 @@
+//! Reading a problem's statement.
+
+use crate::support::{Workspace, programs};
+
+const MARKDOWN: &str = r"Time Limit: 3 sec / Memory Limit: 512 MiB
+
+## Constraints
+- $1 \le N \le 2 \times 10^5$
+- $-10^9 \le A_i \le 10^9$
+
+## Input
+$N$
+$A_1$ $A_2$ $\ldots$ $A_N$
+
+## Output
+Print the mean, with an absolute error of at most $10^{-6}$.
+
+## Sample Input 1
+```
+2
+4 6
+```
+## Sample Output 1
+```
+5
+```
+";
+
+const HTML: &str = r#"<div class="section-title">Input</div><p>The first line contains one
+integer $$$N$$$ ($$$1 \le N \le 2 \cdot 10^5$$$)&nbsp;&mdash; the length of the array.</p><p>The
+second line contains <i>N</i> integers $$$A_1, A_2, \dots, A_N$$$ ($$$|A_i| \le 10^9$$$).</p>"#;
+
+const TEX: &str = r"\section*{Input}
+The first line contains an integer $N$ ($1 \le N \le 200\,000$). % Was $N \le 9$.
+The next line contains $N$ integers $A_i$ ($-10^9 \le A_i \le 10^9$).
+\section*{Output}";
+
+/// As a browser copies formulas that MathJax has drawn.
+const COPIED_MATHJAX: &str = "Input\nThe first line contains one integer N\n (1≤N≤2⋅105\n).\n\n\
+    The second line contains N\n integers A1,A2,…,AN\n (−109≤Ai≤109\n).\n\nOutput\n";
+
+/// As a browser copies formulas that KaTeX has drawn.
+const COPIED_KATEX: &str = "Constraints\n1≤N≤2×10 \n5\n \n−10 \n9\n ≤A \ni\n\u{200b}\n ≤10 \n9\n \n\
+    Input\nN\nA \n1\n\u{200b}\n  A \n2\n\u{200b}\n  … A \nN\n\u{200b}\n \nOutput\n";
+
+const SHAPE: &str = "N: 1..=2e5\nA: [-1e9..=1e9; N]\n";
+
+/// The problem `p` with this statement and this one case, whose solution prints its input.
+fn with_statement(statement: &str, input: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("problems/defaults.toml", programs::shell()).write("solutions/p.dash", "cat");
+    workspace.write("problems/p/statement.txt", statement).case("p/1", input, input);
+    workspace
+}
+
+#[test]
+fn every_format_gives_the_same_shape() {
+    for statement in [MARKDOWN, HTML, TEX, COPIED_MATHJAX, COPIED_KATEX] {
+        let with_mark = format!("\u{feff}{}", statement.replace('\n', "\r\n"));
+        for text in [statement, &with_mark] {
+            let output = with_statement(text, "2\n4 6\n").judge("shape p").exits(0);
+            assert_eq!(output.stdout, format!("input = '''\n{SHAPE}'''\n"), "{text}\n{output:?}");
+            output.says("read from problems/p/statement.txt").never_says("warning");
+        }
+    }
+}
+
+#[test]
+fn guarantees_and_layouts_are_understood() {
+    let table = [
+        (
+            "The first line contains $t$ ($1 \\le t \\le 9$). Then $t$ test cases follow.\n\
+             Each test case contains a string $s$ ($1 \\le |s| \\le 50$) of lowercase letters.\n\
+             The sum of $|s|$ over all test cases does not exceed $60$.",
+            "1\n\nab\n",
+            "repeat t {\n  \"\"\n  s: string(\"a-z\"; 1..=50)\n}\nsum s <= 60",
+        ),
+        (
+            "The first line contains $n$ ($2 \\le n \\le 9$), the size of the tree $T$.\n\
+             Each of the next $n-1$ lines contains two integers $u$ and $v$ \
+             ($1 \\le u, v \\le n, u \\ne v$). The edges form a tree.",
+            "2\n1 2\n",
+            "n: 2..=9\ntree(n)",
+        ),
+        (
+            "$N$ $Q$\n$query_1$\n$\\vdots$\n$query_Q$\nEach query is one of these:\n\
+             $1$ $i$ $x$\n$2$ $l$ $r$\nConstraints\n$1 \\le N, Q, x \\le 2.5 \\times 10^4$\n\
+             $1 \\le i \\le N$\n$1 \\le l \\le r \\le N$",
+            "3 2\n1 3 7\n2 1 2\n",
+            "1, i_: 1..=N, x: 1..=25000\n    2, l: 1..=N, r: l..=N",
+        ),
+        (
+            "$H$ $W$\n$C_{1,1}$$\\ldots$$C_{1,W}$\n$\\vdots$\n$C_{H,1}$$\\ldots$$C_{H,W}$\n\
+             Constraints\n$1 \\le HW \\le 99$\n$C_{i,j}$ is `.` or `#`.",
+            "1 2\n.#\n",
+            "repeat H { C: string(\".#\"; W) }",
+        ),
+    ];
+    for (description, input, part) in table {
+        let workspace = with_statement(&format!("Input\n{description}\n"), input);
+        workspace.judge("shape p --save").exits(0).says(part).never_says("warning");
+        workspace.judge("verify p").exits(0);
+    }
+}
+
+#[test]
+fn what_was_not_understood_is_quoted() {
+    let statement = MARKDOWN.replace("\n\n## Input", "\n- $N$ is a prime.\n\n## Input");
+    let workspace = with_statement(&statement, "2\n4 6\n");
+    for command in ["shape p", "gen p"] {
+        workspace.judge(command).exits(0).says("was not understood").says("N is a prime.");
+    }
+}
+
+#[test]
+fn a_statement_that_gives_no_shape_leaves_the_guess() {
+    let workspace = with_statement("Print what you read.", "7\n");
+    workspace.judge("shape p").exits(0).says("gives no shape").says("a guess from 1 case");
+    workspace.judge("gen p --max").exits(2).says("--max needs the real bounds");
+}
+
+#[test]
+fn stress_and_the_largest_inputs_use_the_statement_unless_a_shape_is_written() {
+    let workspace = with_statement(MARKDOWN, "2\n4 6\n");
+    workspace.judge("test p").exits(0).never_says("statement");
+    assert!(workspace.judge("gen p --max").exits(0).stdout.starts_with("200000\n"));
+    workspace.write("problems/p/brute.dash", "echo 1");
+    workspace.judge("stress p --runs 5").exits(1).says("read from").never_says("was a guess");
+    workspace.settings("p", "input = '7'");
+    assert_eq!(workspace.judge("gen p").stdout, "7\n");
+}
+
+#[test]
+fn a_new_problem_gets_the_samples_and_the_limits() {
+    let workspace = Workspace::new();
+    workspace.write("page.md", MARKDOWN);
+    workspace.judge("new p --statement page.md").exits(0).says("1 sample").says(SHAPE);
+    assert_eq!(workspace.read("problems/p/statement.md"), MARKDOWN);
+    assert_eq!(workspace.read("problems/p/sample-1.in"), "2\n4 6\n");
+    assert_eq!(workspace.read("problems/p/sample-1.out"), "5\n");
+    let settings = "time_limit = \"3s\"\nmemory_limit = 512\ntolerance = 1e-6\n";
+    assert_eq!(workspace.read("problems/p/problem.toml"), settings);
+    workspace.judge("list p").exits(0);
+
+    workspace.write("../loose/page.md", MARKDOWN);
+    workspace.judge("-C ../loose new a.rs --statement page.md").exits(0);
+    assert_eq!(
+        workspace.files("../loose").join(" "),
+        "a.rs a.sample-1.in a.sample-1.out a.statement.md a.toml page.md"
+    );
+    workspace.judge("-C ../loose shape a.rs").exits(0).says(SHAPE);
+}
+
+#[test]
+fn a_kept_statement_is_replaced_only_by_force() {
+    let workspace = with_statement("My notes.", "2\n4 6\n");
+    workspace.write("page.tex", TEX);
+    workspace.judge("shape p --statement page.tex").exits(2).says("add --force");
+    assert_eq!(workspace.read("problems/p/statement.txt"), "My notes.");
+    workspace.judge("shape p --statement page.tex --force").exits(0).says(SHAPE);
+    assert_eq!(workspace.files("problems/p").join(" "), "1.in 1.out statement.tex");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_clipboard_can_hold_the_statement() {
+    let workspace = with_statement("", "2\n4 6\n");
+    workspace.tool("wl-paste", &format!("cat <<'END'\n{COPIED_MATHJAX}END"));
+    workspace.judge("shape p --paste --force").exits(0).says(SHAPE);
+}
+
+#[test]
+fn what_is_no_statement_is_refused_and_nothing_is_written() {
+    let huge = "$".repeat(5 << 20);
+    for (text, cause) in [(" \n", "is empty"), ("%PDF-1.7", "not text"), (&huge, "at most 4")] {
+        let workspace = Workspace::new();
+        workspace.write("page", text).judge("new p --statement page").exits(2).says(cause);
+        assert!(workspace.files("solutions").is_empty());
+    }
+}
+
+#[test]
+fn a_doubtful_input_on_which_the_brute_force_fails_is_skipped() {
+    let workspace = with_statement("", "1\n");
+    workspace.case("p/2", "3\n", "3\n");
+    let fails_on_two = r#"read n; [ "$n" = 2 ] && exit 1; echo "$n""#;
+    workspace.write("problems/p/brute.dash", fails_on_two);
+    workspace.judge("stress p --runs 60 --seed 1").exits(0).says("as not valid");
+    workspace.write("problems/p/brute.dash", "exit 1");
+    workspace.judge("stress p --runs 9").exits(2).says("the brute force failed");
+}
+
+#[test]
+fn a_search_says_what_it_cannot_show() {
+    let workspace = with_statement("", "1\n");
+    workspace.settings("p", "input = '1..=2'");
+    workspace.judge("stress p --runs 1").exits(1).says("nothing to compare with");
+    workspace.write("problems/p/brute.dash", "cat");
+    workspace.judge("stress p --runs 100 --seed 1").exits(0).says("only 2 different inputs");
+    workspace.write("problems/p/generator.dash", "echo 1");
+    workspace.judge("stress p --runs 100").says("only 1 different input").says("takes its seed");
+}
