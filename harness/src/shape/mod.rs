@@ -14,6 +14,7 @@
 mod array_values;
 mod ast;
 mod bisect;
+mod columns;
 mod decimal;
 mod error;
 mod expr;
@@ -39,7 +40,7 @@ use anyhow::Result;
 
 use crate::settings::Snippet;
 use ast::{Block, Number, NumberKind, Variable};
-pub use guess::guess;
+pub use guess::{Reach, guess};
 pub use sample::{Longest, Sample};
 pub use size::InputSize;
 

@@ -9,7 +9,7 @@ use crate::event::Events;
 use crate::files::text::read_clean;
 use crate::message::{At, Diagnostic, fault_at, path_text};
 use crate::settings::Snippet;
-use crate::shape::guess;
+use crate::shape::{Reach, guess};
 use crate::statement::{LARGEST_STATEMENT, Reading, Statement};
 use crate::units::{Bytes, count};
 use crate::workspace::Problem;
@@ -60,7 +60,7 @@ impl Guess {
                 samples.truncate(MOST_SAMPLES);
             }
         }
-        let Some(text) = guess(&samples) else {
+        let Some(text) = guess(&samples, Reach::Samples) else {
             return Err(no_guess_error(&samples, &problem.settings_file, unread));
         };
         Ok(Self { shape: snippet(text), basis: Basis::Cases { samples: samples.len(), unread } })
@@ -138,7 +138,7 @@ fn why_unread(file: &Path, reason: &str) -> Diagnostic {
 }
 
 /// Reads the inputs that a guess is based on.
-fn read_samples(problem: &Problem) -> Vec<String> {
+pub fn read_samples(problem: &Problem) -> Vec<String> {
     let mut samples = Vec::new();
     for case in &problem.cases {
         // A case that an earlier search made from a guess is no evidence for that guess.

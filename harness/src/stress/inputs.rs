@@ -7,15 +7,16 @@ use std::io::{Cursor, Read};
 use anyhow::{Error, Result};
 use fastrand::Rng;
 
-use super::Guess;
+use super::guessed::read_samples;
+use super::{Guess, variation};
 use crate::cache::Digest;
 use crate::compile::{BuildSpec, Builder, Program};
 use crate::event::StressGoal;
-use crate::files::text;
+use crate::files::{read_whole, text};
 use crate::judge::{Data, HelperCall};
 use crate::message::{fault, path_text};
 use crate::process::{self, Limits};
-use crate::shape::{InputSize, Sample, Shape};
+use crate::shape::{InputSize, Reach, Sample, Shape, guess};
 use crate::shortcut::{self, Way};
 use crate::units::Bytes;
 use crate::workspace::{HelperRole, Problem};
@@ -26,6 +27,13 @@ pub const LONGEST: u64 = 1_000_000;
 const LARGEST_INPUT: Bytes = Bytes::mib(256);
 /// The limit on lengths doubles after this many runs.
 const RUNS_PER_DOUBLING: u64 = 80;
+
+/// The first runs have only plain random inputs, which find most bugs and are the easiest to read.
+const PLAIN_RUNS: u64 = 100;
+/// One run in this many has a length of any magnitude.
+const RUNS_PER_LONG_INPUT: u64 = 7;
+/// A guess is widened by one more step after each this many runs.
+const RUNS_PER_WIDENING: u64 = 400;
 
 /// The source of a problem's random inputs: its generator, its shape, or a guessed shape.
 pub struct Inputs<'a> {
@@ -40,13 +48,18 @@ pub struct Inputs<'a> {
     pub shape: Option<Shape>,
     /// The guess that `shape` came from, if the problem has neither a shape nor a generator.
     pub guess: Option<Guess>,
+    /// Ever wider versions of a guess from the cases, which a long search goes on to.
+    wider_shapes: Vec<(Reach, Shape)>,
+    samples: Vec<String>,
+    /// The large numbers in the solution's source.
+    constants: Vec<i64>,
 }
 
 /// One random input.
 pub enum Input {
     /// An input made from a shape, with the choices that let it be shrunk.
     Shaped(Sample),
-    /// The output of a generator.
+    /// The output of a generator, or a sample that has been changed.
     Generated(Vec<u8>),
 }
 
@@ -71,6 +84,9 @@ impl<'a> Inputs<'a> {
             is_raw: judging.raw,
             shape: None,
             guess: None,
+            wider_shapes: Vec::new(),
+            samples: read_samples(problem),
+            constants: Vec::new(),
         };
         if let Some(snippet) = &problem.settings.shape {
             inputs.shape = Some(Shape::parse(snippet)?);
@@ -85,7 +101,14 @@ impl<'a> Inputs<'a> {
             if goal == StressGoal::CheckLimits && !guess.has_real_bounds() {
                 return Err(unknown_bounds_error(problem));
             }
+            if !guess.has_real_bounds() {
+                inputs.wider_shapes = wider_shapes(&inputs.samples, &guess)?;
+            }
             inputs.guess = Some(guess);
+        }
+        if let Some(solution) = problem.solutions.first() {
+            let source = read_whole(&solution.files[0]).unwrap_or_default();
+            inputs.constants = variation::constants_in(&String::from_utf8_lossy(&source));
         }
         Ok(inputs)
     }
@@ -109,6 +132,33 @@ impl<'a> Inputs<'a> {
         let shape = self.shape.as_ref().expect("`new` finds a generator or a shape");
         let sample = shape.generate(input_seed, size, self.builder.cancel())?;
         Ok(Input::Shaped(sample))
+    }
+
+    /// The shape that run number `run` of a search for a failure takes its input from, and its reach.
+    pub fn shape_for_run(&self, run: u64) -> Option<(Reach, &Shape)> {
+        let widenings = self.wider_shapes.len().min((run / RUNS_PER_WIDENING) as usize);
+        // The narrower shapes go on taking their turns, since their inputs are likelier to be valid.
+        match (run as usize % (widenings + 1)).checked_sub(1) {
+            Some(index) => self.wider_shapes.get(index).map(|(reach, shape)| (*reach, shape)),
+            None => Some((Reach::Samples, self.shape.as_ref()?)),
+        }
+    }
+
+    /// Makes the input for one run of a search for a failure. About half are [`variation`]s.
+    pub fn make_for_search(&self, seed: u64, run: u64, size: InputSize) -> Result<Input> {
+        let shape = self.shape_for_run(run).filter(|_| run >= PLAIN_RUNS && !self.has_generator());
+        let Some((_, shape)) = shape else { return self.make(seed, run, size) };
+        let cancel = self.builder.cancel();
+        let mut rng = Rng::with_seed(Digest::of(&("variation", seed, run)).number());
+        let plain = shape.generate(rng.u64(..), size, cancel)?;
+        let varied = match rng.u8(..8) {
+            0 | 1 => variation::at_bounds(shape, &plain, &mut rng, cancel).map(Input::Shaped),
+            2 => variation::near_constant(shape, &plain, &self.constants, &mut rng, cancel)
+                .map(Input::Shaped),
+            3 => variation::changed_sample(shape, &self.samples, &mut rng).map(Input::Generated),
+            _ => None,
+        };
+        Ok(varied.unwrap_or(Input::Shaped(plain)))
     }
 
     /// Gets an input from the generator, whose two arguments are a seed and a size.
@@ -152,6 +202,19 @@ impl<'a> Inputs<'a> {
     }
 }
 
+/// The versions of a guess that go beyond the samples, each of which differs from the one before.
+fn wider_shapes(samples: &[String], narrowest: &Guess) -> Result<Vec<(Reach, Shape)>> {
+    let mut snippet = narrowest.shape.clone();
+    let mut shapes = Vec::new();
+    for reach in [Reach::Near, Reach::Far] {
+        if let Some(text) = guess(samples, reach).filter(|text| *text != snippet.text) {
+            snippet.text = text;
+            shapes.push((reach, Shape::parse(&snippet)?));
+        }
+    }
+    Ok(shapes)
+}
+
 /// Makes the error for a search at the maximum size, when the shape is only a guess.
 fn unknown_bounds_error(problem: &Problem) -> Error {
     let help = format!(
@@ -178,6 +241,12 @@ pub fn size_for_run(seed: u64, run: u64, cap: InputSize) -> InputSize {
         (InputSize::TINY as f64 / rng.f64().powf(1.5)) as u64
     };
     let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
+    // Some bugs need nearly the greatest size, which the power law all but never reaches.
+    let length = if run % RUNS_PER_LONG_INPUT == RUNS_PER_LONG_INPUT - 1 && run > PLAIN_RUNS {
+        InputSize::TINY << rng.u32(..=12)
+    } else {
+        length
+    };
 
     // The first runs are kept small whatever was drawn, so that the first failure is easy to read.
     let longest_so_far = match run / RUNS_PER_DOUBLING {

@@ -10,6 +10,7 @@ mod save;
 mod search;
 mod shrinking;
 mod tester;
+mod variation;
 
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ use crate::event::{
 use crate::judge::{FlagsOf, OpenProblem, Session, choose, diagnose};
 use crate::message::{Diagnostic, path_text};
 use crate::process::{Cancel, Engine};
+use crate::shape::Reach;
 use crate::units::count;
 use crate::verdict::{Status, Verdict};
 use crate::workspace::{HelperRole, Location, Workspace};
@@ -214,6 +216,10 @@ impl Stress<'_> {
         self.send_summary(findings, Some(saved));
         if self.tester.inputs.is_in_doubt() {
             events.note("the shape was a guess, so check that the statement allows this input");
+        }
+        let reach = self.tester.inputs.shape_for_run(findings.worst_run).map(|(reach, _)| reach);
+        if let Some(assumption) = reach.and_then(Reach::assumption) {
+            events.note(format!("it was found only by going beyond the cases, to {assumption}"));
         }
         if self.may_lack_answer_for_interactor() {
             events.note(

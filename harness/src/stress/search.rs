@@ -98,7 +98,9 @@ pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingI
     findings.worst_run = run;
     findings.first_failure_bytes = failing.input.len();
     let smallest = match plan.goal {
-        StressGoal::FindFailure => shrinking::smallest(tester, plan.seed, size, input, failing),
+        StressGoal::FindFailure => {
+            shrinking::smallest(tester, plan.seed, run, size, input, failing)
+        }
         StressGoal::CheckLimits => failing,
     };
     Ok((findings, Some(smallest)))
@@ -188,7 +190,11 @@ impl Search<'_> {
                 StressGoal::FindFailure => inputs::size_for_run(plan.seed, run, cap),
                 StressGoal::CheckLimits => InputSize::MAXIMUM,
             };
-            let attempt = tester.inputs.make(plan.seed, run, size).map(|input| {
+            let input = match plan.goal {
+                StressGoal::FindFailure => tester.inputs.make_for_search(plan.seed, run, size),
+                StressGoal::CheckLimits => tester.inputs.make(plan.seed, run, size),
+            };
+            let attempt = input.map(|input| {
                 let result = tester.run(input.text());
                 (input, result)
             });

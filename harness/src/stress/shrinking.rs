@@ -25,18 +25,19 @@ struct Shrinking<'a> {
 }
 
 /// Returns the smallest input that can be found with the same verdict as `failing`, which is the
-/// result on `input`. That was made from `seed`, with this size.
+/// result on `input`. That was made from `seed` for this run, with this size.
 pub fn smallest(
     tester: &Tester,
     seed: u64,
+    run: u64,
     size: InputSize,
     input: Input,
     failing: FailingInput,
 ) -> FailingInput {
     let mut shrinking = Shrinking { tester, started: Instant::now(), best: failing };
     shrinking.send_size();
-    match (input, &tester.inputs.shape) {
-        (Input::Shaped(sample), Some(shape)) => {
+    match (input, tester.inputs.shape_for_run(run)) {
+        (Input::Shaped(sample), Some((_, shape))) => {
             shrink(shape, sample, tester.session.cancel(), |text| shrinking.attempt(text));
         }
         _ => shrinking.ask_generator(seed, size),

@@ -9,6 +9,7 @@
 mod describe;
 mod evidence;
 mod layout;
+mod reach;
 mod search;
 mod values;
 
@@ -16,13 +17,14 @@ use super::{InputSize, Shape};
 use crate::process::Cancel;
 use crate::settings::Snippet;
 use layout::{SampleLine, split_into_words};
+pub use reach::Reach;
 
 /// Returns the text of a shape that accepts every sample and can generate inputs, if it finds one.
-pub fn guess(samples: &[String]) -> Option<String> {
+pub fn guess(samples: &[String], reach: Reach) -> Option<String> {
     let split_samples: Vec<Vec<SampleLine>> =
         samples.iter().map(|sample| split_into_words(sample)).collect();
     let (layout, readings) = search::simplest_layout(&split_samples)?;
-    let text = describe::write_shape(&layout, &readings);
+    let text = describe::write_shape(&layout, &readings, reach);
 
     let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).ok()?;
     for sample in samples {
@@ -64,7 +66,7 @@ mod tests {
         ];
         let guesses = samples.map(|inputs| {
             let inputs: Vec<_> = inputs.iter().map(|&input| input.to_owned()).collect();
-            format!("{inputs:?}\n{}", guess(&inputs).unwrap_or_default())
+            format!("{inputs:?}\n{}", guess(&inputs, Reach::Samples).unwrap_or_default())
         });
         insta::assert_snapshot!(guesses.join("\n"));
     }
@@ -81,8 +83,9 @@ mod tests {
         fn a_guess_accepts_the_inputs_that_it_makes(
             samples in prop::collection::vec(sample(), 1..3),
             seed in 0..100u64,
+            reach in 0..3usize,
         ) {
-            let Some(text) = guess(&samples) else { return Ok(()) };
+            let Some(text) = guess(&samples, [Reach::Samples, Reach::Near, Reach::Far][reach]) else { return Ok(()) };
             let snippet = Snippet { text: text.clone(), ..Snippet::default() };
             let shape = Shape::parse(&snippet).unwrap();
             let input = shape.generate(seed, InputSize::new(8, 64), &Cancel::default()).unwrap().text;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::Reach;
 use super::layout::parse_integer;
 use crate::shape::decimal::Decimal;
 use crate::shape::graph::{Graph, GraphKind};
@@ -11,8 +12,7 @@ use crate::shape::string_kind::StringKind;
 pub const MIN_EVIDENCE: usize = 3;
 /// A column with more different words than this holds strings, not commands.
 const MAX_COMMANDS: usize = 4;
-/// More letters than this from one class, such as `a-z`, stand for the whole class.
-const MAX_LISTED_LETTERS: usize = 5;
+
 /// A larger number is not taken for a count of vertices, each of which would take memory.
 const MAX_VERTICES: usize = 100_000;
 
@@ -73,7 +73,7 @@ pub fn real(words: &[&str]) -> Option<String> {
 
 /// Writes an item of this length for the words: brackets or a long number if they all are that, and
 /// otherwise a string.
-pub fn string(words: &[&str], length: &str) -> String {
+pub fn string(words: &[&str], length: &str, reach: Reach) -> String {
     let all_are = |kind: StringKind| words.iter().all(|word| kind.why_invalid(word).is_none());
     let is_beyond_binary = |word: &&str| word.contains(|digit| digit > '1');
     if all_are(StringKind::Brackets) {
@@ -81,7 +81,7 @@ pub fn string(words: &[&str], length: &str) -> String {
     } else if all_are(StringKind::Digits) && words.iter().any(is_beyond_binary) {
         format!("number({length})")
     } else {
-        format!("string({}; {length})", alphabet(words))
+        format!("string({}; {length})", alphabet(words, reach))
     }
 }
 
@@ -99,7 +99,7 @@ fn quoted(word: &str) -> String {
 
 /// Writes the alphabet of the words, in quotes. A few letters are taken to be all that may occur,
 /// and many to stand for their whole class.
-pub fn alphabet(words: &[&str]) -> String {
+pub fn alphabet(words: &[&str], reach: Reach) -> String {
     let mut letters: BTreeSet<_> = words.iter().flat_map(|word| word.chars()).collect();
     let mut text = String::new();
     // A `-` in the middle would make a range.
@@ -107,7 +107,7 @@ pub fn alphabet(words: &[&str]) -> String {
         text.push('-');
     }
     for (first, last) in [('a', 'z'), ('A', 'Z'), ('0', '9')] {
-        if letters.range(first..=last).count() > MAX_LISTED_LETTERS {
+        if reach.takes_whole_class(letters.range(first..=last).count(), first) {
             letters.retain(|letter| !(first..=last).contains(letter));
             text.extend([first, '-', last]);
         }

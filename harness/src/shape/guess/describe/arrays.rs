@@ -41,7 +41,10 @@ impl ShapeWriter<'_> {
         }
         let bounds = self.bounds(start, &numbers);
         let sorted = if is_sorted { "sorted " } else { "" };
-        let distinct = if values::are_distinct(&arrays) { "distinct " } else { "" };
+        let rises_strictly =
+            is_sorted && arrays.iter().all(|array| array.is_sorted_by(|a, b| a < b));
+        let distinct =
+            if rises_strictly || values::are_distinct(&arrays) { "distinct " } else { "" };
         format!("{sorted}{distinct}[{}; {length}]", range(bounds.low, bounds.high))
     }
 }

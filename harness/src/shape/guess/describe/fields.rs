@@ -1,8 +1,8 @@
 //! Describes the separate items of a line: sizes, indices, ranges, other numbers and words.
 
 use super::{
-    MIN_GREATEST_COUNT, ObservedLine, ObservedNumber, ObservedWord, ShapeWriter, as_numbers,
-    extremes, values_of, words_in_column,
+    ObservedLine, ObservedNumber, ObservedWord, ShapeWriter, as_numbers, extremes, values_of,
+    words_in_column,
 };
 use crate::shape::graph::GraphKind;
 use crate::shape::guess::layout::{Count, Field, LineForm, Section, parse_integer};
@@ -116,8 +116,8 @@ impl ShapeWriter<'_> {
         let Some(values) = values else { return self.words(field.section, words) };
         let (least, greatest) = min_max(values.into_iter());
         let counts_tests = self.layout.counts_tests(field) || self.has_one_line_tests();
-        let low = least.min(if counts_tests { 1 } else { 2 });
-        let high = greatest.max(MIN_GREATEST_COUNT);
+        let (low, high) =
+            self.reach.counts(if counts_tests { least.min(1) } else { least }, greatest);
         let Some(graph) = self.edge_counts.get(&field) else { return range(low, high) };
 
         let n = self.name(graph.vertex_count);
@@ -157,6 +157,7 @@ impl ShapeWriter<'_> {
         }
         // A value that was seen only once or twice is unlikely to be a constant.
         let low = if low == high && are_few { low.min(1) } else { low };
+        let (low, high) = self.reach.values(low, high);
         WrittenBounds { low: low.to_string(), high: high.to_string(), is_index: false }
     }
 
@@ -185,11 +186,11 @@ impl ShapeWriter<'_> {
             && let Some(field) = self.field_giving_lengths(section, observed)
         {
             let length = self.use_count(Count::of(field));
-            return format!("string({}; {length})", values::alphabet(&words));
+            return format!("string({}; {length})", values::alphabet(&words, self.reach));
         }
         values::real(&words)
             .or_else(|| values::commands(&words))
-            .unwrap_or_else(|| values::string(&words, &range(shortest, longest)))
+            .unwrap_or_else(|| values::string(&words, &range(shortest, longest), self.reach))
     }
 
     /// Finds an earlier field whose value is always the length of the word.

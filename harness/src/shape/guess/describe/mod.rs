@@ -13,6 +13,7 @@ mod graphs;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::Reach;
 use super::layout::{
     Count, Cursor, Field, Layout, LineForm, Readings, SampleLine, Section, TestCount,
 };
@@ -21,8 +22,6 @@ use graphs::GraphFacts;
 
 /// The names of the fields, in order. The number of tests is always `t`.
 const FIELD_NAMES: [&str; 12] = ["n", "m", "k", "p", "q", "s", "u", "v", "w", "x", "y", "z"];
-/// Samples are tiny, so every count may reach this, even if no sample's does.
-const MIN_GREATEST_COUNT: i64 = 8;
 
 /// A line, a word or a number from a sample.
 #[derive(Clone, Copy)]
@@ -39,6 +38,7 @@ type ObservedNumber<'s> = Observed<'s, i64>;
 /// What has been learnt about the fields, from the sections that have been written.
 struct ShapeWriter<'s> {
     layout: &'s Layout,
+    reach: Reach,
     /// The fields that count or bound something, and so get a name.
     sizes: HashSet<Field>,
     /// The fields that count the edges of a graph.
@@ -46,9 +46,9 @@ struct ShapeWriter<'s> {
 }
 
 /// Returns the text of a shape with this layout, given the readings of each of its sections.
-pub fn write_shape<'s>(layout: &'s Layout, readings: &'s [Readings<'s>]) -> String {
+pub fn write_shape<'s>(layout: &'s Layout, readings: &'s [Readings<'s>], reach: Reach) -> String {
     let sizes = layout.counts().map(|count| count.field).collect();
-    let mut writer = ShapeWriter { layout, sizes, edge_counts: HashMap::new() };
+    let mut writer = ShapeWriter { layout, reach, sizes, edge_counts: HashMap::new() };
     let mut text = String::new();
     for (index, readings) in readings.iter().enumerate().rev() {
         text = format!("{}\n{text}", writer.section(index, readings));
@@ -58,7 +58,8 @@ pub fn write_shape<'s>(layout: &'s Layout, readings: &'s [Readings<'s>]) -> Stri
             let count = match tests.count {
                 TestCount::Given(count) => writer.use_count(count),
                 TestCount::UntilEnd | TestCount::UntilClosingLine => {
-                    range(1, MIN_GREATEST_COUNT.max(readings.len() as i64))
+                    let (low, high) = Reach::Samples.counts(1, readings.len() as i64);
+                    range(low, high)
                 }
             };
             text = block(&format!("repeat {count}"), &text);
