@@ -79,7 +79,8 @@ pub fn supports_section(layout: &Layout, section: Section, readings: &[Cursor]) 
             let usual_fields = if uses == 1 { 2 } else { 3 };
             widths_vary || (length.is_plain() && max_width > usual_fields)
         }
-        LineForm::PrefixedArray => widths_vary || max_width > 4,
+        LineForm::PrefixedArray(0) => widths_vary || max_width > 4,
+        LineForm::PrefixedArray(_) | LineForm::Triangle => widths.len() > 2,
         LineForm::Query => widths_vary && are_queries(&lines),
     }
 }

@@ -50,8 +50,10 @@ pub enum LineForm {
     Fields(usize),
     /// An array whose length was given earlier.
     Array(Count),
-    /// An array that starts with its own length.
-    PrefixedArray,
+    /// This many separate items, and then an array that starts with its own length.
+    PrefixedArray(usize),
+    /// Each row is an array with one element less than the row before, down to one.
+    Triangle,
     /// The first word says what follows.
     Query,
 }
@@ -63,12 +65,13 @@ pub struct Field {
     pub column: usize,
 }
 
-/// The number `times * field + plus`.
+/// The number `times * field + plus`, or else two to the power of the field.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Count {
     pub field: Field,
     pub times: i64,
     pub plus: i64,
+    pub is_power: bool,
 }
 
 /// How far a sample has been read.
@@ -100,7 +103,7 @@ pub fn parse_integer(word: &str) -> Option<i64> {
 impl Count {
     /// Makes the count that is just the field's value.
     pub fn of(field: Field) -> Self {
-        Self { field, times: 1, plus: 0 }
+        Self { field, times: 1, plus: 0, is_power: false }
     }
 
     /// Returns whether the count is just its field's value.
@@ -221,12 +224,19 @@ impl<'a> Cursor<'a> {
 
     /// Returns the value of a field that has been read, if it is an integer.
     pub fn value(&self, field: Field) -> Option<i64> {
-        let line = &self.sections[field.section][0];
-        parse_integer(line[field.column])
+        parse_integer(self.word(field))
+    }
+
+    /// Returns the text of a field that has been read.
+    pub fn word(&self, field: Field) -> &'a str {
+        self.sections[field.section][0][field.column]
     }
 
     /// Returns what a count comes to here, if that is a possible length.
     fn count(&self, count: Count) -> Option<usize> {
+        if count.is_power {
+            return 2_usize.checked_pow(self.value(count.field)?.try_into().ok()?);
+        }
         let value = self.value(count.field)?.checked_mul(count.times)?.checked_add(count.plus)?;
         usize::try_from(value).ok()
     }
@@ -238,21 +248,27 @@ impl<'a> Cursor<'a> {
             None => 1,
         };
         let (lines, rest) = self.rest.split_at_checked(rows)?;
-        if !lines.iter().all(|line| self.fits(line, section.form)) {
+        if !lines
+            .iter()
+            .zip((1..=rows).rev())
+            .all(|(line, left)| self.fits(line, section.form, left))
+        {
             return None;
         }
         let sections = [&self.sections[..], &[lines]].concat();
         Some(Self { rest, sections })
     }
 
-    fn fits(&self, line: &SampleLine, form: LineForm) -> bool {
+    /// `rows_left` counts this line and those of its section that follow it.
+    fn fits(&self, line: &SampleLine, form: LineForm, rows_left: usize) -> bool {
         match form {
             LineForm::Fields(width) => line.len() == width,
             LineForm::Array(count) => self.count(count) == Some(line.len()),
-            LineForm::PrefixedArray => match line.split_first() {
-                Some((length, elements)) => length.parse() == Ok(elements.len()),
-                None => false,
+            LineForm::PrefixedArray(items) => match line.get(items..) {
+                Some([length, elements @ ..]) => length.parse() == Ok(elements.len()),
+                _ => false,
             },
+            LineForm::Triangle => line.len() == rows_left,
             LineForm::Query => !line.is_empty(),
         }
     }

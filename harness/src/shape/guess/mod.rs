@@ -8,6 +8,7 @@
 
 mod describe;
 mod evidence;
+mod grid;
 mod layout;
 mod reach;
 mod search;
@@ -23,8 +24,10 @@ pub use reach::Reach;
 pub fn guess(samples: &[String], reach: Reach) -> Option<String> {
     let split_samples: Vec<Vec<SampleLine>> =
         samples.iter().map(|sample| split_into_words(sample)).collect();
-    let (layout, readings) = search::simplest_layout(&split_samples)?;
-    let text = describe::write_shape(&layout, &readings, reach);
+    let text = match search::simplest_layout(&split_samples) {
+        Some((layout, readings)) => describe::write_shape(&layout, &readings, reach),
+        None => grid::fixed_grid(&split_samples, reach)?,
+    };
 
     let shape = Shape::parse(&Snippet { text: text.clone(), ..Snippet::default() }).ok()?;
     for sample in samples {
@@ -44,7 +47,7 @@ mod tests {
 
     #[test]
     fn usual_inputs_are_recognised() {
-        let samples: [&[&str]; 18] = [
+        let samples: [&[&str]; 27] = [
             &["3\n5 -2 9", "1\n40"],
             &["3\n4 2\n3 1 4 2\n1 1\n1\n5 5\n2 5 4 1 3"],
             &["2 3\n.#.\n##.", "1 4\n#..."],
@@ -63,6 +66,15 @@ mod tests {
             &["123456789012345678901234567890\n(()())", "42\n()"],
             &["3 4\n1 2\n2 1\n2 3\n3 1"],
             &["5\n-1 5 -1 2 -1"],
+            &["4\n3 10 12 40", "3\n1 25 90"],
+            &["cat\ndog", "q\nw"],
+            &["2\n7 4 2 5", "3\n3 1 5 4 9 8 12 11"],
+            &["3\n14 25\n36", "4\n81 32 63\n24 75\n46"],
+            &["4\n70 2 1 4\n15 1 3\n42 3 2 5 6\n9 1 8"],
+            &["#.\n..\n.#\n##\n..", "..\n#.\n..\n..\n.#"],
+            &["4 4\n1 3\n2 1\n1 3\n4 2", "3 1\n1 2"],
+            &["5 6\n3 46 46 4 16\n1 1 26\n2 1 4\n1 2 11\n1 5 8\n2 3 3\n2 2 5"],
+            &["3 1\n0 2\n4 1\n2 5\n1 1", "2 2\n1 0\n-2 3\n3 3"],
         ];
         let guesses = samples.map(|inputs| {
             let inputs: Vec<_> = inputs.iter().map(|&input| input.to_owned()).collect();

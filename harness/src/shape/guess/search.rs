@@ -95,7 +95,7 @@ impl Candidate<'_> {
         }
     }
 
-    /// Lists n, n-1, n+1 and 2n, for each field n so far that is an integer in every sample.
+    /// Lists n, n-1, n+1, 2n and 2^n, for each field n so far that is an integer in every sample.
     fn possible_counts(&self) -> Vec<Count> {
         let mut counts = Vec::new();
         for field in self.layout.fields_before(self.layout.sections.len()) {
@@ -105,6 +105,7 @@ impl Candidate<'_> {
                 counts.push(Count { plus: -1, ..n });
                 counts.push(Count { plus: 1, ..n });
                 counts.push(Count { times: 2, ..n });
+                counts.push(Count { is_power: true, ..n });
             }
         }
         counts
@@ -125,7 +126,7 @@ impl Candidate<'_> {
             }
         }
         if sections.is_empty() {
-            extensions.push(self.with_tests(TestCount::UntilEnd, 40));
+            extensions.push(self.with_tests(TestCount::UntilEnd, 45));
             if self.has_closing_line() {
                 extensions.push(self.with_tests(TestCount::UntilClosingLine, 25));
             }
@@ -156,7 +157,7 @@ impl Candidate<'_> {
         let counts = self.possible_counts();
         let mut sections = Vec::new();
         for form in self.possible_forms(&counts) {
-            if form != LineForm::Query {
+            if !matches!(form, LineForm::Query | LineForm::Triangle) {
                 sections.push(Section { form, rows: None });
             }
             for &count in &counts {
@@ -181,7 +182,8 @@ impl Candidate<'_> {
             forms.push(LineForm::Fields(2));
         }
         forms.extend(counts.iter().copied().map(LineForm::Array));
-        forms.push(LineForm::PrefixedArray);
+        forms.extend([0, 1, 2].map(LineForm::PrefixedArray));
+        forms.push(LineForm::Triangle);
         forms.push(LineForm::Query);
         forms
     }
@@ -216,7 +218,8 @@ fn section_cost(section: Section) -> usize {
         LineForm::Fields(width) => 10 + 5 * width,
         LineForm::Array(count) if section.rows.is_some() => 22 + count_cost(count),
         LineForm::Array(count) => 12 + count_cost(count),
-        LineForm::PrefixedArray => 27,
+        LineForm::PrefixedArray(items) => 27 + 16 * items,
+        LineForm::Triangle => 30,
         LineForm::Query => 40,
     };
     let rows_cost = section.rows.map_or(0, |count| 3 + count_cost(count));
@@ -226,6 +229,7 @@ fn section_cost(section: Section) -> usize {
 /// Returns the cost of a count: nothing for n, a little for n-1, and much for the rest.
 fn count_cost(count: Count) -> usize {
     match (count.times, count.plus) {
+        _ if count.is_power => 28,
         (1, 0) => 0,
         (1, -1) => 6,
         _ => 24,

@@ -1,10 +1,13 @@
 //! Describes the separate items of a line: sizes, indices, ranges, other numbers and words.
 
+use std::ops::Range;
+
 use super::{
     ObservedLine, ObservedNumber, ObservedWord, ShapeWriter, as_numbers, extremes, values_of,
     words_in_column,
 };
 use crate::shape::graph::GraphKind;
+use crate::shape::guess::Reach;
 use crate::shape::guess::layout::{Count, Field, LineForm, Section, parse_integer};
 use crate::shape::guess::values::{self, MIN_EVIDENCE, min_max, range};
 
@@ -24,19 +27,19 @@ struct BoundingSize {
 }
 
 impl ShapeWriter<'_> {
-    /// Writes one item for each column of these lines from `first_column` on. The lines are all of
-    /// one width.
+    /// Writes one item for each of these columns, which all the lines have.
     pub(super) fn fields(
         &mut self,
         section: usize,
         lines: &[ObservedLine],
-        first_column: usize,
+        columns: Range<usize>,
     ) -> Vec<String> {
+        let first_column = columns.start;
         let mut items = Vec::new();
         // This is set after the end of a range such as `l: 1..=n, l..=n`. The next column to be
         // written is the range's start, which needs a name and gets the same upper bound.
         let mut range_end_bound: Option<String> = None;
-        for column in (first_column..lines[0].value.len()).rev() {
+        for column in columns.rev() {
             let field = Field { section, column };
             let words = words_in_column(lines, column);
             let shared_bound = range_end_bound.take();
@@ -116,8 +119,9 @@ impl ShapeWriter<'_> {
         let Some(values) = values else { return self.words(field.section, words) };
         let (least, greatest) = min_max(values.into_iter());
         let counts_tests = self.layout.counts_tests(field) || self.has_one_line_tests();
-        let (low, high) =
-            self.reach.counts(if counts_tests { least.min(1) } else { least }, greatest);
+        let is_exponent = self.layout.counts().any(|count| count.field == field && count.is_power);
+        let reach = if is_exponent { Reach::Samples } else { self.reach };
+        let (low, high) = reach.counts(if counts_tests { least.min(1) } else { least }, greatest);
         let Some(graph) = self.edge_counts.get(&field) else { return range(low, high) };
 
         let n = self.name(graph.vertex_count);
@@ -188,9 +192,26 @@ impl ShapeWriter<'_> {
             let length = self.use_count(Count::of(field));
             return format!("string({}; {length})", values::alphabet(&words, self.reach));
         }
+        if shortest < longest
+            && values::real(&words).is_none()
+            && let Some(field) = self.field_of_equal_length(section, observed)
+        {
+            let other = self.use_count(Count::of(field));
+            return values::string(&words, &format!("len({other})"), self.reach);
+        }
         values::real(&words)
             .or_else(|| values::commands(&words))
             .unwrap_or_else(|| values::string(&words, &range(shortest, longest), self.reach))
+    }
+
+    /// Finds an earlier field that is always a word, and as long as this one.
+    fn field_of_equal_length(&self, section: usize, words: &[ObservedWord]) -> Option<Field> {
+        let is_alike = |field: Field, word: &ObservedWord| {
+            let other = word.context.word(field);
+            other.parse::<f64>().is_err() && length_of(other) == length_of(word.value)
+        };
+        let mut fields = self.layout.fields_before(section).into_iter();
+        fields.find(|&field| words.iter().all(|word| is_alike(field, word)))
     }
 
     /// Finds an earlier field whose value is always the length of the word.

@@ -73,10 +73,13 @@ impl ShapeWriter<'_> {
             return None;
         };
         let pairs: Vec<Pairs> = readings.iter().map(pairs_of).collect::<Option<_>>()?;
-        let (first_label, kind) = [1, 0].into_iter().find_map(|first_label| {
+        let found = [1, 0].into_iter().find_map(|first_label| {
             let kind = common_kind(first_label, vertex_count, readings, &pairs)?;
             Some((first_label, kind))
-        })?;
+        });
+        let Some((first_label, kind)) = found else {
+            return self.repeated_edges(width, vertex_count, rows, readings, &pairs);
+        };
         if is_tree && kind != GraphKind::Connected {
             return None;
         }
@@ -100,6 +103,32 @@ impl ShapeWriter<'_> {
         };
         self.edge_counts.insert(rows.field, GraphFacts { vertex_count, kind });
         Some(format!("{keyword}({labels}, {}{weight})", self.use_count(rows)))
+    }
+
+    /// Writes rows that are each two different vertices, although some pair comes twice.
+    fn repeated_edges(
+        &mut self,
+        width: usize,
+        vertex_count: Field,
+        rows: Count,
+        readings: &[Cursor],
+        pairs: &[Pairs],
+    ) -> Option<String> {
+        for (reading, pairs) in readings.iter().zip(pairs) {
+            let vertices = 1..=reading.value(vertex_count)?;
+            if !pairs.iter().all(|(a, b)| a != b && vertices.contains(a) && vertices.contains(b)) {
+                return None;
+            }
+        }
+        // Pairs that all rise are ranges, which are written as any other fields are.
+        if pairs.iter().flatten().all(|(a, b)| a < b) {
+            return None;
+        }
+        let weight =
+            if width == 3 { weight_item(readings)?.replace(';', ",") } else { String::new() };
+        let n = self.use_count(Count::of(vertex_count));
+        let row = format!("a: 1..={n}, b: 1..={n}{weight} where a != b");
+        Some(format!("repeat {} {{ {row} }}", self.use_count(rows)))
     }
 }
 

@@ -109,6 +109,7 @@ impl ShapeWriter<'_> {
         self.sizes.insert(count.field);
         let name = self.name(count.field);
         match (count.times, count.plus) {
+            _ if count.is_power => format!("2^{name}"),
             (1, 0) => name,
             (1, plus) => format!("{name}{plus:+}"),
             (times, _) => format!("{times}*{name}"),
@@ -128,7 +129,16 @@ impl ShapeWriter<'_> {
         {
             return block(&format!("repeat {}", parents.index), parents.element);
         }
-        let line = self.line(index, &lines);
+        if form == LineForm::Triangle {
+            let rows = self.use_count(rows);
+            let row = self.array(index, &lines, 0, &format!("{rows}-i"));
+            return block(&format!("repeat i in 0..{rows}"), &row);
+        }
+        let line = if have_kinds(&lines, form) {
+            self.queries(index, &lines)
+        } else {
+            self.line(index, &lines)
+        };
         block(&format!("repeat {}", self.use_count(rows)), &line)
     }
 
@@ -136,18 +146,21 @@ impl ShapeWriter<'_> {
     fn line(&mut self, section: usize, lines: &[ObservedLine]) -> String {
         match self.layout.sections[section].form {
             LineForm::Fields(0) => "\"\"".into(),
-            LineForm::Fields(_) => self.fields(section, lines, 0).join(", "),
+            LineForm::Fields(width) => self.fields(section, lines, 0..width).join(", "),
             LineForm::Array(count) => {
                 let length = self.use_count(count);
                 self.array(section, lines, 0, &length)
             }
-            LineForm::PrefixedArray => {
-                let lengths = lines.iter().map(|line| line.value.len() as i64 - 1);
+            LineForm::PrefixedArray(before) => {
+                let lengths = lines.iter().map(|line| (line.value.len() - before - 1) as i64);
                 let (shortest, longest) = min_max(lengths);
                 let name = format!("c{section}");
-                let array = self.array(section, lines, 1, &name);
-                format!("{name}: {}, {array}", range(shortest, longest))
+                let array = self.array(section, lines, before + 1, &name);
+                let mut items = self.fields(section, lines, 0..before);
+                items.push(format!("{name}: {}, {array}", range(shortest, longest)));
+                items.join(", ")
             }
+            LineForm::Triangle => unreachable!("a triangle is written with its rows"),
             LineForm::Query => self.queries(section, lines),
         }
     }
@@ -161,11 +174,23 @@ impl ShapeWriter<'_> {
         let mut choices = Vec::new();
         for (kind, lines) in lines_by_kind {
             let mut items = vec![values::literal(kind)];
-            items.extend(self.fields(section, &lines, 1));
+            items.extend(self.fields(section, &lines, 1..lines[0].value.len()));
             choices.push(items.join(", "));
         }
         block("choose", &choices.join("\n"))
     }
+}
+
+/// Returns whether rows of one width are queries: each starts with 1, 2 or 3, unlike its other numbers.
+fn have_kinds(lines: &[ObservedLine], form: LineForm) -> bool {
+    const KINDS: [&str; 3] = ["1", "2", "3"];
+    const FEWEST_LINES: usize = 6;
+    let is_column_of_kinds =
+        |column: usize| lines.iter().all(|line| KINDS.contains(&line.value[column]));
+    matches!(form, LineForm::Fields(3..))
+        && lines.len() >= FEWEST_LINES
+        && is_column_of_kinds(0)
+        && !is_column_of_kinds(1)
 }
 
 /// Returns all the lines of all the readings of a section.
