@@ -3,7 +3,7 @@
 //! `KILL_AT` is n. Only a child of the process `KILL_CHILD_OF` is killed, so the programs that it
 //! starts in turn run as usual. Changes to the cache are not counted.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{c_char, c_int, c_void, CStr};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const RTLD_NEXT: *mut c_void = -1isize as *mut c_void;
