@@ -34,7 +34,7 @@ fn killed_at(workspace: &Workspace, arguments: &str, change: usize) -> Output {
         let name = format!("kill-at-{}.so", std::process::id());
         let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         let mut rustc = Command::new("rustc");
-        rustc.args(["--edition=2021", "--crate-type=cdylib", "-Cstrip=symbols", "-o"]);
+        rustc.args(["--edition=2021", "-Cstrip=symbols", "-o"]);
         rustc.arg(&library).arg(repository().join("harness/tests/tools/kill_at.rs"));
         assert!(rustc.status().unwrap().success());
         library

@@ -3,6 +3,8 @@
 //! `KILL_AT` is n. Only a child of the process `KILL_CHILD_OF` is killed, so the programs that it
 //! starts in turn run as usual. Changes to the cache are not counted.
 
+#![crate_type = "cdylib"]
+
 use std::ffi::{c_char, c_int, c_void, CStr};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -50,7 +52,7 @@ fn before_change_through(descriptor: c_int) {
 macro_rules! intercept {
     ($name:ident($($argument:ident: $type:ty),*) -> $result:ty, $before:expr) => {
         #[no_mangle]
-        pub unsafe extern "C" fn $name($($argument: $type),*) -> $result {
+        unsafe extern "C" fn $name($($argument: $type),*) -> $result {
             $before;
             let real = dlsym(RTLD_NEXT, concat!(stringify!($name), "\0").as_ptr().cast());
             let real: extern "C" fn($($type),*) -> $result = std::mem::transmute(real);

@@ -1,7 +1,7 @@
 //! Headers that are read twice, or never, or that are hard to read.
 
 use super::{CODEFORCES, bundled};
-use crate::support::{Workspace, lacks, symlink};
+use crate::support::{Workspace, lacks};
 
 pub const SOLUTION: &str = "solutions/p.cpp";
 
@@ -239,7 +239,7 @@ fn pragma_once_holds_through_a_link() {
     }
     let workspace = printing("#include \"_link.h\"\n#include \"_lib/../_lib/one.h\"", "one", 1);
     workspace.write("solutions/_lib/one.h", "#pragma once\nint one = 1;\n");
-    symlink("_lib/one.h", workspace.path("solutions/_link.h")).unwrap();
+    crate::support::symlink("_lib/one.h", workspace.path("solutions/_link.h")).unwrap();
     bundled_quietly(&workspace);
 }
 
