@@ -144,14 +144,22 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// Makes the input for one run of a search for a failure. About half are [`variation`]s.
-    pub fn make_for_search(&self, seed: u64, run: u64, size: InputSize) -> Result<Input> {
+    /// Makes the input for one run of a search for a failure. About half are [`variation`]s, unless
+    /// the `cap` keeps values small, which those do not.
+    pub fn make_for_search(
+        &self,
+        seed: u64,
+        run: u64,
+        size: InputSize,
+        cap: InputSize,
+    ) -> Result<Input> {
         let shape = self.shape_for_run(run).filter(|_| run >= PLAIN_RUNS && !self.has_generator());
         let Some((_, shape)) = shape else { return self.make(seed, run, size) };
         let cancel = self.builder.cancel();
         let mut rng = Rng::with_seed(Digest::of(&("variation", seed, run)).number());
         let plain = shape.generate(rng.u64(..), size, cancel)?;
         let varied = match rng.u8(..8) {
+            _ if cap.bits < u64::BITS => None,
             0 | 1 => variation::at_bounds(shape, &plain, &mut rng, cancel).map(Input::Shaped),
             2 => variation::near_constant(shape, &plain, &self.constants, &mut rng, cancel)
                 .map(Input::Shaped),
@@ -268,6 +276,9 @@ pub fn lowered(cap: InputSize, slow: InputSize) -> Option<InputSize> {
         Some(InputSize { length: slow.length / 2, ..cap })
     } else if slow.bits > 4 {
         Some(InputSize { bits: slow.bits * 2 / 3, ..cap })
+    } else if cap.bits == u64::BITS {
+        // The input may have been a variation, whose values were large whatever its size says.
+        Some(InputSize { bits: u64::BITS - 1, ..cap })
     } else if slow.length > 1 {
         Some(InputSize { length: slow.length - 1, ..cap })
     } else {

@@ -191,7 +191,7 @@ impl Search<'_> {
                 StressGoal::CheckLimits => InputSize::MAXIMUM,
             };
             let input = match plan.goal {
-                StressGoal::FindFailure => tester.inputs.make_for_search(plan.seed, run, size),
+                StressGoal::FindFailure => tester.inputs.make_for_search(plan.seed, run, size, cap),
                 StressGoal::CheckLimits => tester.inputs.make(plan.seed, run, size),
             };
             let attempt = input.map(|input| {
