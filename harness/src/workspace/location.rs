@@ -173,7 +173,7 @@ fn is_meant_for(top: &Path, name: &str, path: &Path, start: &Path) -> bool {
 /// Resolves the links and dots in the path of something that exists. A link to a file is kept,
 /// because its own name and folder are what its cases go by.
 pub(super) fn resolved(path: &Path) -> Option<PathBuf> {
-    if !path.is_file() {
+    if path.is_dir() || !path.exists() {
         return path.canonicalize().ok();
     }
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
