@@ -102,7 +102,7 @@ fn an_answer_can_come_from_a_program_that_succeeds() {
         .write("problems/p/1.in", "")
         .shell("echo 0 | judge add p --brute")
         .exits(2)
-        .says("no brute.*");
+        .says("no problems/p/brute.*");
     workspace.write("problems/p/brute.dash", "read n; echo brute; exit $n");
     workspace.shell("echo 0 | judge add p a").exits(0);
     workspace

@@ -88,14 +88,14 @@ fn a_build_that_is_running_is_not_evicted() {
     );
     let first = workspace.start("test -j 1");
     eventually("the first case", || workspace.path("started").exists().then_some(()));
-    for edit in 0..8 {
+    for edit in 0..13 {
         workspace.write("solutions/p.dash", format!("# {edit}")).test("").gives("AC AC");
     }
     workspace.write("go", "");
     first.finish().exits(0);
     let cached_files = workspace.files(".judge");
     let builds = cached_files.iter().filter(|file| file.ends_with("main.dash"));
-    assert_eq!(builds.count(), 6);
+    assert_eq!(builds.count(), 10);
 }
 
 #[test]
