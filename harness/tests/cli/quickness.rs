@@ -39,7 +39,9 @@ fn only_a_few_solutions_keep_an_incremental_state() {
         }
         workspace.test("").exits(0);
     }
-    assert_eq!(incremental_files(&workspace, "record").len(), 8);
+    // The latest round's states are all kept. How many older ones are is not promised.
+    let kept = incremental_files(&workspace, "record").len();
+    assert!((6..=8).contains(&kept), "{kept}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -137,6 +138,9 @@ impl IncrementalCache {
 
 /// Removes all but the newest caches, except for those that are in use.
 fn remove_oldest(all_caches: &Path) {
+    // A folder that is being emptied looks new, so a second thread would remove another in its place.
+    static REMOVING: Mutex<()> = Mutex::new(());
+    let _alone = REMOVING.lock();
     let mut folders = entries(all_caches);
     folders.sort_by_cached_key(|folder| folder.metadata().and_then(|found| found.modified()).ok());
     for folder in folders.into_iter().rev().skip(KEPT) {
