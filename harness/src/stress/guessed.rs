@@ -46,8 +46,14 @@ impl Guess {
             |text| Snippet { text, file: problem.settings_file.clone(), line: 1, column: 1 };
         let mut unread = None;
         if let Some(file) = problem.statement() {
-            let statement = Statement::parse(&read_statement(&file)?);
-            match statement.shape(&samples) {
+            // A file that cannot be read must not keep the cases from giving a guess.
+            let text = read_statement(&file);
+            let statement = Statement::parse(text.as_deref().unwrap_or_default());
+            let reading = match &text {
+                Ok(_) => statement.shape(&samples),
+                Err(error) => Err(Diagnostic::from(error).summary()),
+            };
+            match reading {
                 Ok(reading) => {
                     let shape = snippet(reading.shape.clone());
                     return Ok(Self { shape, basis: Basis::Statement { file, reading } });

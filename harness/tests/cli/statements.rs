@@ -35,11 +35,11 @@ The first line contains an integer $N$ ($1 \le N \le 200\,000$). % Was $N \le 9$
 The next line contains $N$ integers $A_i$ ($-10^9 \le A_i \le 10^9$).
 \section*{Output}";
 
-/// As a browser copies formulas that MathJax has drawn.
+/// This statement is what a browser copies from a page that MathJax has drawn.
 const COPIED_MATHJAX: &str = "Input\nThe first line contains one integer N\n (1≤N≤2⋅105\n).\n\n\
     The second line contains N\n integers A1,A2,…,AN\n (−109≤Ai≤109\n).\n\nOutput\n";
 
-/// As a browser copies formulas that KaTeX has drawn.
+/// This statement is what a browser copies from a page that KaTeX has drawn.
 const COPIED_KATEX: &str = "Constraints\n1≤N≤2×10 \n5\n \n−10 \n9\n ≤A \ni\n\u{200b}\n ≤10 \n9\n \n\
     Input\nN\nA \n1\n\u{200b}\n  A \n2\n\u{200b}\n  … A \nN\n\u{200b}\n \nOutput\n";
 
@@ -117,6 +117,8 @@ fn a_statement_that_gives_no_shape_leaves_the_guess() {
     let workspace = with_statement("Print what you read.", "7\n");
     workspace.judge("shape p").exits(0).says("gives no shape").says("a guess from 1 case");
     workspace.judge("gen p --max").exits(2).says("--max needs the real bounds");
+    workspace.write("problems/p/statement.txt", "x".repeat(5 << 20));
+    workspace.judge("gen p").exits(0).says("at most 4").says("a guess from 1 case");
 }
 
 #[test]
