@@ -39,7 +39,7 @@ impl Args {
         flags_of(self.as_judge).apply_to(&mut problem);
         let solution = problem.only_solution()?;
         let session = context.session(&workspace)?;
-        let spec = BuildSpec::local(profile(self.checks));
+        let spec = BuildSpec::local(profile(self.checks)).for_single_run(&solution.language);
         let case = self.case.as_deref().map(|name| problem.only_case(name)).transpose()?;
         if let Some(case) = case
             && problem.interactor.is_some()

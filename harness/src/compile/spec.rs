@@ -1,5 +1,7 @@
 //! Says how a source is to be built: for which target, with which profile, and how linked.
 
+use super::family;
+use crate::settings::Language;
 use crate::shortcut::Way;
 use crate::units::Bytes;
 use crate::verdict::Allowance;
@@ -107,6 +109,12 @@ impl BuildSpec {
     /// The same build, with no short cut.
     pub fn plain(self) -> Self {
         Self { way: Way::Plain, linking: Linking::Usual, ..self }
+    }
+
+    /// The same build, for a run that the user watches. Such a run cannot be repeated the plain way,
+    /// so it takes no short cut that changes the program's code.
+    pub fn for_single_run(self, language: &Language) -> Self {
+        if family::of(language).short_cuts.changes_code() { self.plain() } else { self }
     }
 
     /// Links for a quick start where that is allowed: sanitizers need the usual linking, and a

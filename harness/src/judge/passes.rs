@@ -98,12 +98,14 @@ impl Attempt<'_> {
 
     /// Runs the solution for one pass. A virus scanner or a slow disk can hold up a first launch,
     /// so a solution that seems not to have started gets a second try, unless it has idled twice
-    /// before.
+    /// before. If its build took a short cut, the run of the plain build is that second try.
     fn execute(&self, runner: &Runner, plan: &PassPlan) -> Result<Execution> {
         let solution = self.solution;
         let interactor = if plan.is_interactive { self.referee.interactor.as_ref() } else { None };
         let first = runner.solution(solution, interactor, self.allowed.limits())?;
-        if !first.may_not_have_started() || solution.is_known_to_idle.load(Relaxed) {
+        let needs_no_second_try =
+            solution.has_short_cut() || solution.is_known_to_idle.load(Relaxed);
+        if !first.may_not_have_started() || needs_no_second_try {
             return Ok(first);
         }
         let second = runner.solution(solution, interactor, self.allowed.limits())?;

@@ -20,7 +20,7 @@ use crate::compare::Rules;
 use crate::compile::{Builder, Linking, Program};
 use crate::files::text;
 use crate::message::{fault, fault_at, path_text};
-use crate::process::{Limits, Run};
+use crate::process::{Limits, Run, Stop};
 use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::{self, Way};
 use crate::verdict::{self, Allowance, Ruling, Verdict};
@@ -184,8 +184,14 @@ impl<'a> Referee<'a> {
         allowed: &Allowance,
     ) -> bool {
         let plain = || self.builder.build_for(quick, Way::Plain);
+        // A run that sat idle has no figure near a limit, and may have been held up as it started.
+        if outcome.run.stopped == Some(Stop::Wall) {
+            return false;
+        }
         // A quick build can be several times slower or larger than a plain one, or a little faster.
-        if verdict::depends_on_efficiency(&outcome.run, allowed, quick.signs()) {
+        let has_broken_limit = matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        if has_broken_limit || verdict::depends_on_efficiency(&outcome.run, allowed, quick.signs())
+        {
             return plain().is_ok_and(|plain| plain.is_same_executable_as(quick));
         }
         // Static linking lets a program's own names take the place of the C library's. If the

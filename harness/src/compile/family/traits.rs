@@ -91,6 +91,11 @@ pub trait ShortCuts {
         Ok((compile(folder, command)?, Way::Plain))
     }
 
+    /// Whether the quicker build gives other machine code, which may be slower or need more memory.
+    fn changes_code(&self) -> bool {
+        false
+    }
+
     /// All the files that decide which version `tool` is, if they are known. The tool is then asked
     /// for its version only after one of them has changed.
     fn files_behind_version(&self, _root: &Root, _tool: &Path) -> Option<Vec<PathBuf>> {

@@ -59,6 +59,7 @@ fn with_bad_first_run(excess: &str) -> Workspace {
 fn only_a_plain_build_can_exceed_a_limit_or_come_near_one() {
     for excess in [
         "loop { std::hint::black_box(0); }",
+        "println!(\"0\"); loop { std::thread::park(); }",
         "std::hint::black_box(vec![1u8; 300 << 20]);",
         "std::hint::black_box(vec![1u8; 40 << 20]);",
         "fn deep(n: u64) -> u64 { std::hint::black_box(deep(n + 1)) + 1 } deep(0);",
@@ -75,6 +76,15 @@ fn stress_and_add_believe_only_a_plain_build_too() {
     let workspace = with_bad_first_run(excess);
     workspace.write("problems/p/brute.rs", programs::ECHO).judge("stress p --runs 2 -j 1").exits(0);
     workspace.remove("has-run").judge("add p --input problems/p/1.in --from-solution").exits(0);
+}
+
+#[test]
+fn run_starts_the_plain_build() {
+    let workspace = Workspace::with_sum();
+    assert_eq!(workspace.judge("run sum --case 1").exits(0).stdout, "5\n");
+    assert!(workspace.files(".judge/incremental").is_empty());
+    workspace.test("").gives("AC");
+    assert_eq!(builds(&workspace), 2);
 }
 
 #[test]

@@ -107,6 +107,10 @@ impl InputFinder for Rust {
 }
 
 impl ShortCuts for Rust {
+    fn changes_code(&self) -> bool {
+        true
+    }
+
     /// Builds incrementally where that may be done, and again from scratch if that goes wrong.
     fn compile(
         &self,
