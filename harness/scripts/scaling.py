@@ -13,6 +13,7 @@ from workspace import JUDGE, Workspace
 Setup = Callable[[Workspace, int], Command]
 
 CAT = "languages.cat = { extensions = ['cat'], run = 'cat' }\ntime_limit = 60\n"
+SHELL = "languages.sh = { extensions = ['sh'], run = 'sh {source}', self_contained = true }\n"
 # Each shape follows a line with `n`.
 SHAPES = {
     "`count` in a bound": 's: string("ab"; n)\nrepeat n { 0..=count(s, "a") }',
@@ -78,6 +79,21 @@ def needing_all_earlier(workspace: Workspace, size: int) -> Command:
     return subtasks(all_earlier)(workspace, math.isqrt(2 * size))
 
 
+def globbed_subtasks(glob: str) -> Setup:
+    """Each subtask names its one case by this glob, with its own number in it."""
+
+    def setup(workspace: Workspace, size: int) -> Command:
+        add_cases(workspace, size, "secret/big_{}.in", "secret/big_{}.out")
+        tables = (
+            f"[subtasks.s{number}]\npoints = 1\ncases = ['{glob.format(number)}']\n"
+            for number in range(1, size + 1)
+        )
+        workspace.write("problems/p/problem.toml", "".join(tables))
+        return workspace.judge("list")
+
+    return setup
+
+
 def passed_subtasks(*flags: str) -> Setup:
     """Every result is cached after the first run."""
 
@@ -129,6 +145,17 @@ def library_checker(workspace: Workspace, size: int) -> Command:
 
 def solutions(workspace: Workspace, size: int) -> Command:
     add_cases(workspace, 1, "{}.in", "{}.out")
+    for number in range(size):
+        workspace.write(f"solutions/p.v{number}.cat", "")
+    return workspace.judge("test", "*.cat")
+
+
+def ranked_solutions(workspace: Workspace, size: int) -> Command:
+    """Every score is cached after the first run, so the time goes into the ranking."""
+    workspace.write("problems/p/problem.toml", "protocol = 'score'\n" + SHELL)
+    workspace.write("problems/p/checker.sh", 'read n < "$2"; echo Score = $n')
+    for case in range(1, 6):
+        workspace.write(f"problems/p/{case}.in", f"{case}\n")
     for number in range(size):
         workspace.write(f"solutions/p.v{number}.cat", "")
     return workspace.judge("test", "*.cat")
@@ -221,6 +248,8 @@ ROWS: list[tuple[str, int, Setup]] = [
     ("guess a shape from {} lines", 2000, guessing),
     ("{} subtasks that each need the one before", 5000, subtasks(previous)),
     ("{} needs, of subtasks that each need all before", 100_000, needing_all_earlier),
+    ("{} subtasks with globs such as `*_7`", 5000, globbed_subtasks("*_{}")),
+    ("{} subtasks with globs such as `secret/*_7`", 5000, globbed_subtasks("secret/*_{}")),
     ("{} cached subtasks, for a terminal", 2000, passed_subtasks("--verbose")),
     ("{} cached subtasks, as JSON", 2000, passed_subtasks("--format", "json")),
     ("{} cached subtasks, as JUnit", 2000, passed_subtasks("--format", "junit")),
@@ -230,6 +259,7 @@ ROWS: list[tuple[str, int, Setup]] = [
     ("read a DMOJ problem of {} cases", 5000, dmoj),
     ("read a Library Checker problem of {} cases", 5000, library_checker),
     ("{} cached solutions of one problem", 1000, solutions),
+    ("rank {} cached solutions of a heuristic problem", 2000, ranked_solutions),
     ("{} cached problems", 1000, problems),
     ("{} problems that fail", 1000, wrong_problems),
     ("list {} solutions that have no cases", 1000, misspelt_problems),

@@ -1,5 +1,6 @@
 //! Gathers the events of one round of testing, for the reports that need all of it at once.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,6 +30,8 @@ pub struct Results {
     pub elapsed: Duration,
     pub is_judged: bool,
     pub is_interrupted: bool,
+    /// Where each solution is among `solutions`.
+    positions: HashMap<Subject, usize>,
 }
 
 impl Results {
@@ -37,7 +40,10 @@ impl Results {
         match event {
             Event::TestingStarted { detail, .. } => *self = Self { detail, ..Self::default() },
             Event::ProblemUnsolved { problem } => self.unsolved.push(problem),
-            Event::SolutionFinished(solution) => self.solutions.push(*solution),
+            Event::SolutionFinished(solution) => {
+                self.positions.insert(solution.subject.clone(), self.solutions.len());
+                self.solutions.push(*solution);
+            }
             Event::SubtestFound { subject, case, subtest } => {
                 if let Some(result) = self.result_mut(&subject, &case) {
                     result.subtest = Some(Arc::new(subtest));
@@ -66,6 +72,8 @@ impl Results {
                     let by_problem = natural_order(&a.subject.problem, &b.subject.problem);
                     by_problem.then_with(|| a.subject.solution.cmp(&b.subject.solution))
                 });
+                let subjects = self.solutions.iter().map(|solution| solution.subject.clone());
+                self.positions = subjects.zip(0..).collect();
             }
             _ => {}
         }
@@ -86,12 +94,12 @@ impl Results {
 
     /// The likely cause that has been found for one of a solution's failures, if any has.
     pub fn likely_cause(&self, subject: &Subject) -> Option<&str> {
-        let solution = self.solutions.iter().find(|solution| solution.subject == *subject)?;
+        let solution = self.solutions.get(*self.positions.get(subject)?)?;
         solution.results.iter().find_map(|result| result.likely_cause.as_deref())
     }
 
     fn solution_mut(&mut self, subject: &Subject) -> Option<&mut SolutionResult> {
-        self.solutions.iter_mut().find(|solution| solution.subject == *subject)
+        self.solutions.get_mut(*self.positions.get(subject)?)
     }
 
     fn result_mut(&mut self, subject: &Subject, case: &str) -> Option<&mut CaseResult> {

@@ -12,10 +12,10 @@ use crate::verdict::{Status, Verdict};
 use crate::workspace::{Entry, Problem};
 
 /// The solution that an event is about. It is cheap to clone, as each of its events has one.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Subject(Arc<SubjectFacts>);
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Eq, Hash, Serialize)]
 pub struct SubjectFacts {
     /// The problem's id.
     pub problem: String,

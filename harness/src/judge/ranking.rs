@@ -17,8 +17,10 @@ const RECORD: &str = "best";
 struct CaseScores {
     /// The best of this run and of all earlier ones.
     best: f64,
-    /// Each score of this run, with the index of its solution.
-    by_solution: Vec<(usize, f64)>,
+    /// The best of this run.
+    leading: f64,
+    /// How many solutions have the leading score.
+    leaders: usize,
 }
 
 /// Sends a ranking for each solution, if the problem's scores have no maximum. `scorers` are the ids
@@ -46,14 +48,13 @@ pub fn rank(
             let Some(on_case) = result.case_name().and_then(|name| scores.get(name)) else {
                 continue;
             };
-            let others = on_case.by_solution.iter().filter(|(other, _)| *other != index);
-            let others: Vec<f64> = others.map(|(_, score)| *score).collect();
             let Some(own) = valid_score(result) else {
-                ranking.losses += usize::from(!others.is_empty());
+                // The case has scores, so another solution got one.
+                ranking.losses += 1;
                 continue;
             };
-            let has_lost = others.iter().any(|&other| is_better(objective, other, own));
-            let beats_all = others.iter().all(|&other| is_better(objective, own, other));
+            let has_lost = is_better(objective, on_case.leading, own);
+            let beats_all = !has_lost && on_case.leaders == 1;
             ranking.losses += usize::from(has_lost);
             ranking.wins += usize::from(solutions.len() > 1 && beats_all);
             ranking.total += own;
@@ -70,31 +71,30 @@ fn gather_scores<'a>(
     objective: Objective,
     scorers: &[Digest],
 ) -> HashMap<&'a str, CaseScores> {
-    let mut by_case = HashMap::<&str, (&Case, Vec<(usize, f64)>)>::new();
-    for (index, solution) in solutions.iter().enumerate() {
+    let mut by_case = HashMap::<&str, (&Case, Vec<f64>)>::new();
+    for solution in solutions {
         for result in &solution.results {
             if let Some(case) = &result.case
                 && let Some(score) = valid_score(result)
             {
                 let (_, scores) = by_case.entry(&case.name).or_insert((case, Vec::new()));
-                scores.push((index, score));
+                scores.push(score);
             }
         }
     }
 
     let mut record: HashMap<Digest, f64> = cache::load(&slot.path(RECORD)).unwrap_or_default();
     let mut gathered = HashMap::new();
-    for (name, (case, by_solution)) in by_case {
+    let better_one = |a: f64, b: f64| if is_better(objective, b, a) { b } else { a };
+    for (name, (case, scores)) in by_case {
         // A change to the input or to a scorer makes the earlier scores meaningless.
         let input = Fingerprint::take(&case.input, None).ok().map(|print| print.digest);
         let key = Digest::of(&(input, name, objective, scorers));
-        let best = record.entry(key).or_insert(by_solution[0].1);
-        for &(_, score) in &by_solution {
-            if is_better(objective, score, *best) {
-                *best = score;
-            }
-        }
-        gathered.insert(name, CaseScores { best: *best, by_solution });
+        let leading = scores.iter().copied().fold(scores[0], better_one);
+        let leaders = scores.iter().filter(|&&score| score == leading).count();
+        let best = record.entry(key).or_insert(leading);
+        *best = better_one(*best, leading);
+        gathered.insert(name, CaseScores { best: *best, leading, leaders });
     }
     let _ = slot.save(RECORD, &record);
     gathered

@@ -39,6 +39,23 @@ fn solutions_are_compared_with_each_other_and_with_the_best_so_far() {
     workspace.write("problems/p/checker.dash", "echo Hello").test("").exits(2);
 }
 
+#[test]
+fn a_shared_lead_is_neither_a_win_nor_a_loss() {
+    let workspace = package(&[
+        ("checker.dash", "echo Score = $(cat \"$2\")"),
+        ("problem.toml", "protocol = 'score'"),
+        ("1.in", "5\n"),
+        ("2.in", "9\n"),
+    ]);
+    workspace.write("solutions/p.five.dash", "echo 5").write("solutions/p.none.dash", "exit 1");
+    let report = workspace.test("").json();
+    let record = |solution: usize| {
+        let standing = &report["scores"][solution]["standing"];
+        format!("{}:{}", standing["wins"], standing["losses"])
+    };
+    assert_eq!([0, 1, 2].map(record), ["1:0", "0:1", "0:2"]);
+}
+
 fn with_tools(name: &str, program: &str) -> Workspace {
     let workspace = package(&[
         ("tools/Cargo.toml", "[package]\nname = 'tools'\nedition = '2021'"),
