@@ -7,6 +7,7 @@
 //! The real preprocessor is then the `witness`: a bundle has to give the same tokens as its sources.
 //! This file tries the plainest bundle first, and goes on to others only while the tokens differ.
 
+mod assembly;
 mod conditions;
 mod expansion;
 mod expression;
@@ -32,6 +33,9 @@ use writer::Places;
 pub fn draft(request: &BundleRequest) -> Result<Option<Draft>> {
     let solution = Solution::new(request)?;
     let witness = Witness::new(request, solution.search.flags())?;
+    if let Some(sources) = witness.expansion() {
+        assembly::check(sources)?;
+    }
     if solution.seems_to_stand_alone() {
         match witness.compare(request.content())? {
             Comparison::Same | Comparison::Unknown(_) => return Ok(None),

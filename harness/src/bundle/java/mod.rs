@@ -10,6 +10,7 @@ mod declarations;
 mod files;
 mod names;
 mod obstacles;
+mod reflection;
 mod rewrite;
 mod tokens;
 mod witness;

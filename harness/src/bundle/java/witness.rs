@@ -97,7 +97,7 @@ fn first_change(before: &Code, after: &Code) -> Option<(Option<usize>, String)> 
         }
     };
     let line = match lost {
-        Some(Step { line, action: Action::Use(_) }) => *line,
+        Some(Step { line, action: Action::Use(_), .. }) => *line,
         _ => first_line,
     };
     Some((line, change))

@@ -23,9 +23,21 @@ pub fn check(imported: &Imported, request: &BundleRequest) -> Result<()> {
             "copy the code and the data that you need into a module in solutions/_lib/",
         ));
     }
+    let has_own_modules = || {
+        !imported.modules.is_empty()
+            || Origins::new(&request.link, Some(request.setup)).has_own_modules()
+    };
+    if let Some(place) = &imported.file_search
+        && has_own_modules()
+    {
+        return Err(fault_at(
+            place.clone(),
+            "cannot bundle this, because it looks for modules' files, which the judge will not have",
+            "name each module in an `import` statement, and keep any data in a module",
+        ));
+    }
     if let Some(place) = &imported.computed_import
-        && (!imported.modules.is_empty()
-            || Origins::new(&request.link, Some(request.setup)).has_own_modules())
+        && has_own_modules()
     {
         let cause = "cannot tell which module this imports, so it cannot be inlined";
         return Err(fault_at(place.clone(), cause, "name the module in an `import` statement"));

@@ -166,3 +166,19 @@ fn a_missing_header_is_named_with_the_users_line() {
     workspace.write("solutions/_h.h", "\n\n#include \"_gone.h\"\n");
     workspace.judge("bundle p").exits(2).says("solutions/_h.h:3:");
 }
+
+#[test]
+fn assembly_that_reads_a_file_is_refused() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    for top in [
+        "\nasm(\".incbin \\\"table.bin\\\"\");",
+        "#define READ(how, file) __asm__(\".\" #how \" \" #file)\nREAD(include, \"code.s\");",
+    ] {
+        printing(top, "1", 1).judge("bundle p").exits(2).says(".cpp:2: `.inc").says("xxd -i");
+    }
+    let harmless = "asm(\"nop\");\nconst char *word = \".incbin\";\n#include \"_lib/h.h\"";
+    let workspace = printing(harmless, "1", 1);
+    bundled_quietly(workspace.write("solutions/_lib/h.h", "int unused;\n"));
+}

@@ -248,6 +248,51 @@ fn code_that_depends_on_the_full_name_of_a_class_is_refused() {
 }
 
 #[test]
+fn code_that_prints_the_name_of_a_moved_class_is_refused() {
+    let failure = "public static class Odd extends RuntimeException {} \
+        public static void fail() { throw new Odd(); }";
+    let caught = "static String text() { try { A.fail(); return \"\"; } \
+        catch (Exception e) { return \"no: \" + e; } }";
+    let kept = "static String text() { Object a = new A(); return String.format(\"%s\", a); }";
+    for (value, members, error) in [
+        ("new A()", "", "p.java:4: this code may print the full name"),
+        ("text()", caught, "p.java:3: this code may print the full name"),
+        ("text()", kept, "p.java:3: this code may print the full name"),
+        ("\"is \" + A.class", "", "p.java:4: this code uses the full name"),
+        (
+            "new A.Odd().getStackTrace()[0].getClassName()",
+            "",
+            "p.java:4: this code reads the names",
+        ),
+    ] {
+        is_refused(&printing(value, members), failure, error);
+    }
+}
+
+#[test]
+fn objects_with_a_text_of_their_own_and_debug_prints_are_bundled() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let class = r#"public class A {
+        public void print() {}
+        public void append(Object next) {}
+        public enum Side { LEFT }
+        public record Pair(int n) {}
+        public static abstract class Shape {}
+        public static Shape dot() { return new Shape() { public String toString() { return "."; } }; }
+        public static void debug(Object value) {
+            int line = new Exception().getStackTrace()[1].getLineNumber();
+            System.err.println(line + " " + value + new A());
+        }
+    }"#;
+    let members = "static String text() { A a = new A(); a.print(); a.append(a); A.debug(a); \
+        return A.dot() + \" \" + new A.Pair(1); }";
+    let solution = printing("text() + A.Side.LEFT", members);
+    bundled(&with_library(&solution, ". Pair[n=1]LEFT", &[("A", class)]), SOLUTION);
+}
+
+#[test]
 fn two_classes_of_one_name_are_refused() {
     let solution = printing("new _lib.A()", "") + "\nclass A {}";
     let error = "A.java:2: one file cannot hold both this `A` and that of solutions/p.java:5";

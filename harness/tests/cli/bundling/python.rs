@@ -297,3 +297,56 @@ fn a_syntax_error_in_a_module_is_ce_only_if_every_run_imports_it() {
         workspace.write(SOLUTION, solution).test("").gives("AC");
     }
 }
+
+/// A workspace whose solution has this code, and has to print `answer`.
+fn with_module_fib(code: &str, answer: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace
+        .write("solutions/_lib/fib/__init__.py", "")
+        .write("solutions/_lib/fib/first.py", "N = 8");
+    workspace.write("solutions/_lib/fib/table.txt", "13");
+    workspace.write(SOLUTION, code).case("p/1", "", answer).settings("p", CODEFORCES);
+    workspace
+}
+
+#[test]
+fn a_module_that_is_searched_for_or_spelled_otherwise_is_found() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    let search = "from importlib.util import find_spec\n\
+        print(bool(find_spec('fib.first')), bool(find_spec('fib.second')), bool(find_spec('absent')))";
+    bundled(&with_module_fib(search, "True False False"), SOLUTION);
+    for code in
+        ["import \u{fb01}b.\u{fb01}rst as f\nprint(f.N)", "from ｆib import ｆirst\nprint(first.N)"]
+    {
+        bundled(&with_module_fib(code, "8"), SOLUTION);
+    }
+}
+
+#[test]
+fn a_search_among_the_files_of_modules_works_here_and_is_not_bundled() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    for (code, answer) in [
+        (
+            "import pkgutil\nprint('fib' in [found.name for found in pkgutil.iter_modules()])",
+            "True",
+        ),
+        (
+            "from importlib import resources\nprint((resources.files('fib') / 'table.txt').read_text())",
+            "13",
+        ),
+        ("import importlib.util as u; print(bool(u.find_spec('f' + 'ib')))", "True"),
+        ("import importlib.util as u; print(u.find_spec('fib').origin[-11:])", "__init__.py"),
+    ] {
+        let workspace = with_module_fib(code, answer);
+        workspace.test("").gives("AC");
+        workspace
+            .judge("bundle p")
+            .exits(2)
+            .says("solutions/p.py:1: cannot")
+            .says("`import` statement");
+    }
+}

@@ -4,11 +4,16 @@
 //! the same name before and after it is bundled. Other classes have their full names.
 
 mod read;
+mod values;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 pub use read::read_classes;
+pub use values::parameters_of;
+
+/// The type of a value such as `Tree.class`.
+pub const CLASS: &str = "java.lang.Class";
 
 /// The user's classes in one build, by their names.
 #[derive(Default)]
@@ -64,6 +69,8 @@ pub struct Step {
     /// The line of the source, unless the compiler was told to leave lines out.
     pub line: Option<usize>,
     pub action: Action,
+    /// The type of the value that the instruction leaves on the stack, if that is known.
+    pub value: Option<String>,
 }
 
 /// What an instruction does, without the offsets and indices that depend on a file's layout.
@@ -145,7 +152,7 @@ impl Classes {
                 }
                 _ => {
                     let reference = Reference { owner: owner.to_owned(), ..reference.clone() };
-                    code.steps.push(Step { line: step.line, action: Action::Use(reference) });
+                    code.steps.push(Step { action: Action::Use(reference), ..step.clone() });
                 }
             }
         }

@@ -15,6 +15,7 @@ use cafebabe::{
     MethodInfo,
 };
 
+use super::values::Values;
 use super::{Access, Action, Class, Classes, Member, MemberKind, Reference, Step};
 use crate::files::read_whole;
 use crate::message::fault_at;
@@ -162,7 +163,7 @@ impl Reader<'_> {
         let mut steps = Vec::new();
         for attribute in &field.attributes {
             if let AttributeData::ConstantValue(value) = &attribute.data {
-                steps.push(Step { line: None, action: literal(value) });
+                steps.push(Step { line: None, action: literal(value), value: None });
             }
         }
         Member {
@@ -184,23 +185,26 @@ impl Reader<'_> {
         } else {
             MemberKind::Method
         };
+        let types = self.types(&method.descriptor.to_string());
+        let is_static = flags.contains(MethodAccessFlags::STATIC);
+        let receiver = (!is_static).then(|| self.class_name(&self.file.this_class));
         let mut steps = Vec::new();
         for attribute in &method.attributes {
             if let AttributeData::Code(code) = &attribute.data {
-                steps = self.steps(code);
+                steps = self.steps(code, Values::on_entry(receiver.as_deref(), &types));
             }
         }
         Member {
             name: member_name(&method.name),
-            types: self.types(&method.descriptor.to_string()),
+            types,
             kind,
             access: access(flags.bits()),
-            is_static: flags.contains(MethodAccessFlags::STATIC),
+            is_static,
             steps,
         }
     }
 
-    fn steps(&self, code: &CodeData) -> Vec<Step> {
+    fn steps(&self, code: &CodeData, mut values: Values) -> Vec<Step> {
         let lines = line_table(code);
         let line_at = |offset: usize| {
             let after = lines.partition_point(|&(start, _)| start <= offset);
@@ -209,12 +213,26 @@ impl Reader<'_> {
         let mut steps = Vec::new();
         for (offset, opcode) in code.bytecode.iter().flat_map(|bytecode| &bytecode.opcodes) {
             let line = line_at(*offset);
-            steps.extend(self.actions(opcode).into_iter().map(|action| Step { line, action }));
+            let mut handlers = code.exception_table.iter();
+            if let Some(handler) =
+                handlers.find(|handler| usize::from(handler.handler_pc) == *offset)
+                && let Some(caught) = &handler.catch_type
+            {
+                values.catch(self.class_name(caught));
+            }
+            let actions = self.actions(opcode);
+            let value = values.follow(opcode, actions.last());
+            steps.extend(actions.into_iter().map(|action| Step {
+                line,
+                action,
+                value: value.clone(),
+            }));
         }
         for handler in &code.exception_table {
             if let Some(caught) = &handler.catch_type {
                 let line = line_at(handler.handler_pc.into());
-                steps.push(Step { line, action: Action::Type(self.class_name(caught)) });
+                let action = Action::Type(self.class_name(caught));
+                steps.push(Step { line, action, value: None });
             }
         }
         steps

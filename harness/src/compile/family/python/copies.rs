@@ -17,7 +17,7 @@ pub fn find(request: &SourceRequest) -> Result<Vec<Module>> {
     let mut imported = imports::find(request, None)?;
     let mut watched = std::mem::take(&mut imported.looked_for);
     let mut copies = BTreeMap::new();
-    if imported.computed_import.is_some() || !imported.file_users.is_empty() {
+    if imported.computed_import.is_some() || imported.looks_for_files() {
         for copy in all_shared_files(request, &imported, &mut watched) {
             copies.entry(copy.name.clone()).or_insert(copy);
         }
@@ -64,7 +64,7 @@ fn all_shared_files(
     watched: &mut impl Extend<PathBuf>,
 ) -> Vec<Module> {
     let origins = Origins::new(request, None);
-    let may_read_data = !imported.file_users.is_empty();
+    let may_read_data = imported.looks_for_files();
     let is_wanted =
         |file: &Path| may_read_data || file.extension().is_some_and(|extension| extension == "py");
     let mut reader = IncludeStack::new(request);

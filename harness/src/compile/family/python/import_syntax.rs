@@ -1,12 +1,18 @@
 //! Finds what the statements of one Python file import.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::statements::{self, Statement, literal};
 use crate::compile::family::Need;
 
 /// A block that opens with one of these may not run, or may fail without harm.
 const CONDITIONAL_KEYWORDS: [&str; 5] = ["try", "except", "if", "elif", "else"];
 /// The names through which a module finds other files as it runs.
-const FILE_FINDERS: [&str; 3] = ["__file__", "__path__", "pkgutil"];
+const FILE_FINDERS: [&str; 2] = ["__file__", "__path__"];
+/// The functions that import the module whose name they are given.
+const IMPORT_FUNCTIONS: [&str; 3] = ["__import__", "import_module", "run_module"];
+/// The functions that only tell whether there is a module with the name that they are given.
+const SEARCH_FUNCTIONS: [&str; 2] = ["find_spec", "find_loader"];
 
 /// One module that a statement imports.
 pub struct Import {
@@ -35,6 +41,8 @@ pub fn imports(statements: &[Statement]) -> Vec<Import> {
         }
         // A call may be in a `lambda`, or on the side of an `or` that is never reached.
         let need = if need == Need::Certain { Need::IfReached } else { need };
+        let only_searches = statement.names().any(|name| is_among(&SEARCH_FUNCTIONS, name));
+        let need = if only_searches { Need::Optional } else { need };
         for (module, names) in imported_by_calls(&statement.tokens) {
             all.push(Import { line, module, names, need });
         }
@@ -65,7 +73,7 @@ fn imported_by(tokens: &[&str]) -> Vec<(String, Vec<String>)> {
             names_in_list(list).into_iter().map(|module| (module, Vec::new())).collect()
         }
         ["from", rest @ ..] => match rest.iter().position(|word| *word == "import") {
-            Some(at) => vec![(rest[..at].concat(), names_in_list(&rest[at + 1..]))],
+            Some(at) => vec![(normalised(&rest[..at].concat()), names_in_list(&rest[at + 1..]))],
             None => Vec::new(),
         },
         _ => Vec::new(),
@@ -91,10 +99,21 @@ fn names_in_list(words: &[&str]) -> Vec<String> {
         let original = item.iter().copied().take_while(|word| *word != "as");
         let name: String = original.filter(|word| !["(", ")"].contains(word)).collect();
         if !name.is_empty() {
-            names.push(name);
+            names.push(normalised(&name));
         }
     }
     names
+}
+
+/// A name in code as Python reads it, which is in Unicode's form NFKC: `ﬁb` is `fib`. A name that is
+/// given as a string is not changed in that way.
+pub fn normalised(name: &str) -> String {
+    name.nfkc().collect()
+}
+
+/// Whether Python reads a name in code as one of these.
+fn is_among(names: &[&str], name: &str) -> bool {
+    names.contains(&name) || (!name.is_ascii() && names.contains(&normalised(name).as_str()))
 }
 
 /// Each module that is imported by a call with a literal argument. The strings that follow may be
@@ -133,9 +152,10 @@ fn named_module(arguments: &[&str]) -> Option<String> {
     }
 }
 
-/// Whether a dotted name is that of a function which imports a module by name.
+/// Whether a dotted name is that of a function which imports a module by name, or looks for one.
 fn is_import_function(name: &str) -> bool {
-    matches!(name.rsplit('.').next(), Some("__import__" | "import_module" | "run_module"))
+    let last_part = name.rsplit('.').next().unwrap_or(name);
+    is_among(&IMPORT_FUNCTIONS, last_part) || is_among(&SEARCH_FUNCTIONS, last_part)
 }
 
 /// Whether a statement imports a module whose name cannot be read from it.
@@ -151,17 +171,29 @@ pub fn has_computed_import(statement: &Statement) -> bool {
             argument.contains("import ")
                 && (literal(argument).is_none() || ![",", ")"].contains(&next))
         }
-        [token, ..] => statements::inside_f_string(token)
-            .is_some_and(|code| code.contains("__import__(") || code.contains("import_module(")),
+        [token, ..] => statements::inside_f_string(token).is_some_and(|code| {
+            let mut functions = IMPORT_FUNCTIONS.iter().chain(&SEARCH_FUNCTIONS);
+            functions.any(|function| code.contains(&format!("{function}(")))
+        }),
         [] => false,
     })
 }
 
-/// Whether a statement uses one of the [`FILE_FINDERS`].
+/// Whether a statement asks the import system about files: which modules a folder has, where one is,
+/// or what data is beside it.
+pub fn asks_for_module_files(statement: &Statement) -> bool {
+    let has = |wanted: &[&str]| statement.names().any(|name| is_among(wanted, name));
+    has(&["pkgutil", "pkg_resources"])
+        || (has(&["importlib"]) && has(&["resources"]))
+        || (has(&["find_spec", "__spec__"]) && has(&["origin", "submodule_search_locations"]))
+}
+
+/// Whether a statement of a module looks for other files, as through one of the [`FILE_FINDERS`].
 pub fn looks_for_files(statement: &Statement) -> bool {
     let mut f_strings =
         statement.tokens.iter().filter_map(|token| statements::inside_f_string(token));
-    statement.names().any(|name| FILE_FINDERS.contains(&name))
+    statement.names().any(|name| is_among(&FILE_FINDERS, name))
+        || asks_for_module_files(statement)
         || f_strings.any(|code| code.contains("__file__"))
 }
 

@@ -51,8 +51,17 @@ pub struct Imported {
     pub computed_import: Option<Place>,
     /// The modules that look for files as they run, each with the first place where it does so.
     pub file_users: BTreeMap<String, Place>,
+    /// The first place where the source itself asks the import system about files.
+    pub file_search: Option<Place>,
     /// The workspace's files that were looked for, whether or not they were there.
     pub looked_for: BTreeSet<PathBuf>,
+}
+
+impl Imported {
+    /// Whether the program may read any file that is among the modules.
+    pub fn looks_for_files(&self) -> bool {
+        self.file_search.is_some() || !self.file_users.is_empty()
+    }
 }
 
 /// Finds the modules that have to go with a source.
@@ -130,6 +139,9 @@ impl ImportSearch<'_> {
             let place = || Place::line(&importer.path, statement.line);
             if import_syntax::has_computed_import(statement) {
                 self.found.computed_import.get_or_insert_with(place);
+            }
+            if importer.module.is_none() && import_syntax::asks_for_module_files(statement) {
+                self.found.file_search.get_or_insert_with(place);
             }
             if let Some(module) = &importer.module
                 && import_syntax::looks_for_files(statement)

@@ -23,8 +23,8 @@ use crate::settings::Language;
 use interpreter::Interpreter;
 
 /// A source with one of these may load modules that its `import` statements do not name.
-const DYNAMIC_IMPORTS: [&str; 6] =
-    ["sys.path", "importlib", "__import__", "runpy", "addsitedir", "import path"];
+const DYNAMIC_IMPORTS: [&str; 7] =
+    ["sys.path", "importlib", "pkgutil", "__import__", "runpy", "addsitedir", "import path"];
 /// The interpreter does this by itself when it starts.
 const IMPORTS_AT_START: &[u8] = b"import sitecustomize, usercustomize";
 
@@ -89,7 +89,7 @@ impl InputFinder for Python {
 
         let search = ModuleSearch {
             names: imported_names,
-            hides_imports: |source| DYNAMIC_IMPORTS.iter().any(|sign| source.contains(sign)),
+            hides_imports: may_hide_imports,
             is_managed: interpreter::is_managed,
             ..ModuleSearch::new(facts.root(), language, folders)
         };
@@ -104,6 +104,13 @@ impl ShortCuts for Python {
         interpreter::name(language)?;
         Some(["-c", include_str!("../../../../assets/fork_server.py")])
     }
+}
+
+/// Whether a source may load a module whose name is not among its [`imported_names`].
+fn may_hide_imports(source: &str) -> bool {
+    let is_respelled =
+        |line: &str| line.contains("import") && import_syntax::normalised(line) != line;
+    DYNAMIC_IMPORTS.iter().any(|sign| source.contains(sign)) || source.lines().any(is_respelled)
 }
 
 /// The words of each line that has `import` in it, and of the lines that continue it.

@@ -53,6 +53,12 @@ fn code_that_asks_where_it_stands_is_refused() {
     for (name, code) in [
         ("line", "pub fn value() -> u32 { line!() }"),
         ("line", "macro_rules! id { () => { line!() } }\npub fn value() -> u32 { id!() }"),
+        ("Location::caller", "pub fn value() -> u32 { std::panic::Location::caller().line() }"),
+        (
+            "Location::caller",
+            "use std::panic::Location as L; pub fn value() -> String { at() } \
+             #[track_caller] fn at() -> String { let at = L::caller(); format!(\"{at}\") }",
+        ),
         ("module_path", "pub fn value() -> &'static str { module_path!() }"),
         ("type_name", "struct S; pub fn value() -> &'static str { std::any::type_name::<S>() }"),
         (
@@ -72,7 +78,9 @@ fn code_that_asks_where_it_stands_is_refused() {
 fn a_place_is_no_obstacle_if_it_stays_or_only_words_a_report() {
     let library = r#"pub struct S;
         #[macro_export] macro_rules! here { () => { line!() } }
-        pub fn value() -> &'static str {
+        #[track_caller] pub fn value() -> &'static str {
+            let caller = std::panic::Location::caller();
+            assert!(true, "called at {caller}, on line {}", caller.line());
             eprintln!("{}:{} {}", file!(), line!(), std::any::type_name::<S>());
             std::any::type_name::<u8>()
         }"#;
