@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::support::{JUDGE, Output, Workspace, programs, repository, skips};
+use crate::support::{JUDGE, Output, Workspace, lacks, programs, repository, skips};
 
 const JOURNAL: &str = ".judge-pending";
 const TOKEN: &str = "0123456789abcdef0123456789abcdef0123456789abcdef";
@@ -206,4 +206,28 @@ fn a_token_file_keeps_its_comments() {
         workspace.read(file),
         format!("# Mine.\r\n'https://dmoj.ca' = \"{TOKEN}\" # Until May.\r\n")
     );
+}
+
+#[test]
+fn new_files_reach_the_disk_before_they_replace_any() {
+    if lacks(&["strace"]) {
+        return;
+    }
+    let workspace = workspace();
+    let strace = "strace -y -o ../calls -e trace=fsync,rename,renameat,renameat2";
+    workspace.shell(&format!("{strace} judge import new --as p --force")).exits(0);
+    let calls = workspace.read("../calls");
+    let mut later_calls = calls.lines();
+    for (call, file) in [
+        ("fsync", "/new/problems/p/2.in>"),
+        ("fsync", "/draft>"),
+        ("rename", "/plan\""),
+        ("fsync", "/.judge-pending>"),
+        ("rename", "problems/p/2.in\""),
+        ("fsync", "/problems/p>"),
+        ("rename", "/draft\""),
+    ] {
+        let is_it = |line: &str| line.starts_with(call) && line.contains(file);
+        assert!(later_calls.any(is_it), "no {call} of {file} in its turn:\n{calls}");
+    }
 }

@@ -96,3 +96,28 @@ pub fn is_same_file(file: &File, path: &Path) -> bool {
 pub fn detached(file: File) -> io::Result<File> {
     Ok(file)
 }
+
+/// Waits until these files and folders, which are on one file system, are on the disk.
+pub fn flush_to_disk(paths: &[PathBuf]) -> io::Result<()> {
+    /// Beyond this many files, one flush of the whole file system is quicker than one for each.
+    #[cfg(target_os = "linux")]
+    const MOST_FLUSHED_SINGLY: usize = 64;
+
+    #[cfg(target_os = "linux")]
+    if paths.len() > MOST_FLUSHED_SINGLY {
+        return flush_through(&paths[0], |file| rustix::fs::syncfs(file));
+    }
+    paths.iter().try_for_each(|path| flush_through(path, |file| rustix::fs::fsync(file)))
+}
+
+/// Opens a path and flushes it. It is no error if the file system, or the permissions, rule that out.
+fn flush_through(path: &Path, flush: fn(&File) -> rustix::io::Result<()>) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+
+    match File::open(path).and_then(|file| Ok(flush(&file)?)) {
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        result => result,
+    }
+}

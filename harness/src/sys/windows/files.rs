@@ -160,3 +160,14 @@ fn join_halves(high: u32, low: u32) -> u64 {
 fn check(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
+
+/// Waits until the files among these paths are on the disk. Windows flushes only what can be opened
+/// for writing, so folders and read-only files are left to the system.
+pub fn flush_to_disk(paths: &[PathBuf]) -> io::Result<()> {
+    for path in paths {
+        if let Ok(file) = File::options().write(true).open(path) {
+            file.sync_all()?;
+        }
+    }
+    Ok(())
+}

@@ -9,6 +9,9 @@
 //! 3. The renames are made. Each replaces one file in one step, so no file is ever missing or half
 //!    written. After a kill here, the next command makes the rest before it reads anything.
 //!
+//! Each stage is flushed to the disk before the next begins. A power cut could otherwise keep a rename
+//! and lose the content of the file that was renamed.
+//!
 //! The folder is not part of `.judge/`, because that may be deleted at any time.
 
 mod plan;
@@ -109,7 +112,7 @@ impl Journal {
             let help = format!("make that file writable, or delete {folder} to give the change up");
             return Err(fault_at(&failure.file, cause, help));
         }
-        self.close_plan()
+        self.close_plan(&plan)
     }
 
     /// Loads a plan, but only one that was made in this very folder. A stranger's zip file could
@@ -125,7 +128,9 @@ impl Journal {
     }
 
     /// Records that no rename of the plan is to be made any more.
-    fn close_plan(&self) -> Result<()> {
+    fn close_plan(&self, plan: &Plan) -> Result<()> {
+        // The renames have been made, so the change stands even if they cannot be flushed.
+        let _ = plan.flush_targets(&self.base);
         fs::rename(self.file(PLAN), self.file(DRAFT)).at(&self.folder)
     }
 
@@ -169,21 +174,24 @@ impl Staging {
 
     /// Moves the new files into place. If one cannot be moved, those before it are moved back.
     pub fn commit(self) -> Result<()> {
-        let Self { journal, plan, .. } = &self;
+        let Self { journal, plan, folders } = &self;
+        let own_files = [journal.file(DRAFT), journal.file(LOCK), journal.base.join(".")];
+        folders.flush().and_then(|()| sys::flush_to_disk(&own_files)).at(&journal.folder)?;
         if let Some(file) = plan.first_changed_file(&journal.base) {
             let cause = "it was changed while `judge` was about to write it";
             return Err(fault_at(&file, cause, "nothing was written; repeat the command"));
         }
         fs::rename(journal.file(DRAFT), journal.file(PLAN)).at(&journal.folder)?;
+        sys::flush_to_disk(std::slice::from_ref(&journal.folder)).at(&journal.folder)?;
         let Err(failure) = plan.apply(&journal.base) else {
-            return journal.close_plan();
+            return journal.close_plan(plan);
         };
         let error = Diagnostic::new(failure.error.to_string()).at(&failure.file);
         if plan.undo(&journal.base, failure.steps_made).is_err() {
             let help = "mend that, and the next `judge` command will finish the change";
             return Err(error.help(help).into());
         }
-        journal.close_plan()?;
+        journal.close_plan(plan)?;
         Err(Error::from(error.help("nothing was written; check the folder's permissions")))
     }
 }

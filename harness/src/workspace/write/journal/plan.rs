@@ -109,6 +109,19 @@ impl Plan {
         Ok(())
     }
 
+    /// Waits until the folders that the steps have changed are on the disk.
+    pub fn flush_targets(&self, base: &Path) -> io::Result<()> {
+        let mut by_file_system = HashMap::<u64, BTreeSet<PathBuf>>::new();
+        for step in &self.steps {
+            let target = step.target.under(base);
+            let folder = target.parent().unwrap_or(&target).join(".");
+            by_file_system.entry(sys::file_system_of(&folder)?).or_default().insert(folder);
+        }
+        by_file_system
+            .into_values()
+            .try_for_each(|folders| sys::flush_to_disk(&Vec::from_iter(folders)))
+    }
+
     /// Takes back the first steps. They can then be made again, so a kill meanwhile does no harm.
     pub fn undo(&self, base: &Path, steps_made: usize) -> io::Result<()> {
         self.steps[..steps_made].iter().rev().try_for_each(|step| step.undo(base))
@@ -209,6 +222,18 @@ impl StagingFolders {
             }
         }
         staged
+    }
+
+    /// Waits until all the new files are on the disk.
+    pub fn flush(&self) -> io::Result<()> {
+        for folder in self.by_file_system.values().filter(|folder| folder.join("new").exists()) {
+            let mut paths = vec![folder.clone()];
+            for entry in walkdir::WalkDir::new(folder.join("new")) {
+                paths.push(entry?.into_path());
+            }
+            sys::flush_to_disk(&paths)?;
+        }
+        Ok(())
     }
 
     /// Chooses the staging folder for a target, and returns the step that replaces that.
