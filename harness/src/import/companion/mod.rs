@@ -12,13 +12,15 @@ use anyhow::Result;
 
 use crate::event::Arrival;
 use crate::files::read_whole;
+use crate::files::text::read_document;
+use crate::message::path_text;
 pub use crate::package::companion::Task;
 use crate::package::companion::settings_for;
 use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::write::scaffold::NewFile;
 use crate::workspace::write::template::Placeholders;
-use crate::workspace::write::{Overwrite, Transaction, check_name};
+use crate::workspace::write::{Content, Overwrite, Transaction, check_name};
 use crate::workspace::{Location, PROBLEM_SETTINGS, Workspace};
 use identity::{Identity, ORIGIN_FILE};
 
@@ -109,6 +111,7 @@ pub(super) fn plan_problem(
         return Ok(arrival);
     }
     arrival.notes = settings.notes;
+    arrival.notes.extend(note_on_unused_settings(&settings.text, &folder, transaction));
     for (name, text) in [(ORIGIN_FILE, identity.origin + "\n"), (PROBLEM_SETTINGS, settings.text)] {
         if transaction.is_free(&folder.join(name)) {
             transaction.add_text(folder.join(name), text);
@@ -117,6 +120,34 @@ pub(super) fn plan_problem(
     let existing = workspace.load(&workspace.entry(id))?.cases;
     samples::add_samples(&folder, &existing, task, transaction, &mut arrival);
     Ok(arrival)
+}
+
+/// A note that names the received settings which the problem's own file lacks, or has with other
+/// values. That file may be in its folder already, or be the copy that was planned last.
+fn note_on_unused_settings(received: &str, folder: &Path, planned: &Transaction) -> Option<String> {
+    let target = folder.join(PROBLEM_SETTINGS);
+    let file = match planned.files().last() {
+        Some((path, Content::CopyOf(original))) if *path == target => original,
+        _ => &target,
+    };
+    let own: toml::Table = read_document(file).ok()?.parse().ok()?;
+    let mut unused = Vec::new();
+    for (key, value) in received.parse::<toml::Table>().ok()? {
+        if !own.get(&key).is_some_and(|own| is_same_value(own, &value)) {
+            unused.push(format!("`{key} = {value}`"));
+        }
+    }
+    if unused.is_empty() {
+        return None;
+    }
+    let target = path_text(&target);
+    Some(format!("{target} keeps your settings; to use the problem's, set {}", unused.join(", ")))
+}
+
+/// Whether two settings are equal, as `2` and `2.0` are.
+fn is_same_value(a: &toml::Value, b: &toml::Value) -> bool {
+    let number = |value: &toml::Value| value.as_float().or(value.as_integer().map(|n| n as f64));
+    a == b || (number(a).is_some() && number(a) == number(b))
 }
 
 /// The id that follows from a problem's address, if that can be read.

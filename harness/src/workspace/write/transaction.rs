@@ -49,6 +49,11 @@ impl Transaction {
         !is_taken(path) && !self.planned.contains(path)
     }
 
+    /// The files that are planned, each with its content.
+    pub fn files(&self) -> &[(PathBuf, Content)] {
+        &self.files
+    }
+
     /// Plans to make a folder, if there is none.
     pub fn add_folder(&mut self, path: PathBuf) {
         self.folders.push(path);

@@ -86,3 +86,30 @@ fn solutions_beside_a_settings_file_come_too() {
     assert_eq!(workspace.read("problems/old/r7/check/problem.toml"), "time_limit = 7");
     workspace.test("").gives("AC AC AC AC");
 }
+
+#[test]
+fn a_program_that_is_displaced_is_named() {
+    let folder = Folder::with("1.in 1.out brute.dash checker.py");
+    let workspace = &folder.workspace;
+    workspace.write("problems/p/brute.dash", "echo mine").write("problems/p/checker.dash", "true");
+    let import = "import '../my files' --as p --force";
+    workspace
+        .judge(import)
+        .exits(0)
+        .says("replaced problems/p/brute.dash")
+        .says("added problems/p/checker.py beside problems/p/checker.dash");
+    workspace.judge(import).exits(0).never_says("replaced");
+}
+
+#[test]
+fn cphs_settings_are_named_if_the_users_own_stay() {
+    let url = "https://codeforces.com/contest/77/problem/A";
+    let folder = Folder::with("A.dash");
+    folder.cph("A.dash", "1f", url).write("A.toml", "memory_limit = 256");
+    let workspace = &folder.workspace;
+    workspace.settings("p", "memory_limit = 256.0");
+    for arguments in ["'../my files/.cph/.A.dash_1f.prob' --as p", "'../my files' --as q"] {
+        let import = workspace.judge(&format!("import {arguments}")).exits(0);
+        import.says("keeps your settings").says("`time_limit = 9.0`").never_says("memory_limit");
+    }
+}

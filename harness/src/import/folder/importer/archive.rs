@@ -76,7 +76,8 @@ impl Importer<'_> {
             self.transaction.add(target.join(PROBLEM_SETTINGS), Content::CopyOf(settings));
         }
         if let Some(task) = &problem.task {
-            companion::plan_problem(self.workspace, task, id, &mut self.transaction)?;
+            let arrival = companion::plan_problem(self.workspace, task, id, &mut self.transaction)?;
+            self.imported.warnings.extend(arrival.notes.iter().map(|note| format!("{id}: {note}")));
         }
 
         let mut named = Vec::new();

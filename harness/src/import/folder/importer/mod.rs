@@ -15,7 +15,7 @@ use crate::package;
 use crate::process::Cancel;
 use crate::settings::Languages;
 use crate::workspace::layout::{self, Pairing};
-use crate::workspace::write::{CaseFolder, Content, Transaction, slug};
+use crate::workspace::write::{CaseFolder, Content, Transaction, is_taken, slug};
 use crate::workspace::{HelperRole, PROBLEM_SETTINGS, Workspace, cases};
 
 /// Other tools' files, each of which describes one problem.
@@ -78,8 +78,31 @@ impl<'a> Importer<'a> {
     }
 
     /// The changes to commit, and what they amount to.
-    pub fn finish(self) -> (Transaction, Imported) {
+    pub fn finish(mut self) -> (Transaction, Imported) {
+        for (path, content) in self.transaction.files() {
+            self.imported.warnings.extend(self.warning_of_displaced(path, content));
+        }
         (self.transaction, self.imported)
+    }
+
+    /// A warning that a new file takes the place of a program or of settings. Unlike a case, those
+    /// may be the user's own work.
+    fn warning_of_displaced(&self, path: &Path, content: &Content) -> Option<String> {
+        let name = lossy_name(path.file_name());
+        if name != PROBLEM_SETTINGS && self.languages.of(path).is_none() {
+            return None;
+        }
+        if is_taken(path) {
+            let warning = format!("replaced {}, which had other content", path_text(path));
+            return (!content.is_in(path)).then_some(warning);
+        }
+        let role = HelperRole::of_file(&name)?;
+        let is_rival = |file: &PathBuf| {
+            HelperRole::of_file(&lossy_name(file.file_name())) == Some(role)
+                && self.languages.of(file).is_some()
+        };
+        let rival = entries(path.parent()?).into_iter().find(is_rival)?;
+        Some(format!("added {} beside {}; remove one of them", path_text(path), path_text(rival)))
     }
 
     /// Plans to import a folder that is a package, or that holds packages, solved problems or bare
