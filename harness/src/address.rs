@@ -145,10 +145,13 @@ impl Address {
     }
 
     /// The address of one problem's own page, if this is Codeforces's page of all of a contest's
-    /// problems. `title` is as that page has it, such as `A. Sum` or `F2. Sum (hard)`.
+    /// problems, or its `problem/0`, which stands for the first. `title` is as that page has it, such
+    /// as `A. Sum` or `F2. Sum (hard)`.
     pub fn page_within_problemset(&self, title: &str) -> Option<String> {
         let segments = self.segments();
-        let [contest @ .., "problems"] = &segments[..] else { return None };
+        let ([contest @ .., "problems"] | [contest @ .., "problem", "0"]) = &segments[..] else {
+            return None;
+        };
         let [.., "contest" | "gym", number] = contest else { return None };
         let (index, _name) = title.trim_start().split_once('.')?;
         let is_index =

@@ -89,7 +89,7 @@ impl Solved {
         let folder = &self.loose.folder.path;
         let folders = folder.strip_prefix(top).unwrap_or(folder).iter();
         let mut parts: Vec<_> = folders.map(|name| slug(&name.to_string_lossy())).collect();
-        if !self.loose.has_folder_to_itself() {
+        if !self.loose.is_known_by_folder() {
             parts.push(slug(&self.loose.name));
         }
         parts.join("/")

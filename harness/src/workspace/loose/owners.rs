@@ -95,6 +95,11 @@ impl Owners {
         &self.folder_name
     }
 
+    /// Whether a key is the folder's name in short, or says nothing about the problem.
+    pub fn stands_for_folder(&self, key: &str) -> bool {
+        is_named_for_folder(key, &self.folder_name, &self.keys)
+    }
+
     pub fn is_only_problem(&self, key: &str) -> bool {
         self.only_problem.contains(key)
     }

@@ -85,12 +85,23 @@ impl LooseProblem {
         self.folder.owners.is_only_problem(&self.key)
     }
 
+    /// Whether the folder's name is the problem's. It is not if the source and its cases have a name
+    /// of their own, as those of a contest's one solved problem have.
+    pub fn is_known_by_folder(&self) -> bool {
+        let has_own_name =
+            self.has_named_cases() && !self.folder.owners.stands_for_folder(&self.key);
+        self.has_folder_to_itself() && !has_own_name
+    }
+
+    fn has_named_cases(&self) -> bool {
+        !self.folder.cases_of(&Owner::Named(self.key.clone())).is_empty()
+    }
+
     /// Whether a case with this name, from the problem's folder, seems to be for another problem.
     pub fn seems_anothers(&self, case: &str) -> bool {
         let owners = &self.folder.owners;
-        let has_named_cases = !self.folder.cases_of(&Owner::Named(self.key.clone())).is_empty();
         owners.of_case(case) == Owner::Unnamed
-            && owners.is_for_absent_problem(case, &self.key, has_named_cases)
+            && owners.is_for_absent_problem(case, &self.key, self.has_named_cases())
     }
 
     /// The path of the problem's own file `NAME.ENDING`, which need not exist.

@@ -113,3 +113,21 @@ fn cphs_settings_are_named_if_the_users_own_stay() {
         import.says("keeps your settings").says("`time_limit = 9.0`").never_says("memory_limit");
     }
 }
+
+#[test]
+fn each_id_names_a_problem() {
+    let folder = Folder::with(
+        "round/b.dash round/b.in round/b.out ferry/main.dash ferry/main.in ferry/main.out \
+         aoc/1.dash aoc/2.dash aoc/input.txt aoc/output.txt A.dash",
+    );
+    folder.cph("A.dash", "1f", "https://codeforces.com/contest/77/problem/0");
+    let titled =
+        folder.read(".cph/.A.dash_1f.prob").replace(r#""name":"A.dash""#, r#""name":"A. Sum""#);
+    folder.write(".cph/.A.dash_1f.prob", titled);
+    let workspace = &folder.workspace;
+    workspace.judge("import '../my files'").exits(0).says("such as aoc/").never_says("judge new");
+    assert_eq!(
+        workspace.files("solutions").join(" "),
+        "codeforces/77a.dash my-files/ferry.dash my-files/round/b.dash"
+    );
+}

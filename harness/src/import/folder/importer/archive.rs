@@ -7,10 +7,12 @@ use anyhow::Result;
 
 use super::{Importer, NamedCase, TargetIds};
 use crate::case::Case;
+use crate::files::entries;
 use crate::import::companion;
 use crate::import::folder::solved::Solved;
 use crate::import::folder::{is_package, lossy_name};
 use crate::message::path_text;
+use crate::settings::Languages;
 use crate::units::count;
 use crate::workspace::write::{Content, is_taken};
 use crate::workspace::{HelperRole, PROBLEM_SETTINGS};
@@ -25,7 +27,7 @@ impl Importer<'_> {
         cases: Vec<Case>,
         ids: &TargetIds,
     ) -> Result<Vec<Case>> {
-        let mut shares = Shares::of(top, problems, cases);
+        let mut shares = Shares::of(top, problems, cases, &self.languages);
         let is_alone =
             problems.len() == 1 && self.imported.ids.is_empty() && shares.rest.is_empty();
         for (problem, own_cases) in problems.iter().zip(&shares.by_problem) {
@@ -133,7 +135,7 @@ struct Shares {
 }
 
 impl Shares {
-    fn of(top: &Path, problems: &[Solved], cases: Vec<Case>) -> Self {
+    fn of(top: &Path, problems: &[Solved], cases: Vec<Case>, languages: &Languages) -> Self {
         let by_problem: Vec<_> = problems.iter().map(|own| own.loose.cases.clone()).collect();
         let owned: HashSet<PathBuf> =
             by_problem.iter().flatten().map(|case| case.input.clone()).collect();
@@ -163,7 +165,7 @@ impl Shares {
                     case.name = name;
                     shares.by_problem[index].push(case);
                 }
-                _ if is_in_subfolder && nearest == top && case.fault.is_none() => {
+                _ if is_in_subfolder && nearest == top && is_meant_as_case(&case, languages) => {
                     shares.rest.push(case);
                 }
                 _ => shares.strays.push(case),
@@ -171,4 +173,17 @@ impl Shares {
         }
         shares
     }
+}
+
+/// Whether a case that belongs to no solution may be that of a problem which has none. The scratch
+/// files beside unsolved sources, such as `input.txt`, would only make a problem of their folder.
+fn is_meant_as_case(case: &Case, languages: &Languages) -> bool {
+    let is_solution = |file: &PathBuf| {
+        languages.of(file).is_some() && HelperRole::of_file(&lossy_name(file.file_name())).is_none()
+    };
+    let is_numbered = lossy_name(case.input.file_name()).contains(|c: char| c.is_ascii_digit());
+    let is_scratch = case.answer.is_none() || !is_numbered;
+    let is_beside_solution =
+        || case.input.parent().is_some_and(|folder| entries(folder).iter().any(is_solution));
+    case.fault.is_none() && !(is_scratch && is_beside_solution())
 }

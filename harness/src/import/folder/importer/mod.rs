@@ -136,7 +136,8 @@ impl<'a> Importer<'a> {
             // One problem's cases are read in the same way, with or without a solution among them.
             [only]
                 if only.task.is_none()
-                    && only.id_within(folder).is_empty()
+                    && only.loose.folder.path == folder
+                    && only.loose.has_folder_to_itself()
                     && !cases.iter().any(|case| only.loose.seems_anothers(&case.name)) =>
             {
                 self.add_solutions(only, &ids.single);
