@@ -1,5 +1,6 @@
 //! Reads one folder of loose files: its sources, and the cases in and near it.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -23,9 +24,9 @@ pub struct Folder {
     pub warnings: Vec<String>,
     pub cph_index: cph::Index,
     cases: HashMap<Owner, Vec<Case>>,
-    /// The files directly in the folder, by their names in lower case.
+    /// The files directly in the folder, by their [names with keys](Owners::name_with_key).
     files: HashMap<String, PathBuf>,
-    /// The helper programs, by their names in lower case without the extension.
+    /// The helper programs, by such names without the extension.
     helpers: HashMap<String, Vec<PathBuf>>,
 }
 
@@ -57,9 +58,9 @@ impl Folder {
         let case_names: Vec<_> = found.iter().map(|case| case.name.as_str()).collect();
         let cph_index = cph::Index::of(path);
         let solutions = solutions_among(&sources, &case_names, &cph_index);
-        let stems: Vec<_> = solutions.iter().map(|file| lower_stem(file)).collect();
-        let stems: Vec<_> = stems.iter().map(String::as_str).collect();
-        let owners = Owners::new(name, &stems, &case_names);
+        let source_names: Vec<_> = solutions.iter().map(|file| file_name(file)).collect();
+        let source_names: Vec<_> = source_names.iter().map(|name| name.as_ref()).collect();
+        let owners = Owners::new(name, &source_names, &case_names);
         let mut cases = HashMap::<_, Vec<_>>::new();
         for case in found {
             cases.entry(owners.of_case(&case.name)).or_default().push(case);
@@ -67,9 +68,10 @@ impl Folder {
 
         let mut helpers = HashMap::<_, Vec<_>>::new();
         for source in sources.into_iter().filter(|source| role_of(source).is_some()) {
-            helpers.entry(lower_stem(source)).or_default().push(source.clone());
+            helpers.entry(owners.name_with_key(&stem(source))).or_default().push(source.clone());
         }
-        let files = files.into_iter().map(|file| (lower_name(&file), file)).collect();
+        let files =
+            files.into_iter().map(|file| (owners.name_with_key(&file_name(&file)), file)).collect();
         Self {
             path: path.into(),
             solutions,
@@ -106,11 +108,19 @@ fn is_source(file: &Path, languages: &Languages) -> bool {
 }
 
 pub fn lower_stem(file: &Path) -> String {
-    file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+    stem(file).to_lowercase()
+}
+
+pub fn stem(file: &Path) -> Cow<'_, str> {
+    file.file_stem().unwrap_or_default().to_string_lossy()
+}
+
+fn file_name(file: &Path) -> Cow<'_, str> {
+    file.file_name().unwrap_or_default().to_string_lossy()
 }
 
 fn lower_name(file: &Path) -> String {
-    file.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+    file_name(file).to_lowercase()
 }
 
 /// The role of a file such as `brute.py` or `a.brute.py`.

@@ -8,6 +8,7 @@ pub mod cph;
 mod folder;
 mod owners;
 mod problem;
+mod spellings;
 mod words;
 
 use std::collections::HashMap;

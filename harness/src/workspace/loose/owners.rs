@@ -2,11 +2,16 @@
 //!
 //! A problem is known by its *key*: the name that its files start with, in lower case. `A.cpp`,
 //! `a.slow.py`, `a-2.in` and `tests/a/1.in` all have the key `a`. A case such as `test/1.in` has no
-//! key, and counts only if the folder has no other problem that it could belong to.
+//! key, and counts only if the folder has no other problem that it could belong to. A key keeps its
+//! letter case only where that tells problems apart, as it does for `A.py` and `a.py`.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::spellings::{self, Spellings};
 use super::words::{self, SEPARATORS};
+
+/// Cases are numbered too, but seldom as high as problems are.
+const FEWEST_DIGITS: usize = 3;
 
 /// The problems of one folder.
 pub struct Owners {
@@ -18,6 +23,7 @@ pub struct Owners {
     /// The keys of the one problem that the folder is for. This is empty if there are several.
     only_problem: BTreeSet<String>,
     folder_name: String,
+    spellings: Spellings,
 }
 
 /// Whom a case belongs to.
@@ -30,10 +36,11 @@ pub enum Owner {
 }
 
 impl Owners {
-    /// `stems` are the names of the folder's solutions without their extensions, and `cases` are the
-    /// names of all the cases near them.
-    pub fn new(folder_name: &str, stems: &[&str], cases: &[&str]) -> Self {
-        let stems: HashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
+    /// `sources` are the file names of the folder's solutions, and `cases` are the names of all the
+    /// cases near them.
+    pub fn new(folder_name: &str, sources: &[&str], cases: &[&str]) -> Self {
+        let stems: HashSet<String> =
+            sources.iter().map(|name| stem_of(name).to_lowercase()).collect();
         let mut with_cases = HashSet::new();
         for case in cases {
             let case = case.to_lowercase();
@@ -63,12 +70,41 @@ impl Owners {
         if keys.len() == 1 || (keys.iter().all(is_version) && !are_apart) {
             only_problem.extend(keys.iter().cloned());
         }
-        Self { key_by_stem, keys, numbered, only_problem, folder_name }
+        let spellings = Spellings::default();
+        let mut owners = Self { key_by_stem, keys, numbered, only_problem, folder_name, spellings };
+        owners.tell_spellings_apart(sources, cases);
+        owners
+    }
+
+    fn tell_spellings_apart(&mut self, sources: &[&str], cases: &[&str]) {
+        let mut keyed_sources = Vec::new();
+        for &name in sources {
+            keyed_sources
+                .push(spellings::Named::new(self.lower_key_of_source(stem_of(name)), name));
+        }
+        let mut keyed_cases = Vec::new();
+        for &name in cases {
+            if let Some(key) = self.lower_key_of_case(name) {
+                keyed_cases.push(spellings::Named::new(key, telling_part(name)));
+            }
+        }
+        self.spellings = Spellings::of(&keyed_sources, &keyed_cases);
+
+        if !self.only_problem.is_empty() {
+            let keys = sources.iter().map(|name| self.key_of_source(stem_of(name)));
+            let keys: BTreeSet<_> = keys.collect();
+            let has_split = keys.len() > self.only_problem.len();
+            self.only_problem = if has_split { BTreeSet::new() } else { keys };
+        }
     }
 
     /// The key of a source. One that was not among the solutions, such as `a.brute.py`, gets the key
     /// of the problem that it is named for.
     pub fn key_of_source(&self, stem: &str) -> String {
+        self.spellings.key_in(stem, self.lower_key_of_source(stem))
+    }
+
+    fn lower_key_of_source(&self, stem: &str) -> String {
         let stem = stem.to_lowercase();
         if let Some(key) = self.key_by_stem.get(&stem) {
             return key.clone();
@@ -97,7 +133,7 @@ impl Owners {
 
     /// Whether a key is the folder's name in short, or says nothing about the problem.
     pub fn stands_for_folder(&self, key: &str) -> bool {
-        is_named_for_folder(key, &self.folder_name, &self.keys)
+        is_named_for_folder(&key.to_lowercase(), &self.folder_name, &self.keys)
     }
 
     pub fn is_only_problem(&self, key: &str) -> bool {
@@ -107,25 +143,50 @@ impl Owners {
     /// Whom a case with this name belongs to. The longest key that fits wins, so that `a-2.in` is not
     /// `a.cpp`'s if there is an `a-2.cpp`.
     pub fn of_case(&self, name: &str) -> Owner {
+        let Some(lower_key) = self.lower_key_of_case(name) else { return Owner::Unnamed };
+        let key = self.spellings.key_in(telling_part(name), lower_key);
+        if self.spellings.lacks_source(&key) { Owner::Unnamed } else { Owner::Named(key) }
+    }
+
+    /// The name under which a file such as `A.TOML` is looked up: its key, and the rest in lower case.
+    pub fn name_with_key(&self, name: &str) -> String {
+        let lower_name = name.to_lowercase();
+        let Some(lower_key) = self.lower_key_of_case(name) else { return lower_name };
+        let rest = &lower_name[lower_key.len()..];
+        self.spellings.key_in(name, lower_key) + rest
+    }
+
+    /// The keys of the other problems whose names differ from this one's only in letter case.
+    pub fn keys_spelled_like(&self, key: &str) -> impl Iterator<Item = &String> {
+        self.spellings.others(key)
+    }
+
+    fn lower_key_of_case(&self, name: &str) -> Option<String> {
         let name = name.to_lowercase();
         let part = telling_part(&name);
         for key in possible_keys(part) {
             // Beside `c1.cpp`, `c2.in` is the case of a problem that has no solution yet.
             let has_glued_number = part[key.len()..].starts_with(|c: char| c.is_ascii_digit());
             if self.keys.contains(key) && !(has_glued_number && self.numbered.contains(key)) {
-                return Owner::Named(key.to_owned());
+                return Some(key.to_owned());
             }
         }
-        Owner::Unnamed
+        None
     }
 
     /// Whether an unnamed case seems to be named for a problem that has no solution here, as `b.in`
     /// does beside `a.cpp`. Any word could be such a name if the problem's own cases are named for it.
     pub fn is_for_absent_problem(&self, case: &str, key: &str, has_named_cases: bool) -> bool {
         let case = case.to_lowercase();
+        let key = &key.to_lowercase();
         let names = || possible_keys(telling_part(&case));
         if names().any(|name| is_same_name(name, &self.folder_name)) {
             return false;
+        }
+        // The problems of a series do not each have a folder.
+        let is_in_series = !is_same_name(key, &self.folder_name);
+        if is_in_series && names().any(|name| is_in_same_series(name, key, has_named_cases)) {
+            return true;
         }
         names().any(|name| match (style_of(key), style_of(name)) {
             (Style::Words, Style::Words) => has_named_cases && !words::is_any_solution(key),
@@ -161,12 +222,34 @@ fn is_named_for_folder(key: &str, folder_name: &str, keys: &HashSet<String>) -> 
         || key.match_indices(SEPARATORS).any(is_tagged)
 }
 
+/// Whether a case's name and a key differ only in a last number or letter, as `3` and `2` do, or
+/// `day2` and `day1`, or `task_b` and `task_a`.
+fn is_in_same_series(name: &str, key: &str, has_named_cases: bool) -> bool {
+    let (Some(start), Some(start_of_key)) = (series_of(name), series_of(key)) else { return false };
+    if start != start_of_key {
+        return false;
+    }
+    // Problem 1068 may well have the cases 1 and 2, unless it has some that are named for it.
+    let is_plainly_case =
+        start.is_empty() && name.len() < FEWEST_DIGITS && key.len() >= FEWEST_DIGITS;
+    has_named_cases || !is_plainly_case
+}
+
+/// What comes before a name's last number, or before a last letter that stands alone.
+fn series_of(name: &str) -> Option<&str> {
+    if without_number(name) != name {
+        return Some(without_number(name));
+    }
+    let start = name.strip_suffix(|c: char| c.is_ascii_alphabetic())?;
+    start.ends_with(|c: char| c.is_ascii_digit() || SEPARATORS.contains(&c)).then_some(start)
+}
+
 /// The kinds of name that problems have.
 #[derive(PartialEq)]
 enum Style {
     /// A letter within a contest, such as `a` or `c2`.
     Letter,
-    /// A judge's code, such as `2044a` or `abc300_b`, with its digits as `0` and its letters as `a`.
+    /// A judge's code, such as `2044a` or `abc300_b`, with each number as `0` and each letter as `a`.
     Code(String),
     /// A title, such as `ferry`.
     Words,
@@ -175,8 +258,6 @@ enum Style {
 }
 
 fn style_of(name: &str) -> Style {
-    /// Cases are numbered too, but seldom as high as problems are.
-    const FEWEST_DIGITS: usize = 3;
     let letters = without_number(name);
     // `t1` and `s1` are short for a test and a sample.
     let is_short_case_name = matches!(letters, "t" | "s") && letters != name;
@@ -190,7 +271,9 @@ fn style_of(name: &str) -> Style {
             _ if c.is_alphabetic() => 'a',
             _ => c,
         };
-        return Style::Code(name.chars().map(class).collect());
+        let mut form: Vec<char> = name.chars().map(class).collect();
+        form.dedup_by(|next, last| *next == '0' && *last == '0');
+        return Style::Code(form.into_iter().collect());
     }
     if words::is_any_case(name) || is_short_case_name { Style::Anything } else { Style::Words }
 }
@@ -219,7 +302,7 @@ fn key_of<'a>(stem: &'a str, stems: &HashSet<String>, with_cases: &HashSet<Strin
 fn telling_part(name: &str) -> &str {
     let mut rest = name;
     while let Some((folder, inner)) = rest.split_once('/') {
-        if !words::is_any_folder_of_cases(folder) {
+        if !words::is_any_folder_of_cases(&folder.to_lowercase()) {
             return folder;
         }
         rest = inner;
@@ -241,6 +324,10 @@ pub fn possible_keys(name: &str) -> impl Iterator<Item = &str> {
             rest.is_empty() || rest.starts_with('.') || (is_boundary && words::is_any_case(rest));
         fits.then_some(key)
     })
+}
+
+fn stem_of(file_name: &str) -> &str {
+    file_name.rsplit_once('.').map_or(file_name, |(stem, _extension)| stem)
 }
 
 fn without_number(name: &str) -> &str {

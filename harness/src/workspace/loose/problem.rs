@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folder::{Folder, lower_stem};
+use super::folder::{Folder, lower_stem, stem};
 use super::owners::Owner;
+use super::spellings::spelling_in;
 use super::words;
 use crate::case::{Case, TIMING_MARK};
 use crate::files::natural_order;
@@ -31,10 +32,9 @@ pub struct LooseProblem {
 impl LooseProblem {
     pub(super) fn of(source: &Path, folder: Arc<Folder>) -> Self {
         let owners = &folder.owners;
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem(source);
         let key = owners.key_of_source(&stem);
-        let as_spelled = stem.get(..key.len()).filter(|start| start.to_lowercase() == key);
-        let name = as_spelled.unwrap_or(&key).to_owned();
+        let name = spelling_in(&stem, &key).unwrap_or(&key).to_owned();
 
         let mut cases = Vec::new();
         for key in owners.keys_like(&key) {
@@ -68,7 +68,7 @@ impl LooseProblem {
         let owners = &self.folder.owners;
         let keys = owners.keys_like(&self.key);
         let is_alike =
-            move |other: &Path| keys.contains(&owners.key_of_source(&lower_stem(other)).as_str());
+            move |other: &Path| keys.contains(&owners.key_of_source(&stem(other)).as_str());
         self.folder.solutions.iter().filter(move |other| **other != self.source && is_alike(other))
     }
 
@@ -197,8 +197,12 @@ impl LooseProblem {
         if self.has_folder_to_itself() {
             return self.passed_over.iter().collect();
         }
-        let unnamed = self.folder.cases_of(&Owner::Unnamed).iter();
-        unnamed.filter(|case| case.answer.is_some()).collect()
+        let mut doubtful = Vec::from_iter(self.folder.cases_of(&Owner::Unnamed));
+        for other in self.folder.owners.keys_spelled_like(&self.key) {
+            doubtful.extend(self.folder.cases_of(&Owner::Named(other.clone())));
+        }
+        doubtful.retain(|case| case.answer.is_some());
+        doubtful
     }
 
     /// A warning about the cases that were left out although the problem has the folder to itself.

@@ -222,3 +222,60 @@ fn a_grader_and_a_library_in_the_home_folder_are_found() {
         folder.write("problem.toml", settings).test("sol.c").gives("AC");
     }
 }
+
+#[test]
+fn a_lone_source_leaves_the_cases_of_others_in_its_series() {
+    let table = [
+        ("2", "2 3", "2"),
+        ("1", "12", ""),
+        ("1", "1 1.2 tests/12", "1 1.2"),
+        ("100", "100 99", "100"),
+        ("1000", "999", ""),
+        ("day1", "day2", ""),
+        ("p10", "p10 p2", "p10"),
+        ("task_a", "task_b", ""),
+        ("4a", "4b", ""),
+        ("2044a", "977b", ""),
+        ("a", "1 2", "1 2"),
+        ("main", "1 2", "1 2"),
+        ("1068", "1 2", "1 2"),
+        ("sol2", "1 2", "1 2"),
+        ("7", "test/sample-1", "test/sample-1"),
+    ];
+    for (source, cases, taken) in table {
+        let files: Vec<_> = cases.split(' ').map(|case| format!("{case}.in {case}.out")).collect();
+        let folder = Folder::with(&format!("{source}.dash {}", files.join(" ")));
+        assert_eq!(folder.cases_of(&format!("{source}.dash")), taken, "{source} with {cases}");
+        if taken != cases {
+            let last = cases.rsplit(' ').next().unwrap();
+            let test = folder.judge(&format!("test {source}.dash"));
+            test.says(&format!("{last}.in")).says(&format!("with `{source}.`"));
+        }
+    }
+    let own_folder = Folder::with("7/7.dash 7/1.in 7/1.out 7/2.in 7/2.out");
+    assert_eq!(own_folder.cases_of("7/7.dash"), "1 2");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the file system ignores letter case")]
+fn names_that_differ_only_in_letter_case_are_apart() {
+    let folder = Folder::with("A.dash a.dash a.in a.out");
+    assert_eq!(folder.cases_of("a.dash"), "a");
+    let doubt = "cannot tell which of A.dash, a.dash these cases are for: a.in";
+    folder.judge("test A.dash").exits(1).says(doubt).says("with `A.`");
+
+    folder.write("A.in", "2\n").write("A.out", "2.01\n").write("A.toml", "tolerance = 0.1");
+    folder.write("a.toml", "").write("a.checker.dash", "false").write("A.slow.dash", "cat");
+    assert_eq!(
+        folder.test("A.dash A.slow.dash").gives("AC AC").rows()[1].case.as_deref(),
+        Some("A")
+    );
+    assert_ne!(folder.test("a.dash").row("a").verdict, "AC");
+
+    let lone = Folder::with("a.dash a.in a.out A.in A.out 1.in 1.out");
+    assert_eq!(lone.cases_of("a.dash"), "1 a");
+    lone.judge("test a.dash").says("A.in: not run");
+
+    let in_two_languages = Folder::with("A.dash a.py a.in a.out");
+    assert_eq!(in_two_languages.cases_of("A.dash"), "a");
+}
