@@ -33,6 +33,41 @@ pub fn is_clean_piece(piece: &[u8], offset: u64, size: Bytes) -> bool {
     !has_mark && !is_unfinished && memchr::memchr(b'\r', piece).is_none()
 }
 
+/// Whether a file has some text after its last line end, so that its clean form gains a newline.
+pub fn lacks_last_line_end(file: impl Read) -> io::Result<bool> {
+    let mut text = decoded(file)?;
+    let mut buffer = [0; 8 << 10];
+    let mut last_byte = b'\n';
+    while let length @ 1.. = text.read(&mut buffer)? {
+        last_byte = buffer[length - 1];
+    }
+    Ok(!matches!(last_byte, b'\n' | b'\r'))
+}
+
+/// The name of the encoding that a file seems to be in, if that is one which [`clean`] does not convert.
+pub fn unconverted_encoding(path: &Path) -> Option<&'static str> {
+    const SAMPLE_LENGTH: u64 = 64;
+    let (file, _) = super::open_plain(path).ok()?;
+    let mut start = Vec::new();
+    file.take(SAMPLE_LENGTH).read_to_end(&mut start).ok()?;
+
+    let has_mark = start.starts_with(b"\xff\xfe\0\0") || start.starts_with(b"\0\0\xfe\xff");
+    if has_mark || is_ascii_in_units(&start, 4) {
+        return Some("UTF-32");
+    }
+    is_ascii_in_units(&start, 2).then_some("UTF-16 with no byte-order mark")
+}
+
+/// Whether the bytes are ASCII text in which zeros pad each character to `width` bytes.
+fn is_ascii_in_units(bytes: &[u8], width: usize) -> bool {
+    let has_character_at = |unit: &[u8], at: usize| {
+        let is_character = unit[at].is_ascii_graphic() || unit[at].is_ascii_whitespace();
+        is_character && unit.iter().filter(|&&byte| byte == 0).count() == width - 1
+    };
+    let is_text = |at| bytes.chunks(width).all(|unit| has_character_at(unit, at));
+    !bytes.is_empty() && bytes.len().is_multiple_of(width) && (is_text(0) || is_text(width - 1))
+}
+
 /// Reads all of a case's file, or of another text that need not be UTF-8, in its clean form.
 pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
     let (file, _) = super::open_plain(path)?;
@@ -48,6 +83,15 @@ pub fn read_document(path: &Path) -> Result<String> {
     }
     let file = File::open(path).at(path)?;
     let bytes = read_to_end_clean(file).at(path)?;
+    if bytes.contains(&0)
+        && let Some(encoding) = unconverted_encoding(path)
+    {
+        return Err(fault_at(
+            path,
+            format!("it seems to be in {encoding}"),
+            "save the file as UTF-8",
+        ));
+    }
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + memchr::memchr_iter(b'\n', valid).count();

@@ -1,5 +1,7 @@
 //! Rules on an output by comparing it with the answer, for a problem that has no checker.
 
+use std::io::Read;
+
 use anyhow::Result;
 
 use super::Data;
@@ -7,7 +9,7 @@ use super::checking::PassResult;
 use super::data::compare_data;
 use super::mismatch::{self, Side};
 use crate::compare::unordered::{self, Surplus};
-use crate::compare::{Comparison, Mode, Rules};
+use crate::compare::{Comparison, Mode, Rules, compare};
 use crate::message::{clip, fault, text_of};
 use crate::units::Bytes;
 use crate::verdict::{Ruling, Verdict};
@@ -40,6 +42,9 @@ fn in_order(answer: Data, output: Data, rules: &Rules) -> Result<PassResult> {
             Ok(Ruling::new(Verdict::Accepted, remark).into())
         }
         Comparison::Different { expected_at, got_at } => {
+            if rules.mode == Mode::Exact && lacks_only_added_newline(answer, output, rules)? {
+                return Ok(Ruling::new(Verdict::Accepted, "").into());
+            }
             let answer = Side { text: answer, differs_at: expected_at };
             let output = Side { text: output, differs_at: got_at };
             let mismatch = mismatch::describe(answer, output, rules)?;
@@ -47,6 +52,17 @@ fn in_order(answer: Data, output: Data, rules: &Rules) -> Result<PassResult> {
             Ok(PassResult { mismatch: Some(mismatch), ..ruling.into() })
         }
     }
+}
+
+/// Whether the output ends without a newline just as the answer's file does, and is right otherwise.
+/// The clean form of the answer has that newline, which must not fail a copy of the file.
+fn lacks_only_added_newline(answer: Data, output: Data, rules: &Rules) -> Result<bool> {
+    if !answer.has_added_newline()? {
+        return Ok(false);
+    }
+    let (expected, size) = answer.read()?;
+    let ended = output.reader()?.chain(&b"\n"[..]);
+    Ok(compare(expected, ended, rules, size.0)?.is_equal())
 }
 
 fn in_any_order(answer: Data, output: Data, rules: &Rules) -> Result<Ruling> {

@@ -79,6 +79,13 @@ impl<'a> Data<'a> {
         Ok(size)
     }
 
+    /// Whether the content ends with a newline that its file lacks.
+    pub fn has_added_newline(self) -> Result<bool> {
+        let Self::Stored { path, raw: false, .. } = self else { return Ok(false) };
+        let (file, _) = open_plain(path)?;
+        text::lacks_last_line_end(file).at(path)
+    }
+
     /// Reads the start of the content, for a report to show.
     pub fn preview(self) -> Result<Preview> {
         let (reader, size) = self.read()?;

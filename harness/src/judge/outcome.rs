@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Data;
 use super::checking::PassResult;
 use super::hints::io::MissingOutput;
-use super::hints::{cut_off, python};
+use super::hints::{cut_off, encoding, python};
 use super::passes::{Attempt, LastPass};
 use super::runner::{BatchRun, Execution, Runner};
 use crate::compare::Mode;
@@ -156,6 +156,9 @@ impl Attempt<'_> {
     fn usual_cure(&self, verdict: Verdict, run: &Run) -> Option<String> {
         if verdict.is_valid() || verdict == Verdict::Unchecked {
             return None;
+        }
+        if let Some(hint) = encoding::hint(self.case) {
+            return Some(hint);
         }
         // Only a stored case can have been copied from somewhere.
         if matches!(self.case.input, Data::Stored { .. })

@@ -160,3 +160,30 @@ fn what_is_past_the_stated_limits_is_refused() {
         .gives("JE")
         .says("more than 32 deep");
 }
+
+#[test]
+fn an_exact_output_may_end_as_its_answers_file_does() {
+    let workspace = Workspace::new();
+    workspace.write("solutions/p.rs", r#"fn main() { print!("1\n2"); }"#);
+    workspace.case("p/1", "", "1\n2").case("p/2", "", "1\r\n2").case("p/3", "", "1\n2\n");
+    workspace.case("p/4", "", "1\n23").settings("p", "compare = 'exact'");
+    workspace.test("").gives("AC AC WA WA");
+}
+
+#[test]
+fn an_encoding_that_is_not_converted_is_named() {
+    let workspace = echo();
+    let encodings: [(&[u8], &str); 4] = [
+        (b"\xff\xfe\0\x001\0\0\0\n\0\0\0", "UTF-32"),
+        (b"\0\0\x001\0\0\0\n", "UTF-32"),
+        (b"1\0\n\0", "UTF-16 with no byte-order mark"),
+        (b"\x001\0\n", "UTF-16 with no byte-order mark"),
+    ];
+    for (bytes, name) in encodings {
+        let hint = |file: &str| format!("problems/p/{file} seems to be in {name}");
+        workspace.case("p/1", bytes, "1\n").test("").exits(1).says(&hint("1.in"));
+        workspace.case("p/1", "1\n", bytes).test("").exits(1).says(&hint("1.out"));
+        workspace.write("problems/p/problem.toml", bytes).test("").exits(2).says(name);
+        workspace.remove("problems/p/problem.toml");
+    }
+}
