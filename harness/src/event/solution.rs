@@ -171,7 +171,8 @@ impl SolutionResult {
 
     pub fn status(&self) -> Status {
         let of_cases = self.results.iter().map(CaseResult::status).max().unwrap_or(Status::Passed);
-        if self.not_run > 0 || self.lacks_only_points() {
+        // An unchecked case may be allowed, but the points that it costs are not.
+        if self.not_run > 0 || self.points().is_some_and(Grade::is_below_max) {
             return of_cases.max(Status::Failed);
         }
         of_cases

@@ -211,3 +211,17 @@ fn polygon_groups_have_their_policies_and_dependencies() {
     workspace.test("").exits(0).scores("100/100 30/30 70/70");
     workspace.write("problems/p/tests/1.a", "0").test("").exits(1).scores("20/100 20/30 0/70");
 }
+
+#[test]
+fn allowing_unchecked_cases_does_not_allow_a_partial_score() {
+    let settings = "allow_unchecked = true\nsubtasks.a.points = 30\nsubtasks.b.points = 70";
+    let workspace = package(&[
+        ("problem.toml", settings),
+        ("a/1.in", "1\n"),
+        ("a/1.out", "1\n"),
+        ("b/1.in", "1\n"),
+        ("extra.in", "1\n"),
+    ]);
+    workspace.test("").exits(1).scores("30/100 30/30 0/70");
+    workspace.write("problems/p/b/1.out", "1\n").test("").exits(0).gives("AC AC UNCHECKED");
+}
