@@ -1,6 +1,7 @@
 """Runs a solution in pdb. The debugger keeps the terminal, while the solution's stdin is the case.
 
-The arguments are the source, the case's input, and the folder of the solution's modules.
+The arguments are the source, the case's input, the folder of the solution's modules, and then
+the solution's own.
 """
 
 import os
@@ -10,7 +11,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-source, case, sys.path[0] = sys.argv[1:]
+source, case, sys.path[0], *own_arguments = sys.argv[1:]
+sys.argv = [source, *own_arguments]
 terminal = {"stdin": os.fdopen(os.dup(0)), "stdout": sys.stdout}
 os.dup2(os.open(case, os.O_RDONLY), 0)
 sys.stdin = os.fdopen(0, closefd=False)

@@ -26,6 +26,8 @@ use crate::workspace::sandbox::Sandbox;
 const LARGEST_STACK_MIB: u64 = 1024;
 /// What `{pdb_script}` stands for in the command of a debugger.
 const PDB_SCRIPT: &str = include_str!("../../assets/run_in_pdb.py");
+/// The placeholder for the program's own arguments in the command of a debugger.
+const ARGUMENTS: &str = "{arguments}";
 
 /// A solution or a helper that is ready to run.
 #[derive(Clone)]
@@ -217,18 +219,36 @@ impl Program {
     }
 
     /// The job that runs the program under the first of its language's debuggers that is installed.
-    /// `input` is the name of a file in `folder`.
-    pub fn debugger_job(&self, folder: &Path, input: &str, limits: Limits) -> Result<Job> {
+    /// `input` is the name of a file in `folder`, and `arguments` are for the program.
+    pub fn debugger_job(
+        &self,
+        folder: &Path,
+        input: &str,
+        arguments: &[String],
+        limits: Limits,
+    ) -> Result<Job> {
         let language = &self.source.language;
         let (debugger, command) = find_debugger(language).ok_or_else(|| no_debugger(language))?;
         let original = std::path::absolute(&self.source.path)?;
+        if !arguments.is_empty() && !command.iter().any(|word| word.contains(ARGUMENTS)) {
+            let cause = format!("the case has arguments, and `{}` is not given them", command[0]);
+            let help = format!("put {ARGUMENTS} in `debuggers` in [languages.{}]", language.name);
+            return Err(fault(cause, help));
+        }
+        let quoted_arguments = shlex::try_join(arguments.iter().map(String::as_str))?;
         let values = [
+            (ARGUMENTS, quoted_arguments.as_ref()),
             ("{input}", input.as_ref()),
             ("{original}", original.as_ref()),
             ("{pdb_script}", PDB_SCRIPT.as_ref()),
         ];
         let mut argv = self.placeholders.expand(command, folder, &values);
         argv[0] = debugger.into();
+        // As the last word, the placeholder stands for any number of words.
+        if command.last().is_some_and(|word| word == ARGUMENTS) {
+            argv.pop();
+            argv.extend(arguments.iter().map(OsString::from));
+        }
 
         let mut job = Job { argv, ..self.job(folder, Vec::<String>::new(), limits) };
         if let Some(access) = &mut job.access {

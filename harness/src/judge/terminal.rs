@@ -99,7 +99,7 @@ pub fn debug(
     input.copy_to(&folder.join(INPUT_FOR_DEBUGGER))?;
 
     let limits = problem.settings.allowance(&program.source.language).limits();
-    let job = program.debugger_job(&folder, INPUT_FOR_DEBUGGER, limits)?;
+    let job = program.debugger_job(&folder, INPUT_FOR_DEBUGGER, &options.solution_args, limits)?;
     process::run_on_terminal(&job, None, session.cancel())
 }
 

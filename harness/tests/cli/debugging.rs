@@ -92,3 +92,28 @@ fn a_breakpoint_in_python_stops_in_the_debugger_and_leaves_the_input_alone() {
         workspace.judge_reading("debug p", commands).exits(0).says("41").says("52").says("-2");
     }
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "Wine has no sh")]
+fn a_debugger_passes_on_the_arguments_of_the_case() {
+    if lacks(&["gdb", "gcc", "python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace
+        .write(
+            "problems/p/problem.yaml",
+            "problem_format_version: 2025-09\nlimits: {time_limit: 1}",
+        )
+        .write("problems/p/data/secret/1.in", "")
+        .write("problems/p/data/secret/1.ans", "")
+        .write("problems/p/data/secret/1.yaml", "args: ['a b', '$c']");
+    let c = "#include <stdio.h>\nint main(int n, char **v) { printf(\"%d<%s><%s>\\n\", n, v[1], v[2]); }";
+    let python = "import sys\nprint('%d<%s><%s>' % (len(sys.argv), *sys.argv[1:]))";
+    for (name, source) in [("p.c", c), ("p.py", python)] {
+        workspace.write(format!("solutions/{name}"), source);
+        workspace.judge_reading(&format!("debug {name}"), "continue\n").says("3<a b><$c>");
+    }
+    workspace.settings("p", "languages.c.debuggers = ['gdb {program}']");
+    workspace.judge("debug p.c").exits(2).says("put {arguments} in `debuggers`");
+}
