@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::address::Address;
-use crate::compile::{flags, is_installed};
+use crate::compile::{family, flags, is_installed};
 use crate::settings::{OnlineJudge, Settings};
 use crate::source::Source;
 use crate::workspace::Problem;
@@ -35,7 +35,8 @@ impl FlagsOf {
 /// The solution, with a language that builds and runs it as the judge does.
 pub fn as_judge(settings: &Settings, solution: &Source) -> Source {
     let mut language = &solution.language;
-    let mut judges_flags = Vec::new();
+    let usual_flags = family::of(language).usual_judge_flags.iter();
+    let mut judges_flags: Vec<String> = usual_flags.map(|flag| flag.to_string()).collect();
     if let Some(judge) = stated_judge(settings) {
         let name = settings.submit.language.as_ref().or(judge.languages.get(&language.name));
         judges_flags = judge.known_flags(&language.name, name.map(String::as_str));

@@ -51,7 +51,7 @@ fn as_judge_has_the_judges_macros_and_still_finds_the_library() {
         return;
     }
     let workspace = with_macros("languages.c.extra_flags = '-DMINE -Ilib -std=c11'");
-    assert_eq!(workspace.judge("run p --as-judge").exits(0).stdout, "c2011\n");
+    assert_eq!(workspace.judge("run p --as-judge").exits(0).stdout, "Jc2011\n");
     let url = "url = 'https://codeforces.com/contest/2044/problem/A'";
     workspace.settings("p", &format!("{url}\ninput = 'n: 1..=9'")).case("p/1", "1\n", "Jc2011\n");
 

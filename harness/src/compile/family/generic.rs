@@ -18,6 +18,7 @@ pub const FAMILY: Family = Family {
     local_flags: &[],
     library_flags: &[],
     standard_flags: &[],
+    usual_judge_flags: &[],
     has_uninitialised_variables: false,
     judge_environment: &[],
     backtrace_environment: &[],

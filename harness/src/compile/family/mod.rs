@@ -38,6 +38,8 @@ pub struct Family {
     pub(super) library_flags: &'static [&'static str],
     /// The flags, each with a value, that choose a version of the language.
     pub(super) standard_flags: &'static [&'static str],
+    /// The flags with which many judges define `ONLINE_JUDGE`, for a problem that names no judge.
+    pub usual_judge_flags: &'static [&'static str],
     /// Whether a program can read a variable that was never given a value, and GCC's flags find that.
     pub has_uninitialised_variables: bool,
     judge_environment: Variables,

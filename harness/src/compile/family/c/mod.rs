@@ -26,6 +26,7 @@ pub const FAMILY: Family = Family {
     local_flags: &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"],
     library_flags: &headers::SEARCH_FLAGS,
     standard_flags: &["-std=", "--std"],
+    usual_judge_flags: &["-DONLINE_JUDGE"],
     has_uninitialised_variables: true,
     judge_environment: &[("CPATH", ""), ("C_INCLUDE_PATH", ""), ("CPLUS_INCLUDE_PATH", "")],
     report_readers: &[REPORT_READERS],

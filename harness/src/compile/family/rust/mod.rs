@@ -34,6 +34,7 @@ use manifest::Manifest;
 pub(super) const FAMILY: Family = Family {
     local_flags: &["--cfg", "--edition"],
     library_flags: &["--edition"],
+    usual_judge_flags: &["--cfg", "ONLINE_JUDGE"],
     backtrace_environment: &[("RUST_BACKTRACE", "1")],
     stderr_boilerplate: Some("note: run with `RUST_BACKTRACE"),
     report_readers: &[REPORT_READERS],
