@@ -55,7 +55,7 @@ pub fn with_defaults(context: &Context, location: Location, id: Option<String>) 
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let location = context.enter(self.id.as_slice())?;
+        let location = context.enter_for_one(self.id.as_deref())?;
         self.run_at(context, location)
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result};
 use crate::event::Events;
 use crate::files::SandboxPolicy;
 use crate::judge::{Session, choose};
+use crate::message::path_text;
 use crate::process::{Cancel, Engine, Interrupt};
 use crate::workspace::{Entry, Location, Workspace};
 
@@ -34,6 +35,30 @@ impl Context<'_> {
     /// Enters the workspace that the user stands in, or else takes their folder as one of loose files.
     pub fn enter_workspace_or_here(&self) -> Result<Location> {
         Location::workspace_or_here(current_folder()?, self.policy)?.entered()
+    }
+
+    /// Enters the place of the one problem that a command works on. With no name and no workspace,
+    /// that is the one solution in the user's folder.
+    pub fn enter_for_one(&self, id: Option<&str>) -> Result<Location> {
+        if let Some(id) = id {
+            return self.enter(&[id.to_owned()]);
+        }
+        let location =
+            Location::workspace_or_only_solution(current_folder()?, self.policy)?.entered()?;
+        if let Some(solution) = location.named_paths().next() {
+            self.events.note(format!("using {}, the only solution here", path_text(solution)));
+        }
+        Ok(location)
+    }
+
+    /// [Enters](Self::enter_for_one) the place of one problem, and looks at what is in it.
+    pub fn workspace_for_one(&self, id: Option<&str>) -> Result<Workspace> {
+        Workspace::scan(&self.enter_for_one(id)?, self.cancel())
+    }
+
+    /// Enters a folder that the user has named for new files.
+    pub fn enter_folder(&self, name: &str) -> Result<Location> {
+        Location::of_folder(current_folder()?, name, self.policy)?.entered()
     }
 
     /// [Enters](Self::enter) the place that the names lead to, and looks at what is in it.

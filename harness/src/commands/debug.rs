@@ -28,7 +28,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace(self.id.as_slice())?;
+        let workspace = context.workspace_for_one(self.id.as_deref())?;
         let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         let solution = problem.only_solution()?;
         let case = match &self.case {

@@ -31,7 +31,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let events = &context.events;
         let location = match &self.folder {
-            Some(_) => context.enter(self.folder.as_slice())?,
+            Some(folder) => context.enter_folder(folder)?,
             None => context.enter_workspace_or_here()?,
         };
         let workspace = Workspace::scan(&location, context.cancel())?;

@@ -34,7 +34,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace(self.id.as_slice())?;
+        let workspace = context.workspace_for_one(self.id.as_deref())?;
         let mut problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         flags_of(self.as_judge).apply_to(&mut problem);
         let solution = problem.only_solution()?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result};
 
 use super::Workspace;
+use super::loose::listed;
 use crate::files::{PROBLEMS, Root, SOLUTIONS, SandboxPolicy};
 use crate::message::{At, fault, path_text};
 use crate::process::Cancel;
@@ -25,8 +26,8 @@ pub struct Location {
 enum Home {
     /// The workspace with this top folder.
     Workspace(PathBuf),
-    /// A loose file or folder, by its [resolved] path.
-    Loose(PathBuf),
+    /// Loose files or a folder, by their [resolved] paths.
+    Loose(Vec<PathBuf>),
 }
 
 impl Location {
@@ -56,7 +57,7 @@ impl Location {
         for home in homes {
             match home {
                 Home::Workspace(top) => return Self::in_workspace(&top, start, policy),
-                Home::Loose(path) => paths.push(path),
+                Home::Loose(named) => paths.extend(named),
             }
         }
         Self::of_loose_paths(start, &paths, policy)
@@ -68,6 +69,39 @@ impl Location {
             return Self::find(start, policy);
         }
         Self::of_names(start, &[".".into()], policy)
+    }
+
+    /// The workspace around `start` or, if there is none, the one solution in that folder.
+    pub fn workspace_or_only_solution(start: PathBuf, policy: SandboxPolicy) -> Result<Self> {
+        if workspace_around(&start).is_some() {
+            return Self::find(start, policy);
+        }
+        let here = start.canonicalize().at(&start)?;
+        let solutions = scan_loose(&here, &start)?.solutions_in(&here);
+        let names: Vec<PathBuf> = solutions
+            .iter()
+            .filter_map(|solution| solution.file_name())
+            .map(PathBuf::from)
+            .collect();
+        match &names[..] {
+            [] => Err(no_workspace(&start)),
+            [only] => Self::of_loose_paths(start, &[here.join(only)], policy),
+            several => {
+                let cause =
+                    format!("this folder has several solutions: {}", listed(several.iter()));
+                Err(fault(cause, "name one of them"))
+            }
+        }
+    }
+
+    /// The place of a folder that is to get new files, whatever else has its name.
+    pub fn of_folder(start: PathBuf, name: &str, policy: SandboxPolicy) -> Result<Self> {
+        let location = Self::of_names(start.clone(), &[name.to_owned()], policy)?;
+        if !location.root.is_loose() {
+            return Ok(location);
+        }
+        let folder = resolved(&start.join(name)).ok_or_else(|| no_such_file(name, &start))?;
+        Self::of_loose_paths(start, &[folder], policy)
     }
 
     pub fn in_workspace(top: &Path, start: PathBuf, policy: SandboxPolicy) -> Result<Self> {
@@ -140,7 +174,10 @@ fn home_of(name: &str, start: &Path) -> Result<Home> {
     let Some(path) = resolved(&as_typed) else {
         return match own {
             Some(top) => Ok(Home::Workspace(top.to_owned())),
-            None => Err(no_such_file(name, start)),
+            None => match solutions_called(&as_typed, start) {
+                solutions if solutions.is_empty() => Err(no_such_file(name, start)),
+                solutions => Ok(Home::Loose(solutions)),
+            },
         };
     };
     let owner = workspace_owning(&as_typed).or(workspace_owning(&path));
@@ -149,9 +186,27 @@ fn home_of(name: &str, start: &Path) -> Result<Home> {
         (Some(owner), Some(own)) if is_same(owner, own) => own,
         (Some(owner), _) => dunce::simplified(owner),
         (None, Some(own)) if is_meant_for(own, name, &path, start) => own,
-        (None, _) => return Ok(Home::Loose(path)),
+        (None, _) => {
+            let solutions = solutions_called(&as_typed, start);
+            return Ok(Home::Loose(if solutions.is_empty() { vec![path] } else { solutions }));
+        }
     };
     Ok(Home::Workspace(top.to_owned()))
+}
+
+/// The [resolved] paths of the loose solutions that a path names without their extension.
+fn solutions_called(path: &Path, start: &Path) -> Vec<PathBuf> {
+    let Some(folder) = path.parent().and_then(resolved) else { return Vec::new() };
+    let Ok(workspace) = scan_loose(&folder, start) else { return Vec::new() };
+    let solutions = workspace.solutions_called(path);
+    solutions.iter().filter_map(|solution| resolved(solution)).collect()
+}
+
+/// Looks at a [resolved] folder as one of loose files.
+fn scan_loose(folder: &Path, start: &Path) -> Result<Workspace> {
+    let paths = [folder.to_owned()];
+    let location = Location::of_loose_paths(start.to_owned(), &paths, SandboxPolicy::default())?;
+    Workspace::scan(&location, &Cancel::default())
 }
 
 /// Whether a name is meant as a filter of the user's workspace, although something else has that

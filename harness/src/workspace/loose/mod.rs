@@ -20,7 +20,7 @@ use rayon::prelude::*;
 
 use super::location::resolved;
 use super::{Entry, PROBLEM_SETTINGS, Workspace};
-use crate::files::{Listing, natural_order, or_here};
+use crate::files::{Listing, entries, natural_order, or_here};
 use crate::message::{fault, fault_at, path_text};
 use crate::package::companion;
 use crate::settings::{Languages, Layer, Settings};
@@ -28,6 +28,7 @@ use crate::units::count;
 use cph::CphFile;
 use folder::Folder;
 pub use problem::LooseProblem;
+pub(super) use problem::listed;
 
 /// The folders that have been read, since one may hold thousands of sources.
 #[derive(Default)]
@@ -103,26 +104,64 @@ impl Workspace {
         Ok(Some((file, layer)))
     }
 
-    /// Spells the path that a filter names as the root does. It is an error if there is nothing there.
-    fn loose_path(&self, filter: &str) -> Result<PathBuf> {
-        let path = resolved(&self.location.start.join(filter));
-        let from_root = path.as_deref().and_then(|path| path.strip_prefix(self.root().real()).ok());
-        match from_root {
-            Some(path) => Ok(self.root().join(path)),
-            None => Err(fault(format!("there is no file `{filter}`"), "give a source file's path")),
+    /// The paths that a filter names, as the root spells them. It is an error if there is nothing there.
+    fn loose_paths(&self, filter: &str) -> Result<Vec<PathBuf>> {
+        let as_typed = self.location.start.join(filter);
+        let mut paths = self.solutions_called(&as_typed);
+        if paths.is_empty() {
+            paths.extend(self.spelled_from_root(&as_typed));
         }
+        if paths.is_empty() {
+            return Err(fault(format!("there is no file `{filter}`"), "give a source file's path"));
+        }
+        Ok(paths)
+    }
+
+    /// Spells an absolute path as the root does, if it exists below the root.
+    fn spelled_from_root(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.root().join(resolved(path)?.strip_prefix(self.root().real()).ok()?))
+    }
+
+    /// The solutions directly in the folder with this absolute path.
+    pub(super) fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
+        match self.spelled_from_root(folder) {
+            Some(folder) => self.read_folder(&folder).solutions.clone(),
+            None => Vec::new(),
+        }
+    }
+
+    /// The solutions that an absolute path names without their extension. `2044a` names `2044a.cpp`
+    /// even if there is a folder `2044a/`, unless that has solutions of its own.
+    pub(super) fn solutions_called(&self, path: &Path) -> Vec<PathBuf> {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return Vec::new();
+        };
+        let is_called =
+            |file: &PathBuf| file.file_stem() == Some(name) && file.extension().is_some();
+        // Reading a folder's problems takes a while, and few paths have such a namesake.
+        let is_plainly_meant = path.is_file() || path == self.location.start;
+        if is_plainly_meant || !entries(folder).iter().any(is_called) {
+            return Vec::new();
+        }
+        let inner =
+            self.spelled_from_root(path).and_then(|inner| self.solutions_below(&inner).ok());
+        if inner.is_some_and(|solutions| !solutions.is_empty()) {
+            return Vec::new();
+        }
+        self.solutions_in(folder).into_iter().filter(is_called).collect()
     }
 
     /// Every solution that a filter names, with or without cases.
     pub(super) fn loose_matching(&self, filter: &str) -> Result<Vec<Entry>> {
-        let path = self.loose_path(filter)?;
-        if !or_here(&path).is_dir() {
-            return Ok(vec![self.named_source(path)?]);
+        let paths = self.loose_paths(filter)?;
+        let path = &paths[0];
+        if !or_here(path).is_dir() {
+            return paths.into_iter().map(|path| self.named_source(path)).collect();
         }
-        let solutions = self.solutions_below(&path)?;
+        let solutions = self.solutions_below(path)?;
         if solutions.is_empty() {
             let help = "name a source file, or a folder that has some";
-            return Err(fault_at(or_here(&path), "there are no solutions in this folder", help));
+            return Err(fault_at(or_here(path), "there are no solutions in this folder", help));
         }
         Ok(solutions.into_iter().map(|source| Entry::loose(self.root(), source)).collect())
     }
@@ -132,7 +171,7 @@ impl Workspace {
     pub(super) fn select_loose(&self, filters: &[String]) -> Result<(Vec<Entry>, Vec<String>)> {
         let mut paths = Vec::new();
         for filter in filters {
-            paths.push(self.loose_path(filter)?);
+            paths.extend(self.loose_paths(filter)?);
         }
         if filters.is_empty() {
             paths.extend(self.location.named_paths());

@@ -255,7 +255,9 @@ fn is_scratch_input(case: &Case) -> bool {
 }
 
 /// The first few of some paths.
-pub(super) fn listed<'a>(paths: impl ExactSizeIterator<Item = &'a PathBuf>) -> String {
+pub(in crate::workspace) fn listed<'a>(
+    paths: impl ExactSizeIterator<Item = &'a PathBuf>,
+) -> String {
     const SHOWN: usize = 4;
     let others = paths.len().saturating_sub(SHOWN);
     let shown: Vec<_> =

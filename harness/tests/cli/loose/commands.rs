@@ -99,3 +99,25 @@ fn listen_saves_problems_in_the_current_folder() {
     folder.test(".").exits(0).gives("AC AC");
     assert_eq!(folder.cases_of("77b.dash"), "77b/sample-1");
 }
+
+#[test]
+fn the_only_solution_in_a_folder_needs_no_name() {
+    let folder = Folder::with("a.dash gen.dash a.in a.out");
+    folder.write("a.toml", "url = 'https://judge.example/a'");
+    let run = folder.judge("run --case a").exits(0).says("using a.dash, the only solution here");
+    assert_eq!(run.stdout, "1\n");
+    folder.judge("submit --dry-run").exits(0).says("source  a.dash");
+    folder.write("b.dash", "cat").judge("run").exits(2).says("several solutions: a.dash, b.dash");
+    Folder::new().judge("run").exits(2).says("judge init");
+}
+
+#[test]
+fn a_name_means_the_source_and_not_its_folder_of_samples() {
+    let folder = Folder::with("77a.dash 77a/1.in 77a/1.out 77b.dash 77b.in 77b.out other/x.dash");
+    for name in ["77a", "77a/", "77b"] {
+        folder.test(name).exits(0).gives("AC");
+    }
+    folder.judge_in("other", "test ../77a").exits(0).says("77a.dash");
+    assert_eq!(folder.judge("run 77a --case 77a/1").exits(0).stdout, "1\n");
+    folder.write("77a/own.dash", "echo 2").test("77a").gives("WA");
+}
