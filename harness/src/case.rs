@@ -24,6 +24,8 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// The user's file that holds the case, if `input` and `answer` are only copies in the cache.
+    pub kept_in: Option<PathBuf>,
     /// Why the case cannot be judged, if something is wrong with its files.
     pub fault: Option<Diagnostic>,
     pub options: Arc<CaseOptions>,

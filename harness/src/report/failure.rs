@@ -153,7 +153,13 @@ impl<'a> Failure<'a> {
 
     fn input_lines(&self, evidence: &Evidence) -> Vec<String> {
         let Some(input) = &evidence.input else { return Vec::new() };
-        let mut lines = Vec::from_iter(self.input_file().map(file_line));
+        let mut lines = Vec::new();
+        if let Some(case) = &self.result.case {
+            lines.push(match &case.kept_in {
+                Some(file) => format!("in {} ({})", escape_path(file), input.size),
+                None => file_line(&case.input),
+            });
+        }
         // The line that names an empty file already says that it is empty.
         if input.size.0 > 0 || lines.is_empty() {
             lines.extend(self.budget.preview(input));

@@ -59,11 +59,13 @@ fn column_width(rows: &[Row], cell: fn(&Row) -> &str) -> usize {
 }
 
 fn case_line(case: &Case) -> String {
-    let answer = match &case.answer {
-        Some(file) => escape_path(file),
-        None => "(no answer)".to_owned(),
-    };
-    format!("  {}  {}  {}", escape(&case.name), escape_path(&case.input).dimmed(), answer.dimmed())
+    let mut files = vec![escape_path(case.kept_in.as_ref().unwrap_or(&case.input))];
+    match &case.answer {
+        Some(_) if case.kept_in.is_some() => {}
+        Some(file) => files.push(escape_path(file)),
+        None => files.push("(no answer)".to_owned()),
+    }
+    format!("  {}  {}", escape(&case.name), files.join("  ").dimmed())
 }
 
 impl Row {

@@ -62,6 +62,7 @@ fn paired_case(
         name,
         input: input.path.clone(),
         answer: answer.map(|answer| answer.path.clone()),
+        kept_in: None,
         fault: complaint.map(Diagnostic::from),
         options: options.clone(),
     }
@@ -75,6 +76,7 @@ fn ambiguous_case(name: String, files: &[&Listed], options: &Arc<CaseOptions>) -
         name,
         input: files[0].path.clone(),
         answer: None,
+        kept_in: None,
         fault: Some(Diagnostic::new(cause).help("keep one input and one answer")),
         options: options.clone(),
     }

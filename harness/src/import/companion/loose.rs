@@ -9,7 +9,7 @@ use super::{Task, samples};
 use crate::event::Arrival;
 use crate::files::entries;
 use crate::files::text::read_document;
-use crate::message::lossy_path;
+use crate::message::{lossy_path, path_text};
 use crate::package::companion::settings_for;
 use crate::process::Cancel;
 use crate::workspace::Workspace;
@@ -49,6 +49,14 @@ pub fn receive(workspace: &Workspace, task: &Task, language: Option<&str>) -> Re
     if !is_known {
         let settings = settings_for(task, &judges)?;
         arrival.notes = settings.notes;
+        let usual_name = identity.short_name();
+        if name != usual_name {
+            arrival.notes.push(format!(
+                "other files here have the name `{usual_name}`, and are left as they are; \
+                 if you have begun this problem there, move your source to {}",
+                path_text(&source)
+            ));
+        }
         transaction.add_text(folder.join(format!("{name}.toml")), settings.text);
         transaction.add_text(cases_folder.join(ORIGIN_FILE), identity.origin + "\n");
         samples::add_samples(&cases_folder, &[], task, &mut transaction, &mut arrival);

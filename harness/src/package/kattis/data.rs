@@ -88,6 +88,7 @@ impl CaseReader<'_> {
             name: name.into(),
             input: input.path.clone(),
             answer: sibling(&input.path, "ans"),
+            kept_in: None,
             fault: input.complaint().map(Diagnostic::from),
             options: Arc::new(options),
         })

@@ -112,6 +112,7 @@ impl CphFile {
                 name: format!("cph/{number}"),
                 input: folder.join(format!("{number}.in")),
                 answer: answer.map(|_| folder.join(format!("{number}.out"))),
+                kept_in: Some(self.path.clone()),
                 ..Case::default()
             });
         }

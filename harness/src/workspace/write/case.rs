@@ -66,7 +66,7 @@ pub fn add_case(cache: &Cache, problem: &Problem, name: CaseName, new: NewCase) 
     transaction.commit(cache.root().path(), overwrite, &Cancel::default())?;
 
     let options = problem.default_options.clone();
-    Ok(Case { name, input: paths.input, answer, fault: None, options })
+    Ok(Case { name, input: paths.input, answer, options, ..Case::default() })
 }
 
 /// The cases that a problem's folder holds now, read in order to add others.

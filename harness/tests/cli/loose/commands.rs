@@ -74,11 +74,11 @@ fn new_takes_the_users_own_template() {
 #[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn listen_saves_problems_in_the_current_folder() {
     let folder = Folder::new();
-    folder.write("template.dash", "cat");
+    folder.write("template.dash", "cat").write("77c.dash", "echo begun");
     let mut listen = folder.workspace.start("-C '../my files' listen --port 0 --lang shell");
     let line = listen.wait_for("listening on port");
     let port: u16 = line.split([' ', ';']).nth(3).unwrap().parse().unwrap();
-    for letter in ["A", "B", "A"] {
+    for letter in ["A", "B", "A", "C"] {
         let task = serde_json::json!({
             "name": letter, "url": format!("https://codeforces.com/contest/77/problem/{letter}"),
             "timeLimit": 9000, "memoryLimit": 256, "tests": [{"input": letter, "output": letter}],
@@ -93,10 +93,11 @@ fn listen_saves_problems_in_the_current_folder() {
         )
         .unwrap();
         stream.read_to_end(&mut Vec::new()).unwrap();
-        listen.wait_for(&format!("77{}.dash: ", letter.to_lowercase()));
+        listen.wait_for(&format!("77{}", letter.to_lowercase()));
     }
+    listen.wait_for_error("move your source to 77c-2.dash");
     listen.signal(Signal::Interrupt);
-    folder.test(".").exits(0).gives("AC AC");
+    folder.test(".").exits(0).gives("AC AC AC");
     assert_eq!(folder.cases_of("77b.dash"), "77b/sample-1");
 }
 

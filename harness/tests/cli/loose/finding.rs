@@ -134,11 +134,12 @@ fn cphs_cases_and_limits_are_read_in_place() {
     let folder = Folder::with("A.dash B.dash");
     folder.cph("A.dash", "1f", URL);
     assert_eq!(folder.cases_of("A.dash"), "cph/1");
-    folder.judge("list A.dash").says("9 s");
+    folder.judge("list A.dash --cases").says("9 s").says("cph/1  .cph/.A.dash_1f.prob\n");
     folder.judge("test B.dash").exits(1).says("no cases");
 
     let edited = folder.read(".cph/.A.dash_1f.prob").replace(r#""output":"4"#, r#""output":"5"#);
     folder.write(".cph/.A.dash_1f.prob", edited).test("A.dash").gives("WA");
+    folder.judge("test A.dash").says("in .cph/.A.dash_1f.prob");
     folder.cph("A.dash", "2e", "https://codeforces.com/contest/78/problem/A");
     folder.judge("test A.dash").exits(2).says("CPH has several problems for A.dash");
     folder.write(".cph/.B.dash_3d.prob", "{").judge("test B.dash").exits(2).says(".B.dash_3d.prob");
