@@ -59,6 +59,9 @@ impl Args {
         if let Some(file) = &ended.output_file {
             report::print_bytes(&Data::Open(file).to_vec()?)?;
         }
+        if let Some(hint) = &ended.hint {
+            context.events.note(format!("{}: {hint}", path_text(&solution.path)));
+        }
         if ended.exit != Exit::Code(0) {
             context.events.note(format!("{} {}", path_text(&solution.path), ended.exit));
             return Ok(Status::Failed);

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::hints::io::MissingOutput;
 use super::result_cache;
 use super::runner::prepare_folder;
 use super::{CaseData, Data, Session};
@@ -25,6 +26,8 @@ pub struct TerminalRun {
     pub exit: Exit,
     /// The problem's `output_file`, if the solution wrote it in a temporary folder.
     pub output_file: Option<File>,
+    /// What to do if the solution seems to have used files in place of the terminal.
+    pub hint: Option<String>,
 }
 
 /// Runs a program on a case or, if there is none, on the harness's own stdin. `start` is the folder
@@ -66,7 +69,9 @@ pub fn run(
         Some(name) if !is_in_place => open_written(&folder.join(name)),
         _ => None,
     };
-    Ok(TerminalRun { exit, output_file })
+    let is_loose = session.root().is_loose();
+    let unseen = MissingOutput { settings, program, files_left: &[], has_printed: false, is_loose };
+    Ok(TerminalRun { exit, output_file, hint: unseen.hint_on_redirection(&folder) })
 }
 
 /// Whether a run that has no case can take the user's own folder as its working folder.

@@ -117,3 +117,27 @@ fn a_debugger_passes_on_the_arguments_of_the_case() {
     workspace.settings("p", "languages.c.debuggers = ['gdb {program}']");
     workspace.judge("debug p.c").exits(2).says("put {arguments} in `debuggers`");
 }
+
+#[test]
+fn run_says_when_a_solution_uses_files_in_place_of_the_terminal() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let run_with = |code: &str, arguments: &str| {
+        let source = format!("#include <stdio.h>\nint main() {{\n{code}\nputs(\"1\"); }}");
+        workspace.write("solutions/p.c", source).judge(&format!("run p {arguments}")).exits(0)
+    };
+    workspace.case("p/1", "", "1\n");
+    let reads = r#"freopen("input.txt", "r", stdin);"#;
+    let writes = r#"freopen("ferry.out", "w", stdout);"#;
+    run_with(reads, "").says("it seems to read input.txt").says("input_file = \"input.txt\"");
+    run_with(writes, "--case 1").says("it seems to write to ferry.out");
+
+    let guarded = format!("#ifndef ONLINE_JUDGE\n{reads} {writes}\n#endif");
+    run_with(&guarded, "--case 1").says("ONLINE_JUDGE is not defined here");
+    run_with(&guarded, "--case 1 --as-judge").never_says("seems");
+    run_with(&format!("// {reads}"), "").never_says("seems");
+    workspace.write("input.txt", "");
+    run_with(reads, "").never_says("seems");
+}

@@ -3,7 +3,7 @@
 //! Some problems use stdin and stdout, and others name their files. A solution that mixes the two
 //! up, often by a leftover `freopen`, seems to give no output at all.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::compile::Program;
 use crate::compile::inputs::mentions;
@@ -39,6 +39,28 @@ impl MissingOutput<'_> {
         }
     }
 
+    /// The hint for a run on the terminal, whose output the harness has not seen. It is given if the
+    /// solution reopens a stream on a file, although the problem names none. `folder` is where it ran.
+    pub fn hint_on_redirection(&self, folder: &Path) -> Option<String> {
+        let source = read_whole(&self.program.source.files[0]).ok()?;
+        if self.settings.input_file.is_some() || self.settings.output_file.is_some() {
+            return None;
+        }
+        let input = redirection_of("stdin", &source);
+        let output = redirection_of("stdout", &source);
+        let is_there = |name: &String| folder.join(name).exists();
+        // A user who keeps the input in that file means it to be read.
+        if input.as_ref().is_some_and(is_there) {
+            return None;
+        }
+        let observation = match (&input, &output) {
+            (_, Some(name)) if is_there(name) => format!("it seems to write to {name}"),
+            (Some(name), _) if self.opens_files_here(&source) => format!("it seems to read {name}"),
+            _ => return None,
+        };
+        Some(self.with_cure(&observation, &source, input, output))
+    }
+
     /// The hint for a solution that printed, although the problem names an output file.
     fn hint_to_write_file(&self, name: &str) -> Option<String> {
         let has_written_it = self.files_left.iter().any(|file| file.ends_with(name));
@@ -65,12 +87,22 @@ impl MissingOutput<'_> {
             }
             (None, _) => return None,
         };
+        Some(self.with_cure(&observation, source, input, written))
+    }
 
+    /// Adds the way out to an `observation` about the file that a solution reads or has written.
+    fn with_cure(
+        &self,
+        observation: &str,
+        source: &[u8],
+        input: Option<String>,
+        written: Option<String>,
+    ) -> String {
         let language = &self.program.source.language;
         let takes_macros = language.family == Some(FamilyName::C)
             || language.local.iter().any(|flag| flag.starts_with("-D"));
         if takes_macros && contains(source, "ONLINE_JUDGE") && !self.is_online_judge_defined() {
-            return Some(self.hint_to_define_macro(&observation));
+            return self.hint_to_define_macro(observation);
         }
 
         let mut hint = format!(
@@ -83,7 +115,7 @@ impl MissingOutput<'_> {
         if let Some(name) = written.or_else(|| file_named_in(source, OUTPUT_ENDINGS)) {
             hint += &format!("\n    output_file = {}", toml::Value::from(name));
         }
-        Some(hint)
+        hint
     }
 
     /// The hint for a solution that opens its files only where `ONLINE_JUDGE` is not defined.
@@ -125,6 +157,24 @@ fn file_named_in(source: &[u8], endings: [&str; 2]) -> Option<String> {
         let has_ending = endings.iter().any(|ending| literal.ends_with(ending));
         if has_ending && !literal.contains(['/', ' ']) {
             return Some(literal.to_owned());
+        }
+    }
+    None
+}
+
+/// The file that a source reopens a stream on, as `freopen("a.in", "r", stdin)` and
+/// `sys.stdin = open("a.in")` do. A line that is a comment does not count.
+fn redirection_of(stream: &str, source: &[u8]) -> Option<String> {
+    for line in String::from_utf8_lossy(source).lines() {
+        if line.trim_start().starts_with(['/', '#']) {
+            continue;
+        }
+        for statement in line.split(';').filter(|statement| statement.contains(stream)) {
+            if let Some((_, arguments)) = statement.split_once("open(")
+                && arguments.trim_start().starts_with(['"', '\''])
+            {
+                return arguments.split(['"', '\'']).nth(1).map(String::from);
+            }
         }
     }
     None
