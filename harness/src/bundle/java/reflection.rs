@@ -33,6 +33,9 @@ const FRAME_GETTERS: [&str; 4] = ["getClassName", "getFileName", "getLineNumber"
 const ANY_EXCEPTION: [&str; 4] =
     ["java.lang.Throwable", "java.lang.Exception", "java.lang.RuntimeException", "java.lang.Error"];
 
+/// How the names of the standard types end whose text has that of their elements.
+const CONTAINERS: [&str; 7] = ["List", "Set", "Map", "Queue", "Deque", "Collection", "Optional"];
+
 /// How some code can tell a bundle from its sources.
 #[derive(Clone, Copy, PartialEq)]
 enum Dependence {
@@ -95,6 +98,12 @@ impl<'a> Changes<'a> {
     fn dependence_at(&self, steps: &[Step], index: usize) -> Option<Dependence> {
         let before = &steps[index - 1];
         match &steps[index].action {
+            Action::Use(call) if self.prints_container(call, before) => {
+                // The types of the elements are erased, so any object of the method's may be one.
+                let mut values = steps.iter().filter_map(|step| step.value.as_deref());
+                let may_hold_one = values.any(|kind| self.printing_moved_name.contains(kind));
+                may_hold_one.then_some(Dependence::PrintsObject)
+            }
             Action::Use(call) => self.dependence_of_call(call, before),
             Action::Other(name) if name == "Aastore" && formats_on_line(steps, before.line) => {
                 self.dependence_of_printing(before)
@@ -137,6 +146,13 @@ impl<'a> Changes<'a> {
         let is_standard = self.classes.get(&call.owner).is_none();
         let is_printer = PRINTERS.contains(&method) && (is_standard || method.starts_with("print"));
         is_printer && last_parameter.starts_with("java.lang.Object")
+    }
+
+    fn prints_container(&self, call: &Reference, before: &Step) -> bool {
+        let is_container = |kind: &str| {
+            kind.starts_with("java.util.") && CONTAINERS.iter().any(|ending| kind.ends_with(ending))
+        };
+        self.turns_value_into_text(call) && before.value.as_deref().is_some_and(is_container)
     }
 
     /// What comes of turning the value that a step gives into text.

@@ -8,7 +8,7 @@ use crate::bundle::BundleRequest;
 use crate::compile::family::python::encoding::Decoded;
 use crate::compile::family::python::imports::{Imported, Missing};
 use crate::compile::family::python::origins::{Obstacle, Origins};
-use crate::compile::family::python::statements;
+use crate::compile::family::python::statements::{self, Statement};
 use crate::message::{Place, fault_at};
 
 /// Checks all that the solution imports.
@@ -47,12 +47,49 @@ pub fn check(imported: &Imported, request: &BundleRequest) -> Result<()> {
     }
     let solution = &request.link.source.path;
     check_is_readable(solution, &imported.main)?;
+    check_needs_no_line_numbers(solution, &imported.main)?;
     for module in imported.modules.values() {
         if let Some(file) = &module.location.file {
             check_is_readable(file, &module.decoded)?;
+            check_needs_no_line_numbers(file, &module.decoded)?;
         }
     }
+    check_does_not_read_itself(solution, &imported.main)?;
     check_needs_no_module_files(solution, &imported.main)
+}
+
+/// Refuses a file that reads line numbers from the stack, since the solution's lines move down in a
+/// bundle. A file that has a way to report them apart from the output is taken to do that.
+fn check_needs_no_line_numbers(file: &Path, decoded: &Decoded) -> Result<()> {
+    const LINE_NUMBERS: [&str; 2] = ["f_lineno", "tb_lineno"];
+    const REPORTERS: [&str; 3] = ["stderr", "logging", "warnings"];
+    if REPORTERS.iter().any(|name| decoded.text.contains(name)) {
+        return Ok(());
+    }
+    let reads_line =
+        |statement: &&Statement| statement.names().any(|name| LINE_NUMBERS.contains(&name));
+    let statements = statements::split(&decoded.text);
+    let Some(statement) = statements.iter().find(reads_line) else { return Ok(()) };
+    Err(fault_at(
+        Place::line(file, statement.line),
+        "cannot bundle this, because it reads a line's number, which a bundle changes",
+        "print such numbers only to `sys.stderr`",
+    ))
+}
+
+/// Refuses a solution that opens its own file, which is the whole bundle on the judge.
+fn check_does_not_read_itself(solution: &Path, decoded: &Decoded) -> Result<()> {
+    let opens_itself = |tokens: &[&str]| matches!(tokens, ["open", "(", "__file__", "," | ")"]);
+    let statements = statements::split(&decoded.text);
+    let Some(statement) = statements.iter().find(|it| it.tokens.windows(4).any(opens_itself))
+    else {
+        return Ok(());
+    };
+    Err(fault_at(
+        Place::line(solution, statement.line),
+        "cannot bundle this, because it reads its own file, which a bundle changes",
+        "keep the text that it needs in a string",
+    ))
 }
 
 /// Refuses an import that has no source to inline, if it seems to work here but would not work on

@@ -256,6 +256,7 @@ fn code_that_prints_the_name_of_a_moved_class_is_refused() {
     let kept = "static String text() { Object a = new A(); return String.format(\"%s\", a); }";
     for (value, members, error) in [
         ("new A()", "", "p.java:4: this code may print the full name"),
+        ("java.util.List.of(new A())", "", "p.java:4: this code may print the full name"),
         ("text()", caught, "p.java:3: this code may print the full name"),
         ("text()", kept, "p.java:3: this code may print the full name"),
         ("\"is \" + A.class", "", "p.java:4: this code uses the full name"),

@@ -350,3 +350,20 @@ fn a_search_among_the_files_of_modules_works_here_and_is_not_bundled() {
             .says("`import` statement");
     }
 }
+
+#[test]
+fn a_solution_that_could_see_its_own_text_change_is_refused() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    for (code, help) in [
+        ("print(sys._getframe().f_lineno)", "only to `sys.stderr`"),
+        ("print(len(open(__file__).read()))", "in a string"),
+        ("runpy.run_path('/lib/fib.py')", "`import` statement"),
+    ] {
+        let workspace = with_module_fib(&format!("import fib, runpy, sys\n{code}"), "");
+        workspace.judge("bundle p").exits(2).says("solutions/p.py:2: cannot").says(help);
+    }
+    let debugging = "import fib, sys\nprint(sys._getframe().f_lineno, file=sys.stderr)";
+    bundled(&with_module_fib(debugging, ""), SOLUTION);
+}

@@ -180,10 +180,11 @@ pub fn has_computed_import(statement: &Statement) -> bool {
 }
 
 /// Whether a statement asks the import system about files: which modules a folder has, where one is,
-/// or what data is beside it.
+/// what data is beside it, or for the module in some file.
 pub fn asks_for_module_files(statement: &Statement) -> bool {
     let has = |wanted: &[&str]| statement.names().any(|name| is_among(wanted, name));
     has(&["pkgutil", "pkg_resources"])
+        || has(&["spec_from_file_location", "SourceFileLoader", "run_path"])
         || (has(&["importlib"]) && has(&["resources"]))
         || (has(&["find_spec", "__spec__"]) && has(&["origin", "submodule_search_locations"]))
 }
