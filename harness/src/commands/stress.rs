@@ -21,8 +21,9 @@ Examples:
   judge stress ferry --against slow  against solutions/ferry.slow.*
   judge stress ferry --seed 7 --runs 5000
   judge stress ferry --max           time and memory on the largest inputs, and how they grow
+  judge stress ferry --max --against other   compare the answers at that size too
 
-Inputs come from a generator.*, a shape guessed from the cases, or one in problem.toml:
+Inputs come from a generator.*, the statement, a guess from the cases, or a shape in problem.toml:
   input = \"\"\"
   n: 1..=2e5, k: 1..=n
   [-1e9..=1e9; n]
@@ -31,7 +32,7 @@ pub struct Args {
     /// A problem, or one of its solutions [default: the one you are in, or saved last]
     id: Option<String>,
     /// Take the answers from this solution, in place of brute.*
-    #[arg(long, value_name = "NAME", conflicts_with = "max")]
+    #[arg(long, value_name = "NAME")]
     against: Option<String>,
     /// Repeats an earlier search [default: a random one]
     #[arg(long, value_name = "N")]

@@ -33,7 +33,10 @@ pub use json::Score;
 pub use notice::{Notice, NoticeKind};
 pub use results::{Detail, Results};
 pub use solution::{GroupScore, Ranking, SolutionResult, Subject};
-pub use stress::{Growth, GrowthPoint, SearchSummary, StressFailure, StressGoal, Trend};
+pub use stress::{
+    AnswerCount, Coverage, Growth, GrowthPoint, SearchSummary, StressFailure, StressGoal, Trend,
+    ValueRange,
+};
 pub use submit::{Handover, OnlineVerdict, SubmissionSummary, Upload};
 pub use verify::{Check, ExampleCheck, FileKind, Unexpected, WrongFile};
 

@@ -38,7 +38,45 @@ pub struct SearchSummary {
     pub time_limit: Duration,
     #[serde(rename = "memory_limit_kib", serialize_with = "json::kibibytes")]
     pub memory_limit: Bytes,
+    pub coverage: Coverage,
     pub failure: Option<StressFailure>,
+}
+
+/// What the inputs that passed were like.
+#[derive(Clone, Serialize)]
+pub struct Coverage {
+    pub different_inputs: u64,
+    /// Whether those are all the inputs that the shape allows, apart from any that were skipped.
+    #[serde(rename = "exhaustive")]
+    pub is_exhaustive: bool,
+    /// How many further inputs were taken for invalid.
+    pub skipped: u64,
+    /// How many tests the inputs held in all.
+    pub tests: u64,
+    pub largest_bytes: usize,
+    pub ranges: Vec<ValueRange>,
+    pub different_answers: u64,
+    /// The first lines of the answers, from the commonest on. It is empty if there were many.
+    pub answers: Vec<AnswerCount>,
+    /// These three are what the inputs were kept to, since the brute force could not bear more.
+    pub max_tests: Option<u64>,
+    pub max_length: Option<u64>,
+    pub max_value: Option<u64>,
+}
+
+/// The least and the greatest that one of a shape's numbers has been.
+#[derive(Clone, Serialize)]
+pub struct ValueRange {
+    pub name: String,
+    pub least: i64,
+    pub greatest: i64,
+}
+
+/// How many answers have started with one line.
+#[derive(Clone, Serialize)]
+pub struct AnswerCount {
+    pub first_line: String,
+    pub runs: u64,
 }
 
 /// The failing input that a search has saved.

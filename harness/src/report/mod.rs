@@ -2,6 +2,7 @@
 //! verdict.
 
 mod coloured;
+mod coverage;
 mod diff;
 mod escape;
 mod excerpts;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use colored::Colorize;
 
+use super::coverage;
 use super::failure::Failure;
 use super::layout::painted;
 use crate::event::{CaseResult, SearchSummary, StressFailure, StressGoal};
@@ -26,12 +27,22 @@ pub fn summary(search: &SearchSummary) -> String {
     let totals = format!("{}, seed {}", pace(search.runs, search.elapsed), search.seed);
     match search.goal {
         StressGoal::CheckLimits => {
-            format!("{}\n{totals}; the answers were not compared", worst_figures(search))
+            let compared = match search.checked {
+                0 => "the answers were not compared".into(),
+                checked => {
+                    format!("{} compared, and none was wrong", count(checked as usize, "answer"))
+                }
+            };
+            format!("{}\n{totals}; {compared}", worst_figures(search))
         }
         StressGoal::FindFailure if search.checked == 0 => {
             format!("{}  {NOTHING_COMPARED}\n{totals}", painted(Verdict::Unchecked, 0))
         }
-        StressGoal::FindFailure => format!("{} in {totals}", "no failure".green().bold()),
+        StressGoal::FindFailure => {
+            let mut lines = vec![format!("{} in {totals}", "no failure".green().bold())];
+            lines.extend(coverage::describe(&search.coverage, search.runs));
+            lines.join("\n")
+        }
     }
 }
 

@@ -160,12 +160,11 @@ pub struct GraphSpec {
     pub edge_items: Line,
 }
 
-/// `sum term <= limit` or `sum term == limit`, which holds for each iteration of its block.
+/// `sum term <= limit`, or the same with `==` or `>=`, which holds for each iteration of its block.
 pub struct SumConstraint {
     pub term: Expr,
     pub limit: Expr,
-    /// True for `==`.
-    pub is_exact: bool,
+    pub kind: SumKind,
     /// The decimal places that the term and the limit are both scaled to.
     pub places: u32,
     /// The variable of the term that is read last. Each time that it gets a value, the term is
@@ -174,6 +173,14 @@ pub struct SumConstraint {
     pub position: Position,
     /// The line as it was written, for messages.
     pub text: String,
+}
+
+/// How a total compares with its limit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SumKind {
+    AtMost,
+    Exactly,
+    AtLeast,
 }
 
 /// What is known about a variable before any input exists.

@@ -6,6 +6,7 @@
 //! - `generate` walks the tree to write an input, and records each choice that it makes.
 //! - `validate` walks the tree to read an input, and reports the first rule that is broken.
 //! - `shrink` edits the recorded choices, and has the generator make a valid input of them.
+//! - `mutate` edits them too, to make an input that is nearly the same as another.
 //! - `guess` works the other way round: it writes a shape that fits some sample inputs.
 //!
 //! The generator and the validator are separate interpreters, so each is a test of the other.
@@ -15,6 +16,7 @@ mod array_values;
 mod ast;
 mod bisect;
 mod columns;
+mod cut;
 mod decimal;
 mod error;
 mod expr;
@@ -22,6 +24,7 @@ mod generate;
 mod graph;
 mod guess;
 mod interval;
+mod mutate;
 mod operator;
 mod parse;
 #[cfg(test)]
@@ -40,6 +43,8 @@ use anyhow::Result;
 
 use crate::settings::Snippet;
 use ast::{Block, Number, NumberKind, Variable};
+pub use columns::{Column, Extent};
+pub use generate::{End, Style};
 pub use guess::{Reach, guess};
 pub use sample::{Longest, Sample};
 pub use size::InputSize;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use proptest::prelude::*;
 
 use super::shrink::{Attempt, shrink};
-use super::{InputSize, Sample, Shape};
+use super::{End, InputSize, Sample, Shape, Style};
 use crate::process::Cancel;
 use crate::settings::Snippet;
 
@@ -90,6 +90,32 @@ fn sizes() -> impl Strategy<Value = InputSize> {
     prop_oneof![9 => small, 1 => Just(InputSize::MAXIMUM)]
 }
 
+#[test]
+fn a_small_shape_lists_each_of_its_inputs_once() {
+    let counts = [
+        ("2..=4, 1..=4", Some(12)),
+        ("n: 1..=4\npermutation(n)", Some(1 + 2 + 6 + 24)),
+        ("sorted [1..=3; 3]", Some(10)),
+        ("a: 1..=9, b: 1..=9 where a < b", Some(36)),
+        ("a: [0..=3; 3]\nsum a == 3", Some(10)),
+        // There are 3 trees, with 2 orders of their edges and 4 ways to turn those.
+        ("tree(3)", Some(24)),
+        ("brackets(1..=8)", Some(1 + 2 + 5 + 14)),
+        ("choose {\n\"a\" | \"b\"\nnumber(2)\n}", Some(92)),
+        ("sorted distinct repeat 2 { 0..=1, 0..=1 }", Some(6)),
+        ("let k: 1..=9\nk % 3", Some(3)),
+        ("n: 1..=20\n[1..=9; n]", None),
+    ];
+    for (text, count) in counts {
+        let shape = parse(text).unwrap();
+        let inputs = shape.all_inputs(&Cancel::default());
+        assert_eq!(inputs.as_ref().map(Vec::len), count, "{text}");
+        for input in inputs.unwrap_or_default() {
+            assert_eq!(shape.validate(&input.text[..]).unwrap(), None, "{text}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(500))]
 
@@ -107,6 +133,40 @@ proptest! {
         prop_assert_eq!(&from_same_seed.text, &sample.text);
         let from_same_choices = shape.regenerate(&sample.choices, &Cancel::default()).unwrap();
         prop_assert_eq!(&from_same_choices.text, &sample.text);
+    }
+
+    #[test]
+    fn reading_an_input_finds_the_choices_that_make_it(text in shapes(), seed: u64) {
+        let shape = parse(&text).unwrap();
+        let sample = generate(&shape, seed, InputSize::new(4, 20)).unwrap();
+        let read = shape.read(&sample.text, &Cancel::default()).map(|read| read.text);
+        if text.contains("let ") {
+            prop_assert_eq!(read, None);
+        } else {
+            prop_assert_eq!(read, Some(sample.text));
+        }
+    }
+
+    #[test]
+    fn a_shape_accepts_every_style_and_mutation(text in shapes(), seed: u64) {
+        let shape = parse(&text).unwrap();
+        let cancel = Cancel::default();
+        let size = InputSize::new(4, 20);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut style = Style { pins: Vec::new(), tests: Some(rng.u64(1..=4)) };
+        for column in shape.columns() {
+            match rng.u8(..3) {
+                0 => style.pins.push((column, End::Least)),
+                1 => style.pins.push((column, End::Greatest)),
+                _ => {}
+            }
+        }
+        let plain = generate(&shape, seed, size).unwrap();
+        let styled = shape.generate_in_style(seed, size, &style, &cancel);
+        let mutated = shape.mutate(&plain, styled.as_ref().unwrap_or(&plain), &mut rng, &cancel);
+        for sample in styled.iter().chain(&mutated) {
+            prop_assert_eq!(shape.validate(&sample.text[..])?, None);
+        }
     }
 
     #[test]

@@ -4,9 +4,11 @@
 //! is a list. The shrinker edits the tree freely. Generating again with the edited tree as hints
 //! repairs whatever the edit broke, so no edit needs to know the shape's rules.
 
+use super::columns::Column;
 use super::expr::VariableId;
 
 /// A generated input.
+#[derive(Clone)]
 pub struct Sample {
     /// The input, as a solution reads it.
     pub text: Vec<u8>,
@@ -42,6 +44,7 @@ pub struct Leaf {
     pub simplest: i64,
     /// The leaf that its upper bound comes from. A value with such a bound is likely an index.
     pub bounded_by: Option<LeafId>,
+    pub column: Column,
 }
 
 /// A sequence of choices.

@@ -9,7 +9,7 @@
 
 use super::Shape;
 use super::array_values::ArrayValues;
-use super::ast::{ArrayVariables, Block, Number, SumConstraint};
+use super::ast::{ArrayVariables, Block, Number, SumConstraint, SumKind};
 use super::bisect::least_where;
 use super::decimal::Decimal;
 use super::error::{Position, ShapeError};
@@ -278,17 +278,21 @@ impl<'a> Scope<'a> {
 impl RunningTotal<'_> {
     fn may_meet_limit(&self, scope: &Scope) -> bool {
         let Ok(limit) = self.sum.limit.evaluate(scope) else { return false };
-        if self.sum.is_exact { self.so_far.overlaps(limit) } else { self.so_far.low <= limit.high }
+        match self.sum.kind {
+            SumKind::AtMost => self.so_far.low <= limit.high,
+            SumKind::Exactly => self.so_far.overlaps(limit),
+            SumKind::AtLeast => self.so_far.high >= limit.low,
+        }
     }
 
     /// Makes the error for a total that misses its limit.
     fn error(&self) -> ShapeError {
         let total = Decimal::new(self.so_far.low, self.sum.places);
         let cause = format!("the total is {total}, which breaks `{}`", self.sum.text);
-        let help = if self.sum.is_exact {
-            "bound the total by what its terms can reach, as in `s: n..=9*n`"
-        } else {
-            "leave room for the least values"
+        let help = match self.sum.kind {
+            SumKind::AtMost => "leave room for the least values",
+            SumKind::Exactly => "bound the total by what its terms can reach, as in `s: n..=9*n`",
+            SumKind::AtLeast => "ask for a total that random values often reach",
         };
         self.sum.position.error(cause, help)
     }

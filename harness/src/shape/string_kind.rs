@@ -30,6 +30,14 @@ impl StringKind {
         }
     }
 
+    /// Returns the index in the alphabet of each character of a valid word.
+    pub fn indices_of(&self, word: &str) -> impl Iterator<Item = i64> {
+        word.chars().filter_map(|letter| {
+            let index = self.alphabet().iter().position(|&allowed| allowed == letter)?;
+            Some(index as i64)
+        })
+    }
+
     /// Returns whether a valid word of this length exists.
     pub fn allows_length(&self, length: usize) -> bool {
         match self {

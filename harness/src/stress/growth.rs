@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::curve::{Point, Precision, fit};
-use super::inputs::{Input, LONGEST};
+use super::inputs::Input;
+use super::sizes::LONGEST;
 use super::tester::{InputResult, Pass};
 use super::{Findings, Tester};
 use crate::event::{Growth, GrowthPoint, Trend};
@@ -46,7 +47,7 @@ pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth>
     let make_input = |requested: InputSize| tester.inputs.make(seed, findings.worst_run, requested);
     let largest = make_input(InputSize::MAXIMUM)?;
     let maximum = size_of(&largest);
-    let (variable, longest) = match (&largest, &tester.inputs.shape) {
+    let (variable, longest) = match (&largest, tester.inputs.shape()) {
         (Input::Shaped(sample), Some(shape)) => (shape.name_of(sample.longest), maximum),
         _ => ("bytes", LONGEST),
     };
@@ -139,7 +140,7 @@ fn measure_each_size(
         if size <= previous_size {
             continue;
         }
-        let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? else { break };
+        let InputResult::Passed(Pass { usage, .. }) = tester.measure(input.text())? else { break };
         measurements.push(Measurement { requested, size, usage });
         if usage.cpu >= measurements[0].usage.cpu + LONG_ENOUGH {
             break;
@@ -164,7 +165,7 @@ fn repeat_measurements(
         }
         for measurement in measurements.iter_mut() {
             let input = make_input(measurement.requested)?;
-            if let InputResult::Passed(Pass { usage, .. }) = tester.run(input.text())? {
+            if let InputResult::Passed(Pass { usage, .. }) = tester.measure(input.text())? {
                 measurement.usage.cpu = measurement.usage.cpu.min(usage.cpu);
             }
         }

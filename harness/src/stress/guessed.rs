@@ -23,6 +23,8 @@ const MOST_SAMPLES: usize = 20;
 pub struct Guess {
     pub shape: Snippet,
     pub basis: Basis,
+    /// The small inputs that the shape was made to fit.
+    pub samples: Vec<String>,
 }
 
 /// What a shape was worked out from.
@@ -31,9 +33,8 @@ pub enum Basis {
         file: PathBuf,
         reading: Reading,
     },
-    /// So many cases. If the problem has a statement, `unread` says why that gave no shape.
+    /// The cases. If the problem has a statement, `unread` says why that gave no shape.
     Cases {
-        samples: usize,
         unread: Option<Diagnostic>,
     },
 }
@@ -53,23 +54,23 @@ impl Guess {
                 Ok(_) => statement.shape(&samples),
                 Err(error) => Err(Diagnostic::from(error).summary()),
             };
-            match reading {
-                Ok(reading) => {
-                    let shape = snippet(reading.shape.clone());
-                    return Ok(Self { shape, basis: Basis::Statement { file, reading } });
-                }
-                Err(reason) => unread = Some(why_unread(&file, &reason)),
-            }
             if samples.is_empty() {
                 samples.extend(statement.samples().iter().map(|sample| sample.input.clone()));
                 samples.retain(|input| input.len() as u64 <= LARGEST_SAMPLE.0);
                 samples.truncate(MOST_SAMPLES);
             }
+            match reading {
+                Ok(reading) => {
+                    let shape = snippet(reading.shape.clone());
+                    return Ok(Self { shape, basis: Basis::Statement { file, reading }, samples });
+                }
+                Err(reason) => unread = Some(why_unread(&file, &reason)),
+            }
         }
         let Some(text) = guess(&samples, Reach::Samples) else {
             return Err(no_guess_error(&samples, &problem.settings_file, unread));
         };
-        Ok(Self { shape: snippet(text), basis: Basis::Cases { samples: samples.len(), unread } })
+        Ok(Self { shape: snippet(text), basis: Basis::Cases { unread }, samples })
     }
 
     /// Whether the shape has the problem's real bounds, and not just those that some cases show.
@@ -89,7 +90,7 @@ impl Guess {
     pub fn origin(&self) -> String {
         match &self.basis {
             Basis::Statement { file, .. } => format!("read from {}", path_text(file)),
-            Basis::Cases { samples, .. } => format!("a guess from {}", count(*samples, "case")),
+            Basis::Cases { .. } => format!("a guess from {}", count(self.samples.len(), "case")),
         }
     }
 
@@ -97,7 +98,7 @@ impl Guess {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let reading = match &self.basis {
             Basis::Statement { reading, .. } => reading,
-            Basis::Cases { unread, .. } => return Vec::from_iter(unread.clone()),
+            Basis::Cases { unread } => return Vec::from_iter(unread.clone()),
         };
         let mut warnings = Vec::new();
         if !reading.not_understood.is_empty() {

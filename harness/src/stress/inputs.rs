@@ -1,14 +1,15 @@
-//! Makes the inputs of a stress search, and chooses how large each run's input is.
+//! Finds what a problem's random inputs come from, and makes one of a given size.
 //!
-//! Both depend only on the seed and the run's number, so any input can be made again.
+//! An input depends only on the seed, the run's number and the size, so any can be made again.
 
 use std::io::{Cursor, Read};
 
 use anyhow::{Error, Result};
-use fastrand::Rng;
 
+use super::Guess;
+use super::constants::constants_in;
 use super::guessed::read_samples;
-use super::{Guess, variation};
+use super::sizes::LONGEST;
 use crate::cache::Digest;
 use crate::compile::{BuildSpec, Builder, Program};
 use crate::event::StressGoal;
@@ -21,19 +22,8 @@ use crate::shortcut::{self, Way};
 use crate::units::Bytes;
 use crate::workspace::{HelperRole, Problem};
 
-/// The largest size that a generator is given.
-pub const LONGEST: u64 = 1_000_000;
 /// The most that a generator may print.
 const LARGEST_INPUT: Bytes = Bytes::mib(256);
-/// The limit on lengths doubles after this many runs.
-const RUNS_PER_DOUBLING: u64 = 80;
-
-/// The first runs have only plain random inputs, which find most bugs and are the easiest to read.
-const PLAIN_RUNS: u64 = 100;
-/// One run in this many has a length of any magnitude.
-const RUNS_PER_LONG_INPUT: u64 = 7;
-/// A guess is widened by one more step after each this many runs.
-const RUNS_PER_WIDENING: u64 = 400;
 
 /// The source of a problem's random inputs: its generator, its shape, or a guessed shape.
 pub struct Inputs<'a> {
@@ -44,22 +34,22 @@ pub struct Inputs<'a> {
     limits: Limits,
     /// Whether the problem takes its inputs byte for byte, with no cleaning of their text.
     is_raw: bool,
-    /// The problem's own shape, or the guessed one.
-    pub shape: Option<Shape>,
-    /// The guess that `shape` came from, if the problem has neither a shape nor a generator.
+    /// The problem's own shape, or the guessed one. A guess from the cases is followed by ever wider
+    /// versions of it, which a long search goes on to.
+    pub shapes: Vec<(Reach, Shape)>,
+    /// The guess that the shapes came from, if the problem has neither a shape nor a generator.
     pub guess: Option<Guess>,
-    /// Ever wider versions of a guess from the cases, which a long search goes on to.
-    wider_shapes: Vec<(Reach, Shape)>,
-    samples: Vec<String>,
+    /// The problem's small inputs.
+    pub samples: Vec<String>,
     /// The large numbers in the solution's source.
-    constants: Vec<i64>,
+    pub constants: Vec<i64>,
 }
 
 /// One random input.
 pub enum Input {
     /// An input made from a shape, with the choices that let it be shrunk.
     Shaped(Sample),
-    /// The output of a generator, or a sample that has been changed.
+    /// The output of a generator.
     Generated(Vec<u8>),
 }
 
@@ -69,6 +59,14 @@ impl Input {
         match self {
             Self::Shaped(sample) => &sample.text,
             Self::Generated(text) => text,
+        }
+    }
+
+    /// The input with its choices, if a shape has made it.
+    pub fn sample(&self) -> Option<&Sample> {
+        match self {
+            Self::Shaped(sample) => Some(sample),
+            Self::Generated(_) => None,
         }
     }
 }
@@ -82,35 +80,40 @@ impl<'a> Inputs<'a> {
             generator: None,
             limits: Limits::for_data_maker(judging.helper_time_limit, LARGEST_INPUT),
             is_raw: judging.raw,
-            shape: None,
+            shapes: Vec::new(),
             guess: None,
-            wider_shapes: Vec::new(),
             samples: read_samples(problem),
             constants: Vec::new(),
         };
         if let Some(snippet) = &problem.settings.shape {
-            inputs.shape = Some(Shape::parse(snippet)?);
+            inputs.shapes.push((Reach::Samples, Shape::parse(snippet)?));
         }
         if let Some(source) = problem.helper(HelperRole::Generator)? {
             inputs.generator =
                 Some(builder.build_or_fail(&source, &BuildSpec::helper().started_often())?);
         }
-        if inputs.shape.is_none() && inputs.generator.is_none() {
+        if inputs.shapes.is_empty() && inputs.generator.is_none() {
             let guess = Guess::of(problem)?;
-            inputs.shape = Some(Shape::parse(&guess.shape)?);
+            inputs.shapes.push((Reach::Samples, Shape::parse(&guess.shape)?));
+            inputs.samples.clone_from(&guess.samples);
             if goal == StressGoal::CheckLimits && !guess.has_real_bounds() {
                 return Err(unknown_bounds_error(problem));
             }
             if !guess.has_real_bounds() {
-                inputs.wider_shapes = wider_shapes(&inputs.samples, &guess)?;
+                inputs.shapes.extend(wider_shapes(&guess)?);
             }
             inputs.guess = Some(guess);
         }
         if let Some(solution) = problem.solutions.first() {
             let source = read_whole(&solution.files[0]).unwrap_or_default();
-            inputs.constants = variation::constants_in(&String::from_utf8_lossy(&source));
+            inputs.constants = constants_in(&String::from_utf8_lossy(&source));
         }
         Ok(inputs)
+    }
+
+    /// The problem's own shape, or the narrowest guess.
+    pub fn shape(&self) -> Option<&Shape> {
+        self.shapes.first().map(|(_, shape)| shape)
     }
 
     pub fn has_generator(&self) -> bool {
@@ -129,44 +132,16 @@ impl<'a> Inputs<'a> {
             let text = self.generate(generator, input_seed, size)?;
             return Ok(Input::Generated(text));
         }
-        let shape = self.shape.as_ref().expect("`new` finds a generator or a shape");
+        let shape = self.shape().expect("`new` finds a generator or a shape");
         let sample = shape.generate(input_seed, size, self.builder.cancel())?;
         Ok(Input::Shaped(sample))
     }
 
-    /// The shape that run number `run` of a search for a failure takes its input from, and its reach.
-    pub fn shape_for_run(&self, run: u64) -> Option<(Reach, &Shape)> {
-        let widenings = self.wider_shapes.len().min((run / RUNS_PER_WIDENING) as usize);
-        // The narrower shapes go on taking their turns, since their inputs are likelier to be valid.
-        match (run as usize % (widenings + 1)).checked_sub(1) {
-            Some(index) => self.wider_shapes.get(index).map(|(reach, shape)| (*reach, shape)),
-            None => Some((Reach::Samples, self.shape.as_ref()?)),
-        }
-    }
-
-    /// Makes the input for one run of a search for a failure. About half are [`variation`]s, unless
-    /// the `cap` keeps values small, which those do not.
-    pub fn make_for_search(
-        &self,
-        seed: u64,
-        run: u64,
-        size: InputSize,
-        cap: InputSize,
-    ) -> Result<Input> {
-        let shape = self.shape_for_run(run).filter(|_| run >= PLAIN_RUNS && !self.has_generator());
-        let Some((_, shape)) = shape else { return self.make(seed, run, size) };
-        let cancel = self.builder.cancel();
-        let mut rng = Rng::with_seed(Digest::of(&("variation", seed, run)).number());
-        let plain = shape.generate(rng.u64(..), size, cancel)?;
-        let varied = match rng.u8(..8) {
-            _ if cap.bits < u64::BITS => None,
-            0 | 1 => variation::at_bounds(shape, &plain, &mut rng, cancel).map(Input::Shaped),
-            2 => variation::near_constant(shape, &plain, &self.constants, &mut rng, cancel)
-                .map(Input::Shaped),
-            3 => variation::changed_sample(shape, &self.samples, &mut rng).map(Input::Generated),
-            _ => None,
-        };
-        Ok(varied.unwrap_or(Input::Shaped(plain)))
+    /// What has to be allowed, beyond what the cases show, for this input to be valid.
+    pub fn assumption_behind(&self, input: &[u8]) -> Option<&'static str> {
+        let accepts = |shape: &Shape| matches!(shape.validate(input), Ok(None));
+        let (reach, _) = self.shapes.iter().find(|(_, shape)| accepts(shape))?;
+        reach.assumption()
     }
 
     /// Gets an input from the generator, whose two arguments are a seed and a size.
@@ -211,11 +186,11 @@ impl<'a> Inputs<'a> {
 }
 
 /// The versions of a guess that go beyond the samples, each of which differs from the one before.
-fn wider_shapes(samples: &[String], narrowest: &Guess) -> Result<Vec<(Reach, Shape)>> {
+fn wider_shapes(narrowest: &Guess) -> Result<Vec<(Reach, Shape)>> {
     let mut snippet = narrowest.shape.clone();
     let mut shapes = Vec::new();
     for reach in [Reach::Near, Reach::Far] {
-        if let Some(text) = guess(samples, reach).filter(|text| *text != snippet.text) {
+        if let Some(text) = guess(&narrowest.samples, reach).filter(|text| *text != snippet.text) {
             snippet.text = text;
             shapes.push((reach, Shape::parse(&snippet)?));
         }
@@ -236,52 +211,4 @@ fn unknown_bounds_error(problem: &Problem) -> Error {
 /// Picks a seed that is short enough to type again.
 pub fn random_seed() -> u64 {
     fastrand::u64(..1_000_000)
-}
-
-/// Chooses the size of the input for run number `run`. Sizes start tiny and grow, up to `cap`. Large
-/// inputs stay rare, because they are slow and most bugs do not need one.
-pub fn size_for_run(seed: u64, run: u64, cap: InputSize) -> InputSize {
-    let mut rng = Rng::with_seed(Digest::of(&("size", seed, run)).number());
-    // Half of the lengths are tiny. The others follow a power law, so a few are very large.
-    let length = if rng.bool() {
-        rng.u64(1..=InputSize::TINY)
-    } else {
-        (InputSize::TINY as f64 / rng.f64().powf(1.5)) as u64
-    };
-    let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
-    // Some bugs need nearly the greatest size, which the power law all but never reaches.
-    let length = if run % RUNS_PER_LONG_INPUT == RUNS_PER_LONG_INPUT - 1 && run > PLAIN_RUNS {
-        InputSize::TINY << rng.u32(..=12)
-    } else {
-        length
-    };
-
-    // The first runs are kept small whatever was drawn, so that the first failure is easy to read.
-    let longest_so_far = match run / RUNS_PER_DOUBLING {
-        0 => 1 + run / 10,
-        doublings => InputSize::TINY << doublings.min(20),
-    };
-    let most_bits_so_far = 1 + (run / 2).min(63) as u32;
-
-    let length = length.min(longest_so_far).min(cap.length).min(LONGEST);
-    let bits = bits.min(most_bits_so_far).min(cap.bits);
-    InputSize::new(length, bits)
-}
-
-/// Lowers `cap` after the brute force was too slow at the size `slow`. Lengths are halved until they
-/// are tiny, then values are made smaller, and then lengths go down by one. Returns `None` if the cap
-/// can go no lower.
-pub fn lowered(cap: InputSize, slow: InputSize) -> Option<InputSize> {
-    if slow.length > InputSize::TINY {
-        Some(InputSize { length: slow.length / 2, ..cap })
-    } else if slow.bits > 4 {
-        Some(InputSize { bits: slow.bits * 2 / 3, ..cap })
-    } else if cap.bits == u64::BITS {
-        // The input may have been a variation, whose values were large whatever its size says.
-        Some(InputSize { bits: u64::BITS - 1, ..cap })
-    } else if slow.length > 1 {
-        Some(InputSize { length: slow.length - 1, ..cap })
-    } else {
-        None
-    }
 }

@@ -1,16 +1,22 @@
 //! The flow of `judge stress`: searches for an input on which a solution fails, makes that input
 //! small, and saves it as a case.
 
+mod answers;
+mod constants;
 mod curve;
+mod findings;
 mod growth;
 mod guessed;
 mod inputs;
 mod reference;
 mod save;
+mod schedule;
 mod search;
 mod shrinking;
+mod sizes;
+mod strategy;
+mod sweep;
 mod tester;
-mod variation;
 
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
@@ -25,13 +31,13 @@ use crate::event::{
 use crate::judge::{FlagsOf, OpenProblem, Session, choose, diagnose};
 use crate::message::{Diagnostic, path_text};
 use crate::process::{Cancel, Engine};
-use crate::shape::Reach;
-use crate::units::count;
+use crate::units::{count, time};
 use crate::verdict::{Status, Verdict};
 use crate::workspace::{HelperRole, Location, Workspace};
+use findings::Findings;
 pub use guessed::{Guess, read_statement};
 pub use inputs::{Inputs, random_seed};
-use search::{Findings, Plan};
+use search::Plan;
 use tester::{FailingInput, Tester};
 
 /// How long a search for a failure goes on, unless the request says otherwise.
@@ -148,9 +154,10 @@ impl Stress<'_> {
         // Looking for a cause may wait for another request's build, which then needs a slot.
         drop(alone);
         let (findings, failure) = search.with_context(|| format!("with --seed {seed}"))?;
-        if findings.skipped > 0 {
+        if let Some(first) = &findings.first_skip {
             let inputs = count(findings.skipped as usize, "input");
-            events.note(format!("skipped {inputs} on which the brute force failed, as not valid"));
+            let note = Diagnostic::new(format!("skipped {inputs} as not valid; for the first:"));
+            events.note(note.quoting(&Diagnostic::from(first).to_string()));
         }
         match failure {
             Some(failure) => self.report_failure(&findings, failure),
@@ -162,9 +169,11 @@ impl Stress<'_> {
         self.send_growth(findings);
         self.send_summary(findings, None);
         self.mention_repeats(findings);
+        self.mention_unanswered(findings);
         // A search that compared no answer has not shown that the solution is right.
         let is_shown_right = match self.plan.goal {
             StressGoal::FindFailure => findings.checked > 0,
+            StressGoal::CheckLimits if self.tester.has_brute() => findings.checked > 0,
             StressGoal::CheckLimits => findings.runs > 0,
         };
         let verdict = if is_shown_right { Verdict::Accepted } else { Verdict::Unchecked };
@@ -174,19 +183,28 @@ impl Stress<'_> {
         status
     }
 
-    /// Says so if most runs only repeated an input, since the search then shows less than it seems to.
+    /// Says so if a generator has mostly repeated itself, since the search then shows less than it seems to.
     fn mention_repeats(&self, findings: &Findings) {
-        const FEWEST_RUNS: u64 = 100;
+        const RUNS_PER_NEW_INPUT: u64 = 10;
         let different = findings.inputs.len();
-        if findings.runs < FEWEST_RUNS || different as u64 * 10 > findings.runs {
-            return;
-        }
-        let cause = format!("the runs had only {}", count(different, "different input"));
-        if self.tester.inputs.has_generator() {
+        let is_repetitive = findings.runs >= RUNS_PER_NEW_INPUT * different.max(1) as u64;
+        let is_search = self.plan.goal == StressGoal::FindFailure;
+        if is_search && is_repetitive && self.tester.inputs.has_generator() {
+            let cause = format!("the runs had only {}", count(different, "different input"));
             let help = "a generator takes its seed from its first argument";
             self.session.events.warn(Diagnostic::new(cause).help(help));
-        } else {
-            self.session.events.note(cause);
+        }
+    }
+
+    /// Says so if some of the largest inputs were too large for the solution that gives the answers.
+    fn mention_unanswered(&self, findings: &Findings) {
+        let unanswered = findings.runs - findings.checked;
+        if self.plan.goal == StressGoal::CheckLimits && self.tester.has_brute() && unanswered > 0 {
+            let inputs = count(unanswered as usize, "input");
+            let limit = time(self.tester.brute_time());
+            let cause = format!("--against gave no answer within {limit} on {inputs}");
+            let help = "raise `helper_time_limit`, or search without --max";
+            self.session.events.warn(Diagnostic::new(cause).help(help));
         }
     }
 
@@ -198,6 +216,7 @@ impl Stress<'_> {
             first_bytes: findings.first_failure_bytes,
             bytes: failure.input.len(),
         };
+        let assumption = self.tester.inputs.assumption_behind(&failure.input);
         let result = failure.outcome.into_result(&self.subject).on(&case);
         events.send(Event::CaseFinished(Box::new(result.clone())));
         if !self.session.is_cancelled() {
@@ -217,8 +236,7 @@ impl Stress<'_> {
         if self.tester.inputs.is_in_doubt() {
             events.note("the shape was a guess, so check that the statement allows this input");
         }
-        let reach = self.tester.inputs.shape_for_run(findings.worst_run).map(|(reach, _)| reach);
-        if let Some(assumption) = reach.and_then(Reach::assumption) {
+        if let Some(assumption) = assumption {
             events.note(format!("it was found only by going beyond the cases, to {assumption}"));
         }
         if self.may_lack_answer_for_interactor() {
@@ -265,6 +283,7 @@ impl Stress<'_> {
             worst_memory: findings.worst.memory,
             time_limit: self.tester.allowed.time,
             memory_limit: self.tester.allowed.memory,
+            coverage: findings.coverage(),
             failure,
         })));
     }

@@ -27,7 +27,7 @@ pub fn save(
     let new = NewCase {
         input: Content::Bytes(failure.input.clone()),
         answer: failure.answer.clone().map(Content::Bytes),
-        is_for_timing: goal == StressGoal::CheckLimits,
+        is_for_timing: goal == StressGoal::CheckLimits && failure.answer.is_none(),
     };
     let case = add_case(&session.builder.cache, problem, CaseName::Numbered(CASE_PREFIX), new)?;
     session.events.send(Event::case_added(&problem.id, &case));

@@ -1,30 +1,30 @@
 //! Runs inputs on all cores until one fails.
 //!
-//! Runs are numbered, and each one's input follows from its number. Workers take numbers in order,
-//! and of all that goes wrong only the lowest number counts, so the result is the same at any `-j`.
+//! Runs are numbered, and workers take them in order from the `schedule`. Of all that goes wrong, only
+//! the lowest number counts, so the result is the same at any `-j`.
 
-use std::collections::HashSet;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 
-use super::inputs::{self, Input};
-use super::shrinking;
+use super::findings::{Findings, Record};
+use super::schedule::{Schedule, Ticket};
+use super::strategy::{Strategy, Trial};
 use super::tester::{FailingInput, InputResult, Pass, Tester, with_input};
-use crate::cache::Digest;
+use super::{shrinking, sizes};
 use crate::event::{Event, StressGoal};
-use crate::message::fault;
-use crate::process::Usage;
+use crate::message::{Diagnostic, fault};
 use crate::shape::InputSize;
+use crate::shortcut::Way;
 use crate::units::time;
+use crate::verdict::Verdict;
 
 /// A search can try thousands of inputs in a second, so it reports only this often.
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 /// A brute force that fails on this many inputs, and answers none, is itself at fault.
 const MOST_SKIPS_AT_START: u64 = 60;
+/// A brute force may have small arrays or deep recursion, but it has to bear this length.
+const LEAST_BEARABLE_LENGTH: u64 = 50;
 
 /// The search ends after `runs` inputs or after `time`, whichever comes first.
 pub struct Plan {
@@ -36,194 +36,227 @@ pub struct Plan {
     pub workers: usize,
 }
 
-/// The figures of a search.
-#[derive(Default)]
-pub struct Findings {
-    /// How many inputs the solution passed.
-    pub runs: u64,
-    /// On how many of those its output was checked.
-    pub checked: u64,
-    /// The digests of the inputs that the solution passed.
-    pub inputs: HashSet<Digest>,
-    /// How many inputs were taken for invalid, because the brute force failed on them.
-    pub skipped: u64,
-    pub elapsed: Duration,
-    /// The most time and the most memory of any run that passed or, after a failure, that run's.
-    pub worst: Usage,
-    /// The number of the run that took the longest, or that failed.
-    pub worst_run: u64,
-    /// The size of the failing input, before it was shrunk.
-    pub first_failure_bytes: usize,
-}
-
 struct Search<'a> {
     tester: &'a Tester<'a>,
     plan: &'a Plan,
     started: Instant,
-    /// While the search goes on, `elapsed` is the time of the last report of progress.
-    findings: Mutex<Findings>,
+    schedule: Schedule,
+    /// A search of the largest inputs has none.
+    strategy: Option<Strategy<'a>>,
 }
 
-/// A run that did not simply pass, and so made the workers stop.
+/// A run that a worker could not settle by itself, and that made all the workers stop.
 struct Stop {
     run: u64,
-    size: InputSize,
     /// The input and its result, or the error that kept the input from being made.
-    attempt: Result<(Input, Result<InputResult>)>,
+    attempt: Result<(Trial, Result<InputResult>)>,
 }
 
 /// The first input on which the solution fails.
 struct Failure {
     run: u64,
-    size: InputSize,
-    input: Input,
+    trial: Trial,
     failing: FailingInput,
 }
 
 /// Returns the search's figures, and the smallest failing input if there is one. A search that is
 /// cancelled returns what it has found until then.
 pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingInput>)> {
-    let search = Search { tester, plan, started: Instant::now(), findings: Mutex::default() };
+    let started = Instant::now();
+    let strategy = match plan.goal {
+        StressGoal::FindFailure => {
+            Some(Strategy::new(&tester.inputs, plan.seed, tester.session.cancel()))
+        }
+        StressGoal::CheckLimits => None,
+    };
+    let mut search = Search { tester, plan, started, schedule: Schedule::new(plan.seed), strategy };
     let found = search.first_failure();
-    let mut findings = search.findings.into_inner().expect("no thread panics");
-    findings.elapsed = search.started.elapsed();
-    let Failure { run, size, input, failing } = match found {
+    let listed_inputs = search.listed_inputs();
+    let mut findings = search.schedule.into_findings();
+    findings.elapsed = started.elapsed();
+    findings.is_exhaustive = listed_inputs == Some(findings.runs + findings.skipped);
+    let Failure { run, trial, failing } = match found {
         Ok(Some(failure)) => failure,
         Err(error) if !tester.session.is_cancelled() => return Err(error),
         Ok(None) | Err(_) => return Ok((findings, None)),
     };
     findings.runs = run;
-    findings.checked = findings.checked.min(run);
     findings.worst = failing.outcome.run.usage;
     findings.worst_run = run;
     findings.first_failure_bytes = failing.input.len();
-    let smallest = match plan.goal {
-        StressGoal::FindFailure => {
-            shrinking::smallest(tester, plan.seed, run, size, input, failing)
-        }
-        StressGoal::CheckLimits => failing,
-    };
-    Ok((findings, Some(smallest)))
+    // An input of the largest size is kept as it is, unless it has shown a wrong answer.
+    let is_wrong = failing.outcome.verdict == Verdict::WrongAnswer && failing.answer.is_some();
+    if plan.goal == StressGoal::CheckLimits && !is_wrong {
+        return Ok((findings, Some(failing)));
+    }
+    Ok((findings, Some(shrinking::smallest(tester, plan.seed, trial, failing))))
 }
 
 impl Search<'_> {
-    fn first_failure(&self) -> Result<Option<Failure>> {
-        let mut next_run = 0;
-        let mut cap = InputSize::MAXIMUM;
-        let mut first_skip = None;
-        while let Some(Stop { run, size, attempt }) = self.run_until_stop(next_run, cap) {
-            let (input, result) = attempt?;
-            match self.confirm(&input, result)? {
+    fn first_failure(&mut self) -> Result<Option<Failure>> {
+        while let Some(Stop { run, attempt }) = self.run_until_stop() {
+            let (trial, result) = attempt?;
+            let record = match self.confirm(&trial, result)? {
                 InputResult::Failed(failing) => {
-                    return Ok(Some(Failure { run, size, input, failing: *failing }));
+                    return Ok(Some(Failure { run, trial, failing: *failing }));
                 }
-                InputResult::Passed(pass) => self.count(run, &input, pass),
-                InputResult::Skipped(error) => {
-                    first_skip.get_or_insert_with(|| with_input(&error, input.text()));
-                    let mut findings = self.findings();
-                    findings.skipped += 1;
-                    if findings.runs == 0 && findings.skipped >= MOST_SKIPS_AT_START {
-                        break;
-                    }
-                }
-                InputResult::BruteTooSlow => cap = self.lower_cap(cap, size, &input)?,
+                InputResult::Passed(pass) => self.record_of_pass(trial, pass),
+                InputResult::Invalid(reason) => self.record_of_skip(&trial, &reason),
+                InputResult::BruteFailed(error) => self.bear_crash(&trial, &error)?,
+                InputResult::BruteTooSlow => self.bear_slowness(trial)?,
+            };
+            self.schedule.finish_stopped(run, record);
+        }
+        self.schedule.with_findings(|findings| match findings.first_skip.take() {
+            Some(error) if findings.runs == 0 => Err(error),
+            first_skip => {
+                findings.first_skip = first_skip;
+                Ok(None)
             }
-            next_run = run + 1;
-        }
-        match first_skip {
-            Some(error) if self.findings().runs == 0 => Err(error),
-            _ => Ok(None),
-        }
+        })
     }
 
-    fn findings(&self) -> MutexGuard<'_, Findings> {
-        self.findings.lock().expect("no thread panics")
+    fn listed_inputs(&self) -> Option<u64> {
+        self.strategy.as_ref()?.listed_inputs()
     }
 
     /// Makes sure that neither the input nor the machine's load is to blame for a result.
-    fn confirm(&self, input: &Input, mut result: Result<InputResult>) -> Result<InputResult> {
-        // An invalid input is the generator's fault, whichever program stumbled on it.
-        if let Some(objection) = self.tester.objection(input.text())? {
+    fn confirm(&self, trial: &Trial, mut result: Result<InputResult>) -> Result<InputResult> {
+        let text = trial.input.text();
+        // An invalid input is the fault of what made it, whichever program stumbled on it.
+        if let Some(objection) = self.tester.objection(text)? {
             let error = Error::from(objection).context("an input that was generated is not valid");
-            return Err(with_input(&error, input.text()));
+            if self.tester.inputs.guess.is_some() {
+                return Ok(InputResult::Invalid(error));
+            }
+            return Err(with_input(&error, text));
         }
         if let Ok(InputResult::Failed(failing)) = &result
             && failing.outcome.needs_rerun_alone
         {
             let _alone = self.tester.session.executor().take_machine()?;
-            result = self.tester.run(input.text());
+            result = self.tester.run(text);
         }
-        result.map_err(|error| with_input(&error, input.text()))
+        result.map_err(|error| with_input(&error, text))
     }
 
-    /// Returns the cap on sizes after the brute force was too slow on an input of this size.
-    fn lower_cap(&self, cap: InputSize, size: InputSize, input: &Input) -> Result<InputSize> {
-        let Some(lower) = inputs::lowered(cap, size) else {
-            let limit = time(self.tester.brute_time());
-            let cause = format!("the brute force takes over {limit} on the smallest inputs");
-            return Err(with_input(&fault(cause, "check it for an endless loop"), input.text()));
-        };
-        let events = &self.tester.session.events;
-        events.note("the brute force was too slow on an input, so inputs will stay smaller");
-        Ok(lower)
+    /// Keeps the later inputs smaller if the brute force has failed on the longest so far. Any other
+    /// failure of it ends the search.
+    fn bear_crash(&mut self, trial: &Trial, error: &Error) -> Result<Record> {
+        let passed = self.schedule.with_findings(|findings| findings.extent);
+        let is_too_long = passed.tests > 0
+            && trial.extent.length > passed.length.max(LEAST_BEARABLE_LENGTH)
+            && self.lower_cap(trial);
+        if !is_too_long {
+            return Err(with_input(error, trial.input.text()));
+        }
+        let cause = "the brute force failed on a large input, so inputs will stay smaller";
+        let failure = Diagnostic::from(error).summary();
+        self.tester.session.events.note(Diagnostic::new(cause).quoting(&failure));
+        Ok(Record::Unanswered)
     }
 
-    /// Runs the inputs from this number on, and returns the first that does not pass.
-    fn run_until_stop(&self, first_run: u64, cap: InputSize) -> Option<Stop> {
-        let next = AtomicU64::new(first_run);
-        let end = AtomicU64::new(self.plan.runs);
+    /// Keeps the later inputs smaller, after the brute force has been too slow on this one.
+    fn bear_slowness(&mut self, trial: Trial) -> Result<Record> {
+        let has_had_cap = self.schedule.with_findings(|findings| findings.cap.is_some());
+        if self.lower_cap(&trial) {
+            if !has_had_cap {
+                let cause = "the brute force was too slow on an input, so inputs will stay smaller";
+                self.tester.session.events.note(cause);
+            }
+            return Ok(Record::Unanswered);
+        }
+        // The search is about to end in an error, which must not come from a short cut.
+        if let InputResult::Passed(pass) = self.tester.run_in_way(Way::Plain, trial.input.text())? {
+            return Ok(self.record_of_pass(trial, pass));
+        }
+        let limit = time(self.tester.brute_time());
+        let cause = format!("the brute force takes over {limit} on the smallest inputs");
+        Err(with_input(&fault(cause, "check it for an endless loop"), trial.input.text()))
+    }
+
+    /// Lowers the cap on inputs to below this one. Returns whether it could go lower.
+    fn lower_cap(&mut self, trial: &Trial) -> bool {
+        let Some(strategy) = &mut self.strategy else { return false };
+        self.schedule.with_findings(|findings| {
+            let Some(cap) = sizes::lowered(strategy.cap(), trial.extent, findings.extent) else {
+                return false;
+            };
+            strategy.set_cap(cap);
+            findings.cap = Some(cap);
+            true
+        })
+    }
+
+    /// Goes on with the runs, and returns the first that needs more than a worker's attention.
+    fn run_until_stop(&self) -> Option<Stop> {
+        self.schedule.start(self.plan.runs.min(self.listed_inputs().unwrap_or(u64::MAX)));
         let stops = self.tester.session.pool.broadcast(|worker| {
-            if worker.index() < self.plan.workers { self.work(&next, &end, cap) } else { None }
+            if worker.index() < self.plan.workers { self.work() } else { None }
         });
         stops.into_iter().flatten().min_by_key(|stop| stop.run)
     }
 
-    /// One worker's loop. A stop lowers `end`, so that the others try no later input.
-    fn work(&self, next: &AtomicU64, end: &AtomicU64, cap: InputSize) -> Option<Stop> {
-        let Self { tester, plan, .. } = self;
-        while self.started.elapsed() < plan.time && !tester.session.is_cancelled() {
-            let run = next.fetch_add(1, SeqCst);
-            if run >= end.load(SeqCst) {
-                break;
-            }
-            let size = match plan.goal {
-                StressGoal::FindFailure => inputs::size_for_run(plan.seed, run, cap),
-                StressGoal::CheckLimits => InputSize::MAXIMUM,
-            };
-            let input = match plan.goal {
-                StressGoal::FindFailure => tester.inputs.make_for_search(plan.seed, run, size, cap),
-                StressGoal::CheckLimits => tester.inputs.make(plan.seed, run, size),
-            };
-            let attempt = input.map(|input| {
-                let result = tester.run(input.text());
-                (input, result)
+    /// One worker's loop.
+    fn work(&self) -> Option<Stop> {
+        while self.may_go_on() {
+            let ticket = self.schedule.take()?;
+            let run = ticket.run;
+            let attempt = self.trial(&ticket).map(|trial| {
+                let result = self.tester.run(trial.input.text());
+                (trial, result)
             });
-            if let Ok((input, Ok(InputResult::Passed(pass)))) = &attempt {
-                self.count(run, input, *pass);
-            } else {
-                end.fetch_min(run, SeqCst);
-                return Some(Stop { run, size, attempt });
-            }
+            let record = match attempt {
+                Ok((trial, Ok(InputResult::Passed(pass)))) => self.record_of_pass(trial, pass),
+                Ok((trial, Ok(InputResult::Invalid(why)))) => self.record_of_skip(&trial, &why),
+                attempt => {
+                    self.schedule.stop_at(run);
+                    return Some(Stop { run, attempt });
+                }
+            };
+            self.schedule.finish(run, record);
+            self.send_progress();
         }
         None
     }
 
-    fn count(&self, run: u64, input: &Input, pass: Pass) {
-        let digest = Digest::of(&input.text());
-        let mut findings = self.findings();
-        findings.inputs.insert(digest);
-        findings.runs += 1;
-        findings.checked += u64::from(pass.was_checked);
-        if pass.usage.cpu > findings.worst.cpu {
-            findings.worst.cpu = pass.usage.cpu;
-            findings.worst_run = run;
-        }
-        findings.worst.memory = findings.worst.memory.max(pass.usage.memory);
+    fn may_go_on(&self) -> bool {
+        let is_hopeless =
+            |findings: &mut Findings| findings.runs == 0 && findings.skipped >= MOST_SKIPS_AT_START;
+        self.started.elapsed() < self.plan.time
+            && !self.tester.session.is_cancelled()
+            && !self.schedule.with_findings(is_hopeless)
+    }
 
-        let elapsed = self.started.elapsed();
-        if findings.runs == 1 || elapsed >= findings.elapsed + PROGRESS_PERIOD {
-            findings.elapsed = elapsed;
-            self.tester.session.events.send(Event::SearchProgress { runs: findings.runs, elapsed });
+    fn trial(&self, ticket: &Ticket) -> Result<Trial> {
+        if let Some(strategy) = &self.strategy {
+            return strategy.trial(ticket, &self.schedule);
         }
+        let inputs = &self.tester.inputs;
+        let input = inputs.make(self.plan.seed, ticket.run, InputSize::MAXIMUM)?;
+        Ok(Trial::of(inputs, input, InputSize::new(sizes::LONGEST, u64::BITS)))
+    }
+
+    fn record_of_pass(&self, trial: Trial, pass: Pass) -> Record {
+        let shape = self.tester.inputs.shapes.get(trial.shape_index).map(|(_, shape)| shape);
+        Record::of_pass(trial, shape, pass)
+    }
+
+    fn record_of_skip(&self, trial: &Trial, reason: &Error) -> Record {
+        Record::Skipped(with_input(reason, trial.input.text()))
+    }
+
+    /// While the search goes on, the findings' `elapsed` is the time of the last report of progress.
+    fn send_progress(&self) {
+        let elapsed = self.started.elapsed();
+        self.schedule.with_findings(|findings| {
+            let is_due =
+                findings.elapsed.is_zero() || elapsed >= findings.elapsed + PROGRESS_PERIOD;
+            if is_due && findings.runs > 0 {
+                findings.elapsed = elapsed;
+                let progress = Event::SearchProgress { runs: findings.runs, elapsed };
+                self.tester.session.events.send(progress);
+            }
+        });
     }
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::inputs::Input;
+use super::strategy::Trial;
 use super::tester::{FailingInput, InputResult, Tester};
 use crate::event::Event;
 use crate::shape::InputSize;
@@ -25,22 +26,18 @@ struct Shrinking<'a> {
 }
 
 /// Returns the smallest input that can be found with the same verdict as `failing`, which is the
-/// result on `input`. That was made from `seed` for this run, with this size.
-pub fn smallest(
-    tester: &Tester,
-    seed: u64,
-    run: u64,
-    size: InputSize,
-    input: Input,
-    failing: FailingInput,
-) -> FailingInput {
+/// result of this trial in the search with this seed.
+pub fn smallest(tester: &Tester, seed: u64, trial: Trial, failing: FailingInput) -> FailingInput {
     let mut shrinking = Shrinking { tester, started: Instant::now(), best: failing };
     shrinking.send_size();
-    match (input, tester.inputs.shape_for_run(run)) {
-        (Input::Shaped(sample), Some((_, shape))) => {
+    match trial.input {
+        Input::Shaped(sample) => {
+            let (_, shape) = &tester.inputs.shapes[trial.shape_index];
             shrink(shape, sample, tester.session.cancel(), |text| shrinking.attempt(text));
         }
-        _ => shrinking.ask_generator(seed, size),
+        Input::Generated(_) => {
+            shrinking.ask_generator(seed, InputSize::new(trial.extent.length, u64::BITS));
+        }
     }
     shrinking.best
 }
@@ -56,7 +53,8 @@ impl Shrinking<'_> {
             Ok(InputResult::BruteTooSlow) => {
                 return Some(Attempt { still_fails: false, cost: COST_OF_SLOW_RUN });
             }
-            Ok(InputResult::Passed(_) | InputResult::Skipped(_)) | Err(_) => {
+            Ok(InputResult::Passed(_) | InputResult::BruteFailed(_) | InputResult::Invalid(_))
+            | Err(_) => {
                 return Some(Attempt { still_fails: false, cost: 1 });
             }
         };

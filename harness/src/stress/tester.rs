@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Request;
+use super::answers::Answer;
 use super::inputs::Inputs;
 use crate::case::CaseOptions;
 use crate::compile::{BuildSpec, Program};
@@ -29,6 +30,7 @@ pub struct Tester<'a> {
     pub allowed: Allowance,
     solution: Program,
     brute: Option<Program>,
+    goal: StressGoal,
     referee: Referee<'a>,
     /// The same referee, but it starts the checkers and the brute force quickly where it can.
     quick_referee: Referee<'a>,
@@ -42,16 +44,19 @@ pub enum InputResult {
     Passed(Pass),
     Failed(Box<FailingInput>),
     BruteTooSlow,
-    /// The brute force failed in this way, on an input that may not be valid.
-    Skipped(anyhow::Error),
+    /// The brute force failed in this way, on an input that is known to be valid.
+    BruteFailed(anyhow::Error),
+    /// The input is from a shape that the user has not written, and this shows that it is not valid.
+    Invalid(anyhow::Error),
 }
 
 /// A run in which the solution kept to its limits, and was not found wrong.
-#[derive(Clone, Copy)]
 pub struct Pass {
     pub usage: Usage,
     /// Its output was compared with an answer, or accepted by a checker or an interactor.
     pub was_checked: bool,
+    /// What the brute force has answered.
+    pub answer: Option<Answer>,
 }
 
 pub struct FailingInput {
@@ -72,7 +77,7 @@ impl<'a> Tester<'a> {
         let inputs = Inputs::new(&session.builder, problem, request.goal)?;
         let mut referee = Referee::new(session, problem)?;
         let mut brute = None;
-        if request.goal == StressGoal::CheckLimits {
+        if request.goal == StressGoal::CheckLimits && request.against.is_none() {
             // The largest inputs are beyond a brute force, so there is no answer for a checker.
             referee = referee.without_checkers();
         } else if let Some(reference) = reference
@@ -87,6 +92,7 @@ impl<'a> Tester<'a> {
             allowed: request.profile.adjust(problem.settings.allowance(&solution.source.language)),
             solution,
             brute,
+            goal: request.goal,
             quick_referee: referee.starting_helpers(Way::Quick),
             referee,
             validators: Validators::new(session, problem)?,
@@ -95,38 +101,64 @@ impl<'a> Tester<'a> {
         })
     }
 
+    pub fn has_brute(&self) -> bool {
+        self.brute.is_some()
+    }
+
     pub fn can_check_outputs(&self) -> bool {
-        self.brute.is_some() || self.referee.has_checker() || self.referee.is_interactive()
+        self.has_brute() || self.referee.has_checker() || self.referee.is_interactive()
     }
 
     /// Judges the solution on one input. `Err` is never the solution's fault.
     pub fn run(&self, text: &[u8]) -> Result<InputResult> {
-        let is_quick = self.referee.programs().chain(&self.brute).any(Program::has_short_cut);
-        let run = |way| match way {
-            Way::Quick => self.run_with(&self.quick_referee, text),
-            Way::Plain => self.run_with(&self.referee, text),
+        let has_short_cut = self.referee.programs().chain(&self.brute).any(Program::has_short_cut);
+        let is_quick = has_short_cut && self.goal == StressGoal::FindFailure;
+        // A forked or static helper may behave unlike a plain one, so it must not fail a solution. Its
+        // slowness only keeps the inputs smaller, which the report says.
+        let is_trusted = |result: &Result<_>| {
+            matches!(result, Ok(InputResult::Passed(_) | InputResult::BruteTooSlow))
         };
-        // A forked or static helper may behave unlike a plain one, so it must not fail a solution.
-        let has_passed = |result: &Result<_>| matches!(result, Ok(InputResult::Passed(_)));
-        shortcut::attempt(Way::quick_if(is_quick), run, has_passed)
+        shortcut::attempt(Way::quick_if(is_quick), |way| self.run_in_way(way, text), is_trusted)
     }
 
-    fn run_with(&self, referee: &Referee, text: &[u8]) -> Result<InputResult> {
+    /// Judges the solution on one input, and starts the helpers in just this way.
+    pub fn run_in_way(&self, way: Way, text: &[u8]) -> Result<InputResult> {
+        match way {
+            Way::Quick => self.run_with(&self.quick_referee, self.brute.as_ref(), text),
+            Way::Plain => self.run_with(&self.referee, self.brute.as_ref(), text),
+        }
+    }
+
+    /// Runs the solution on one input for its time and its memory alone.
+    pub fn measure(&self, text: &[u8]) -> Result<InputResult> {
+        self.run_with(&self.referee.clone().without_checkers(), None, text)
+    }
+
+    fn run_with(
+        &self,
+        referee: &Referee,
+        brute: Option<&Program>,
+        text: &[u8],
+    ) -> Result<InputResult> {
         let mut case = CaseData { input: Data::Bytes(text), answer: None, options: self.options };
         let mut answer: Option<File> = None;
-        if let Some(brute) = &self.brute {
+        if let Some(brute) = brute {
             match referee.answer_from(brute, case, self.brute_time())? {
                 AnswerRun::Answered(printed) => answer = Some(referee.as_stored(&printed)?),
                 AnswerRun::Failed(run) if run.ran_out_of_time() => {
-                    return Ok(InputResult::BruteTooSlow);
+                    return match self.goal {
+                        StressGoal::FindFailure => Ok(InputResult::BruteTooSlow),
+                        // These inputs cannot be made smaller, but the solution can still be timed.
+                        StressGoal::CheckLimits => self.measure(text),
+                    };
                 }
                 AnswerRun::Failed(run) => {
                     let error = run.failure_of(&brute.source.path);
                     let error = error.context("the brute force failed");
-                    if self.inputs.is_in_doubt() {
-                        return Ok(InputResult::Skipped(error));
+                    if self.inputs.guess.is_some() {
+                        return Ok(InputResult::Invalid(error));
                     }
-                    return Err(error);
+                    return Ok(InputResult::BruteFailed(error));
                 }
             }
         }
@@ -137,7 +169,11 @@ impl<'a> Tester<'a> {
             Verdict::JudgeError => Err(outcome.message.into()),
             Verdict::Unchecked if outcome.lacks_answer => {
                 self.lack_of_answer.call_once(|| self.session.events.warn(outcome.message));
-                Ok(InputResult::Passed(Pass { usage: outcome.run.usage, was_checked: false }))
+                Ok(InputResult::Passed(Pass {
+                    usage: outcome.run.usage,
+                    was_checked: false,
+                    answer: None,
+                }))
             }
             // The checker accepts anything, which the message explains.
             Verdict::Unchecked if referee.has_checker() => Err(outcome.message.into()),
@@ -148,7 +184,8 @@ impl<'a> Tester<'a> {
                 let was_checked = outcome.verdict == Verdict::Accepted
                     && !outcome.is_unjudged
                     && !has_compared_nothing;
-                Ok(InputResult::Passed(Pass { usage: outcome.run.usage, was_checked }))
+                let answer = case.answer.map(Answer::read).transpose()?;
+                Ok(InputResult::Passed(Pass { usage: outcome.run.usage, was_checked, answer }))
             }
             _ => {
                 let answer = case.answer.map(Data::to_vec).transpose()?;
@@ -163,10 +200,16 @@ impl<'a> Tester<'a> {
         self.validators.objection(Data::Bytes(text), self.options)
     }
 
-    /// How long the brute force may take. Waiting longer would leave no time for other inputs.
+    /// How long the brute force may take. In a search for a failure, waiting longer would leave no time
+    /// for other inputs.
     pub fn brute_time(&self) -> Duration {
         let settings = self.referee.settings;
-        settings.time_limit.max(LEAST_BRUTE_TIME).min(settings.helper_time_limit)
+        match self.goal {
+            StressGoal::FindFailure => {
+                settings.time_limit.max(LEAST_BRUTE_TIME).min(settings.helper_time_limit)
+            }
+            StressGoal::CheckLimits => settings.helper_time_limit,
+        }
     }
 }
 

@@ -10,8 +10,10 @@ use std::io::Write;
 use fastrand::Rng;
 
 use super::random::RandomChoices;
+use super::script::Script;
 use crate::process::Cancel;
 use crate::shape::ast::{Block, Line, Statement};
+use crate::shape::columns::Column;
 use crate::shape::error::{Position, ShapeError};
 use crate::shape::expr::Expr;
 use crate::shape::sample::{Leaf, LeafId, Longest, Node, Sample};
@@ -43,6 +45,8 @@ pub struct Generator<'a> {
     /// The source of preferred values. If there is none, a value follows its hint, or else is the
     /// simplest one.
     pub random: Option<RandomChoices>,
+    /// A list of choices to follow exactly. With one, nothing is retried or fitted to a sum.
+    pub script: Option<Script>,
     /// The input so far.
     pub text: Vec<u8>,
     /// The id of the next leaf, which is also the number of leaves so far.
@@ -86,6 +90,7 @@ impl<'a> Generator<'a> {
             shape,
             scope: Scope::new(shape),
             random,
+            script: None,
             text: Vec::new(),
             next_leaf: 0,
             leaf_of: vec![0; shape.variables.len()],
@@ -110,6 +115,12 @@ impl<'a> Generator<'a> {
         Sample { text: self.text, choices, longest: self.longest }
     }
 
+    /// Writes an input in one attempt.
+    pub fn whole_input(mut self, hint: Hint) -> Option<Sample> {
+        let choices = self.block(&self.shape.body, hint).ok()?;
+        Some(self.into_sample(choices))
+    }
+
     /// Writes a block and checks its sums. Its choices are a list with one node for each statement.
     pub fn block(&mut self, block: &'a Block, hint: Hint) -> Generated<Node> {
         let mark = self.scope.enter_block(block, self.loops.len());
@@ -132,6 +143,11 @@ impl<'a> Generator<'a> {
                 Ok(node)
             }
             Statement::Hidden(line) => self.hidden_line(line, hint),
+            Statement::Repeat(tests, test) if self.is_filling(tests) => {
+                self.repetition(tests, hint, |generator, hint| {
+                    generator.independent_test(test, hint)
+                })
+            }
             Statement::Repeat(repetition, body) => {
                 self.repetition(repetition, hint, |generator, hint| generator.block(body, hint))
             }
@@ -152,7 +168,7 @@ impl<'a> Generator<'a> {
 
     /// Writes one of the blocks. The choices are the index of the block, and then the block's own.
     fn choose(&mut self, blocks: &'a [Block], hint: Hint) -> Generated<Node> {
-        let index = self.pick_index(None, blocks.len(), child(hint, 0));
+        let index = self.pick_index(Column::BLOCK, blocks.len(), child(hint, 0));
         let body = self.block(&blocks[index.value as usize], child(hint, 1))?;
         Ok(Node::group(vec![Node::Leaf(index), body]))
     }
@@ -172,11 +188,11 @@ impl<'a> Generator<'a> {
     }
 
     /// Records a choice, and gives it the next id.
-    pub fn new_leaf(&mut self, value: i64, simplest: i64, bounded_by: Option<LeafId>) -> Leaf {
+    pub fn new_leaf(&mut self, column: Column, value: i64, simplest: i64) -> Leaf {
         let id = self.next_leaf;
         self.next_leaf += 1;
         self.steps += 1;
-        Leaf { id, value, simplest, bounded_by }
+        Leaf { id, value, simplest, bounded_by: None, column }
     }
 
     /// Returns the leaves that the variables of an expression got their values from.
@@ -191,7 +207,7 @@ impl<'a> Generator<'a> {
         if self.next_leaf <= MAX_KEPT_LEAVES || self.scope.recorder.is_recording() {
             Node::group(nodes)
         } else {
-            Node::Leaf(self.new_leaf(0, 0, None))
+            Node::Leaf(self.new_leaf(Column::FIXED, 0, 0))
         }
     }
 
@@ -212,6 +228,9 @@ impl<'a> Generator<'a> {
     pub fn reason_to_stop(&self) -> Option<String> {
         if self.cancel.is_set() {
             return Some("interrupted".into());
+        }
+        if self.script.as_ref().is_some_and(Script::has_too_many_combinations) {
+            return Some("there are too many inputs to list".into());
         }
         if self.value_count > MAX_VALUES || self.steps > MAX_STEPS {
             return Some(format!("it would hold more than {MAX_VALUES} values"));

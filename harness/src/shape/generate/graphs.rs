@@ -5,8 +5,11 @@
 
 use super::generator::{Generated, Generator, Hint, child};
 use super::graph_builder::GraphBuilder;
+use super::script::Script;
 use crate::shape::ast::GraphSpec;
+use crate::shape::columns::{Column, ColumnKind};
 use crate::shape::graph::Edge;
+use crate::shape::interval::Bounds;
 use crate::shape::sample::{List, Node, Vertices};
 use crate::shape::scope::to_length;
 
@@ -19,11 +22,12 @@ impl Generator<'_> {
         let labels = self.scope.bounds(&spec.vertices)?;
         let first_label = labels.low;
         let builder = self.graph_builder(spec, labels.size())?;
-        let candidates = match &mut self.random {
-            Some(random) => {
+        let candidates = match (&mut self.script, &mut self.random) {
+            (Some(script), _) => scripted_edges(script, builder),
+            (None, Some(random)) => {
                 random.choose_stably(spec.vertices.site, |rng| builder.random_candidates(rng))
             }
-            None => hinted_edges(hint, first_label),
+            (None, None) => hinted_edges(hint, first_label),
         };
         let edges = builder.build(&candidates);
 
@@ -61,10 +65,11 @@ impl Generator<'_> {
         hint: Hint,
     ) -> Generated<Node> {
         let ends = if spec.is_sorted { [a.min(b), a.max(b)] } else { [a, b] };
+        let column = Column::new(ColumnKind::Vertex, spec.vertices.site);
         let mut nodes = Vec::new();
         for end in ends {
             let label = first_label + end as i64;
-            nodes.push(Node::Leaf(self.new_leaf(label, first_label, None)));
+            nodes.push(Node::Leaf(self.new_leaf(column, label, first_label)));
             self.write_number(label, 0);
         }
         if !spec.edge_items.items.is_empty() {
@@ -73,6 +78,18 @@ impl Generator<'_> {
         self.text.push(b'\n');
         Ok(self.group_or_discard(nodes))
     }
+}
+
+/// Takes the two ends of each edge from a script.
+fn scripted_edges(script: &mut Script, builder: GraphBuilder) -> Vec<Edge> {
+    let vertices = Bounds { low: 0, high: builder.vertex_count as i64 - 1 };
+    let mut edges = Vec::new();
+    for _ in 0..builder.edge_count {
+        let from = script.choose(vertices) as usize;
+        let to = script.choose(vertices) as usize;
+        edges.push((from, to));
+    }
+    edges
 }
 
 /// Reads the edges in a graph's hint. An end that is missing, or below the first label, becomes a

@@ -4,6 +4,7 @@ use super::generator::{Generated, Generator, Hint, child};
 use super::retry::Checkpoint;
 use crate::shape::ast::{Item, Line, NumberKind, StringItem};
 use crate::shape::bisect::greatest_where;
+use crate::shape::columns::{Column, ColumnKind};
 use crate::shape::sample::{Leaf, Node};
 use crate::shape::sort_key::SortKey;
 
@@ -130,7 +131,8 @@ impl<'a> Generator<'a> {
             }
             Item::Array(array) => self.array(array, hint),
             Item::OneOf { alternatives, site, .. } => {
-                let index = self.pick_index(Some(*site), alternatives.len(), child(hint, 0));
+                let column = Column::new(ColumnKind::Alternative, *site);
+                let index = self.pick_index(column, alternatives.len(), child(hint, 0));
                 let chosen = self.item(&alternatives[index.value as usize], child(hint, 1))?;
                 Ok(Node::group(vec![Node::Leaf(index), chosen]))
             }
@@ -147,10 +149,10 @@ impl<'a> Generator<'a> {
             ));
         }
         let alphabet = kind.alphabet();
-        let site = Some(string.length.site);
+        let column = Column::new(ColumnKind::Letter, string.length.site);
         let mut leaves = Vec::with_capacity(length);
         for index in 0..length {
-            leaves.push(self.pick_index(site, alphabet.len(), child(hint, index)));
+            leaves.push(self.pick_index(column, alphabet.len(), child(hint, index)));
         }
         let mut letters: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
         kind.repair(&mut letters);

@@ -4,7 +4,8 @@
 //! choice in a tree (see `sample`). Each value is settled in three steps:
 //!
 //! 1. It gets a *preferred* value. That is random for a new input (`random`). When the shrinker has
-//!    an input made again, it is the *hint* at the same place in an earlier tree.
+//!    an input made again, it is the *hint* at the same place in an earlier tree. A `style` can
+//!    pin it to a bound, and a `script` can dictate it.
 //! 2. If the part that it belongs to has already broken a rule, the value is perturbed (`retry`).
 //! 3. It is moved as little as will keep every `sum` within reach (`sums`).
 //!
@@ -23,6 +24,8 @@ mod numbers;
 mod random;
 mod repetition;
 mod retry;
+mod script;
+mod style;
 mod sums;
 
 use anyhow::Result;
@@ -33,6 +36,7 @@ use super::{InputSize, MAX_VALUES, Shape};
 use crate::process::Cancel;
 use generator::Generator;
 use random::RandomChoices;
+pub use style::{End, Style};
 
 /// How often to start afresh. Earlier values can leave no room for later ones, as n = 1 does for
 /// `l: 1..n`.
@@ -70,9 +74,7 @@ impl Shape {
 
     /// Generates the valid input that is nearest to these choices, if it can find one.
     pub fn regenerate(&self, hints: &Node, cancel: &Cancel) -> Option<Sample> {
-        let mut generator = Generator::new(self, None, cancel);
-        let choices = generator.block(&self.body, Some(hints)).ok()?;
-        Some(generator.into_sample(choices))
+        Generator::new(self, None, cancel).whole_input(Some(hints))
     }
 }
 

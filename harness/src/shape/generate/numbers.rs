@@ -2,7 +2,8 @@
 
 use super::generator::{Generated, Generator, Hint};
 use super::random::LengthKind;
-use crate::shape::ast::{Number, NumberKind, SiteId};
+use crate::shape::ast::{Number, NumberKind};
+use crate::shape::columns::Column;
 use crate::shape::decimal::Decimal;
 use crate::shape::interval::Bounds;
 use crate::shape::sample::{Leaf, Longest, Node};
@@ -37,7 +38,8 @@ impl Generator<'_> {
             self.longest = Longest { variable: number.variables.last().copied(), value };
         }
         self.scope.bind(number, value);
-        Ok(self.new_leaf(value, bounds.simplest(), bounded_by))
+        let leaf = self.new_leaf(self.shape.column_of(number), value, bounds.simplest());
+        Ok(Leaf { bounded_by, ..leaf })
     }
 
     fn nonempty_bounds(&self, number: &Number) -> Generated<Bounds> {
@@ -61,7 +63,13 @@ impl Generator<'_> {
         bounds: Bounds,
         hint: Hint,
     ) -> i64 {
+        if kind != NumberKind::Value
+            && let Some(tests) = self.wanted_tests(number, bounds)
+        {
+            return tests;
+        }
         let Some(random) = &mut self.random else { return hinted_value(hint, bounds) };
+        let column = self.shape.column_of(number);
         if kind == NumberKind::Value {
             let occurs_once = self.loops.iter().all(|open| open.count == 1);
             if occurs_once
@@ -69,6 +77,9 @@ impl Generator<'_> {
                 && random.wants_greatest(number.site)
             {
                 return bounds.high;
+            }
+            if let Some(pinned) = random.style.pinned(column, random.within_size(bounds)) {
+                return pinned;
             }
             return random.decimal(number.site, bounds, number.places);
         }
@@ -87,20 +98,23 @@ impl Generator<'_> {
             NumberKind::OuterLength => LengthKind::OuterUnderSum,
             _ => LengthKind::Inner,
         };
-        random.length(bounds, length_kind)
+        random.length(column, bounds, length_kind)
     }
 
-    /// Chooses an index below `count`. All are equally likely, unless a site is given, in which
-    /// case they follow that site's distribution.
-    pub fn pick_index(&mut self, site: Option<SiteId>, count: usize, hint: Hint) -> Leaf {
+    /// Chooses an index below `count`. The blocks of a `choose` are all equally likely, and any other
+    /// index follows the distribution of its site.
+    pub fn pick_index(&mut self, column: Column, count: usize, hint: Hint) -> Leaf {
         let bounds = Bounds { low: 0, high: count as i64 - 1 };
-        let preferred = match (&mut self.random, site) {
-            (Some(random), Some(site)) => random.value(site, bounds),
-            (Some(random), None) => random.rng.i64(0..=bounds.high),
-            (None, _) => hinted_value(hint, bounds),
+        let preferred = match &mut self.random {
+            Some(random) if column == Column::BLOCK => random.rng.i64(0..=bounds.high),
+            Some(random) => match random.style.pinned(column, bounds) {
+                Some(pinned) => pinned,
+                None => random.value(column.site(), bounds),
+            },
+            None => hinted_value(hint, bounds),
         };
         let index = self.perturb(preferred, bounds, NumberKind::Value);
-        self.new_leaf(index, 0, None)
+        self.new_leaf(column, index, 0)
     }
 
     /// Writes the number `value / 10^places`.

@@ -9,9 +9,11 @@
 
 use fastrand::Rng;
 
+use super::style::Style;
 use super::sums::SumSplit;
 use crate::shape::InputSize;
 use crate::shape::ast::SiteId;
+use crate::shape::columns::Column;
 use crate::shape::interval::Bounds;
 
 /// A full-sized input has its greatest lengths for this many attempts. If they have not fitted
@@ -24,6 +26,9 @@ const SQUARE_KEY: usize = usize::MAX / 2;
 pub struct RandomChoices {
     pub rng: Rng,
     pub size: InputSize,
+    pub style: Style,
+    /// The bits of the size, or fewer in one test of many.
+    bits: u32,
     /// How long a length may be: the size's length, divided by the outer lengths in force.
     pub length_budget: u64,
     pub sum_split: SumSplit,
@@ -75,6 +80,8 @@ impl RandomChoices {
         Self {
             rng,
             size,
+            style: Style::default(),
+            bits: size.bits,
             length_budget: size.length,
             sum_split,
             stable_seed,
@@ -83,8 +90,18 @@ impl RandomChoices {
         }
     }
 
+    /// Gives the next test distributions of its own, and often smaller values than the size allows.
+    pub fn start_test(&mut self) {
+        const FEW_BITS: u32 = 6;
+        self.distributions.fill(None);
+        self.bits = self.size.bits;
+        if self.rng.bool() {
+            self.bits = self.bits.min(self.rng.u32(1..=FEW_BITS));
+        }
+    }
+
     /// Chooses a length. An outer length leaves less of the budget for those within it.
-    pub fn length(&mut self, bounds: Bounds, kind: LengthKind) -> i64 {
+    pub fn length(&mut self, column: Column, bounds: Bounds, kind: LengthKind) -> i64 {
         let low = bounds.low;
         let within_budget = low.max(0).saturating_add_unsigned(self.length_budget);
         let longest = bounds.high.min(within_budget).max(low);
@@ -95,7 +112,10 @@ impl RandomChoices {
             && self.attempt < ATTEMPTS_AT_MAXIMUM;
 
         let roll = self.rng.u8(..4);
-        let mut length = if must_be_longest || roll == 0 {
+        let pinned = self.style.pinned(column, Bounds { low, high: longest });
+        let mut length = if let Some(pinned) = pinned {
+            pinned
+        } else if must_be_longest || roll == 0 {
             longest
         } else if is_outer && roll == 1 {
             low
@@ -118,14 +138,19 @@ impl RandomChoices {
         length
     }
 
-    /// Chooses an integer by its site's distribution, within the bits that the size allows.
-    pub fn value(&mut self, site: SiteId, bounds: Bounds) -> i64 {
+    /// Narrows a range to the bits that the size allows.
+    pub fn within_size(&self, bounds: Bounds) -> Bounds {
         let simplest = bounds.simplest();
-        let max_distance = 1u64.checked_shl(self.size.bits).unwrap_or(u64::MAX);
-        let narrowed = Bounds {
+        let max_distance = 1u64.checked_shl(self.bits).unwrap_or(u64::MAX);
+        Bounds {
             low: bounds.low.max(simplest.saturating_sub_unsigned(max_distance)),
             high: bounds.high.min(simplest.saturating_add_unsigned(max_distance)),
-        };
+        }
+    }
+
+    /// Chooses an integer by its site's distribution, within the bits that the size allows.
+    pub fn value(&mut self, site: SiteId, bounds: Bounds) -> i64 {
+        let narrowed = self.within_size(bounds);
         let distribution = match self.distributions[site] {
             Some(distribution) => distribution,
             None => self.choose_stably(site, Distribution::random),

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use super::generator::{Generated, Generator, Hint, OpenLoop, child};
 use super::lines::with_values;
-use crate::shape::ast::{Array, Number, Order, Repetition};
+use crate::shape::ast::{Array, Number, Order, Repetition, SumKind};
 use crate::shape::interval::Interval;
 use crate::shape::sample::Node;
 use crate::shape::scope::to_length;
@@ -208,8 +208,9 @@ impl Generator<'_> {
     fn reorder(&mut self, values: &mut [i64], element: &Number, order: Order) {
         // Making values distinct leaves the equal ones rising, and an exact sum leaves the last
         // ones to make up the difference. A shuffle hides both.
-        let has_pattern =
-            order.is_distinct || self.sums_over_number(element).any(|total| total.sum.is_exact);
+        let has_exact_sum =
+            self.sums_over_number(element).any(|total| total.sum.kind == SumKind::Exactly);
+        let has_pattern = order.is_distinct || has_exact_sum;
         if let Some(random) = &mut self.random {
             if has_pattern {
                 random.rng.shuffle(values);

@@ -62,6 +62,9 @@ impl<'a> Generator<'a> {
         extra_tries: usize,
         mut write_part: impl FnMut(&mut Self) -> Generated<T>,
     ) -> Generated<T> {
+        if self.script.is_some() {
+            return write_part(self);
+        }
         let start = self.checkpoint();
         let steps_before = self.steps;
         let outer_failures = self.failures;
@@ -99,8 +102,11 @@ impl<'a> Generator<'a> {
     }
 
     /// Returns the preferred value on a first try, and a random one near it on a retry. Every value
-    /// passes through here, so this also counts the free choices.
+    /// passes through here, so this also counts the free choices, and follows any script.
     pub fn perturb(&mut self, preferred: i64, bounds: Bounds, kind: NumberKind) -> i64 {
+        if let Some(script) = &mut self.script {
+            return script.choose(bounds);
+        }
         if bounds.low < bounds.high {
             self.free_choices += 1;
         }

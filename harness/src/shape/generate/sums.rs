@@ -2,13 +2,13 @@
 //!
 //! Retrying would hardly ever meet a sum, so each term is fitted as it is chosen. The open loops
 //! tell how many terms are still to come. Under `<=`, a value is lowered until those fit too. Under
-//! `==`, it may also be raised, until they can make up the rest. The later terms are only
-//! estimated, so a block checks its sums again when it ends.
+//! `==`, it may also be raised, until they can make up the rest. Under `>=`, only the last is raised.
+//! The later terms are only estimated, so a block checks its sums again when it ends.
 
 use fastrand::Rng;
 
 use super::generator::{Generator, OpenLoop};
-use crate::shape::ast::{Number, SumConstraint};
+use crate::shape::ast::{Number, SumConstraint, SumKind};
 use crate::shape::bisect::{greatest_where, least_where};
 use crate::shape::expr::VariableId;
 use crate::shape::interval::Bounds;
@@ -51,6 +51,9 @@ impl Generator<'_> {
 
     /// Returns a value near `preferred` that leaves the later terms a way to meet every sum.
     pub fn fit_to_sums(&mut self, variable: VariableId, bounds: Bounds, preferred: i64) -> i64 {
+        if self.script.is_some() {
+            return preferred;
+        }
         let mut rng = self.rng.fork();
         let mut value = preferred;
         for total in self.sums_over(variable) {
@@ -64,10 +67,10 @@ impl Generator<'_> {
                 later_terms: later_iterations(&self.loops[total.depth..]),
                 split: self.random.as_ref().map_or(SumSplit::Greedy, |random| random.sum_split),
             };
-            value = if total.sum.is_exact {
-                budget.fit_exactly(value, &mut rng)
-            } else {
-                budget.fit_below(value)
+            value = match total.sum.kind {
+                SumKind::AtMost => budget.fit_below(value),
+                SumKind::Exactly => budget.fit_exactly(value, &mut rng),
+                SumKind::AtLeast => budget.fit_above(value),
             };
         }
         value
@@ -77,7 +80,8 @@ impl Generator<'_> {
     fn usable_limit(&self, sum: &SumConstraint, variable: VariableId, value: i64) -> i128 {
         let limit = self.scope.evaluate_with(&sum.limit, variable, value).unwrap_or(0);
         let share = self.random.as_ref().map_or(1.0, |random| random.size.share);
-        if share < 1.0 && !sum.is_exact { (limit as f64 * share) as i128 } else { limit }
+        let is_cut = share < 1.0 && sum.kind == SumKind::AtMost;
+        if is_cut { (limit as f64 * share) as i128 } else { limit }
     }
 }
 
@@ -92,6 +96,17 @@ impl SumBudget<'_> {
             let later_term = self.term(later_value).max(0);
             self.total(value, later_term) <= self.remaining
         })
+    }
+
+    /// Raises the last value of `sum term >= limit` as far as is needed, if that helps.
+    fn fit_above(&self, preferred: i64) -> i64 {
+        let is_enough = |value: i64| self.term(value) >= self.remaining;
+        let is_last = self.later_terms == 0 && self.sum.last_variable == self.variable;
+        if !is_last || !is_enough(self.bounds.high) {
+            return preferred;
+        }
+        least_where(preferred.into(), self.bounds.high.into(), |value| is_enough(value as i64))
+            as i64
     }
 
     /// Returns a value from which the later terms can still reach `sum term == limit`.

@@ -5,7 +5,7 @@ use super::lexer::{Token, TokenKind};
 use super::symbols::ScopeMark;
 use super::{Parsed, Parser};
 use crate::shape::ast::{
-    Block, GraphSpec, Line, NumberKind, Order, Repetition, Statement, SumConstraint,
+    Block, GraphSpec, Line, NumberKind, Order, Repetition, Statement, SumConstraint, SumKind,
 };
 use crate::shape::expr::Expr;
 use crate::shape::graph::GraphKind;
@@ -18,6 +18,9 @@ const GRAPH_KEYWORDS: [(&str, GraphKind); 5] = [
     ("digraph", GraphKind::Directed),
     ("dag", GraphKind::Acyclic),
 ];
+
+const SUM_SIGNS: [(&str, SumKind); 3] =
+    [("<=", SumKind::AtMost), ("==", SumKind::Exactly), (">=", SumKind::AtLeast)];
 
 /// What ends a run of lines.
 #[derive(Clone, Copy)]
@@ -179,10 +182,9 @@ impl Parser<'_> {
         let term = self.scaled_expression();
         self.symbols.summed_block = None;
         let term = term?;
-        let is_exact = self.eat("==");
-        if !is_exact && !self.eat("<=") {
-            return Err(self.unexpected("`<=` or `==`", EXAMPLE));
-        }
+        let Some(&(_, kind)) = SUM_SIGNS.iter().find(|(sign, _)| self.eat(sign)) else {
+            return Err(self.unexpected("`<=`, `==` or `>=`", EXAMPLE));
+        };
         let limit = self.scaled_expression()?;
 
         let places = term.places.max(limit.places);
@@ -192,15 +194,15 @@ impl Parser<'_> {
             .symbols
             .last_variable_of_sum(&term, &limit, block_start)
             .map_err(|cause| start.position.error(cause, format!("for example: {EXAMPLE}")))?;
-        if is_product_of_two_variables(&term) {
+        if kind != SumKind::AtLeast && is_product_of_two_variables(&term) {
             self.symbols.set_max_product(&term, &limit);
         }
-        if is_exact {
+        if kind != SumKind::AtMost {
             self.symbols.note_exact_sum(last_variable, limit.clone());
         }
         let position = start.position;
         let text = format!("sum {}", self.text_since(start));
-        Ok(SumConstraint { term, limit, is_exact, places, last_variable, position, text })
+        Ok(SumConstraint { term, limit, kind, places, last_variable, position, text })
     }
 }
 

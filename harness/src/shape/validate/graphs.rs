@@ -20,17 +20,16 @@ impl<R: BufRead> Validator<'_, R> {
         }
         let expected_edges = self.bounds(&spec.repetition.count)?.low.max(0) as usize;
         let mut graph = Graph::new(spec.kind, vertex_count, expected_edges);
-        // Only the search for a cycle needs the edges again.
+        let first_choice = self.choices.mark();
         let mut edges = Vec::new();
-        self.repetition(&spec.repetition, "edges", |validator| {
+        self.iterations(&spec.repetition, "edges", |validator| {
             validator.start_line()?;
-            let edge = validator.edge(spec, labels.low, &mut graph)?;
-            if spec.kind == GraphKind::Acyclic {
-                edges.push(edge);
-            }
+            edges.push(validator.edge(spec, labels.low, &mut graph)?);
             validator.line(&spec.edge_items)?;
             validator.end_of_line()
         })?;
+        let ends = edges.iter().flat_map(|&(from, to)| [from as i64, to as i64]);
+        self.choices.insert(first_choice, ends);
 
         match spec.kind {
             GraphKind::Acyclic => self.check_acyclic(vertex_count, &edges),

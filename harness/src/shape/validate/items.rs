@@ -59,7 +59,8 @@ impl<R: BufRead> Validator<'_, R> {
     fn item(&mut self, item: &Item) -> Validated {
         match item {
             Item::Number(number) => {
-                self.number(number)?;
+                let value = self.number(number)?;
+                self.choices.push([value]);
                 Ok(())
             }
             Item::Word(word) if word.is_empty() => Ok(()),
@@ -103,7 +104,10 @@ impl<R: BufRead> Validator<'_, R> {
             return self.fail(cause);
         }
         self.scope.recorder.push(|| string.string_kind.sort_key(&word));
-        self.check_and_bind(&string.length, word.chars().count() as i128, Quantity::Length)?;
+        let length = word.chars().count() as i128;
+        let length = self.check_and_bind(&string.length, length, Quantity::Length)?;
+        self.choices.push([length]);
+        self.choices.push(string.string_kind.indices_of(&word));
         self.scope.bind_string(string.letters, &word);
         Ok(())
     }

@@ -10,6 +10,7 @@
 //! A hidden (`let`) value starts as the interval of its bounds (`hidden`), and each later number or
 //! condition that depends on it narrows the interval.
 
+mod choices;
 mod graphs;
 mod hidden;
 mod items;
@@ -23,6 +24,7 @@ use super::ast::{Block, Statement};
 use super::error::ShapeError;
 use super::scope::Scope;
 use crate::message::clip;
+use choices::ChoiceLog;
 use reader::{InputPosition, InputReader};
 
 /// Something that is wrong with the input.
@@ -53,6 +55,15 @@ impl Shape {
         Ok(Some(format!("line {}: {}", violation.position.line, violation.cause)))
     }
 
+    /// Lists the choices that make a valid input, unless some of them are hidden.
+    pub(super) fn choices_in(&self, input: &[u8]) -> Option<Vec<i64>> {
+        let mut validator = Validator::new(self, input);
+        validator.choices = ChoiceLog::kept();
+        validator.block(&self.body).ok()?;
+        validator.end_of_input().ok()?;
+        validator.choices.into_choices()
+    }
+
     /// Returns the line on which each test of an input ends. Returns `None` unless the shape is one
     /// line followed by one `repeat`, and the input matches those.
     pub fn ends_of_tests(&self, input: impl BufRead) -> Option<Vec<usize>> {
@@ -79,6 +90,7 @@ impl Shape {
 struct Validator<'a, R> {
     input: InputReader<R>,
     scope: Scope<'a>,
+    choices: ChoiceLog,
     /// The failure that last ended a repetition whose count is not printed. If it lies further on
     /// than the failure that follows it, it is the real one.
     repetition_ended_by: Option<Violation>,
@@ -86,7 +98,12 @@ struct Validator<'a, R> {
 
 impl<'a, R: BufRead> Validator<'a, R> {
     fn new(shape: &Shape, input: R) -> Self {
-        Self { input: InputReader::new(input), scope: Scope::new(shape), repetition_ended_by: None }
+        Self {
+            input: InputReader::new(input),
+            scope: Scope::new(shape),
+            choices: ChoiceLog::default(),
+            repetition_ended_by: None,
+        }
     }
 
     fn block(&mut self, block: &'a Block) -> Validated {
@@ -112,6 +129,7 @@ impl<'a, R: BufRead> Validator<'a, R> {
                 self.end_of_line()
             }
             Statement::Hidden(line) => {
+                self.choices = ChoiceLog::default();
                 self.hidden_items(&line.items);
                 self.condition(line)
             }
@@ -127,11 +145,13 @@ impl<'a, R: BufRead> Validator<'a, R> {
     fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Validated) -> Validated {
         let snapshot = self.scope.snapshot();
         let start = self.input.hold_position();
+        let first_choice = self.choices.mark();
         let result = read(self);
         self.input.release_position();
         if result.is_err() {
             self.input.position = start;
             self.scope.restore(&snapshot);
+            self.choices.rewind(first_choice);
         }
         result
     }
@@ -144,8 +164,10 @@ impl<'a, R: BufRead> Validator<'a, R> {
         read: impl Fn(&mut Self, &'s T) -> Validated,
     ) -> Validated {
         let mut furthest: Option<Violation> = None;
-        for alternative in alternatives {
+        let first_choice = self.choices.mark();
+        for (index, alternative) in (0..).zip(alternatives) {
             let Err(violation) = self.attempt(|validator| read(validator, alternative)) else {
+                self.choices.insert(first_choice, [index]);
                 return Ok(());
             };
             if furthest.as_ref().is_none_or(|other| violation.position > other.position) {

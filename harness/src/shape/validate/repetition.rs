@@ -32,8 +32,21 @@ impl<R: BufRead> Validator<'_, R> {
         &mut self,
         repetition: &Repetition,
         noun: &str,
-        mut body: impl FnMut(&mut Self) -> Validated,
+        body: impl FnMut(&mut Self) -> Validated,
     ) -> Validated {
+        let first_choice = self.choices.mark();
+        let count = self.iterations(repetition, noun, body)?;
+        self.choices.insert(first_choice, [count]);
+        Ok(())
+    }
+
+    /// Reads a repetition whose count is no choice of its own, and returns that count.
+    pub(super) fn iterations(
+        &mut self,
+        repetition: &Repetition,
+        noun: &str,
+        mut body: impl FnMut(&mut Self) -> Validated,
+    ) -> Validated<i64> {
         let counts = self.bounds(&repetition.count)?;
         let min_count = counts.low.max(0) as usize;
         let max_count = to_length(counts.high, repetition.count.position)
@@ -67,8 +80,7 @@ impl<R: BufRead> Validator<'_, R> {
                 return self.fail(format!("{max_count} {noun} are too many to check"));
             }
         }
-        self.check_and_bind(&repetition.count, count as i128, Quantity::Count)?;
-        Ok(())
+        self.check_and_bind(&repetition.count, count as i128, Quantity::Count)
     }
 
     fn set_loop_index(&mut self, repetition: &Repetition, iteration: usize) -> Validated {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::shape::sample::{Leaf, LeafId, List, Node};
+use super::sample::{Leaf, LeafId, List, Node};
 
 /// The removal of `size` items from index `start` on.
 pub struct Cut {

@@ -8,15 +8,13 @@
 //! moves values towards their simplest. Steps are tried in a fixed order and paid for from a fixed
 //! budget, so the result is repeatable.
 
-mod cut;
-
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::Shape;
+use super::cut::{Cut, CutKind};
 use super::sample::{Leaf, LeafId, List, Node, Sample};
 use crate::cache::Digest;
 use crate::process::Cancel;
-use cut::{Cut, CutKind};
 
 /// What all the tests may cost together. A run on a tiny input costs about 1.
 const BUDGET: usize = 6000;
