@@ -18,6 +18,8 @@ pub struct Block {
     pub statements: Vec<Statement>,
     /// The block's `sum` lines, which apply to all of it wherever they stand.
     pub sums: Vec<SumConstraint>,
+    /// The block's `distinct` lines, which do so too.
+    pub distincts: Vec<DistinctConstraint>,
 }
 
 /// One line of a shape, with the block that it opens, if any.
@@ -169,6 +171,18 @@ pub struct SumConstraint {
     pub places: u32,
     /// The variable of the term that is read last. Each time that it gets a value, the term is
     /// added to the total.
+    pub last_variable: VariableId,
+    pub position: Position,
+    /// The line as it was written, for messages.
+    pub text: String,
+}
+
+/// `distinct x, y`: the keys never have the same values twice in one iteration of its block.
+pub struct DistinctConstraint {
+    pub keys: Vec<Expr>,
+    /// The `where` that limits it to some of the values.
+    pub guard: Option<Expr>,
+    /// The variable of the keys that is read last. Each time that it gets a value, they are noted.
     pub last_variable: VariableId,
     pub position: Position,
     /// The line as it was written, for messages.

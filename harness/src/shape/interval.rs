@@ -52,6 +52,7 @@ impl Interval {
         let zero = Self::exactly(0);
         let may_be_equal = self.overlaps(other);
         let result = match operator {
+            Operator::IsPrime => Some(Self { low: 0, high: 1 }),
             Operator::Equal => Some(Self { low: 0, high: may_be_equal.into() }),
             Operator::NotEqual => Some(Self { low: (!may_be_equal).into(), high: 1 }),
             Operator::Distance if may_be_equal => {
@@ -123,7 +124,7 @@ mod tests {
             (b, right) in value_in_interval(),
         ) {
             let operators = [
-                Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, Distance,
+                Add, Subtract, Multiply, Divide, Remainder, Power, Min, Max, Gcd, Distance, IsPrime,
                 Less, LessOrEqual, Equal, NotEqual,
             ];
             for operator in operators {

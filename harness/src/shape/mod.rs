@@ -31,6 +31,7 @@ mod parse;
 mod properties;
 mod sample;
 mod scope;
+mod seen_keys;
 pub mod shrink;
 mod size;
 mod sort_key;

@@ -14,6 +14,8 @@ pub enum Operator {
     Gcd,
     /// The absolute difference. `abs(a)` is the distance from `a` to 0.
     Distance,
+    /// Whether the first operand is a prime. The second is not used.
+    IsPrime,
     Less,
     LessOrEqual,
     Equal,
@@ -26,7 +28,7 @@ impl Operator {
     /// Returns whether the result is a truth value.
     pub fn is_condition(self) -> bool {
         use Operator::*;
-        matches!(self, Less | LessOrEqual | Equal | NotEqual | And | Or)
+        matches!(self, IsPrime | Less | LessOrEqual | Equal | NotEqual | And | Or)
     }
 
     /// Returns `None` on overflow, division by zero or a negative power.
@@ -43,6 +45,7 @@ impl Operator {
             Self::Gcd if b == 0 => a.checked_abs(),
             Self::Gcd => self.apply(b, a.checked_rem(b)?),
             Self::Distance => a.abs_diff(b).try_into().ok(),
+            Self::IsPrime => Some(u64::try_from(a).is_ok_and(primal_check::miller_rabin).into()),
             Self::Less => Some((a < b).into()),
             Self::LessOrEqual => Some((a <= b).into()),
             Self::Equal => Some((a == b).into()),

@@ -52,6 +52,12 @@ const STATEMENTS: &[&str] = &[
     "repeat 1 { s: n..=9 * n\n a: [1..=9; n]\n sum a == s }",
     "repeat 1 { repeat k { a: [-5..=5; n] }\n sum a == 0 }",
     "repeat 1 { repeat k { c: 1..=n, [0..=1; c] }\n sum c == n }",
+    "repeat 1 { repeat k { x: 1..=n, y: 1..=n, 0..=9 }\n distinct min(x, y), max(x, y) }",
+    "repeat 1 { repeat 2 { a: [-1 | 1..=2 * n; n] }\n distinct a where a != -1 }",
+    "repeat 1 { repeat n { s: string('.#S'; k) }\n sum count(s, 'S') == 1 }",
+    "repeat 1 { s: string('ab'; n)\n sum count(s, 'a') >= k }",
+    "repeat 1 { repeat n { q: 1 | 2 }\n sum (q == 2) >= 1 }",
+    "repeat 1 { p: 2..=1e9 where is_prime(p) }\nstring('A-Z', '-', 'a-z'; n)",
     "repeat 1 { p: [real(0..=1; 3); n]\n sum p == 1 }",
 ];
 

@@ -16,6 +16,7 @@ use super::error::{Position, ShapeError};
 use super::expr::{EvalError, Expr, VariableId, VariableValues};
 use super::interval::{Bounds, Interval};
 use super::operator::Operator;
+use super::seen_keys::SeenKeys;
 use super::sort_key::{KeyRecorder, RecorderMark};
 
 /// The state that the generator and the validator both keep as they walk a shape.
@@ -28,6 +29,10 @@ pub struct Scope<'a> {
     arrays: Vec<Option<Elements>>,
     /// The sums of all open blocks, outermost first.
     pub totals: Vec<RunningTotal<'a>>,
+    /// The `distinct` lines of all open blocks, outermost first.
+    pub seen: Vec<SeenKeys<'a>>,
+    /// The first of those that has been broken since `check_distinct` was last called.
+    repeat: Option<ShapeError>,
     pub recorder: KeyRecorder,
 }
 
@@ -51,6 +56,7 @@ pub struct RunningTotal<'a> {
 pub struct BlockMark {
     assigned_count: usize,
     total_count: usize,
+    seen_count: usize,
 }
 
 /// An earlier state, which `Scope::restore` returns to.
@@ -59,6 +65,7 @@ pub struct Snapshot<'a> {
     assigned_count: usize,
     array_lengths: Vec<usize>,
     totals: Vec<RunningTotal<'a>>,
+    key_counts: Vec<usize>,
     recorder: RecorderMark,
 }
 
@@ -70,14 +77,20 @@ impl<'a> Scope<'a> {
             assigned: Vec::new(),
             arrays: vec![None; shape.variables.len()],
             totals: Vec::new(),
+            seen: Vec::new(),
+            repeat: None,
             recorder: KeyRecorder::default(),
         }
     }
 
     /// Starts a total for each of the block's sums. `depth` is the number of loops round the block.
     pub fn enter_block(&mut self, block: &'a Block, depth: usize) -> BlockMark {
-        let mark =
-            BlockMark { assigned_count: self.assigned.len(), total_count: self.totals.len() };
+        let mark = BlockMark {
+            assigned_count: self.assigned.len(),
+            total_count: self.totals.len(),
+            seen_count: self.seen.len(),
+        };
+        self.seen.extend(block.distincts.iter().map(SeenKeys::new));
         for sum in &block.sums {
             self.totals.push(RunningTotal { sum, so_far: Interval::exactly(0), depth });
         }
@@ -86,6 +99,7 @@ impl<'a> Scope<'a> {
 
     /// Checks the block's sums, and forgets its variables.
     pub fn leave_block(&mut self, mark: BlockMark) -> Result<(), ShapeError> {
+        self.seen.truncate(mark.seen_count);
         for total in self.totals.split_off(mark.total_count) {
             if !self.narrow(|scope| total.may_meet_limit(scope)) {
                 return Err(total.error());
@@ -104,6 +118,7 @@ impl<'a> Scope<'a> {
             assigned_count: self.assigned.len(),
             array_lengths: (0..self.arrays.len()).map(|array| self.elements(array).len()).collect(),
             totals: self.totals.clone(),
+            key_counts: self.seen.iter().map(|seen| seen.keys.len()).collect(),
             recorder: self.recorder.mark(),
         }
     }
@@ -118,7 +133,17 @@ impl<'a> Scope<'a> {
             }
         }
         self.totals.clone_from(&snapshot.totals);
+        self.seen.truncate(snapshot.key_counts.len());
+        for (seen, &count) in self.seen.iter_mut().zip(&snapshot.key_counts) {
+            seen.keys.truncate(count);
+        }
+        self.repeat = None;
         self.recorder.rewind(snapshot.recorder);
+    }
+
+    /// Fails if a value that was set since the last call has broken a `distinct` line.
+    pub fn check_distinct(&mut self) -> Result<(), ShapeError> {
+        self.repeat.take().map_or(Ok(()), Err)
     }
 
     /// Gives a number's value to its variables, and appends it to any that is an array.
@@ -141,12 +166,20 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Sets a variable, and adds a term to each sum that was waiting for it.
+    /// Sets a variable, and adds to each `sum` and each `distinct` line that was waiting for it.
     pub fn set(&mut self, variable: VariableId, value: Interval) {
         if self.values[variable].is_none() {
             self.assigned.push(variable);
         }
         self.values[variable] = Some(value);
+        for index in 0..self.seen.len() {
+            if self.seen[index].rule.last_variable == variable
+                && let Some(key) = self.seen[index].current_key(self)
+                && let Err(error) = self.seen[index].add(key)
+            {
+                self.repeat.get_or_insert(error);
+            }
+        }
         for index in 0..self.totals.len() {
             let RunningTotal { sum, so_far, .. } = self.totals[index];
             if sum.last_variable == variable {

@@ -12,8 +12,9 @@ const CLOSING: i64 = 1;
 
 /// Which characters a word has, and what rule they follow.
 pub enum StringKind {
-    /// `string(…)`: any characters of this alphabet.
-    Letters(Vec<char>),
+    /// `string(…)`: each character is from the alphabet at its position. The last alphabet is also for
+    /// all later positions.
+    Letters(Vec<Vec<char>>),
     /// `number(…)`: digits, with no leading zero.
     Digits,
     /// `brackets(…)`: a balanced sequence of `(` and `)`.
@@ -21,10 +22,10 @@ pub enum StringKind {
 }
 
 impl StringKind {
-    /// Returns the characters that may occur.
-    pub fn alphabet(&self) -> &[char] {
+    /// Returns the characters that may stand at a position.
+    pub fn alphabet(&self, position: usize) -> &[char] {
         match self {
-            Self::Letters(alphabet) => alphabet,
+            Self::Letters(alphabets) => &alphabets[position.min(alphabets.len() - 1)],
             Self::Digits => &DIGITS,
             Self::Brackets => &BRACKETS,
         }
@@ -32,8 +33,8 @@ impl StringKind {
 
     /// Returns the index in the alphabet of each character of a valid word.
     pub fn indices_of(&self, word: &str) -> impl Iterator<Item = i64> {
-        word.chars().filter_map(|letter| {
-            let index = self.alphabet().iter().position(|&allowed| allowed == letter)?;
+        word.chars().enumerate().filter_map(|(position, letter)| {
+            let index = self.alphabet(position).iter().position(|&allowed| allowed == letter)?;
             Some(index as i64)
         })
     }
@@ -62,11 +63,17 @@ impl StringKind {
 
     /// Returns what is wrong with a word, or `None` if it is of this kind.
     pub fn why_invalid(&self, word: &str) -> Option<String> {
-        let stray = word.chars().find(|letter| !self.alphabet().contains(letter));
+        let is_stray =
+            |&(position, letter): &(usize, char)| !self.alphabet(position).contains(&letter);
+        let stray = word.chars().enumerate().find(is_stray);
         match self {
-            Self::Letters(_) => {
-                let stray = clip(&stray?.to_string(), 30);
-                Some(format!("`{stray}` is not in the string's alphabet"))
+            Self::Letters(alphabets) => {
+                let (position, letter) = stray?;
+                let letter = clip(&letter.to_string(), 30);
+                if alphabets.len() == 1 {
+                    return Some(format!("`{letter}` is not in the string's alphabet"));
+                }
+                Some(format!("`{letter}` is not in the alphabet for character {}", position + 1))
             }
             Self::Digits if stray.is_some() || word.starts_with('0') => {
                 Some(format!("expected digits with no leading zero, found {}", clip(word, 30)))

@@ -209,6 +209,10 @@ impl Search<'_> {
             let record = match attempt {
                 Ok((trial, Ok(InputResult::Passed(pass)))) => self.record_of_pass(trial, pass),
                 Ok((trial, Ok(InputResult::Invalid(why)))) => self.record_of_skip(&trial, &why),
+                // The user cannot mend a shape that they have not written, so its fault ends nothing.
+                Err(error) if self.tester.inputs.guess.is_some() && !self.is_cancelled() => {
+                    Record::Skipped(error)
+                }
                 attempt => {
                     self.schedule.stop_at(run);
                     return Some(Stop { run, attempt });
@@ -220,11 +224,15 @@ impl Search<'_> {
         None
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.tester.session.is_cancelled()
+    }
+
     fn may_go_on(&self) -> bool {
         let is_hopeless =
             |findings: &mut Findings| findings.runs == 0 && findings.skipped >= MOST_SKIPS_AT_START;
         self.started.elapsed() < self.plan.time
-            && !self.tester.session.is_cancelled()
+            && !self.is_cancelled()
             && !self.schedule.with_findings(is_hopeless)
     }
 

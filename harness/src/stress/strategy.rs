@@ -146,7 +146,7 @@ impl<'a> Strategy<'a> {
         }
 
         for draw in 1..MOST_DRAWS {
-            if let Some(trial) = self.draw(index, technique, turn, ticket, &mut rng)?
+            if let Some(trial) = self.draw(index, technique, turn, ticket, &mut rng)
                 && !schedule.has_passed(ticket, trial.input.text())
             {
                 return Ok(trial);
@@ -191,14 +191,14 @@ impl<'a> Strategy<'a> {
         turn: u64,
         ticket: &Ticket,
         rng: &mut Rng,
-    ) -> Result<Option<Trial>> {
+    ) -> Option<Trial> {
         let Source { shape, sweep, samples, .. } = &self.sources[index];
         let Self { cap, cancel, .. } = *self;
         let size = sizes::size_for_run(rng.u64(..), ticket.run, cap);
         let seed = rng.u64(..);
         let in_style = |size, style: &Style| shape.generate_in_style(seed, size, style, cancel);
         let sample = match technique {
-            Technique::Plain => Some(shape.generate(seed, size, cancel)?),
+            Technique::Plain => in_style(size, &Style::default()),
             Technique::Sweep => {
                 let step = &sweep[(turn / TURNS_PER_SWEEP) as usize % sweep.len()];
                 in_style(sizes::capped(step.length, u64::BITS, cap), &step.style)
@@ -217,7 +217,7 @@ impl<'a> Strategy<'a> {
                 in_style(size, &Style { pins: Vec::new(), tests: Some(tests) })
             }
             Technique::Constant => {
-                let plain = shape.generate(seed, size, cancel)?;
+                let plain = in_style(size, &Style::default())?;
                 near_constant(shape, &plain, &self.inputs.constants, rng, cancel)
             }
             Technique::Mutation => {
@@ -229,14 +229,16 @@ impl<'a> Strategy<'a> {
                     index = earlier.shape_index;
                 }
                 let shape = self.sources[index].shape;
-                let donor = shape.generate(seed, sizes::capped(2, size.bits, cap), cancel)?;
-                parent.and_then(|parent| shape.mutate(parent, &donor, rng, cancel))
+                let parent = parent?;
+                let size = sizes::capped(2, size.bits, cap);
+                let donor = shape.generate_in_style(seed, size, &Style::default(), cancel);
+                shape.mutate(parent, donor.as_ref().unwrap_or(parent), rng, cancel)
             }
         };
-        let trial = sample.map(|sample| self.trial_of(index, sample));
+        let trial = self.trial_of(index, sample?);
         // A length may be past the cap by its lower bound, but an edit pays no heed to the cap at all.
         let is_edited = matches!(technique, Technique::Mutation | Technique::Constant);
-        Ok(trial.filter(|trial| !is_edited || sizes::is_within(trial.extent, cap)))
+        (!is_edited || sizes::is_within(trial.extent, cap)).then_some(trial)
     }
 
     fn trial_of(&self, shape_index: usize, sample: Sample) -> Trial {

@@ -198,7 +198,7 @@ fn a_search_says_what_it_cannot_show() {
     workspace.settings("p", "input = '1..=2'");
     workspace.judge("stress p --runs 1").exits(1).says("nothing to compare with");
     workspace.write("problems/p/brute.dash", "cat");
-    workspace.judge("stress p --runs 100 --seed 1").exits(0).says("only 2 different inputs");
+    workspace.judge("stress p --runs 100 --seed 1").exits(0).says("2 different, which exhausts");
     workspace.write("problems/p/generator.dash", "echo 1");
     workspace.judge("stress p --runs 100").says("only 1 different input").says("takes its seed");
 }

@@ -1,6 +1,7 @@
 //! Generates a line and the items on it, and meets the line's `where`.
 
 use super::generator::{Generated, Generator, Hint, child};
+use super::repetition::EXTRA_TRIES_PER_ITERATION;
 use super::retry::Checkpoint;
 use crate::shape::ast::{Item, Line, NumberKind, StringItem};
 use crate::shape::bisect::greatest_where;
@@ -19,7 +20,9 @@ impl<'a> Generator<'a> {
         if self.needs_maximising(line) {
             self.maximised_line(line, hint)
         } else {
-            self.retry(0, |generator| generator.try_line(line, hint))
+            let most_keys = self.scope.seen.iter().map(|seen| seen.keys.len()).max();
+            let extra_tries = EXTRA_TRIES_PER_ITERATION * most_keys.unwrap_or(0);
+            self.retry(extra_tries, |generator| generator.try_line(line, hint))
         }
     }
 
@@ -85,6 +88,7 @@ impl<'a> Generator<'a> {
     /// Writes a line's items once, and fails if they break its condition.
     fn try_line(&mut self, line: &Line, hint: Hint) -> Generated<Node> {
         let node = self.items(line, hint)?;
+        self.scope.check_distinct()?;
         self.check_condition(line)?;
         Ok(node)
     }
@@ -148,16 +152,19 @@ impl<'a> Generator<'a> {
                 "make the length even, as in brackets(2 * n)",
             ));
         }
-        let alphabet = kind.alphabet();
         let column = Column::new(ColumnKind::Letter, string.length.site);
         let mut leaves = Vec::with_capacity(length);
-        for index in 0..length {
-            leaves.push(self.pick_index(column, alphabet.len(), child(hint, index)));
+        for position in 0..length {
+            let choices = kind.alphabet(position).len();
+            leaves.push(self.pick_index(column, choices, child(hint, position)));
         }
         let mut letters: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
+        self.fit_to_counts(string, &mut letters);
         kind.repair(&mut letters);
 
-        let word: String = letters.iter().map(|&letter| alphabet[letter as usize]).collect();
+        let character =
+            |(position, &letter): (usize, &i64)| kind.alphabet(position)[letter as usize];
+        let word: String = letters.iter().enumerate().map(character).collect();
         self.scope.recorder.push(|| kind.sort_key(&word));
         self.scope.bind_string(string.letters, &word);
         if length > 0 {

@@ -19,6 +19,7 @@
 mod generator;
 mod graph_builder;
 mod graphs;
+mod letter_counts;
 mod lines;
 mod numbers;
 mod random;

@@ -17,7 +17,7 @@ use crate::shape::sort_key::SortKey;
 
 /// A `distinct` iteration gets this many extra tries for each one before it. To find the last
 /// unused one of n possibilities takes n tries on average, and sometimes several times that.
-const EXTRA_TRIES_PER_ITERATION: usize = 20;
+pub const EXTRA_TRIES_PER_ITERATION: usize = 20;
 
 /// One iteration of a repetition that is sorted or distinct.
 struct Iteration {
@@ -166,6 +166,10 @@ impl Generator<'_> {
     /// Returns an array's element if `plain_array` can write the array.
     fn plain_element<'s>(&self, array: &'s Array) -> Option<&'s Number> {
         let element = array.interchangeable_element()?;
+        // A `distinct` line is met by retrying each element.
+        if self.scope.seen.iter().any(|seen| element.variables.contains(&seen.rule.last_variable)) {
+            return None;
+        }
         // Moving the values apart would change their total.
         if array.repetition.order.is_distinct && self.sums_over_number(element).next().is_some() {
             return None;

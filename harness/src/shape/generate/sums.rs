@@ -146,7 +146,7 @@ impl SumBudget<'_> {
 
 /// Returns how many iterations of the innermost loop are still to come, supposing that each loop
 /// will always have the count that it has now.
-fn later_iterations(loops: &[OpenLoop]) -> i128 {
+pub fn later_iterations(loops: &[OpenLoop]) -> i128 {
     let mut later = 0i128;
     for open in loops {
         later = later.saturating_mul(open.count as i128).saturating_add(open.remaining as i128);

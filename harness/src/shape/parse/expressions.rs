@@ -30,7 +30,8 @@ const LOOSEST_LEVEL: usize = 0;
 const COMPARISON_LEVEL: usize = 2;
 const ADDITION_LEVEL: usize = 3;
 
-const FUNCTIONS: [(&str, Operator); 4] = [
+const FUNCTIONS: [(&str, Operator); 5] = [
+    ("is_prime", Operator::IsPrime),
     ("min", Operator::Min),
     ("max", Operator::Max),
     ("gcd", Operator::Gcd),
@@ -68,7 +69,7 @@ impl ScaledExpr {
 
     /// Makes `self operator other`, if the operands suit the operator. An error points at `token`.
     fn combine(self, operator: Operator, token: Token, other: Self) -> Parsed<Self> {
-        use Operator::{And, Divide, Gcd, Multiply, Or, Power, Remainder};
+        use Operator::{And, Divide, Gcd, IsPrime, Multiply, Or, Power, Remainder};
         let refuse = |cause: &str, help: &str| {
             Err(token.position.error(format!("`{}` {cause}", token.text), help))
         };
@@ -83,7 +84,7 @@ impl ScaledExpr {
             return refuse("joins comparisons", "for example: a < b && b < c");
         }
         let places = self.places.max(other.places);
-        if matches!(operator, Divide | Remainder | Power | Gcd) && places > 0 {
+        if matches!(operator, Divide | Remainder | Power | Gcd | IsPrime) && places > 0 {
             return refuse("is only for integers", "reals can be added, multiplied and compared");
         }
         let expr = self.with_places(places).combine(operator, other.with_places(places));
@@ -206,10 +207,10 @@ impl Parser<'_> {
         }
     }
 
-    /// Parses what follows `min(`, `max(`, `gcd(` or `abs(`.
+    /// Parses what follows `min(`, `max(`, `gcd(`, `abs(` or `is_prime(`.
     fn function_arguments(&mut self, operator: Operator, name: Token) -> Parsed<ScaledExpr> {
         let first = self.scaled_expression()?;
-        let second = if operator == Operator::Distance {
+        let second = if matches!(operator, Operator::Distance | Operator::IsPrime) {
             ScaledExpr::zero()
         } else {
             self.expect(",", BRACKETS_EXAMPLE)?;

@@ -149,18 +149,25 @@ impl<'a> Parser<'a> {
     /// Parses what follows `string(`.
     fn string(&mut self) -> Parsed<Item> {
         const EXAMPLE: &str = "string(\"a-z\"; n) or string(\".#\"; 1..=50)";
+        let mut alphabets = vec![self.alphabet(EXAMPLE)?];
+        while self.eat(",") {
+            alphabets.push(self.alphabet(EXAMPLE)?);
+        }
+        self.expect(";", EXAMPLE)?;
+        self.string_length(StringKind::Letters(alphabets), EXAMPLE)
+    }
+
+    fn alphabet(&mut self, example: &str) -> Parsed<Vec<char>> {
         if self.peek().kind != TokenKind::Quoted {
-            return Err(self.unexpected("an alphabet in quotes", EXAMPLE));
+            return Err(self.unexpected("an alphabet in quotes", example));
         }
         let quoted = self.advance();
-        let Some(alphabet) = expand_alphabet(quoted.unquoted()) else {
-            return Err(quoted.position.error(
+        expand_alphabet(quoted.unquoted()).ok_or_else(|| {
+            quoted.position.error(
                 "this alphabet is empty, has a blank, or has a backward range",
                 "put a literal `-` first or last",
-            ));
-        };
-        self.expect(";", EXAMPLE)?;
-        self.string_length(StringKind::Letters(alphabet), EXAMPLE)
+            )
+        })
     }
 
     /// Parses the length and the `)` that end any kind of string.

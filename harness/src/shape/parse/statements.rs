@@ -1,11 +1,12 @@
-//! Parses blocks, and the lines of their own that they hold: `repeat`, `choose`, `let`, `sum` and
-//! graphs.
+//! Parses blocks, and the lines of their own that they hold: `repeat`, `choose`, `let`, `sum`,
+//! `distinct` and graphs.
 
 use super::lexer::{Token, TokenKind};
 use super::symbols::ScopeMark;
 use super::{Parsed, Parser};
 use crate::shape::ast::{
-    Block, GraphSpec, Line, NumberKind, Order, Repetition, Statement, SumConstraint, SumKind,
+    Block, DistinctConstraint, GraphSpec, Line, NumberKind, Order, Repetition, Statement,
+    SumConstraint, SumKind,
 };
 use crate::shape::expr::Expr;
 use crate::shape::graph::GraphKind;
@@ -46,6 +47,8 @@ impl Parser<'_> {
         self.lines(end, |parser| {
             if parser.eat("sum") {
                 block.sums.push(parser.sum(block_start)?);
+            } else if parser.is_at_distinct_line() {
+                block.distincts.push(parser.distinct_line(block_start)?);
             } else {
                 block.statements.push(parser.statement()?);
             }
@@ -145,7 +148,7 @@ impl Parser<'_> {
         let choice_start = self.symbols.mark();
         let statement = self.statement()?;
         self.symbols.close_scope(choice_start);
-        Ok(Block { statements: vec![statement], sums: Vec::new() })
+        Ok(Block { statements: vec![statement], ..Block::default() })
     }
 
     /// Parses what follows `tree(`, `graph(` and the like.
@@ -172,6 +175,38 @@ impl Parser<'_> {
         let kind = if is_sorted && kind.is_directed() { GraphKind::Undirected } else { kind };
         let repetition = Repetition { count, index: None, order: Order::default() };
         Ok(GraphSpec { kind, vertices, repetition, is_sorted, edge_items })
+    }
+
+    /// Returns whether `distinct` comes next, and is followed by keys and not by a repetition.
+    fn is_at_distinct_line(&self) -> bool {
+        let next = self.peek_at(1);
+        self.peek().text == "distinct"
+            && next.kind == TokenKind::Name
+            && !["repeat", "sorted", "permutation"].contains(&next.text)
+            && GRAPH_KEYWORDS.iter().all(|(word, _)| *word != next.text)
+    }
+
+    /// Parses `distinct x, y where …`, in the block that began at `block_start`.
+    fn distinct_line(&mut self, block_start: ScopeMark) -> Parsed<DistinctConstraint> {
+        let start = self.advance();
+        self.symbols.summed_block = Some(block_start);
+        let mut keys = Vec::new();
+        while keys.is_empty() || self.eat(",") {
+            let key = self.scaled_expression()?;
+            let places = key.places;
+            keys.push(key.with_places(places));
+        }
+        let guard = if self.eat("where") { Some(self.condition()?) } else { None };
+        self.symbols.summed_block = None;
+
+        let parts: Vec<_> = keys.iter().chain(&guard).collect();
+        let last_variable = self.symbols.last_variable_of_keys(&parts, block_start);
+        let last_variable = last_variable.ok_or_else(|| {
+            let cause = "`distinct` must be over a number from its own block";
+            start.position.error(cause, "for example: distinct x, y")
+        })?;
+        let text = self.text_since(start);
+        Ok(DistinctConstraint { keys, guard, last_variable, position: start.position, text })
     }
 
     /// Parses what follows `sum`, in the block that began at `block_start`.

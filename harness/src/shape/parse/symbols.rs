@@ -48,7 +48,7 @@ pub struct SymbolTable {
     declarations: Vec<Declaration>,
     /// The variable and the limit of each `sum variable == limit`.
     exact_sums: Vec<(VariableId, Expr)>,
-    /// The start of the block whose `sum` is having its term parsed, if any is. Every name that was
+    /// The start of the block whose `sum` or `distinct` line is being parsed, if any is. Every name that was
     /// declared since then is visible.
     pub summed_block: Option<ScopeMark>,
 }
@@ -255,6 +255,22 @@ impl SymbolTable {
             return Err("a sum's limit must be known before what it sums");
         }
         Ok(self.declarations[last].symbol.variable)
+    }
+
+    /// Returns the variable in a `distinct` line that is read last, if that is a number of its block.
+    pub fn last_variable_of_keys(
+        &self,
+        keys: &[&Expr],
+        block_start: ScopeMark,
+    ) -> Option<VariableId> {
+        let last = keys.iter().filter_map(|key| self.last_declaration_in(key)).max()?;
+        let variable = self.declarations[last].symbol.variable;
+        // A string's bare name would mean its length here, as it does in a sum.
+        let is_string = |declaration: &Declaration| {
+            declaration.usage == Usage::LengthInSum
+                && keys.iter().any(|key| key.variables().contains(&declaration.symbol.variable))
+        };
+        (last >= block_start.0 && !self.declarations.iter().any(is_string)).then_some(variable)
     }
 
     /// Returns whether an expression has a variable that was declared since `start`.

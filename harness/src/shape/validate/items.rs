@@ -38,6 +38,7 @@ impl<R: BufRead> Validator<'_, R> {
         for item in &line.items {
             self.item(item)?;
         }
+        self.scope.check_distinct().map_err(|error| self.violation_of_shape(error))?;
         self.condition(line)
     }
 

@@ -20,7 +20,7 @@ mod repetition;
 use std::io::{self, BufRead};
 
 use super::Shape;
-use super::ast::{Block, Statement};
+use super::ast::{Block, Item, Line, Statement};
 use super::error::ShapeError;
 use super::scope::Scope;
 use crate::message::clip;
@@ -117,6 +117,12 @@ impl<'a, R: BufRead> Validator<'a, R> {
 
     fn statement(&mut self, statement: &'a Statement) -> Validated {
         match statement {
+            // An empty array on the last line leaves nothing that an editor would keep.
+            Statement::Line(line) if self.is_empty_line(line) && self.input.has_ended() => {
+                self.input.add_empty_line();
+                self.start_line()?;
+                self.line(line)
+            }
             Statement::Line(line) => {
                 self.start_line()?;
                 let is_blank = self.input.rest_of_line().is_empty();
@@ -139,6 +145,12 @@ impl<'a, R: BufRead> Validator<'a, R> {
             Statement::Choose(blocks) => self.first_match(blocks, Self::block),
             Statement::Graph(graph) => self.graph(graph),
         }
+    }
+
+    /// Returns whether a line is one array, which has no elements here.
+    fn is_empty_line(&self, line: &Line) -> bool {
+        let [Item::Array(array)] = &line.items[..] else { return false };
+        self.bounds(&array.repetition.count).is_ok_and(|counts| counts.high == 0)
     }
 
     /// Calls `read`, and undoes all that it did if it fails.

@@ -67,6 +67,16 @@ impl<R: BufRead> InputReader<R> {
         is_buffered || self.read_line()
     }
 
+    /// Returns whether there is no line after the current one.
+    pub fn has_ended(&mut self) -> bool {
+        self.position.line >= self.dropped_lines + self.buffer.len() && !self.read_line()
+    }
+
+    /// Makes the input, which must have ended, one empty line longer.
+    pub fn add_empty_line(&mut self) {
+        self.buffer.push_back(String::new());
+    }
+
     /// Adds a line to the buffer, and returns whether there was one to read.
     fn read_line(&mut self) -> bool {
         let mut line = Vec::new();
