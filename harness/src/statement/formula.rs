@@ -12,13 +12,17 @@ pub enum Expr {
     Quote(String),
     /// An absolute value, or the length of a string.
     Bars(Box<Expr>),
-    /// Two operands and one of `+ - * / ^ %`, or `∧` for the lesser and `∨` for the greater.
+    /// Two operands and one of `+ - * / ^ %`, `∧` for the lesser, `∨` for the greater, or `⊓` for the
+    /// greatest common divisor. A condition has one of `≤ < = ≠`, or joins two others with `&` or `|`.
     Binary(Box<Expr>, char, Box<Expr>),
     /// The sum of a value over all elements or tests.
     Sum(Box<Expr>),
     /// Several values in parentheses or braces.
     List(Vec<Expr>),
     Dots,
+    IsPrime(Box<Expr>),
+    /// The element of an array, or the character of a string, at a position that counts from 0.
+    Element(Name, Box<Expr>),
 }
 
 /// Comparisons such as `1 ≤ l, r ≤ n`, which have one more group of values than signs.
@@ -58,10 +62,67 @@ impl Expr {
     pub fn names(&self) -> Vec<&Name> {
         match self {
             Self::Name(name) => vec![name],
-            Self::Bars(inner) | Self::Sum(inner) => inner.names(),
+            Self::Bars(inner) | Self::Sum(inner) | Self::IsPrime(inner) => inner.names(),
+            Self::Element(array, position) => [vec![array], position.names()].concat(),
             Self::Binary(left, _, right) => [left.names(), right.names()].concat(),
             Self::List(items) => items.iter().flat_map(Self::names).collect(),
             Self::Number(_) | Self::Quote(_) | Self::Dots => Vec::new(),
+        }
+    }
+
+    /// Puts what `replace` gives in place of each name. Returns `None` if that does for any.
+    pub fn with_names_replaced(
+        &self,
+        replace: &mut impl FnMut(&Name) -> Option<Self>,
+    ) -> Option<Self> {
+        let mut within = |inner: &Self| inner.with_names_replaced(replace).map(Box::new);
+        let replaced = match self {
+            Self::Name(name) => replace(name)?,
+            Self::Bars(inner) => Self::Bars(within(inner)?),
+            Self::Sum(inner) => Self::Sum(within(inner)?),
+            Self::IsPrime(inner) => Self::IsPrime(within(inner)?),
+            Self::Binary(left, operator, right) => {
+                Self::Binary(within(left)?, *operator, within(right)?)
+            }
+            Self::List(_) | Self::Element(..) | Self::Number(_) | Self::Quote(_) | Self::Dots => {
+                self.clone()
+            }
+        };
+        Some(replaced)
+    }
+
+    /// Returns the condition that holds just when this one does not.
+    pub fn opposite(&self) -> Option<Self> {
+        let Self::Binary(left, operator, right) = self else { return None };
+        let left = (**left).clone();
+        let right = (**right).clone();
+        let opposite = match operator {
+            '=' => Self::binary(left, '≠', right),
+            '≠' => Self::binary(left, '=', right),
+            '<' => Self::binary(right, '≤', left),
+            '≤' => Self::binary(right, '<', left),
+            '&' => Self::binary(left.opposite()?, '|', right.opposite()?),
+            '|' => Self::binary(left.opposite()?, '&', right.opposite()?),
+            _ => return None,
+        };
+        Some(opposite)
+    }
+
+    /// Joins some expressions with one operator. Returns `None` if there are none.
+    pub fn joined(operands: impl IntoIterator<Item = Self>, operator: char) -> Option<Self> {
+        operands.into_iter().reduce(|all, operand| Self::binary(all, operator, operand))
+    }
+
+    /// Takes `n`, `n + 1` or `n - 1` apart.
+    pub fn name_and_offset(&self) -> Option<(&Name, i128)> {
+        match self {
+            Self::Name(name) => Some((name, 0)),
+            Self::Binary(left, operator, right) => match (operator, &**right) {
+                ('+', Self::Number(offset)) => Some((left.name()?, *offset)),
+                ('-', Self::Number(offset)) => Some((left.name()?, offset.saturating_neg())),
+                _ => None,
+            },
+            _ => None,
         }
     }
 
@@ -211,7 +272,7 @@ impl Parser<'_> {
                 (_, Some(Token::Sign('|'))) => !self.is_within_bars,
                 _ => false,
             };
-            let operator = match ['*', '/'].into_iter().find(|&sign| self.eat(sign)) {
+            let operator = match ['*', '/', '%'].into_iter().find(|&sign| self.eat(sign)) {
                 Some(operator) => operator,
                 None if is_factor => '*',
                 None => return Some(expr),
@@ -242,6 +303,7 @@ impl Parser<'_> {
             Token::Quote(text) => Some(Expr::Quote(text.clone())),
             Token::Name(name) if name.base == "min" => self.extreme('∧'),
             Token::Name(name) if name.base == "max" => self.extreme('∨'),
+            Token::Name(name) if name.base == "gcd" => self.extreme('⊓'),
             Token::Name(name) => Some(Expr::Name(name.clone())),
             Token::Sign('…') => Some(Expr::Dots),
             Token::Sign('∑') => Some(Expr::Sum(Box::new(self.product()?))),
@@ -267,7 +329,7 @@ impl Parser<'_> {
 
     fn extreme(&mut self, operator: char) -> Option<Expr> {
         let Expr::List(items) = self.atom()? else { return None };
-        items.into_iter().reduce(|left, right| Expr::binary(left, operator, right))
+        Expr::joined(items, operator)
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::facts::{self, Fact, Meaning, Role};
+use super::facts::{self, Fact, Meaning, Role, kinds};
 use super::layout::{Node, block, prose};
 use super::sections::Sections;
 use super::sentence::Sentence;
 use super::write::{self, Direction, Options, Spacing, Written};
 use crate::process::Cancel;
 use crate::settings::Snippet;
-use crate::shape::{InputSize, Shape};
+use crate::shape::{InputSize, Shape, Style};
 
 /// No real statement says this much about its input, and the work grows faster than the sentences do.
 const MOST_SENTENCES: usize = 120;
@@ -79,7 +79,7 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
 
     let mut subjects = vec![Vec::new(); input.len()];
     let mut is_drawn = true;
-    let nodes = match block::read(&input) {
+    let nodes = match block::read(&input, &story) {
         Some(nodes) => nodes,
         None => {
             let described =
@@ -101,14 +101,22 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
             clauses.push(Clause { sentence, meaning, is_from_story: false });
         }
     }
-    for sentence in constraints {
+    // A line such as "For a query of type 1:" holds for those after it, up to the next such line.
+    let mut kinds_of_heading = Vec::new();
+    for mut sentence in constraints {
+        let own_kinds = kinds::mentioned_in(&sentence);
+        if sentence.text.ends_with(':') {
+            kinds_of_heading.clone_from(&own_kinds);
+        }
+        sentence.limit_to_kinds(if own_kinds.is_empty() { &kinds_of_heading } else { &own_kinds });
         let meaning = facts::meaning_of(&sentence, &[], Role::Constraint);
         clauses.push(Clause { sentence, meaning, is_from_story: false });
     }
     if nodes.iter().any(Node::has_value_named_as_index) {
         for Clause { sentence, meaning, .. } in &mut clauses {
             // A constraint that had no other facts has now been understood.
-            meaning.is_partial &= meaning.about_indices.is_empty() || sentence.has_words();
+            let is_only_bounds = !sentence.has_words() || !kinds::mentioned_in(sentence).is_empty();
+            meaning.is_partial &= meaning.about_indices.is_empty() || !is_only_bounds;
             meaning.facts.append(&mut meaning.about_indices);
         }
     }
@@ -154,7 +162,7 @@ fn alphabet_of(samples: &[&str]) -> String {
     let words = samples.iter().flat_map(|sample| sample.split_whitespace());
     let words =
         words.filter(|word| !word.trim_start_matches('-').chars().all(|c| c.is_ascii_digit()));
-    let letters: BTreeSet<_> = words.flat_map(str::chars).filter(|&letter| letter != '"').collect();
+    let letters: BTreeSet<_> = words.flat_map(str::chars).collect();
     let mut letters = Vec::from_iter(letters);
     letters.sort_by_key(|&letter| letter != '-');
     if letters.is_empty() { "01".into() } else { String::from_iter(letters) }
@@ -211,13 +219,21 @@ impl Search<'_> {
                 return Err(as_read(format!("a sample does not fit ({violation})")));
             }
         }
-        let can_generate = |seed| {
-            shape.generate(seed, InputSize::new(InputSize::TINY, 64), &Cancel::default()).is_ok()
-        };
-        if self.unusable_shapes < MOST_UNUSABLE_SHAPES && (0..3).all(can_generate) {
+        if self.unusable_shapes < MOST_UNUSABLE_SHAPES && can_generate(&shape) {
             return Ok(written);
         }
         self.unusable_shapes += 1;
         Err(as_read("no input could be made".into()))
     }
+}
+
+/// Whether a shape makes inputs with little trouble. The quick attempts come first, since the full ones
+/// take long to fail.
+fn can_generate(shape: &Shape) -> bool {
+    const QUICK_ATTEMPTS: u64 = 16;
+    let cancel = Cancel::default();
+    let size = InputSize::new(InputSize::TINY, u64::BITS);
+    let succeeds = |seed| shape.generate_in_style(seed, size, &Style::default(), &cancel).is_some();
+    (0..QUICK_ATTEMPTS).any(succeeds)
+        && (0..3).all(|seed| shape.generate(seed, size, &cancel).is_ok())
 }

@@ -82,6 +82,13 @@ impl Sections {
     }
 
     fn add(&mut self, part: Part, line: &str) {
+        // Markdown that was made from HTML may run a nested list's first item into the line before.
+        for piece in line.split("-   - ") {
+            self.add_line(part, piece);
+        }
+    }
+
+    fn add_line(&mut self, part: Part, line: &str) {
         let line = line.trim_start_matches(['>', ' ', '\t']).trim_end();
         let item = ["- ", "* ", "• "].iter().find_map(|bullet| line.strip_prefix(bullet));
         let lines = match part {
@@ -147,12 +154,13 @@ fn part_of_heading(line: &str, has_seen_output: bool) -> Option<Part> {
         }
         ["input"] if has_seen_output => Part::SampleInput,
         ["output"] if has_seen_output => Part::SampleAnswer,
-        ["input"] | ["input", "format" | "specification" | "data"] => Part::Input,
-        ["output"] | ["output", "format" | "specification" | "data"] => Part::Output,
+        ["input" | "inputs"] | ["input", "format" | "specification" | "data"] => Part::Input,
+        ["output" | "outputs"] | ["output", "format" | "specification" | "data"] => Part::Output,
         ["constraints" | "constraint" | "constrains" | "limits"] => Part::Constraints,
         ["problem", "statement"] | ["description"] => Part::Story,
         ["note" | "notes" | "example" | "examples" | "explanation" | "scoring" | "subtasks"]
-        | ["partial", "score" | "scores"]
+        | ["subscore" | "subscores"]
+        | ["partial", "score" | "scores" | "scoring" | "points"]
         | ["explanation", "for", ..] => Part::Notes,
         _ => return None,
     };

@@ -36,6 +36,10 @@ impl Sentence {
 
     fn new(text: &str) -> Self {
         let mut tokens = tokens::split(text);
+        // A dot on a line of its own is one of a column of dots.
+        if text.trim() == "." {
+            tokens = vec![Token::Sign('…')];
+        }
         tokens.pop_if(|last| last.is('.'));
         Self::of_tokens(text, tokens)
     }
@@ -62,8 +66,25 @@ impl Sentence {
         };
         let (main, explanation) = self.tokens.split_at(self.tokens.iter().position(opens)?);
         let main = Self::of_tokens(&self.text, main.to_vec());
-        let describes_line = main.has_any(&["line", "lines", "contains"]);
+        let describes_line = main.has_any(&["line", "lines", "contains", "format"]);
         describes_line.then(|| (main, Self::of_tokens(&self.text, explanation.to_vec())))
+    }
+
+    /// Limits every name in the sentence to these kinds of query.
+    pub fn limit_to_kinds(&mut self, kinds: &[i128]) {
+        for token in &mut self.tokens {
+            if let Token::Name(name) = token {
+                name.kinds = kinds.to_vec();
+            }
+        }
+    }
+
+    pub fn has_sign(&self, sign: char) -> bool {
+        self.tokens.iter().any(|token| token.is(sign))
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter_map(Token::word)
     }
 
     /// Whether the sentence has these whole words, one after the other.

@@ -1,7 +1,8 @@
 //! Splits prose and its formulas into one stream of tokens.
 
 /// TeX's commands, by the sign that each stands for.
-const COMMANDS: [(char, &[&str]); 15] = [
+const COMMANDS: [(char, &[&str]); 16] = [
+    ('%', &["bmod", "mod"]),
     ('≤', &["le", "leq", "leqq", "leqslant"]),
     ('≥', &["ge", "geq", "geqq", "geqslant"]),
     ('<', &["lt"]),
@@ -70,6 +71,8 @@ pub enum Token {
 pub struct Name {
     pub base: String,
     pub subscript: Vec<Token>,
+    /// The numbers of the kinds of query that its sentence is about. It is empty if that is about all.
+    pub kinds: Vec<i128>,
 }
 
 impl Token {
@@ -92,12 +95,21 @@ impl Token {
 
 impl Name {
     pub fn plain(base: &str) -> Self {
-        Self { base: base.into(), subscript: Vec::new() }
+        Self::with_subscript(base, Vec::new())
+    }
+
+    pub fn with_subscript(base: &str, subscript: Vec<Token>) -> Self {
+        Self { base: base.into(), subscript, kinds: Vec::new() }
+    }
+
+    /// The name that stands for every variable, as "all values" does.
+    pub fn everything() -> Self {
+        Self::plain("")
     }
 
     /// Whether this is one of the letters that run over the elements of an array.
     pub fn is_index(&self) -> bool {
-        self.subscript.is_empty() && ["i", "j", "k"].contains(&self.base.as_str())
+        self.subscript.is_empty() && ["i", "j", "k"].contains(&self.base.trim_end_matches('\''))
     }
 
     /// The parts of the subscript between its commas.
@@ -107,10 +119,14 @@ impl Name {
 }
 
 pub fn split(text: &str) -> Vec<Token> {
+    // Some statements set the thousands of a number apart by making two formulas of it.
+    let text = text.replace("$ $000", "000");
     let mut tokens = Vec::new();
     for (index, piece) in text.split('`').enumerate() {
         if index % 2 == 1 {
-            tokens.push(Token::Quote(piece.trim_matches('$').into()));
+            // A page that was converted from HTML may still have its escapes in quoted text.
+            let quoted = piece.trim_matches('$').replace("&lt;", "<").replace("&gt;", ">");
+            tokens.push(Token::Quote(quoted));
             continue;
         }
         for (index, piece) in piece.split('$').enumerate() {
@@ -201,7 +217,7 @@ impl<'a> Scanner<'a, '_> {
     fn read_number(&mut self) {
         let mut digits = self.take_while(|c| c.is_ascii_digit()).to_owned();
         loop {
-            let separators = ["\\,", "{,}", "\\ ", "\\;", ",", " "];
+            let separators = ["\\,", "{,}", " \\ ", "\\ ", "\\;", ",", " "];
             let after =
                 separators.iter().find_map(|mark| Some((*mark, self.rest.strip_prefix(mark)?)));
             let Some((mark, after)) = after else { break };
@@ -233,8 +249,9 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn read_name(&mut self, base: &str) {
+        let base = if self.eat("'") { &format!("{base}'") } else { base };
         let subscript = self.subscript();
-        self.tokens.push(Token::Name(Name { base: base.into(), subscript }));
+        self.tokens.push(Token::Name(Name::with_subscript(base, subscript)));
     }
 
     fn subscript(&mut self) -> Vec<Token> {
@@ -296,6 +313,7 @@ impl<'a> Scanner<'a, '_> {
                 "{" => self.tokens.push(Token::Sign('{')),
                 "}" => self.tokens.push(Token::Sign('}')),
                 "|" => self.tokens.push(Token::Sign('|')),
+                "%" => self.tokens.push(Token::Sign('%')),
                 _ => {}
             },
             "frac" | "dfrac" | "tfrac" => {
@@ -309,9 +327,10 @@ impl<'a> Scanner<'a, '_> {
                 let quoted = self.argument().replace('\\', "");
                 self.tokens.push(Token::Quote(quoted));
             }
-            "Rightarrow" | "implies" => self.tokens.push(Token::Word("if".into())),
+            "Rightarrow" | "implies" => self.tokens.push(Token::Word("implies".into())),
+            "not" if self.eat("=") || self.eat(" =") => self.tokens.push(Token::Sign('≠')),
             "hspace" | "phantom" | "color" => _ = self.argument(),
-            "min" | "max" | "ell" => self.read_name(command),
+            "min" | "max" | "gcd" | "ell" => self.read_name(command),
             _ if TEXTS.contains(&command) => self.read_text(),
             _ if STYLES.contains(&command) => {}
             _ => {
@@ -341,15 +360,21 @@ impl<'a> Scanner<'a, '_> {
             self.tokens.extend(words);
         } else if !subscript.is_empty() {
             let subscript = self.tokens_of(subscript.trim_matches(['{', '}']));
-            self.tokens.push(Token::Name(Name { base: base.into(), subscript }));
+            self.tokens.push(Token::Name(Name::with_subscript(base, subscript)));
         } else if !base.is_empty() {
             self.read_name(base);
         }
     }
 
     fn read_sign(&mut self) {
-        if self.eat("...") {
+        if self.eat("..") {
+            self.take_while(|c| c == '.');
             return self.tokens.push(Token::Sign('…'));
+        }
+        for (spelling, sign) in [("!=", '≠'), ("<=", '≤'), (">=", '≥')] {
+            if self.eat(spelling) {
+                return self.tokens.push(Token::Sign(sign));
+            }
         }
         let sign = match self.take_character().chars().next().unwrap_or(' ') {
             '≦' | '⩽' => '≤',

@@ -1,13 +1,14 @@
 //! The facts in a sentence's formulas.
 
-use super::{Extent, Fact, Meaning};
+use super::{Extent, Fact, GraphProperty, Meaning, kinds};
 use crate::statement::formula::{self, Chain, Expr};
 use crate::statement::sentence::Sentence;
 use crate::statement::tokens::{Name, Token};
 
 /// A comparison in a sentence with one of these may hold only sometimes.
-const CONDITIONAL: [&str; 10] = [
+const CONDITIONAL: [&str; 11] = [
     "if",
+    "implies",
     "when",
     "or",
     "such that",
@@ -36,29 +37,20 @@ pub fn read(sentence: &Sentence) -> Meaning {
         meaning.about_indices = facts.flatten().collect();
     }
 
-    if sentence.has("or")
-        && let Some(fact) = alternatives(&chains)
-    {
-        meaning.facts.push(fact);
-        return meaning;
-    }
     // "If i ≠ j" is no real condition, and such chains are gone by now.
     let is_if_about_indices = sentence.has("if") && chains.len() == 1 && !about_indices.is_empty();
-    let is_conditional = sentence.has_any(&CONDITIONAL) && !is_if_about_indices;
+    // The names in "if the query is of type 1" are already limited to that kind.
+    let is_about_kinds = !kinds::mentioned_in(sentence).is_empty();
+    let is_conditional = sentence.has_any(&CONDITIONAL) && !is_if_about_indices && !is_about_kinds;
     let extent = if sentence.has_any(&["test cases", "cases", "tests"]) {
         Extent::AllTests
     } else {
         Extent::OneTest
     };
-    for chain in &mut chains {
+    for chain in &chains {
         // In "where c = 0 means white", the value is only explained.
         if chain.signs == ['='] && sentence.has_any(&["means", "denotes", "represents"]) {
             continue;
-        }
-        // `a_1 < … < a_m = n` fixes one element, which a shape cannot do.
-        if chain.groups.contains(&vec![Expr::Dots]) && chain.signs.contains(&'=') {
-            meaning.is_partial = true;
-            chain.signs.iter_mut().filter(|sign| **sign == '=').for_each(|sign| *sign = '≤');
         }
         // Bounds at both ends can only narrow the inputs, so they are kept under any condition.
         let is_bounds =
@@ -77,7 +69,11 @@ pub fn read(sentence: &Sentence) -> Meaning {
 }
 
 /// Whether a chain such as `1 ≤ i < j ≤ N` only says which elements are meant.
-fn is_range_of_index(chain: &Chain) -> bool {
+pub fn is_range_of_index(chain: &Chain) -> bool {
+    // `(i, j) ≠ (k, l)` tells two cells apart.
+    if let Some(Expr::List(indices)) = chain.groups[0].first() {
+        return indices.iter().all(|index| index.name().is_some_and(Name::is_index));
+    }
     // The last of three bounds may be an element, as in `1 ≤ j ≤ k_i`.
     let checked = chain.groups.len().max(3) - 1;
     let names = || chain.groups.iter().take(checked).flatten().flat_map(Expr::names);
@@ -89,31 +85,6 @@ fn is_range_of_index(chain: &Chain) -> bool {
         && names().all(|name| name.subscript.is_empty())
 }
 
-/// Reads `x = 0 or x = 1`, and `x_i ≠ x_j or y_i ≠ y_j`.
-fn alternatives(chains: &[Chain]) -> Option<Fact> {
-    let mut names = Vec::new();
-    let mut values = Vec::new();
-    for chain in chains {
-        let [left, right] = &chain.groups[..] else { return None };
-        let ([Expr::Name(name)], [value]) = (&left[..], &right[..]) else { return None };
-        match (chain.signs[0], value) {
-            ('≠', Expr::Name(other)) if other.base == name.base => names.push(name.clone()),
-            ('=', _) => values.push((name, word_of(value)?)),
-            _ => return None,
-        }
-    }
-    match &values[..] {
-        [] if names.len() > 1 => Some(Fact::Distinct(names)),
-        [(name, _), _, ..] if names.is_empty() && values.iter().all(|(other, _)| other == name) => {
-            Some(Fact::OneOf(
-                (*name).clone(),
-                values.iter().map(|(_, word)| word.clone()).collect(),
-            ))
-        }
-        _ => None,
-    }
-}
-
 pub fn word_of(value: &Expr) -> Option<String> {
     match value {
         Expr::Number(number) => Some(number.to_string()),
@@ -122,7 +93,7 @@ pub fn word_of(value: &Expr) -> Option<String> {
     }
 }
 
-fn facts_of(chain: &Chain, extent: Extent) -> Option<Vec<Fact>> {
+pub fn facts_of(chain: &Chain, extent: Extent) -> Option<Vec<Fact>> {
     // `t = 1, 2, 3` lists the values that t may have.
     if let ([left, values], ['=']) = (&chain.groups[..], &chain.signs[..])
         && let ([Expr::Name(name)], [_, _, ..]) = (&left[..], &values[..])
@@ -140,11 +111,18 @@ fn facts_of(chain: &Chain, extent: Extent) -> Option<Vec<Fact>> {
             |group: &Vec<Expr>| group[0].name().is_some_and(|element| element.base == name.base);
         let first = groups.iter().position(is_element)?;
         let last = groups.iter().rposition(is_element)?;
-        let sign = signs[dots];
-        if !"≤<".contains(sign) {
+        if !(first..last).contains(&dots) {
             return None;
         }
-        facts.extend(order_of(&name, sign));
+        facts.extend(order_of(&name, signs[dots])?);
+        // `a_1 < … < a_m = n` fixes the element at that end, and only bounds the others.
+        for (sign, element) in [(first.wrapping_sub(1), first), (last, last)] {
+            if signs.get(sign) == Some(&'=') {
+                let value = &groups[if element == first { sign } else { sign + 1 }][0];
+                facts.push(Fact::Compare(groups[element][0].clone(), '=', value.clone()));
+                signs[sign] = if "≤<".contains(signs[dots]) { '≤' } else { '≥' };
+            }
+        }
         groups.splice(first..=last, [vec![Expr::Name(name)]]);
         signs.drain(first..last);
     }
@@ -168,12 +146,18 @@ pub fn generalised(group: &[Expr]) -> Vec<Expr> {
     }
 }
 
-fn order_of(name: &Name, sign: char) -> Vec<Fact> {
-    let mut facts = vec![Fact::Sorted(name.clone())];
-    if sign == '<' {
-        facts.push(Fact::Distinct(vec![name.clone()]));
+/// The facts about an array that has this sign between each element and the next.
+fn order_of(name: &Name, sign: char) -> Option<Vec<Fact>> {
+    let order = match sign {
+        '≤' | '<' => Fact::Sorted(name.clone()),
+        '≥' | '>' => Fact::Falling(name.clone()),
+        _ => return None,
+    };
+    let mut facts = vec![order];
+    if "<>".contains(sign) {
+        facts.push(Fact::Distinct(vec![Name::plain(&name.base)]));
     }
-    facts
+    Some(facts)
 }
 
 fn comparison(left: &Expr, sign: char, right: &Expr, extent: Extent) -> Option<Vec<Fact>> {
@@ -189,8 +173,16 @@ fn comparison(left: &Expr, sign: char, right: &Expr, extent: Extent) -> Option<V
         }
         // A sum of at least 1 follows from its terms.
         (Expr::Number(..=1), '≤', Expr::Sum(_)) => Vec::new(),
-        (Expr::List(row), '≠', Expr::List(other_row)) if is_other_row(row, other_row) => {
+        (_, '≤' | '<' | '=', Expr::Sum(summed)) => {
+            let limit = left.clone().plus(i128::from(sign == '<'));
+            let sign = if sign == '=' { '=' } else { '≥' };
+            vec![Fact::Total { summed: (**summed).clone(), sign, limit, extent }]
+        }
+        (Expr::List(row), '≠', Expr::List(other_row)) if is_other_row(row, other_row.iter()) => {
             vec![Fact::Distinct(left.names().into_iter().cloned().collect())]
+        }
+        (Expr::List(row), '≠', Expr::List(other)) if is_other_row(row, other.iter().rev()) => {
+            vec![Fact::Graph(GraphProperty::NoOppositeEdges)]
         }
         // Two pairs differ if their parts are some way apart.
         (Expr::List(row), '≠', Expr::List(other_row)) if row.len() == other_row.len() => {
@@ -198,14 +190,18 @@ fn comparison(left: &Expr, sign: char, right: &Expr, extent: Extent) -> Option<V
                 Expr::Bars(Box::new(Expr::binary(a.clone(), '-', b.clone())))
             };
             let gaps = row.iter().zip(other_row).map(gap);
-            let distance = gaps.reduce(|all, gap| Expr::binary(all, '+', gap))?;
+            let distance = Expr::joined(gaps, '+')?;
             vec![Fact::Compare(distance, '≠', Expr::Number(0))]
         }
         (Expr::Name(name), _, Expr::Name(other)) if are_elements_of_one_array(name, other) => {
             match sign {
-                '≠' if is_next(name, other) || is_next(other, name) => return None,
-                '≠' => vec![Fact::Distinct(vec![name.clone()])],
-                '≤' | '<' if is_next(name, other) => order_of(name, sign),
+                '≠' if is_next(name, other) || is_next(other, name) => {
+                    vec![Fact::Compare(left.clone(), sign, right.clone())]
+                }
+                '≠' => vec![distinct_elements(name, other)?],
+                '≤' | '<' if is_next(name, other) => order_of(name, sign)?,
+                '≤' if is_next(other, name) => order_of(other, '≥')?,
+                '<' if is_next(other, name) => order_of(other, '>')?,
                 _ => return None,
             }
         }
@@ -214,9 +210,22 @@ fn comparison(left: &Expr, sign: char, right: &Expr, extent: Extent) -> Option<V
     Some(facts)
 }
 
-fn is_other_row(row: &[Expr], other_row: &[Expr]) -> bool {
+/// Reads `a_i ≠ a_j`. In a grid, the indices tell whether it is about each row or about all cells.
+fn distinct_elements(name: &Name, other: &Name) -> Option<Fact> {
+    let subject = match (&name.indices()[..], &other.indices()[..]) {
+        ([row, _], [other_row, _]) if row == other_row => Name::plain(&name.base),
+        // A shape cannot say this of each column.
+        ([_, column @ [Token::Name(_)]], [_, other_column]) if column == other_column => {
+            return None;
+        }
+        _ => name.clone(),
+    };
+    Some(Fact::Distinct(vec![subject]))
+}
+
+fn is_other_row<'a>(row: &[Expr], other_row: impl Iterator<Item = &'a Expr>) -> bool {
     let base = |expr: &Expr| expr.name().map(|name| name.base.clone());
-    row.iter().map(base).eq(other_row.iter().map(base))
+    row.iter().map(base).eq(other_row.map(base))
         && row.iter().all(|expr| expr.name().is_some_and(has_index))
 }
 

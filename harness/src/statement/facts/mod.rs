@@ -1,6 +1,8 @@
 //! What a sentence says about the variables of the input.
 
 mod comparisons;
+pub mod kinds;
+mod logic;
 mod phrases;
 
 use super::formula::Expr;
@@ -46,7 +48,14 @@ const RESTRICTING: [&str; 31] = [
 pub enum Fact {
     /// Two values and one of `≤ < = ≠`.
     Compare(Expr, char, Expr),
-    /// A sum, `≤` or `=`, and a limit.
+    /// A condition that is more than one comparison, or that is about a prime.
+    Holds(Expr),
+    /// The comparison has to hold only where the premise does.
+    Implies {
+        premise: Expr,
+        comparison: (Expr, char, Expr),
+    },
+    /// A sum, one of `≤ = ≥`, and a limit.
     Total {
         summed: Expr,
         sign: char,
@@ -55,20 +64,45 @@ pub enum Fact {
     },
     /// The variable is one of these words or numbers.
     OneOf(Name, Vec<String>),
+    /// The variable may have this value, such as -1, besides those within its bounds.
+    Besides(Name, i128),
+    Count(Count),
+    /// At least one query is of the kind with this number.
+    HasKind(i128),
+    /// A string's first character is from this alphabet.
+    FirstLetter(Name, String),
     /// The variable is a string, with this alphabet if that is given.
     Text(Name, Option<String>),
     Real(Name, i128),
-    /// No two elements or rows agree in all of these variables.
+    /// No two elements or rows agree in all of these variables. A name with two indices stands for a
+    /// whole grid, and a bare one for each of its rows.
     Distinct(Vec<Name>),
     Sorted(Name),
-    /// The variable has each value of its range once.
-    Permutation(Name),
+    /// The array never rises.
+    Falling(Name),
+    /// The variable has each value of its range once. That range starts here, if the sentence says where.
+    Permutation(Name, Option<i128>),
+    /// The first array has the elements of the second, in any order.
+    Shuffle(Name, Name),
     Graph(GraphProperty),
 }
 
-/// How far a sum goes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How many elements or characters compare with a value in some way, as in "exactly one `S`".
+#[derive(Clone, Debug, PartialEq)]
+pub struct Count {
+    /// The array or the string. If none is named, it is the one that can have the character.
+    pub subject: Option<Name>,
+    /// One of `≤ < = ≠ > ≥`, and the value.
+    pub test: (char, Expr),
+    /// One of `≤ = ≥`, and the limit on the count.
+    pub limit: (char, Expr),
+    pub extent: Extent,
+}
+
+/// How far a sum or a count goes, from the least far to the furthest.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Extent {
+    OneRow,
     OneTest,
     AllTests,
 }
@@ -80,6 +114,8 @@ pub enum GraphProperty {
     Acyclic,
     NoLoops,
     NoRepeatedEdges,
+    /// No edge is the reverse of another.
+    NoOppositeEdges,
 }
 
 /// The facts of one sentence.
@@ -104,6 +140,10 @@ pub enum Role {
 /// `subjects` are the variables that the sentence is about if it names none, as with "It consists of
 /// lowercase letters".
 pub fn meaning_of(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning {
+    // A heading may be missing, so that the output's description runs on from the input's.
+    if sentence.words().next() == Some("print") {
+        return Meaning::default();
+    }
     if role == Role::Constraint {
         return meaning_of_clause(sentence, subjects, role);
     }
@@ -134,26 +174,41 @@ pub fn meaning_of(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning
 }
 
 fn meaning_of_clause(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning {
-    let mut meaning = comparisons::read(sentence);
-    let has_formulas = !meaning.facts.is_empty();
+    if let Some(facts) = phrases::occurrences(sentence) {
+        return Meaning { facts, ..Meaning::default() };
+    }
+    let mut meaning = logic::read(sentence).unwrap_or_else(|| comparisons::read(sentence));
     let phrases = phrases::read(sentence, subjects);
-    let is_explained =
-        |word: &&&str| phrases.explained.iter().any(|phrase| phrase.contains(**word));
-    let has_facts = has_formulas || !phrases.facts.is_empty();
-    let mut restricting = RESTRICTING.iter().filter(|word| sentence.has(word));
-    let is_mere_promise = |word: &&&str| {
-        has_facts && (word.starts_with("guarantee") || word.starts_with("constraint"))
-    };
-    meaning.is_partial |= restricting.any(|word| !is_explained(&word) && !is_mere_promise(&word));
-    meaning.is_partial |=
-        role == Role::Constraint && !has_facts && !phrases::only_says_integers(sentence);
     meaning.facts.extend(phrases.facts);
+    let has_facts = !meaning.facts.is_empty();
+
+    for word in RESTRICTING.iter().filter(|word| sentence.has(word)) {
+        let is_explained = phrases.explained.iter().any(|phrase| phrase.contains(word));
+        let is_mere_promise = word.starts_with("guarantee") || word.starts_with("constraint");
+        meaning.is_partial |= !(is_explained || (has_facts && is_mere_promise));
+    }
+    meaning.is_partial |= role == Role::Constraint && !has_facts && !rules_nothing_out(sentence);
     meaning
+}
+
+/// Whether a constraint with no facts is like "All values are integers", "Roads may cross" or a range of
+/// indices that stands alone.
+fn rules_nothing_out(sentence: &Sentence) -> bool {
+    const WORDS_ABOUT_INTEGERS: [&str; 25] = [
+        "all", "input", "inputs", "values", "value", "are", "is", "an", "integers", "integer",
+        "in", "the", "and", "numbers", "given", "of", "each", "every", "other", "both", "as",
+        "number", "here", "except", "for",
+    ];
+    let only_says_integers = sentence.has_any(&["integer", "integers"])
+        && sentence.words().all(|word| WORDS_ABOUT_INTEGERS.contains(&word));
+    let is_remark = !sentence.has_words() && sentence.tokens[0].is('(');
+    let is_heading = sentence.text.ends_with(':');
+    only_says_integers || is_remark || is_heading || sentence.has("may")
 }
 
 /// What a story says of its graph. That is seldom repeated among the constraints.
 pub fn graph_facts(sentence: &Sentence) -> Vec<Fact> {
     let introduces = sentence.has_any(&["given", "there is a", "we have", "has a", "have a"]);
     let is_graph = sentence.has_any(&["graph", "tree"]);
-    if introduces && is_graph { phrases::graph_properties(sentence).0 } else { Vec::new() }
+    if introduces && is_graph { phrases::graph_properties(sentence).facts } else { Vec::new() }
 }

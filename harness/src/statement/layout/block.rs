@@ -8,6 +8,7 @@
 //! ```
 
 use super::{Item, Node, Span, items_of};
+use super::{grids, queries};
 use crate::statement::formula::{Expr, expression};
 use crate::statement::sentence::Sentence;
 use crate::statement::tokens::{Name, Token};
@@ -30,7 +31,8 @@ pub fn is_drawn(line: &Sentence) -> bool {
 }
 
 /// Reads the blocks among these lines. Returns `None` if there is none, or if one is not understood.
-pub fn read(lines: &[Sentence]) -> Option<Vec<Node>> {
+/// The kinds of query may be listed only in the `story`.
+pub fn read(lines: &[Sentence], story: &[Sentence]) -> Option<Vec<Node>> {
     let mut blocks = lines.chunk_by(|a, b| is_drawn(a) == is_drawn(b)).peekable();
     blocks.next_if(|lines| !is_drawn(&lines[0]));
     let (main, explanation) = split_after_placeholder(blocks.next()?);
@@ -40,6 +42,14 @@ pub fn read(lines: &[Sentence]) -> Option<Vec<Node>> {
     let mut further: Vec<&[Sentence]> = vec![explanation];
     further.extend(later.iter().filter(|lines| is_drawn(&lines[0])));
     further.retain(|lines| !lines.is_empty());
+    if further.is_empty()
+        && let Some((_, body)) = nodes.iter_mut().find_map(placeholder_rows)
+    {
+        *body = vec![Node::Choice(
+            queries::quoted_kinds(lines).or_else(|| queries::quoted_kinds(story))?,
+        )];
+        return Some(nodes);
+    }
     if fill_placeholder(&mut nodes, &further)? || further.is_empty() {
         return Some(nodes);
     }
@@ -49,7 +59,7 @@ pub fn read(lines: &[Sentence]) -> Option<Vec<Node>> {
     let is_about = |words: &[&str]| prose().any(|line| line.has_any(words));
     let Some(Node::Line(header)) = nodes.first() else { return None };
     let count = Expr::Name(Name::plain(header.last()?.base()?));
-    if is_about(&["test cases", "test case", "cases"]) {
+    if is_about(&["test cases", "test case", "testcases", "cases"]) {
         nodes.push(Node::Tests(count, body_of(&further)?));
     } else if is_about(&["queries"]) {
         nodes.push(Node::Rows(Span::of_count(count), body_of(&further)?));
@@ -67,15 +77,20 @@ fn is_placeholder(base: &str) -> bool {
     PLACEHOLDERS.contains(&base.to_lowercase().as_str())
 }
 
+/// The name in lower case and the body of some rows that only stand for a part which is drawn elsewhere.
+fn placeholder_rows(node: &mut Node) -> Option<(String, &mut Vec<Node>)> {
+    let Node::Rows(_, body) = node else { return None };
+    let [Node::Line(items)] = &body[..] else { return None };
+    let [Item::Single(name)] = &items[..] else { return None };
+    is_placeholder(&name.base).then_some((name.base.to_lowercase(), body))
+}
+
 /// Puts the further blocks in place of the rows that stand for them. Returns whether there were any.
 fn fill_placeholder(nodes: &mut [Node], further: &[&[Sentence]]) -> Option<bool> {
     for node in nodes {
-        if let Node::Rows(span, body) = node
-            && let [Node::Line(items)] = &body[..]
-            && let [Item::Single(name)] = &items[..]
-            && is_placeholder(&name.base)
+        if let Some((base, _)) = placeholder_rows(node)
+            && let Node::Rows(span, _) = node
         {
-            let base = name.base.to_lowercase();
             *node = if base.contains("case") || base.contains("test") {
                 Node::Tests(span.count(), body_of(further)?)
             } else {
@@ -105,12 +120,15 @@ fn body_of(blocks: &[&[Sentence]]) -> Option<Vec<Node>> {
 
 fn nodes_of(lines: &[Sentence]) -> Option<Vec<Node>> {
     let is_dots = |line: &Sentence| line.tokens.iter().all(|token| token.is('…') || token.is(':'));
+    let grids = grids::with_indices_run_together(lines);
     let mut runs = Vec::new();
     for run in lines.split(is_dots).filter(|run| !run.is_empty()) {
-        let rows = run
-            .iter()
-            .map(|line| Some(Row { items: items_of(&line.tokens)?, tokens: line.tokens.clone() }));
-        runs.push(rows.collect::<Option<Vec<_>>>()?);
+        let mut rows = Vec::new();
+        for line in run {
+            let tokens = grids::with_indices_apart(&line.tokens, &grids);
+            rows.push(Row { items: grids::as_array(items_of(&tokens)?), tokens });
+        }
+        runs.push(rows);
     }
 
     let mut nodes = Vec::new();
@@ -132,12 +150,31 @@ fn nodes_of(lines: &[Sentence]) -> Option<Vec<Node>> {
         while after.len() >= period && are_alike(&after[..period], &last_round) {
             last_round = after.drain(..period).collect();
         }
-        nodes.extend(before.into_iter().map(|row| Node::Line(row.items)));
+        nodes.extend(lines_of(before));
         nodes.push(rows_of(&first_rounds, &last_round)?);
         before = after;
     }
-    nodes.extend(before.into_iter().map(|row| Node::Line(row.items)));
+    nodes.extend(lines_of(before));
     Some(nodes)
+}
+
+/// Turns lines with no dots between them into nodes. The rows of a small grid may all be written out.
+fn lines_of(rows: Vec<Row>) -> Vec<Node> {
+    let is_of_grid = |row: &Row| row.first_name().is_some_and(|name| name.indices().len() > 1);
+    let are_of_one_grid = |earlier: &Row, later: &Row| {
+        matches!(earlier.items[..], [Item::Array(..)])
+            && is_of_grid(earlier)
+            && earlier.bases() == later.bases()
+    };
+    let mut nodes = Vec::new();
+    for group in rows.chunk_by(are_of_one_grid) {
+        let line = Node::Line(group[0].items.clone());
+        nodes.push(match group.len() {
+            1 => line,
+            count => Node::Rows(Span::of_count(Expr::Number(count as i128)), vec![line]),
+        });
+    }
+    nodes
 }
 
 /// Whether two rounds of lines have the same variables, and those have subscripts.
@@ -199,5 +236,5 @@ fn without_row_index(item: &Item, row: &[Item]) -> Item {
     let Item::Single(name) = item else { return item.clone() };
     let is_alone = row.iter().filter(|other| other.base() == item.base()).count() == 1;
     let own_index = name.indices().last().filter(|_| !is_alone).map(|index| index.to_vec());
-    Item::Single(Name { base: name.base.clone(), subscript: own_index.unwrap_or_default() })
+    Item::Single(Name::with_subscript(&name.base, own_index.unwrap_or_default()))
 }

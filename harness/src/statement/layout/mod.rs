@@ -1,7 +1,9 @@
 //! Which of a statement's variables stand on which lines of the input.
 
 pub mod block;
+mod grids;
 pub mod prose;
+mod queries;
 
 use super::formula::Expr;
 use super::tokens::{Name, Token};

@@ -338,7 +338,7 @@ impl Reader {
         names.find(|name| {
             !name.is_index()
                 && !self.known.contains(&name.base)
-                && !["min", "max"].contains(&&*name.base)
+                && !["min", "max", "gcd"].contains(&&*name.base)
         })
     }
 

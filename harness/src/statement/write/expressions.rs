@@ -1,10 +1,12 @@
 //! Writes a statement's expressions, and the ranges of its variables, in the shape language.
 
-use super::Writer;
 use super::bounds::{Bound, Side};
+use super::rules::sign_text;
 use super::variables::VariableId;
+use super::{Writer, quoted};
+use crate::statement::facts::Fact;
 use crate::statement::formula::Expr;
-use crate::statement::tokens::Name;
+use crate::statement::tokens::{Name, Token};
 
 /// How many later variables a bound may be passed back through, as n is in `l ≤ r ≤ n`.
 const LONGEST_CHAIN: usize = 4;
@@ -23,6 +25,9 @@ pub enum Place {
 impl Writer<'_> {
     /// Returns `None` if the expression has something that is not known at that place.
     pub(super) fn expression(&self, expr: &Expr, place: Place) -> Option<String> {
+        if let Expr::Quote(letter) = expr {
+            return (letter.chars().count() == 1).then(|| quoted(letter));
+        }
         if expr.names().is_empty() {
             let range = self.ranges.of_expression(expr);
             return number(range.low.filter(|_| range.low == range.high)?);
@@ -35,8 +40,16 @@ impl Writer<'_> {
                 Some(format!("len({})", self.reference(name, place)?))
             }
             Expr::Bars(inner) => Some(format!("abs({})", self.expression(inner, place)?)),
-            Expr::Binary(left, operator @ ('∧' | '∨'), right) => {
-                let function = if *operator == '∧' { "min" } else { "max" };
+            Expr::IsPrime(inner) => Some(format!("is_prime({})", self.expression(inner, place)?)),
+            Expr::Element(array, position) => {
+                let id = self.variable_at(&self.variables.with_base_of(array), place)?;
+                Some(format!(
+                    "{}[{}]",
+                    self.variables.all[id].label,
+                    self.expression(position, place)?
+                ))
+            }
+            Expr::Binary(left, operator, right) if let Some(function) = function_of(*operator) => {
                 Some(format!(
                     "{function}({}, {})",
                     self.expression(left, place)?,
@@ -48,18 +61,29 @@ impl Writer<'_> {
                 let operand = |operand: &Expr, least_strength| {
                     let text = self.expression(operand, place)?;
                     let is_weak = matches!(operand, Expr::Binary(_, inner, _) if strength_of(*inner) < least_strength);
-                    Some(if is_weak && !operand.names().is_empty() || text.starts_with('-') {
-                        format!("({text})")
-                    } else {
-                        text
-                    })
+                    let is_within_sum = strength >= strength_of('+');
+                    Some(
+                        if is_weak && !operand.names().is_empty()
+                            || is_within_sum && text.starts_with('-')
+                        {
+                            format!("({text})")
+                        } else {
+                            text
+                        },
+                    )
                 };
                 let left = if **left == Expr::Number(0) && *operator == '-' {
                     String::new()
                 } else {
                     operand(left, strength + u8::from(*operator == '^'))?
                 };
-                Some(format!("{left}{operator}{}", operand(right, strength + 1)?))
+                let right = operand(right, strength + 1)?;
+                Some(match operator {
+                    '|' => format!("{left} || {right}"),
+                    '&' => format!("{left} && {right}"),
+                    '≤' | '<' | '=' | '≠' => format!("{left} {} {right}", sign_text(*operator)),
+                    _ => format!("{left}{operator}{right}"),
+                })
             }
             _ => None,
         }
@@ -74,22 +98,19 @@ impl Writer<'_> {
         let (Place::BoundsOf(here) | Place::CountOf(here) | Place::After(here)) = place;
         let own = self.variables.all.get(here)?;
         let mut candidates = self.variables.named(name);
-        if candidates.is_empty() && name.is_index() {
+        // Any small letter that is no variable may be the index, as v is in `1 ≤ p_v < v`.
+        let may_be_index =
+            name.is_index() || (name.subscript.is_empty() && self.is_index_of(name, here));
+        if candidates.is_empty() && may_be_index {
             return self.index(name, place);
         }
         // The last row's `K_N`, in the length of its array, is any row's `K`.
         if candidates.is_empty() && matches!(place, Place::CountOf(_)) {
             candidates = self.variables.named(&Name::plain(&name.base));
         }
-        candidates.retain(|&id| {
-            self.variables.is_visible(id, here) && (id != here || matches!(place, Place::After(_)))
-        });
-        if candidates.len() > 1 {
-            candidates.retain(|&id| self.variables.all[id].name.subscript == own.name.subscript);
-        }
-        let [id] = candidates[..] else { return None };
+        let id = self.variable_at(&candidates, place)?;
         let other = &self.variables.all[id];
-        if !self.is_nameable(id) {
+        if other.elements.is_some() && self.is_string(id) {
             return None;
         }
         let Some(span) = &other.elements else { return Some(other.label.clone()) };
@@ -101,6 +122,32 @@ impl Writer<'_> {
         is_parallel.then(|| format!("{}[{}{offset}]", other.label, self.index_of_elements(here)))
     }
 
+    /// Whether a fact has this letter as the whole subscript of a variable.
+    fn is_index_of(&self, letter: &Name, variable: VariableId) -> bool {
+        let base = &self.variables.all[variable].name.base;
+        let has_it =
+            |name: &&Name| name.base == *base && name.subscript == [Token::Name(letter.clone())];
+        self.facts.iter().any(|fact| match fact {
+            Fact::Compare(left, _, right) => left.names().iter().chain(&right.names()).any(has_it),
+            _ => false,
+        })
+    }
+
+    /// Picks the one of these variables that can be used at a place, if it has a name in the shape.
+    fn variable_at(&self, candidates: &[VariableId], place: Place) -> Option<VariableId> {
+        let (Place::BoundsOf(here) | Place::CountOf(here) | Place::After(here)) = place;
+        let own = self.variables.all.get(here)?;
+        let mut candidates = candidates.to_vec();
+        candidates.retain(|&id| {
+            self.variables.is_visible(id, here) && (id != here || matches!(place, Place::After(_)))
+        });
+        if candidates.len() > 1 {
+            candidates.retain(|&id| self.variables.all[id].name.subscript == own.name.subscript);
+        }
+        let [id] = candidates[..] else { return None };
+        self.is_nameable(id).then_some(id)
+    }
+
     fn index(&self, name: &Name, place: Place) -> Option<String> {
         let (Place::BoundsOf(here) | Place::CountOf(here) | Place::After(here)) = place;
         let own = &self.variables.all[here];
@@ -108,7 +155,8 @@ impl Writer<'_> {
             && !matches!(place, Place::CountOf(_))
             && (own.rows.is_none() || name.base != "i");
         if is_of_elements {
-            return Some(self.index_of_elements(here).into());
+            // A string has no loop over its characters.
+            return (!self.is_string(here)).then(|| self.index_of_elements(here).into());
         }
         own.rows.as_ref().map(|_| "i".into())
     }
@@ -119,20 +167,17 @@ impl Writer<'_> {
     }
 
     /// Writes the range of a variable's measure, and notes the facts that have gone into it.
-    pub(super) fn range(
-        &mut self,
-        variable: VariableId,
-        default_low: Option<i128>,
-    ) -> Result<String, String> {
-        let low = self.end(variable, Side::Low).or(default_low.and_then(number));
-        let high = self.end(variable, Side::High);
+    pub(super) fn range(&mut self, variable: VariableId) -> Result<String, String> {
         let label = &self.variables.all[variable].label;
-        match (low, high) {
-            (Some(low), Some(high)) if low == high => Ok(low),
-            (Some(low), Some(high)) => Ok(format!("{low}..={high}")),
-            (None, _) => Err(format!("it gives no least value for {label}")),
-            (_, None) => Err(format!("it gives no greatest value for {label}")),
-        }
+        let high = self.end(variable, Side::High);
+        let high = high.ok_or_else(|| format!("it gives no greatest value for {label}"))?;
+        let low = self.end(variable, Side::Low).unwrap_or_else(|| {
+            if !self.counts.contains(&variable) && !self.knowledge.is_text(variable) {
+                self.assumptions.push(format!("{label} is at least 1"));
+            }
+            "1".into()
+        });
+        Ok(if low == high { low } else { format!("{low}..={high}") })
     }
 
     /// Writes one end of a range: the tightest of a number and of the bounds by earlier variables.
@@ -180,15 +225,7 @@ impl Writer<'_> {
             .filter(|bound| bound.variable == variable && bound.side == side)
         {
             bounds.push(bound.clone());
-            let (name, offset) = match &bound.limit {
-                Expr::Name(name) => (name, 0),
-                Expr::Binary(left, sign @ ('+' | '-'), right)
-                    if let (Expr::Name(name), Expr::Number(gap)) = (&**left, &**right) =>
-                {
-                    (name, if *sign == '+' { *gap } else { -gap })
-                }
-                _ => continue,
-            };
+            let Some((name, offset)) = bound.limit.name_and_offset() else { continue };
             let is_later = |&later: &VariableId| {
                 later > variable && steps > 0 && self.variables.is_visible(variable, later)
             };
@@ -205,12 +242,24 @@ impl Writer<'_> {
     }
 }
 
+fn function_of(operator: char) -> Option<&'static str> {
+    match operator {
+        '∧' => Some("min"),
+        '∨' => Some("max"),
+        '⊓' => Some("gcd"),
+        _ => None,
+    }
+}
+
 fn strength_of(operator: char) -> u8 {
     match operator {
-        '+' | '-' => 1,
-        '*' | '/' | '%' => 2,
-        '^' => 3,
-        _ => 5,
+        '|' => 1,
+        '&' => 2,
+        '≤' | '<' | '=' | '≠' => 3,
+        '+' | '-' => 4,
+        '*' | '/' | '%' => 5,
+        '^' => 6,
+        _ => 8,
     }
 }
 

@@ -38,7 +38,12 @@ pub fn find(
         let Some(rows) = pair[0].rows.as_ref().filter(|_| are_ends) else { continue };
         let search = Search { variables, knowledge, facts, start };
         // The words "graph" and "tree" are about the first rows that fit them, and not about queries.
-        let properties = if graphs.is_empty() { &knowledge.graph[..] } else { &[] };
+        // A further n - 1 pairs of vertices are another tree, though.
+        let is_like_first = graphs.first().is_some_and(|first: &Edges| {
+            first.keyword == "tree" && variables.all[first.start].rows.as_ref() == Some(rows)
+        });
+        let properties =
+            if graphs.is_empty() || is_like_first { &knowledge.graph[..] } else { &[] };
         let Some(edges) = search.edges(rows, properties, direction) else { continue };
         if let Expr::Name(count) = rows.count()
             && edges.keyword != "tree"
@@ -81,12 +86,13 @@ impl Search<'_> {
                 facts.push(index);
             }
         }
-        let distinct = self.knowledge.distinct.iter().find(|(others, _)| *others == ends);
-        facts.extend(distinct.map(|(_, fact)| *fact));
+        let distinct = self.knowledge.distinct.iter().find(|distinct| distinct.variables == ends);
+        facts.extend(distinct.map(|distinct| distinct.fact));
         let is_simple = has_no_loops && (distinct.is_some() || has(GraphProperty::NoRepeatedEdges));
 
         let has_one_edge_less = rows.count() == Expr::Name(vertices.clone()).plus(-1);
-        let is_directed = direction == Direction::Directed && !is_rising;
+        let is_directed =
+            direction == Direction::Directed && !is_rising && !has(GraphProperty::NoOppositeEdges);
         let keyword = match () {
             () if has_one_edge_less
                 && (has(GraphProperty::Tree) || has(GraphProperty::Connected)) =>
@@ -147,6 +153,11 @@ impl Edges {
 }
 
 impl Writer<'_> {
+    /// Whether a variable is an end of an edge, which has no name in the shape.
+    pub(super) fn is_vertex(&self, variable: VariableId) -> bool {
+        self.graphs.iter().any(|edges| [edges.start, edges.start + 1].contains(&variable))
+    }
+
     /// Writes rows of edges, whose line has these items.
     pub(super) fn graph(
         &mut self,
@@ -155,7 +166,7 @@ impl Writer<'_> {
         items: &[Item],
     ) -> Result<String, String> {
         for end in [edges.start, edges.start + 1] {
-            self.range(end, Some(1))?;
+            self.range(end)?;
         }
         self.used.extend(&edges.facts);
         self.next_variable += 2;

@@ -1,9 +1,9 @@
 //! Sorts the facts by the variables that they are about.
 
-use super::bounds::{Bound, Side};
-use super::variables::{VariableId, Variables};
+use super::bounds::Bound;
+use super::variables::{Variable, VariableId, Variables};
 use crate::statement::facts::{Fact, GraphProperty};
-use crate::statement::formula::{Expr, negated};
+use crate::statement::formula::{Expr, expression};
 use crate::statement::tokens::Name;
 
 /// Something that is known, with the index of the fact that says so.
@@ -15,39 +15,46 @@ pub struct Traits {
     /// The facts that say that it is a string.
     pub text_facts: Vec<usize>,
     pub alphabet: Option<String>,
+    pub first_alphabet: Known<String>,
     pub values: Known<Vec<String>>,
+    /// A value that it may have besides those within its bounds.
+    pub special_value: Known<i128>,
     pub decimal_places: Known<i128>,
     pub sorted: Known<()>,
-    pub permutation: Known<()>,
+    pub falling: Known<()>,
+    /// It is a permutation, which starts at this value if the fact says where.
+    pub permutation: Known<Option<i128>>,
+    /// It has the elements of this other array.
+    pub original: Known<Name>,
+    pub first_element: Known<Expr>,
+    pub last_element: Known<Expr>,
 }
 
+/// Some variables in which no two elements or rows agree.
+pub struct Distinct {
+    pub variables: Vec<VariableId>,
+    /// Whether it is about all the cells of a grid, and not about each row.
+    pub is_of_grid: bool,
+    pub fact: usize,
+}
+
+#[derive(Default)]
 pub struct Knowledge {
     pub traits: Vec<Traits>,
     pub bounds: Vec<Bound>,
-    /// The sets of variables in which no two elements or rows agree, each with its fact.
-    pub distinct: Vec<(Vec<VariableId>, usize)>,
+    pub distinct: Vec<Distinct>,
     pub graph: Vec<(GraphProperty, usize)>,
+    /// The facts that only repeat what the layout says.
+    pub repeated: Vec<usize>,
 }
 
 impl Knowledge {
+    /// Collects everything but the bounds, which `bounding` adds.
     pub fn of(variables: &Variables, facts: &[Fact]) -> Self {
         let traits = vec![Traits::default(); variables.all.len()];
-        let mut knowledge =
-            Self { traits, bounds: Vec::new(), distinct: Vec::new(), graph: Vec::new() };
-        // Whether `|x|` is a length has to be known before the comparisons are read.
+        let mut knowledge = Self { traits, ..Self::default() };
         for (index, fact) in facts.iter().enumerate() {
-            knowledge.add_trait(variables, fact, index);
-        }
-        for (index, fact) in facts.iter().enumerate() {
-            match fact {
-                Fact::Compare(left, sign, right) => {
-                    knowledge.add_comparison(variables, (left, *sign, right), index)
-                }
-                Fact::Total { summed, limit, .. } => {
-                    knowledge.add_bound(variables, summed, Side::High, limit, None)
-                }
-                _ => {}
-            }
+            knowledge.add(variables, fact, index);
         }
         knowledge
     }
@@ -56,94 +63,115 @@ impl Knowledge {
         !self.traits[variable].text_facts.is_empty()
     }
 
-    fn add_trait(&mut self, variables: &Variables, fact: &Fact, index: usize) {
+    /// Whether a variable is said to be distinct by itself.
+    pub fn is_distinct(&self, variable: VariableId) -> bool {
+        self.distinct.iter().any(|distinct| distinct.variables == [variable])
+    }
+
+    fn add(&mut self, variables: &Variables, fact: &Fact, index: usize) {
         let mut set = |name: &Name, change: &dyn Fn(&mut Traits)| {
-            variables.named(name).into_iter().for_each(|id| change(&mut self.traits[id]));
+            for id in variables.named(name) {
+                change(&mut self.traits[id]);
+            }
         };
         match fact {
             Fact::Text(name, alphabet) => set(name, &|traits| {
                 traits.text_facts.push(index);
                 traits.alphabet = traits.alphabet.take().or(alphabet.clone());
             }),
-            // Outside an array, only a length has a lower bound such as that of `1 ≤ |s|`.
-            Fact::Compare(Expr::Number(1..), '≤', Expr::Bars(inner))
-                if let Some(name) = inner.name()
-                    && (name.subscript.is_empty()
-                        || name.base.eq_ignore_ascii_case("s")
-                        || variables
-                            .named(name)
-                            .iter()
-                            .all(|&id| variables.all[id].elements.is_none())) =>
-            {
-                set(name, &|traits| traits.text_facts.push(index));
+            Fact::FirstLetter(name, alphabet) => {
+                set(name, &|traits| traits.first_alphabet = Some((alphabet.clone(), index)));
             }
             Fact::OneOf(name, values) => {
-                set(name, &|traits| traits.values = Some((values.clone(), index)))
+                set(name, &|traits| traits.values = Some((values.clone(), index)));
+            }
+            Fact::Besides(name, value) => {
+                set(name, &|traits| traits.special_value = Some((*value, index)));
             }
             Fact::Real(name, places) => {
-                set(name, &|traits| traits.decimal_places = Some((*places, index)))
+                set(name, &|traits| traits.decimal_places = Some((*places, index)));
             }
             Fact::Sorted(name) => set(name, &|traits| traits.sorted = Some(((), index))),
-            Fact::Permutation(name) => set(name, &|traits| traits.permutation = Some(((), index))),
-            Fact::Distinct(names) => {
-                let mut ids: Vec<_> = names.iter().flat_map(|name| variables.named(name)).collect();
-                ids.sort_unstable();
-                ids.dedup();
-                self.distinct.push((ids, index));
+            Fact::Falling(name) => set(name, &|traits| traits.falling = Some(((), index))),
+            Fact::Shuffle(name, original) if variables.is_unknown(original) => {
+                self.add(variables, &Fact::Permutation(name.clone(), None), index);
             }
+            Fact::Shuffle(name, original) => {
+                set(name, &|traits| traits.original = Some((original.clone(), index)));
+            }
+            Fact::Permutation(name, least) => {
+                set(name, &|traits| traits.permutation = Some((*least, index)));
+                self.add_distinct(variables, &[Name::plain(&name.base)], index);
+            }
+            Fact::Distinct(names) => self.add_distinct(variables, names, index),
             Fact::Graph(property) => self.graph.push((*property, index)),
-            Fact::Compare(..) | Fact::Total { .. } => {}
+            Fact::Compare(left, sign, right) => {
+                self.notice_length(variables, (left, *sign, right), index);
+                if *sign == '=' {
+                    self.notice_end(variables, left, right, index);
+                }
+            }
+            Fact::Total { .. }
+            | Fact::Holds(_)
+            | Fact::Implies { .. }
+            | Fact::Count(_)
+            | Fact::HasKind(_) => {}
         }
     }
 
-    fn add_comparison(
+    fn add_distinct(&mut self, variables: &Variables, names: &[Name], fact: usize) {
+        let mut ids: Vec<_> = names.iter().flat_map(|name| variables.named(name)).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let is_grid = |&id: &VariableId| {
+            variables.all[id].rows.is_some() && variables.all[id].elements.is_some()
+        };
+        let is_of_grid =
+            ids.iter().any(is_grid) && names.iter().all(|name| name.indices().len() > 1);
+        self.distinct.push(Distinct { variables: ids, is_of_grid, fact });
+    }
+
+    /// Tells the `|s|` of a length from that of an absolute value, which is seldom 1 or more, or fixed.
+    fn notice_length(
         &mut self,
         variables: &Variables,
-        (left, sign, right): (&Expr, char, &Expr),
+        comparison: (&Expr, char, &Expr),
         fact: usize,
     ) {
-        let gap = i128::from(sign == '<');
-        if sign != '≠' {
-            self.add_bound(variables, left, Side::High, &right.clone().plus(-gap), Some(fact));
-            self.add_bound(variables, right, Side::Low, &left.clone().plus(gap), Some(fact));
-        }
-        if sign == '=' {
-            self.add_bound(variables, left, Side::Low, right, Some(fact));
-            self.add_bound(variables, right, Side::High, left, Some(fact));
+        let inner = match comparison {
+            (Expr::Number(1..), '≤', Expr::Bars(inner))
+            | (Expr::Bars(inner), '=', _)
+            | (_, '=', Expr::Bars(inner)) => inner,
+            _ => return,
+        };
+        let Some(name) = inner.name() else { return };
+        for id in variables.named(name) {
+            let is_array = variables.all[id].elements.is_some();
+            if is_array && name.subscript.is_empty() && comparison.1 == '=' {
+                self.repeated.push(fact);
+            } else if !is_array || name.subscript.is_empty() || name.base.eq_ignore_ascii_case("s")
+            {
+                self.traits[id].text_facts.push(fact);
+            }
         }
     }
 
-    /// Notes a bound, if `subject` is the measure of some variables, or their sum or product.
-    fn add_bound(
-        &mut self,
-        variables: &Variables,
-        subject: &Expr,
-        side: Side,
-        limit: &Expr,
-        fact: Option<usize>,
-    ) {
-        let (name, has_bars) = match subject {
-            Expr::Name(name) => (name, false),
-            Expr::Bars(inner) if let Some(name) = inner.name() => (name, true),
-            // A limit on `h * w` is one on each of them. The comparison itself remains to be written.
-            Expr::Binary(left, '*' | '+', right)
-                if side == Side::High && limit.names().is_empty() =>
-            {
-                self.add_bound(variables, left, side, limit, None);
-                return self.add_bound(variables, right, side, limit, None);
-            }
-            _ => return,
-        };
-        for variable in variables.named(name) {
-            let is_text = self.is_text(variable);
-            let mut add = |side, limit| self.bounds.push(Bound { variable, side, limit, fact });
-            // A string's bare name counts as its length in a sum, which has no fact of its own here.
-            if has_bars == is_text || (is_text && fact.is_none()) {
-                add(side, limit.clone());
-            } else if has_bars && side == Side::High {
-                add(Side::High, limit.clone());
-                add(Side::Low, negated(limit.clone()));
-            }
+    /// Notes that an element equals a value, if it is the first or the last of an array.
+    fn notice_end(&mut self, variables: &Variables, element: &Expr, value: &Expr, fact: usize) {
+        let Some(name) = element.name() else { return };
+        let [id] = variables.with_base_of(name)[..] else { return };
+        let Variable { elements: Some(span), rows: None, .. } = &variables.all[id] else { return };
+        let is_earlier = |other: &&Name| variables.named(other).iter().all(|&other| other < id);
+        let is_known =
+            value.names().iter().all(|other| is_earlier(other) && other.base != name.base);
+        if matches!(value, Expr::Quote(_)) || !is_known {
+            return;
+        }
+        let index = expression(&name.subscript);
+        if index.as_ref() == Some(&span.first) {
+            self.traits[id].first_element = Some((value.clone(), fact));
+        } else if index.as_ref() == Some(&span.last) {
+            self.traits[id].last_element = Some((value.clone(), fact));
         }
     }
 }

@@ -1,19 +1,22 @@
 //! Writes a layout and its facts as a shape, and says which of the facts went into it.
 
+mod arrays;
+mod bounding;
 mod bounds;
+mod conditions;
 mod expressions;
 mod graphs;
 mod items;
 mod knowledge;
+mod resolving;
+mod rules;
 mod variables;
 
 use std::collections::HashSet;
 
 use super::facts::{Extent, Fact};
-use super::formula::Expr;
 use super::layout::{Item, Node, Span};
-use bounds::{Bound, Ranges, Side};
-use expressions::Place;
+use bounds::Ranges;
 use graphs::Edges;
 use knowledge::Knowledge;
 use variables::{VariableId, Variables};
@@ -61,6 +64,10 @@ struct Writer<'a> {
     /// The variables that count something, and so are at least 1 unless a fact says otherwise.
     counts: HashSet<VariableId>,
     next_variable: VariableId,
+    /// The `let` lines that have to come before the line that is being written.
+    hidden_lines: Vec<String>,
+    /// Whether the number that starts each query has the name `kind`, so that it can be counted.
+    has_named_kinds: bool,
     used: HashSet<usize>,
     assumptions: Vec<String>,
 }
@@ -68,11 +75,10 @@ struct Writer<'a> {
 /// The error says what the statement lacks.
 pub fn write(nodes: &[Node], facts: &[Fact], options: &Options) -> Result<Written, String> {
     let variables = Variables::of(nodes);
-    let facts: Vec<_> = facts.iter().map(|fact| with_products(fact, &variables)).collect();
+    let facts = resolving::in_terms_of(&variables, facts);
     let mut knowledge = Knowledge::of(&variables, &facts);
+    knowledge.bounds = bounding::bounds_from(nodes, &variables, &knowledge, &facts);
     let graphs = graphs::find(&variables, &mut knowledge, &facts, options.direction);
-    knowledge.bounds.extend(bound_on_tests(nodes, &variables, &facts));
-    knowledge.bounds.extend(bounds_on_rows(&variables, &knowledge, &facts));
 
     let spans =
         variables.all.iter().flat_map(|variable| [&variable.elements, &variable.rows]).flatten();
@@ -88,57 +94,22 @@ pub fn write(nodes: &[Node], facts: &[Fact], options: &Options) -> Result<Writte
         graphs,
         counts,
         next_variable: 0,
-        used: HashSet::new(),
+        hidden_lines: Vec::new(),
+        has_named_kinds: false,
+        used: knowledge.repeated.iter().copied().collect(),
         assumptions: Vec::new(),
     };
     let lines = writer.block(nodes, Extent::AllTests)?;
-    let shape = without_unused_names(&lines.join("\n")) + "\n";
+    let shape = lines.join("\n") + "\n";
     Ok(Written { shape, used: writer.used, assumptions: writer.assumptions })
 }
 
-fn with_products(fact: &Fact, variables: &Variables) -> Fact {
-    let mut fact = fact.clone();
-    if let Fact::Compare(left, _, right) | Fact::Total { summed: left, limit: right, .. } =
-        &mut fact
-    {
-        *left = variables.with_products(left);
-        *right = variables.with_products(right);
-    }
-    fact
-}
-
-/// A statement with a limit on a sum over the tests may give none for their number.
-fn bound_on_tests(nodes: &[Node], variables: &Variables, facts: &[Fact]) -> Option<Bound> {
-    let Some(Node::Tests(Expr::Name(count), _)) = nodes.last() else { return None };
-    facts.iter().find_map(|fact| match fact {
-        Fact::Total { limit, extent: Extent::AllTests, .. } => Some(Bound {
-            variable: *variables.named(count).first()?,
-            side: Side::High,
-            limit: limit.clone(),
-            fact: None,
-        }),
-        _ => None,
-    })
-}
-
-/// Likewise, a limit on the total length of some strings may be the only one on their number.
-fn bounds_on_rows(variables: &Variables, knowledge: &Knowledge, facts: &[Fact]) -> Vec<Bound> {
-    let bound_from = |fact: &Fact| {
-        let Fact::Total { summed, limit, .. } = fact else { return None };
-        let summed = *variables.named(summed.names().first()?).first()?;
-        let rows = variables.all[summed].rows.as_ref().filter(|_| knowledge.is_text(summed))?;
-        let variable = *variables.named(rows.count().name()?).first()?;
-        Some(Bound { variable, side: Side::High, limit: limit.clone(), fact: None })
-    };
-    facts.iter().filter_map(bound_from).collect()
-}
-
 impl Writer<'_> {
-    /// Writes some nodes, and then the sums of this extent over their variables.
+    /// Writes some nodes, and then the rules of this extent over their variables.
     fn block(&mut self, nodes: &[Node], extent: Extent) -> Result<Vec<String>, String> {
         let first_variable = self.next_variable;
         let mut lines = self.nodes(nodes)?;
-        lines.extend(self.totals(first_variable, extent));
+        lines.extend(self.rules(first_variable, extent));
         Ok(lines)
     }
 
@@ -146,7 +117,11 @@ impl Writer<'_> {
         let mut lines = Vec::new();
         for node in nodes {
             match node {
-                Node::Line(items) => lines.push(self.line(items)?),
+                Node::Line(items) => {
+                    let line = self.line(items)?;
+                    lines.append(&mut self.hidden_lines);
+                    lines.push(line);
+                }
                 Node::Rows(span, body) => lines.extend(self.rows(span, body)?),
                 Node::Tests(count, body) => {
                     let head = format!("repeat {}", self.count(count, self.next_variable)?);
@@ -156,14 +131,22 @@ impl Writer<'_> {
                     }
                     lines.extend(braced(&head, test));
                 }
-                Node::Choice(kinds) => {
-                    let kinds: Result<Vec<_>, _> =
-                        kinds.iter().map(|items| self.line(items)).collect();
-                    lines.extend(braced("choose", kinds?));
-                }
+                Node::Choice(kinds) => lines.extend(self.choice(kinds)?),
             }
         }
         Ok(lines)
+    }
+
+    fn choice(&mut self, kinds: &[Vec<Item>]) -> Result<Vec<String>, String> {
+        let is_numbered = |items: &Vec<Item>| matches!(items.first(), Some(Item::Fixed(word)) if word.parse::<i64>().is_ok());
+        let is_counted = self.facts.iter().any(|fact| matches!(fact, Fact::HasKind(_)));
+        self.has_named_kinds = is_counted && kinds.iter().all(is_numbered);
+        let label = if self.has_named_kinds { "kind: " } else { "" };
+        let mut lines = Vec::new();
+        for items in kinds {
+            lines.push(format!("{label}{}", self.line(items)?));
+        }
+        Ok(braced("choose", lines))
     }
 
     fn rows(&mut self, span: &Span, body: &[Node]) -> Result<Vec<String>, String> {
@@ -175,7 +158,7 @@ impl Writer<'_> {
             return Ok(vec![self.graph(&edges, span, items)?]);
         }
         let count = self.count(&span.count(), first)?;
-        let mut lines = self.nodes(body)?;
+        let mut lines = self.block(body, Extent::OneRow)?;
         let all: Vec<_> = (first..self.next_variable).collect();
         let is_plain_row = matches!(body, [Node::Line(items)] if items.iter().all(|item| matches!(item, Item::Single(_))));
         let mut before = Vec::new();
@@ -197,8 +180,8 @@ impl Writer<'_> {
         Ok([before, braced(&head, lines)].concat())
     }
 
-    /// One column of some rows can be distinct or sorted only if it is chosen beforehand, as a hidden
-    /// array. This returns the lines that do so, and puts their elements into the row's own line.
+    /// A column of some rows that is a permutation, or sorted by itself, is chosen beforehand, as a
+    /// hidden array. This returns the lines that do so, and puts their elements into the row's own line.
     fn hidden_columns(
         &mut self,
         columns: &[VariableId],
@@ -211,63 +194,25 @@ impl Writer<'_> {
         }
         for &column in columns {
             let traits = &self.knowledge.traits[column];
-            let is_distinct = self.knowledge.distinct.iter().any(|(others, _)| *others == [column]);
-            let is_ordered = is_distinct || (traits.sorted.is_some() && column != columns[0]);
-            let is_special = traits.permutation.is_some() || (is_ordered && columns.len() > 1);
-            if !is_special || !self.is_nameable(column) || self.knowledge.is_text(column) {
+            // `sorted repeat` orders the rows by their first column, but `distinct` needs all to differ.
+            let is_sorted_alone = traits.sorted.is_some()
+                && columns.len() > 1
+                && (column != columns[0] || self.knowledge.is_distinct(column));
+            if !(traits.permutation.is_some() || is_sorted_alone) || !self.is_number(column) {
                 continue;
             }
             let label = &self.variables.all[column].label;
-            let permutation = traits.permutation;
             let value = self.value(column)?;
             if columns.iter().any(|&other| has_word(&value, &self.variables.all[other].label)) {
                 continue;
             }
-            self.used.extend(permutation.map(|(_, fact)| fact));
-            let is_distinct = self.take_distinct(&[column]) || permutation.is_some();
+            let is_distinct = self.take_distinct(&[column]);
             let order = self.order_words(column, is_distinct);
             lines.push(format!("let all_{label}: {order}[{value}; {count}]"));
             *row =
                 row.replacen(&format!("{label}: {value}"), &format!("{label}: all_{label}[i]"), 1);
         }
         Ok(lines)
-    }
-
-    /// Writes the sums over the variables from `first` on. One within a test stays in the test's block.
-    fn totals(&mut self, first: VariableId, block: Extent) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (index, fact) in self.facts.iter().enumerate() {
-            let Fact::Total { summed, sign, limit, extent } = fact else { continue };
-            let ids: Vec<_> =
-                summed.names().into_iter().flat_map(|name| self.variables.named(name)).collect();
-            let Some(&last) = ids.iter().max().filter(|&&last| last >= first) else { continue };
-            let variable = &self.variables.all[last];
-            // A single value of each test can only be summed over the tests, whatever the sentence says.
-            let is_within_test = *extent == Extent::OneTest
-                && (variable.elements.is_some() || variable.rows.is_some());
-            if self.used.contains(&index) || (block == Extent::OneTest && !is_within_test) {
-                continue;
-            }
-            let summed = match summed {
-                Expr::Name(_) | Expr::Bars(_) if ids.len() == 1 && self.is_nameable(last) => {
-                    let is_absolute =
-                        matches!(summed, Expr::Bars(_)) && !self.knowledge.is_text(last);
-                    Some(variable.label.clone()).filter(|_| !is_absolute)
-                }
-                _ if variable.elements.is_none() => self.expression(summed, Place::After(last)),
-                _ => None,
-            };
-            if let (Some(summed), Some(limit)) =
-                (summed, self.expression(limit, Place::CountOf(last)))
-            {
-                lines.push(format!(
-                    "sum {summed} {} {limit}",
-                    if *sign == '=' { "==" } else { "<=" }
-                ));
-                self.used.insert(index);
-            }
-        }
-        lines
     }
 }
 
@@ -280,23 +225,21 @@ fn braced(head: &str, body: Vec<String>) -> Vec<String> {
     [format!("{head} {{")].into_iter().chain(indented).chain(["}".into()]).collect()
 }
 
-/// The names and keywords in a part of a shape, outside its quotes.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split('"')
-        .step_by(2)
-        .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
+/// Puts a word or an alphabet into the kind of quotes that it does not have in it.
+fn quoted(text: &str) -> String {
+    if text.contains('"') { format!("'{text}'") } else { format!("\"{text}\"") }
 }
 
+/// Whether a part of a shape has this name or keyword, outside its quotes.
 fn has_word(text: &str, word: &str) -> bool {
-    words(text).any(|other| other == word)
-}
-
-/// A permutation cannot have a name, and nothing can use one.
-fn without_unused_names(shape: &str) -> String {
-    let mut shape = shape.to_owned();
-    while let Some(colon) = shape.find(": permutation(") {
-        let start = shape[..colon].rfind([' ', '\n']).map_or(0, |before| before + 1);
-        shape.replace_range(start..colon + 2, "");
-    }
-    shape
+    let mut open_quote = None;
+    let ends_word = |character: char| {
+        match open_quote {
+            Some(quote) if quote == character => open_quote = None,
+            None if "'\"".contains(character) => open_quote = Some(character),
+            _ => {}
+        }
+        open_quote.is_some() || !(character.is_alphanumeric() || character == '_')
+    };
+    text.split(ends_word).any(|other| other == word)
 }

@@ -5,8 +5,9 @@ use crate::statement::layout::{Item, Node, Span};
 use crate::statement::tokens::{Name, Token};
 
 /// The names that mean something else in a shape.
-const RESERVED: [&str; 14] = [
-    "i", "j", "in", "let", "sum", "len", "min", "max", "abs", "gcd", "count", "real", "tree", "dag",
+const RESERVED: [&str; 15] = [
+    "i", "j", "kind", "in", "let", "sum", "len", "min", "max", "abs", "gcd", "count", "real",
+    "tree", "dag",
 ];
 
 /// A position in the table, which lists the variables in the order of the input.
@@ -22,6 +23,8 @@ pub struct Variable {
     pub rows: Option<Span>,
     /// The blocks that it is in, from the outermost. Each is known by a number of its own.
     pub blocks: Vec<usize>,
+    /// The number of the kind of query that it belongs to, if any.
+    pub kind: Option<i128>,
 }
 
 #[derive(Default)]
@@ -50,9 +53,17 @@ impl Variables {
                     self.add_nodes(body, &inner, None);
                 }
                 Node::Choice(kinds) => {
-                    for items in kinds {
+                    for (position, items) in (1..).zip(kinds) {
                         let inner = self.open_block(blocks);
+                        let first = self.all.len();
                         self.add_items(items, &inner, rows);
+                        let number = match items.first() {
+                            Some(Item::Fixed(word)) => word.parse().unwrap_or(position),
+                            _ => position,
+                        };
+                        for variable in &mut self.all[first..] {
+                            variable.kind = Some(number);
+                        }
                     }
                 }
             }
@@ -75,7 +86,7 @@ impl Variables {
             if is_general(&name) {
                 name.subscript.clear();
             }
-            let mut label = name.base.clone() + &subscript_text(&name);
+            let mut label = name.base.replace('\'', "_") + &subscript_text(&name);
             let is_taken = |label: &str| {
                 RESERVED.contains(&label)
                     || self
@@ -92,30 +103,53 @@ impl Variables {
                 elements,
                 rows: rows.cloned(),
                 blocks: blocks.to_vec(),
+                kind: None,
             });
         }
     }
 
     /// The variables that a name stands for. `x_i` stands for both `x_1` and `x_2`, but `A_1` stands for
-    /// no array, since a shape cannot bound one element.
+    /// no array, since it is only one element.
     pub fn named(&self, name: &Name) -> Vec<VariableId> {
-        let with_base = || (0..self.all.len()).filter(|&id| self.all[id].name.base == name.base);
+        let with_base = || self.with_base_of(name).into_iter();
         let own_index = name.indices().last().copied().unwrap_or_default();
         let is_exact = |&id: &VariableId| {
             let variable = &self.all[id];
             let is_row_part = variable.rows.is_some()
                 && !own_index.is_empty()
                 && variable.name.subscript == own_index;
-            variable.elements.is_none() && (variable.name == *name || is_row_part)
+            let is_same =
+                variable.name.base == name.base && variable.name.subscript == name.subscript;
+            variable.elements.is_none() && (is_same || is_row_part)
         };
         let exact: Vec<_> = with_base().filter(is_exact).collect();
         // Any letter that is no variable may run over the elements, as t does in `u_t`.
         let is_free = |token: &Token| match token {
-            Token::Name(index) => self.all.iter().all(|other| other.name.base != index.base),
+            Token::Name(index) => self.is_unknown(index),
             other => other.is(','),
         };
         let is_any_element = is_general(name) || name.subscript.iter().all(is_free);
         if exact.is_empty() && is_any_element { with_base().collect() } else { exact }
+    }
+
+    /// The variables that a name is, or is an element of.
+    pub fn with_base_of(&self, name: &Name) -> Vec<VariableId> {
+        let is_meant = |variable: &Variable| {
+            let has_base = variable.name.base == name.base || *name == Name::everything();
+            let has_kind = name.kinds.is_empty()
+                || variable.kind.is_none_or(|kind| name.kinds.contains(&kind));
+            has_base && has_kind
+        };
+        (0..self.all.len()).filter(|&id| is_meant(&self.all[id])).collect()
+    }
+
+    /// Whether the input has no variable with this name's base.
+    pub fn is_unknown(&self, name: &Name) -> bool {
+        self.all.iter().all(|variable| variable.name.base != name.base)
+    }
+
+    pub fn has_kinds(&self) -> bool {
+        self.all.iter().any(|variable| variable.kind.is_some())
     }
 
     /// Whether the value of `earlier` can be used where `later` is written.
@@ -123,18 +157,15 @@ impl Variables {
         earlier <= later && self.all[later].blocks.starts_with(&self.all[earlier].blocks)
     }
 
-    /// Reads an unknown name such as `NM` as a product of known ones, and `A_N` in the length of a row's
-    /// array as the row's own `A`.
+    /// Reads an unknown name such as `NM` as a product of known ones.
     pub fn with_products(&self, expr: &Expr) -> Expr {
         match expr {
             Expr::Name(name) if name.base.len() > 1 && self.named(name).is_empty() => {
-                let mut factors = name.base.chars().map(|letter| Name::plain(&letter.to_string()));
+                let factors = name.base.chars().map(|letter| Name::plain(&letter.to_string()));
                 if factors.clone().any(|factor| self.named(&factor).is_empty()) {
                     return expr.clone();
                 }
-                let first = factors.next().map_or(Expr::Number(1), Expr::Name);
-                factors
-                    .fold(first, |product, factor| Expr::binary(product, '*', Expr::Name(factor)))
+                Expr::joined(factors.map(Expr::Name), '*').unwrap_or(Expr::Number(1))
             }
             Expr::Binary(left, operator, right) => {
                 Expr::binary(self.with_products(left), *operator, self.with_products(right))
