@@ -34,7 +34,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
-        let workspace = context.workspace(self.id.as_slice())?;
+        let workspace = context.workspace_for_one(self.id.as_deref())?;
         let session = context.session(&workspace)?;
         let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         let goal = if self.max { StressGoal::CheckLimits } else { StressGoal::FindFailure };

@@ -32,7 +32,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Status> {
         let statement = self.statement.read(context)?;
-        let workspace = context.workspace(self.id.as_slice())?;
+        let workspace = context.workspace_for_one(self.id.as_deref())?;
         let problem = workspace.load(&context.choose(&workspace, self.id.as_deref())?)?;
         if let Some(text) = &statement {
             let overwrite = Overwrite::if_forced(self.force);

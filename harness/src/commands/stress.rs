@@ -83,7 +83,7 @@ impl Args {
     }
 
     pub fn run(self, context: &Context) -> Result<Status> {
-        let location = context.enter(self.id.as_slice())?;
+        let location = context.enter_for_one(self.id.as_deref())?;
         self.run_at(context, location)
     }
 

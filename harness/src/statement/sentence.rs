@@ -37,14 +37,14 @@ impl Sentence {
     fn new(text: &str) -> Self {
         let mut tokens = tokens::split(text);
         // A dot on a line of its own is one of a column of dots.
-        if text.trim() == "." {
+        if tokens == [Token::Sign('.')] {
             tokens = vec![Token::Sign('…')];
         }
         tokens.pop_if(|last| last.is('.'));
         Self::of_tokens(text, tokens)
     }
 
-    fn of_tokens(text: &str, tokens: Vec<Token>) -> Self {
+    pub fn of_tokens(text: &str, tokens: Vec<Token>) -> Self {
         let mut prose = String::from(" ");
         for token in &tokens {
             match token {

@@ -264,8 +264,8 @@ fn memory_is_projected_to_a_size_that_it_cannot_reach() {
     }";
     let shape = "t: 1..=1\nrepeat t {\nrows: 1..=2e4\n[1..=9; rows]\n}\nsum rows <= 2e4";
     workspace.write("solutions/p.rs", square);
-    workspace.settings("p", &format!("memory_limit = 64\ntime_limit = 30\ninput = '''{shape}'''"));
-    let report = workspace.judge("stress p --max --seed 1").exits(1).says("the limit is 64 MiB");
+    workspace.settings("p", &format!("memory_limit = 128\ntime_limit = 30\ninput = '''{shape}'''"));
+    let report = workspace.judge("stress p --max --seed 1").exits(1).says("the limit is 128 MiB");
     let line = report.stdout.split_once("memory grows as rows^").expect(&report.stdout).1;
     let (exponent, rest) = line.split_once(": about ").unwrap();
     let mebibytes: f64 = rest.split_once(" MiB").unwrap().0.parse().unwrap();

@@ -81,8 +81,37 @@ pub fn string(words: &[&str], length: &str, reach: Reach) -> String {
     } else if all_are(StringKind::Digits) && words.iter().any(is_beyond_binary) {
         format!("number({length})")
     } else {
-        format!("string({}; {length})", alphabet(words, reach))
+        format!("string({}; {length})", alphabets(words, reach).join(", "))
     }
+}
+
+/// Writes one alphabet for all of a word, unless the words show a pattern at their start: the same first
+/// characters, or a capital and then small letters. Each of those then has an alphabet of its own.
+fn alphabets(words: &[&str], reach: Reach) -> Vec<String> {
+    let different: BTreeSet<_> = words.iter().collect();
+    let Some(first) = words.first().filter(|word| word.is_ascii()) else {
+        return vec![alphabet(words, reach)];
+    };
+    let is_shared = |&end: &usize| words.iter().all(|word| word.starts_with(&first[..end]));
+    let is_capitalised = |word: &&str| {
+        word.starts_with(|letter: char| letter.is_ascii_uppercase())
+            && word[1..].chars().all(|letter| letter.is_ascii_lowercase())
+    };
+    let shared = (1..=first.len()).take_while(is_shared).count();
+    let head = if shared == 0 && words.iter().all(is_capitalised) { 1 } else { shared };
+    let tails: Vec<_> = words.iter().map(|word| &word[head..]).collect();
+    // Strings over a few letters often start alike by chance, and then have those letters later too.
+    let recurs = tails.iter().any(|tail| tail.contains(|letter| first[..head].contains(letter)));
+    if different.len() < 2 || head == 0 || recurs || tails.concat().is_empty() {
+        return vec![alphabet(words, reach)];
+    }
+    let mut alphabets = Vec::new();
+    for position in 0..head {
+        let letters: Vec<_> = words.iter().map(|word| &word[position..=position]).collect();
+        alphabets.push(alphabet(&letters, reach));
+    }
+    alphabets.push(alphabet(&tails, reach));
+    alphabets
 }
 
 /// Writes an item that is exactly this word.

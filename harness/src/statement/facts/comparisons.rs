@@ -78,11 +78,17 @@ pub fn is_range_of_index(chain: &Chain) -> bool {
     let checked = chain.groups.len().max(3) - 1;
     let names = || chain.groups.iter().take(checked).flatten().flat_map(Expr::names);
     let is_running = |expr: &Expr| match expr {
-        Expr::Name(name) => name.is_index() && name.base != "k",
+        Expr::Name(name) => is_running_index(name),
         _ => false,
     };
     chain.groups.iter().take(checked).flatten().any(is_running)
-        && names().all(|name| name.subscript.is_empty())
+        && names().all(|name| name.subscript.is_empty() || is_running_index(name))
+}
+
+/// Whether a name is `i`, `j` or one such as `i_1`. A `k` is as often a value of the input.
+fn is_running_index(name: &Name) -> bool {
+    let is_plain = matches!(name.subscript[..], [] | [Token::Number(_)]);
+    is_plain && Name::plain(&name.base).is_index() && name.base != "k"
 }
 
 pub fn word_of(value: &Expr) -> Option<String> {
@@ -239,7 +245,9 @@ fn are_elements_of_one_array(name: &Name, other: &Name) -> bool {
 }
 
 fn has_index(name: &Name) -> bool {
-    name.subscript.iter().filter_map(Token::name).any(Name::is_index)
+    // A statement that compares two cells may number their indices, as in `A_{i_1, j_1}`.
+    let is_running = |index: &Name| Name::plain(&index.base).is_index();
+    name.subscript.iter().filter_map(Token::name).any(is_running)
 }
 
 /// Whether two elements are neighbours, as `a_i` and `a_{i+1}` are.

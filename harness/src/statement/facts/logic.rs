@@ -1,9 +1,8 @@
 //! The facts in a sentence that only joins formulas with "if", "or" and the like.
 
 use super::comparisons::{facts_of, is_range_of_index, word_of};
-use super::{Extent, Fact, Meaning};
+use super::{Extent, Fact};
 use crate::statement::formula::{self, Chain, Expr};
-use crate::statement::sentence::Sentence;
 use crate::statement::tokens::{Name, Token};
 
 /// The words that such a sentence may have besides its connectives.
@@ -44,9 +43,31 @@ struct Term {
     chain: Chain,
 }
 
-/// Returns `None` if the sentence is not of this kind.
-pub fn read(sentence: &Sentence) -> Option<Meaning> {
-    let mut terms = terms_of(&sentence.tokens)?;
+/// Reads a sentence of this kind, or else each remark in parentheses that is of it. Returns the facts,
+/// and the tokens that remain to be read.
+pub fn read(tokens: &[Token]) -> (Vec<Fact>, Vec<Token>) {
+    if let Some(facts) = facts_in(tokens) {
+        return (facts, Vec::new());
+    }
+    let mut facts = Vec::new();
+    let mut remaining = Vec::new();
+    for part in tokens.split_inclusive(|token| token.is(')')) {
+        let opening = part.iter().rposition(|token| token.is('('));
+        if let Some(opening) = opening
+            && let [_, remark @ .., Token::Sign(')')] = &part[opening..]
+            && let Some(found) = facts_in(remark)
+        {
+            facts.extend(found);
+            remaining.extend_from_slice(&part[..opening]);
+        } else {
+            remaining.extend_from_slice(part);
+        }
+    }
+    (facts, remaining)
+}
+
+fn facts_in(tokens: &[Token]) -> Option<Vec<Fact>> {
+    let mut terms = terms_of(tokens)?;
     let mut premise = split_off_premise(&mut terms);
     let mut conclusion = terms;
     let is_choice = |terms: &[Term]| terms.iter().any(|term| term.connective == Connective::Or);
@@ -61,8 +82,7 @@ pub fn read(sentence: &Sentence) -> Option<Meaning> {
     if facts.is_empty() {
         return None;
     }
-    let facts = if premise.is_empty() { facts } else { under(&condition_of(&premise)?, facts)? };
-    Some(Meaning { facts, ..Meaning::default() })
+    if premise.is_empty() { Some(facts) } else { under(&condition_of(&premise)?, facts) }
 }
 
 fn terms_of(tokens: &[Token]) -> Option<Vec<Term>> {

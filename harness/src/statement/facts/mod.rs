@@ -177,7 +177,9 @@ fn meaning_of_clause(sentence: &Sentence, subjects: &[Name], role: Role) -> Mean
     if let Some(facts) = phrases::occurrences(sentence) {
         return Meaning { facts, ..Meaning::default() };
     }
-    let mut meaning = logic::read(sentence).unwrap_or_else(|| comparisons::read(sentence));
+    let (logical_facts, remaining) = logic::read(&sentence.tokens);
+    let mut meaning = comparisons::read(&Sentence::of_tokens(&sentence.text, remaining));
+    meaning.facts.extend(logical_facts);
     let phrases = phrases::read(sentence, subjects);
     meaning.facts.extend(phrases.facts);
     let has_facts = !meaning.facts.is_empty();

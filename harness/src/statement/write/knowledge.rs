@@ -4,7 +4,7 @@ use super::bounds::Bound;
 use super::variables::{Variable, VariableId, Variables};
 use crate::statement::facts::{Fact, GraphProperty};
 use crate::statement::formula::{Expr, expression};
-use crate::statement::tokens::Name;
+use crate::statement::tokens::{Name, Token};
 
 /// Something that is known, with the index of the fact that says so.
 pub type Known<T> = Option<(T, usize)>;
@@ -44,7 +44,7 @@ pub struct Knowledge {
     pub bounds: Vec<Bound>,
     pub distinct: Vec<Distinct>,
     pub graph: Vec<(GraphProperty, usize)>,
-    /// The facts that only repeat what the layout says.
+    /// The facts that only repeat what the layout or an earlier fact says.
     pub repeated: Vec<usize>,
 }
 
@@ -54,7 +54,11 @@ impl Knowledge {
         let traits = vec![Traits::default(); variables.all.len()];
         let mut knowledge = Self { traits, ..Self::default() };
         for (index, fact) in facts.iter().enumerate() {
-            knowledge.add(variables, fact, index);
+            if facts[..index].contains(fact) || is_range_of_index(fact, facts, variables) {
+                knowledge.repeated.push(index);
+            } else {
+                knowledge.add(variables, fact, index);
+            }
         }
         knowledge
     }
@@ -90,6 +94,10 @@ impl Knowledge {
             }
             Fact::Real(name, places) => {
                 set(name, &|traits| traits.decimal_places = Some((*places, index)));
+            }
+            // A statement may call the array of the `a_i` by a capital.
+            Fact::Sorted(name) if variables.is_unknown(name) => {
+                set(&Name::plain(&name.base.to_lowercase()), &|traits| traits.sorted = Some(((), index)));
             }
             Fact::Sorted(name) => set(name, &|traits| traits.sorted = Some(((), index))),
             Fact::Falling(name) => set(name, &|traits| traits.falling = Some(((), index))),
@@ -174,4 +182,20 @@ impl Knowledge {
             self.traits[id].last_element = Some((value.clone(), fact));
         }
     }
+}
+
+/// Whether a fact such as `1 ≤ q` is only about a letter that other facts have as a subscript.
+fn is_range_of_index(fact: &Fact, facts: &[Fact], variables: &Variables) -> bool {
+    fn names_in(fact: &Fact) -> Vec<&Name> {
+        let Fact::Compare(left, _, right) = fact else { return Vec::new() };
+        [left.names(), right.names()].concat()
+    }
+    let is_subscript = |letter: &Name| {
+        let names = facts.iter().flat_map(names_in);
+        let mut subscripts = names.flat_map(|name| &name.subscript).filter_map(Token::name);
+        subscripts.any(|other| other.base == letter.base)
+    };
+    let names = names_in(fact);
+    names.iter().all(|name| name.subscript.is_empty())
+        && names.iter().any(|name| variables.is_unknown(name) && is_subscript(name))
 }

@@ -55,7 +55,10 @@ fn digit_ranges(tokens: &[Token]) -> Vec<(char, char)> {
         _ => None,
     };
     let rest = &tokens[position_after(tokens, &LIST_STARTS).unwrap_or(tokens.len())..];
-    let is_in_list = |token: &&Token| !token.is('(') && token.word() != Some("length");
+    let is_in_list = |token: &&Token| match token.word() {
+        Some(word) => !["length", "lengths", "with", "whose"].contains(&word),
+        None => !token.is('(') && !token.is('^'),
+    };
     let list = &rest[..rest.iter().take_while(is_in_list).count()];
     // A lone number there is a count.
     if list.iter().filter_map(digit).count() > 1 { ranges_in(list, digit) } else { Vec::new() }
@@ -74,6 +77,14 @@ fn ranges_in(tokens: &[Token], character: impl Fn(&Token) -> Option<char>) -> Ve
             is_between = token.word() == Some("between");
             continue;
         };
+        // The `2` of "`1`, `2`, …, `9`" only shows the step.
+        if let [.., (first, last), (second, _)] = ranges[..]
+            && is_in_range
+            && first == last
+            && first as u32 + 1 == second as u32
+        {
+            ranges.pop();
+        }
         let is_known = ranges.iter().any(|&(first, last)| (first..=last).contains(&letter));
         match ranges.last_mut() {
             _ if is_known => {}

@@ -17,7 +17,8 @@ const WHOLE_LIMITS: [(&[&str], char); 2] = [
 ];
 const NUMBER_WORDS: [[&str; 2]; 3] = [["one", "once"], ["two", "twice"], ["three", "thrice"]];
 /// A sentence with one of these says more than a count, or says it only of some moment.
-const OTHER_MATTERS: [&str; 14] = [
+const OTHER_MATTERS: [&str; 15] = [
+    "satisfies",
     "line",
     "lines",
     "length",

@@ -126,15 +126,20 @@ impl Reader<'_> {
     /// whether it was one, even if it gave no fact.
     pub(super) fn read_ends_of_string(&mut self) -> bool {
         let sentence = self.sentence;
-        let is_about_start = sentence.has_any(&["first character", "begin with", "begins with"]);
-        let is_about_end = sentence.has_any(&["last character", "end with", "ends with"]);
+        let is_about_start = sentence.has_any(&["first character", "first and last characters", "begin with", "begins with"]);
+        let is_about_end = sentence.has_any(&["last character", "last characters", "end with", "ends with"]);
         if sentence.has("line") || !(is_about_start || is_about_end) {
-            return sentence.has_any(&["th character", "last characters"]);
+            return sentence.has("th character");
         }
         let letters: Vec<_> = sentence.tokens.iter().filter_map(quoted_character).collect();
         let is_denied = sentence.has("not");
         let sign = if is_denied { '≠' } else { '=' };
         match (&letters[..], alphabet_in(sentence)) {
+            ([first, last], _) if sentence.has("respectively") => {
+                let is = |letter: &char| Expr::Quote(letter.to_string());
+                self.add_for_subjects(|name| Fact::Compare(first_of(name), sign, is(first)));
+                self.add_for_subjects(|name| Fact::Compare(last_of(name), sign, is(last)));
+            }
             ([letter], _) => {
                 let letter = Expr::Quote(letter.to_string());
                 if is_about_start {
