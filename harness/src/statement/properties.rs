@@ -65,6 +65,17 @@ const PIECES: &[&str] = &[
     " or ",
     " a tree",
     " distinct ",
+    "If ",
+    " then ",
+    "$A_i = -1$",
+    "$A_{i+1} \\neq A_i$",
+    "$A_{11}$",
+    "$A_{1,N}$",
+    "$A_N = 1$",
+    "There is exactly one `#`",
+    " query of type 2",
+    " is prime",
+    " first character ",
 ];
 
 proptest! {

@@ -159,7 +159,8 @@ fn part_of_heading(line: &str, has_seen_output: bool) -> Option<Part> {
         ["constraints" | "constraint" | "constrains" | "limits"] => Part::Constraints,
         ["problem", "statement"] | ["description"] => Part::Story,
         ["note" | "notes" | "example" | "examples" | "explanation" | "scoring" | "subtasks"]
-        | ["subscore" | "subscores"]
+        | ["subscore" | "subscores" | "hacks"]
+        | ["hack" | "hacks", "format"]
         | ["partial", "score" | "scores" | "scoring" | "points"]
         | ["explanation", "for", ..] => Part::Notes,
         _ => return None,

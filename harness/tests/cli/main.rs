@@ -45,6 +45,7 @@ mod safety;
 mod sandbox;
 mod saving_shapes;
 mod scores;
+mod searching;
 mod settings;
 mod shapes;
 mod shortcuts;

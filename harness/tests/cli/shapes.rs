@@ -99,7 +99,7 @@ fn shaped(shape: &str) -> Workspace {
 }
 
 /// Each shape with an input that it accepts, and some that it does not.
-const FORMS: [(&str, &str, &[&str]); 23] = [
+const FORMS: [(&str, &str, &[&str]); 31] = [
     ("s: string('a-c'; 3) where s[0] == 'a' && count(s, 'c') > 0", "abc", &["cba", "abb"]),
     ("let v: [1..=1+i; i in 0..2]\nv[1]", "2", &["9"]),
     ("n: 2..=9\n[1..i; i in 2..=n]", "4\n1 2 1", &["4\n1 3 1"]),
@@ -131,6 +131,14 @@ const FORMS: [(&str, &str, &[&str]); 23] = [
         "3 4\n6 1",
         &["3 4\n6 2"],
     ),
+    ("p: 1..=1e12 where is_prime(p)", "1000000007", &["1", "1000000001"]),
+    ("string('A-Z', 'a-z'; 1..=5)", "Abc", &["abc", "ABc"]),
+    ("repeat 2 { s: string('.S'; 2) }\nsum count(s, 'S') == 1", "..\nS.", &["..\n..", "S.\nS."]),
+    ("repeat 2 { t: 1..=3 }\nsum (t == 2) >= 1", "3\n2", &["3\n1"]),
+    ("repeat 2 { x: 1..=2, y: 1..=2, 1..=9 }\ndistinct x, y", "1 2 5\n2 1 5", &["1 2 5\n1 2 6"]),
+    ("repeat 2 { a: [1..=4; 2] }\ndistinct a", "1 2\n4 3", &["1 2\n3 1"]),
+    ("a: [-1 | 1..=3; 3]\ndistinct a where a != -1", "-1 2 -1", &["2 -1 2"]),
+    ("n: 0..=3\n[1..=9; n]", "0", &["1"]),
 ];
 
 #[test]

@@ -97,18 +97,140 @@ fn guarantees_and_layouts_are_understood() {
         ),
     ];
     for (description, input, part) in table {
-        let workspace = with_statement(&format!("Input\n{description}\n"), input);
-        workspace.judge("shape p --save").exits(0).says(part).never_says("warning");
-        workspace.judge("verify p").exits(0);
+        assert_reads(description, input, part);
+    }
+}
+
+/// Each entry has a format, constraints, an input, and lines that the shape has to have. A `;` parts lines.
+const DRAWN: &[[&str; 4]] = &[
+    ["$P$", r"$2 \le P \le 10 \ 000$;$P$ is a prime.", "7", "P: 2..=1e4 where is_prime(P)"],
+    [
+        r"$H$ $W$;$a_{11}...a_{1W}$;$:$;$a_{H1}...a_{HW}$",
+        r"$1 \le H, W \le 9$;$a_{ij}$ is `.`, `#` or `S`.;There is exactly one `S`.",
+        "1 2;.S",
+        r#"sum count(a, "S") == 1"#,
+    ],
+    [
+        r"$H$ $W$;$C_{1,1}\dots C_{1,W}$;$\vdots$;$C_{H,1}\dots C_{H,W}$",
+        r"$1 \le H, W \le 9$;$C_{i,j}$ is `.` or `#`.;$C_{H,1} =$ `.`",
+        "1 2;.#",
+        r#"where i != H || C[0] == ".""#,
+    ],
+    [
+        r"$N$;$x_1$ $y_1$ $w_1$;$.$;$.$;$x_N$ $y_N$ $w_N$",
+        r"$1 \le N, x_i, y_i, w_i \le 9$;$(x_i, y_i) \neq (x_j, y_j)$ if $i \neq j$.",
+        "1;1 2 3",
+        "distinct x, y",
+    ],
+    [
+        r"$N$;$A_1$ $..$ $A_N$",
+        r"$1 \le N \le 9$;$A_i = -1$ or $1 \le A_i \le N$.;If $A_i \neq -1$, then $A_i \neq A_j$.",
+        "2;-1 -1",
+        "A: [-1 | 1..=N; N]\ndistinct A where A != -1",
+    ],
+    [
+        r"$N$ $M$;$A_1$ $\dots$ $A_M$",
+        r"$1 \le M \le N \le 9$;$1 \le A_1 < \dots < A_M = N$",
+        "4 2;1 4",
+        "; M-1], N",
+    ],
+    [
+        r"$N$;$A_1$ $\dots$ $A_N$",
+        r"$1 \le N \le 9$;$1 \le A_k \le 3$;$A_k \neq A_{k+1}$ $(1 \le k < N)$",
+        "3;1 2 1",
+        "where i < 2 || A[i-2] != A[i-1]",
+    ],
+    [
+        r"$H$ $W$ $Q$;$T_1$ $A_1$;$\vdots$;$T_Q$ $A_Q$",
+        r"$1 \le H, W, Q \le 9$;$T_i = 1$ or $2$.;If $T_i = 1$, $1 \le A_i \le H$.;If $T_i = 2$, $1 \le A_i \le W$.",
+        "1 5 1;2 5",
+        "(T != 1 || A <= H)",
+    ],
+    [
+        r"$N$ $Q$;$query_1$;$\vdots$;$query_Q$;Each query is `1 u v` or `2 v`.",
+        r"$1 \le N, Q \le 9$;In a query of type 1, $1 \le u < v \le N$.;In a query of the second type, $1 \le v \le N$.;There is at least one query of type 2.",
+        "1 1;2 1",
+        "kind: 2, v: 1..=N\n  }\n}\nsum (kind == 2) >= 1",
+    ],
+    [
+        "$S$",
+        r"$2 \le N \le 9$;$|S| = N$;Each character of $S$ is a digit from `1` through `7`.;$S$ does not begin with `1`.",
+        "21",
+        r#"S: string("1-7"; 2..=9) where S[0] != "1""#,
+    ],
+    [
+        r"$N$;$P_1$;$\vdots$;$P_N$",
+        r"$1 \le N \le 9$;$P$ is a permutation of $0, 1, \dots, N-1$.",
+        "2;1;0",
+        "distinct [0..=N-1; N]",
+    ],
+    [
+        r"$N$;$u_1$ $v_1$;$\vdots$;$u_{N-1}$ $v_{N-1}$",
+        r"$1 \le N \le 9$;$1 \le u_i < v_i \le N$;One can travel between any two towns.",
+        "2;1 2",
+        "N: 1..=9\nsorted tree(N)",
+    ],
+    [
+        r"$N$;$D_{1,1}$ $\dots$ $D_{1,N}$;$\vdots$;$D_{N,1}$ $\dots$ $D_{N,N}$",
+        r"$1 \le N \le 9$;$0 \le D_{i,j} \le 5$;$D_{i,j} = D_{j,i}$;$D_{i,i} = 0$",
+        "2;0 3;3 0",
+        "(i != j)*all_D[min(i, j)*N+max(i, j)]",
+    ],
+];
+
+/// Checks that a statement gives a shape with this part and no warning, which also makes valid inputs.
+#[track_caller]
+fn assert_reads(statement: &str, input: &str, part: &str) {
+    let workspace = with_statement(&format!("Input\n{statement}\n"), input);
+    workspace.judge("shape p --save").exits(0).says(part).never_says("warning");
+    let generated = workspace.judge("gen p --seed 1 --max --size 50").exits(0).stdout;
+    workspace.write("problems/p/2.in", generated).judge("verify p").exits(0);
+}
+
+#[test]
+fn the_usual_constraints_of_a_drawn_format_are_understood() {
+    for [format, constraints, input, part] in DRAWN {
+        let statement = format!("{format};Constraints;{constraints}").replace(';', "\n");
+        assert_reads(&statement, &input.replace(';', "\n"), part);
+    }
+}
+
+#[test]
+fn rows_and_queries_in_prose_are_understood() {
+    let first_line = r"The first line contains $n$ ($1 \le n \le 9$).";
+    let table = [
+        [
+            r"Each of the next $n$ lines contains $k$ ($0 \le k \le 5$), followed by $k$ integers $a_1, \dots, a_k$ ($a_i = 0$ or $a_i = 1$).",
+            "1\n2 0 1\n",
+            "repeat n { k: 0..=5, a: [0 | 1; k] }",
+        ],
+        [
+            r"Each of the next $n$ lines starts with an integer $t$. If $t = 1$, it is followed by two integers $l$ and $r$ ($1 \le l \le r \le n$). If $t = 2$, a number is asked for. Then an integer $x$ ($1 \le x \le 7$) follows.",
+            "2\n1 1 2\n2 7\n",
+            "1, l: 1..=n, r: l..=n\n    2, x: 1..=7",
+        ],
+        [
+            r"The next line contains $n$ integers $a_1 \ge a_2 \ge \dots \ge a_n$ ($1 \le a_i \le 9$).",
+            "2\n5 3\n",
+            "let rising_a: sorted [1..=9; n]",
+        ],
+        [
+            r"The next line contains $a_1, \dots, a_n$ ($1 \le a_i \le 9$). The last line contains $b_1, \dots, b_n$ ($1 \le b_i \le 9$). It is guaranteed that $b$ is a permutation of $a$.",
+            "2\n5 3\n3 5\n",
+            "b: [a[order_b[i]]; i in 0..n]",
+        ],
+    ];
+    for [description, input, part] in table {
+        assert_reads(&format!("{first_line}\n{description}"), input, part);
     }
 }
 
 #[test]
 fn what_was_not_understood_is_quoted() {
-    let statement = MARKDOWN.replace("\n\n## Input", "\n- $N$ is a prime.\n\n## Input");
+    let statement = MARKDOWN.replace("\n\n## Input", "\n- $N$ is lucky.\n\n## Input");
     let workspace = with_statement(&statement, "2\n4 6\n");
     for command in ["shape p", "gen p"] {
-        workspace.judge(command).exits(0).says("was not understood").says("N is a prime.");
+        workspace.judge(command).exits(0).says("was not understood").says("N is lucky.");
     }
 }
 

@@ -47,7 +47,7 @@ mod tests {
 
     #[test]
     fn usual_inputs_are_recognised() {
-        let samples: [&[&str]; 27] = [
+        let samples: [&[&str]; 29] = [
             &["3\n5 -2 9", "1\n40"],
             &["3\n4 2\n3 1 4 2\n1 1\n1\n5 5\n2 5 4 1 3"],
             &["2 3\n.#.\n##.", "1 4\n#..."],
@@ -75,6 +75,8 @@ mod tests {
             &["4 4\n1 3\n2 1\n1 3\n4 2", "3 1\n1 2"],
             &["5 6\n3 46 46 4 16\n1 1 26\n2 1 4\n1 2 11\n1 5 8\n2 3 3\n2 2 5"],
             &["3 1\n0 2\n4 1\n2 5\n1 1", "2 2\n1 0\n-2 3\n3 3"],
+            &["ROOM204", "ROOM917", "ROOM358"],
+            &["Tokyo", "Osaka", "Nara"],
         ];
         let guesses = samples.map(|inputs| {
             let inputs: Vec<_> = inputs.iter().map(|&input| input.to_owned()).collect();

@@ -199,6 +199,9 @@ fn comparison(left: &Expr, sign: char, right: &Expr, extent: Extent) -> Option<V
             let distance = Expr::joined(gaps, '+')?;
             vec![Fact::Compare(distance, '≠', Expr::Number(0))]
         }
+        (Expr::Name(name), '=', Expr::Name(other)) if is_transposed(name, other) => {
+            vec![Fact::Symmetric(Name::plain(&name.base))]
+        }
         (Expr::Name(name), _, Expr::Name(other)) if are_elements_of_one_array(name, other) => {
             match sign {
                 '≠' if is_next(name, other) || is_next(other, name) => {
@@ -248,6 +251,16 @@ fn has_index(name: &Name) -> bool {
     // A statement that compares two cells may number their indices, as in `A_{i_1, j_1}`.
     let is_running = |index: &Name| Name::plain(&index.base).is_index();
     name.subscript.iter().filter_map(Token::name).any(is_running)
+}
+
+/// Whether two cells are like `a_{i,j}` and `a_{j,i}`.
+fn is_transposed(name: &Name, other: &Name) -> bool {
+    let is_mirrored = match (&name.indices()[..], &other.indices()[..]) {
+        ([row, column], [other_row, other_column]) => row == other_column && column == other_row,
+        ([[Token::Name(both)]], [[Token::Name(other)]]) => both.base == "ij" && other.base == "ji",
+        _ => false,
+    };
+    name.base == other.base && is_mirrored
 }
 
 /// Whether two elements are neighbours, as `a_i` and `a_{i+1}` are.

@@ -78,6 +78,8 @@ pub enum Fact {
     /// whole grid, and a bare one for each of its rows.
     Distinct(Vec<Name>),
     Sorted(Name),
+    /// The matrix equals its transpose.
+    Symmetric(Name),
     /// The array never rises.
     Falling(Name),
     /// The variable has each value of its range once. That range starts here, if the sentence says where.

@@ -8,6 +8,8 @@
 //! ```
 
 use super::{Item, Node, Span, items_of};
+use std::slice;
+
 use super::{grids, queries};
 use crate::statement::formula::{Expr, expression};
 use crate::statement::sentence::Sentence;
@@ -160,19 +162,25 @@ fn nodes_of(lines: &[Sentence]) -> Option<Vec<Node>> {
 
 /// Turns lines with no dots between them into nodes. The rows of a small grid may all be written out.
 fn lines_of(rows: Vec<Row>) -> Vec<Node> {
-    let is_of_grid = |row: &Row| row.first_name().is_some_and(|name| name.indices().len() > 1);
-    let are_of_one_grid = |earlier: &Row, later: &Row| {
-        matches!(earlier.items[..], [Item::Array(..)])
-            && is_of_grid(earlier)
-            && earlier.bases() == later.bases()
+    /// Fewer lines than this, such as `S_1` and `S_2`, are mostly variables with bounds of their own.
+    const FEWEST_ALIKE: usize = 4;
+    let is_next_row = |earlier: &Row, later: &Row| {
+        let is_numbered = |name: &Name| matches!(name.subscript[..], [Token::Number(_), ..]);
+        earlier.items.len() == 1 && earlier.first_name().is_some_and(is_numbered) && are_alike(slice::from_ref(earlier), slice::from_ref(later))
     };
     let mut nodes = Vec::new();
-    for group in rows.chunk_by(are_of_one_grid) {
-        let line = Node::Line(group[0].items.clone());
-        nodes.push(match group.len() {
-            1 => line,
-            count => Node::Rows(Span::of_count(Expr::Number(count as i128)), vec![line]),
-        });
+    for group in rows.chunk_by(is_next_row) {
+        let span = Span::of_count(Expr::Number(group.len() as i128));
+        let first = &group[0].items;
+        match &first[..] {
+            [Item::Array(..)] if group.len() > 1 => {
+                nodes.push(Node::Rows(span, vec![Node::Line(first.clone())]));
+            }
+            [single] if group.len() >= FEWEST_ALIKE => {
+                nodes.push(Node::Rows(span, vec![Node::Line(vec![without_row_index(single, first)])]));
+            }
+            _ => nodes.extend(group.iter().map(|row| Node::Line(row.items.clone()))),
+        }
     }
     nodes
 }

@@ -23,10 +23,11 @@ fn lines_in(sentence: &Sentence) -> Vec<Vec<Item>> {
     let mut lines = Vec::new();
     for (at, token) in sentence.tokens.iter().enumerate() {
         match token {
-            // A lone character in quotes is a query only where it heads its sentence.
-            Token::Quote(line) if line.contains(' ') || at == 0 => {
-                lines.extend(items_of(&tokens::split(&format!("${line}$"))));
+            // A lone word in quotes is a query only where it heads its sentence.
+            Token::Quote(word) if at == 0 && !word.contains(' ') => {
+                lines.push(vec![Item::Fixed(word.clone())]);
             }
+            Token::Quote(_) => lines.extend(items_in_quote(token)),
             Token::Sign(':') if matches!(sentence.tokens[0], Token::Number(_)) => {
                 lines.extend(items_of(&sentence.tokens[..at]));
             }
@@ -34,4 +35,12 @@ fn lines_in(sentence: &Sentence) -> Vec<Vec<Item>> {
         }
     }
     lines
+}
+
+/// Reads a quoted line such as `ask l r`, whose first word is fixed and whose others are variables.
+pub fn items_in_quote(token: &Token) -> Option<Vec<Item>> {
+    let Token::Quote(line) = token else { return None };
+    let (word, variables) = line.trim().split_once(' ')?;
+    let variables = items_of(&tokens::split(&format!("${}$", variables.replace('$', ""))))?;
+    Some([vec![Item::Fixed(word.replace('$', ""))], variables].concat())
 }

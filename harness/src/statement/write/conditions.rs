@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::expressions::Place;
-use super::variables::VariableId;
+use super::variables::{VariableId, is_on_diagonal};
 use crate::statement::facts::Fact;
 use crate::statement::formula::{Expr, expression};
 use crate::statement::tokens::Name;
@@ -106,6 +106,9 @@ impl Writer<'_> {
 impl ElementReferences<'_> {
     /// Returns what a name comes to at this place, or `None` if a shape cannot refer to it.
     fn rewrite(&mut self, name: &Name) -> Option<Expr> {
+        if is_on_diagonal(name) {
+            return None;
+        }
         let variables = self.writer.variables;
         let is_whole = !variables.named(name).is_empty() || name.subscript.is_empty();
         let is_shifted = self.shift != 0 && (name.is_index() || offset_of(name).is_some());

@@ -1,7 +1,7 @@
 //! Sorts the facts by the variables that they are about.
 
 use super::bounds::Bound;
-use super::variables::{Variable, VariableId, Variables};
+use super::variables::{Variable, VariableId, Variables, is_on_diagonal};
 use crate::statement::facts::{Fact, GraphProperty};
 use crate::statement::formula::{Expr, expression};
 use crate::statement::tokens::{Name, Token};
@@ -26,6 +26,9 @@ pub struct Traits {
     pub permutation: Known<Option<i128>>,
     /// It has the elements of this other array.
     pub original: Known<Name>,
+    pub symmetric: Known<()>,
+    /// The value of every cell on the diagonal of a matrix.
+    pub diagonal: Known<i128>,
     pub first_element: Known<Expr>,
     pub last_element: Known<Expr>,
 }
@@ -100,6 +103,10 @@ impl Knowledge {
                 set(&Name::plain(&name.base.to_lowercase()), &|traits| traits.sorted = Some(((), index)));
             }
             Fact::Sorted(name) => set(name, &|traits| traits.sorted = Some(((), index))),
+            Fact::Symmetric(name) => set(name, &|traits| traits.symmetric = Some(((), index))),
+            Fact::Compare(Expr::Name(cell), '=', Expr::Number(value)) if is_on_diagonal(cell) => {
+                set(&Name::plain(&cell.base), &|traits| traits.diagonal = Some((*value, index)));
+            }
             Fact::Falling(name) => set(name, &|traits| traits.falling = Some(((), index))),
             Fact::Shuffle(name, original) if variables.is_unknown(original) => {
                 self.add(variables, &Fact::Permutation(name.clone(), None), index);

@@ -8,6 +8,7 @@ mod expressions;
 mod graphs;
 mod items;
 mod knowledge;
+mod matrices;
 mod resolving;
 mod rules;
 mod variables;
@@ -156,6 +157,9 @@ impl Writer<'_> {
             && let Some(edges) = self.graphs.iter().find(|edges| edges.start == first).cloned()
         {
             return Ok(vec![self.graph(&edges, span, items)?]);
+        }
+        if let Some(matrix) = self.matrix(span, body) {
+            return Ok(matrix);
         }
         let count = self.count(&span.count(), first)?;
         let mut lines = self.block(body, Extent::OneRow)?;

@@ -128,7 +128,8 @@ impl Variables {
             Token::Name(index) => self.is_unknown(index),
             other => other.is(','),
         };
-        let is_any_element = is_general(name) || name.subscript.iter().all(is_free);
+        let is_any_element =
+            (is_general(name) || name.subscript.iter().all(is_free)) && !is_on_diagonal(name);
         if exact.is_empty() && is_any_element { with_base().collect() } else { exact }
     }
 
@@ -186,6 +187,15 @@ fn is_general(name: &Name) -> bool {
         other => other.is(','),
     };
     name.subscript.iter().all(is_index)
+}
+
+/// Whether a name is like `A_{i,i}`, which stands for only some of the cells.
+pub fn is_on_diagonal(name: &Name) -> bool {
+    match name.indices()[..] {
+        [row @ [Token::Name(index)], column] => row == column && index.is_index(),
+        [[Token::Name(both)]] => both.base == "ii",
+        _ => false,
+    }
 }
 
 fn subscript_text(name: &Name) -> String {

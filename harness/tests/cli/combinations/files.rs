@@ -6,6 +6,8 @@ use crate::support::Workspace;
 /// With the problem's own two, these are enough cases for a solution to be linked statically.
 const FURTHER_CASES: usize = 150;
 
+const STATEMENT: &str = "## Constraints\n- $1 ≤ n ≤ 9$\n\n## Input\n$n$\n";
+
 impl Encoding {
     fn apply(self, text: &str) -> Vec<u8> {
         match self {
@@ -42,6 +44,9 @@ impl Scenario {
         };
 
         write("problem.toml", &(self.settings() + &layout.settings));
+        if self.has_statement {
+            write("statement.md", STATEMENT);
+        }
         for (name, text) in &layout.descriptions {
             write(name, text);
         }
@@ -80,8 +85,9 @@ impl Scenario {
     fn settings(&self) -> String {
         // Only a solution that never ends has a limit that it could come near.
         let time_limit = if self.flaw == Flaw::EndlessLoop { 1 } else { 10 };
+        let shape = if self.has_statement { "" } else { "input = 'n: 1..=9'" };
         format!(
-            "time_limit = {time_limit}\nmemory_limit = 128\ninput = 'n: 1..=9'\n\
+            "time_limit = {time_limit}\nmemory_limit = 128\n{shape}\n\
              url = 'https://codeforces.com/contest/1/problem/A'\n\
              grader = {}\nsandbox = {}\ndiagnose = false\n",
             self.has_grader, self.is_sandboxed

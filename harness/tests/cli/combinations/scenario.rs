@@ -22,6 +22,8 @@ pub struct Scenario {
     pub earlier_flaw: Option<Flaw>,
     /// Whether there are so many cases that the solution is linked statically.
     pub has_many_cases: bool,
+    /// Whether the input is described by a statement, and not by a shape.
+    pub has_statement: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -136,6 +138,7 @@ impl Scenario {
                 is_sandboxed: rng.bool(),
                 earlier_flaw: rng.bool().then(|| earlier_flaws.deal(rng)),
                 has_many_cases: rng.u8(..3) == 0,
+                has_statement: rng.bool(),
             };
             scenarios.push(scenario.made_possible());
         }

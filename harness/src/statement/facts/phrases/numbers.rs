@@ -77,7 +77,7 @@ impl Reader<'_> {
         let Some(listed) = self.listed_values() else { return };
         let words: Option<Vec<_>> = listed.iter().map(word_of).collect();
         let is_choice = self.sentence.has_any(&["or", "one of"]);
-        for subject in subjects {
+        for subject in &self.meant_by(&["is"], subjects) {
             let is = |value: &Expr| Expr::binary(subject.clone(), '=', value.clone());
             match (subject, &listed[..], &words) {
                 (_, [first, .., last], _) if is_choice && listed.contains(&Expr::Dots) => {

@@ -3,6 +3,8 @@
 //! A sentence that names new variables describes a line. One that says "n lines" makes rows of that
 //! line or of the next, and one that names the number of tests makes tests of all that follows.
 
+mod queries;
+
 use std::collections::HashSet;
 
 use super::{Item, Node, Span, items_of};
@@ -93,6 +95,8 @@ struct Reader {
     singles: Vec<Name>,
     /// Whether the next sentence only names the array that the last one has described.
     is_next_read: bool,
+    /// The variable that starts each query and tells its kind, once a sentence has shown it to be that.
+    kind_variable: Option<String>,
 }
 
 pub fn read(sentences: &[Sentence]) -> Option<Described> {
@@ -117,8 +121,8 @@ impl Reader {
     /// Adds what a sentence describes, and returns its variables.
     fn read(&mut self, sentence: &Sentence, next: Option<&Sentence>) -> Vec<Name> {
         self.notice_tests(sentence);
-        if let Some(kind) = self.kind_of_query(sentence) {
-            return self.add_kind(kind);
+        if let Some(names) = self.read_query(sentence).or_else(|| self.extend_row(sentence)) {
+            return names;
         }
         let is_remark =
             sentence.has_any(&["guaranteed", "sum of", "note that", "constraint", "assume"])
@@ -128,9 +132,13 @@ impl Reader {
         if is_remark || !(sentence.has_any(&VERBS) || describes_row) {
             return Vec::new();
         }
-        let rows = self.count_before(&sentence.tokens, &["lines", "rows"]);
+        let rows = self.count_before(&sentence.tokens, &["lines", "rows"]).or_else(|| self.count_of_next_line(sentence));
         let of_tests = self.tests.as_ref().and_then(|(tests, _)| tests.name());
-        let counts_rows = |count: &Expr| count.names().iter().any(|name| Some(*name) != of_tests);
+        let are_alike = sentence.has_any(&["each containing", "lines each", "th of", "each of"]);
+        let counts_rows = |count: &Expr| match count {
+            Expr::Number(_) => are_alike,
+            _ => count.names().iter().any(|name| Some(*name) != of_tests),
+        };
         if let Some(count) = rows.filter(counts_rows).or_else(|| fixed_rows(sentence)) {
             self.announced_rows = Some(count);
         }
@@ -160,7 +168,8 @@ impl Reader {
         if let Some(count) = self.announced_rows.take() {
             drop_row_indices(&mut items);
             self.nodes.push(Node::Rows(Span::of_count(count), vec![Node::Line(items)]));
-            return names;
+            // The same sentence may go on with "followed by k integers".
+            return self.extend_row(sentence).unwrap_or(names);
         }
         if let [Item::Single(count)] = &items[..]
             && self.nodes.is_empty()
@@ -177,6 +186,35 @@ impl Reader {
         }
         self.nodes.push(Node::Line(items));
         names
+    }
+
+    /// The n of "each of the next n line", where a statement has left out the plural.
+    fn count_of_next_line(&self, sentence: &Sentence) -> Option<Expr> {
+        if !sentence.has("of the next $ line") {
+            return None;
+        }
+        self.count_before(&sentence.tokens, &["line"])
+    }
+
+    /// Adds an array to the latest rows, if one of their own values is its length. Returns their names.
+    fn extend_row(&mut self, sentence: &Sentence) -> Option<Vec<Name>> {
+        let Some(Node::Rows(_, body)) = self.nodes.last() else { return None };
+        let Some(Node::Line(row)) = body.last() else { return None };
+        let is_in_row = |name: &&Name| row.iter().any(|item| item.base() == Some(&name.base));
+        let is_counted_by_row = |item: &Item| {
+            matches!(item, Item::Array(_, span) if span.last.names().iter().any(is_in_row))
+        };
+        let array = self.listed_in(&sentence.tokens).into_iter().find(is_counted_by_row)?;
+        let mut names: Vec<_> = row.iter().filter_map(Item::base).map(Name::plain).collect();
+        names.push(Name::plain(array.base()?));
+        self.known.insert(array.base()?.to_owned());
+
+        let Some(Node::Rows(_, body)) = self.nodes.last_mut() else { return None };
+        match body.last_mut()? {
+            Node::Line(row) if !sentence.has_any(&["second line", "next line"]) => row.push(array),
+            _ => body.push(Node::Line(vec![array])),
+        }
+        Some(names)
     }
 
     /// A lone first number counts tests if the next thing that is described is a test.
@@ -208,36 +246,6 @@ impl Reader {
         let items: Vec<_> = names.filter_map(Item::of_token).collect();
         let has_more = rest.next().is_some_and(|next| next.word() == Some("a"));
         (items.len() == count && !has_more).then_some(items)
-    }
-
-    /// The items of a sentence that starts as `1 l r` does, where some rows are waiting for a line.
-    fn kind_of_query(&self, sentence: &Sentence) -> Option<Vec<Item>> {
-        let has_kinds = matches!(self.nodes.last(), Some(Node::Rows(_, body)) if matches!(body[..], [Node::Choice(_)]));
-        if self.announced_rows.is_none() && !has_kinds {
-            return None;
-        }
-        let length =
-            sentence.tokens.iter().take_while(|token| Item::of_token(token).is_some()).count();
-        let items = items_of(&sentence.tokens[..length])?;
-        let ends_there = sentence
-            .tokens
-            .get(length)
-            .is_none_or(|next| !next.is_comparison() && next.word() != Some("th"));
-        (matches!(items.first(), Some(Item::Fixed(_))) && ends_there).then_some(items)
-    }
-
-    fn add_kind(&mut self, mut items: Vec<Item>) -> Vec<Name> {
-        drop_row_indices(&mut items);
-        let names = items.iter().filter_map(Item::base).map(Name::plain).collect();
-        if let Some(count) = self.announced_rows.take() {
-            self.nodes.push(Node::Rows(Span::of_count(count), vec![Node::Choice(Vec::new())]));
-        }
-        if let Some(Node::Rows(_, body)) = self.nodes.last_mut()
-            && let [Node::Choice(kinds)] = &mut body[..]
-        {
-            kinds.push(items);
-        }
-        names
     }
 
     /// The new variables that a sentence names before it starts to explain them.
@@ -405,6 +413,8 @@ fn fixed_rows(sentence: &Sentence) -> Option<Expr> {
     let are_alike = |word: &&str| {
         sentence.has(&format!("{word} lines each"))
             || sentence.has(&format!("of the next {word} lines"))
+            || sentence.has(&format!("of the following {word} lines"))
+            || (sentence.has(&format!("next {word} lines")) && sentence.has("th of"))
     };
     Some(Expr::Number(2 + NUMBER_WORDS.iter().position(are_alike)? as i128))
 }
