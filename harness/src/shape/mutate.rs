@@ -16,18 +16,21 @@ use crate::process::Cancel;
 const MOST_EDITS: usize = 3;
 
 impl Shape {
-    /// Changes an input a little. The values that it takes in come from `donor`, a random input.
+    /// Changes an input a little. The values that it takes in come from `donor`, a random input, or
+    /// are at or next to one of the `constants`.
     pub fn mutate(
         &self,
         parent: &Sample,
         donor: &Sample,
+        constants: &[i64],
         rng: &mut Rng,
         cancel: &Cancel,
     ) -> Option<Sample> {
         let edits = if rng.bool() { 1 } else { rng.usize(1..=MOST_EDITS) };
         let mut child = parent.clone();
         for _ in 0..edits {
-            let mut mutation = Mutation { choices: child.choices, donor: &donor.choices, rng };
+            let mut mutation =
+                Mutation { choices: child.choices, donor: &donor.choices, constants, rng };
             mutation.edit();
             // Each edit has to start from a valid tree, whose leaves are numbered in order.
             child = self.regenerate(&mutation.choices, cancel)?;
@@ -57,18 +60,20 @@ impl Shape {
 struct Mutation<'a> {
     choices: Node,
     donor: &'a Node,
+    constants: &'a [i64],
     rng: &'a mut Rng,
 }
 
 impl Mutation<'_> {
     fn edit(&mut self) -> Option<()> {
-        match self.rng.u8(..12) {
+        match self.rng.u8(..13) {
             0..=4 => self.change_one_value(),
             5 => self.move_amount(),
             6 => self.change_column(),
             7 | 8 => self.rearrange_list(),
             9 | 10 => self.repeat_items(),
-            _ => self.remove_items(),
+            11 => self.remove_items(),
+            _ => self.copy_column(),
         }
     }
 
@@ -89,13 +94,16 @@ impl Mutation<'_> {
     /// Puts one value next to where it was, at a bound, or level with another value.
     fn change_one_value(&mut self) -> Option<()> {
         let leaf = self.editable_leaf()?;
-        let value = match self.rng.u8(..8) {
+        let value = match self.rng.u8(..10) {
             0 | 1 => leaf.value.saturating_add(1),
             2 | 3 => leaf.value.saturating_sub(1),
             // The generator moves a hint to the nearest value that the shape allows.
             4 => self.rng.choice([i64::MIN, i64::MAX])?,
             5 => self.editable_leaf()?.value,
             6 => leaf_in(&self.choices, leaf.column, self.rng)?.value,
+            7 | 8 if leaf.column.kind == ColumnKind::Value => {
+                self.rng.choice(self.constants)?.saturating_add(self.rng.i64(-1..=1))
+            }
             _ => leaf_in(self.donor, leaf.column, self.rng)?.value,
         };
         self.set(leaf.id, value);
@@ -125,6 +133,27 @@ impl Mutation<'_> {
             let is_value = leaf.column.kind == ColumnKind::Value;
             if leaf.column == chosen.column || (takes_all_values && is_value) {
                 leaf.value = leaf.value.saturating_mul(factor).saturating_add(offset);
+            }
+        });
+        Some(())
+    }
+
+    /// Gives one column the values of another, perhaps in another order. Whether two arrays or strings
+    /// can be made equal is a common question, and random ones never can.
+    fn copy_column(&mut self) -> Option<()> {
+        let source = self.editable_leaf()?.column;
+        let leaves = self.choices.leaves();
+        let is_other = |leaf: &&Leaf| leaf.column != source && leaf.column.kind == source.kind;
+        let target = self.rng.choice(leaves.iter().filter(is_other).collect::<Vec<_>>())?.column;
+        let mut values: Vec<_> =
+            leaves.iter().filter(|leaf| leaf.column == source).map(|leaf| leaf.value).collect();
+        if self.rng.bool() {
+            self.rng.shuffle(&mut values);
+        }
+        let mut values = values.into_iter();
+        edit_leaves(&mut self.choices, |leaf| {
+            if leaf.column == target {
+                leaf.value = values.next().unwrap_or(leaf.value);
             }
         });
         Some(())

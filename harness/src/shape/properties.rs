@@ -169,7 +169,7 @@ proptest! {
         }
         let plain = generate(&shape, seed, size).unwrap();
         let styled = shape.generate_in_style(seed, size, &style, &cancel);
-        let mutated = shape.mutate(&plain, styled.as_ref().unwrap_or(&plain), &mut rng, &cancel);
+        let mutated = shape.mutate(&plain, styled.as_ref().unwrap_or(&plain), &[7], &mut rng, &cancel);
         for sample in styled.iter().chain(&mutated) {
             prop_assert_eq!(shape.validate(&sample.text[..])?, None);
         }

@@ -7,10 +7,13 @@ use fastrand::Rng;
 use crate::process::Cancel;
 use crate::shape::{Sample, Shape};
 
-/// Random values hit smaller constants by themselves.
-const LEAST_CONSTANT: i64 = 100;
+/// Random values hit the multiples of smaller constants by themselves.
+const LEAST_MODULUS: i64 = 100;
+/// Every source has smaller constants, which say nothing of its problem.
+const LEAST_CONSTANT: i64 = 5;
 
-/// Puts some of an input's values at or next to a small multiple of one of these constants.
+/// Puts some of an input's values at or next to a small multiple of one of these constants, which are
+/// in rising order.
 pub fn near_constant(
     shape: &Shape,
     input: &Sample,
@@ -18,7 +21,8 @@ pub fn near_constant(
     rng: &mut Rng,
     cancel: &Cancel,
 ) -> Option<Sample> {
-    let constant = *rng.choice(constants)?;
+    let large = &constants[constants.partition_point(|&constant| constant < LEAST_MODULUS)..];
+    let constant = *rng.choice(large)?;
     shape.with_values(input, cancel, |value| {
         if rng.bool() {
             return value;
@@ -28,7 +32,7 @@ pub fn near_constant(
     })
 }
 
-/// Lists the large whole numbers that a source spells out.
+/// Lists the whole numbers that a source spells out, in rising order.
 pub fn constants_in(source: &str) -> Vec<i64> {
     let source = source.replace(['_', '\''], "").replace(" ** ", "**").replace(" << ", "<<");
     let is_within_number = |c: char| c.is_ascii_alphanumeric() || ".*<".contains(c);
@@ -74,8 +78,20 @@ mod tests {
     fn constants_are_read_as_each_language_writes_them() {
         let source = "M = 998'244'353LL; x2000 = 10**9 + 7; inf = 1.5e13; n = 5_000i64; \
                       nan(1e30, 42); 1LL << 20; memset(0x3f3f)";
-        let expected =
-            [5000, 0x3f3f, 1 << 20, 998_244_353, 1_000_000_000, 1_000_000_007, 15_000_000_000_000];
+        let expected = [
+            7,
+            9,
+            10,
+            20,
+            42,
+            5000,
+            0x3f3f,
+            1 << 20,
+            998_244_353,
+            1_000_000_000,
+            1_000_000_007,
+            15_000_000_000_000,
+        ];
         assert_eq!(constants_in(source), expected);
     }
 }

@@ -41,7 +41,7 @@ pub struct Inputs<'a> {
     pub guess: Option<Guess>,
     /// The problem's small inputs.
     pub samples: Vec<String>,
-    /// The large numbers in the solution's source.
+    /// The numbers in the solution's source, in rising order.
     pub constants: Vec<i64>,
 }
 

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, anyhow};
 
 use super::findings::{Findings, Record};
 use super::schedule::{Schedule, Ticket};
@@ -158,19 +158,29 @@ impl Search<'_> {
 
     /// Keeps the later inputs smaller, after the brute force has been too slow on this one.
     fn bear_slowness(&mut self, trial: Trial) -> Result<Record> {
-        let has_had_cap = self.schedule.with_findings(|findings| findings.cap.is_some());
-        if self.lower_cap(&trial) {
+        let (has_had_cap, passed) =
+            self.schedule.with_findings(|findings| (findings.cap.is_some(), findings.extent));
+        let is_in_doubt = self.tester.inputs.is_in_doubt();
+        // A brute force that has borne larger inputs may well be stuck on an invalid one.
+        let is_suspect = is_in_doubt
+            && sizes::is_within(trial.extent, passed)
+            && trial.extent.length <= InputSize::TINY;
+        if !is_suspect && self.lower_cap(&trial) {
             if !has_had_cap {
                 let cause = "the brute force was too slow on an input, so inputs will stay smaller";
                 self.tester.session.events.note(cause);
             }
             return Ok(Record::Unanswered);
         }
+        let limit = time(self.tester.brute_time());
+        if is_in_doubt {
+            let reason = anyhow!("the brute force took over {limit}");
+            return Ok(self.record_of_skip(&trial, &reason));
+        }
         // The search is about to end in an error, which must not come from a short cut.
         if let InputResult::Passed(pass) = self.tester.run_in_way(Way::Plain, trial.input.text())? {
             return Ok(self.record_of_pass(trial, pass));
         }
-        let limit = time(self.tester.brute_time());
         let cause = format!("the brute force takes over {limit} on the smallest inputs");
         Err(with_input(&fault(cause, "check it for an endless loop"), trial.input.text()))
     }

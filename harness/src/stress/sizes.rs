@@ -11,9 +11,8 @@ pub const LONGEST: u64 = 1_000_000;
 pub const NO_CAP: Extent = Extent { tests: u64::MAX, length: u64::MAX, bits: u64::BITS };
 /// The limit on the lengths of plain inputs doubles after this many runs.
 const RUNS_PER_DOUBLING: u64 = 80;
-/// The limit on those of large inputs doubles sooner. It still rises by steps, so that a slow brute
-/// force shows its limit on an input that is only a little too large.
-const RUNS_PER_LARGE_DOUBLING: u64 = 30;
+/// The limit on the lengths of the other inputs doubles sooner.
+const RUNS_PER_QUICK_DOUBLING: u64 = 16;
 /// No brute force is slow because of values with this few bits.
 const FEW_BITS: u32 = 4;
 
@@ -21,13 +20,7 @@ const FEW_BITS: u32 = 4;
 /// because they are slow and most bugs do not need one.
 pub fn size_for_run(seed: u64, run: u64, cap: Extent) -> InputSize {
     let mut rng = Rng::with_seed(Digest::of(&("size", seed, run)).number());
-    // Half of the lengths are tiny. The others follow a power law, so a few are very large.
-    let length = if rng.bool() {
-        rng.u64(1..=InputSize::TINY)
-    } else {
-        (InputSize::TINY as f64 / rng.f64().powf(1.5)) as u64
-    };
-    let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
+    let InputSize { length, bits, .. } = usual_size(NO_CAP, &mut rng);
 
     // The first runs are kept small whatever was drawn, so that the first failure is easy to read.
     let longest_so_far = match run / RUNS_PER_DOUBLING {
@@ -38,10 +31,28 @@ pub fn size_for_run(seed: u64, run: u64, cap: Extent) -> InputSize {
     capped(length.min(longest_so_far), bits.min(most_bits_so_far), cap)
 }
 
+/// Lowers a cap to what a search allows at this run. Sizes rise by steps, so that a slow brute force
+/// shows its limit on an input that is only a little too large.
+pub fn cap_so_far(run: u64, cap: Extent) -> Extent {
+    let length = InputSize::TINY << (run / RUNS_PER_QUICK_DOUBLING).min(20);
+    let bits = run.min(u64::BITS.into()) as u32;
+    Extent { length: length.min(cap.length), bits: bits.min(cap.bits), ..cap }
+}
+
+/// Chooses a size. Half of the lengths are tiny. The others follow a power law, so a few are large.
+pub fn usual_size(cap: Extent, rng: &mut Rng) -> InputSize {
+    let length = if rng.bool() {
+        rng.u64(1..=InputSize::TINY)
+    } else {
+        (InputSize::TINY as f64 / rng.f64().powf(1.5)) as u64
+    };
+    let bits = if rng.bool() { rng.u32(1..=6) } else { rng.u32(7..128) };
+    capped(length, bits, cap)
+}
+
 /// Chooses a size of any magnitude, since some bugs need nearly the greatest.
-pub fn large_size(run: u64, cap: Extent, rng: &mut Rng) -> InputSize {
-    let longest_so_far = InputSize::TINY << (run / RUNS_PER_LARGE_DOUBLING).min(20);
-    let longest = longest_so_far.min(cap.length).min(LONGEST) as f64;
+pub fn large_size(cap: Extent, rng: &mut Rng) -> InputSize {
+    let longest = cap.length.min(LONGEST) as f64;
     let shortest = longest.min(2.0 * InputSize::TINY as f64);
     // The square favours the lesser magnitudes, which cost far less.
     let length = shortest * (longest / shortest).powf(rng.f64().powi(2));

@@ -17,17 +17,16 @@ use crate::cache::Digest;
 use crate::process::Cancel;
 use crate::shape::{Extent, InputSize, Sample, Shape, Style};
 
-/// The first runs have only plain random inputs, which find most bugs and are the easiest to read.
-const PLAIN_RUNS: u64 = 100;
+/// The first runs have only tiny random inputs, since many solutions fail on nearly any.
+const PLAIN_RUNS: u64 = 8;
+const SMALL_GENERATED_RUNS: u64 = 100;
 /// A guess is widened by one more step after each this many runs.
-const RUNS_PER_WIDENING: u64 = 300;
+const RUNS_PER_WIDENING: u64 = 150;
 /// How many inputs a run draws, at most, to find one that has not been tried.
 const MOST_DRAWS: usize = 8;
 /// The inputs of a small shape are tried in the order of this many random draws, and then the rest.
 const ORDERING_DRAWS: u64 = 500;
 
-/// The first runs have few tests, since a solution that fails on nearly any needs no more.
-const RUNS_BEFORE_FILLING: u64 = 8;
 /// Where inputs are filled with tests, one run in this many is left to the other techniques.
 const RUNS_PER_UNFILLED: u64 = 4;
 const TESTS_IN_FILLED_INPUT: std::ops::RangeInclusive<u64> = 500..=1500;
@@ -140,10 +139,10 @@ impl<'a> Strategy<'a> {
         let mut rng = Rng::with_seed(Digest::of(&("technique", self.seed, run)).number());
         let mut index = self.source_for(run, &mut rng);
         let Some(source) = self.sources.get(index) else { return self.generated(run, &mut rng) };
-        let (mut technique, turn) = source.technique_for(run);
-        if run < PLAIN_RUNS && matches!(technique, Technique::Plain) {
+        if run < PLAIN_RUNS {
             return self.plain(run);
         }
+        let (mut technique, turn) = source.technique_for(run);
 
         for draw in 1..MOST_DRAWS {
             if let Some(trial) = self.draw(index, technique, turn, ticket, &mut rng)
@@ -169,10 +168,11 @@ impl<'a> Strategy<'a> {
     /// Asks the generator for an input, which is now and then a large one.
     fn generated(&self, run: u64, rng: &mut Rng) -> Result<Trial> {
         let technique = TURNS[run as usize % TURNS.len()];
-        if run < PLAIN_RUNS || !matches!(technique, Technique::Large) {
+        // A generator's inputs cannot be shrunk, so they are kept small for longer.
+        if run < SMALL_GENERATED_RUNS || !matches!(technique, Technique::Large) {
             return self.plain(run);
         }
-        let size = sizes::large_size(run, self.cap, rng);
+        let size = sizes::large_size(sizes::cap_so_far(run - SMALL_GENERATED_RUNS, self.cap), rng);
         Ok(Trial::of(self.inputs, self.inputs.make(self.seed, run, size)?, size))
     }
 
@@ -193,8 +193,9 @@ impl<'a> Strategy<'a> {
         rng: &mut Rng,
     ) -> Option<Trial> {
         let Source { shape, sweep, samples, .. } = &self.sources[index];
-        let Self { cap, cancel, .. } = *self;
-        let size = sizes::size_for_run(rng.u64(..), ticket.run, cap);
+        let cancel = self.cancel;
+        let cap = sizes::cap_so_far(ticket.run, self.cap);
+        let size = sizes::usual_size(cap, rng);
         let seed = rng.u64(..);
         let in_style = |size, style: &Style| shape.generate_in_style(seed, size, style, cancel);
         let sample = match technique {
@@ -209,7 +210,7 @@ impl<'a> Strategy<'a> {
             }
             Technique::Large => {
                 let pins = if rng.bool() { sweep::random_pins(shape, rng) } else { Vec::new() };
-                in_style(sizes::large_size(ticket.run, cap, rng), &Style { pins, tests: None })
+                in_style(sizes::large_size(cap, rng), &Style { pins, tests: None })
             }
             Technique::Filled => {
                 let tests = rng.u64(TESTS_IN_FILLED_INPUT).min(cap.tests);
@@ -229,10 +230,9 @@ impl<'a> Strategy<'a> {
                     index = earlier.shape_index;
                 }
                 let shape = self.sources[index].shape;
-                let parent = parent?;
-                let size = sizes::capped(2, size.bits, cap);
-                let donor = shape.generate_in_style(seed, size, &Style::default(), cancel);
-                shape.mutate(parent, donor.as_ref().unwrap_or(parent), rng, cancel)
+                let size = sizes::capped(InputSize::TINY, size.bits, cap);
+                let donor = shape.generate_in_style(seed, size, &Style::default(), cancel)?;
+                shape.mutate(parent.unwrap_or(&donor), &donor, &self.inputs.constants, rng, cancel)
             }
         };
         let trial = self.trial_of(index, sample?);
@@ -280,17 +280,14 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Returns the technique for a run, and how many turns the techniques have had before it.
+    /// Returns the technique for a run after the plain ones, and how many turns have come before it.
     fn technique_for(&self, run: u64) -> (Technique, u64) {
-        let mut turn = run.saturating_sub(PLAIN_RUNS);
-        if self.is_worth_filling && run >= RUNS_BEFORE_FILLING {
-            if !run.is_multiple_of(RUNS_PER_UNFILLED) {
+        let mut turn = run - PLAIN_RUNS;
+        if self.is_worth_filling {
+            if turn % RUNS_PER_UNFILLED != RUNS_PER_UNFILLED - 1 {
                 return (Technique::Filled, turn);
             }
-            // The filled inputs are the plain ones here, so the other techniques start at once.
-            turn = (run - RUNS_BEFORE_FILLING) / RUNS_PER_UNFILLED;
-        } else if run < PLAIN_RUNS {
-            return (Technique::Plain, turn);
+            turn /= RUNS_PER_UNFILLED;
         }
         (TURNS[turn as usize % TURNS.len()], turn)
     }

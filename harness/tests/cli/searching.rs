@@ -74,7 +74,10 @@ fn a_sample_is_mutated_and_the_failure_shrunk() {
 fn an_input_with_a_new_kind_of_answer_is_built_upon_alike_at_any_number_of_jobs() {
     let progress = r#"let right = text.bytes().zip("dbcadbcb".bytes()).take_while(|(a, b)| a == b).count();
         println!("{}", ["A", "B", "C", "D", "E", "F", "G", "H", "I"][right]);"#;
-    let workspace = with_solution("string('a-d'; 8)", &format!("{progress} assert!(right < 8);"));
+    let workspace = with_solution(
+        "string('a-d'; 8)",
+        &format!("{progress} std::process::exit((right == 8).into());"),
+    );
     workspace.write("problems/p/brute.rs", programs::rust(progress));
     let reports = [1, 5].map(|jobs| {
         workspace.judge(&format!("stress p --seed 1 --runs 6000 -j {jobs}")).exits(1).stdout
@@ -95,8 +98,9 @@ fn an_input_is_filled_with_tests() {
 fn a_filled_input_shrinks_to_the_tests_that_fail_together() {
     let alone = format!("{SPLIT_TESTS} assert!(!tests.contains(&&[3, 1, 4, 1][..]));");
     assert_eq!(failure(&with_solution(TESTS, &alone), "--seed 1 --runs 300"), "1\n4\n3 1 4 1\n");
-    let together =
-        format!("{SPLIT_TESTS} assert!(!tests.contains(&&[7, 5][..]) || !tests.contains(&&[9][..]));");
+    let together = format!(
+        "{SPLIT_TESTS} assert!(!tests.contains(&&[7, 5][..]) || !tests.contains(&&[9][..]));"
+    );
     let input = failure(&with_solution(TESTS, &together), "--seed 1 --runs 300");
     assert!(["2\n2\n7 5\n1\n9\n", "2\n1\n9\n2\n7 5\n"].contains(&input.as_str()), "{input}");
 }
@@ -150,7 +154,7 @@ fn another_solution_gives_the_answers_at_the_full_size() {
 fn a_guess_is_widened_last_and_says_so_only_if_the_failure_needs_it() {
     let workspace = with_solution("", "assert!(v[1..].iter().all(|&a| a <= 70));");
     workspace.settings("p", "diagnose = false").write("problems/p/1.in", "4\n15 70 22 31\n");
-    workspace.judge("stress p --seed 1 --runs 200").exits(1).never_says("saved");
+    workspace.judge("stress p --seed 1 --runs 100").exits(1).never_says("saved");
     workspace.judge("stress p --seed 1 --runs 900").exits(1).says("going beyond the cases");
     workspace.remove("problems/p/stress-1.in");
     workspace.write("solutions/p.rs", programs::rust("assert!(v[1..].iter().all(|&a| a < 70));"));

@@ -6,7 +6,7 @@ const USUAL_GREATEST: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// Values stay within the range of the samples.
+    /// Values stay within the range of the samples, and whatever all of those show is kept.
     Samples,
     /// Bounds are rounded outwards.
     Near,
@@ -19,15 +19,17 @@ impl Reach {
     pub fn assumption(self) -> Option<&'static str> {
         match self {
             Self::Samples => None,
-            Self::Near => Some("counts from 1 to 100, round bounds and whole alphabets"),
-            Self::Far => Some("counts from 1 to 1000, values up to 10^9 and whole alphabets"),
+            Self::Near => Some("counts from 1 to 100, round bounds, repeats and whole alphabets"),
+            Self::Far => {
+                Some("counts from 1 to 1000, values up to 10^9, repeats and whole alphabets")
+            }
         }
     }
 
     /// The range of a count. Samples are tiny, so even the narrowest goes beyond them.
     pub(super) fn counts(self, least: i64, greatest: i64) -> (i64, i64) {
         let (low, high) = match self {
-            Self::Samples => (2, 8),
+            Self::Samples => (3, 8),
             Self::Near => (1, 100),
             Self::Far => (1, 1000),
         };
@@ -42,7 +44,7 @@ impl Reach {
             return (least, greatest);
         }
         let widened = |end: i64| match ROUND_BOUNDS.into_iter().find(|&bound| bound >= end) {
-            Some(_) if self == Self::Far && end > 100 => USUAL_GREATEST,
+            Some(_) if self == Self::Far && end > 20 => USUAL_GREATEST,
             rounded => rounded.unwrap_or(end),
         };
         let low = if least < 0 { -widened(least.saturating_neg()) } else { least.min(1) };

@@ -95,7 +95,7 @@ impl Candidate<'_> {
         }
     }
 
-    /// Lists n, n-1, n+1, 2n and 2^n, for each field n so far that is an integer in every sample.
+    /// Lists n, n-1, n+1, 2n, 2n-1, 3n and 2^n, for each field n so far that is an integer in every sample.
     fn possible_counts(&self) -> Vec<Count> {
         let mut counts = Vec::new();
         for field in self.layout.fields_before(self.layout.sections.len()) {
@@ -105,6 +105,8 @@ impl Candidate<'_> {
                 counts.push(Count { plus: -1, ..n });
                 counts.push(Count { plus: 1, ..n });
                 counts.push(Count { times: 2, ..n });
+                counts.push(Count { times: 2, plus: -1, ..n });
+                counts.push(Count { times: 3, ..n });
                 counts.push(Count { is_power: true, ..n });
             }
         }
@@ -126,7 +128,7 @@ impl Candidate<'_> {
             }
         }
         if sections.is_empty() {
-            extensions.push(self.with_tests(TestCount::UntilEnd, 45));
+            extensions.push(self.with_tests(TestCount::UntilEnd, 53));
             if self.has_closing_line() {
                 extensions.push(self.with_tests(TestCount::UntilClosingLine, 25));
             }
@@ -232,6 +234,7 @@ fn count_cost(count: Count) -> usize {
         _ if count.is_power => 28,
         (1, 0) => 0,
         (1, -1) => 6,
-        _ => 24,
+        (1, 1) | (2, 0) => 24,
+        _ => 32,
     }
 }

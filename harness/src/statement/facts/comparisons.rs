@@ -47,7 +47,7 @@ pub fn read(sentence: &Sentence) -> Meaning {
     } else {
         Extent::OneTest
     };
-    for chain in &chains {
+    for (index, chain) in chains.iter().enumerate() {
         // In "where c = 0 means white", the value is only explained.
         if chain.signs == ['='] && sentence.has_any(&["means", "denotes", "represents"]) {
             continue;
@@ -56,8 +56,11 @@ pub fn read(sentence: &Sentence) -> Meaning {
         let is_bounds =
             chain.signs.len() > 1 && chain.signs.iter().all(|sign| "≤<".contains(*sign));
         if is_conditional && !is_bounds {
-            meaning.is_partial |= !(chain.signs == ['=']
-                && sentence.has_any(&["query", "type", "operation", "then"]));
+            // In "if t = 1, a town is built", the comparison only tells the kinds of line apart.
+            let tells_kind = chain.signs == ['=']
+                && (sentence.has_any(&["query", "type", "operation", "then"])
+                    || (index == 0 && sentence.words().next() == Some("if")));
+            meaning.is_partial |= !tells_kind;
             continue;
         }
         match facts_of(chain, extent) {

@@ -166,7 +166,9 @@ fn lines_of(rows: Vec<Row>) -> Vec<Node> {
     const FEWEST_ALIKE: usize = 4;
     let is_next_row = |earlier: &Row, later: &Row| {
         let is_numbered = |name: &Name| matches!(name.subscript[..], [Token::Number(_), ..]);
-        earlier.items.len() == 1 && earlier.first_name().is_some_and(is_numbered) && are_alike(slice::from_ref(earlier), slice::from_ref(later))
+        earlier.items.len() == 1
+            && earlier.first_name().is_some_and(is_numbered)
+            && are_alike(slice::from_ref(earlier), slice::from_ref(later))
     };
     let mut nodes = Vec::new();
     for group in rows.chunk_by(is_next_row) {
@@ -177,7 +179,10 @@ fn lines_of(rows: Vec<Row>) -> Vec<Node> {
                 nodes.push(Node::Rows(span, vec![Node::Line(first.clone())]));
             }
             [single] if group.len() >= FEWEST_ALIKE => {
-                nodes.push(Node::Rows(span, vec![Node::Line(vec![without_row_index(single, first)])]));
+                nodes.push(Node::Rows(
+                    span,
+                    vec![Node::Line(vec![without_row_index(single, first)])],
+                ));
             }
             _ => nodes.extend(group.iter().map(|row| Node::Line(row.items.clone()))),
         }

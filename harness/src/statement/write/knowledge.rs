@@ -100,7 +100,9 @@ impl Knowledge {
             }
             // A statement may call the array of the `a_i` by a capital.
             Fact::Sorted(name) if variables.is_unknown(name) => {
-                set(&Name::plain(&name.base.to_lowercase()), &|traits| traits.sorted = Some(((), index)));
+                set(&Name::plain(&name.base.to_lowercase()), &|traits| {
+                    traits.sorted = Some(((), index))
+                });
             }
             Fact::Sorted(name) => set(name, &|traits| traits.sorted = Some(((), index))),
             Fact::Symmetric(name) => set(name, &|traits| traits.symmetric = Some(((), index))),

@@ -21,7 +21,9 @@ impl ShapeWriter<'_> {
             arrays.push(elements.iter().filter_map(|word| parse_integer(word)).collect());
         }
         let Some(numbers) = as_numbers(&words) else {
-            return format!("[{}; {length}]", self.words(section, &words));
+            let lists: Vec<_> = lines.iter().map(|line| &line.value[first_column..]).collect();
+            let distinct = if self.keeps_distinct(&lists) { "distinct " } else { "" };
+            return format!("{distinct}[{}; {length}]", self.words(section, &words));
         };
 
         if let Section { form: LineForm::Array(count), rows: None } = self.layout.sections[section]

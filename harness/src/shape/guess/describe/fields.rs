@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::{
-    ObservedLine, ObservedNumber, ObservedWord, ShapeWriter, as_numbers, extremes, values_of,
-    words_in_column,
+    ObservedLine, ObservedNumber, ObservedWord, ShapeWriter, as_numbers, extremes, observed_lines,
+    values_of, words_in_column,
 };
 use crate::shape::graph::GraphKind;
 use crate::shape::guess::Reach;
-use crate::shape::guess::layout::{Count, Field, LineForm, Section, parse_integer};
+use crate::shape::guess::layout::{Count, Field, LineForm, Readings, Section, parse_integer};
 use crate::shape::guess::values::{self, MIN_EVIDENCE, min_max, range};
 
 /// The bounds of some numbers, as a shape writes them.
@@ -48,7 +48,9 @@ impl ShapeWriter<'_> {
 
             let mut item = if is_size {
                 self.size(field, &words)
-            } else if let Some(numbers) = as_numbers(&words) {
+            } else if let Some(numbers) = as_numbers(&words)
+                && !self.are_rows_of_digits(section, &words)
+            {
                 let mut bounds = self.bounds(field, &numbers);
                 if let Some(high) = shared_bound {
                     bounds.high = high;
@@ -72,9 +74,30 @@ impl ShapeWriter<'_> {
         items
     }
 
+    /// Marks the fields that give the lengths of strings as sizes, so that an index can be bounded by one.
+    pub(super) fn notice_lengths_of_strings(&mut self, readings: &[Readings]) {
+        for (section, readings) in readings.iter().enumerate() {
+            if self.layout.sections[section].form != LineForm::Fields(1) {
+                continue;
+            }
+            let words = words_in_column(&observed_lines(readings), 0);
+            let is_string =
+                as_numbers(&words).is_none() || self.are_rows_of_digits(section, &words);
+            if is_string && words.iter().any(|word| word.value.len() > 1) {
+                self.sizes.extend(self.field_giving_lengths(section, &words));
+            }
+        }
+    }
+
+    /// Returns whether some numbers have various lengths, and an earlier field always gives that.
+    fn are_rows_of_digits(&self, section: usize, words: &[ObservedWord]) -> bool {
+        let (shortest, longest) = min_max(words.iter().map(|word| length_of(word.value)));
+        shortest < longest && longest > 2 && self.field_giving_lengths(section, words).is_some()
+    }
+
     /// Returns the name of a column. In rows, only the start of a range ever needs one.
     fn column_name(&self, field: Field, first_column: usize) -> String {
-        if self.layout.sections[field.section].rows.is_none() {
+        if !self.has_rows(field) {
             self.name(field)
         } else if field.column == first_column {
             "l".into()
@@ -137,7 +160,7 @@ impl ShapeWriter<'_> {
     }
 
     /// Returns whether the input is just a number and that many lines, which may well be tests.
-    fn has_one_line_tests(&self) -> bool {
+    pub(super) fn has_one_line_tests(&self) -> bool {
         let [Section { form, .. }, Section { rows, .. }] = self.layout.sections[..] else {
             return false;
         };
@@ -157,7 +180,12 @@ impl ShapeWriter<'_> {
             let is_zero_based = low == 0 && size.slack > 0;
             let plus = if is_zero_based { -1 } else { 0 };
             let high = self.use_count(Count { plus, ..Count::of(size.field) });
-            return WrittenBounds { low: low.min(1).to_string(), high, is_index: true };
+            // A lone value such as k is often at least 2, so the narrowest guess waits for a 1.
+            let is_lone = !self.has_rows(field)
+                && self.reach == Reach::Samples
+                && matches!(self.layout.sections[field.section].form, LineForm::Fields(_));
+            let low = low.min(if is_lone { 2 } else { 1 });
+            return WrittenBounds { low: low.to_string(), high, is_index: true };
         }
         // A value that was seen only once or twice is unlikely to be a constant.
         let low = if low == high && are_few { low.min(1) } else { low };
@@ -170,9 +198,13 @@ impl ShapeWriter<'_> {
         let mut candidates = Vec::new();
         for size in self.layout.fields_before(field.section + 1) {
             let is_earlier = size.section < field.section || size.column < field.column;
+            // The first number of an input may count something that is not printed, such as vertices.
+            let may_be_size =
+                self.sizes.contains(&size) || (size.column == 0 && self.has_rows(field));
             if is_earlier
-                && self.sizes.contains(&size)
+                && may_be_size
                 && let Some(slack) = least_slack(size, numbers)
+                && (self.sizes.contains(&size) || slack <= 1)
             {
                 candidates.push(BoundingSize { field: size, slack });
             }
@@ -180,6 +212,10 @@ impl ShapeWriter<'_> {
         // Queries are indices into something else more often than into themselves.
         let own_rows = self.layout.sections[field.section].rows.map(|count| count.field);
         candidates.into_iter().min_by_key(|size| (Some(size.field) == own_rows, size.slack))
+    }
+
+    fn has_rows(&self, field: Field) -> bool {
+        self.layout.sections[field.section].rows.is_some()
     }
 
     /// Writes an item for words that are not all integers.

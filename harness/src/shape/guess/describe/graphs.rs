@@ -93,8 +93,9 @@ impl ShapeWriter<'_> {
         let weight = if width == 3 { weight_item(readings)? } else { String::new() };
         let n = self.use_count(Count::of(vertex_count));
         let labels = if first_label == 0 { format!("0..{n}") } else { n };
+        let sorted = if all_rise { "sorted " } else { "" };
         if is_tree {
-            return Some(format!("tree({labels}{weight})"));
+            return Some(format!("{sorted}tree({labels}{weight})"));
         }
         let keyword = match kind {
             GraphKind::Directed => "digraph",
@@ -102,7 +103,7 @@ impl ShapeWriter<'_> {
             _ => "graph",
         };
         self.edge_counts.insert(rows.field, GraphFacts { vertex_count, kind });
-        Some(format!("{keyword}({labels}, {}{weight})", self.use_count(rows)))
+        Some(format!("{sorted}{keyword}({labels}, {}{weight})", self.use_count(rows)))
     }
 
     /// Writes rows that are each two different vertices, although some pair comes twice.

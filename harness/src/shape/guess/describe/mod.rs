@@ -8,6 +8,7 @@
 //! name. A field that counts or bounds something later is called a *size*.
 
 mod arrays;
+mod coincidences;
 mod fields;
 mod graphs;
 
@@ -49,6 +50,7 @@ struct ShapeWriter<'s> {
 pub fn write_shape<'s>(layout: &'s Layout, readings: &'s [Readings<'s>], reach: Reach) -> String {
     let sizes = layout.counts().map(|count| count.field).collect();
     let mut writer = ShapeWriter { layout, reach, sizes, edge_counts: HashMap::new() };
+    writer.notice_lengths_of_strings(readings);
     let mut text = String::new();
     for (index, readings) in readings.iter().enumerate().rev() {
         text = format!("{}\n{text}", writer.section(index, readings));
@@ -112,7 +114,8 @@ impl ShapeWriter<'_> {
             _ if count.is_power => format!("2^{name}"),
             (1, 0) => name,
             (1, plus) => format!("{name}{plus:+}"),
-            (times, _) => format!("{times}*{name}"),
+            (times, 0) => format!("{times}*{name}"),
+            (times, plus) => format!("{times}*{name}{plus:+}"),
         }
     }
 
@@ -139,7 +142,12 @@ impl ShapeWriter<'_> {
         } else {
             self.line(index, &lines)
         };
-        block(&format!("repeat {}", self.use_count(rows)), &line)
+        let count = self.use_count(rows);
+        if let Some(grid) = self.grid_with_corners(&line, &count, readings) {
+            return grid;
+        }
+        let distinct = if self.has_distinct_rows(index, readings) { "distinct " } else { "" };
+        block(&format!("{distinct}repeat {count}"), &line)
     }
 
     /// Writes what describes each line of a section.

@@ -126,8 +126,14 @@ impl Reader<'_> {
     /// whether it was one, even if it gave no fact.
     pub(super) fn read_ends_of_string(&mut self) -> bool {
         let sentence = self.sentence;
-        let is_about_start = sentence.has_any(&["first character", "first and last characters", "begin with", "begins with"]);
-        let is_about_end = sentence.has_any(&["last character", "last characters", "end with", "ends with"]);
+        let is_about_start = sentence.has_any(&[
+            "first character",
+            "first and last characters",
+            "begin with",
+            "begins with",
+        ]);
+        let is_about_end =
+            sentence.has_any(&["last character", "last characters", "end with", "ends with"]);
         if sentence.has("line") || !(is_about_start || is_about_end) {
             return sentence.has("th character");
         }

@@ -132,7 +132,9 @@ impl Reader {
         if is_remark || !(sentence.has_any(&VERBS) || describes_row) {
             return Vec::new();
         }
-        let rows = self.count_before(&sentence.tokens, &["lines", "rows"]).or_else(|| self.count_of_next_line(sentence));
+        let rows = self
+            .count_before(&sentence.tokens, &["lines", "rows"])
+            .or_else(|| self.count_of_next_line(sentence));
         let of_tests = self.tests.as_ref().and_then(|(tests, _)| tests.name());
         let are_alike = sentence.has_any(&["each containing", "lines each", "th of", "each of"]);
         let counts_rows = |count: &Expr| match count {
@@ -201,9 +203,7 @@ impl Reader {
         let Some(Node::Rows(_, body)) = self.nodes.last() else { return None };
         let Some(Node::Line(row)) = body.last() else { return None };
         let is_in_row = |name: &&Name| row.iter().any(|item| item.base() == Some(&name.base));
-        let is_counted_by_row = |item: &Item| {
-            matches!(item, Item::Array(_, span) if span.last.names().iter().any(is_in_row))
-        };
+        let is_counted_by_row = |item: &Item| matches!(item, Item::Array(_, span) if span.last.names().iter().any(is_in_row));
         let array = self.listed_in(&sentence.tokens).into_iter().find(is_counted_by_row)?;
         let mut names: Vec<_> = row.iter().filter_map(Item::base).map(Name::plain).collect();
         names.push(Name::plain(array.base()?));

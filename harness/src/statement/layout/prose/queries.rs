@@ -12,7 +12,9 @@ impl Reader {
         let has_open_kind = self.kind_variable.is_some()
             && sentence.has_any(&["follow", "followed", "follows"])
             && self.kinds()?.last()?.len() == 1;
-        if let Some(mut items) = self.shown_kind(sentence).or_else(|| self.conditional_kind(sentence)) {
+        if let Some(mut items) =
+            self.shown_kind(sentence).or_else(|| self.conditional_kind(sentence))
+        {
             drop_row_indices(&mut items);
             if let Some(count) = self.announced_rows.take() {
                 self.nodes.push(Node::Rows(Span::of_count(count), vec![Node::Choice(Vec::new())]));
@@ -42,14 +44,16 @@ impl Reader {
         }
         let tokens = &sentence.tokens;
         let length = tokens.iter().take_while(|token| Item::of_token(token).is_some()).count();
-        let ends_there =
-            tokens.get(length).is_none_or(|next| !next.is_comparison() && next.word() != Some("th"));
+        let ends_there = tokens
+            .get(length)
+            .is_none_or(|next| !next.is_comparison() && next.word() != Some("th"));
         let items = match items_of(&tokens[..length])? {
             items if !items.is_empty() && ends_there => items,
             _ => tokens.iter().find_map(items_in_quote)?,
         };
         let Some(Item::Fixed(word)) = items.first() else { return None };
-        let is_same = |other: &Vec<Item>| matches!(other.first(), Some(Item::Fixed(known)) if known == word);
+        let is_same =
+            |other: &Vec<Item>| matches!(other.first(), Some(Item::Fixed(known)) if known == word);
         let is_known = self.kinds().is_some_and(|kinds| kinds.iter().any(is_same));
         (!is_known).then_some(items)
     }
