@@ -1,6 +1,6 @@
 //! Tries the possible readings of a statement on its samples, and keeps the first that fits.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::facts::{self, Fact, Meaning, Role, kinds};
 use super::layout::{Node, block, prose};
@@ -151,6 +151,7 @@ fn variants(sections: &Sections, samples: &[&str]) -> Vec<Options> {
                 direction,
                 has_blank_line_before_tests,
                 alphabet_of_samples,
+                ranges_of_samples: None,
             });
         }
     }
@@ -187,9 +188,13 @@ impl Search<'_> {
             facts.extend_from_slice(&clause.meaning.facts);
             owners.resize(facts.len(), index);
         }
-        let written =
-            write::write(self.nodes, &facts, options).and_then(|written| self.check(written));
-        let written = written.map_err(|fault| _ = self.first_fault.get_or_insert(fault)).ok()?;
+        let written = match self.write(&facts, options).and_then(|written| self.check(written)) {
+            Ok(written) => written,
+            Err(fault) => {
+                self.first_fault.get_or_insert(fault);
+                return None;
+            }
+        };
 
         let mut not_understood = Vec::new();
         for (index, clause) in self.clauses.iter().enumerate() {
@@ -207,24 +212,59 @@ impl Search<'_> {
         Some(Reading { shape: written.shape, not_understood, assumptions })
     }
 
-    /// Makes sure that a shape accepts the samples, and that it can make inputs.
-    fn check(&mut self, written: Written) -> Result<Written, String> {
-        let as_read =
-            |fault: String| format!("{fault}, when it is read as:\n{}", written.shape.trim_end());
-        let snippet = Snippet { text: written.shape.clone(), ..Snippet::default() };
-        let shape = Shape::parse(&snippet)
-            .map_err(|_| as_read("a shape cannot say what it says".into()))?;
+    /// Writes a shape. If the statement lacks some bounds, a first shape without them finds what the
+    /// samples have there.
+    fn write(&self, facts: &[Fact], options: &Options) -> Result<Written, String> {
+        let written = write::write(self.nodes, facts, options)?;
+        if !written.lacks_bounds {
+            return Ok(written);
+        }
+        let unbounded = self.accepting_samples(&written)?;
+        let mut ranges = HashMap::new();
         for sample in self.samples {
-            if let Ok(Some(violation)) = shape.validate(sample.as_bytes()) {
-                return Err(as_read(format!("a sample does not fit ({violation})")));
+            let Some(sample) = unbounded.read(sample.as_bytes(), &Cancel::default()) else {
+                continue;
+            };
+            for range in unbounded.ranges_in(&sample) {
+                let ends =
+                    ranges.entry(range.label.to_owned()).or_insert((range.least, range.greatest));
+                *ends = (range.least.min(ends.0), range.greatest.max(ends.1));
             }
         }
+        write::write(
+            self.nodes,
+            facts,
+            &Options { ranges_of_samples: Some(ranges), ..options.clone() },
+        )
+    }
+
+    /// Parses a shape, and makes sure that it accepts the samples.
+    fn accepting_samples(&self, written: &Written) -> Result<Shape, String> {
+        let snippet = Snippet { text: written.shape.clone(), ..Snippet::default() };
+        let Ok(shape) = Shape::parse(&snippet) else {
+            return Err(with_shape("a shape cannot say what it says", written));
+        };
+        for sample in self.samples {
+            if let Ok(Some(violation)) = shape.validate(sample.as_bytes()) {
+                return Err(with_shape(&format!("a sample does not fit ({violation})"), written));
+            }
+        }
+        Ok(shape)
+    }
+
+    /// Makes sure that a shape accepts the samples, and that it can make inputs.
+    fn check(&mut self, written: Written) -> Result<Written, String> {
+        let shape = self.accepting_samples(&written)?;
         if self.unusable_shapes < MOST_UNUSABLE_SHAPES && can_generate(&shape) {
             return Ok(written);
         }
         self.unusable_shapes += 1;
-        Err(as_read("no input could be made".into()))
+        Err(with_shape("no input could be made", &written))
     }
+}
+
+fn with_shape(fault: &str, written: &Written) -> String {
+    format!("{fault}, when it is read as:\n{}", written.shape.trim_end())
 }
 
 /// Whether a shape makes inputs with little trouble. The quick attempts come first, since the full ones

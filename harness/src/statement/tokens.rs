@@ -51,6 +51,15 @@ const TEXTS: [&str; 10] = [
 ];
 /// The words that may stand in a formula, and are no names there.
 const JOINING_WORDS: [&str; 6] = ["and", "or", "if", "for", "is", "all"];
+/// The ways in which a formula may end in the "th" of "i-th".
+const RAISED_ORDINALS: [&str; 6] = [
+    "^{th}$",
+    "^\\text{th}$",
+    "^\\textrm{th}$",
+    "^{\\text{th}}$",
+    "^{\\textrm{th}}$",
+    "^{\\mathrm{th}}$",
+];
 /// No real formula nests deeper than this.
 const DEEPEST: usize = 12;
 
@@ -120,7 +129,10 @@ impl Name {
 
 pub fn split(text: &str) -> Vec<Token> {
     // Some statements set the thousands of a number apart by making two formulas of it.
-    let text = text.replace("$ $000", "000");
+    let mut text = text.replace("$ $000", "000");
+    for ordinal in RAISED_ORDINALS {
+        text = text.replace(ordinal, "$-th");
+    }
     let mut tokens = Vec::new();
     for (index, piece) in text.split('`').enumerate() {
         if index % 2 == 1 {

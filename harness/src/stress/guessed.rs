@@ -81,8 +81,24 @@ impl Guess {
     /// Whether the shape is known to leave out something that may make an input invalid.
     pub fn is_in_doubt(&self) -> bool {
         match &self.basis {
-            Basis::Statement { reading, .. } => !reading.not_understood.is_empty(),
+            Basis::Statement { reading, .. } => {
+                !reading.not_understood.is_empty() || !reading.assumptions.is_empty()
+            }
             Basis::Cases { .. } => true,
+        }
+    }
+
+    /// What the user has to bear in mind about a failing input of this shape.
+    pub fn doubt(&self) -> Option<Diagnostic> {
+        let cause = "the shape was a guess, so check that the statement allows this input";
+        match &self.basis {
+            Basis::Statement { reading, .. } if !reading.not_understood.is_empty() => {
+                let note =
+                    Diagnostic::new("check that this input keeps to what was not understood:");
+                Some(note.quoting(&reading.not_understood.join("\n")))
+            }
+            _ if self.is_in_doubt() => Some(Diagnostic::new(cause)),
+            _ => None,
         }
     }
 

@@ -233,8 +233,8 @@ impl Stress<'_> {
             self.send_growth(findings);
         }
         self.send_summary(findings, Some(saved));
-        if self.tester.inputs.is_in_doubt() {
-            events.note("the shape was a guess, so check that the statement allows this input");
+        if let Some(doubt) = self.tester.inputs.guess.as_ref().and_then(Guess::doubt) {
+            events.note(doubt);
         }
         if let Some(assumption) = assumption {
             events.note(format!("it was found only by going beyond the cases, to {assumption}"));

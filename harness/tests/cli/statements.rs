@@ -235,6 +235,15 @@ fn what_was_not_understood_is_quoted() {
 }
 
 #[test]
+fn a_bound_that_is_not_given_is_taken_from_the_samples() {
+    let statement = MARKDOWN.replace(r"- $-10^9 \le A_i \le 10^9$", "");
+    let output = with_statement(&statement, "2\n-4 70\n").judge("shape p").exits(0);
+    output
+        .says("N: 1..=2e5\nA: [-4..=70; N]")
+        .says("assumes that A is at most 70, as in the samples");
+}
+
+#[test]
 fn a_statement_that_gives_no_shape_leaves_the_guess() {
     let workspace = with_statement("Print what you read.", "7\n");
     workspace.judge("shape p").exits(0).says("gives no shape").says("a guess from 1 case");

@@ -123,7 +123,9 @@ impl Candidate<'_> {
         let follows_lone_number = matches!(sections, [Section { form: LineForm::Fields(1), .. }]);
         let cost = if follows_lone_number { 0 } else { 15 };
         for count in self.possible_counts() {
-            if count.is_plain() {
+            // A number that counts the tests counts nothing else.
+            let is_taken = self.layout.counts().any(|other| other.field == count.field);
+            if count.is_plain() && !is_taken {
                 extensions.push(self.with_tests(TestCount::Given(count), cost));
             }
         }
@@ -184,6 +186,10 @@ impl Candidate<'_> {
             forms.push(LineForm::Fields(2));
         }
         forms.extend(counts.iter().copied().map(LineForm::Array));
+        // An array may come after a few other numbers, with nothing to tell them apart.
+        for &count in counts.iter().filter(|count| count.is_plain()) {
+            forms.extend((2..=4).map(|plus| LineForm::Array(Count { plus, ..count })));
+        }
         forms.extend([0, 1, 2].map(LineForm::PrefixedArray));
         forms.push(LineForm::Triangle);
         forms.push(LineForm::Query);

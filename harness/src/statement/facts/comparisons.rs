@@ -57,9 +57,10 @@ pub fn read(sentence: &Sentence) -> Meaning {
             chain.signs.len() > 1 && chain.signs.iter().all(|sign| "≤<".contains(*sign));
         if is_conditional && !is_bounds {
             // In "if t = 1, a town is built", the comparison only tells the kinds of line apart.
-            let tells_kind = chain.signs == ['=']
-                && (sentence.has_any(&["query", "type", "operation", "then"])
-                    || (index == 0 && sentence.words().next() == Some("if")));
+            let is_premise = index == 0 && sentence.words().next() == Some("if");
+            let tells_kind = is_premise
+                || (chain.signs == ['=']
+                    && sentence.has_any(&["query", "type", "operation", "then"]));
             meaning.is_partial |= !tells_kind;
             continue;
         }

@@ -10,7 +10,7 @@ use super::sentence::Sentence;
 use super::tokens::Name;
 
 /// A sentence that has one of these may rule inputs out, so it must not be passed over in silence.
-const RESTRICTING: [&str; 31] = [
+const RESTRICTING: [&str; 36] = [
     "guaranteed",
     "guarantee",
     "constraint",
@@ -22,7 +22,12 @@ const RESTRICTING: [&str; 31] = [
     "at least",
     "at most",
     "sorted",
-    "order",
+    "clockwise",
+    "counterclockwise",
+    "counter-clockwise",
+    "chronological",
+    "ascending",
+    "descending",
     "increasing",
     "decreasing",
     "non-decreasing",
@@ -144,6 +149,12 @@ pub enum Role {
 pub fn meaning_of(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning {
     // A heading may be missing, so that the output's description runs on from the input's.
     if sentence.words().next() == Some("print") {
+        return Meaning::default();
+    }
+    // "For 50% of the cases" narrows only some inputs, which are among the valid ones.
+    if sentence.has_sign('%')
+        && sentence.has_any(&["of the cases", "of the marks", "of the points"])
+    {
         return Meaning::default();
     }
     if role == Role::Constraint {

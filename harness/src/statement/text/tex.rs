@@ -41,6 +41,9 @@ fn without_commands(text: &str) -> String {
         plain += &match (name, argument) {
             ("InputFile", _) => format!("\nInput\n{rest}"),
             ("OutputFile", _) => format!("\nOutput\n{rest}"),
+            ("verb", _) if let Some((quoted, after)) = between_marks(rest) => {
+                format!("`{quoted}`{after}")
+            }
             ("item", _) => format!("\n- {rest}"),
             ("begin" | "end", Some((_, after))) => format!("\n{after}"),
             (_, Some((title, after))) if HEADINGS.contains(&name) => format!("\n{title}\n{after}"),
@@ -55,4 +58,11 @@ fn without_commands(text: &str) -> String {
         };
     }
     plain
+}
+
+/// Splits `|text|after`, where any character may stand in place of the bars.
+fn between_marks(text: &str) -> Option<(&str, &str)> {
+    let mut characters = text.chars();
+    let mark = characters.next()?;
+    characters.as_str().split_once(mark)
 }

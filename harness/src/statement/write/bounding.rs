@@ -57,6 +57,12 @@ pub fn bounds_from(
 
 impl Collector<'_> {
     fn add_comparison(&mut self, left: &Expr, sign: char, right: &Expr, fact: Option<usize>) {
+        let names = [left.names(), right.names()].concat();
+        let mut ids = names.into_iter().flat_map(|name| self.variables.named(name));
+        // No whole step lies between real numbers, so a strict comparison remains to be written.
+        if sign == '<' && ids.any(|id| self.knowledge.traits[id].decimal_places.is_some()) {
+            return self.add_comparison(left, '≤', right, None);
+        }
         let gap = i128::from(sign == '<');
         if sign != '≠' {
             self.add(left, Side::High, &right.clone().plus(-gap), fact);

@@ -1,15 +1,11 @@
-//! Writes a statement's expressions, and the ranges of its variables, in the shape language.
+//! Writes a statement's expressions in the shape language.
 
-use super::bounds::{Bound, Side};
 use super::rules::sign_text;
 use super::variables::VariableId;
 use super::{Writer, quoted};
 use crate::statement::facts::Fact;
 use crate::statement::formula::Expr;
 use crate::statement::tokens::{Name, Token};
-
-/// How many later variables a bound may be passed back through, as n is in `l ≤ r ≤ n`.
-const LONGEST_CHAIN: usize = 4;
 
 /// Where an expression is written.
 #[derive(Clone, Copy)]
@@ -164,81 +160,6 @@ impl Writer<'_> {
     /// The name of the index of an array. In rows, `i` is taken.
     pub(super) fn index_of_elements(&self, array: VariableId) -> &'static str {
         if self.variables.all[array].rows.is_some() { "j" } else { "i" }
-    }
-
-    /// Writes the range of a variable's measure, and notes the facts that have gone into it.
-    pub(super) fn range(&mut self, variable: VariableId) -> Result<String, String> {
-        let label = &self.variables.all[variable].label;
-        let high = self.end(variable, Side::High);
-        let high = high.ok_or_else(|| format!("it gives no greatest value for {label}"))?;
-        let low = self.end(variable, Side::Low).unwrap_or_else(|| {
-            if !self.counts.contains(&variable) && !self.knowledge.is_text(variable) {
-                self.assumptions.push(format!("{label} is at least 1"));
-            }
-            "1".into()
-        });
-        Ok(if low == high { low } else { format!("{low}..={high}") })
-    }
-
-    /// Writes one end of a range: the tightest of a number and of the bounds by earlier variables.
-    pub(super) fn end(&mut self, variable: VariableId, side: Side) -> Option<String> {
-        let mut fixed = self.ranges.of_variable(variable).end(side);
-        let mut terms: Vec<(String, Expr)> = Vec::new();
-        for bound in self.bounds_on(variable, side, LONGEST_CHAIN) {
-            let text = self.expression(&bound.limit, Place::BoundsOf(variable));
-            let is_constant = bound.limit.names().is_empty()
-                && self.ranges.of_expression(&bound.limit).end(side).is_some();
-            if text.is_some() || is_constant {
-                self.used.extend(bound.fact);
-            }
-            if let Some(text) =
-                text.filter(|text| !is_constant && terms.iter().all(|(other, _)| other != text))
-            {
-                terms.push((text, bound.limit));
-            }
-        }
-        // A term that never passes the number makes it needless, and so does one for `i` that starts there.
-        if terms.iter().any(|(_, limit)| self.ranges.of_expression(limit).end(side) == fixed) {
-            fixed = None;
-        }
-        let mut texts: Vec<_> = terms.into_iter().map(|(text, _)| text).collect();
-        // A graph's own limit on its edges often repeats a part of the stated one.
-        let is_repeated =
-            |text: &String| texts.iter().any(|other| other.starts_with(&format!("min({text}, ")));
-        if side == Side::High
-            && let Some(repeated) = texts.iter().position(is_repeated)
-        {
-            texts.remove(repeated);
-        }
-        texts.extend(fixed.and_then(number));
-        let function = if side == Side::High { "min" } else { "max" };
-        texts.into_iter().reduce(|all, text| format!("{function}({all}, {text})"))
-    }
-
-    /// A variable's own bounds, and those that reach it through the later variables which bound it.
-    fn bounds_on(&self, variable: VariableId, side: Side, steps: usize) -> Vec<Bound> {
-        let mut bounds = Vec::new();
-        for bound in self
-            .knowledge
-            .bounds
-            .iter()
-            .filter(|bound| bound.variable == variable && bound.side == side)
-        {
-            bounds.push(bound.clone());
-            let Some((name, offset)) = bound.limit.name_and_offset() else { continue };
-            let is_later = |&later: &VariableId| {
-                later > variable && steps > 0 && self.variables.is_visible(variable, later)
-            };
-            if let Some(later) = self.variables.named(name).into_iter().find(is_later) {
-                let passed = self.bounds_on(later, side, steps - 1).into_iter();
-                bounds.extend(passed.map(|bound| Bound {
-                    limit: bound.limit.plus(offset),
-                    fact: None,
-                    ..bound
-                }));
-            }
-        }
-        bounds
     }
 }
 

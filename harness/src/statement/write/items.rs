@@ -81,8 +81,12 @@ impl Writer<'_> {
                 self.used.insert(fact);
                 alphabets = format!("{}, {alphabets}", quoted(&first));
             }
-            let length = self.range(variable);
-            let length = length.or_else(|fault| self.assumed_length(variable).ok_or(fault))?;
+            let is_bounded = self.end(variable, Side::High).is_some();
+            let assumed = if is_bounded { None } else { self.assumed_length(variable) };
+            let length = match assumed {
+                Some(length) => length,
+                None => self.range(variable)?,
+            };
             return Ok(format!("string({alphabets}; {length})"));
         }
         if let Some(long_number) = self.long_number(variable) {

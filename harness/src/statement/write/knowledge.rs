@@ -59,7 +59,7 @@ impl Knowledge {
         for (index, fact) in facts.iter().enumerate() {
             if facts[..index].contains(fact) || is_range_of_index(fact, facts, variables) {
                 knowledge.repeated.push(index);
-            } else {
+            } else if !is_about_digits_of_number(fact, facts) {
                 knowledge.add(variables, fact, index);
             }
         }
@@ -207,4 +207,11 @@ fn is_range_of_index(fact: &Fact, facts: &[Fact], variables: &Variables) -> bool
     let names = names_in(fact);
     names.iter().all(|name| name.subscript.is_empty())
         && names.iter().any(|name| variables.is_unknown(name) && is_subscript(name))
+}
+
+/// Whether a fact comes from "no digit of N is 0", which makes no string of a number that has bounds.
+fn is_about_digits_of_number(fact: &Fact, facts: &[Fact]) -> bool {
+    let Fact::Text(name, Some(alphabet)) = fact else { return false };
+    let is_bounded = |other: &Fact| matches!(other, Fact::Compare(Expr::Name(bounded), '≤' | '<', _) if bounded == name);
+    alphabet == "0-9" && name.subscript.is_empty() && facts.iter().any(is_bounded)
 }

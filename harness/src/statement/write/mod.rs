@@ -9,11 +9,12 @@ mod graphs;
 mod items;
 mod knowledge;
 mod matrices;
+mod ranges;
 mod resolving;
 mod rules;
 mod variables;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::facts::{Extent, Fact};
 use super::layout::{Item, Node, Span};
@@ -30,6 +31,9 @@ pub struct Options {
     pub has_blank_line_before_tests: bool,
     /// The alphabet of a string for which the statement gives none.
     pub alphabet_of_samples: String,
+    /// The least and the greatest value in the samples, by the names of the shape. Until those are known,
+    /// a variable with no stated bound may have any value.
+    pub ranges_of_samples: Option<HashMap<String, (i64, i64)>>,
 }
 
 /// Whether the elements of an array have spaces between them, if each is one character.
@@ -53,6 +57,8 @@ pub struct Written {
     pub used: HashSet<usize>,
     /// What had to be taken from the samples.
     pub assumptions: Vec<String>,
+    /// Whether some bound is still missing, so that the shape is only good for reading the samples.
+    pub lacks_bounds: bool,
 }
 
 struct Writer<'a> {
@@ -71,6 +77,7 @@ struct Writer<'a> {
     has_named_kinds: bool,
     used: HashSet<usize>,
     assumptions: Vec<String>,
+    lacks_bounds: bool,
 }
 
 /// The error says what the statement lacks.
@@ -99,10 +106,16 @@ pub fn write(nodes: &[Node], facts: &[Fact], options: &Options) -> Result<Writte
         has_named_kinds: false,
         used: knowledge.repeated.iter().copied().collect(),
         assumptions: Vec::new(),
+        lacks_bounds: false,
     };
     let lines = writer.block(nodes, Extent::AllTests)?;
     let shape = lines.join("\n") + "\n";
-    Ok(Written { shape, used: writer.used, assumptions: writer.assumptions })
+    Ok(Written {
+        shape,
+        used: writer.used,
+        assumptions: writer.assumptions,
+        lacks_bounds: writer.lacks_bounds,
+    })
 }
 
 impl Writer<'_> {

@@ -101,7 +101,7 @@ impl Reader<'_> {
 
     fn with_rest_after(&self, phrases: &[&str]) -> Option<(Expr, &[Token])> {
         let rest = &self.sentence.tokens[position_after(&self.sentence.tokens, phrases)?..];
-        let (expr, length) = formula::leading_expression(rest)?;
+        let (expr, length) = leading_number(rest)?;
         Some((expr, &rest[length..]))
     }
 
@@ -116,6 +116,11 @@ impl Reader<'_> {
 
     /// Reads "between 1 and 9", "at least 1" and "at most 9" as bounds on each of these values.
     fn read_bounds(&mut self, values: &[Expr]) {
+        // "At least one" and "at most two" count something else far more often than they bound a value.
+        let is_count = self.sentence.has_any(&["least one", "least two", "most one", "most two"]);
+        if is_count && !self.sentence.has("least one and at most") {
+            return;
+        }
         let mut low = self.after(&AT_LEAST);
         let mut high = self.after(&AT_MOST).or_else(|| Some(self.after(&["less than"])?.plus(-1)));
         if let Some((first, [joint, rest @ ..])) = self.with_rest_after(&["between", "from"])
@@ -144,4 +149,13 @@ impl Reader<'_> {
             self.found.explained.extend(AT_MOST);
         }
     }
+}
+
+/// Parses the formula, or the small number in words, that some tokens start with. Returns how many it takes.
+fn leading_number(tokens: &[Token]) -> Option<(Expr, usize)> {
+    const WORDS: [&[&str]; 6] =
+        [&["one", "once"], &["two", "twice"], &["three", "thrice"], &["four"], &["five"], &["six"]];
+    let Some(word) = tokens.first()?.word() else { return formula::leading_expression(tokens) };
+    let index = WORDS.iter().position(|words| words.contains(&word))?;
+    Some((Expr::Number(index as i128 + 1), 1))
 }

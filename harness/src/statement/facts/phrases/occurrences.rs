@@ -1,7 +1,7 @@
 //! Reads how often something occurs, as in "There is exactly one `S`" or "at least one query of type 2".
 
 use super::alphabets::quoted_character;
-use super::{Reader, subjects};
+use super::{Reader, leading_number, subjects};
 use crate::statement::facts::comparisons::is_range_of_index;
 use crate::statement::facts::{Count, Extent, Fact, kinds};
 use crate::statement::formula::{self, Expr};
@@ -15,7 +15,6 @@ const WHOLE_LIMITS: [(&[&str], char); 2] = [
     (&["uniquely exists", "there is a unique"], '='),
     (&["one or more", "there exists", "there is an", "there is a"], '≥'),
 ];
-const NUMBER_WORDS: [[&str; 2]; 3] = [["one", "once"], ["two", "twice"], ["three", "thrice"]];
 /// A sentence with one of these says more than a count, or says it only of some moment.
 const OTHER_MATTERS: [&str; 15] = [
     "satisfies",
@@ -76,14 +75,7 @@ impl Reader<'_> {
 fn limit_in(sentence: &Sentence) -> Option<(char, Expr)> {
     for (phrase, sign) in LIMITS {
         let Some(start) = position_after(&sentence.tokens, &[phrase]) else { continue };
-        let rest = &sentence.tokens[start..];
-        let is_next = |words: &[&str; 2]| {
-            words.iter().any(|word| rest.first().and_then(Token::word) == Some(word))
-        };
-        let limit = match NUMBER_WORDS.iter().position(is_next) {
-            Some(index) => Expr::Number(index as i128 + 1),
-            None => formula::leading_expression(rest)?.0,
-        };
+        let (limit, _) = leading_number(&sentence.tokens[start..])?;
         return Some((sign, limit));
     }
     let (_, sign) = WHOLE_LIMITS.iter().find(|(phrases, _)| sentence.has_any(phrases))?;

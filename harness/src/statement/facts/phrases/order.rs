@@ -48,12 +48,20 @@ impl Reader<'_> {
         let sentence = self.sentence;
         let is_about_size = sentence.has_any(&SIZES);
         if is_about_size {
-            self.found.explained.push("permutation");
+            self.found.explained.push("permutation distinct different");
         }
         let is_permutation =
             sentence.has_any(&["permutation", "permutations", "exactly once each"]);
         if is_permutation && !is_about_size {
             self.read_permutation();
+        } else if let [first, second, ..] = &self.subjects[..]
+            && sentence.has_any(&["two distinct", "two different"])
+            && sentence.has_any(&["line", "lines", "contains"])
+        {
+            // The two values of each row differ, which says nothing of two rows.
+            let [first, second] = [first, second].map(|name| Expr::Name(name.clone()));
+            self.found.facts.push(Fact::Compare(first, '≠', second));
+            self.found.explained.push("distinct different");
         } else if sentence.has_any(&DISTINCT)
             && !sentence.has_any(&["number of", "all characters"])
             && !self.subjects.is_empty()
@@ -75,7 +83,7 @@ impl Reader<'_> {
         if sentence.has_any(&["strictly", "increasing", "decreasing"]) {
             self.add_for_subjects(|name| Fact::Distinct(vec![name.clone()]));
         }
-        self.found.explained.push("sorted in non-increasing non-decreasing order");
+        self.found.explained.push("sorted ascending descending non-increasing non-decreasing");
     }
 
     fn read_permutation(&mut self) {

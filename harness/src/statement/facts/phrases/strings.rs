@@ -36,8 +36,14 @@ const ONE_CHARACTER: [&str; 9] = [
     "are uppercase english letters",
 ];
 /// With one of these, the phrases above are about the characters of a longer string.
-const ALL_CHARACTERS: [&str; 5] =
-    ["each character", "every character", "all characters", "subsequent characters", "each letter"];
+const ALL_CHARACTERS: [&str; 6] = [
+    "th character",
+    "each character",
+    "every character",
+    "all characters",
+    "subsequent characters",
+    "each letter",
+];
 const EXACT_LENGTH: [&str; 8] = [
     "of length",
     "of size",
@@ -118,7 +124,7 @@ impl Reader<'_> {
         ])?;
         let is_followed_by_noun =
             rest.iter().take(4).map_while(Token::word).any(|word| TEXT_WORDS.contains(&word));
-        let is_count = !matches!(count, Expr::Quote(_) | Expr::Number(..=1));
+        let is_count = !matches!(count, Expr::Quote(_) | Expr::Number(..=2));
         (is_count && is_followed_by_noun).then_some(count)
     }
 
@@ -135,7 +141,8 @@ impl Reader<'_> {
         let is_about_end =
             sentence.has_any(&["last character", "last characters", "end with", "ends with"]);
         if sentence.has("line") || !(is_about_start || is_about_end) {
-            return sentence.has("th character");
+            // "The i-th character is a lowercase letter" is about all of them.
+            return sentence.has("th character") && !sentence.has_any(&ONE_CHARACTER);
         }
         let letters: Vec<_> = sentence.tokens.iter().filter_map(quoted_character).collect();
         let is_denied = sentence.has("not");

@@ -44,8 +44,11 @@ pub fn formula_of(sentence: &Sentence) -> Option<Expr> {
 
 /// The tokens up to the first verb, unless they are about a line of the input.
 fn before_verb(sentence: &Sentence) -> &[Token] {
-    let verb = position_after(&sentence.tokens, &VERBS).unwrap_or(0);
-    let before = &sentence.tokens[..verb];
+    let mut tokens = &sentence.tokens[..];
+    if sentence.words().next() == Some("it") {
+        tokens = &tokens[position_after(tokens, &["guaranteed that"]).unwrap_or(0)..];
+    }
+    let before = &tokens[..position_after(tokens, &VERBS).unwrap_or(0)];
     if position_after(before, &["line", "lines"]).is_some() { &[] } else { before }
 }
 

@@ -7,8 +7,16 @@ use crate::statement::formula::{self, Expr};
 use crate::statement::sentence::position_after;
 use crate::statement::tokens::Token;
 
-const STARTS: [&str; 7] =
-    ["sum of", "sums of", "total length", "total number", "total sum", "total value", "sum over"];
+const STARTS: [&str; 8] = [
+    "the total",
+    "sum of",
+    "sums of",
+    "total length",
+    "total number",
+    "total sum",
+    "total value",
+    "sum over",
+];
 const TEST_WORDS: [&str; 6] =
     ["test cases", "testcases", "cases", "tests", "test case", "sets of input"];
 

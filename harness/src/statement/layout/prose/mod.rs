@@ -91,6 +91,8 @@ struct Reader {
     /// The count of some rows that have been announced, and whose line has not been described yet.
     announced_rows: Option<Expr>,
     known: HashSet<String>,
+    /// The bases of the names in rows.
+    row_names: HashSet<String>,
     /// The single values outside any rows, with their subscripts.
     singles: Vec<Name>,
     /// Whether the next sentence only names the array that the last one has described.
@@ -112,6 +114,9 @@ pub fn read(sentences: &[Sentence]) -> Option<Described> {
     let mut nodes = reader.nodes;
     if let Some((count, start)) = reader.tests {
         let test = nodes.split_off(start);
+        if test.is_empty() {
+            return None;
+        }
         nodes.push(Node::Tests(count, test));
     }
     (!nodes.is_empty() && reader.announced_rows.is_none()).then_some(Described { nodes, subjects })
@@ -169,6 +174,7 @@ impl Reader {
         self.known.extend(names.iter().map(|name| name.base.clone()));
         if let Some(count) = self.announced_rows.take() {
             drop_row_indices(&mut items);
+            self.row_names.extend(names.iter().map(|name| name.base.clone()));
             self.nodes.push(Node::Rows(Span::of_count(count), vec![Node::Line(items)]));
             // The same sentence may go on with "followed by k integers".
             return self.extend_row(sentence).unwrap_or(names);
@@ -204,7 +210,17 @@ impl Reader {
         let Some(Node::Line(row)) = body.last() else { return None };
         let is_in_row = |name: &&Name| row.iter().any(|item| item.base() == Some(&name.base));
         let is_counted_by_row = |item: &Item| matches!(item, Item::Array(_, span) if span.last.names().iter().any(is_in_row));
-        let array = self.listed_in(&sentence.tokens).into_iter().find(is_counted_by_row)?;
+        let mut arrays = self.listed_in(&sentence.tokens);
+        if sentence.has("followed by")
+            && let Some(count) = self.length_of_array(&sentence.tokens)
+        {
+            let named = self.first_new_name(&sentence.tokens).map(|name| name.base.clone());
+            arrays.push(Item::Array(
+                named.unwrap_or_else(|| self.unused_name("a")),
+                Span::of_count(count),
+            ));
+        }
+        let array = arrays.into_iter().find(is_counted_by_row)?;
         let mut names: Vec<_> = row.iter().filter_map(Item::base).map(Name::plain).collect();
         names.push(Name::plain(array.base()?));
         self.known.insert(array.base()?.to_owned());
@@ -326,12 +342,20 @@ impl Reader {
         items
     }
 
-    /// `x_2` is a new value after `x_1`, but not after an array `x`.
+    /// `x_2` is a new value after `x_1`, and `x_b` after `x_a`, but not after an array `x`.
     fn is_new(&self, name: &Name) -> bool {
-        let is_numbered = |name: &Name| matches!(name.subscript[..], [Token::Number(_)]);
+        let is_numbered = |name: &Name| match &name.subscript[..] {
+            [Token::Number(_)] => true,
+            [Token::Name(tag)] => !tag.is_index() && !self.known.contains(&tag.base),
+            _ => false,
+        };
         let is_sibling = |other: &Name| other.base == name.base && is_numbered(other);
         let goes_on = is_numbered(name) && self.singles.iter().any(is_sibling);
-        !self.known.contains(&name.base) || (goes_on && !self.singles.contains(name))
+        // The names in earlier rows are free to be used again in new ones.
+        let is_reused = is_numbered(name)
+            && self.announced_rows.is_some()
+            && self.row_names.contains(&name.base);
+        !self.known.contains(&name.base) || is_reused || (goes_on && !self.singles.contains(name))
     }
 
     /// Whether a name only numbers something, as in "the i-th line".
