@@ -1,10 +1,11 @@
 //! Hands out the numbered runs of a search, and takes in their results in the order of those numbers.
 //!
 //! A run's input may depend on earlier results, and yet a seed has to give the same search at any `-j`.
-//! So a run learns only from those that are at least `LAG` before it, and waits until they have all
+//! So a run learns only from those that are some way before it, and waits until they have all
 //! ended. What it knows then does not depend on which worker was quicker.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use fastrand::Rng;
@@ -13,12 +14,16 @@ use super::answers::Corpus;
 use super::findings::{Findings, PassedRun, Record};
 use super::strategy::Trial;
 use crate::cache::Digest;
+use crate::event::StressGoal;
 
-/// How far the workers may get ahead of the oldest run that has not ended.
-const LAG: u64 = 64;
+/// How far the workers may get ahead of the oldest run that has not ended. A longer lag keeps more of
+/// them busy. It starts short, since a slow solution gets only a few runs, and each should be new.
+const LAGS: RangeInclusive<u64> = 3..=64;
+const RUNS_PER_STEP_OF_LAG: u64 = 4;
 
 pub struct Schedule {
     seed: u64,
+    goal: StressGoal,
     state: Mutex<State>,
     has_advanced: Condvar,
 }
@@ -51,8 +56,8 @@ struct State {
 }
 
 impl Schedule {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, state: Mutex::default(), has_advanced: Condvar::new() }
+    pub fn new(seed: u64, goal: StressGoal) -> Self {
+        Self { seed, goal, state: Mutex::default(), has_advanced: Condvar::new() }
     }
 
     /// Lets the runs go on from the first that has not been counted, up to `end`. No worker may be
@@ -68,8 +73,9 @@ impl Schedule {
 
     /// Waits until the next run may start. Returns `None` if there is to be none.
     pub fn take(&self) -> Option<Ticket> {
-        let must_wait =
-            |state: &mut State| state.next < state.end && state.next > state.counted + LAG;
+        let must_wait = |state: &mut State| {
+            state.next < state.end && state.counted < self.horizon_of(state.next)
+        };
         let mut state =
             self.has_advanced.wait_while(self.state(), must_wait).expect("no thread panics");
         let run = state.next;
@@ -77,7 +83,7 @@ impl Schedule {
             return None;
         }
         state.next += 1;
-        state.advance_horizon(run.saturating_sub(LAG));
+        state.advance_horizon(self.horizon_of(run));
         let mut rng = Rng::with_seed(Digest::of(&("parent", self.seed, run)).number());
         Some(Ticket { run, parent: state.corpus.choose(&mut rng), horizon: state.horizon })
     }
@@ -118,6 +124,18 @@ impl Schedule {
 
     pub fn into_findings(self) -> Findings {
         self.state.into_inner().expect("no thread panics").findings
+    }
+
+    /// Returns how many runs have to have ended before this one starts.
+    fn horizon_of(&self, run: u64) -> u64 {
+        let lag = match self.goal {
+            StressGoal::FindFailure => {
+                (run / RUNS_PER_STEP_OF_LAG).clamp(*LAGS.start(), *LAGS.end())
+            }
+            // The largest inputs do not depend on one another.
+            StressGoal::CheckLimits => *LAGS.end(),
+        };
+        run.saturating_sub(lag)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

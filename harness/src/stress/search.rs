@@ -69,7 +69,8 @@ pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingI
         }
         StressGoal::CheckLimits => None,
     };
-    let mut search = Search { tester, plan, started, schedule: Schedule::new(plan.seed), strategy };
+    let mut search =
+        Search { tester, plan, started, schedule: Schedule::new(plan.seed, plan.goal), strategy };
     let found = search.first_failure();
     let listed_inputs = search.listed_inputs();
     let mut findings = search.schedule.into_findings();

@@ -12,7 +12,7 @@ pub const NO_CAP: Extent = Extent { tests: u64::MAX, length: u64::MAX, bits: u64
 /// The limit on the lengths of plain inputs doubles after this many runs.
 const RUNS_PER_DOUBLING: u64 = 80;
 /// The limit on the lengths of the other inputs doubles sooner.
-const RUNS_PER_QUICK_DOUBLING: u64 = 16;
+const RUNS_PER_QUICK_DOUBLING: u64 = 32;
 /// No brute force is slow because of values with this few bits.
 const FEW_BITS: u32 = 4;
 
@@ -35,7 +35,7 @@ pub fn size_for_run(seed: u64, run: u64, cap: Extent) -> InputSize {
 /// shows its limit on an input that is only a little too large.
 pub fn cap_so_far(run: u64, cap: Extent) -> Extent {
     let length = InputSize::TINY << (run / RUNS_PER_QUICK_DOUBLING).min(20);
-    let bits = run.min(u64::BITS.into()) as u32;
+    let bits = run.saturating_mul(2).min(u64::BITS.into()) as u32;
     Extent { length: length.min(cap.length), bits: bits.min(cap.bits), ..cap }
 }
 
@@ -75,10 +75,15 @@ pub fn is_within(extent: Extent, cap: Extent) -> bool {
 pub fn lowered(cap: Extent, failed: Extent, passed: Extent) -> Option<Extent> {
     let length = failed.length.min(cap.length);
     let bits = failed.bits.min(cap.bits);
-    let has_new_values = bits > passed.bits && length <= passed.length;
+    let is_longest = length > passed.length;
+    let are_values_to_blame = match (is_longest, bits > passed.bits) {
+        (true, false) => false,
+        (false, true) => true,
+        _ => length <= InputSize::TINY,
+    };
     if failed.tests.min(cap.tests) > InputSize::TINY {
         Some(Extent { tests: failed.tests.min(cap.tests) / 8, ..cap })
-    } else if bits > FEW_BITS && (has_new_values || length <= InputSize::TINY) {
+    } else if bits > FEW_BITS && are_values_to_blame {
         Some(Extent { bits: bits * 2 / 3, ..cap })
     } else if length > InputSize::TINY {
         Some(Extent { length: length / 2, ..cap })

@@ -18,7 +18,7 @@ use crate::process::Cancel;
 use crate::shape::{Extent, InputSize, Sample, Shape, Style};
 
 /// The first runs have only tiny random inputs, since many solutions fail on nearly any.
-const PLAIN_RUNS: u64 = 8;
+const PLAIN_RUNS: u64 = 4;
 const SMALL_GENERATED_RUNS: u64 = 100;
 /// A guess is widened by one more step after each this many runs.
 const RUNS_PER_WIDENING: u64 = 150;
