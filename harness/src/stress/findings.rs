@@ -166,7 +166,7 @@ impl Findings {
             different_answers: self.answers.len() as u64,
             answers,
             max_tests: (cap.tests < NO_CAP.tests).then_some(cap.tests),
-            max_length: (cap.length < NO_CAP.length).then_some(cap.length),
+            max_length: (cap.length < NO_CAP.length).then_some(cap.length.max(self.extent.length)),
             max_value: (cap.bits < NO_CAP.bits).then(|| 1 << cap.bits),
         }
     }
