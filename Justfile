@@ -25,6 +25,10 @@ run *args:
 debug *args:
     @{{ judge }} debug "$@"
 
+# Show the lines of a solution that take the time
+profile *args:
+    @{{ judge }} profile "$@"
+
 # Show the problems
 list *args:
     @{{ judge }} list "$@"

@@ -19,6 +19,7 @@ mod message;
 mod package;
 #[allow(unsafe_code)]
 mod process;
+mod profile;
 mod report;
 mod scoring;
 mod settings;

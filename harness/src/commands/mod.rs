@@ -14,6 +14,7 @@ mod list;
 mod listen;
 mod login;
 mod new;
+mod profile;
 mod reporting;
 mod run;
 mod shape;
@@ -82,6 +83,7 @@ enum Command {
     Test(test::Args),
     Run(run::Args),
     Debug(debug::Args),
+    Profile(profile::Args),
     Watch(watch::Args),
     List(list::Args),
     Init(init::Args),
@@ -169,6 +171,7 @@ impl Command {
             Self::Watch(args) => args.reporter(),
             Self::Stress(args) => args.reporter(),
             Self::Verify(args) => args.reporter(),
+            Self::Profile(args) => args.reporter(),
             Self::Submit(args) => args.reporter(),
             _ => Box::new(Terminal::new(Vec::new())),
         }
@@ -179,6 +182,7 @@ impl Command {
             Self::Test(args) => args.run(context),
             Self::Run(args) => args.run(context),
             Self::Debug(args) => args.run(context),
+            Self::Profile(args) => args.run(context),
             Self::Watch(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Init(args) => args.run(context),

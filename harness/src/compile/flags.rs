@@ -18,6 +18,10 @@ pub fn compile_command(source: &Source, spec: &BuildSpec) -> Vec<String> {
     };
     match spec.profile {
         Profile::Optimised => {}
+        Profile::Sampled => {
+            command
+                .extend(family::of(language).line_table_flags.iter().map(|flag| flag.to_string()));
+        }
         Profile::Checked => command.extend_from_slice(&language.checks),
         Profile::LightlyChecked => {
             command.extend_from_slice(&language.checks);

@@ -11,7 +11,7 @@ use anyhow::{Context, Error, Result};
 use super::command::{PROGRAM, Placeholders};
 use super::record::Record;
 use super::source_map::SourceMap;
-use super::{BuildSpec, Builder, Linking, Profile, Recipe, Target, family};
+use super::{BuildSpec, Builder, Linking, Profile, Recipe, Sampling, Target, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::{Diagnostic, fault, path_text};
 use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
@@ -57,6 +57,8 @@ pub struct Program {
     source_digest: Digest,
     /// The variables that its jobs get, on top of those that every job has.
     environment: BTreeMap<String, String>,
+    /// How its runs are sampled, if they are for a profile.
+    sampling: Option<Sampling>,
     placeholders: Placeholders,
     source_map: SourceMap,
     sandbox: Arc<Sandbox>,
@@ -108,6 +110,7 @@ impl Program {
             fork_server,
             source_digest: Digest::of(&recipe.contents),
             environment: language.environment.clone(),
+            sampling: None,
             placeholders: recipe.placeholders(&folder),
             source_map: SourceMap::new(recipe.copies(&folder)),
             sandbox: builder.sandbox.clone(),
@@ -127,6 +130,21 @@ impl Program {
     pub fn with_variable(mut self, name: &str, value: &str) -> Self {
         self.environment.insert(name.into(), value.into());
         self
+    }
+
+    /// Makes the program's runs record their stacks.
+    pub fn sampled(self, sampling: Sampling) -> Self {
+        Self { sampling: Some(sampling), ..self }
+    }
+
+    /// Each of the user's files that went into the program, with the path at which the compiler or
+    /// the interpreter reads it.
+    pub fn own_files(&self) -> Vec<(PathBuf, PathBuf)> {
+        let mut files = self.source_map.copies().to_vec();
+        for file in self.source.files.iter().chain(&self.included) {
+            files.push((file.clone(), file.clone()));
+        }
+        files
     }
 
     /// Whether the program is built or started in another way under [`Way::Quick`].
@@ -206,7 +224,19 @@ impl Program {
             env.push(("TMPDIR".into(), folder.into()));
             access = Some(self.sandbox.access(vec![self.folder.clone()], vec![folder.to_owned()]));
         }
-        Job { argv, folder: folder.into(), env, access, limits, stderr_file: None }
+        let mut job = Job {
+            argv,
+            folder: folder.into(),
+            env,
+            access,
+            limits,
+            stderr_file: None,
+            stacks_file: None,
+        };
+        if let Some(sampling) = &self.sampling {
+            sampling.apply_to(&mut job, language);
+        }
+        job
     }
 
     /// The file that a debugger opens: the compiler's output, or else the source.

@@ -112,8 +112,10 @@ impl<'a> Recipe<'a> {
             .iter()
             .map(|module| (module.name.as_os_str(), &module.content, module.role))
             .collect();
+        // A profile finds the user's files by the absolute paths in the program's line tables.
+        let built_in = (self.spec.profile == Profile::Sampled).then(|| root.absolute().as_os_str());
         Digest::of(&(
-            (&self.compile, &self.stack_flag, self.spec.way),
+            (&self.compile, &self.stack_flag, self.spec.way, built_in),
             &language.track,
             (language.self_contained, &language.reads, &language.library_extensions),
             language.family,
@@ -321,7 +323,7 @@ fn time_limit(language: &Language, profile: Profile) -> Duration {
         Profile::Checked | Profile::LightlyChecked => {
             language.compile_time_limit.min(LONGEST_CHECKED_BUILD)
         }
-        Profile::Optimised | Profile::Debug => language.compile_time_limit,
+        Profile::Optimised | Profile::Sampled | Profile::Debug => language.compile_time_limit,
     }
 }
 

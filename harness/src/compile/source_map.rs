@@ -22,6 +22,11 @@ impl SourceMap {
         Self { copies }
     }
 
+    /// Each original, with its copy.
+    pub fn copies(&self) -> &[(PathBuf, PathBuf)] {
+        &self.copies
+    }
+
     /// Puts the name of the user's file wherever the text names a copy.
     pub fn restore_names(&self, text: &[u8]) -> Vec<u8> {
         let mut text = text.to_vec();

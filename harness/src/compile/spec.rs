@@ -73,6 +73,8 @@ pub enum Profile {
     /// The program is as fast as on a judge.
     #[default]
     Optimised,
+    /// The program has the same code as an optimised one, and line numbers for a profile.
+    Sampled,
     /// The program has overflow checks or sanitizers.
     Checked,
     /// The program has only the checks that cost little, so that it can take a large input.
@@ -137,7 +139,7 @@ impl Profile {
     /// and the address sanitizer holds on to freed memory.
     pub fn adjust(self, allowed: Allowance) -> Allowance {
         match self {
-            Self::Optimised | Self::Debug => allowed,
+            Self::Optimised | Self::Sampled | Self::Debug => allowed,
             Self::Checked | Self::LightlyChecked => Allowance {
                 time: allowed.time * 10,
                 memory: Bytes(allowed.memory.0 * 2) + Bytes::mib(256),

@@ -55,6 +55,7 @@ impl<'a> Tool<'a> {
             argv: self.argv,
             folder: builder.root.absolute().into(),
             limits: Limits::for_compiler(self.time_limit),
+            stacks_file: None,
             stderr_file: self.needs_whole_stderr.then(|| log.clone().into()),
         };
         let mut run = builder.executor.run(job, Streams { stdin: None, stdout: self.stdout })?;

@@ -1,7 +1,7 @@
 //! What a flow tells its front end.
 //!
-//! Testing, watching, stress testing, verifying, adding and submitting print nothing. Each sends
-//! [`Event`]s to a sink as things happen, and every report is made from those alone.
+//! Testing, watching, stress testing, profiling, verifying, adding and submitting print nothing.
+//! Each sends [`Event`]s to a sink as things happen, and every report is made from those alone.
 //!
 //! An event serialises to one line of `--format jsonl`, which scripts rely on: kinds and fields may
 //! be added, but never changed or removed. `docs/events.md` lists them, and a test checks that page.
@@ -10,6 +10,7 @@ mod case;
 mod evidence;
 mod json;
 mod notice;
+mod profile;
 mod results;
 mod solution;
 mod stress;
@@ -31,6 +32,7 @@ pub use case::{CaseResult, Subtest};
 pub use evidence::{Evidence, KeptFiles, Mismatch, Preview};
 pub use json::Score;
 pub use notice::{Notice, NoticeKind};
+pub use profile::{HotLine, ProfileSummary};
 pub use results::{Detail, Results};
 pub use solution::{GroupScore, Ranking, SolutionResult, Subject};
 pub use stress::{
@@ -169,6 +171,9 @@ pub enum Event {
         #[serde(serialize_with = "json::optional_path")]
         input: Option<PathBuf>,
     },
+
+    /// A run has been sampled, and this is where its time went.
+    ProfileFinished(Box<ProfileSummary>),
 
     VerifyingStarted {
         problem: String,

@@ -27,7 +27,7 @@ pub enum NoticeKind {
     /// the same message, so only a reader that wants the place needs this.
     #[serde(rename = "error")]
     JudgeError,
-    /// A build with checks has found what probably makes a case fail.
+    /// Another build has found what probably makes a case fail.
     LikelyCause,
 }
 

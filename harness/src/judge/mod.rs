@@ -31,6 +31,7 @@ pub mod diagnose;
 mod helper;
 mod helper_run;
 pub mod hints;
+pub mod hot_lines;
 mod large_data;
 mod mismatch;
 mod missing_answer;

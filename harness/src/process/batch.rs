@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 
-use super::running::{RunningProgram, SAMPLE_PERIOD, Sleep};
+use super::running::{RunningProgram, Sleep};
 use super::system::{AsStream, Waiter};
 use super::{Job, Run, Stop, Streams};
 use crate::sys;
@@ -17,7 +17,7 @@ pub fn run(waiter: &Waiter, job: &Job, streams: Streams) -> io::Result<Run> {
     let stdout = streams.stdout.map(|file| file as &dyn AsStream);
     let mut program = RunningProgram::start(job, stdin, stdout)?;
     loop {
-        waiter.wait(&program.wait_list(), SAMPLE_PERIOD)?;
+        waiter.wait(&program.wait_list(), program.longest_wait())?;
         if let Some(run) = program.poll()? {
             return Ok(run);
         }

@@ -115,7 +115,8 @@ impl RunningDialogue {
         self.to_interactor.add_to_wait_list(&mut wait_list);
 
         let is_closing = self.has_input_to_close();
-        let timeout = if is_closing { CLOSING_PERIOD } else { SAMPLE_PERIOD };
+        let period = if is_closing { CLOSING_PERIOD } else { SAMPLE_PERIOD };
+        let timeout = period.min(self.solution.longest_wait());
         let first_ready = waiter.wait(&wait_list, timeout)?;
 
         let only_relays_are_ready = first_ready.is_some_and(|index| index >= first_of_relays);
@@ -283,6 +284,13 @@ impl Side {
     fn add_to_wait_list<'a>(&'a self, wait_list: &mut Vec<WaitFor<'a>>) {
         if let Self::Running(program) = self {
             wait_list.extend(program.wait_list());
+        }
+    }
+
+    fn longest_wait(&self) -> Duration {
+        match self {
+            Self::Running(program) => program.longest_wait(),
+            Self::Ended(_) => SAMPLE_PERIOD,
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Job {
     pub access: Option<Access>,
     /// A file that gets all of stderr, if there is too much of it for [`super::Run::stderr`].
     pub stderr_file: Option<OsString>,
+    /// If this is present, samples of the program's stack are recorded in this file.
+    pub stacks_file: Option<OsString>,
 }
 
 impl Job {

@@ -28,6 +28,7 @@ mod limits;
 mod relay;
 mod run;
 mod running;
+mod stacks;
 #[cfg(any(test, not(target_os = "linux")))]
 mod tally;
 mod terminal;
@@ -48,6 +49,7 @@ pub use interrupt::{Interrupt, OnInterrupt};
 pub use job::{Access, Approval, DialogueJob, Job, Streams};
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use run::{Dialogue, Run, Stop, Turn, Usage};
+pub use stacks::{Stack, StackRecord, read_stack_records};
 pub use system::{
     ForkServer, anonymous_file, detach, own_executable, prepare_harness, serve_if_launcher,
     with_plain_line_ends,

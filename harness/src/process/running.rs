@@ -4,6 +4,7 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
 use super::capture::{LogFile, StderrCapture};
+use super::stacks::StackRecorder;
 use super::system::{self, AsStream, Process};
 use super::{Job, Limits, Role, Run, Snapshot, Stop, Usage, WaitFor};
 use crate::units::Bytes;
@@ -33,6 +34,7 @@ pub struct RunningProgram {
     peak_stack: Bytes,
 
     progress: Progress,
+    stacks: Option<StackRecorder>,
 
     stopped: Option<Stop>,
     was_reading: bool,
@@ -66,6 +68,7 @@ impl RunningProgram {
     ) -> io::Result<Self> {
         let (stderr_pipe, stderr_writer) = system::pipe_from_program()?;
         let stdout = stdout.unwrap_or(&stderr_writer);
+        let stacks = job.stacks_file.as_deref().map(StackRecorder::create).transpose()?;
         let started_at = Instant::now();
         let process = Process::start(job, [stdin, stdout, &stderr_writer])?;
         Ok(Self {
@@ -81,6 +84,7 @@ impl RunningProgram {
             peak_resident: Bytes(0),
             peak_stack: Bytes(0),
             progress: Progress::new(started_at, Duration::ZERO),
+            stacks,
             stopped: None,
             was_reading: false,
         })
@@ -91,12 +95,23 @@ impl RunningProgram {
         [WaitFor::Exit(&self.process), WaitFor::Readable(&self.stderr_pipe)]
     }
 
-    /// Collects the program's stderr, and returns the finished run if the program has ended.
+    /// How long to wait at most before the next call of [`Self::poll`].
+    pub fn longest_wait(&self) -> Duration {
+        match &self.stacks {
+            Some(stacks) => stacks.time_until_due().min(SAMPLE_PERIOD),
+            None => SAMPLE_PERIOD,
+        }
+    }
+
+    /// Collects the program's stderr and stacks, and returns the finished run if the program has ended.
     pub fn poll(&mut self) -> io::Result<Option<Run>> {
         if self.process.has_ended()? {
             return Ok(Some(self.finish()?));
         }
         self.collect_stderr();
+        if let Some(stacks) = &mut self.stacks {
+            stacks.record_if_due(&self.process)?;
+        }
         Ok(None)
     }
 

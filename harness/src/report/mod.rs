@@ -13,6 +13,7 @@ mod json_lines;
 mod junit;
 mod layout;
 pub mod list;
+mod profile;
 mod progress;
 mod round;
 mod scores;

@@ -11,7 +11,7 @@ use super::layout::field;
 use super::progress::Progress;
 use super::round::RoundReport;
 use super::streams::print_notice;
-use super::{Reporter, escape, escape_path, growth, stress, submit, verify};
+use super::{Reporter, escape, escape_path, growth, profile, stress, submit, verify};
 use crate::event::{Arrival, Event, Notice, NoticeKind, Preview};
 use crate::message::path_text;
 use crate::units::count;
@@ -145,6 +145,8 @@ impl Reporter for Terminal {
             Event::RunFailed { result, input: Some(file) } => {
                 self.conclude(format!("\n{}", Failure::of_run(&path_text(file), &result)))
             }
+
+            Event::ProfileFinished(summary) => self.conclude(profile::describe(&summary)),
 
             Event::CheckFinished { check, .. } => self.print(verify::render(&check)),
 

@@ -109,5 +109,5 @@ fn a_time_limit_that_debug_prints_use_up_is_told_from_a_real_one() {
         .says("without LOCAL");
     test(r#"while cfg!(LOCAL) {} println!("1");"#).says("likely cause: debug code");
     test(&format!("loop {{ {prints} }}")).says("which takes time on a judge too");
-    test(&format!("loop {{ if cfg!(LOCAL) {{ {prints} }} }}")).exits(1).never_says("likely cause");
+    test(&format!("loop {{ if cfg!(LOCAL) {{ {prints} }} }}")).exits(1).never_says("debug");
 }

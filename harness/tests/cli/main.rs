@@ -35,6 +35,7 @@ mod machine;
 mod memory;
 mod packages;
 mod passes;
+mod profiling;
 mod quickness;
 mod released;
 mod released_2;

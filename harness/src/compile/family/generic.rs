@@ -20,6 +20,8 @@ pub const FAMILY: Family = Family {
     standard_flags: &[],
     usual_judge_flags: &[],
     has_uninitialised_variables: false,
+    sampler: None,
+    line_table_flags: &[],
     judge_environment: &[],
     backtrace_environment: &[],
     stderr_boilerplate: None,

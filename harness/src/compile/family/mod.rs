@@ -14,7 +14,7 @@ mod traits;
 
 use anyhow::Result;
 
-use super::JudgeSetup;
+use super::{JudgeSetup, Sampler};
 use crate::files::Root;
 use crate::process::Cancel;
 use crate::settings::{FamilyName, Language};
@@ -42,6 +42,10 @@ pub struct Family {
     pub usual_judge_flags: &'static [&'static str],
     /// Whether a program can read a variable that was never given a value, and GCC's flags find that.
     pub has_uninitialised_variables: bool,
+    /// How a profile samples the family's programs, if it can.
+    pub sampler: Option<Sampler>,
+    /// The flags that add line numbers and the names of inlined functions, and change no code.
+    pub(super) line_table_flags: &'static [&'static str],
     judge_environment: Variables,
     /// The variables that make a crashing program print a backtrace.
     pub(super) backtrace_environment: Variables,

@@ -3,6 +3,7 @@
 //! Nothing here changes a verdict. Whatever goes wrong on the way, there is simply no diagnosis.
 
 mod hidden_bugs;
+mod hot_line;
 mod local_code;
 mod report;
 mod trial;
@@ -33,10 +34,7 @@ pub fn send_likely_cause(
     }
     let Ok(trials) = Trials::new(session, problem) else { return };
     let cause = match failure.verdict {
-        // With checks on, any build without them would seem to be the cure.
-        Verdict::TimeLimit if profile == Profile::Optimised => {
-            local_code::explain(&trials, solution, failure)
-        }
+        Verdict::TimeLimit => explain_slowness(&trials, solution, profile, failure),
         verdict if verdict.may_have_cause() && can_check(problem, solution) => {
             session.events.progress("looking for the cause");
             find_bug(&trials, solution, case)
@@ -52,6 +50,26 @@ pub fn send_likely_cause(
 /// Whether a solution's language has run-time checks, and the settings allow their use unasked.
 pub fn can_check(problem: &OpenProblem, solution: &Source) -> bool {
     problem.settings.diagnose && !solution.language.checks.is_empty()
+}
+
+/// Looks for code that the judge does not run, and for the hot line.
+fn explain_slowness(
+    trials: &Trials,
+    solution: &Source,
+    profile: Profile,
+    failure: &CaseResult,
+) -> Option<Diagnostic> {
+    // With checks on, any build without them would seem to be the cure.
+    let local_code = match profile {
+        Profile::Optimised => local_code::explain(trials, solution, failure),
+        _ => None,
+    };
+    match (local_code, hot_line::explain(trials, solution, failure)) {
+        (Some(code), Some(line)) => {
+            Some(Diagnostic::new(format!("{code}; {line}")).pointing_to(line.place().cloned()))
+        }
+        (code, line) => code.or(line),
+    }
 }
 
 /// Looks for a failing check and for an uninitialised variable. Each needs a build of its own.

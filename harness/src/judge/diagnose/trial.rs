@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::report;
@@ -21,7 +22,7 @@ use crate::verdict::{Allowance, Verdict};
 pub const LONGEST_RUN: Duration = Duration::from_secs(5);
 /// The name of the cache's record of a solution's latest trials.
 const RECORD: &str = "trials";
-/// How many trials that record holds.
+/// How many runs a record holds.
 const KEPT: usize = 64;
 
 /// What came of one run.
@@ -49,7 +50,7 @@ pub enum Ending {
 pub struct Trials<'a> {
     pub session: &'a Session,
     pub problem: &'a OpenProblem,
-    referee: Referee<'a>,
+    pub referee: Referee<'a>,
     /// This is held while the record is rewritten, so that one trial does not drop another's entry.
     record_lock: Mutex<()>,
 }
@@ -72,6 +73,22 @@ impl<'a> Trials<'a> {
     pub fn run(&self, program: &Program, profile: Profile, case: &Case) -> Option<Trial> {
         let allowed = profile.adjust(self.problem.settings.allowance(&program.source.language));
         let allowed = Allowance { time: allowed.time.min(LONGEST_RUN), ..allowed };
+        self.remembered(RECORD, program, &allowed, case, || {
+            let outcome = self.referee.judge(program, self.referee.data_of(case), &allowed).ok()?;
+            self.summarise(program, &outcome)
+        })
+    }
+
+    /// Returns what the cache's record of this name says about a run. If it has nothing, `run` is
+    /// called, and what that finds is added to the record.
+    pub fn remembered<T: Clone + Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        program: &Program,
+        allowed: &Allowance,
+        case: &Case,
+        run: impl FnOnce() -> Option<T>,
+    ) -> Option<T> {
         let case_files = Tracked::take(case.answer.iter().chain([&case.input])).digest();
         let key = Digest::of(&(
             program.id,
@@ -82,18 +99,17 @@ impl<'a> Trials<'a> {
             &*case.options,
         ));
         let slot = Slot::of(self.session.root(), &program.source.path);
-        let load = || cache::load::<Vec<(Digest, Trial)>>(&slot.path(RECORD)).unwrap_or_default();
+        let load = || cache::load::<Vec<(Digest, T)>>(&slot.path(name)).unwrap_or_default();
         if let Some((_, trial)) = load().into_iter().find(|(known, _)| *known == key) {
             return Some(trial);
         }
 
-        let outcome = self.referee.judge(program, self.referee.data_of(case), &allowed).ok()?;
-        let trial = self.summarise(program, &outcome)?;
+        let trial = run()?;
         let _held = self.record_lock.lock().expect("no thread panics");
         let mut record = load();
         record.insert(0, (key, trial.clone()));
         record.truncate(KEPT);
-        let _ = slot.save(RECORD, &record);
+        let _ = slot.save(name, &record);
         Some(trial)
     }
 

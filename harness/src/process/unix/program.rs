@@ -8,6 +8,7 @@ use rustix::process::{
 };
 
 use super::{machine, os, spawn};
+use crate::process::stacks::StoppedThread;
 use crate::process::{Crash, Exit, Job, Reaped, Snapshot};
 
 /// A program that this launcher has started. Dropping the handle kills the program.
@@ -71,6 +72,11 @@ impl Process {
             Orphans::OutsideGroup(other) => group != other,
         };
         self.sampler.sample(owns_group)
+    }
+
+    /// Stops one of the program's running threads for a moment, if it has any, to copy its stack.
+    pub(in crate::process) fn stop_one_thread(&self) -> io::Result<Option<StoppedThread>> {
+        os::stop_one_thread(self.pid)
     }
 
     /// Returns false only if the program is known not to be waiting for input.

@@ -14,6 +14,7 @@ use windows_sys::Win32::System::Threading::{
 use super::job_object::{self, JobObject};
 use super::own_handle;
 use super::threads::{IS_UNDER_WINE, ThreadClocks, threads_of};
+use crate::process::stacks::StoppedThread;
 use crate::process::tally::{ProcessSample, Tally};
 use crate::process::{Exit, Job, Reaped, Snapshot, environment};
 use crate::units::Bytes;
@@ -110,6 +111,11 @@ impl Process {
             Some(clocks) => clocks.total(),
             None => self.job_object.cpu(),
         }
+    }
+
+    /// Fails, because stacks are not sampled on Windows.
+    pub(in crate::process) fn stop_one_thread(&self) -> io::Result<Option<StoppedThread>> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     /// Returns true, because Windows cannot tell. The answer serves to recognise a launch that has

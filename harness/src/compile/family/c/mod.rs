@@ -15,7 +15,7 @@ use super::{
     generic,
 };
 use crate::compile::inputs::{BuildFacts, Inputs};
-use crate::compile::{Builder, Recipe, Toolchain};
+use crate::compile::{Builder, Recipe, Sampler, Toolchain};
 use crate::message::path_text;
 use crate::process::Run;
 use crate::shortcut::{self, Way};
@@ -28,6 +28,8 @@ pub const FAMILY: Family = Family {
     standard_flags: &["-std=", "--std"],
     usual_judge_flags: &["-DONLINE_JUDGE"],
     has_uninitialised_variables: true,
+    sampler: Some(Sampler::Tracer),
+    line_table_flags: &["-g1"],
     judge_environment: &[("CPATH", ""), ("C_INCLUDE_PATH", ""), ("CPLUS_INCLUDE_PATH", "")],
     report_readers: &[REPORT_READERS],
     advice: advice_on_testlib,

@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{Family, GraderImport, InputFinder, Layout, Module, ShortCuts, SourceRequest, generic};
+use crate::compile::Sampler;
 use crate::compile::grader;
 use crate::compile::inputs::libraries::{self, ModuleSearch};
 use crate::compile::inputs::{BuildFacts, Inputs};
@@ -29,6 +30,7 @@ const DYNAMIC_IMPORTS: [&str; 7] =
 const IMPORTS_AT_START: &[u8] = b"import sitecustomize, usercustomize";
 
 pub(super) const FAMILY: Family = Family {
+    sampler: Some(Sampler::PythonSignal),
     judge_environment: &[("PYTHONPATH", "")],
     layout: &Python,
     inputs: &Python,

@@ -269,7 +269,7 @@ fn record_of(package_folder: &Path) -> PathBuf {
 fn package_folder(root: &Root, language: &Language, profile: Profile) -> PathBuf {
     let confinement = if language.is_confined { "confined" } else { "plain" };
     let profile = match profile {
-        Profile::Optimised => "",
+        Profile::Optimised | Profile::Sampled => "",
         Profile::Checked | Profile::LightlyChecked => "-checked",
         Profile::Debug => "-debug",
     };

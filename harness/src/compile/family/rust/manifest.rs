@@ -89,7 +89,7 @@ impl Manifest {
         }
         let dependencies = toml::Table::from_iter([("dependencies".into(), dependencies.into())]);
         let settings = match profile {
-            Profile::Optimised => "",
+            Profile::Optimised | Profile::Sampled => "",
             Profile::Checked | Profile::LightlyChecked => {
                 "opt-level = 1\ndebug = 1\ndebug-assertions = true\noverflow-checks = true"
             }

@@ -22,7 +22,7 @@ use crate::cache::Tracked;
 use crate::compile::grader;
 use crate::compile::inputs::{BuildFacts, Inputs};
 use crate::compile::once::{Once, OnceEach};
-use crate::compile::{Builder, JudgeSetup, Recipe};
+use crate::compile::{Builder, JudgeSetup, Recipe, Sampler};
 use crate::files::Root;
 use crate::process::Run;
 use crate::settings::Language;
@@ -35,6 +35,8 @@ pub(super) const FAMILY: Family = Family {
     local_flags: &["--cfg", "--edition"],
     library_flags: &["--edition"],
     usual_judge_flags: &["--cfg", "ONLINE_JUDGE"],
+    sampler: Some(Sampler::Tracer),
+    line_table_flags: &["-C", "debuginfo=limited", "-C", "strip=none"],
     backtrace_environment: &[("RUST_BACKTRACE", "1")],
     stderr_boilerplate: Some("note: run with `RUST_BACKTRACE"),
     report_readers: &[REPORT_READERS],

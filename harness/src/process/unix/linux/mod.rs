@@ -2,6 +2,7 @@
 
 mod procfs;
 mod sampler;
+mod tracer;
 
 use std::fs::File;
 use std::io;
@@ -12,6 +13,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitOptions};
 
 pub use sampler::Sampler;
+pub use tracer::stop_one_thread;
 
 /// The number of bytes in the unit that `wait4` reports peak memory in.
 pub const MAX_RSS_UNIT: u64 = 1024;

@@ -69,7 +69,17 @@ impl Stat {
     /// Returns true if the thread is running, or is waiting for a core or for the disk. Load can
     /// lengthen a wait for the disk just as it does a wait for a core.
     pub fn is_runnable(&self) -> bool {
-        self.fields.starts_with('R') || self.is_in_uninterruptible_wait()
+        self.is_running() || self.is_in_uninterruptible_wait()
+    }
+
+    /// Returns true if the thread is running, or is waiting for a core.
+    pub fn is_running(&self) -> bool {
+        self.fields.starts_with('R')
+    }
+
+    /// Returns true if the thread has ended, whether or not it has been reaped.
+    pub fn has_ended(&self) -> bool {
+        self.fields.is_empty() || self.fields.starts_with(['Z', 'X'])
     }
 
     /// Returns true if the thread is waiting for the disk, or for a child that it made by `vfork`.

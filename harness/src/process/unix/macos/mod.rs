@@ -10,6 +10,7 @@ use std::ptr::{null, null_mut};
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::process::stacks::StoppedThread;
 pub use sampler::Sampler;
 
 /// The number of bytes in the unit that `wait4` reports peak memory in.
@@ -77,6 +78,11 @@ pub fn allow_open_files() {
     let wanted = maximum.unwrap_or(u64::MAX).min(MOST_OPEN_FILES);
     let current = current.map(|current| current.max(wanted));
     let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+}
+
+/// Fails, because macOS lets only an entitled debugger read another process's registers.
+pub fn stop_one_thread(_: Pid) -> io::Result<Option<StoppedThread>> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Returns true, because macOS cannot tell. The answer serves to recognise a launch that has

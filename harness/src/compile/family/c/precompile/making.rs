@@ -205,6 +205,7 @@ impl Maker<'_> {
             env: Vec::new(),
             access: None,
             stderr_file: None,
+            stacks_file: None,
             limits: Limits::for_compiler(LONGEST_STEP),
         };
         let run = Engine::new(None).executor(Cancel::default()).run(job, Streams::default())?;
