@@ -30,6 +30,8 @@ pub struct SearchSummary {
     pub checked: u64,
     #[serde(rename = "elapsed_ms", serialize_with = "json::milliseconds")]
     pub elapsed: Duration,
+    /// The kind of input that failed or else took the longest, unless it was a plain random one.
+    pub worst_kind: Option<String>,
     #[serde(rename = "worst_cpu_ms", serialize_with = "json::milliseconds")]
     pub worst_time: Duration,
     #[serde(rename = "worst_memory_kib", serialize_with = "json::kibibytes")]

@@ -54,15 +54,20 @@ fn found(search: &SearchSummary, failure: &StressFailure) -> String {
         let after = Bytes(failure.bytes as u64);
         line += &format!(", shrunk from {before} to {after}");
     }
-    line + ", and saved as a case"
+    line += ", and saved as a case";
+    if let Some(kind) = &search.worst_kind {
+        line += &format!("\nit failed on {kind}");
+    }
+    line
 }
 
 fn worst_figures(search: &SearchSummary) -> String {
     let SearchSummary { worst_time, worst_memory, time_limit, memory_limit, .. } = *search;
     let time_share = 100.0 * worst_time.as_secs_f64() / time_limit.as_secs_f64();
     let memory_share = 100.0 * worst_memory.0 as f64 / memory_limit.0 as f64;
+    let kind = search.worst_kind.as_ref().map(|kind| format!(", on {kind}")).unwrap_or_default();
     format!(
-        "worst time    {} of {} ({time_share:.0}%)\n\
+        "worst time    {} of {} ({time_share:.0}%){kind}\n\
          worst memory  {worst_memory} of {memory_limit} ({memory_share:.0}%)",
         time(worst_time),
         time(time_limit)

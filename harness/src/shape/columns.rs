@@ -34,6 +34,8 @@ pub(super) enum ColumnKind {
     Block,
     /// Each choice is one end of an edge.
     Vertex,
+    /// No leaf has this kind. It lets a style pin the second ends of edges apart from the first.
+    OtherVertex,
 }
 
 /// How large an input has turned out.

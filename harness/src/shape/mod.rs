@@ -26,6 +26,7 @@ mod guess;
 mod interval;
 mod mutate;
 mod operator;
+mod outline;
 mod parse;
 #[cfg(test)]
 mod properties;
@@ -45,8 +46,9 @@ use anyhow::Result;
 use crate::settings::Snippet;
 use ast::{Block, Number, NumberKind, Variable};
 pub use columns::{Column, Extent};
-pub use generate::{End, Style};
+pub use generate::{Pattern, Slot, Style};
 pub use guess::{Reach, guess};
+pub use outline::{Outline, Pair};
 pub use sample::{Longest, Sample};
 pub use size::InputSize;
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use proptest::prelude::*;
 
 use super::shrink::{Attempt, shrink};
-use super::{End, InputSize, Sample, Shape, Style};
+use super::{InputSize, Pattern, Sample, Shape, Style};
 use crate::process::Cancel;
 use crate::settings::Snippet;
 
@@ -161,9 +161,10 @@ proptest! {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut style = Style { pins: Vec::new(), tests: Some(rng.u64(1..=4)) };
         for column in shape.columns() {
-            match rng.u8(..3) {
-                0 => style.pins.push((column, End::Least)),
-                1 => style.pins.push((column, End::Greatest)),
+            match rng.u8(..4) {
+                0 => style.pins.push((column, Pattern::least())),
+                1 => style.pins.push((column, Pattern::greatest())),
+                2 => style.pins.push((column, Pattern::new(|slot| slot.index * 3 - slot.row))),
                 _ => {}
             }
         }

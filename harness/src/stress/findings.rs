@@ -18,12 +18,15 @@ use crate::shape::{Extent, Shape};
 /// With more different first lines than this, the answers are not listed.
 const MOST_LISTED_ANSWERS: usize = 4;
 
+/// No search of the largest inputs gets through more runs than this.
+const MOST_MEASURED: usize = 100_000;
+
 /// How one run has ended, unless it has ended the search.
 pub enum Record {
     Passed(Box<PassedRun>),
     /// The input was taken for invalid, for this reason.
     Skipped(Error),
-    /// The input was too large for the brute force.
+    /// The input was too large for the brute force, or was not worth running.
     Unanswered,
 }
 
@@ -36,6 +39,16 @@ pub struct PassedRun {
     ranges: Vec<ValueRange>,
     /// The input itself, if it is worth mutating.
     pub parent: Option<Arc<Trial>>,
+}
+
+/// What one run has cost.
+#[derive(Clone, Copy)]
+pub struct Measured {
+    pub run: u64,
+    pub usage: Usage,
+    pub bytes: usize,
+    /// The greatest length in its input.
+    pub length: u64,
 }
 
 /// The figures of a search.
@@ -56,6 +69,8 @@ pub struct Findings {
     pub worst: Usage,
     /// The number of the run that took the longest, or that failed.
     pub worst_run: u64,
+    /// What each of the first runs that passed has cost.
+    pub measured: Vec<Measured>,
     /// The size of the failing input, before it was shrunk.
     pub first_failure_bytes: usize,
     /// The most tests, the greatest length and the most bits of any input that passed.
@@ -112,6 +127,14 @@ impl Findings {
             self.worst_run = run;
         }
         self.worst.memory = self.worst.memory.max(usage.memory);
+        if self.measured.len() < MOST_MEASURED {
+            self.measured.push(Measured {
+                run,
+                usage: *usage,
+                bytes: passed.bytes,
+                length: passed.extent.length,
+            });
+        }
 
         self.tests += passed.extent.tests;
         self.largest_bytes = self.largest_bytes.max(passed.bytes);

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::curve::{Point, Precision, fit};
+use super::hacks::Hacks;
 use super::inputs::Input;
 use super::sizes::LONGEST;
 use super::tester::{InputResult, Pass};
@@ -43,8 +44,8 @@ struct Measurement {
 
 /// Measures the solution on smaller inputs of the kind that did worst at the maximum size, and fits
 /// a trend to its time and its memory.
-pub fn growth(tester: &Tester, seed: u64, findings: &Findings) -> Result<Growth> {
-    let make_input = |requested: InputSize| tester.inputs.make(seed, findings.worst_run, requested);
+pub fn growth(tester: &Tester, hacks: &Hacks, findings: &Findings) -> Result<Growth> {
+    let make_input = |requested: InputSize| hacks.input(findings.worst_run, requested);
     let largest = make_input(InputSize::MAXIMUM)?;
     let maximum = size_of(&largest);
     let (variable, longest) = match (&largest, tester.inputs.shape()) {

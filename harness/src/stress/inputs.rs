@@ -125,9 +125,14 @@ impl<'a> Inputs<'a> {
         self.guess.as_ref().is_some_and(Guess::is_in_doubt)
     }
 
+    /// The seed of the plain input for one run of the search with this `seed`.
+    pub fn seed_of_run(seed: u64, run: u64) -> u64 {
+        Digest::of(&("input", seed, run)).number()
+    }
+
     /// Makes the input of the given size for run number `run` of the search with this `seed`.
     pub fn make(&self, seed: u64, run: u64, size: InputSize) -> Result<Input> {
-        let input_seed = Digest::of(&("input", seed, run)).number();
+        let input_seed = Self::seed_of_run(seed, run);
         if let Some(generator) = &self.generator {
             let text = self.generate(generator, input_seed, size)?;
             return Ok(Input::Generated(text));

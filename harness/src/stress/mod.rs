@@ -7,6 +7,7 @@ mod curve;
 mod findings;
 mod growth;
 mod guessed;
+mod hacks;
 mod inputs;
 mod reference;
 mod save;
@@ -36,14 +37,14 @@ use crate::verdict::{Status, Verdict};
 use crate::workspace::{HelperRole, Location, Workspace};
 use findings::Findings;
 pub use guessed::{Guess, read_statement};
+use hacks::Hacks;
 pub use inputs::{Inputs, random_seed};
-use search::Plan;
+use search::{Aim, Plan};
+use strategy::Strategy;
 use tester::{FailingInput, Tester};
 
 /// How long a search for a failure goes on, unless the request says otherwise.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// How many inputs of the largest size are tried, unless the request says otherwise.
-const DEFAULT_LARGEST_INPUTS: u64 = 20;
 
 /// What to search for, and for how long.
 pub struct Request {
@@ -105,22 +106,29 @@ pub fn stress(
     }
 
     let plan = plan(request, engine);
-    let stress = Stress {
+    let aim = match request.goal {
+        StressGoal::FindFailure => {
+            Aim::Failure(Strategy::new(&tester.inputs, plan.seed, session.cancel()))
+        }
+        StressGoal::CheckLimits => Aim::Limits(Hacks::new(&tester, solution, plan.seed)),
+    };
+    let mut stress = Stress {
         session: &session,
         problem: &problem,
         subject,
         profile: request.profile,
         tester: &tester,
+        aim,
         plan,
     };
     stress.run()
 }
 
 fn plan(request: &Request, engine: &Engine) -> Plan {
-    let (runs, time) = match (request.runs, request.time, request.goal) {
-        (None, None, StressGoal::FindFailure) => (u64::MAX, DEFAULT_TIME),
-        (None, None, StressGoal::CheckLimits) => (DEFAULT_LARGEST_INPUTS, Duration::MAX),
-        (runs, time, _) => (runs.map_or(u64::MAX, u64::from), time.unwrap_or(Duration::MAX)),
+    let runs = request.runs.map(u64::from);
+    let time = match (runs, request.goal) {
+        (None, StressGoal::FindFailure) => request.time.or(Some(DEFAULT_TIME)),
+        _ => request.time,
     };
     let workers = match (request.jobs, request.goal) {
         (Some(jobs), _) => usize::from(jobs.get()),
@@ -138,11 +146,12 @@ struct Stress<'a> {
     subject: Subject,
     profile: Profile,
     tester: &'a Tester<'a>,
+    aim: Aim<'a>,
     plan: Plan,
 }
 
 impl Stress<'_> {
-    fn run(&self) -> Result<Status> {
+    fn run(&mut self) -> Result<Status> {
         let Plan { seed, goal, .. } = self.plan;
         let events = &self.session.events;
         events.send(Event::SearchStarted { subject: self.subject.clone(), seed, goal });
@@ -150,7 +159,7 @@ impl Stress<'_> {
             StressGoal::CheckLimits => Some(self.session.executor().take_machine()?),
             StressGoal::FindFailure => None,
         };
-        let search = search::search(self.tester, &self.plan);
+        let search = search::search(self.tester, &mut self.aim, &self.plan);
         // Looking for a cause may wait for another request's build, which then needs a slot.
         drop(alone);
         let (findings, failure) = search.with_context(|| format!("with --seed {seed}"))?;
@@ -233,6 +242,11 @@ impl Stress<'_> {
             self.send_growth(findings);
         }
         self.send_summary(findings, Some(saved));
+        if let Aim::Limits(hacks) = &self.aim
+            && let Some(caveat) = hacks.caveat_of(findings.worst_run)
+        {
+            events.note(caveat);
+        }
         if let Some(doubt) = self.tester.inputs.guess.as_ref().and_then(Guess::doubt) {
             events.note(doubt);
         }
@@ -258,13 +272,14 @@ impl Stress<'_> {
 
     /// Measures how the solution's cost grows. The search's result stands whatever happens here.
     fn send_growth(&self, findings: &Findings) {
-        if self.plan.goal != StressGoal::CheckLimits || self.session.is_cancelled() {
+        let Aim::Limits(hacks) = &self.aim else { return };
+        if self.session.is_cancelled() {
             return;
         }
         let Ok(_alone) = self.session.executor().take_machine() else { return };
         let events = &self.session.events;
         events.progress("timing it at growing sizes");
-        match growth::growth(self.tester, self.plan.seed, findings) {
+        match growth::growth(self.tester, hacks, findings) {
             Ok(growth) => events.send(Event::GrowthMeasured(Box::new(growth))),
             Err(_) if self.session.is_cancelled() => {}
             Err(error) => events.warn(format!("cannot measure the growth: {error:#}")),
@@ -272,6 +287,10 @@ impl Stress<'_> {
     }
 
     fn send_summary(&self, findings: &Findings, failure: Option<StressFailure>) {
+        let worst_kind = match &self.aim {
+            Aim::Limits(hacks) => hacks.kind_of(findings.worst_run),
+            Aim::Failure(_) => None,
+        };
         self.session.events.send(Event::SearchFinished(Box::new(SearchSummary {
             subject: self.subject.clone(),
             seed: self.plan.seed,
@@ -279,6 +298,7 @@ impl Stress<'_> {
             runs: findings.runs,
             checked: findings.checked,
             elapsed: findings.elapsed,
+            worst_kind,
             worst_time: findings.worst.cpu,
             worst_memory: findings.worst.memory,
             time_limit: self.tester.allowed.time,

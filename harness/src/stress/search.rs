@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result, anyhow};
 
 use super::findings::{Findings, Record};
+use super::hacks::Hacks;
 use super::schedule::{Schedule, Ticket};
 use super::strategy::{Strategy, Trial};
 use super::tester::{FailingInput, InputResult, Pass, Tester, with_input};
 use super::{shrinking, sizes};
+use crate::cache::Digest;
 use crate::event::{Event, StressGoal};
 use crate::message::{Diagnostic, fault};
 use crate::shape::InputSize;
@@ -26,23 +28,29 @@ const MOST_SKIPS_AT_START: u64 = 60;
 /// A brute force may have small arrays or deep recursion, but it has to bear this length.
 const LEAST_BEARABLE_LENGTH: u64 = 50;
 
-/// The search ends after `runs` inputs or after `time`, whichever comes first.
+/// The search ends after `runs` inputs or after `time`, whichever comes first. With neither, it ends when
+/// its planned inputs have been tried.
 pub struct Plan {
     pub seed: u64,
-    pub runs: u64,
-    pub time: Duration,
+    pub runs: Option<u64>,
+    pub time: Option<Duration>,
     pub goal: StressGoal,
     /// How many inputs are tried at once.
     pub workers: usize,
 }
 
-struct Search<'a> {
+struct Search<'a, 'b> {
     tester: &'a Tester<'a>,
     plan: &'a Plan,
     started: Instant,
     schedule: Schedule,
-    /// A search of the largest inputs has none.
-    strategy: Option<Strategy<'a>>,
+    aim: &'a mut Aim<'b>,
+}
+
+/// What chooses the inputs of a search.
+pub enum Aim<'a> {
+    Failure(Strategy<'a>),
+    Limits(Hacks<'a>),
 }
 
 /// A run that a worker could not settle by itself, and that made all the workers stop.
@@ -61,16 +69,14 @@ struct Failure {
 
 /// Returns the search's figures, and the smallest failing input if there is one. A search that is
 /// cancelled returns what it has found until then.
-pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingInput>)> {
+pub fn search(
+    tester: &Tester,
+    aim: &mut Aim,
+    plan: &Plan,
+) -> Result<(Findings, Option<FailingInput>)> {
     let started = Instant::now();
-    let strategy = match plan.goal {
-        StressGoal::FindFailure => {
-            Some(Strategy::new(&tester.inputs, plan.seed, tester.session.cancel()))
-        }
-        StressGoal::CheckLimits => None,
-    };
     let mut search =
-        Search { tester, plan, started, schedule: Schedule::new(plan.seed, plan.goal), strategy };
+        Search { tester, plan, started, schedule: Schedule::new(plan.seed, plan.goal), aim };
     let found = search.first_failure();
     let listed_inputs = search.listed_inputs();
     let mut findings = search.schedule.into_findings();
@@ -93,9 +99,9 @@ pub fn search(tester: &Tester, plan: &Plan) -> Result<(Findings, Option<FailingI
     Ok((findings, Some(shrinking::smallest(tester, plan.seed, trial, failing))))
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn first_failure(&mut self) -> Result<Option<Failure>> {
-        while let Some(Stop { run, attempt }) = self.run_until_stop() {
+        while let Some(Stop { run, attempt }) = self.next_stop()? {
             let (trial, result) = attempt?;
             let record = match self.confirm(&trial, result)? {
                 InputResult::Failed(failing) => {
@@ -118,7 +124,10 @@ impl Search<'_> {
     }
 
     fn listed_inputs(&self) -> Option<u64> {
-        self.strategy.as_ref()?.listed_inputs()
+        match &*self.aim {
+            Aim::Failure(strategy) => strategy.listed_inputs(),
+            Aim::Limits(_) => None,
+        }
     }
 
     /// Makes sure that neither the input nor the machine's load is to blame for a result.
@@ -136,6 +145,12 @@ impl Search<'_> {
             && failing.outcome.needs_rerun_alone
         {
             let _alone = self.tester.session.executor().take_machine()?;
+            result = self.tester.run(text);
+        } else if let Ok(InputResult::Failed(failing)) = &result
+            && failing.outcome.verdict == Verdict::TimeLimit
+            && failing.outcome.run.stopped.is_none()
+        {
+            // A search tries many inputs, so one of them may be just over the limit by noise alone.
             result = self.tester.run(text);
         }
         result.map_err(|error| with_input(&error, text))
@@ -188,7 +203,7 @@ impl Search<'_> {
 
     /// Lowers the cap on inputs to below this one. Returns whether it could go lower.
     fn lower_cap(&mut self, trial: &Trial) -> bool {
-        let Some(strategy) = &mut self.strategy else { return false };
+        let Aim::Failure(strategy) = &mut *self.aim else { return false };
         self.schedule.with_findings(|findings| {
             let Some(cap) = sizes::lowered(strategy.cap(), trial.extent, findings.extent) else {
                 return false;
@@ -200,8 +215,27 @@ impl Search<'_> {
     }
 
     /// Goes on with the runs, and returns the first that needs more than a worker's attention.
-    fn run_until_stop(&self) -> Option<Stop> {
-        self.schedule.start(self.plan.runs.min(self.listed_inputs().unwrap_or(u64::MAX)));
+    fn next_stop(&mut self) -> Result<Option<Stop>> {
+        let most_runs = self.plan.runs.unwrap_or(u64::MAX);
+        loop {
+            let planned = match &*self.aim {
+                Aim::Failure(strategy) => strategy.listed_inputs().unwrap_or(u64::MAX),
+                Aim::Limits(hacks) => hacks.planned_runs(),
+            };
+            let stop = self.run_until_stop(planned.min(most_runs));
+            let is_open_ended = self.plan.runs.is_some() || self.plan.time.is_some();
+            if stop.is_some() || !is_open_ended || planned >= most_runs || !self.may_go_on() {
+                return Ok(stop);
+            }
+            let Aim::Limits(hacks) = &mut *self.aim else { return Ok(None) };
+            let passed = self.schedule.with_findings(|findings| findings.measured.clone());
+            hacks.plan_next(&passed, || has_time(self.tester, self.plan, self.started))?;
+        }
+    }
+
+    /// Has the workers do the runs before `end`.
+    fn run_until_stop(&self, end: u64) -> Option<Stop> {
+        self.schedule.start(end);
         let stops = self.tester.session.pool.broadcast(|worker| {
             if worker.index() < self.plan.workers { self.work() } else { None }
         });
@@ -213,7 +247,12 @@ impl Search<'_> {
         while self.may_go_on() {
             let ticket = self.schedule.take()?;
             let run = ticket.run;
-            let attempt = self.trial(&ticket).map(|trial| {
+            let trial = self.trial(&ticket);
+            if self.is_needless(run, &trial) {
+                self.schedule.finish(run, Record::Unanswered);
+                continue;
+            }
+            let attempt = trial.map(|trial| {
                 let result = self.tester.run(trial.input.text());
                 (trial, result)
             });
@@ -242,18 +281,28 @@ impl Search<'_> {
     fn may_go_on(&self) -> bool {
         let is_hopeless =
             |findings: &mut Findings| findings.runs == 0 && findings.skipped >= MOST_SKIPS_AT_START;
-        self.started.elapsed() < self.plan.time
-            && !self.is_cancelled()
-            && !self.schedule.with_findings(is_hopeless)
+        has_time(self.tester, self.plan, self.started) && !self.schedule.with_findings(is_hopeless)
     }
 
     fn trial(&self, ticket: &Ticket) -> Result<Trial> {
-        if let Some(strategy) = &self.strategy {
-            return strategy.trial(ticket, &self.schedule);
+        match &*self.aim {
+            Aim::Failure(strategy) => strategy.trial(ticket, &self.schedule),
+            Aim::Limits(hacks) => {
+                let input = hacks.input(ticket.run, InputSize::MAXIMUM)?;
+                Ok(Trial::of(&self.tester.inputs, input, InputSize::new(sizes::LONGEST, u64::BITS)))
+            }
         }
-        let inputs = &self.tester.inputs;
-        let input = inputs.make(self.plan.seed, ticket.run, InputSize::MAXIMUM)?;
-        Ok(Trial::of(inputs, input, InputSize::new(sizes::LONGEST, u64::BITS)))
+    }
+
+    /// Returns whether a run is of a kind of input that the shape does not have, or that has come out the
+    /// same as one which has passed.
+    fn is_needless(&self, run: u64, trial: &Result<Trial>) -> bool {
+        let has_passed = |trial: &Trial| {
+            let digest = Digest::of_bytes(trial.input.text());
+            self.schedule.with_findings(|findings| findings.inputs.contains_key(&digest))
+        };
+        matches!(&*self.aim, Aim::Limits(hacks) if hacks.is_aimed(run))
+            && trial.as_ref().map_or(true, has_passed)
     }
 
     fn record_of_pass(&self, trial: Trial, pass: Pass) -> Record {
@@ -278,4 +327,8 @@ impl Search<'_> {
             }
         });
     }
+}
+
+fn has_time(tester: &Tester, plan: &Plan, started: Instant) -> bool {
+    plan.time.is_none_or(|time| started.elapsed() < time) && !tester.session.is_cancelled()
 }

@@ -9,6 +9,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::constants::near_constant;
+use super::hacks;
 use super::inputs::{Input, Inputs};
 use super::schedule::{Schedule, Ticket};
 use super::sizes::{self, NO_CAP};
@@ -84,6 +85,8 @@ pub struct Strategy<'a> {
 struct Source<'a> {
     shape: &'a Shape,
     sweep: Vec<Step>,
+    /// The kinds of input that hackers use.
+    hacks: Vec<Style>,
     /// The problem's small cases.
     samples: Vec<Sample>,
     is_worth_filling: bool,
@@ -192,7 +195,7 @@ impl<'a> Strategy<'a> {
         ticket: &Ticket,
         rng: &mut Rng,
     ) -> Option<Trial> {
-        let Source { shape, sweep, samples, .. } = &self.sources[index];
+        let Source { shape, sweep, hacks, samples, .. } = &self.sources[index];
         let cancel = self.cancel;
         let cap = sizes::cap_so_far(ticket.run, self.cap);
         let size = sizes::usual_size(cap, rng);
@@ -209,8 +212,12 @@ impl<'a> Strategy<'a> {
                 in_style(sizes::capped(size.length, u64::BITS, cap), &style)
             }
             Technique::Large => {
-                let pins = if rng.bool() { sweep::random_pins(shape, rng) } else { Vec::new() };
-                in_style(sizes::large_size(cap, rng), &Style { pins, tests: None })
+                let style = match rng.u8(..3) {
+                    0 => Style { pins: sweep::random_pins(shape, rng), tests: None },
+                    1 => rng.choice(hacks).cloned().unwrap_or_default(),
+                    _ => Style::default(),
+                };
+                in_style(sizes::large_size(cap, rng), &style)
             }
             Technique::Filled => {
                 let tests = rng.u64(TESTS_IN_FILLED_INPUT).min(cap.tests);
@@ -275,6 +282,7 @@ impl<'a> Source<'a> {
         Self {
             shape,
             sweep: sweep::steps(shape),
+            hacks: hacks::styles_for(shape),
             samples: samples.iter().filter_map(read).collect(),
             is_worth_filling,
         }

@@ -2,10 +2,26 @@
 
 use fastrand::Rng;
 
-use crate::shape::{Column, End, Shape, Style};
+use crate::shape::{Column, Pattern, Shape, Style};
 
 /// How far each round's lengths are above their lower bounds.
 const LENGTHS: [u64; 9] = [0, 1, 2, 3, 5, 8, 20, 64, 300];
+
+/// One end of a range.
+#[derive(Clone, Copy)]
+enum End {
+    Least,
+    Greatest,
+}
+
+impl End {
+    fn pattern(self) -> Pattern {
+        match self {
+            Self::Least => Pattern::least(),
+            Self::Greatest => Pattern::greatest(),
+        }
+    }
+}
 
 /// One input of a sweep.
 pub struct Step {
@@ -36,7 +52,7 @@ pub fn steps(shape: &Shape) -> Vec<Step> {
 }
 
 /// Pins every column of a shape to its greatest, or else each to either end or to neither.
-pub fn random_pins(shape: &Shape, rng: &mut Rng) -> Vec<(Column, End)> {
+pub fn random_pins(shape: &Shape, rng: &mut Rng) -> Vec<(Column, Pattern)> {
     let columns = shape.columns();
     if rng.u8(..4) == 0 {
         return all_at(&columns, End::Greatest);
@@ -44,9 +60,9 @@ pub fn random_pins(shape: &Shape, rng: &mut Rng) -> Vec<(Column, End)> {
     let mut pins = Vec::new();
     for column in columns {
         match rng.u8(..4) {
-            0 => pins.push((column, End::Greatest)),
-            1 if column.is_length() => pins.push((column, End::Greatest)),
-            1 => pins.push((column, End::Least)),
+            0 => pins.push((column, Pattern::greatest())),
+            1 if column.is_length() => pins.push((column, Pattern::greatest())),
+            1 => pins.push((column, Pattern::least())),
             _ => {}
         }
     }
@@ -54,13 +70,13 @@ pub fn random_pins(shape: &Shape, rng: &mut Rng) -> Vec<(Column, End)> {
 }
 
 /// Lists the pins that put the columns at each end: together, alone, and against all the others.
-fn value_patterns(columns: &[Column]) -> Vec<Vec<(Column, End)>> {
+fn value_patterns(columns: &[Column]) -> Vec<Vec<(Column, Pattern)>> {
     let mut patterns = Vec::new();
     for end in [End::Least, End::Greatest] {
         patterns.push(all_at(columns, end));
         if columns.len() > 1 {
             for &column in columns {
-                patterns.push(vec![(column, end)]);
+                patterns.push(vec![(column, end.pattern())]);
                 patterns.push(one_against_others(columns, column, end));
             }
         }
@@ -68,14 +84,15 @@ fn value_patterns(columns: &[Column]) -> Vec<Vec<(Column, End)>> {
     patterns
 }
 
-fn all_at(columns: &[Column], end: End) -> Vec<(Column, End)> {
-    columns.iter().map(|&column| (column, end)).collect()
+fn all_at(columns: &[Column], end: End) -> Vec<(Column, Pattern)> {
+    columns.iter().map(|&column| (column, end.pattern())).collect()
 }
 
-fn one_against_others(columns: &[Column], one: Column, end: End) -> Vec<(Column, End)> {
+fn one_against_others(columns: &[Column], one: Column, end: End) -> Vec<(Column, Pattern)> {
     let opposite = match end {
         End::Least => End::Greatest,
         End::Greatest => End::Least,
     };
-    columns.iter().map(|&column| (column, if column == one { end } else { opposite })).collect()
+    let end_of = |column| if column == one { end } else { opposite };
+    columns.iter().map(|&column| (column, end_of(column).pattern())).collect()
 }

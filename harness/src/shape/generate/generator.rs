@@ -168,7 +168,7 @@ impl<'a> Generator<'a> {
 
     /// Writes one of the blocks. The choices are the index of the block, and then the block's own.
     fn choose(&mut self, blocks: &'a [Block], hint: Hint) -> Generated<Node> {
-        let index = self.pick_index(Column::BLOCK, blocks.len(), child(hint, 0));
+        let index = self.pick_index(Column::BLOCK, self.place(), blocks.len(), child(hint, 0));
         let body = self.block(&blocks[index.value as usize], child(hint, 1))?;
         Ok(Node::group(vec![Node::Leaf(index), body]))
     }

@@ -6,6 +6,7 @@
 use super::generator::{Generated, Generator, Hint, child};
 use super::graph_builder::GraphBuilder;
 use super::script::Script;
+use super::style::Place;
 use crate::shape::ast::GraphSpec;
 use crate::shape::columns::{Column, ColumnKind};
 use crate::shape::graph::Edge;
@@ -22,14 +23,15 @@ impl Generator<'_> {
         let labels = self.scope.bounds(&spec.vertices)?;
         let first_label = labels.low;
         let builder = self.graph_builder(spec, labels.size())?;
-        let candidates = match (&mut self.script, &mut self.random) {
+        let pinned = self.pinned_edges(spec, labels, builder.edge_count);
+        let others = match (&mut self.script, &mut self.random) {
             (Some(script), _) => scripted_edges(script, builder),
             (None, Some(random)) => {
                 random.choose_stably(spec.vertices.site, |rng| builder.random_candidates(rng))
             }
             (None, None) => hinted_edges(hint, first_label),
         };
-        let edges = builder.build(&candidates);
+        let edges = builder.build(&[pinned, others].concat());
 
         let items = self.iterate(&spec.repetition, builder.edge_count, |generator, index| {
             let edge = edges[index];
@@ -39,6 +41,19 @@ impl Generator<'_> {
         let counted_by = self.leaves_in(&spec.repetition.count.low);
         let vertices = Vertices { first_label, counted_by: self.leaves_in(&spec.vertices.high) };
         Ok(Node::List(Box::new(List { items, counted_by, vertices: Some(vertices) })))
+    }
+
+    /// Lists the edges that the style asks for. Those that the graph cannot have are skipped later.
+    fn pinned_edges(&mut self, spec: &GraphSpec, labels: Bounds, count: usize) -> Vec<Edge> {
+        let mut edges = Vec::new();
+        for index in 0..count {
+            let place = Place { index, count, row: 0 };
+            let mut end = |kind| self.pinned(Column::new(kind, spec.vertices.site), place, labels);
+            let Some(from) = end(ColumnKind::Vertex) else { break };
+            let Some(to) = end(ColumnKind::OtherVertex) else { break };
+            edges.push(((from - labels.low) as usize, (to - labels.low) as usize));
+        }
+        edges
     }
 
     /// Works out the number of edges, and fails if the graph is too large or cannot exist.

@@ -3,6 +3,7 @@
 use super::generator::{Generated, Generator, Hint, child};
 use super::repetition::EXTRA_TRIES_PER_ITERATION;
 use super::retry::Checkpoint;
+use super::style::Place;
 use crate::shape::ast::{Item, Line, NumberKind, StringItem};
 use crate::shape::bisect::greatest_where;
 use crate::shape::columns::{Column, ColumnKind};
@@ -136,7 +137,8 @@ impl<'a> Generator<'a> {
             Item::Array(array) => self.array(array, hint),
             Item::OneOf { alternatives, site, .. } => {
                 let column = Column::new(ColumnKind::Alternative, *site);
-                let index = self.pick_index(column, alternatives.len(), child(hint, 0));
+                let index =
+                    self.pick_index(column, self.place(), alternatives.len(), child(hint, 0));
                 let chosen = self.item(&alternatives[index.value as usize], child(hint, 1))?;
                 Ok(Node::group(vec![Node::Leaf(index), chosen]))
             }
@@ -153,10 +155,12 @@ impl<'a> Generator<'a> {
             ));
         }
         let column = Column::new(ColumnKind::Letter, string.length.site);
+        let row = self.place().index;
         let mut leaves = Vec::with_capacity(length);
         for position in 0..length {
             let choices = kind.alphabet(position).len();
-            leaves.push(self.pick_index(column, choices, child(hint, position)));
+            let place = Place { index: position, count: length, row };
+            leaves.push(self.pick_index(column, place, choices, child(hint, position)));
         }
         let mut letters: Vec<_> = leaves.iter().map(|leaf| leaf.value).collect();
         self.fit_to_counts(string, &mut letters);

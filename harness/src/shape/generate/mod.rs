@@ -5,7 +5,7 @@
 //!
 //! 1. It gets a *preferred* value. That is random for a new input (`random`). When the shrinker has
 //!    an input made again, it is the *hint* at the same place in an earlier tree. A `style` can
-//!    pin it to a bound, and a `script` can dictate it.
+//!    pin it to a `pattern`, and a `script` can dictate it.
 //! 2. If the part that it belongs to has already broken a rule, the value is perturbed (`retry`).
 //! 3. It is moved as little as will keep every `sum` within reach (`sums`).
 //!
@@ -22,6 +22,7 @@ mod graphs;
 mod letter_counts;
 mod lines;
 mod numbers;
+mod pattern;
 mod random;
 mod repetition;
 mod retry;
@@ -36,8 +37,9 @@ use super::sample::{Node, Sample};
 use super::{InputSize, MAX_VALUES, Shape};
 use crate::process::Cancel;
 use generator::Generator;
+pub use pattern::{Pattern, Slot};
 use random::RandomChoices;
-pub use style::{End, Style};
+pub use style::Style;
 
 /// How often to start afresh. Earlier values can leave no room for later ones, as n = 1 does for
 /// `l: 1..n`.

@@ -2,6 +2,7 @@
 
 use super::generator::{Generated, Generator, Hint};
 use super::random::LengthKind;
+use super::style::Place;
 use crate::shape::ast::{Number, NumberKind};
 use crate::shape::columns::Column;
 use crate::shape::decimal::Decimal;
@@ -68,8 +69,18 @@ impl Generator<'_> {
         {
             return tests;
         }
+        let Some(random) = &self.random else { return hinted_value(hint, bounds) };
+        let allowed = match kind {
+            NumberKind::Value => random.within_size(bounds),
+            NumberKind::Length | NumberKind::OuterLength => random.within_budget(bounds),
+        };
+        let pinned = self.pinned(self.shape.column_of(number), self.place(), allowed);
         let Some(random) = &mut self.random else { return hinted_value(hint, bounds) };
-        let column = self.shape.column_of(number);
+        if kind == NumberKind::Value
+            && let Some(pinned) = pinned
+        {
+            return pinned;
+        }
         if kind == NumberKind::Value {
             let occurs_once = self.loops.iter().all(|open| open.count == 1);
             if occurs_once
@@ -77,9 +88,6 @@ impl Generator<'_> {
                 && random.wants_greatest(number.site)
             {
                 return bounds.high;
-            }
-            if let Some(pinned) = random.style.pinned(column, random.within_size(bounds)) {
-                return pinned;
             }
             return random.decimal(number.site, bounds, number.places);
         }
@@ -98,20 +106,18 @@ impl Generator<'_> {
             NumberKind::OuterLength => LengthKind::OuterUnderSum,
             _ => LengthKind::Inner,
         };
-        random.length(column, bounds, length_kind)
+        random.length(bounds, length_kind, pinned)
     }
 
     /// Chooses an index below `count`. The blocks of a `choose` are all equally likely, and any other
     /// index follows the distribution of its site.
-    pub fn pick_index(&mut self, column: Column, count: usize, hint: Hint) -> Leaf {
+    pub fn pick_index(&mut self, column: Column, place: Place, count: usize, hint: Hint) -> Leaf {
         let bounds = Bounds { low: 0, high: count as i64 - 1 };
-        let preferred = match &mut self.random {
-            Some(random) if column == Column::BLOCK => random.rng.i64(0..=bounds.high),
-            Some(random) => match random.style.pinned(column, bounds) {
-                Some(pinned) => pinned,
-                None => random.value(column.site(), bounds),
-            },
-            None => hinted_value(hint, bounds),
+        let preferred = match (self.pinned(column, place, bounds), &mut self.random) {
+            (Some(pinned), _) => pinned,
+            (None, Some(random)) if column == Column::BLOCK => random.rng.i64(0..=bounds.high),
+            (None, Some(random)) => random.value(column.site(), bounds),
+            (None, None) => hinted_value(hint, bounds),
         };
         let index = self.perturb(preferred, bounds, NumberKind::Value);
         self.new_leaf(column, index, 0)

@@ -13,7 +13,6 @@ use super::style::Style;
 use super::sums::SumSplit;
 use crate::shape::InputSize;
 use crate::shape::ast::SiteId;
-use crate::shape::columns::Column;
 use crate::shape::interval::Bounds;
 
 /// A full-sized input has its greatest lengths for this many attempts. If they have not fitted
@@ -95,16 +94,21 @@ impl RandomChoices {
         const FEW_BITS: u32 = 6;
         self.distributions.fill(None);
         self.bits = self.size.bits;
-        if self.rng.bool() {
+        if !self.size.is_full() && self.rng.bool() {
             self.bits = self.bits.min(self.rng.u32(1..=FEW_BITS));
         }
     }
 
-    /// Chooses a length. An outer length leaves less of the budget for those within it.
-    pub fn length(&mut self, column: Column, bounds: Bounds, kind: LengthKind) -> i64 {
-        let low = bounds.low;
-        let within_budget = low.max(0).saturating_add_unsigned(self.length_budget);
-        let longest = bounds.high.min(within_budget).max(low);
+    /// Narrows the range of a length to what the budget allows.
+    pub fn within_budget(&self, bounds: Bounds) -> Bounds {
+        let budget = bounds.low.max(0).saturating_add_unsigned(self.length_budget);
+        Bounds { low: bounds.low, high: bounds.high.min(budget).max(bounds.low) }
+    }
+
+    /// Chooses a length, unless a style has `pinned` it. An outer length leaves less of the budget for
+    /// those within it.
+    pub fn length(&mut self, bounds: Bounds, kind: LengthKind, pinned: Option<i64>) -> i64 {
+        let Bounds { low, high: longest } = self.within_budget(bounds);
         let is_outer = kind != LengthKind::Inner;
         // Under a sum, many small tests and a single large one are both of the maximum size.
         let must_be_longest = self.size.is_full()
@@ -112,7 +116,6 @@ impl RandomChoices {
             && self.attempt < ATTEMPTS_AT_MAXIMUM;
 
         let roll = self.rng.u8(..4);
-        let pinned = self.style.pinned(column, Bounds { low, high: longest });
         let mut length = if let Some(pinned) = pinned {
             pinned
         } else if must_be_longest || roll == 0 {

@@ -215,7 +215,9 @@ impl Generator<'_> {
         let has_exact_sum =
             self.sums_over_number(element).any(|total| total.sum.kind == SumKind::Exactly);
         let has_pattern = order.is_distinct || has_exact_sum;
-        if let Some(random) = &mut self.random {
+        if !self.is_pinned(self.shape.column_of(element))
+            && let Some(random) = &mut self.random
+        {
             if has_pattern {
                 random.rng.shuffle(values);
             }

@@ -1,9 +1,10 @@
-//! Generates an input that is aimed at something: at the bounds of some columns, or at holding many
+//! Generates an input that is aimed at something: at patterns in some columns, or at holding many
 //! tests.
 
 use fastrand::Rng;
 
-use super::generator::{Generated, Generator, Hint};
+use super::generator::{Generated, Generator, Hint, OpenLoop};
+use super::pattern::{Pattern, Slot};
 use super::random::RandomChoices;
 use crate::process::Cancel;
 use crate::shape::ast::{Block, Number, Repetition, SumKind};
@@ -19,27 +20,25 @@ const ATTEMPTS: usize = 3;
 /// What an input is to have, as far as its shape and its size allow.
 #[derive(Clone, Default)]
 pub struct Style {
-    /// The columns whose values are all at one end of their range.
-    pub pins: Vec<(Column, End)>,
+    /// The columns that follow a pattern. If a column comes twice, the first counts.
+    pub pins: Vec<(Column, Pattern)>,
     /// How many tests the input holds. The size then applies to each of them.
     pub tests: Option<u64>,
 }
 
-/// One end of a range.
-#[derive(Clone, Copy, PartialEq)]
-pub enum End {
-    Least,
-    Greatest,
+impl Style {
+    /// Returns the pattern that a column is pinned to, if any.
+    pub fn pattern_of(&self, column: Column) -> Option<&Pattern> {
+        self.pins.iter().find(|(pinned, _)| *pinned == column).map(|(_, pattern)| pattern)
+    }
 }
 
-impl Style {
-    /// Returns the end of these bounds that a column is pinned to, if any.
-    pub(super) fn pinned(&self, column: Column, bounds: Bounds) -> Option<i64> {
-        match self.pins.iter().find(|(pinned, _)| *pinned == column)? {
-            (_, End::Least) => Some(bounds.low),
-            (_, End::Greatest) => Some(bounds.high),
-        }
-    }
+/// Where a value stands in the innermost repetition or string.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub index: usize,
+    pub count: usize,
+    pub row: usize,
 }
 
 impl Shape {
@@ -73,6 +72,37 @@ impl Shape {
 }
 
 impl<'a> Generator<'a> {
+    /// Returns the value that the style dictates for a column here, if it pins that column.
+    pub fn pinned(&mut self, column: Column, place: Place, bounds: Bounds) -> Option<i64> {
+        let random = self.random.as_mut()?;
+        let pattern = random.style.pattern_of(column)?;
+        let mut slot = Slot {
+            index: place.index as i64,
+            count: place.count as i64,
+            row: place.row as i64,
+            low: bounds.low,
+            high: bounds.high,
+            rng: &mut random.rng,
+        };
+        Some(pattern.value(&mut slot))
+    }
+
+    pub fn is_pinned(&self, column: Column) -> bool {
+        self.random.as_ref().is_some_and(|random| random.style.pattern_of(column).is_some())
+    }
+
+    /// Returns the place of the current iteration.
+    pub fn place(&self) -> Place {
+        let index_of = |open: &OpenLoop| open.count.saturating_sub(open.remaining + 1);
+        let mut loops = self.loops.iter().rev();
+        let innermost = loops.next();
+        Place {
+            index: innermost.map_or(0, index_of),
+            count: innermost.map_or(1, |open| open.count),
+            row: loops.next().map_or(0, index_of),
+        }
+    }
+
     /// Returns the number of tests that the style asks for, if this number counts the tests.
     pub fn wanted_tests(&self, number: &Number, bounds: Bounds) -> Option<i64> {
         let random = self.random.as_ref()?;
