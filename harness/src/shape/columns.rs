@@ -58,8 +58,8 @@ pub struct ColumnRange<'a> {
 }
 
 impl Column {
-    /// The column of the choices that the shape has already made.
-    pub(super) const FIXED: Self = Self { kind: ColumnKind::Fixed, site: 0 };
+    /// The column of a leaf that stands for nothing.
+    pub(super) const FIXED: Self = Self { kind: ColumnKind::Fixed, site: u32::MAX };
     /// The column of every `choose`, which has no site.
     pub(super) const BLOCK: Self = Self { kind: ColumnKind::Block, site: 0 };
 
@@ -97,7 +97,7 @@ impl Shape {
 
     pub(super) fn column_of(&self, number: &Number) -> Column {
         match self.kind_of(number) {
-            _ if !number.is_range => Column::FIXED,
+            _ if !number.is_range => Column::new(ColumnKind::Fixed, number.site),
             NumberKind::Value => Column::new(ColumnKind::Value, number.site),
             NumberKind::Length | NumberKind::OuterLength => {
                 Column::new(ColumnKind::Length, number.site)
@@ -151,7 +151,11 @@ impl Shape {
         let mut by_site: Vec<Option<(i64, i64)>> = vec![None; self.sites];
         sample.choices.visit(&mut |node| {
             if let Node::Leaf(leaf) = node
-                && matches!(leaf.column.kind, ColumnKind::Length | ColumnKind::Value)
+                && matches!(
+                    leaf.column.kind,
+                    ColumnKind::Length | ColumnKind::Value | ColumnKind::Fixed
+                )
+                && leaf.column != Column::FIXED
             {
                 let range = by_site[leaf.column.site()].get_or_insert((leaf.value, leaf.value));
                 range.0 = range.0.min(leaf.value);
@@ -162,6 +166,7 @@ impl Shape {
         self.body.visit(&mut |part| {
             if let Part::Number(number) = part
                 && number.places == 0
+                && (number.is_range || is_named_constant(number))
                 && let Some((least, greatest)) = by_site[number.site]
             {
                 let label = match number.variables.last() {
@@ -173,6 +178,13 @@ impl Shape {
         });
         ranges
     }
+}
+
+/// Returns whether a number is like the -1 of `a: -1 | 1..=n`, which is one of the values of its name.
+fn is_named_constant(number: &Number) -> bool {
+    number.kind == NumberKind::Value
+        && !number.variables.is_empty()
+        && number.low.constant().is_some()
 }
 
 /// A place in a shape at which something may be chosen.

@@ -141,6 +141,13 @@ impl<'a> Scope<'a> {
         self.recorder.rewind(snapshot.recorder);
     }
 
+    /// Returns whether giving a variable this value would break a `distinct` line.
+    pub fn would_repeat(&self, variable: VariableId, value: i64) -> bool {
+        let values = WithOverride { scope: self, variable, value };
+        let mut waiting = self.seen.iter().filter(|seen| seen.rule.last_variable == variable);
+        waiting.any(|seen| seen.current_key(&values).is_some_and(|key| seen.keys.contains(&key)))
+    }
+
     /// Fails if a value that was set since the last call has broken a `distinct` line.
     pub fn check_distinct(&mut self) -> Result<(), ShapeError> {
         self.repeat.take().map_or(Ok(()), Err)

@@ -34,12 +34,14 @@ pub const LARGEST_STATEMENT: Bytes = Bytes::mib(4);
 /// A statement, split into its parts.
 pub struct Statement {
     sections: Sections,
+    is_flattened: bool,
 }
 
 impl Statement {
     /// Reads a statement in any of the formats. Nothing can go wrong until it is asked for a shape.
     pub fn parse(source: &str) -> Self {
-        Self { sections: Sections::of(text::lines_of(source)) }
+        let text = text::read(source);
+        Self { sections: Sections::of(text.lines), is_flattened: text.is_flattened }
     }
 
     pub fn samples(&self) -> &[Sample] {
@@ -69,6 +71,11 @@ impl Statement {
         let own: Vec<_> = self.samples().iter().map(|sample| sample.input.as_str()).collect();
         let others = inputs.iter().map(String::as_str).filter(|input| !own.contains(input));
         let all: Vec<_> = own.iter().copied().chain(others).collect();
-        reading::read(&self.sections, &all)
+        let mut reading = reading::read(&self.sections, &all)?;
+        if self.is_flattened {
+            let lines = [&self.sections.input[..], &self.sections.constraints].concat();
+            reading.assumptions.extend(text::assumptions_about_powers(&lines));
+        }
+        Ok(reading)
     }
 }

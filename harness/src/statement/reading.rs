@@ -120,14 +120,9 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
             meaning.facts.append(&mut meaning.about_indices);
         }
     }
-    let mut about_graphs =
-        story.into_iter().map(|sentence| (facts::graph_facts(&sentence), sentence));
-    if let Some((facts, sentence)) = about_graphs.find(|(facts, _)| !facts.is_empty()) {
-        clauses.push(Clause {
-            sentence,
-            meaning: Meaning { facts, ..Meaning::default() },
-            is_from_story: true,
-        });
+    let arrays: Vec<_> = nodes.iter().flat_map(Node::arrays).collect();
+    for (sentence, meaning) in facts::story::promises(story, &arrays) {
+        clauses.push(Clause { sentence, meaning, is_from_story: true });
     }
     Ok((nodes, clauses))
 }
@@ -201,7 +196,8 @@ impl Search<'_> {
             let has_unused_fact =
                 (0..facts.len()).any(|fact| owners[fact] == index && !written.used.contains(&fact));
             let is_kept = !clause.meaning.is_partial && !has_unused_fact && left_out != Some(index);
-            if !is_kept && !clause.is_from_story {
+            // A story's sentence that has not fitted was most likely about something else than the input.
+            if !is_kept && (!clause.is_from_story || clause.meaning.is_partial) {
                 not_understood.push(clause.sentence.for_people());
             }
         }

@@ -144,9 +144,10 @@ fn part_of_heading(line: &str, has_seen_output: bool) -> Option<Part> {
     if line.len() > LONGEST_HEADING {
         return None;
     }
-    let line = line.to_lowercase();
+    // The label of a sample's button is copied with its heading, and may run into it.
+    let line = line.to_lowercase().replace("copy", "");
     let words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words.filter(|word| *word != "copy").collect();
+    let words: Vec<_> = words.collect();
     let part = match words[..] {
         ["sample" | "example", "input"] => Part::SampleInput,
         ["sample" | "example", "output"] | ["output", "for", "sample", "input"] => {

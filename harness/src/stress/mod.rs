@@ -219,6 +219,9 @@ impl Stress<'_> {
 
     fn report_failure(&self, findings: &Findings, failure: FailingInput) -> Result<Status> {
         let events = &self.session.events;
+        if failure.outcome.verdict == Verdict::WrongAnswer && !self.session.is_cancelled() {
+            self.tester.check_brute(&self.problem.cases)?;
+        }
         let case = save::save(self.session, self.problem, self.plan.goal, &failure)?;
         let saved = StressFailure {
             case: case.name.clone(),

@@ -16,7 +16,7 @@ use super::sizes::{self, NO_CAP};
 use super::sweep::{self, Step};
 use crate::cache::Digest;
 use crate::process::Cancel;
-use crate::shape::{Extent, InputSize, Sample, Shape, Style};
+use crate::shape::{Extent, InputSize, Pattern, Sample, Shape, Style};
 
 /// The first runs have only tiny random inputs, since many solutions fail on nearly any.
 const PLAIN_RUNS: u64 = 4;
@@ -211,12 +211,19 @@ impl<'a> Strategy<'a> {
                 let style = Style { pins: sweep::random_pins(shape, rng), tests: None };
                 in_style(sizes::capped(size.length, u64::BITS, cap), &style)
             }
+            Technique::Large if self.sources[index].is_turn_for_largest(turn) => {
+                let lengths = shape.columns().into_iter().filter(|column| column.is_length());
+                let pins = lengths.map(|column| (column, Pattern::greatest())).collect();
+                in_style(sizes::capped(cap.length, size.bits, cap), &Style { pins, tests: Some(1) })
+            }
             Technique::Large => {
-                let style = match rng.u8(..3) {
+                let mut style = match rng.u8(..3) {
                     0 => Style { pins: sweep::random_pins(shape, rng), tests: None },
                     1 => rng.choice(hacks).cloned().unwrap_or_default(),
                     _ => Style::default(),
                 };
+                // Many tests would share the length between them, and filling tries those anyway.
+                style.tests = Some(1);
                 in_style(sizes::large_size(cap, rng), &style)
             }
             Technique::Filled => {
@@ -286,6 +293,13 @@ impl<'a> Source<'a> {
             samples: samples.iter().filter_map(read).collect(),
             is_worth_filling,
         }
+    }
+
+    /// Returns whether a large input is to be as large as it can be. That is slow, so it is in only about
+    /// one run in a hundred.
+    fn is_turn_for_largest(&self, turn: u64) -> bool {
+        let rounds = if self.is_worth_filling { 2 } else { 8 };
+        (turn / TURNS.len() as u64).is_multiple_of(rounds)
     }
 
     /// Returns the technique for a run after the plain ones, and how many turns have come before it.

@@ -9,11 +9,12 @@ use anyhow::Result;
 use super::Request;
 use super::answers::Answer;
 use super::inputs::Inputs;
-use crate::case::CaseOptions;
+use super::save::CASE_PREFIX;
+use crate::case::{Case, CaseOptions};
 use crate::compile::{BuildSpec, Program};
 use crate::event::StressGoal;
 use crate::judge::{AnswerRun, CaseData, Data, OpenProblem, Outcome, Referee, Session, Validators};
-use crate::message::{Diagnostic, clip, text_of};
+use crate::message::{Diagnostic, clip, fault_at, path_text, text_of};
 use crate::process::Usage;
 use crate::shortcut::{self, Way};
 use crate::source::Source;
@@ -193,6 +194,40 @@ impl<'a> Tester<'a> {
                 Ok(InputResult::Failed(Box::new(failing)))
             }
         }
+    }
+
+    /// Fails if the brute force is shown to be wrong: on a small case that the solution passes, it would
+    /// have failed the solution. A failure that rests on its answer then shows nothing.
+    pub fn check_brute(&self, cases: &[Case]) -> Result<()> {
+        const LARGEST_CASE: Bytes = Bytes::kib(1);
+        const MOST_CASES: usize = 5;
+        let Some(brute) = &self.brute else { return Ok(()) };
+        let is_trusted =
+            |case: &&Case| case.answer.is_some() && !case.name.starts_with(CASE_PREFIX);
+        for case in cases.iter().filter(is_trusted).take(MOST_CASES) {
+            let data = self.referee.data_of(case);
+            if !data.input.size().is_ok_and(|size| size <= LARGEST_CASE) {
+                continue;
+            }
+            let input = data.input.to_vec()?;
+            match self.run(&input) {
+                Ok(InputResult::Failed(failing))
+                    if failing.outcome.verdict == Verdict::WrongAnswer => {}
+                Ok(InputResult::BruteTooSlow) => break,
+                _ => continue,
+            }
+            if self.referee.judge(&self.solution, data, &self.allowed)?.verdict == Verdict::Accepted
+            {
+                let cause = format!(
+                    "it disagrees with the answer of case `{}`, which the solution passes",
+                    path_text(&case.name)
+                );
+                let help =
+                    "mend it first; if several answers are right, the problem needs a checker";
+                return Err(with_input(&fault_at(&brute.source.path, cause, help), &input));
+            }
+        }
+        Ok(())
     }
 
     /// What the shape or a validator has against an input.

@@ -169,3 +169,19 @@ fn a_guessed_input_that_the_validator_rejects_is_skipped() {
     workspace.write("problems/p/brute.dash", "echo 1");
     workspace.judge("stress p --seed 1 --runs 50").exits(0).says("skipped 1 input as not valid");
 }
+
+#[test]
+fn one_test_of_many_reaches_the_bound_on_its_length() {
+    let shape = TESTS.replace("2e5", "3000");
+    let workspace = with_solution(&shape, "assert!(v[1] < 3000);");
+    assert!(failure(&workspace, "--seed 1 --runs 600").starts_with("1\n3000\n"));
+}
+
+#[test]
+fn a_brute_force_that_fails_a_sample_is_not_believed() {
+    let workspace = with_solution("1..=9, 1..=9", r#"println!("{}", v[0] + v[1]);"#);
+    workspace.case("p/1", "2 3\n", "5\n").write("problems/p/brute.dash", "echo 1");
+    let error = workspace.judge("stress p --seed 1").exits(2);
+    error.says("problems/p/brute.dash: it disagrees with the answer of case `1`");
+    assert!(!workspace.path("problems/p/stress-1.in").exists());
+}

@@ -235,6 +235,59 @@ fn what_was_not_understood_is_quoted() {
 }
 
 #[test]
+fn a_copied_power_of_two_is_read_with_a_warning() {
+    for (bound, range, assumption) in [
+        ("<230", "1073741823", "230 in the copied text means 2^30"),
+        ("≤220−1", "1048575", "220 in the copied text means 2^20"),
+        ("≤220", "220", "220 in the copied text does not mean 2^20"),
+    ] {
+        let statement = COPIED_MATHJAX.replace("Ai≤109", &format!("Ai{bound}"));
+        let output = with_statement(&statement, "2\n4 6\n").judge("shape p").exits(0);
+        output.says(&format!("..={range}; N]")).says(assumption);
+    }
+}
+
+#[test]
+fn copied_samples_are_found_under_the_labels_of_their_buttons() {
+    let workspace = Workspace::new();
+    workspace.write("page", format!("{COPIED_MATHJAX}Example\nInputCopy\n1\n7\nOutputCopy\n7\n"));
+    workspace.judge("new p --statement page").exits(0).says("1 sample");
+    assert_eq!(workspace.read("problems/p/sample-1.in"), "1\n7\n");
+}
+
+#[test]
+fn what_the_story_promises_of_its_input_is_kept_or_quoted() {
+    for (story, outcome) in [
+        ("You are given $N$ pairwise distinct integers.", "A: distinct ["),
+        ("Given a strictly increasing sequence $A$, find its mean.", "A: sorted distinct ["),
+        ("Given $N$ integers, find a permutation of them.", "A: ["),
+        ("You are given a palindrome $A$.", "│ You are given a palindrome A."),
+    ] {
+        with_statement(&format!("{story}\n{MARKDOWN}"), "2\n4 6\n")
+            .judge("shape p")
+            .exits(0)
+            .says(outcome);
+    }
+}
+
+#[test]
+fn a_phrase_is_not_taken_for_a_simpler_one() {
+    for (constraint, outcome) in [
+        ("The sum of all $A_i$ is even.", "│ The sum of all A_i is even."),
+        ("$A_i$ is non-zero.", "where A[i-1] != 0"),
+    ] {
+        let statement = MARKDOWN.replace("\n\n## Input", &format!("\n- {constraint}\n\n## Input"));
+        with_statement(&statement, "2\n4 6\n")
+            .judge("shape p")
+            .exits(0)
+            .says(outcome)
+            .never_says("%2");
+    }
+    let letters = r"The only line has a string $s$ ($1 \le |s| \le 9$) of the first three lowercase letters and question marks.";
+    assert_reads(letters, "ab\n", r#"string("a-c?"; 1..=9)"#);
+}
+
+#[test]
 fn a_bound_that_is_not_given_is_taken_from_the_samples() {
     let statement = MARKDOWN.replace(r"- $-10^9 \le A_i \le 10^9$", "");
     let output = with_statement(&statement, "2\n-4 70\n").judge("shape p").exits(0);
@@ -257,8 +310,12 @@ fn stress_and_the_largest_inputs_use_the_statement_unless_a_shape_is_written() {
     let workspace = with_statement(MARKDOWN, "2\n4 6\n");
     workspace.judge("test p").exits(0).never_says("statement");
     assert!(workspace.judge("gen p --max").exits(0).stdout.starts_with("200000\n"));
-    workspace.write("problems/p/brute.dash", "echo 1");
-    workspace.judge("stress p --runs 5").exits(1).says("read from").never_says("was a guess");
+    workspace.write("problems/p/brute.dash", r#"read n; echo "$n"; [ "$n" = 2 ] && cat; exit 0"#);
+    workspace
+        .judge("stress p --runs 5 --seed 1")
+        .exits(1)
+        .says("read from")
+        .never_says("was a guess");
     workspace.settings("p", "input = '7'");
     assert_eq!(workspace.judge("gen p").stdout, "7\n");
 }

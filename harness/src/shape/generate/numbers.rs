@@ -6,6 +6,7 @@ use super::style::Place;
 use crate::shape::ast::{Number, NumberKind};
 use crate::shape::columns::Column;
 use crate::shape::decimal::Decimal;
+use crate::shape::expr::VariableId;
 use crate::shape::interval::Bounds;
 use crate::shape::sample::{Leaf, Longest, Node};
 use crate::shape::sort_key::SortKey;
@@ -32,6 +33,7 @@ impl Generator<'_> {
             _ => self.next_leaf,
         };
         for &variable in &number.variables {
+            value = self.unused_value(variable, bounds, value);
             value = self.fit_to_sums(variable, bounds, value);
             self.leaf_of[variable] = source_leaf;
         }
@@ -41,6 +43,27 @@ impl Generator<'_> {
         self.scope.bind(number, value);
         let leaf = self.new_leaf(self.shape.column_of(number), value, bounds.simplest());
         Ok(Leaf { bounded_by, ..leaf })
+    }
+
+    /// Returns a value that breaks no `distinct` line, if a few random tries find one. Retrying the whole
+    /// line would do as well, but takes many times as long when most values are in use.
+    fn unused_value(&mut self, variable: VariableId, bounds: Bounds, preferred: i64) -> i64 {
+        const TRIES_PER_VALUE: usize = 4;
+        let mut value = preferred;
+        if self.random.is_none() || !self.scope.would_repeat(variable, value) {
+            return value;
+        }
+        for tries in 1..=bounds.size().saturating_mul(TRIES_PER_VALUE) {
+            // The first tries stay near, so that the values keep their character.
+            let reach = 1_u64 << (2 * tries).min(63);
+            let low = preferred.saturating_sub_unsigned(reach).max(bounds.low);
+            let high = preferred.saturating_add_unsigned(reach).min(bounds.high);
+            value = self.rng.i64(low..=high);
+            if !self.scope.would_repeat(variable, value) {
+                break;
+            }
+        }
+        value
     }
 
     fn nonempty_bounds(&self, number: &Number) -> Generated<Bounds> {

@@ -12,7 +12,7 @@ use crate::shape::interval::Bounds;
 use crate::shape::sample::Sample;
 
 /// A shape is small if it has at most this many lists of choices, valid or not.
-const MOST_SCRIPTS: u64 = 20_000;
+const MOST_SCRIPTS: u64 = 60_000;
 /// Nor may all its inputs together have more values than this.
 const MOST_EFFORT: usize = 1_000_000;
 

@@ -4,13 +4,14 @@ mod comparisons;
 pub mod kinds;
 mod logic;
 mod phrases;
+pub mod story;
 
 use super::formula::Expr;
 use super::sentence::Sentence;
 use super::tokens::Name;
 
 /// A sentence that has one of these may rule inputs out, so it must not be passed over in silence.
-const RESTRICTING: [&str; 36] = [
+const RESTRICTING: [&str; 41] = [
     "guaranteed",
     "guarantee",
     "constraint",
@@ -47,6 +48,11 @@ const RESTRICTING: [&str; 36] = [
     "connected",
     "valid",
     "coprime",
+    "palindrome",
+    "bipartite",
+    "convex",
+    "non-zero",
+    "the first $ lowercase",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -179,8 +185,16 @@ pub fn meaning_of(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning
             _ => true,
         });
     }
-    let may_restrict =
-        ["guaranteed", "distinct", "sorted", "order", "permutation", "prime", "where"];
+    let may_restrict = [
+        "guaranteed",
+        "distinct",
+        "sorted",
+        "order",
+        "permutation",
+        "prime",
+        "palindrome",
+        "where",
+    ];
     meaning.is_partial |= further.is_partial && explanation.has_any(&may_restrict);
     meaning.facts.extend(further.facts);
     meaning
@@ -219,11 +233,4 @@ fn rules_nothing_out(sentence: &Sentence) -> bool {
     let is_remark = !sentence.has_words() && sentence.tokens[0].is('(');
     let is_heading = sentence.text.ends_with(':');
     only_says_integers || is_remark || is_heading || sentence.has("may")
-}
-
-/// What a story says of its graph. That is seldom repeated among the constraints.
-pub fn graph_facts(sentence: &Sentence) -> Vec<Fact> {
-    let introduces = sentence.has_any(&["given", "there is a", "we have", "has a", "have a"]);
-    let is_graph = sentence.has_any(&["graph", "tree"]);
-    if introduces && is_graph { phrases::graph_properties(sentence).facts } else { Vec::new() }
 }

@@ -248,6 +248,10 @@ fn general_row(first: &[Item], last: &[Item], rows: &Span) -> Vec<Item> {
 fn without_row_index(item: &Item, row: &[Item]) -> Item {
     let Item::Single(name) = item else { return item.clone() };
     let is_alone = row.iter().filter(|other| other.base() == item.base()).count() == 1;
-    let own_index = name.indices().last().filter(|_| !is_alone).map(|index| index.to_vec());
-    Item::Single(Name::with_subscript(&name.base, own_index.unwrap_or_default()))
+    match name.indices().last() {
+        Some(own_index) if !is_alone => {
+            Item::Single(Name::with_subscript(&name.base, own_index.to_vec()))
+        }
+        _ => Item::Single(Name::plain(&name.base)),
+    }
 }

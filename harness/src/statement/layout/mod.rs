@@ -39,6 +39,20 @@ pub struct Span {
 }
 
 impl Node {
+    /// The names of the arrays in this node.
+    pub fn arrays(&self) -> Vec<Name> {
+        match self {
+            Self::Line(items) => {
+                let arrays = items.iter().filter(|item| matches!(item, Item::Array(..)));
+                arrays.filter_map(Item::base).map(Name::plain).collect()
+            }
+            Self::Rows(_, body) | Self::Tests(_, body) => {
+                body.iter().flat_map(Self::arrays).collect()
+            }
+            Self::Choice(_) => Vec::new(),
+        }
+    }
+
     /// Whether some value of the input is called `i` or `j`, as in the query `1 i x`.
     pub fn has_value_named_as_index(&self) -> bool {
         let is_so_named = |item: &Item| matches!(item.base(), Some("i" | "j"));

@@ -11,6 +11,8 @@ const FORMULA_SIGNS: [char; 15] =
     ['≤', '≥', '≠', '<', '>', '=', '⋅', '×', '…', '⋯', '⋮', '^', '_', '|', '−'];
 /// The letters that are usual as an index, as in `ai`.
 const INDEX_LETTERS: &str = "ijknmNMHWQ";
+/// The powers of two that are likelier in a bound than the numbers which they flatten to, such as 230.
+const USUAL_POWERS: [u32; 12] = [17, 18, 19, 28, 29, 30, 31, 32, 60, 61, 62, 63];
 /// The English words that look like a letter with an index.
 const SHORT_WORDS: [&str; 8] = ["an", "in", "on", "am", "An", "In", "On", "ok"];
 
@@ -123,25 +125,63 @@ fn is_formula(word: &str, is_followed_by_word: bool) -> bool {
     }
 }
 
-/// Puts the indices and the powers of ten back into a formula.
+/// Puts the indices and the powers back into a formula.
 fn unflattened(formula: &str) -> String {
     if formula.contains(['^', '_']) {
         return formula.to_owned();
     }
     let mut tex = String::new();
     let letters: Vec<_> = formula.chars().collect();
-    for run in letters.chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()) {
+    let runs: Vec<_> =
+        letters.chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()).collect();
+    for (at, run) in runs.iter().enumerate() {
         let text: String = run.iter().collect();
-        let power = text.strip_prefix("10").filter(|power| !power.starts_with('0'));
-        tex += &match (run, power.and_then(|power| power.parse::<u32>().ok())) {
-            (_, Some(power @ 3..=18)) => format!("10^{{{power}}}"),
-            ([letter, index @ ..], _) if letter.is_ascii_alphabetic() && is_index(index) => {
+        let follows_strict_sign = tex.ends_with('<');
+        let is_less_one = matches!(runs[at + 1..], [['−' | '-'], ['1'], ..]);
+        tex += &match (run, exponent_in(&text, "10"), exponent_in(&text, "2")) {
+            (_, Some(power), _) if (3..=18).contains(&power) || power.is_multiple_of(100) => {
+                format!("10^{{{power}}}")
+            }
+            (_, _, Some(power @ 10..=64))
+                if follows_strict_sign || is_less_one || USUAL_POWERS.contains(&power) =>
+            {
+                format!("2^{{{power}}}")
+            }
+            ([letter, index @ ..], ..) if letter.is_ascii_alphabetic() && is_index(index) => {
                 format!("{letter}_{{{}}}", &text[1..])
             }
             _ => text,
         };
     }
     tex
+}
+
+/// The exponent that a number would have, if it is a power of this base that has been flattened.
+fn exponent_in(number: &str, base: &str) -> Option<u32> {
+    number.strip_prefix(base).filter(|exponent| !exponent.starts_with('0'))?.parse().ok()
+}
+
+/// Says how each number was read that may or may not be a flattened power of two, in lines that
+/// `with_formulas_marked` has made.
+pub fn assumptions_about_powers(lines: &[String]) -> Vec<String> {
+    /// These are far more often just what they seem.
+    const ROUND_NUMBERS: [&str; 3] = ["250", "255", "256"];
+    let mut assumptions = Vec::new();
+    for formula in lines.iter().flat_map(|line| line.split('$').skip(1).step_by(2)) {
+        for number in formula.split(|c: char| !c.is_ascii_digit() && !"^{".contains(c)) {
+            let assumption = match (number.strip_prefix("2^{"), exponent_in(number, "2")) {
+                (Some(power), _) => format!("2{power} in the copied text means 2^{power}"),
+                (_, Some(power @ 10..=64)) if !ROUND_NUMBERS.contains(&number) => {
+                    format!("{number} in the copied text does not mean 2^{power}")
+                }
+                _ => continue,
+            };
+            if !assumptions.contains(&assumption) {
+                assumptions.push(assumption);
+            }
+        }
+    }
+    assumptions
 }
 
 fn is_index(letters: &[char]) -> bool {

@@ -7,6 +7,8 @@ mod html;
 mod mathml;
 mod tex;
 
+pub use copied::assumptions_about_powers;
+
 /// One line of a statement.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Line {
@@ -21,7 +23,14 @@ pub enum Line {
 /// The ways in which a formula may be marked, besides one or two `$` signs.
 const FORMULA_MARKS: [&str; 5] = ["$$$", "\\(", "\\)", "\\[", "\\]"];
 
-pub fn lines_of(source: &str) -> Vec<Line> {
+/// A statement's lines.
+pub struct Text {
+    pub lines: Vec<Line>,
+    /// Whether copying has run its powers into their bases, so that some numbers are in doubt.
+    pub is_flattened: bool,
+}
+
+pub fn read(source: &str) -> Text {
     let source = &copied::with_scripts_inline(source);
     let is_tex = source.contains("\\section") || source.contains("\\InputFile");
     let marked_up = if is_tex { tex::to_markdown(source) } else { html::to_markdown(source) };
@@ -36,9 +45,12 @@ pub fn lines_of(source: &str) -> Vec<Line> {
     if lines.iter().filter(|line| has_formulas(line)).count() < 2
         && copied::has_formulas(&marked_up)
     {
-        return copied::with_formulas_marked(lines);
+        return Text {
+            lines: copied::with_formulas_marked(lines),
+            is_flattened: !marked_up.contains('^'),
+        };
     }
-    lines
+    Text { lines, is_flattened: false }
 }
 
 fn split_fences(text: &str) -> Vec<Line> {

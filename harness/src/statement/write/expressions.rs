@@ -26,10 +26,11 @@ impl Writer<'_> {
         }
         if expr.names().is_empty() {
             let range = self.ranges.of_expression(expr);
-            return number(range.low.filter(|_| range.low == range.high)?);
+            return if range.low == range.high { number(range.low?) } else { None };
         }
         match expr {
-            Expr::Name(name) => self.reference(name, place).filter(|_| !self.names_text(name)),
+            Expr::Name(name) if self.names_text(name) => None,
+            Expr::Name(name) => self.reference(name, place),
             Expr::Bars(inner)
                 if let Some(name) = inner.name().filter(|name| self.names_text(name)) =>
             {

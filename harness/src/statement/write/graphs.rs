@@ -35,7 +35,7 @@ pub fn find(
         let are_ends = is_first
             && pair[0].blocks == pair[1].blocks
             && pair.iter().all(|end| end.elements.is_none());
-        let Some(rows) = pair[0].rows.as_ref().filter(|_| are_ends) else { continue };
+        let (Some(rows), true) = (&pair[0].rows, are_ends) else { continue };
         let search = Search { variables, knowledge, facts, start };
         // The words "graph" and "tree" are about the first rows that fit them, and not about queries.
         // A further n - 1 pairs of vertices are another tree, though.

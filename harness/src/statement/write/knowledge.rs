@@ -101,10 +101,10 @@ impl Knowledge {
             // A statement may call the array of the `a_i` by a capital.
             Fact::Sorted(name) if variables.is_unknown(name) => {
                 set(&Name::plain(&name.base.to_lowercase()), &|traits| {
-                    traits.sorted = Some(((), index))
+                    _ = traits.sorted.get_or_insert(((), index))
                 });
             }
-            Fact::Sorted(name) => set(name, &|traits| traits.sorted = Some(((), index))),
+            Fact::Sorted(name) => set(name, &|traits| _ = traits.sorted.get_or_insert(((), index))),
             Fact::Symmetric(name) => set(name, &|traits| traits.symmetric = Some(((), index))),
             Fact::Compare(Expr::Name(cell), '=', Expr::Number(value)) if is_on_diagonal(cell) => {
                 set(&Name::plain(&cell.base), &|traits| traits.diagonal = Some((*value, index)));
@@ -117,7 +117,7 @@ impl Knowledge {
                 set(name, &|traits| traits.original = Some((original.clone(), index)));
             }
             Fact::Permutation(name, least) => {
-                set(name, &|traits| traits.permutation = Some((*least, index)));
+                set(name, &|traits| _ = traits.permutation.get_or_insert((*least, index)));
                 self.add_distinct(variables, &[Name::plain(&name.base)], index);
             }
             Fact::Distinct(names) => self.add_distinct(variables, names, index),

@@ -1,5 +1,7 @@
 //! Reads the characters that a sentence allows in a string.
 
+use super::leading_number;
+use crate::statement::formula::Expr;
 use crate::statement::sentence::{Sentence, position_after};
 use crate::statement::tokens::Token;
 
@@ -9,6 +11,13 @@ const CLASSES: [(&[&str], char, char); 4] = [
     (&["lowercase", "lower-case", "lower case", "small latin", "small english"], 'a', 'z'),
     (&["uppercase", "upper-case", "upper case", "capital"], 'A', 'Z'),
     (&["digits", "digit"], '0', '9'),
+];
+/// The names of single characters, which a statement need not also quote.
+const MARKS: [(&[&str], char); 4] = [
+    (&["question marks"], '?'),
+    (&["asterisks"], '*'),
+    (&["underscores"], '_'),
+    (&["hyphens"], '-'),
 ];
 /// The phrases after which bare numbers are characters, as in "consisting of 0 and 1".
 const LIST_STARTS: [&str; 5] =
@@ -24,7 +33,12 @@ pub fn alphabet_in(sentence: &Sentence) -> Option<String> {
         // "The letters `a` to `e`" and "the digits 0 and 1" name only a part of their class.
         let is_listed = ranges.iter().any(|(start, _)| (first..=last).contains(start));
         if sentence.has_any(names) && !is_listed {
-            ranges.push((first, last));
+            ranges.push((first, last_of_first_few(sentence, first).unwrap_or(last)));
+        }
+    }
+    for (names, mark) in MARKS {
+        if sentence.has_any(names) && !ranges.contains(&(mark, mark)) {
+            ranges.push((mark, mark));
         }
     }
     // A `-` in the middle would make a range.
@@ -37,6 +51,14 @@ pub fn alphabet_in(sentence: &Sentence) -> Option<String> {
         }
     }
     (!alphabet.is_empty()).then_some(alphabet)
+}
+
+/// The last of "the first three letters" of a class that starts at this character.
+fn last_of_first_few(sentence: &Sentence, first: char) -> Option<char> {
+    let rest =
+        &sentence.tokens[position_after(&sentence.tokens, &["of the first", "from the first"])?..];
+    let (Expr::Number(count @ 2..=26), _) = leading_number(rest)? else { return None };
+    char::from_u32(first as u32 + count as u32 - 1)
 }
 
 /// The character that a token quotes.

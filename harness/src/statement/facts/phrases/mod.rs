@@ -84,6 +84,10 @@ pub fn read(sentence: &Sentence, earlier_subjects: &[Name]) -> Phrases {
         }
         return reader.found;
     }
+    // "The sum of the a_i is even" says nothing of each of them.
+    if subjects::is_aggregate(sentence) {
+        return reader.found;
+    }
     if strings::is_about_text(sentence) {
         reader.read_text();
     } else {

@@ -22,6 +22,8 @@ const SIGN_WORDS: [([&str; 2], i128); 2] = [
 ];
 const REAL_WORDS: [&str; 5] =
     ["real number", "real numbers", "decimal point", "decimal places", "decimal place"];
+const NON_ZERO: [&str; 4] =
+    ["non-zero integer", "non-zero integers", "nonzero integers", "is non-zero"];
 const EVEN: [&str; 4] = ["is even", "are even", "is an even", "even integer"];
 const ODD: [&str; 4] = ["is odd", "are odd", "is an odd", "odd integer"];
 const MULTIPLE: [&str; 5] = [
@@ -59,6 +61,11 @@ impl Reader<'_> {
                     |value: &Expr| Fact::Compare(Expr::Number(least), '≤', value.clone());
                 self.found.facts.extend(values.iter().map(is_enough));
             }
+        }
+        if sentence.has_any(&NON_ZERO) {
+            let is_not_zero = |value: &Expr| Fact::Compare(value.clone(), '≠', Expr::Number(0));
+            self.found.facts.extend(values.iter().map(is_not_zero));
+            self.found.explained.push("non-zero");
         }
         if sentence.has_any(&REAL_WORDS) {
             let places = match self.after(&["at most", "exactly", "with", "up to"]) {

@@ -1,6 +1,6 @@
 //! Reads that some values are distinct, sorted or a permutation.
 
-use super::Reader;
+use super::{Reader, subjects};
 use crate::statement::facts::Fact;
 use crate::statement::formula::Expr;
 use crate::statement::sentence::position_after;
@@ -62,6 +62,9 @@ impl Reader<'_> {
             let [first, second] = [first, second].map(|name| Expr::Name(name.clone()));
             self.found.facts.push(Fact::Compare(first, '≠', second));
             self.found.explained.push("distinct different");
+        } else if sentence.has_any(&DISTINCT) && subjects::is_joint_list(sentence) {
+            // A shape can keep each array distinct, but not the one from the other.
+            self.add_for_subjects(|name| Fact::Distinct(vec![name.clone()]));
         } else if sentence.has_any(&DISTINCT)
             && !sentence.has_any(&["number of", "all characters"])
             && !self.subjects.is_empty()
@@ -70,7 +73,9 @@ impl Reader<'_> {
             self.found.explained.push("pairwise distinct different unique");
         }
 
-        if sentence.has_any(&["not sorted", "sorted by", "can sort"]) {
+        // After a row of several values, "the positions are increasing" does not say which is meant.
+        let is_vague = self.subjects.len() > 1 && subjects::of(sentence).is_empty();
+        if is_vague || sentence.has_any(&["not sorted", "sorted by", "can sort"]) {
             return;
         }
         if sentence.has_any(&FALLING) {

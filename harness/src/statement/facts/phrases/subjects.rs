@@ -42,6 +42,23 @@ pub fn formula_of(sentence: &Sentence) -> Option<Expr> {
     }
 }
 
+/// Whether a sentence is about something that is worked out from its variables.
+pub fn is_aggregate(sentence: &Sentence) -> bool {
+    const AGGREGATES: [&str; 5] = ["sum of", "product of", "xor of", "maximum of", "minimum of"];
+    let before = before_verb(sentence);
+    // In "the number of blocks n is even", the number is the variable itself.
+    let ends_in_variable =
+        matches!(before, [.., Token::Name(name), _] if name.subscript.is_empty());
+    let is_count = position_after(before, &["number of"]).is_some() && !ends_in_variable;
+    is_count || position_after(before, &AGGREGATES).is_some()
+}
+
+/// Whether a sentence lists several arrays as one run of values, as `a_1, …, a_n, b_1, …, b_n` does.
+pub fn is_joint_list(sentence: &Sentence) -> bool {
+    let before = before_verb(sentence);
+    before.iter().filter(|token| token.is('…')).count() > 1
+}
+
 /// The tokens up to the first verb, unless they are about a line of the input.
 fn before_verb(sentence: &Sentence) -> &[Token] {
     let mut tokens = &sentence.tokens[..];
