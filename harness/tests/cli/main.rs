@@ -18,6 +18,7 @@ mod flags;
 mod formats;
 mod grader_modules;
 mod graders;
+mod hacking;
 mod heuristics;
 mod importing;
 mod interactive;

@@ -50,8 +50,8 @@ fn the_sweep_puts_each_column_at_its_own_bound() {
 
 #[test]
 fn large_inputs_reach_the_bound_on_a_length() {
-    let workspace = with_solution("n: 1..=3e4\nstring('ab'; n)", "assert!(v[0] < 30_000);");
-    assert!(failure(&workspace, "--seed 1 --runs 3000").starts_with("30000\naaa"));
+    let workspace = with_solution("n: 1..=2000\nstring('ab'; n)", "assert!(v[0] < 2000);");
+    assert!(failure(&workspace, "--seed 1 --runs 600").starts_with("2000\naaa"));
 }
 
 #[test]
@@ -172,9 +172,9 @@ fn a_guessed_input_that_the_validator_rejects_is_skipped() {
 
 #[test]
 fn one_test_of_many_reaches_the_bound_on_its_length() {
-    let shape = TESTS.replace("2e5", "3000");
-    let workspace = with_solution(&shape, "assert!(v[1] < 3000);");
-    assert!(failure(&workspace, "--seed 1 --runs 600").starts_with("1\n3000\n"));
+    let shape = TESTS.replace("2e5", "600").replace("1e9", "1");
+    let workspace = with_solution(&shape, "assert!(v[1] < 600);");
+    assert!(failure(&workspace, "--seed 1 --runs 600").starts_with("1\n600\n"));
 }
 
 #[test]

@@ -1,0 +1,218 @@
+//! The kinds of input that `stress --max` aims at slow solutions, and its search for slower ones.
+//!
+//! A verdict by the clock would be flaky here. So each program counts its own steps, and exits with an
+//! error when they are too many.
+
+use crate::support::{Workspace, lacks, programs};
+
+const ARRAY: &str = "n: 1..=3000\n[1..=1e9; n]";
+const GRAPH: &str = "n: 2..=3000, m: n-1..=min(6000, n*(n-1)/2)\nconnected(n, m; 1..=1e9)";
+/// Rust that makes the lists of neighbours for an input of that shape, and the distances from vertex 1.
+const READ_GRAPH: &str = "let mut next = vec![Vec::new(); v[0] as usize + 1];
+    for edge in v[2..].chunks(3) {
+        next[edge[0] as usize].push((edge[1] as usize, edge[2]));
+        next[edge[1] as usize].push((edge[0] as usize, edge[2]));
+    }
+    let mut distance = vec![i64::MAX; next.len()];
+    distance[1] = 0;";
+
+fn with_shape(shape: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.settings("p", &format!("diagnose = false\ntime_limit = 60\ninput = '''\n{shape}\n'''"));
+    workspace
+}
+
+/// The problem `p`, whose solution runs this Rust, and fails if that raises `steps` past the limit.
+fn counting(shape: &str, limit: u64, body: &str) -> Workspace {
+    let workspace = with_shape(shape);
+    let body = format!("let mut steps = 0_u64;\n{body}\nassert!(steps <= {limit});");
+    workspace.write("solutions/p.rs", programs::rust(&body));
+    workspace
+}
+
+/// Checks that the search saves a valid input, and names its kind.
+#[track_caller]
+fn assert_hacked(workspace: &Workspace, kind: &str) {
+    workspace.judge("stress p --max --seed 1").exits(1).says(&format!("it failed on {kind}"));
+    workspace.judge("verify p").exits(0);
+}
+
+#[test]
+fn keys_collide_in_the_hash_table_of_the_library_in_use() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let source = |table: &str, check: &str| {
+        format!(
+            "#include <cstdio>\n#include <unordered_set>\n\
+             struct Salted {{ size_t operator()(unsigned long long x) const {{ \
+             x *= 0x9e3779b97f4a7c15; return x ^ x >> 29; }} }};\n\
+             int main() {{ int n, a; scanf(\"%d\", &n); {table} seen; {check}\n\
+             while (n--) scanf(\"%d\", &a), seen.insert(a);\n\
+             return seen.bucket_size(seen.bucket(a)) > 500; }}"
+        )
+    };
+    let workspace = with_shape("n: 1..=2e4\n[1..=1e9; n]");
+    for reservation in ["", "seen.reserve(n);"] {
+        workspace.write("solutions/p.cpp", source("std::unordered_set<int>", reservation));
+        let report = workspace.judge("stress p --max --seed 1").exits(1);
+        report.says("keys that collide in `unordered_map`").says("the judge's may differ");
+    }
+    workspace.write("solutions/p.cpp", source("std::unordered_set<int, Salted>", ""));
+    workspace.judge("stress p --max --seed 1").exits(0);
+}
+
+/// The programs here probe a table as CPython's `dict` and `set` do, at the size that those reach.
+#[test]
+fn keys_collide_in_the_hash_tables_of_python() {
+    if lacks(&["python3"]) {
+        return;
+    }
+    for (table, slots, run) in [("dict.fromkeys", 2048, 1), ("set", 2048, 10)] {
+        let source = format!(
+            "input()\nkeys = list(map(int, input().split()))\nreal = {table}(keys)\n\
+             slots, steps = {{}}, 0\n\
+             for key in keys if len(real) < {slots} * 2 // 3 else []:\n\
+             \x20   start, rest, found = key % {slots}, key, False\n\
+             \x20   while not found:\n\
+             \x20       for slot in range(start, start + ({run} if start + {run} <= {slots} else 1)):\n\
+             \x20           steps += 1\n\
+             \x20           if slots.setdefault(slot, key) == key:\n\
+             \x20               found = True\n\
+             \x20               break\n\
+             \x20       rest >>= 5\n\
+             \x20       start = (5 * start + 1 + rest) % {slots}\n\
+             \x20   assert steps < 800_000\n"
+        );
+        let workspace = with_shape("n: 2400\n[1..=1e9; n]");
+        workspace.write("solutions/p.py", source);
+        assert_hacked(&workspace, "keys that collide in Python's");
+    }
+}
+
+#[test]
+fn an_order_defeats_each_usual_pivot() {
+    let median = "{ let mut three = [a[l], a[(l + r) / 2], a[r]]; three.sort(); three[1] }";
+    for (pivot, kind) in
+        [("a[l]", "sorted values"), ("a[(l + r) / 2]", "an order that is bad"), (median, "an order that is bad")]
+    {
+        let sort = format!(
+            "let mut a = v.clone();
+            let mut ranges = vec![(1, a.len() - 1)];
+            while let Some((l, r)) = ranges.pop() {{
+                if l >= r {{ continue; }}
+                let middle = {pivot};
+                let (mut i, mut j) = (l, r);
+                while i <= j {{
+                    while a[i] < middle {{ i += 1; }}
+                    while a[j] > middle {{ j -= 1; }}
+                    if i <= j {{ a.swap(i, j); i += 1; j -= 1; }}
+                }}
+                steps += (r - l) as u64;
+                ranges.extend([(l, j), (i, r)]);
+            }}"
+        );
+        let workspace = counting(ARRAY, 500_000, &sort);
+        // A random input may be sorted by chance, and is then of no kind.
+        let report = workspace.judge("stress p --max --seed 1").exits(1);
+        assert!(report.stdout.contains(kind) || pivot == "a[l]", "{}", report.stdout);
+    }
+}
+
+#[test]
+fn a_graph_defeats_a_dijkstra_only_if_that_keeps_its_old_entries() {
+    let dijkstra = |skip: &str| {
+        let search = format!(
+            "{READ_GRAPH}
+            let mut heap = std::collections::BinaryHeap::from([(0, 1)]);
+            while let Some((minus, u)) = heap.pop() {{
+                {skip}
+                for &(w, length) in &next[u] {{
+                    steps += 1;
+                    if distance[u] + length < distance[w] {{
+                        distance[w] = distance[u] + length;
+                        heap.push((-distance[w], w));
+                    }}
+                }}
+            }}"
+        );
+        counting(GRAPH, 500_000, &search)
+    };
+    assert_hacked(&dijkstra(""), "a graph that is bad for a Dijkstra");
+    dijkstra("if -minus > distance[u] { continue; }").judge("stress p --max --seed 1").exits(0);
+}
+
+#[test]
+fn a_graph_defeats_spfa() {
+    let search = format!(
+        "{READ_GRAPH}
+        let mut queue = std::collections::VecDeque::from([1]);
+        let mut is_queued = vec![false; next.len()];
+        while let Some(u) = queue.pop_front() {{
+            is_queued[u] = false;
+            for &(w, length) in &next[u] {{
+                steps += 1;
+                if distance[u] + length < distance[w] {{
+                    distance[w] = distance[u] + length;
+                    if !std::mem::replace(&mut is_queued[w], true) {{ queue.push_back(w); }}
+                }}
+            }}
+        }}"
+    );
+    assert_hacked(&counting(GRAPH, 200_000, &search), "a graph that is bad for SPFA");
+}
+
+#[test]
+fn merges_make_a_union_find_deep_whichever_way_it_joins() {
+    let shape = "n: 1..=3000, q: 1..=3000\nrepeat q { 1 | 2, 1..=n, 1..=n }";
+    for join in ["parent[a] = b", "parent[b] = a"] {
+        let queries = format!(
+            "let mut parent: Vec<_> = (0..=v[0] as usize).collect();
+            for query in v[2..].chunks(3) {{
+                let [a, b] = [query[1], query[2]].map(|vertex| {{
+                    let mut root = vertex as usize;
+                    while parent[root] != root {{ root = parent[root]; steps += 1; }}
+                    root
+                }});
+                if query[0] == 1 {{ {join}; }}
+            }}"
+        );
+        assert_hacked(&counting(shape, 1_000_000, &queries), "merges that each go on");
+    }
+}
+
+#[test]
+fn a_grid_is_nearly_open() {
+    let shape = "h: 1..=1e5, w: 1..=1e5 where h * w <= 1e5\nrepeat h { string('.#'; w) }";
+    let is_nearly_open = "let walls = text.matches('#').count() as i64;
+        steps = u64::from(v[0].min(v[1]) > 100 && walls > 0 && walls * 10 < v[0] * v[1]);";
+    assert_hacked(&counting(shape, 0, is_nearly_open), "nearly one letter");
+}
+
+#[test]
+fn thue_morse_strings_defeat_a_hash_modulo_a_power_of_two() {
+    let workspace = with_shape("string('a-z'; 2048)\nstring('a-z'; 2048)");
+    let compare = |key: &str| {
+        programs::rust(&format!(
+            "let keys: Vec<_> = text.lines().map(|line| {key}).collect();
+            println!(\"{{}}\", keys[0] == keys[1]);"
+        ))
+    };
+    let hash = "line.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()))";
+    workspace.write("solutions/p.rs", compare(hash)).write("solutions/p.plain.rs", compare("line"));
+    let report = workspace.judge("stress solutions/p.rs --max --against plain --seed 1").exits(1);
+    report.says("WA p").says("it failed on Thue-Morse strings");
+}
+
+/// No kind has two columns at opposite ends. The memory that the program takes leads the search there.
+#[test]
+#[cfg_attr(windows, ignore = "Wine forgets a program's memory as it exits")]
+fn the_search_goes_on_from_the_input_that_takes_the_most_memory() {
+    let workspace = with_shape("n: 1..=50\nrepeat n { 1..=1e9, 1..=1e9 }");
+    let body = "let is_all = |column: usize, value| v[1..].chunks(2).all(|row| row[column] == value);
+        let ends = usize::from(is_all(0, 1_000_000_000)) + usize::from(is_all(1, 1));
+        std::hint::black_box(vec![1_u8; [1, 40, 400][if v[0] < 50 { 0 } else { ends }] << 20]);";
+    workspace.write("solutions/p.rs", programs::rust(body));
+    let report = workspace.judge("stress p --max --seed 2 --runs 20000").exits(1);
+    report.says("MLE p").says("an input that was searched out from");
+}
