@@ -5,7 +5,7 @@
 
 use super::error::Position;
 use super::expr::{Expr, VariableId};
-use super::graph::GraphKind;
+use super::graph::{Extras, GraphKind};
 use super::string_kind::StringKind;
 
 /// Numbers a place in the shape at which a random choice is made, such as one range. The generator
@@ -149,9 +149,10 @@ pub struct Order {
     pub is_distinct: bool,
 }
 
-/// A graph with no loop and no repeated edge. A tree is a connected one with the fewest edges.
+/// A graph. A tree is a connected one with the fewest edges.
 pub struct GraphSpec {
     pub kind: GraphKind,
+    pub extras: Extras,
     /// The range of the vertices' labels.
     pub vertices: Number,
     /// How many edges there are.
@@ -180,6 +181,8 @@ pub struct SumConstraint {
 /// `distinct x, y`: the keys never have the same values twice in one iteration of its block.
 pub struct DistinctConstraint {
     pub keys: Vec<Expr>,
+    /// Whether some key is a string, which is known only by a 64-bit fingerprint.
+    pub has_string: bool,
     /// The `where` that limits it to some of the values.
     pub guard: Option<Expr>,
     /// The variable of the keys that is read last. Each time that it gets a value, they are noted.

@@ -1,4 +1,4 @@
-//! Simple graphs on the vertices `0..n`: those with no loop and no repeated edge.
+//! Graphs on the vertices `0..n`, which have no loop and no repeated edge unless they are allowed to.
 //!
 //! The generator, the validator and the guesser all add edges to a `Graph` one at a time, and learn
 //! from it whether each edge is allowed and how many components are left.
@@ -29,9 +29,17 @@ impl GraphKind {
     }
 }
 
+/// The edges that a graph may have besides those of a simple one.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub repeats: bool,
+    pub loops: bool,
+}
+
 /// A graph that is being put together.
 pub struct Graph {
     kind: GraphKind,
+    extras: Extras,
     edges: EdgeSet,
     /// Each vertex's parent in a union-find forest of the components.
     parents: Vec<usize>,
@@ -55,14 +63,18 @@ impl Graph {
         } else {
             EdgeSet::Sparse(HashSet::new())
         };
-        Self { kind, edges, parents: (0..vertices).collect(), components: vertices }
+        Self { kind, extras: Extras::default(), edges, parents: (0..vertices).collect(), components: vertices }
     }
 
-    /// Adds an edge, or returns false if it is a loop or a repeat. The reverse of an edge counts as
+    pub fn allowing(self, extras: Extras) -> Self {
+        Self { extras, ..self }
+    }
+
+    /// Adds an edge, or returns false if it is a forbidden loop or repeat. The reverse of an edge counts as
     /// a repeat in every kind of graph but `Directed`.
     pub fn add(&mut self, (a, b): Edge) -> bool {
         let stored = if self.kind == GraphKind::Directed { (a, b) } else { (a.min(b), a.max(b)) };
-        if a == b || !self.insert(stored) {
+        if (a == b && !self.extras.loops) || (!self.extras.repeats && !self.insert(stored)) {
             return false;
         }
         let root_a = self.root(a);

@@ -58,6 +58,8 @@ const STATEMENTS: &[&str] = &[
     "repeat 1 { s: string('ab'; n)\n sum count(s, 'a') >= k }",
     "repeat 1 { repeat n { q: 1 | 2 }\n sum (q == 2) >= 1 }",
     "repeat 1 { p: 2..=1e9 where is_prime(p) }\nstring('A-Z', '-', 'a-z'; n)",
+    "multi looped connected(n + 1, n + k; 1..=9)\nsorted multi graph(n + 1, 2 * k)",
+    "repeat 1 { repeat k { s: string('a-z'; 1..=3), 1..=9 }\n distinct s }",
     "repeat 1 { p: [real(0..=1; 3); n]\n sum p == 1 }",
 ];
 

@@ -18,6 +18,7 @@ use super::interval::{Bounds, Interval};
 use super::operator::Operator;
 use super::seen_keys::SeenKeys;
 use super::sort_key::{KeyRecorder, RecorderMark};
+use crate::cache::Digest;
 
 /// The state that the generator and the validator both keep as they walk a shape.
 pub struct Scope<'a> {
@@ -168,8 +169,9 @@ impl<'a> Scope<'a> {
         if let Some(variable) = letters {
             let codes = word.chars().map(|letter| letter as i64).collect();
             self.arrays[variable] = Some(Elements::Known(ArrayValues::new(codes)));
-            // No expression reads this value. Setting it adds the term of `sum count(s, "#")`.
-            self.set(variable, Interval::exactly(0));
+            // Setting the variable adds the term of `sum count(s, "#")`. Only `distinct s` reads its value.
+            let fingerprint = if self.seen.is_empty() { 0 } else { Digest::of(&word).number() };
+            self.set(variable, Interval::exactly(fingerprint));
         }
     }
 

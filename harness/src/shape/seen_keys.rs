@@ -35,7 +35,8 @@ impl<'a> SeenKeys<'a> {
             return Ok(());
         }
         let values: Vec<_> = self.keys[index].iter().map(i128::to_string).collect();
-        let cause = format!("{} is repeated, which breaks `{}`", values.join(" "), self.rule.text);
+        let repeated = if self.rule.has_string { "a string".into() } else { values.join(" ") };
+        let cause = format!("{repeated} is repeated, which breaks `{}`", self.rule.text);
         Err(self.rule.position.error(cause, "bound the count by how many there can be"))
     }
 }

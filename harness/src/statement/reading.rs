@@ -6,6 +6,7 @@ use super::facts::{self, Fact, Meaning, Role, kinds};
 use super::layout::{Node, block, prose};
 use super::sections::Sections;
 use super::sentence::Sentence;
+use super::tokens::Token;
 use super::write::{self, Direction, Options, Spacing, Written};
 use crate::process::Cancel;
 use crate::settings::Snippet;
@@ -36,7 +37,7 @@ struct Clause {
 pub fn read(sections: &Sections, samples: &[&str]) -> Result<Reading, String> {
     let (nodes, clauses) = layout_and_clauses(sections)?;
     let mut search =
-        Search { nodes: &nodes, clauses: &clauses, samples, unusable_shapes: 0, first_fault: None };
+        Search { nodes: &nodes, clauses: &clauses, samples, unusable_shapes: 0, lacks_bounds: false, first_fault: None };
     let variants = variants(sections, samples);
     // A sentence may have been misread, so if nothing fits, each is left out in turn.
     let droppable =
@@ -105,7 +106,7 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
     let mut kinds_of_heading = Vec::new();
     for mut sentence in constraints {
         let own_kinds = kinds::mentioned_in(&sentence);
-        if sentence.text.ends_with(':') {
+        if sentence.text.ends_with([':', ',']) && !sentence.tokens.iter().any(Token::is_comparison) {
             kinds_of_heading.clone_from(&own_kinds);
         }
         sentence.limit_to_kinds(if own_kinds.is_empty() { &kinds_of_heading } else { &own_kinds });
@@ -115,7 +116,7 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
     if nodes.iter().any(Node::has_value_named_as_index) {
         for Clause { sentence, meaning, .. } in &mut clauses {
             // A constraint that had no other facts has now been understood.
-            let is_only_bounds = !sentence.has_words() || !kinds::mentioned_in(sentence).is_empty();
+            let is_only_bounds = sentence.words().all(|word| word == "and") || !kinds::mentioned_in(sentence).is_empty();
             meaning.is_partial &= meaning.about_indices.is_empty() || !is_only_bounds;
             meaning.facts.append(&mut meaning.about_indices);
         }
@@ -144,12 +145,15 @@ fn variants(sections: &Sections, samples: &[&str]) -> Vec<Options> {
             variants.push(Options {
                 spacing,
                 direction,
+                has_multigraph: false,
                 has_blank_line_before_tests,
                 alphabet_of_samples,
                 ranges_of_samples: None,
             });
         }
     }
+    // A simple graph is valid in any case, so only the samples can call for more.
+    variants.insert(1, Options { has_multigraph: true, ..variants[0].clone() });
     variants
 }
 
@@ -169,6 +173,8 @@ struct Search<'a> {
     clauses: &'a [Clause],
     samples: &'a [&'a str],
     unusable_shapes: usize,
+    /// Whether some bound is missing even when no sentence is left out.
+    lacks_bounds: bool,
     /// What was wrong with the likeliest reading.
     first_fault: Option<String>,
 }
@@ -183,7 +189,7 @@ impl Search<'_> {
             facts.extend_from_slice(&clause.meaning.facts);
             owners.resize(facts.len(), index);
         }
-        let written = match self.write(&facts, options).and_then(|written| self.check(written)) {
+        let written = match self.write(&facts, options, left_out).and_then(|written| self.check(written)) {
             Ok(written) => written,
             Err(fault) => {
                 self.first_fault.get_or_insert(fault);
@@ -210,10 +216,14 @@ impl Search<'_> {
 
     /// Writes a shape. If the statement lacks some bounds, a first shape without them finds what the
     /// samples have there.
-    fn write(&self, facts: &[Fact], options: &Options) -> Result<Written, String> {
+    fn write(&mut self, facts: &[Fact], options: &Options, left_out: Option<usize>) -> Result<Written, String> {
         let written = write::write(self.nodes, facts, options)?;
         if !written.lacks_bounds {
             return Ok(written);
+        }
+        self.lacks_bounds |= left_out.is_none();
+        if !self.lacks_bounds {
+            return Err("leaving that sentence out loses a bound".into());
         }
         let unbounded = self.accepting_samples(&written)?;
         let mut ranges = HashMap::new();

@@ -128,8 +128,8 @@ impl Name {
 }
 
 pub fn split(text: &str) -> Vec<Token> {
-    // Some statements set the thousands of a number apart by making two formulas of it.
-    let mut text = text.replace("$ $000", "000");
+    // Some statements set the thousands of a number apart, or a subscript, by making two formulas.
+    let mut text = text.replace("$ $000", "000").replace("$ $_", "_");
     for ordinal in RAISED_ORDINALS {
         text = text.replace(ordinal, "$-th");
     }

@@ -159,6 +159,24 @@ const DRAWN: &[[&str; 4]] = &[
         r#"S: string("1-7"; 2..=9) where S[0] != "1""#,
     ],
     [
+        r"$N$;$S_1$ $C_1$;$\vdots$;$S_N$ $C_N$",
+        r"$1 \le N, C_i, |S_i| \le 9$;$S_i$ is a valid parenthesis sequence.;$S_i \neq S_j$",
+        "1;() 5",
+        "S: brackets(1..=9), C: 1..=9 }\ndistinct S",
+    ],
+    [
+        r"$N$ $M$;$u_1$ $v_1$;$\vdots$;$u_M$ $v_M$",
+        r"$2 \le N, M \le 9$;$1 \le u_i < v_i \le N$;The given graph is connected.",
+        "2 2;1 2;1 2",
+        "sorted multi connected(N, M)",
+    ],
+    [
+        r"$N$;$A_1$ $\dots$ $A_N$;$B_1$ $\dots$ $B_N$",
+        r"$1 \le N \le 9$;$1 \le A_i, B_i \le 99$;$A_i \neq B_j$",
+        "1;1;2",
+        "count(A, B[i-1]) == 0",
+    ],
+    [
         r"$N$;$P_1$;$\vdots$;$P_N$",
         r"$1 \le N \le 9$;$P$ is a permutation of $0, 1, \dots, N-1$.",
         "2;1;0",

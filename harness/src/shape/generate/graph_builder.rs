@@ -6,7 +6,7 @@
 
 use fastrand::Rng;
 
-use crate::shape::graph::{Edge, Graph, GraphKind, topological_ranks};
+use crate::shape::graph::{Edge, Extras, Graph, GraphKind, topological_ranks};
 
 /// A graph with more edges than this may be too dense to fill with random pairs.
 const MANY_EDGES: usize = 10_000;
@@ -15,6 +15,7 @@ const MANY_EDGES: usize = 10_000;
 #[derive(Clone, Copy)]
 pub struct GraphBuilder {
     pub kind: GraphKind,
+    pub extras: Extras,
     pub vertex_count: usize,
     pub edge_count: usize,
 }
@@ -42,7 +43,8 @@ enum TreeForm {
 impl GraphBuilder {
     /// Returns whether any graph of this kind and size exists.
     pub fn is_possible(self) -> bool {
-        let too_many = self.edge_count as u128 > self.max_edges();
+        let is_unlimited = self.extras.repeats && self.max_edges() > 0;
+        let too_many = !is_unlimited && self.edge_count as u128 > self.max_edges();
         let too_few = self.kind == GraphKind::Connected && self.edge_count + 1 < self.vertex_count;
         !too_many && !too_few
     }
@@ -68,9 +70,10 @@ impl GraphBuilder {
             .iter()
             .enumerate()
             .map(|(index, &ends)| ChosenEdge { ends, candidate: Some(index) });
-        let fillers = self.all_edges().map(|ends| ChosenEdge { ends, candidate: None });
+        let rounds = if self.extras.repeats { self.edge_count } else { 1 };
+        let fillers = (0..rounds).flat_map(|_| self.all_edges()).map(|ends| ChosenEdge { ends, candidate: None });
 
-        let mut graph = Graph::new(self.kind, self.vertex_count, self.edge_count);
+        let mut graph = Graph::new(self.kind, self.vertex_count, self.edge_count).allowing(self.extras);
         let mut edges = Vec::new();
         for edge in preferred.chain(fillers) {
             let edges_left = self.edge_count - edges.len();

@@ -9,7 +9,7 @@ use crate::shape::ast::{
     SumConstraint, SumKind,
 };
 use crate::shape::expr::Expr;
-use crate::shape::graph::GraphKind;
+use crate::shape::graph::{Extras, GraphKind};
 use crate::shape::operator::Operator;
 
 const GRAPH_KEYWORDS: [(&str, GraphKind); 5] = [
@@ -97,13 +97,14 @@ impl Parser<'_> {
         if self.eat("repeat") {
             return self.repeat(order);
         }
+        let extras = Extras { repeats: self.eat("multi"), loops: self.eat("looped") };
         let keyword = self.peek();
-        if !order.is_distinct {
-            for (word, kind) in GRAPH_KEYWORDS {
-                if self.eat_call(word) {
-                    let graph = self.graph(keyword, kind, order)?;
-                    return Ok(Statement::Graph(Box::new(graph)));
-                }
+        for (word, kind) in GRAPH_KEYWORDS {
+            let takes_extras = !["tree", "dag"].contains(&word);
+            let is_allowed = !order.is_distinct && (takes_extras || !(extras.repeats || extras.loops));
+            if is_allowed && self.eat_call(word) {
+                let graph = GraphSpec { extras, ..self.graph(keyword, kind, order)? };
+                return Ok(Statement::Graph(Box::new(graph)));
             }
         }
         // Any `sorted` or `distinct` belongs to an array, which reads it again.
@@ -174,7 +175,7 @@ impl Parser<'_> {
         let is_sorted = order.is_sorted;
         let kind = if is_sorted && kind.is_directed() { GraphKind::Undirected } else { kind };
         let repetition = Repetition { count, index: None, order: Order::default() };
-        Ok(GraphSpec { kind, vertices, repetition, is_sorted, edge_items })
+        Ok(GraphSpec { kind, extras: Extras::default(), vertices, repetition, is_sorted, edge_items })
     }
 
     /// Returns whether `distinct` comes next, and is followed by keys and not by a repetition.
@@ -191,7 +192,14 @@ impl Parser<'_> {
         let start = self.advance();
         self.symbols.summed_block = Some(block_start);
         let mut keys = Vec::new();
+        let mut has_string = false;
         while keys.is_empty() || self.eat(",") {
+            if let Some(letters) = self.symbols.letters_of(self.peek()) {
+                self.advance();
+                keys.push(Expr::Variable(letters));
+                has_string = true;
+                continue;
+            }
             let key = self.scaled_expression()?;
             let places = key.places;
             keys.push(key.with_places(places));
@@ -202,11 +210,11 @@ impl Parser<'_> {
         let parts: Vec<_> = keys.iter().chain(&guard).collect();
         let last_variable = self.symbols.last_variable_of_keys(&parts, block_start);
         let last_variable = last_variable.ok_or_else(|| {
-            let cause = "`distinct` must be over a number from its own block";
+            let cause = "`distinct` must be over a name from its own block";
             start.position.error(cause, "for example: distinct x, y")
         })?;
         let text = self.text_since(start);
-        Ok(DistinctConstraint { keys, guard, last_variable, position: start.position, text })
+        Ok(DistinctConstraint { keys, has_string, guard, last_variable, position: start.position, text })
     }
 
     /// Parses what follows `sum`, in the block that began at `block_start`.

@@ -257,20 +257,19 @@ impl SymbolTable {
         Ok(self.declarations[last].symbol.variable)
     }
 
-    /// Returns the variable in a `distinct` line that is read last, if that is a number of its block.
+    /// Returns the variable in a `distinct` line that is read last, if that is of its own block.
     pub fn last_variable_of_keys(
         &self,
         keys: &[&Expr],
         block_start: ScopeMark,
     ) -> Option<VariableId> {
         let last = keys.iter().filter_map(|key| self.last_declaration_in(key)).max()?;
-        let variable = self.declarations[last].symbol.variable;
-        // A string's bare name would mean its length here, as it does in a sum.
-        let is_string = |declaration: &Declaration| {
-            declaration.usage == Usage::LengthInSum
-                && keys.iter().any(|key| key.variables().contains(&declaration.symbol.variable))
-        };
-        (last >= block_start.0 && !self.declarations.iter().any(is_string)).then_some(variable)
+        (last >= block_start.0).then_some(self.declarations[last].symbol.variable)
+    }
+
+    /// Returns the variable for the characters of the string that a token names, if it names one.
+    pub fn letters_of(&self, token: Token) -> Option<VariableId> {
+        self.resolve(token, Usage::Letter).ok().map(|symbol| symbol.variable)
     }
 
     /// Returns whether an expression has a variable that was declared since `start`.

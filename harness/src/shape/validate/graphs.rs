@@ -19,7 +19,7 @@ impl<R: BufRead> Validator<'_, R> {
             return self.fail(format!("{vertex_count} vertices are too many to check"));
         }
         let expected_edges = self.bounds(&spec.repetition.count)?.low.max(0) as usize;
-        let mut graph = Graph::new(spec.kind, vertex_count, expected_edges);
+        let mut graph = Graph::new(spec.kind, vertex_count, expected_edges).allowing(spec.extras);
         let first_choice = self.choices.mark();
         let mut edges = Vec::new();
         self.iterations(&spec.repetition, "edges", |validator| {
@@ -50,7 +50,7 @@ impl<R: BufRead> Validator<'_, R> {
             };
             return self.fail(format!("the edge {a} {b} is {fault}"));
         }
-        if spec.is_sorted && a >= b {
+        if spec.is_sorted && a > b {
             return self.fail(format!("the edge {a} {b} has its greater end first"));
         }
         Ok(edge)

@@ -84,6 +84,8 @@ pub enum Fact {
     FirstLetter(Name, String),
     /// The variable is a string, with this alphabet if that is given.
     Text(Name, Option<String>),
+    /// The variable is a balanced sequence of brackets.
+    Brackets(Name),
     Real(Name, i128),
     /// No two elements or rows agree in all of these variables. A name with two indices stands for a
     /// whole grid, and a bare one for each of its rows.
@@ -231,6 +233,6 @@ fn rules_nothing_out(sentence: &Sentence) -> bool {
     let only_says_integers = sentence.has_any(&["integer", "integers"])
         && sentence.words().all(|word| WORDS_ABOUT_INTEGERS.contains(&word));
     let is_remark = !sentence.has_words() && sentence.tokens[0].is('(');
-    let is_heading = sentence.text.ends_with(':');
+    let is_heading = sentence.text.ends_with([':', ',']) && !sentence.has_any(&RESTRICTING);
     only_says_integers || is_remark || is_heading || sentence.has("may")
 }

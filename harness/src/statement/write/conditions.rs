@@ -5,7 +5,7 @@ use super::expressions::Place;
 use super::variables::{VariableId, is_on_diagonal};
 use crate::statement::facts::Fact;
 use crate::statement::formula::{Expr, expression};
-use crate::statement::tokens::Name;
+use crate::statement::tokens::{Name, Token};
 
 /// Rewrites the names in one condition that are single elements, such as `A_1`, `C_{H,W}` or `X_{i+1}`.
 struct ElementReferences<'a> {
@@ -55,6 +55,9 @@ impl Writer<'_> {
         let compared =
             |left: &Expr, sign, right: &Expr| Expr::binary(left.clone(), sign, right.clone());
         let condition = match fact {
+            Fact::Compare(Expr::Name(left), '≠', Expr::Name(right)) if have_other_indices(left, right) => {
+                return self.absence(left, right, here).or_else(|| self.absence(right, left, here));
+            }
             Fact::Compare(left, sign, right) => compared(left, *sign, right),
             Fact::Holds(condition) => condition.clone(),
             Fact::Implies { premise, comparison: (left, sign, right) } => {
@@ -77,6 +80,17 @@ impl Writer<'_> {
         references.exceptions.dedup();
         references.exceptions.push(condition);
         self.expression(&Expr::joined(references.exceptions, '|')?, Place::After(here))
+    }
+
+    /// Writes that a value is no element of an earlier array.
+    fn absence(&self, array: &Name, value: &Name, here: VariableId) -> Option<String> {
+        let [id] = self.variables.named(array)[..] else { return None };
+        let is_complete = id < here && self.variables.is_visible(id, here) && self.variables.all[id].elements.is_some();
+        if !is_complete || !self.is_number(id) || self.variables.named(value) != [here] {
+            return None;
+        }
+        let value = self.expression(&Expr::Name(value.clone()), Place::After(here))?;
+        Some(format!("count({}, {value}) == 0", self.variables.all[id].label))
     }
 
     /// Writes "a, b and c are distinct" for single values, as far as it is about this one.
@@ -169,4 +183,14 @@ fn offset_of(name: &Name) -> Option<i128> {
     let index = expression(name.indices().last()?)?;
     let (running, offset) = index.name_and_offset()?;
     (running.is_index() && (-FURTHEST..=FURTHEST).contains(&offset)).then_some(offset)
+}
+
+/// Whether two names such as `A_i` and `B_j` run over their elements independently.
+fn have_other_indices(left: &Name, right: &Name) -> bool {
+    match (&left.subscript[..], &right.subscript[..]) {
+        ([Token::Name(own)], [Token::Name(other)]) => {
+            own.is_index() && other.is_index() && own.base != other.base && left.base != right.base
+        }
+        _ => false,
+    }
 }

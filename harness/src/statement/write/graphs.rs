@@ -3,7 +3,7 @@
 use super::bounds::{Bound, Side};
 use super::knowledge::Knowledge;
 use super::variables::{VariableId, Variables};
-use super::{Direction, Writer};
+use super::{Direction, Options, Writer};
 use crate::statement::facts::{Fact, GraphProperty};
 use crate::statement::formula::Expr;
 use crate::statement::layout::{Item, Span};
@@ -18,6 +18,8 @@ pub struct Edges {
     keyword: &'static str,
     is_from_zero: bool,
     is_rising: bool,
+    /// The words that allow repeated edges and loops, each with a space after it.
+    extras: &'static str,
     /// The facts that the graph accounts for.
     facts: Vec<usize>,
 }
@@ -27,7 +29,7 @@ pub fn find(
     variables: &Variables,
     knowledge: &mut Knowledge,
     facts: &[Fact],
-    direction: Direction,
+    options: &Options,
 ) -> Vec<Edges> {
     let mut graphs = Vec::new();
     for (start, pair) in variables.all.windows(2).enumerate() {
@@ -44,7 +46,7 @@ pub fn find(
         });
         let properties =
             if graphs.is_empty() || is_like_first { &knowledge.graph[..] } else { &[] };
-        let Some(edges) = search.edges(rows, properties, direction) else { continue };
+        let Some(edges) = search.edges(rows, properties, options) else { continue };
         if let Expr::Name(count) = rows.count()
             && edges.keyword != "tree"
         {
@@ -67,7 +69,7 @@ impl Search<'_> {
         &self,
         rows: &Span,
         properties: &[(GraphProperty, usize)],
-        direction: Direction,
+        options: &Options,
     ) -> Option<Edges> {
         let ends = [self.start, self.start + 1];
         let (vertices, is_from_zero) = self.number_of_vertices()?;
@@ -92,7 +94,7 @@ impl Search<'_> {
 
         let has_one_edge_less = rows.count() == Expr::Name(vertices.clone()).plus(-1);
         let is_directed =
-            direction == Direction::Directed && !is_rising && !has(GraphProperty::NoOppositeEdges);
+            options.direction == Direction::Directed && !is_rising && !has(GraphProperty::NoOppositeEdges);
         let keyword = match () {
             () if has_one_edge_less
                 && (has(GraphProperty::Tree) || has(GraphProperty::Connected)) =>
@@ -111,7 +113,16 @@ impl Search<'_> {
                     && !matches!(keyword, "tree" | "connected")
         };
         facts.retain(|fact| !is_unmet(fact));
-        Some(Edges { start: self.start, vertices, keyword, is_from_zero, is_rising, facts })
+        let may_repeat = options.has_multigraph
+            && keyword == "connected"
+            && distinct.is_none()
+            && !has(GraphProperty::NoRepeatedEdges);
+        let extras = match (may_repeat, has_no_loops) {
+            (false, _) => "",
+            (true, true) => "multi ",
+            (true, false) => "multi looped ",
+        };
+        Some(Edges { start: self.start, vertices, keyword, is_from_zero, is_rising, extras, facts })
     }
 
     /// The earlier variable that bounds the second end, and whether the vertices are numbered from 0.
@@ -140,7 +151,7 @@ impl Edges {
         } else {
             Expr::binary(pairs, '/', Expr::Number(2))
         };
-        let mut limits = vec![(Side::High, most)];
+        let mut limits = if self.extras.is_empty() { vec![(Side::High, most)] } else { Vec::new() };
         if self.keyword == "connected" {
             limits.push((Side::Low, n.plus(-1)));
         }
@@ -179,6 +190,6 @@ impl Writer<'_> {
             arguments += &format!("; {}", self.line(&items[2..])?);
         }
         let order = if edges.is_rising { "sorted " } else { "" };
-        Ok(format!("{order}{}({arguments})", edges.keyword))
+        Ok(format!("{order}{}{}({arguments})", edges.extras, edges.keyword))
     }
 }

@@ -75,18 +75,21 @@ impl Writer<'_> {
         }
         if !traits.text_facts.is_empty() {
             self.used.extend(traits.text_facts);
-            let alphabet = traits.alphabet.unwrap_or_else(|| self.assumed_alphabet(variable));
-            let mut alphabets = quoted(&alphabet);
-            if let Some((first, fact)) = traits.first_alphabet {
-                self.used.insert(fact);
-                alphabets = format!("{}, {alphabets}", quoted(&first));
-            }
             let is_bounded = self.end(variable, Side::High).is_some();
             let assumed = if is_bounded { None } else { self.assumed_length(variable) };
             let length = match assumed {
                 Some(length) => length,
                 None => self.range(variable)?,
             };
+            if traits.is_balanced {
+                return Ok(format!("brackets({length})"));
+            }
+            let alphabet = traits.alphabet.unwrap_or_else(|| self.assumed_alphabet(variable));
+            let mut alphabets = quoted(&alphabet);
+            if let Some((first, fact)) = traits.first_alphabet {
+                self.used.insert(fact);
+                alphabets = format!("{}, {alphabets}", quoted(&first));
+            }
             return Ok(format!("string({alphabets}; {length})"));
         }
         if let Some(long_number) = self.long_number(variable) {

@@ -15,6 +15,7 @@ pub struct Traits {
     /// The facts that say that it is a string.
     pub text_facts: Vec<usize>,
     pub alphabet: Option<String>,
+    pub is_balanced: bool,
     pub first_alphabet: Known<String>,
     pub values: Known<Vec<String>>,
     /// A value that it may have besides those within its bounds.
@@ -85,6 +86,10 @@ impl Knowledge {
             Fact::Text(name, alphabet) => set(name, &|traits| {
                 traits.text_facts.push(index);
                 traits.alphabet = traits.alphabet.take().or(alphabet.clone());
+            }),
+            Fact::Brackets(name) => set(name, &|traits| {
+                traits.text_facts.push(index);
+                traits.is_balanced = true;
             }),
             Fact::FirstLetter(name, alphabet) => {
                 set(name, &|traits| traits.first_alphabet = Some((alphabet.clone(), index)));

@@ -28,6 +28,8 @@ use variables::{VariableId, Variables};
 pub struct Options {
     pub spacing: Spacing,
     pub direction: Direction,
+    /// Whether a connected graph may have whatever loops and repeated edges the statement does not forbid.
+    pub has_multigraph: bool,
     pub has_blank_line_before_tests: bool,
     /// The alphabet of a string for which the statement gives none.
     pub alphabet_of_samples: String,
@@ -86,7 +88,7 @@ pub fn write(nodes: &[Node], facts: &[Fact], options: &Options) -> Result<Writte
     let facts = resolving::in_terms_of(&variables, facts);
     let mut knowledge = Knowledge::of(&variables, &facts);
     knowledge.bounds = bounding::bounds_from(nodes, &variables, &knowledge, &facts);
-    let graphs = graphs::find(&variables, &mut knowledge, &facts, options.direction);
+    let graphs = graphs::find(&variables, &mut knowledge, &facts, options);
 
     let spans =
         variables.all.iter().flat_map(|variable| [&variable.elements, &variable.rows]).flatten();

@@ -118,10 +118,10 @@ impl Writer<'_> {
                 && all[id].elements.is_none()
                 && all[id].blocks == all[last].blocks
         };
-        let is_one_array = distinct.variables == [last] && all[last].elements.is_some();
-        let are_numbers =
-            distinct.variables.iter().all(|&id| self.is_number(id) && !self.is_vertex(id));
-        if !are_numbers || !(is_one_array || distinct.variables.iter().all(is_in_same_row)) {
+        let is_one_array = distinct.variables == [last] && all[last].elements.is_some() && self.is_number(last);
+        let are_keys =
+            distinct.variables.iter().all(|&id| self.is_nameable(id) && !self.is_vertex(id));
+        if !are_keys || !(is_one_array || distinct.variables.iter().all(is_in_same_row)) {
             return None;
         }
         let labels: Vec<_> = distinct.variables.iter().map(|&id| all[id].label.as_str()).collect();

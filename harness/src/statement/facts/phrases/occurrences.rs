@@ -36,6 +36,9 @@ const OTHER_MATTERS: [&str; 15] = [
 
 /// Returns `None` unless the sentence says just how often something occurs.
 pub fn occurrences(sentence: &Sentence) -> Option<Vec<Fact>> {
+    if let Some(fact) = each_value_once(sentence) {
+        return Some(vec![fact]);
+    }
     let limit = limit_in(sentence)?;
     let is_about_indices = sentence.has("one or more") || sentence.has("such that");
     if sentence.has_any(&OTHER_MATTERS) && !(is_about_indices && sentence.has("one or more")) {
@@ -69,6 +72,13 @@ impl Reader<'_> {
         }
         self.found.facts.extend(facts);
     }
+}
+
+/// Reads "Each integer from 1 to N occurs at most once in A".
+fn each_value_once(sentence: &Sentence) -> Option<Fact> {
+    let is_about_values = sentence.has_any(&["each integer", "each number", "every integer", "each value"]);
+    let array = sentence.tokens.get(position_after(&sentence.tokens, &["most once in"])?)?.name()?;
+    is_about_values.then(|| Fact::Distinct(vec![Name::plain(&array.base)]))
 }
 
 /// The sign and the limit of the first count in a sentence.

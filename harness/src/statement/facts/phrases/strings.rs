@@ -3,7 +3,7 @@
 use super::Reader;
 use super::alphabets::{alphabet_in, quoted_character};
 use crate::statement::facts::Fact;
-use crate::statement::formula::Expr;
+use crate::statement::formula::{Expr, leading_expression};
 use crate::statement::sentence::Sentence;
 use crate::statement::tokens::{Name, Token};
 
@@ -44,6 +44,14 @@ const ALL_CHARACTERS: [&str; 6] = [
     "subsequent characters",
     "each letter",
 ];
+const BALANCED: [&str; 6] = [
+    "a valid parenthesis",
+    "a correct parenthesis",
+    "a regular bracket",
+    "a correct bracket",
+    "a balanced bracket",
+    "a balanced parentheses",
+];
 const EXACT_LENGTH: [&str; 8] = [
     "of length",
     "of size",
@@ -59,7 +67,7 @@ pub fn is_about_text(sentence: &Sentence) -> bool {
     let has_quotes = sentence.tokens.iter().any(|token| matches!(token, Token::Quote(_)));
     let lists_letters =
         has_quotes && sentence.has_any(&["consists of", "consisting of", "consist of"]);
-    (sentence.has_any(&TEXT_WORDS) || lists_letters)
+    (sentence.has_any(&TEXT_WORDS) || sentence.has_any(&BALANCED) || lists_letters)
         && !sentence.has_any(&["integers $", "an integer $", "integer $", "decimal point"])
 }
 
@@ -70,16 +78,29 @@ impl Reader<'_> {
         let is_listed = sentence.has_sign('…') && sentence.has("is a") && !sentence.has("line");
         let alphabet = alphabet_in(sentence);
         self.add_for_subjects(|name| Fact::Text(name.clone(), alphabet.clone()));
+        if sentence.has_any(&BALANCED) && !sentence.has("not") {
+            self.add_for_subjects(|name| Fact::Brackets(name.clone()));
+            self.found.explained.push("valid");
+        }
         if sentence.has("except") {
             self.found.explained.push("no");
         }
         if is_listed && sentence.tokens[0].name().is_some_and(|name| name.indices().len() > 1) {
             return;
         }
-        if sentence.has_any(&ONE_CHARACTER) && !sentence.has_any(&ALL_CHARACTERS) {
+        let is_one_letter = sentence.has_any(&ONE_CHARACTER) || sentence.has("is an uppercase or lowercase english letter");
+        if is_one_letter && !sentence.has_any(&ALL_CHARACTERS) {
             self.set_lengths(&Expr::Number(1));
         }
-        if let Some(length) = self.after(&EXACT_LENGTH).or_else(|| self.count_of_characters()) {
+        if let Some((least, [Token::Word(joint), rest @ ..])) = self.with_rest_after(&EXACT_LENGTH)
+            && (joint == "to" || sentence.has_any(&["$ or more", "$ or greater"]))
+        {
+            let greatest = leading_expression(rest).map(|(greatest, _)| greatest);
+            for length in self.lengths() {
+                self.found.facts.push(Fact::Compare(least.clone(), '≤', length.clone()));
+                self.found.facts.extend(greatest.clone().map(|limit| Fact::Compare(length, '≤', limit)));
+            }
+        } else if let Some(length) = self.after(&EXACT_LENGTH).or_else(|| self.count_of_characters()) {
             self.set_lengths(&length);
             self.found.explained.push("exactly");
         } else if sentence.has_any(&["the length of", "the lengths of"]) {
