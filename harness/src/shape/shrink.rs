@@ -26,6 +26,9 @@ const MAX_CUT_PLACES: usize = 24;
 const MAX_GROUPS: usize = 24;
 /// A sample with at most this many leaves also has every pair of them lowered together.
 const MAX_LEAVES_FOR_PAIRS: usize = 16;
+/// A sample with at most this many leaves has each of them tried at its first so many values.
+const MAX_LEAVES_FOR_EACH_VALUE: usize = 6;
+const SMALL_VALUES: u64 = 16;
 
 /// The result of testing one candidate.
 pub struct Attempt {
@@ -55,7 +58,7 @@ pub fn shrink(
         let before = shrinker.best.text.clone();
         shrinker.shorten_lists();
         shrinker.lower_values();
-        if shrinker.best.text == before {
+        if shrinker.best.text == before && !shrinker.try_each_small_value() {
             return shrinker.best;
         }
     }
@@ -197,6 +200,22 @@ impl<F: FnMut(&[u8]) -> Option<Attempt>> Shrinker<'_, F> {
                 }
             }
         }
+    }
+
+    /// Tries the small values of each leaf in turn, and returns whether one was kept. Halving misses
+    /// a failure that needs a certain remainder.
+    fn try_each_small_value(&mut self) -> bool {
+        if self.leaves.len() > MAX_LEAVES_FOR_EACH_VALUE {
+            return false;
+        }
+        for id in 0..self.leaves.len() as LeafId {
+            for distance in 0..self.distance(id).min(SMALL_VALUES) {
+                if self.try_distances(&BTreeSet::from([id]), |_| distance) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     fn leaves_of_each_list(&self) -> Vec<BTreeSet<LeafId>> {
