@@ -95,7 +95,8 @@ impl Candidate<'_> {
         }
     }
 
-    /// Lists n, n-1, n+1, 2n, 2n-1, 3n and 2^n, for each field n so far that is an integer in every sample.
+    /// Lists n, n-1, n+1, 2n, 2n-1, 3n and 2^n, for each field n so far that is an integer in
+    /// every sample.
     fn possible_counts(&self) -> Vec<Count> {
         let mut counts = Vec::new();
         for field in self.layout.fields_before(self.layout.sections.len()) {
@@ -130,7 +131,7 @@ impl Candidate<'_> {
             }
         }
         if sections.is_empty() {
-            extensions.push(self.with_tests(TestCount::UntilEnd, 53));
+            extensions.push(self.with_tests(TestCount::UntilEnd, 51));
             if self.has_closing_line() {
                 extensions.push(self.with_tests(TestCount::UntilClosingLine, 25));
             }

@@ -140,8 +140,10 @@ impl ShapeWriter<'_> {
     fn size(&mut self, field: Field, words: &[ObservedWord]) -> String {
         let values: Option<Vec<_>> = words.iter().map(|word| parse_integer(word.value)).collect();
         let Some(values) = values else { return self.words(field.section, words) };
+        // A problem of many tests seldom needs a second sample.
+        let seems_tests = self.has_one_line_tests() && values.len() == 1;
+        let counts_tests = self.layout.counts_tests(field) || seems_tests;
         let (least, greatest) = min_max(values.into_iter());
-        let counts_tests = self.layout.counts_tests(field) || self.has_one_line_tests();
         let is_exponent = self.layout.counts().any(|count| count.field == field && count.is_power);
         let reach = if is_exponent { Reach::Samples } else { self.reach };
         let (low, high) = reach.counts(if counts_tests { least.min(1) } else { least }, greatest);
