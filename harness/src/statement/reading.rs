@@ -36,8 +36,14 @@ struct Clause {
 
 pub fn read(sections: &Sections, samples: &[&str]) -> Result<Reading, String> {
     let (nodes, clauses) = layout_and_clauses(sections)?;
-    let mut search =
-        Search { nodes: &nodes, clauses: &clauses, samples, unusable_shapes: 0, lacks_bounds: false, first_fault: None };
+    let mut search = Search {
+        nodes: &nodes,
+        clauses: &clauses,
+        samples,
+        unusable_shapes: 0,
+        lacks_bounds: false,
+        first_fault: None,
+    };
     let variants = variants(sections, samples);
     // A sentence may have been misread, so if nothing fits, each is left out in turn.
     let droppable =
@@ -78,6 +84,9 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
         return Err("its description of the input is too long".into());
     }
 
+    // Some copies of a statement repeat its other parts at the end of the story.
+    story.retain(|sentence| input.iter().all(|other| other.text != sentence.text));
+    prose::rename_test_count(&mut input);
     let mut subjects = vec![Vec::new(); input.len()];
     let mut is_drawn = true;
     let nodes = match block::read(&input, &story) {
@@ -106,7 +115,8 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
     let mut kinds_of_heading = Vec::new();
     for mut sentence in constraints {
         let own_kinds = kinds::mentioned_in(&sentence);
-        if sentence.text.ends_with([':', ',']) && !sentence.tokens.iter().any(Token::is_comparison) {
+        if sentence.text.ends_with([':', ',']) && !sentence.tokens.iter().any(Token::is_comparison)
+        {
             kinds_of_heading.clone_from(&own_kinds);
         }
         sentence.limit_to_kinds(if own_kinds.is_empty() { &kinds_of_heading } else { &own_kinds });
@@ -116,7 +126,8 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
     if nodes.iter().any(Node::has_value_named_as_index) {
         for Clause { sentence, meaning, .. } in &mut clauses {
             // A constraint that had no other facts has now been understood.
-            let is_only_bounds = sentence.words().all(|word| word == "and") || !kinds::mentioned_in(sentence).is_empty();
+            let is_only_bounds = sentence.words().all(|word| word == "and")
+                || !kinds::mentioned_in(sentence).is_empty();
             meaning.is_partial &= meaning.about_indices.is_empty() || !is_only_bounds;
             meaning.facts.append(&mut meaning.about_indices);
         }
@@ -189,13 +200,14 @@ impl Search<'_> {
             facts.extend_from_slice(&clause.meaning.facts);
             owners.resize(facts.len(), index);
         }
-        let written = match self.write(&facts, options, left_out).and_then(|written| self.check(written)) {
-            Ok(written) => written,
-            Err(fault) => {
-                self.first_fault.get_or_insert(fault);
-                return None;
-            }
-        };
+        let written =
+            match self.write(&facts, options, left_out).and_then(|written| self.check(written)) {
+                Ok(written) => written,
+                Err(fault) => {
+                    self.first_fault.get_or_insert(fault);
+                    return None;
+                }
+            };
 
         let mut not_understood = Vec::new();
         for (index, clause) in self.clauses.iter().enumerate() {
@@ -216,7 +228,12 @@ impl Search<'_> {
 
     /// Writes a shape. If the statement lacks some bounds, a first shape without them finds what the
     /// samples have there.
-    fn write(&mut self, facts: &[Fact], options: &Options, left_out: Option<usize>) -> Result<Written, String> {
+    fn write(
+        &mut self,
+        facts: &[Fact],
+        options: &Options,
+        left_out: Option<usize>,
+    ) -> Result<Written, String> {
         let written = write::write(self.nodes, facts, options)?;
         if !written.lacks_bounds {
             return Ok(written);

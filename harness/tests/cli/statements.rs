@@ -228,6 +228,11 @@ fn rows_and_queries_in_prose_are_understood() {
             "1, l: 1..=n, r: l..=n\n    2, x: 1..=7",
         ],
         [
+            r"The next line contains $n$ positive integers $a_1, \dots, a_n$ ($0 \le a_i \le 7$). Note that the sum of $a_i$ doesn't exceed $20$.",
+            "2\n0 3\n",
+            "a: [0..=7; n]\nsum a <= 20",
+        ],
+        [
             r"The next line contains $n$ integers $a_1 \ge a_2 \ge \dots \ge a_n$ ($1 \le a_i \le 9$).",
             "2\n5 3\n",
             "let rising_a: sorted [1..=9; n]",
@@ -241,6 +246,14 @@ fn rows_and_queries_in_prose_are_understood() {
     for [description, input, part] in table {
         assert_reads(&format!("{first_line}\n{description}"), input, part);
     }
+}
+
+#[test]
+fn an_array_may_have_the_name_of_the_number_of_tests() {
+    let description = r"The first line contains $t$ ($1 \le t \le 50$), the number of test cases.
+        The first line of each test case contains $n$ ($1 \le n \le 9$).
+        The second line contains $n$ integers $t_1, \dots, t_n$ ($0 \le t_i \le 700$).";
+    assert_reads(description, "1\n2\n5 3\n", "t: [0..=700; n]");
 }
 
 #[test]
@@ -279,6 +292,7 @@ fn what_the_story_promises_of_its_input_is_kept_or_quoted() {
         ("You are given $N$ pairwise distinct integers.", "A: distinct ["),
         ("Given a strictly increasing sequence $A$, find its mean.", "A: sorted distinct ["),
         ("Given $N$ integers, find a permutation of them.", "A: ["),
+        ("It is known that every walk ends.", "│ It is known that every walk ends."),
         ("You are given a palindrome $A$.", "│ You are given a palindrome A."),
     ] {
         with_statement(&format!("{story}\n{MARKDOWN}"), "2\n4 6\n")

@@ -11,7 +11,8 @@ use super::sentence::Sentence;
 use super::tokens::Name;
 
 /// A sentence that has one of these may rule inputs out, so it must not be passed over in silence.
-const RESTRICTING: [&str; 41] = [
+const RESTRICTING: [&str; 42] = [
+    "is obtained",
     "guaranteed",
     "guarantee",
     "constraint",
@@ -133,6 +134,10 @@ pub enum GraphProperty {
     NoOppositeEdges,
 }
 
+/// In these, "exactly" says no more than the layout does.
+const EXACT_LINES: [&str; 3] =
+    ["exactly $ integers", "exactly $ non-negative integers", "exactly $ characters"];
+
 /// The facts of one sentence.
 #[derive(Default)]
 pub struct Meaning {
@@ -168,10 +173,14 @@ pub fn meaning_of(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning
     if role == Role::Constraint {
         return meaning_of_clause(sentence, subjects, role);
     }
-    // "Note that the sum is not bounded" and the like rule nothing out.
-    if sentence.has("note that") && !sentence.has("guaranteed") || sentence.text.ends_with("input:")
-    {
+    if sentence.text.ends_with("input:") {
         return Meaning::default();
+    }
+    // A note mostly says what is allowed, as in "Note that the sum is not bounded". Few say more.
+    if sentence.has("note that") && !sentence.has("guaranteed") {
+        let mut facts = meaning_of_clause(sentence, subjects, role).facts;
+        facts.retain(|fact| matches!(fact, Fact::Total { .. } | Fact::Distinct(_)));
+        return Meaning { facts, ..Meaning::default() };
     }
     let Some((main, explanation)) = sentence.split_at_explanation() else {
         return meaning_of_clause(sentence, subjects, role);
@@ -216,7 +225,9 @@ fn meaning_of_clause(sentence: &Sentence, subjects: &[Name], role: Role) -> Mean
     for word in RESTRICTING.iter().filter(|word| sentence.has(word)) {
         let is_explained = phrases.explained.iter().any(|phrase| phrase.contains(word));
         let is_mere_promise = word.starts_with("guarantee") || word.starts_with("constraint");
-        meaning.is_partial |= !(is_explained || (has_facts && is_mere_promise));
+        let is_length =
+            *word == "exactly" && sentence.has("line") && sentence.has_any(&EXACT_LINES);
+        meaning.is_partial |= !(is_explained || is_length || (has_facts && is_mere_promise));
     }
     meaning.is_partial |= role == Role::Constraint && !has_facts && !rules_nothing_out(sentence);
     meaning
@@ -225,10 +236,33 @@ fn meaning_of_clause(sentence: &Sentence, subjects: &[Name], role: Role) -> Mean
 /// Whether a constraint with no facts is like "All values are integers", "Roads may cross" or a range of
 /// indices that stands alone.
 fn rules_nothing_out(sentence: &Sentence) -> bool {
-    const WORDS_ABOUT_INTEGERS: [&str; 25] = [
-        "all", "input", "inputs", "values", "value", "are", "is", "an", "integers", "integer",
-        "in", "the", "and", "numbers", "given", "of", "each", "every", "other", "both", "as",
-        "number", "here", "except", "for",
+    const WORDS_ABOUT_INTEGERS: [&str; 26] = [
+        "numerical",
+        "all",
+        "input",
+        "inputs",
+        "values",
+        "value",
+        "are",
+        "is",
+        "an",
+        "integers",
+        "integer",
+        "in",
+        "the",
+        "and",
+        "numbers",
+        "given",
+        "of",
+        "each",
+        "every",
+        "other",
+        "both",
+        "as",
+        "number",
+        "here",
+        "except",
+        "for",
     ];
     let only_says_integers = sentence.has_any(&["integer", "integers"])
         && sentence.words().all(|word| WORDS_ABOUT_INTEGERS.contains(&word));

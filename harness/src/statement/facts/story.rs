@@ -25,6 +25,7 @@ pub fn promises(story: Vec<Sentence>, arrays: &[Name]) -> Vec<(Sentence, Meaning
             has_graph |= !properties.is_empty();
             meaning.facts.extend(properties);
         }
+        meaning.is_partial |= meaning.facts.is_empty() && is_guarantee(&sentence);
         if meaning.is_partial || !meaning.facts.is_empty() {
             promises.push((sentence, meaning));
         }
@@ -49,6 +50,14 @@ fn is_promise(sentence: &Sentence) -> bool {
         && sentence.has_any(&["can", "possible"])
         && !sentence.has_any(&TASK_WORDS)
         && !sentence.has_any(&WISHES)
+}
+
+/// Whether a sentence vouches for something that does not follow from the constraints.
+fn is_guarantee(sentence: &Sentence) -> bool {
+    // "It is known that" mostly just goes on with the tale.
+    let is_rule = sentence.has("it is known that") && sentence.has_any(&["any", "every", "each"]);
+    (is_rule || sentence.has("it is guaranteed that"))
+        && !sentence.has_any(&["constraints", "fits", "fit", "fraction"])
 }
 
 /// Reads "You are given a permutation p", and the like.

@@ -31,7 +31,8 @@ pub struct Text {
 }
 
 pub fn read(source: &str) -> Text {
-    let source = &copied::with_scripts_inline(source);
+    // Markdown that was made from HTML may have a lone `<br>` for an empty line of a sample.
+    let source = &copied::with_scripts_inline(source).replace("\n<br>\n", "\n\n");
     let is_tex = source.contains("\\section") || source.contains("\\InputFile");
     let marked_up = if is_tex { tex::to_markdown(source) } else { html::to_markdown(source) };
     let mut lines = split_fences(&marked_up);

@@ -55,7 +55,9 @@ impl Writer<'_> {
         let compared =
             |left: &Expr, sign, right: &Expr| Expr::binary(left.clone(), sign, right.clone());
         let condition = match fact {
-            Fact::Compare(Expr::Name(left), '≠', Expr::Name(right)) if have_other_indices(left, right) => {
+            Fact::Compare(Expr::Name(left), '≠', Expr::Name(right))
+                if have_other_indices(left, right) =>
+            {
                 return self.absence(left, right, here).or_else(|| self.absence(right, left, here));
             }
             Fact::Compare(left, sign, right) => compared(left, *sign, right),
@@ -85,7 +87,9 @@ impl Writer<'_> {
     /// Writes that a value is no element of an earlier array.
     fn absence(&self, array: &Name, value: &Name, here: VariableId) -> Option<String> {
         let [id] = self.variables.named(array)[..] else { return None };
-        let is_complete = id < here && self.variables.is_visible(id, here) && self.variables.all[id].elements.is_some();
+        let is_complete = id < here
+            && self.variables.is_visible(id, here)
+            && self.variables.all[id].elements.is_some();
         if !is_complete || !self.is_number(id) || self.variables.named(value) != [here] {
             return None;
         }

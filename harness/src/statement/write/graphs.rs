@@ -93,8 +93,9 @@ impl Search<'_> {
         let is_simple = has_no_loops && (distinct.is_some() || has(GraphProperty::NoRepeatedEdges));
 
         let has_one_edge_less = rows.count() == Expr::Name(vertices.clone()).plus(-1);
-        let is_directed =
-            options.direction == Direction::Directed && !is_rising && !has(GraphProperty::NoOppositeEdges);
+        let is_directed = options.direction == Direction::Directed
+            && !is_rising
+            && !has(GraphProperty::NoOppositeEdges);
         let keyword = match () {
             () if has_one_edge_less
                 && (has(GraphProperty::Tree) || has(GraphProperty::Connected)) =>

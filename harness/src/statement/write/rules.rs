@@ -118,7 +118,8 @@ impl Writer<'_> {
                 && all[id].elements.is_none()
                 && all[id].blocks == all[last].blocks
         };
-        let is_one_array = distinct.variables == [last] && all[last].elements.is_some() && self.is_number(last);
+        let is_one_array =
+            distinct.variables == [last] && all[last].elements.is_some() && self.is_number(last);
         let are_keys =
             distinct.variables.iter().all(|&id| self.is_nameable(id) && !self.is_vertex(id));
         if !are_keys || !(is_one_array || distinct.variables.iter().all(is_in_same_row)) {

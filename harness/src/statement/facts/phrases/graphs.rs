@@ -8,7 +8,17 @@ use crate::statement::sentence::Sentence;
 const GRAPH_PHRASES: [(GraphProperty, &[&str]); 5] = [
     (
         GraphProperty::Tree,
-        &["a tree", "rooted tree", "undirected tree", "weighted tree", "valid tree", "are trees"],
+        &[
+            "a tree",
+            "rooted tree",
+            "undirected tree",
+            "weighted tree",
+            "valid tree",
+            "are trees",
+            "vertices in the tree",
+            "vertices of the tree",
+            "nodes in the tree",
+        ],
     ),
     (
         GraphProperty::Connected,

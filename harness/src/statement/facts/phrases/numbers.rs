@@ -55,8 +55,11 @@ impl Reader<'_> {
         if !sentence.has_any(&COUNTING) {
             self.read_bounds(&values);
         }
+        // Statements do say "positive integers (0 ≤ a_i)", and mean the formula.
+        let starts_at_zero = |pair: &[Token]| pair[0] == Token::Number(0) && pair[1].is('≤');
+        let allows_zero = sentence.tokens.windows(2).any(starts_at_zero);
         for (phrases, least) in SIGN_WORDS {
-            if sentence.has_any(&phrases) {
+            if sentence.has_any(&phrases) && !(allows_zero && least > 0) {
                 let is_enough =
                     |value: &Expr| Fact::Compare(Expr::Number(least), '≤', value.clone());
                 self.found.facts.extend(values.iter().map(is_enough));

@@ -76,8 +76,10 @@ impl Reader<'_> {
 
 /// Reads "Each integer from 1 to N occurs at most once in A".
 fn each_value_once(sentence: &Sentence) -> Option<Fact> {
-    let is_about_values = sentence.has_any(&["each integer", "each number", "every integer", "each value"]);
-    let array = sentence.tokens.get(position_after(&sentence.tokens, &["most once in"])?)?.name()?;
+    let is_about_values =
+        sentence.has_any(&["each integer", "each number", "every integer", "each value"]);
+    let array =
+        sentence.tokens.get(position_after(&sentence.tokens, &["most once in"])?)?.name()?;
     is_about_values.then(|| Fact::Distinct(vec![Name::plain(&array.base)]))
 }
 

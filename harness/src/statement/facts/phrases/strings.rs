@@ -69,6 +69,7 @@ pub fn is_about_text(sentence: &Sentence) -> bool {
         has_quotes && sentence.has_any(&["consists of", "consisting of", "consist of"]);
     (sentence.has_any(&TEXT_WORDS) || sentence.has_any(&BALANCED) || lists_letters)
         && !sentence.has_any(&["integers $", "an integer $", "integer $", "decimal point"])
+        && !sentence.has_any(&["in other words", "by an empty string"])
 }
 
 impl Reader<'_> {
@@ -88,7 +89,8 @@ impl Reader<'_> {
         if is_listed && sentence.tokens[0].name().is_some_and(|name| name.indices().len() > 1) {
             return;
         }
-        let is_one_letter = sentence.has_any(&ONE_CHARACTER) || sentence.has("is an uppercase or lowercase english letter");
+        let is_one_letter = sentence.has_any(&ONE_CHARACTER)
+            || sentence.has("is an uppercase or lowercase english letter");
         if is_one_letter && !sentence.has_any(&ALL_CHARACTERS) {
             self.set_lengths(&Expr::Number(1));
         }
@@ -98,9 +100,13 @@ impl Reader<'_> {
             let greatest = leading_expression(rest).map(|(greatest, _)| greatest);
             for length in self.lengths() {
                 self.found.facts.push(Fact::Compare(least.clone(), '≤', length.clone()));
-                self.found.facts.extend(greatest.clone().map(|limit| Fact::Compare(length, '≤', limit)));
+                self.found
+                    .facts
+                    .extend(greatest.clone().map(|limit| Fact::Compare(length, '≤', limit)));
             }
-        } else if let Some(length) = self.after(&EXACT_LENGTH).or_else(|| self.count_of_characters()) {
+        } else if let Some(length) =
+            self.after(&EXACT_LENGTH).or_else(|| self.count_of_characters())
+        {
             self.set_lengths(&length);
             self.found.explained.push("exactly");
         } else if sentence.has_any(&["the length of", "the lengths of"]) {

@@ -29,11 +29,15 @@ impl Reader<'_> {
 
         // One sentence may give several sums, each with its limit.
         let mut rest = &sentence.tokens[start..];
-        let limiting = [&AT_MOST[..], &["less than"]].concat();
+        let mut at_most = AT_MOST.to_vec();
+        if sentence.has("neither") {
+            at_most.extend(["exceeds", "exceed"]);
+        }
+        let limiting = [&at_most[..], &["less than", "smaller than"]].concat();
         while let Some(end) = position_after(rest, &limiting)
             && let Some((limit, length)) = formula::leading_expression(&rest[end..])
         {
-            let is_strict = position_after(&rest[..end], &AT_MOST).is_none();
+            let is_strict = position_after(&rest[..end], &at_most).is_none();
             let limit = limit.plus(-i128::from(is_strict));
             let mut values = values_in(&rest[..end]);
             if values.is_empty() && sentence.has_any(&["length", "lengths"]) {

@@ -101,6 +101,24 @@ struct Reader {
     kind_variable: Option<String>,
 }
 
+/// Frees the name of the number of tests, if the statement also gives it to an array, as in `t_i`.
+pub fn rename_test_count(sentences: &mut [Sentence]) {
+    let counts_tests =
+        |sentence: &&Sentence| sentence.has("number of") && sentence.has_any(&TEST_WORDS);
+    let Some(first) = sentences.iter().find(counts_tests) else { return };
+    let Some(count) = first.tokens.iter().find_map(Token::name).cloned() else { return };
+    let mut names = sentences.iter().flat_map(|sentence| &sentence.tokens).filter_map(Token::name);
+    if !names.any(|name| name.base == count.base && name.subscript != count.subscript) {
+        return;
+    }
+    let about_tests = sentences.iter_mut().filter(|sentence| sentence.has_any(&TEST_WORDS));
+    for token in about_tests.flat_map(|sentence| &mut sentence.tokens) {
+        if token.name() == Some(&count) {
+            *token = Token::Name(Name::plain("tests"));
+        }
+    }
+}
+
 pub fn read(sentences: &[Sentence]) -> Option<Described> {
     let mut reader = Reader::default();
     let mut subjects: Vec<Vec<Name>> = Vec::new();
@@ -175,7 +193,11 @@ impl Reader {
         if let Some(count) = self.announced_rows.take() {
             drop_row_indices(&mut items);
             self.row_names.extend(names.iter().map(|name| name.base.clone()));
+            let has_array = items.iter().any(|item| matches!(item, Item::Array(..)));
             self.nodes.push(Node::Rows(Span::of_count(count), vec![Node::Line(items)]));
+            if has_array {
+                return names;
+            }
             // The same sentence may go on with "followed by k integers".
             return self.extend_row(sentence).unwrap_or(names);
         }
@@ -198,10 +220,10 @@ impl Reader {
 
     /// The n of "each of the next n line", where a statement has left out the plural.
     fn count_of_next_line(&self, sentence: &Sentence) -> Option<Expr> {
-        if !sentence.has("of the next $ line") {
+        if !sentence.has_any(&["of the next $ line", "of the next $ row"]) {
             return None;
         }
-        self.count_before(&sentence.tokens, &["line"])
+        self.count_before(&sentence.tokens, &["line", "row"])
     }
 
     /// Adds an array to the latest rows, if one of their own values is its length. Returns their names.
@@ -296,7 +318,8 @@ impl Reader {
         }
         let describes_line = sentence.has("line") || self.announced_rows.is_some();
         if describes_line
-            && sentence.has_any(&["string", "a word"])
+            && sentence.has_any(&["string", "a word", "line consists of the letters"])
+            && !sentence.has("empty string")
             && !sentence.has("test cases")
             && (sentence.has("each") || !sentence.has("lines follow"))
         {
