@@ -52,7 +52,8 @@ pub fn verify(
                 "there is nothing to verify in {}",
                 path_text(problem.entry.loose_source().unwrap_or(&problem.folder))
             ),
-            "add cases, and an `input` shape or a validator.* to check them with",
+            "add cases, and an `input` shape or a validator.* to check them with; \
+             `judge shape --save` writes a shape from the statement",
         )
     })
 }

@@ -102,7 +102,12 @@ impl Trial<'_> {
         }
     }
 
+    /// A reading of the statement may be wrong, so it judges no input until the user has saved it.
     fn verify(&self) {
+        if self.scenario.has_statement {
+            self.workspace.judge("verify p").never_says("inputs valid");
+            return;
+        }
         let output = self.workspace.judge("verify p").exits(0).says("inputs valid");
         if self.scenario.layout().example.is_some() {
             output.says(&format!("): {}", self.scenario.flaw.verdict()));
