@@ -151,11 +151,13 @@ pub fn for_python(line: &str, source: &str, share: f64) -> Option<&'static str> 
         || code.trim_end().ends_with("[:]")
     {
         Some("it copies a container each time: share one, and pass an index or undo each change")
+    } else if has(&["+[", "+ ["]) {
+        Some("`+` copies a whole list each time: use `append`")
     } else if has(&[".index("]) || searched.is_some_and(|name| is_always(name, source, is_list)) {
         Some("it searches a list from the start each time: keep a `set` or a `dict`")
     } else if share >= NEARLY_ALL
-        && is_one_step(code)
-        && looked_up.any(|name| is_always(name, source, is_hash_table))
+        && (only_fills_table(code)
+            || is_one_step(code) && looked_up.any(|name| is_always(name, source, is_hash_table)))
     {
         Some(
             "one lookup has nearly all the time, so the keys may collide: XOR integer keys with a random number",
@@ -181,6 +183,14 @@ fn searched_name(code: &str) -> Option<&str> {
 fn is_one_step(code: &str) -> bool {
     let calls = code.matches('(').count();
     !code.contains("for ") && calls == code.matches(".get(").count() + code.matches(".add(").count()
+}
+
+/// Whether a line does no more than count a list's elements, as `counts = Counter(a)` does.
+fn only_fills_table(code: &str) -> bool {
+    let Some((_, value)) = code.split_once('=') else { return false };
+    let value = value.trim().trim_start_matches("collections.");
+    let argument = value.strip_prefix("Counter(").and_then(|rest| rest.strip_suffix(')'));
+    argument.is_some_and(|name| !name.is_empty() && name.chars().all(is_in_name))
 }
 
 /// The name that a text ends with.
@@ -230,6 +240,9 @@ mod tests {
             ("b = [x for x in c if x in a]", 0.5, Some("searches")),
             ("counts[x] = counts.get(x, 0) + 1", 0.99, Some("collide")),
             ("seen.add(x)", 0.99, Some("collide")),
+            ("c = Counter(a)", 0.99, Some("collide")),
+            ("counts[x] = counts.get(x, []) + [x]", 0.99, Some("append")),
+            ("c = Counter(a[:i])", 0.99, None),
             ("if x in seen:", 0.5, None),
             ("for x in a:", 0.99, None),
             ("if x in a[i]:", 0.99, None),
