@@ -20,7 +20,8 @@ Examples:
   judge stress ferry                 against problems/ferry/brute.*, for 10 s
   judge stress ferry --against slow  against solutions/ferry.slow.*
   judge stress ferry --seed 7 --runs 5000
-  judge stress ferry --max           time and memory on the largest inputs, and how they grow
+  judge stress ferry --max           the large inputs that hackers use, and how the time grows
+  judge stress ferry --max --time 30         then search for slower ones
   judge stress ferry --max --against other   compare the answers at that size too
 
 Inputs come from a generator.*, the statement, a guess from the cases, or a shape in problem.toml:
@@ -40,10 +41,10 @@ pub struct Args {
     /// Stop after this many inputs
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroU64>,
-    /// Stop after this many seconds [default: 10, unless --runs is given]
+    /// Stop after this many seconds [default: 10, unless --runs or --max is given]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     time: Option<Seconds>,
-    /// Use inputs of the maximum size, and report time, memory and their growth
+    /// Look for a large input that breaks a limit, and report time, memory and their growth
     #[arg(long)]
     max: bool,
     /// Build the solution with overflow checks or sanitizers

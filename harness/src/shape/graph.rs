@@ -63,7 +63,13 @@ impl Graph {
         } else {
             EdgeSet::Sparse(HashSet::new())
         };
-        Self { kind, extras: Extras::default(), edges, parents: (0..vertices).collect(), components: vertices }
+        Self {
+            kind,
+            extras: Extras::default(),
+            edges,
+            parents: (0..vertices).collect(),
+            components: vertices,
+        }
     }
 
     pub fn allowing(self, extras: Extras) -> Self {

@@ -16,6 +16,8 @@ pub struct Outline {
     pub lengths: Vec<Column>,
     /// The values that come once in a test, such as a capacity.
     pub lone_values: Vec<Column>,
+    /// Those of them whose bound depends on the input, such as the vertex to start from.
+    pub lone_indices: Vec<Column>,
     /// The values in arrays and rows.
     pub values: Vec<Column>,
     /// Those of the values whose lower bound is another value, as the r of a range's is.
@@ -147,7 +149,12 @@ impl Survey<'_> {
         };
         match column.kind {
             ColumnKind::Length => self.outline.lengths.push(column),
-            ColumnKind::Value if depth == 0 => self.outline.lone_values.push(column),
+            ColumnKind::Value if depth == 0 => {
+                self.outline.lone_values.push(column);
+                if !number.high.variables().is_empty() {
+                    self.outline.lone_indices.push(column);
+                }
+            }
             ColumnKind::Value if constant_size <= MOST_KINDS => {
                 self.outline.kinds.push((column, constant_size as usize));
             }

@@ -105,11 +105,11 @@ fn trend(resource: Resource, measurements: &[Measurement], worst: &Usage, maximu
     for Measurement { size, usage, .. } in measurements {
         points.push(Point { size: *size as f64, cost: resource.cost(usage) });
     }
-    // If the search saw a far higher cost than any here, it would be wrong to call the cost small.
-    let worst_is_far_higher =
-        points.last().is_none_or(|last| resource.cost(worst) > 4.0 * (last.cost + precision.floor));
+    // If the search saw a far higher cost, the smaller inputs have lost what made it so.
+    let is_refuted = |cost: f64| resource.cost(worst) > 4.0 * (cost + precision.floor);
     match fit(&points, precision, maximum as f64) {
-        Trend::TooSmall if worst_is_far_higher => Trend::Unclear,
+        Trend::TooSmall if points.last().is_none_or(|last| is_refuted(last.cost)) => Trend::Unclear,
+        Trend::Power { at_maximum, .. } if is_refuted(at_maximum) => Trend::Unclear,
         trend => trend,
     }
 }

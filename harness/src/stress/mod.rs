@@ -174,11 +174,22 @@ impl Stress<'_> {
         }
     }
 
+    fn mention_untried_kinds(&self) {
+        let Aim::Limits(hacks) = &self.aim else { return };
+        let kinds = hacks.untried_kinds();
+        if !kinds.is_empty() && !self.session.is_cancelled() {
+            let message = format!("the search ended before it had tried {}", kinds.join("; "));
+            let help = "leave out --time and --runs to try every kind of input";
+            self.session.events.warn(Diagnostic::new(message).help(help));
+        }
+    }
+
     fn report_passes(&self, findings: &Findings) -> Status {
         self.send_growth(findings);
         self.send_summary(findings, None);
         self.mention_repeats(findings);
         self.mention_unanswered(findings);
+        self.mention_untried_kinds();
         // A search that compared no answer has not shown that the solution is right.
         let is_shown_right = match self.plan.goal {
             StressGoal::FindFailure => findings.checked > 0,

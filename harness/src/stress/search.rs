@@ -299,7 +299,9 @@ impl Search<'_, '_> {
     fn is_needless(&self, run: u64, trial: &Result<Trial>) -> bool {
         let has_passed = |trial: &Trial| {
             let digest = Digest::of_bytes(trial.input.text());
-            self.schedule.with_findings(|findings| findings.inputs.contains_key(&digest))
+            // Whoever asks for a number of runs gets that many, even of one input.
+            self.plan.runs.is_none()
+                && self.schedule.with_findings(|findings| findings.inputs.contains_key(&digest))
         };
         matches!(&*self.aim, Aim::Limits(hacks) if hacks.is_aimed(run))
             && trial.as_ref().map_or(true, has_passed)

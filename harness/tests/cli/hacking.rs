@@ -18,7 +18,8 @@ const READ_GRAPH: &str = "let mut next = vec![Vec::new(); v[0] as usize + 1];
 
 fn with_shape(shape: &str) -> Workspace {
     let workspace = Workspace::new();
-    workspace.settings("p", &format!("diagnose = false\ntime_limit = 60\ninput = '''\n{shape}\n'''"));
+    workspace
+        .settings("p", &format!("diagnose = false\ntime_limit = 60\ninput = '''\n{shape}\n'''"));
     workspace
 }
 
@@ -68,12 +69,16 @@ fn keys_collide_in_the_hash_tables_of_python() {
     if lacks(&["python3"]) {
         return;
     }
-    for (table, slots, run) in [("dict.fromkeys", 2048, 1), ("set", 2048, 10)] {
+    let slots = 2048;
+    for (table, keys, run) in
+        [("dict.fromkeys", "iter", 1), ("set", "iter", 10), ("dict.fromkeys", "accumulate", 1)]
+    {
         let source = format!(
-            "input()\nkeys = list(map(int, input().split()))\nreal = {table}(keys)\n\
+            "from itertools import accumulate\n\
+             input()\nkeys = list({keys}(map(int, input().split())))\nreal = {table}(keys)\n\
              slots, steps = {{}}, 0\n\
-             for key in keys if len(real) < {slots} * 2 // 3 else []:\n\
-             \x20   start, rest, found = key % {slots}, key, False\n\
+             for key in keys if len(real) <= {slots} * 2 // 3 else []:\n\
+             \x20   start, rest, found = key % {slots}, key % 2**64, False\n\
              \x20   while not found:\n\
              \x20       for slot in range(start, start + ({run} if start + {run} <= {slots} else 1)):\n\
              \x20           steps += 1\n\
@@ -84,7 +89,7 @@ fn keys_collide_in_the_hash_tables_of_python() {
              \x20       start = (5 * start + 1 + rest) % {slots}\n\
              \x20   assert steps < 800_000\n"
         );
-        let workspace = with_shape("n: 2400\n[1..=1e9; n]");
+        let workspace = with_shape("n: 2400\n[-1e9..=1e9; n]");
         workspace.write("solutions/p.py", source);
         assert_hacked(&workspace, "keys that collide in Python's");
     }
@@ -92,10 +97,10 @@ fn keys_collide_in_the_hash_tables_of_python() {
 
 #[test]
 fn an_order_defeats_each_usual_pivot() {
-    let median = "{ let mut three = [a[l], a[(l + r) / 2], a[r]]; three.sort(); three[1] }";
-    for (pivot, kind) in
-        [("a[l]", "sorted values"), ("a[(l + r) / 2]", "an order that is bad"), (median, "an order that is bad")]
-    {
+    let median =
+        |middle| format!("{{ let mut three = [a[l], {middle}, a[r]]; three.sort(); three[1] }}");
+    let [lower, upper] = ["a[(l + r) / 2]", "a[(l + r + 1) / 2]"];
+    for pivot in ["a[l]", lower, upper, &median(lower), &median(upper)] {
         let sort = format!(
             "let mut a = v.clone();
             let mut ranges = vec![(1, a.len() - 1)];
@@ -112,16 +117,15 @@ fn an_order_defeats_each_usual_pivot() {
                 ranges.extend([(l, j), (i, r)]);
             }}"
         );
-        let workspace = counting(ARRAY, 500_000, &sort);
-        // A random input may be sorted by chance, and is then of no kind.
-        let report = workspace.judge("stress p --max --seed 1").exits(1);
-        assert!(report.stdout.contains(kind) || pivot == "a[l]", "{}", report.stdout);
+        // Sorted values have more than one kind, and are enough against the first element.
+        let kind = if pivot == "a[l]" { "" } else { "an order that is bad for quicksort" };
+        assert_hacked(&counting(ARRAY, 500_000, &sort), kind);
     }
 }
 
 #[test]
 fn a_graph_defeats_a_dijkstra_only_if_that_keeps_its_old_entries() {
-    let dijkstra = |skip: &str| {
+    let dijkstra = |shape: &str, skip: &str| {
         let search = format!(
             "{READ_GRAPH}
             let mut heap = std::collections::BinaryHeap::from([(0, 1)]);
@@ -136,10 +140,36 @@ fn a_graph_defeats_a_dijkstra_only_if_that_keeps_its_old_entries() {
                 }}
             }}"
         );
-        counting(GRAPH, 500_000, &search)
+        counting(shape, 500_000, &search)
     };
-    assert_hacked(&dijkstra(""), "a graph that is bad for a Dijkstra");
-    dijkstra("if -minus > distance[u] { continue; }").judge("stress p --max --seed 1").exits(0);
+    for shape in [GRAPH, "n: 2..=3000, m: 1..=6000\nrepeat m { 1..=n, 1..=n, 1..=1e9 }"] {
+        assert_hacked(&dijkstra(shape, ""), "a graph that is bad for a Dijkstra");
+    }
+    dijkstra(GRAPH, "if -minus > distance[u] { continue; }")
+        .judge("stress p --max --seed 1")
+        .exits(0);
+}
+
+#[test]
+fn a_graph_has_countless_shortest_paths() {
+    let search = format!(
+        "{READ_GRAPH}
+        let mut heap = std::collections::BinaryHeap::from([(0, 1)]);
+        while let Some((minus, u)) = heap.pop().filter(|_| steps <= 500_000) {{
+            if -minus > distance[u] {{ continue; }}
+            for &(w, length) in &next[u] {{
+                steps += 1;
+                if distance[u] + length <= distance[w] {{
+                    distance[w] = distance[u] + length;
+                    heap.push((-distance[w], w));
+                }}
+            }}
+        }}"
+    );
+    let shape = GRAPH.replace("connected", "sorted connected");
+    let workspace = counting(&shape, 500_000, &search);
+    workspace.judge("stress p --max --seed 1").exits(1).says("saved as a case");
+    workspace.judge("verify p").exits(0);
 }
 
 #[test]
@@ -177,13 +207,25 @@ fn merges_make_a_union_find_deep_whichever_way_it_joins() {
                 if query[0] == 1 {{ {join}; }}
             }}"
         );
-        assert_hacked(&counting(shape, 1_000_000, &queries), "merges that each go on");
+        let workspace = counting(shape, 2_000_000, &queries);
+        let report = workspace.judge("stress p --max --seed 1").exits(1);
+        // The edges of a star are such merges too, for one of the two ways.
+        let kinds = ["a chain of edges or merges", "a star"];
+        assert!(kinds.iter().any(|kind| report.stdout.contains(kind)), "{}", report.stdout);
     }
 }
 
 #[test]
+fn a_search_that_is_cut_short_names_the_kinds_that_it_has_left_out() {
+    let workspace = counting(ARRAY, 0, "steps += 0;");
+    let report = workspace.judge("stress p --max --runs 3").exits(0);
+    report.says("ended before it had tried").says("bad for quicksort");
+    workspace.judge("stress p --max").exits(0).never_says("ended before");
+}
+
+#[test]
 fn a_grid_is_nearly_open() {
-    let shape = "h: 1..=1e5, w: 1..=1e5 where h * w <= 1e5\nrepeat h { string('.#'; w) }";
+    let shape = "h: 1..=2e4, w: 1..=2e4 where h * w <= 2e4\nrepeat h { string('.#'; w) }";
     let is_nearly_open = "let walls = text.matches('#').count() as i64;
         steps = u64::from(v[0].min(v[1]) > 100 && walls > 0 && walls * 10 < v[0] * v[1]);";
     assert_hacked(&counting(shape, 0, is_nearly_open), "nearly one letter");
@@ -198,7 +240,8 @@ fn thue_morse_strings_defeat_a_hash_modulo_a_power_of_two() {
             println!(\"{{}}\", keys[0] == keys[1]);"
         ))
     };
-    let hash = "line.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()))";
+    let hash =
+        "line.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()))";
     workspace.write("solutions/p.rs", compare(hash)).write("solutions/p.plain.rs", compare("line"));
     let report = workspace.judge("stress solutions/p.rs --max --against plain --seed 1").exits(1);
     report.says("WA p").says("it failed on Thue-Morse strings");
@@ -209,7 +252,8 @@ fn thue_morse_strings_defeat_a_hash_modulo_a_power_of_two() {
 #[cfg_attr(windows, ignore = "Wine forgets a program's memory as it exits")]
 fn the_search_goes_on_from_the_input_that_takes_the_most_memory() {
     let workspace = with_shape("n: 1..=50\nrepeat n { 1..=1e9, 1..=1e9 }");
-    let body = "let is_all = |column: usize, value| v[1..].chunks(2).all(|row| row[column] == value);
+    let body =
+        "let is_all = |column: usize, value| v[1..].chunks(2).all(|row| row[column] == value);
         let ends = usize::from(is_all(0, 1_000_000_000)) + usize::from(is_all(1, 1));
         std::hint::black_box(vec![1_u8; [1, 40, 400][if v[0] < 50 { 0 } else { ends }] << 20]);";
     workspace.write("solutions/p.rs", programs::rust(body));

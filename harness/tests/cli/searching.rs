@@ -154,7 +154,7 @@ fn another_solution_gives_the_answers_at_the_full_size() {
 fn a_guess_is_widened_last_and_says_so_only_if_the_failure_needs_it() {
     let workspace = with_solution("", "assert!(v[1..].iter().all(|&a| a <= 70));");
     workspace.settings("p", "diagnose = false").write("problems/p/1.in", "4\n15 70 22 31\n");
-    workspace.judge("stress p --seed 1 --runs 100").exits(1).never_says("saved");
+    workspace.judge("stress p --seed 1 --runs 20").exits(1).never_says("saved");
     workspace.judge("stress p --seed 1 --runs 900").exits(1).says("going beyond the cases");
     workspace.remove("problems/p/stress-1.in");
     workspace.write("solutions/p.rs", programs::rust("assert!(v[1..].iter().all(|&a| a < 70));"));

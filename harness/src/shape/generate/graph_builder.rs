@@ -71,9 +71,12 @@ impl GraphBuilder {
             .enumerate()
             .map(|(index, &ends)| ChosenEdge { ends, candidate: Some(index) });
         let rounds = if self.extras.repeats { self.edge_count } else { 1 };
-        let fillers = (0..rounds).flat_map(|_| self.all_edges()).map(|ends| ChosenEdge { ends, candidate: None });
+        let fillers = (0..rounds)
+            .flat_map(|_| self.all_edges())
+            .map(|ends| ChosenEdge { ends, candidate: None });
 
-        let mut graph = Graph::new(self.kind, self.vertex_count, self.edge_count).allowing(self.extras);
+        let mut graph =
+            Graph::new(self.kind, self.vertex_count, self.edge_count).allowing(self.extras);
         let mut edges = Vec::new();
         for edge in preferred.chain(fillers) {
             let edges_left = self.edge_count - edges.len();

@@ -62,7 +62,8 @@ impl Generator<'_> {
         let edge_count = to_length(self.scope.bounds(&spec.repetition.count)?.low, position)?;
         self.reserve(vertex_count, position)?;
         self.reserve(edge_count, position)?;
-        let builder = GraphBuilder { kind: spec.kind, extras: spec.extras, vertex_count, edge_count };
+        let builder =
+            GraphBuilder { kind: spec.kind, extras: spec.extras, vertex_count, edge_count };
         if !builder.is_possible() {
             return Err(position.error(
                 format!("no such graph has {vertex_count} vertices and {edge_count} edges"),

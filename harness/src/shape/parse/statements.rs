@@ -101,7 +101,8 @@ impl Parser<'_> {
         let keyword = self.peek();
         for (word, kind) in GRAPH_KEYWORDS {
             let takes_extras = !["tree", "dag"].contains(&word);
-            let is_allowed = !order.is_distinct && (takes_extras || !(extras.repeats || extras.loops));
+            let is_allowed =
+                !order.is_distinct && (takes_extras || !(extras.repeats || extras.loops));
             if is_allowed && self.eat_call(word) {
                 let graph = GraphSpec { extras, ..self.graph(keyword, kind, order)? };
                 return Ok(Statement::Graph(Box::new(graph)));
@@ -175,7 +176,14 @@ impl Parser<'_> {
         let is_sorted = order.is_sorted;
         let kind = if is_sorted && kind.is_directed() { GraphKind::Undirected } else { kind };
         let repetition = Repetition { count, index: None, order: Order::default() };
-        Ok(GraphSpec { kind, extras: Extras::default(), vertices, repetition, is_sorted, edge_items })
+        Ok(GraphSpec {
+            kind,
+            extras: Extras::default(),
+            vertices,
+            repetition,
+            is_sorted,
+            edge_items,
+        })
     }
 
     /// Returns whether `distinct` comes next, and is followed by keys and not by a repetition.
@@ -214,7 +222,14 @@ impl Parser<'_> {
             start.position.error(cause, "for example: distinct x, y")
         })?;
         let text = self.text_since(start);
-        Ok(DistinctConstraint { keys, has_string, guard, last_variable, position: start.position, text })
+        Ok(DistinctConstraint {
+            keys,
+            has_string,
+            guard,
+            last_variable,
+            position: start.position,
+            text,
+        })
     }
 
     /// Parses what follows `sum`, in the block that began at `block_start`.

@@ -10,8 +10,8 @@ use fastrand::Rng;
 
 use super::graphs::{self, Form};
 use super::patterns::{
-    but_last, counting, counting_down, falling, halves, magnitude, mostly, nth, periodic, rising,
-    uniform,
+    but_last, counting, counting_down, falling, halves, magnitude, midway, mostly, nth, periodic,
+    rising, uniform,
 };
 use super::{Recipe, sorting};
 use crate::process::Usage;
@@ -151,7 +151,7 @@ fn single_pattern(rng: &mut Rng) -> Pattern {
     match rng.u8(..5) {
         0 => Pattern::least(),
         1 => Pattern::greatest(),
-        2 => Pattern::new(|slot| slot.low.midpoint(slot.high)),
+        2 => midway(),
         3 => nth(rng.usize(1..=3)),
         _ => magnitude(rng.f64()),
     }

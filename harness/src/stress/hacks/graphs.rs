@@ -61,12 +61,13 @@ pub fn binary_tree(vertices: i64, edges: i64) -> Vec<Edge> {
     tree(vertices, edges, |child| child / 2)
 }
 
-/// Layers of two vertices, each joined to both of the next layer, so that the paths are countless.
+/// Layers of two vertices, each joined to both of the next layer, so that the shortest paths are
+/// countless.
 pub fn ladder(vertices: i64, edges: i64) -> Vec<Edge> {
-    let mut list = vec![(1, 2, None), (1, 3, None)];
+    let mut list = vec![(1, 2, Some(1)), (1, 3, Some(1))];
     for vertex in 2..=vertices.min(edges / 2) - 3 {
         let next_layer = vertex + 2 - vertex % 2;
-        list.extend([(vertex, next_layer, None), (vertex, next_layer + 1, None)]);
+        list.extend([(vertex, next_layer, Some(1)), (vertex, next_layer + 1, Some(1))]);
     }
     list
 }

@@ -9,6 +9,8 @@ mod patterns;
 mod sorting;
 mod table;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use anyhow::{Result, anyhow};
 use fastrand::Rng;
 
@@ -54,13 +56,21 @@ pub struct Hacks<'a> {
     /// There is none if a generator makes the inputs.
     target: Option<(&'a Shape, Target)>,
     recipes: Vec<Option<Recipe>>,
+    /// How many runs have been asked for their input.
+    reached: AtomicUsize,
     rng: Rng,
 }
 
 impl<'a> Hacks<'a> {
     pub fn new(tester: &'a Tester<'a>, solution: &Source, seed: u64) -> Self {
-        let mut hacks =
-            Self { tester, seed, target: None, recipes: Vec::new(), rng: Rng::with_seed(seed) };
+        let mut hacks = Self {
+            tester,
+            seed,
+            target: None,
+            recipes: Vec::new(),
+            reached: AtomicUsize::new(0),
+            rng: Rng::with_seed(seed),
+        };
         let (Some(shape), false) = (tester.inputs.shape(), tester.inputs.has_generator()) else {
             hacks.recipes.resize(GENERATED_INPUTS, None);
             return hacks;
@@ -144,8 +154,18 @@ impl<'a> Hacks<'a> {
         self.recipe(run).is_some()
     }
 
+    /// Lists the kinds of which some input has not been tried.
+    pub fn untried_kinds(&self) -> Vec<&'static str> {
+        let untried = self.recipes.iter().skip(self.reached.load(Ordering::Relaxed)).flatten();
+        let aimed = untried.filter(|recipe| !recipe.is_changed);
+        let mut names: Vec<_> = aimed.filter_map(|recipe| Some(recipe.kind?.name)).collect();
+        names.dedup();
+        names
+    }
+
     /// Makes the input of a run, at this size.
     pub fn input(&self, run: u64, size: InputSize) -> Result<Input> {
+        self.reached.fetch_max(run as usize + 1, Ordering::Relaxed);
         let (Some(recipe), Some((shape, _))) = (self.recipe(run), &self.target) else {
             return self.tester.inputs.make(self.seed, run, size);
         };

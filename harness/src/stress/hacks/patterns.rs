@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use fastrand::Rng;
+
 use crate::shape::{Pattern, Slot};
 
 /// The value that is so far above the least.
@@ -57,6 +59,26 @@ pub fn mostly(usual: Pattern, rarity: u32) -> Pattern {
     })
 }
 
+/// The values whose sums from the start follow a pattern. Most such need negative values.
+pub fn as_prefix_sums(sums: Pattern) -> Pattern {
+    listed(move |slot| {
+        let mut rng = Rng::with_seed(0);
+        let mut previous = 0;
+        let mut values = Vec::new();
+        for index in 0..slot.count {
+            let sum = sums.value(&mut Slot { index, rng: &mut rng, ..*slot });
+            values.push(sum.saturating_sub(previous));
+            previous = sum;
+        }
+        values
+    })
+}
+
+/// The value halfway between the bounds.
+pub fn midway() -> Pattern {
+    Pattern::new(|slot| slot.low.midpoint(slot.high))
+}
+
 /// Follows a pattern, but for the last place, which has the next value.
 pub fn but_last(usual: Pattern) -> Pattern {
     Pattern::new(move |slot| match usual.value(slot) {
@@ -97,11 +119,12 @@ pub fn winding(open: i64, wall: i64) -> Pattern {
     })
 }
 
-/// The greatest prime, on which trial division takes the longest.
-pub fn greatest_prime() -> Pattern {
-    listed(|slot| {
+/// The greatest primes, on which trial division takes the longest. There are at most so many.
+pub fn greatest_primes(most: usize) -> Pattern {
+    listed(move |slot| {
         let is_prime = |&value: &i64| primal_check::miller_rabin(value as u64);
-        Vec::from_iter((2..=slot.high).rev().find(is_prime))
+        let primes = (2..=slot.high).rev().filter(is_prime);
+        primes.take(most.min(slot.count as usize)).collect()
     })
 }
 

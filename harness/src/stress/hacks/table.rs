@@ -3,14 +3,16 @@
 use super::collisions::{self, TableSize};
 use super::graphs::{self, Form};
 use super::patterns::{
-    but_last, counting, counting_down, falling, greatest_prime, halves, magnitude, many_divisors,
-    mostly, nth, periodic, rising, thue_morse, uniform, winding,
+    as_prefix_sums, but_last, counting, counting_down, falling, greatest_primes, halves, magnitude,
+    many_divisors, midway, mostly, nth, periodic, rising, thue_morse, uniform, winding,
 };
-use super::sorting;
+use super::sorting::{self, Middle};
 use crate::shape::{Column, Outline, Pattern};
 
 /// Only the first few letters or kinds are each tried as the usual one.
 const MOST_VARIANTS: usize = 3;
+/// Large primes take long to find, so an array goes round this many.
+const MOST_PRIMES: usize = 20_000;
 
 /// The patterns of one input.
 pub type Pins = Vec<(Column, Pattern)>;
@@ -67,7 +69,7 @@ pub const KINDS: &[Kind] = &[
     kind("queries of one kind and then of another", in_two_phases),
     kind("a star", |target| graph(target, graphs::star)),
     kind("sorted values", |target| each_value(target, &[rising(), falling()])),
-    kind("merges that each go on from the last", merges),
+    kind("a chain of edges or merges, each going on from the last", merges),
     Kind {
         name: "keys that collide in `unordered_map` and `unordered_set`",
         signs: &["unordered_"],
@@ -92,7 +94,8 @@ pub const KINDS: &[Kind] = &[
         signs: &["dict", "Counter", "set(", "{}"],
         caveat: None,
         variants: |target| {
-            let patterns = [collisions::in_python_dict(), collisions::in_python_set()];
+            let [dict, set] = [collisions::in_python_dict, collisions::in_python_set];
+            let patterns = [dict(), set(), as_prefix_sums(dict()), as_prefix_sums(set())];
             each_value(target, if target.is_python { &patterns } else { &[] })
         },
     },
@@ -139,14 +142,23 @@ pub const KINDS: &[Kind] = &[
         caveat: None,
         variants: |target| {
             let patterns = [
-                sorting::against_middle_pivot(),
-                sorting::against_median_of_three(),
+                sorting::against_middle_pivot(Middle::Lower),
+                sorting::against_middle_pivot(Middle::Upper),
+                sorting::against_median_of_three(Middle::Lower),
+                sorting::against_median_of_three(Middle::Upper),
                 sorting::organ_pipe(),
             ];
             each_value(target, &patterns)
         },
     },
-    kind("large primes", |target| every_number(target, &greatest_prime())),
+    kind("a long run of one value after random ones", |target| {
+        each_value(target, &[halves(uniform(), midway())])
+    }),
+    kind("large primes", |target| {
+        let mut variants = every_number(target, &greatest_primes(1));
+        variants.extend(each_value(target, &[greatest_primes(MOST_PRIMES)]));
+        variants
+    }),
     kind("numbers with many divisors", |target| every_number(target, &many_divisors())),
     kind("the least single values", |target| {
         Vec::from_iter(all_of(&target.outline.lone_values, &Pattern::least()))
@@ -194,7 +206,7 @@ fn each_choice(choices: &[(Column, usize)], pattern: impl Fn(usize) -> Pattern) 
 fn with_square_grid(target: &Target, mut variants: Vec<Pins>) -> Vec<Pins> {
     /// No grid may be this long on both sides.
     const LONGEST_SIDE: i64 = 10_000;
-    if let [height, _] = target.outline.lengths[..]
+    if let [height, width] = target.outline.lengths[..]
         && target.outline.values.is_empty()
     {
         let side =
@@ -202,7 +214,7 @@ fn with_square_grid(target: &Target, mut variants: Vec<Pins>) -> Vec<Pins> {
                 |slot| if slot.high > LONGEST_SIDE { slot.high.isqrt() } else { slot.high },
             );
         for pins in &mut variants {
-            pins.push((height, side.clone()));
+            pins.extend([(height, side.clone()), (width, side.clone())]);
         }
     }
     variants
@@ -219,8 +231,10 @@ fn weighted_graph(target: &Target, form: Form) -> Vec<Pins> {
     let Some(&pair) = target.outline.pairs.iter().find(|pair| pair.weight.is_some()) else {
         return Vec::new();
     };
-    let start = target.outline.lone_values.first().map(|&column| (column, Pattern::least()));
-    vec![graphs::pins(pair, form).into_iter().chain(start).collect()]
+    let start = target.outline.lone_indices.first().map(|&column| (column, Pattern::least()));
+    // Any further number of an edge, such as a time to wait, would blur the weights.
+    let others = all_of(&target.outline.values, &Pattern::least()).unwrap_or_default();
+    vec![graphs::pins(pair, form).into_iter().chain(start).chain(others).collect()]
 }
 
 /// Lists the ways to have one kind in the first half of the rows, and another in the second.
