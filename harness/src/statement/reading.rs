@@ -133,7 +133,9 @@ fn layout_and_clauses(sections: &Sections) -> Result<(Vec<Node>, Vec<Clause>), S
         }
     }
     let arrays: Vec<_> = nodes.iter().flat_map(Node::arrays).collect();
-    for (sentence, meaning) in facts::story::promises(story, &arrays) {
+    for (sentence, meaning) in
+        facts::story::promises(story, &arrays, !sections.constraints.is_empty())
+    {
         clauses.push(Clause { sentence, meaning, is_from_story: true });
     }
     Ok((nodes, clauses))

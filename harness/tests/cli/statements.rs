@@ -292,7 +292,6 @@ fn what_the_story_promises_of_its_input_is_kept_or_quoted() {
         ("You are given $N$ pairwise distinct integers.", "A: distinct ["),
         ("Given a strictly increasing sequence $A$, find its mean.", "A: sorted distinct ["),
         ("Given $N$ integers, find a permutation of them.", "A: ["),
-        ("It is known that every walk ends.", "│ It is known that every walk ends."),
         ("You are given a palindrome $A$.", "│ You are given a palindrome A."),
     ] {
         with_statement(&format!("{story}\n{MARKDOWN}"), "2\n4 6\n")
@@ -300,6 +299,15 @@ fn what_the_story_promises_of_its_input_is_kept_or_quoted() {
             .exits(0)
             .says(outcome);
     }
+}
+
+#[test]
+fn a_guarantee_in_the_story_is_quoted_unless_constraints_are_listed() {
+    let story = "It is known that every walk ends.";
+    let prose = "Input\nThe first line contains $n$ ($1 \\le n \\le 9$).\nOutput\nPrint $n$.";
+    with_statement(&format!("{story}\n{prose}"), "2\n").judge("shape p").exits(0).says(story);
+    let listed = with_statement(&format!("{story}\n{MARKDOWN}"), "2\n4 6\n");
+    listed.judge("shape p").exits(0).never_says(story);
 }
 
 #[test]

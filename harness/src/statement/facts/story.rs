@@ -12,7 +12,12 @@ const TASK_WORDS: [&str; 9] =
 const UNKEPT: [&str; 6] = ["bipartite", "palindrome", "convex", "cactus", "planar", "tournament"];
 
 /// Lists the sentences that promise something, each with its meaning. `arrays` are the input's.
-pub fn promises(story: Vec<Sentence>, arrays: &[Name]) -> Vec<(Sentence, Meaning)> {
+/// A list of constraints repeats the story's guarantees, so they need no quoting where there is one.
+pub fn promises(
+    story: Vec<Sentence>,
+    arrays: &[Name],
+    has_constraints: bool,
+) -> Vec<(Sentence, Meaning)> {
     let mut promises = Vec::new();
     let mut has_graph = false;
     for sentence in story {
@@ -25,7 +30,8 @@ pub fn promises(story: Vec<Sentence>, arrays: &[Name]) -> Vec<(Sentence, Meaning
             has_graph |= !properties.is_empty();
             meaning.facts.extend(properties);
         }
-        meaning.is_partial |= meaning.facts.is_empty() && is_guarantee(&sentence);
+        meaning.is_partial |=
+            !has_constraints && meaning.facts.is_empty() && is_guarantee(&sentence);
         if meaning.is_partial || !meaning.facts.is_empty() {
             promises.push((sentence, meaning));
         }
