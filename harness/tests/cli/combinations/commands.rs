@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::scenario::{Flaw, Format, Judging, Scenario};
+use super::scenario::{Flaw, Format, Judging, Language, Scenario};
 use crate::support::{Output, Signal, Workspace};
 
 struct Trial<'a> {
@@ -22,6 +22,7 @@ pub fn check_all(scenario: &Scenario) {
     trial.test();
     trial.watch();
     trial.run();
+    trial.profile();
     trial.verify();
     trial.submit();
     trial.import();
@@ -102,6 +103,18 @@ impl Trial<'_> {
         }
     }
 
+    /// A profile gives no verdict. Any program that builds gets one, however it ends.
+    fn profile(&self) {
+        let code = match (self.scenario.language, self.scenario.flaw) {
+            _ if !cfg!(target_os = "linux") => return,
+            (Language::Java, _) => 2,
+            (_, Flaw::SyntaxError) => 1,
+            _ => 0,
+        };
+        let case = self.scenario.layout().second_case;
+        self.workspace.judge(&format!("profile p --case {case} --time 0.3")).exits(code);
+    }
+
     /// A reading of the statement may be wrong, so it judges no input until the user has saved it.
     fn verify(&self) {
         if self.scenario.has_statement {
@@ -150,6 +163,7 @@ impl Trial<'_> {
         let flaw = self.scenario.flaw;
         assert_gives(&self.events("stress p --runs 40 --seed 1"), flaw);
         if matches!(flaw, Flaw::None | Flaw::SyntaxError) {
+            assert_gives(&self.events("stress p --max --runs 3 --seed 1"), flaw);
             return;
         }
         assert_gives(&self.events("test p --case stress-1"), flaw);
