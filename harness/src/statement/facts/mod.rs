@@ -134,7 +134,7 @@ pub enum GraphProperty {
     NoOppositeEdges,
 }
 
-/// In these, "exactly" says no more than the layout does.
+/// The phrases in which "exactly" only gives a line's length, which the layout already has.
 const EXACT_LINES: [&str; 3] =
     ["exactly $ integers", "exactly $ non-negative integers", "exactly $ characters"];
 
