@@ -15,6 +15,7 @@ mod files;
 mod import;
 mod json;
 mod judge;
+mod loopback;
 mod message;
 mod package;
 #[allow(unsafe_code)]

@@ -160,7 +160,7 @@ fn what_should_not_get_in_is_refused_and_blocks_no_one() {
         ("Origin: https://page.example", r#"{"name": "x"}"#, "403"),
         ("Origin: null", r#"{"name": "x"}"#, "403"),
         ("Host: page.example", r#"{"name": "x"}"#, "403"),
-        ("Content-Length: 99999999999", "", "413"),
+        ("Host: localhost", &" ".repeat(33 << 20), "413"),
         ("Host: localhost", "[]", "400"),
     ] {
         assert_eq!(listening.request("127.0.0.1", headers, body), status);
