@@ -28,6 +28,8 @@ pub struct SearchSummary {
     pub runs: u64,
     /// On how many of those its output was checked.
     pub checked: u64,
+    /// How often the solution crashed under `--max` on an input that may not be valid.
+    pub doubtful_crashes: u64,
     #[serde(rename = "elapsed_ms", serialize_with = "json::milliseconds")]
     pub elapsed: Duration,
     /// The kind of input that failed or else took the longest, unless it was a plain random one.
@@ -90,6 +92,9 @@ pub struct StressFailure {
     pub first_bytes: usize,
     /// Its size in bytes after shrinking.
     pub bytes: usize,
+    /// Whether it may not be valid, since its shape may lack some of the problem's constraints.
+    #[serde(rename = "doubtful")]
+    pub is_doubtful: bool,
 }
 
 /// How a solution's time and memory grow with its input.

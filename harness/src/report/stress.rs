@@ -26,6 +26,9 @@ pub fn summary(search: &SearchSummary) -> String {
     }
     let totals = format!("{}, seed {}", pace(search.runs, search.elapsed), search.seed);
     match search.goal {
+        StressGoal::CheckLimits if search.runs == 0 => {
+            format!("{}  no input was run to its end\n{totals}", painted(Verdict::Unchecked, 0))
+        }
         StressGoal::CheckLimits => {
             let compared = match search.checked {
                 0 => "the answers were not compared".into(),
@@ -55,6 +58,9 @@ fn found(search: &SearchSummary, failure: &StressFailure) -> String {
         line += &format!(", shrunk from {before} to {after}");
     }
     line += ", and saved as a case";
+    if failure.is_doubtful && search.goal == StressGoal::CheckLimits {
+        line += "; the input may not be valid";
+    }
     if let Some(kind) = &search.worst_kind {
         line += &format!("\nit failed on {kind}");
     }

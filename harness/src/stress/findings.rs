@@ -26,7 +26,7 @@ pub enum Record {
     Passed(Box<PassedRun>),
     /// The input was taken for invalid, for this reason.
     Skipped(Error),
-    /// The input was too large for the brute force, or was not worth running.
+    /// The input was too large for the brute force, was not worth running, or gave a doubtful crash.
     Unanswered,
 }
 

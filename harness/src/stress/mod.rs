@@ -3,6 +3,7 @@
 
 mod answers;
 mod constants;
+mod crashes;
 mod curve;
 mod findings;
 mod growth;
@@ -184,12 +185,21 @@ impl Stress<'_> {
         }
     }
 
+    fn mention_doubtful_crashes(&self) {
+        if let Some(warning) = self.tester.doubtful_crashes.warning(&self.problem.id) {
+            self.session.events.warn(warning);
+        }
+    }
+
     fn report_passes(&self, findings: &Findings) -> Status {
-        self.send_growth(findings);
+        if findings.runs > 0 {
+            self.send_growth(findings);
+        }
         self.send_summary(findings, None);
         self.mention_repeats(findings);
         self.mention_unanswered(findings);
         self.mention_untried_kinds();
+        self.mention_doubtful_crashes();
         // A search that compared no answer has not shown that the solution is right.
         let is_shown_right = match self.plan.goal {
             StressGoal::FindFailure => findings.checked > 0,
@@ -238,6 +248,7 @@ impl Stress<'_> {
             case: case.name.clone(),
             first_bytes: findings.first_failure_bytes,
             bytes: failure.input.len(),
+            is_doubtful: self.tester.has_doubtful_inputs(),
         };
         let assumption = self.tester.inputs.assumption_behind(&failure.input);
         let result = failure.outcome.into_result(&self.subject).on(&case);
@@ -261,6 +272,7 @@ impl Stress<'_> {
         {
             events.note(caveat);
         }
+        self.mention_doubtful_crashes();
         if let Some(doubt) = self.tester.inputs.guess.as_ref().and_then(Guess::doubt) {
             events.note(doubt);
         }
@@ -311,6 +323,7 @@ impl Stress<'_> {
             goal: self.plan.goal,
             runs: findings.runs,
             checked: findings.checked,
+            doubtful_crashes: self.tester.doubtful_crashes.count(),
             elapsed: findings.elapsed,
             worst_kind,
             worst_time: findings.worst.cpu,

@@ -109,6 +109,7 @@ impl Search<'_, '_> {
                 }
                 InputResult::Passed(pass) => self.record_of_pass(trial, pass),
                 InputResult::Invalid(reason) => self.record_of_skip(&trial, &reason),
+                InputResult::DoubtfulCrash => Record::Unanswered,
                 InputResult::BruteFailed(error) => self.bear_crash(&trial, &error)?,
                 InputResult::BruteTooSlow => self.bear_slowness(trial)?,
             };
@@ -259,6 +260,7 @@ impl Search<'_, '_> {
             let record = match attempt {
                 Ok((trial, Ok(InputResult::Passed(pass)))) => self.record_of_pass(trial, pass),
                 Ok((trial, Ok(InputResult::Invalid(why)))) => self.record_of_skip(&trial, &why),
+                Ok((_, Ok(InputResult::DoubtfulCrash))) => Record::Unanswered,
                 // The user cannot mend a shape that they have not written, so its fault ends nothing.
                 Err(error) if self.tester.inputs.guess.is_some() && !self.is_cancelled() => {
                     Record::Skipped(error)

@@ -53,7 +53,12 @@ impl Shrinking<'_> {
             Ok(InputResult::BruteTooSlow) => {
                 return Some(Attempt { still_fails: false, cost: COST_OF_SLOW_RUN });
             }
-            Ok(InputResult::Passed(_) | InputResult::BruteFailed(_) | InputResult::Invalid(_))
+            Ok(
+                InputResult::Passed(_)
+                | InputResult::BruteFailed(_)
+                | InputResult::Invalid(_)
+                | InputResult::DoubtfulCrash,
+            )
             | Err(_) => {
                 return Some(Attempt { still_fails: false, cost: 1 });
             }

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::Request;
 use super::answers::Answer;
+use super::crashes::DoubtfulCrashes;
 use super::inputs::Inputs;
 use super::save::CASE_PREFIX;
 use crate::case::{Case, CaseOptions};
@@ -29,6 +30,7 @@ pub struct Tester<'a> {
     pub session: &'a Session,
     pub inputs: Inputs<'a>,
     pub allowed: Allowance,
+    pub doubtful_crashes: DoubtfulCrashes,
     solution: Program,
     brute: Option<Program>,
     goal: StressGoal,
@@ -49,6 +51,8 @@ pub enum InputResult {
     BruteFailed(anyhow::Error),
     /// The input is from a shape that the user has not written, and this shows that it is not valid.
     Invalid(anyhow::Error),
+    /// The solution crashed on a large input that may not be valid. The tester has counted the crash.
+    DoubtfulCrash,
 }
 
 /// A run in which the solution kept to its limits, and was not found wrong.
@@ -91,6 +95,7 @@ impl<'a> Tester<'a> {
             session,
             inputs,
             allowed: request.profile.adjust(problem.settings.allowance(&solution.source.language)),
+            doubtful_crashes: DoubtfulCrashes::default(),
             solution,
             brute,
             goal: request.goal,
@@ -108,6 +113,11 @@ impl<'a> Tester<'a> {
 
     pub fn can_check_outputs(&self) -> bool {
         self.has_brute() || self.referee.has_checker() || self.referee.is_interactive()
+    }
+
+    /// Whether the inputs may well be invalid, and the problem has no validator to tell.
+    pub fn has_doubtful_inputs(&self) -> bool {
+        self.inputs.is_in_doubt() && self.validators.is_empty()
     }
 
     /// Judges the solution on one input. `Err` is never the solution's fault.
@@ -187,6 +197,15 @@ impl<'a> Tester<'a> {
                     && !has_compared_nothing;
                 let answer = case.answer.map(Answer::read).transpose()?;
                 Ok(InputResult::Passed(Pass { usage: outcome.run.usage, was_checked, answer }))
+            }
+            // If another solution has answered the input, the crash is more likely this one's fault.
+            Verdict::RuntimeError
+                if self.goal == StressGoal::CheckLimits
+                    && self.has_doubtful_inputs()
+                    && case.answer.is_none() =>
+            {
+                self.doubtful_crashes.add(outcome, text);
+                Ok(InputResult::DoubtfulCrash)
             }
             _ => {
                 let answer = case.answer.map(Data::to_vec).transpose()?;

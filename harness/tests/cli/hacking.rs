@@ -260,3 +260,81 @@ fn the_search_goes_on_from_the_input_that_takes_the_most_memory() {
     let report = workspace.judge("stress p --max --seed 2 --runs 20000").exits(1);
     report.says("MLE p").says("an input that was searched out from");
 }
+
+const DOUBTFUL: &str = "- The walk never leaves the garden.\n";
+/// Rust that is true on some kinds of input, the first of which comes before any sorted one.
+const IS_REPEATED: &str = "v[0] > 2 && v[1..].iter().all(|&value| value == 1)";
+
+/// The problem `p`, whose statement ends its constraints with this, and whose solution runs this Rust.
+fn with_constraint(constraint: &str, body: &str) -> Workspace {
+    let statement = format!(
+        "## Constraints\n- $1 \\le N \\le 3000$\n- $1 \\le A_i \\le 10^9$\n{constraint}\n\
+         ## Input\n$N$\n$A_1$ $A_2$ $\\ldots$ $A_N$\n\n## Output\nPrint $0$.\n"
+    );
+    let workspace = Workspace::new();
+    workspace.settings("p", "diagnose = false\ntime_limit = 60\noutput_limit = 1");
+    workspace.write("problems/p/statement.md", statement).case("p/1", "2\n4 6\n", "0\n");
+    workspace.write("solutions/p.rs", programs::rust(&format!("{body}\nprintln!(\"0\");")));
+    workspace
+}
+
+fn has_saved_case(workspace: &Workspace) -> bool {
+    workspace.files("problems/p").iter().any(|name| name.starts_with("stress-"))
+}
+
+#[test]
+fn a_crash_on_a_doubtful_input_is_counted_and_not_saved() {
+    let workspace = with_constraint(DOUBTFUL, &format!("assert!(!({IS_REPEATED}), \"off\");"));
+    let report = workspace.judge("stress p --max --seed 1").exits(0);
+    report.says("that may not be valid, so no crash was saved").says("│ 1 1 1 1");
+    let report = workspace.judge("stress p --max --seed 1 --format jsonl").exits(0);
+    report.says(r#""doubtful_crashes":"#).never_says(r#""doubtful_crashes":0"#);
+    assert!(!has_saved_case(&workspace));
+
+    workspace.judge("shape p --save").exits(0);
+    workspace.judge("stress p --max --seed 1").exits(1).says("RE p").never_says("may not be valid");
+}
+
+#[test]
+fn a_crash_is_saved_if_something_vouches_for_its_input() {
+    let crash = format!("assert!(!({IS_REPEATED}));");
+    let understood = with_constraint("", &crash);
+    understood
+        .judge("stress p --max --seed 1")
+        .exits(1)
+        .says("RE p")
+        .never_says("may not be valid");
+
+    let answered = with_constraint(DOUBTFUL, &crash);
+    answered.write("solutions/p.other.rs", programs::rust("println!(\"0\");"));
+    let report = answered.judge("stress solutions/p.rs --max --against other --seed 1").exits(1);
+    report.says("RE p").says("the input may not be valid");
+
+    let validated = with_constraint(DOUBTFUL, &crash);
+    validated.write("problems/p/validator.rs", programs::rust(""));
+    validated.judge("stress p --max --seed 1").exits(1).says("RE p").never_says("may not be valid");
+}
+
+/// The limit on output stands for the others here, since it does not depend on the clock.
+#[test]
+fn a_limit_that_is_broken_after_a_doubtful_crash_is_saved_with_its_doubt() {
+    let body = format!(
+        "assert!(!({IS_REPEATED}));
+        if v[0] > 9 && v[1..].is_sorted_by(|a, b| a > b) {{ print!(\"{{}}\", \"x\".repeat(9 << 20)); }}"
+    );
+    let workspace = with_constraint(DOUBTFUL, &body);
+    let report = workspace.judge("stress p --max --seed 1").exits(1).says("OLE p");
+    let report = report.says("saved as a case; the input may not be valid");
+    report
+        .says("no crash was saved")
+        .says("check that this input keeps to what was not understood");
+    workspace.judge("stress p --max --seed 1 --format jsonl").says(r#""doubtful":true"#);
+}
+
+#[test]
+fn a_solution_that_crashes_on_every_doubtful_input_does_not_pass() {
+    let workspace = with_constraint(DOUBTFUL, "assert!(v[0] < 0);");
+    let report = workspace.judge("stress p --max --runs 4").exits(1).says("UNCHECKED");
+    report.says("crashed on 4 inputs").never_says("worst time");
+    assert!(!has_saved_case(&workspace));
+}

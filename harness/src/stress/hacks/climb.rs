@@ -109,10 +109,12 @@ impl Climb<'_> {
         else {
             return Ok(None);
         };
-        Ok(Some(match self.tester.measure(&input.text)? {
-            InputResult::Passed(pass) => self.cost.of(&pass.usage),
-            _ => f64::INFINITY,
-        }))
+        Ok(match self.tester.measure(&input.text)? {
+            InputResult::Passed(pass) => Some(self.cost.of(&pass.usage)),
+            // Such a crash must not draw the search towards invalid inputs.
+            InputResult::DoubtfulCrash => None,
+            _ => Some(f64::INFINITY),
+        })
     }
 
     /// Gives one or two columns of a recipe other patterns, or its graph another form.
