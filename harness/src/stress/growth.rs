@@ -173,3 +173,42 @@ fn repeat_measurements(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MAXIMUM: u64 = 200_000;
+
+    fn taking(seconds: f64) -> Usage {
+        Usage { cpu: Duration::from_secs_f64(seconds), ..Usage::default() }
+    }
+
+    /// The trend of a time that is proportional to the size, and is `at_maximum` seconds at the maximum,
+    /// if the search's slowest run took `worst` seconds.
+    fn trend_of_linear_time(at_maximum: f64, worst: f64) -> Trend {
+        let mut measurements = Vec::new();
+        for halvings in (0..16).rev() {
+            let size = MAXIMUM >> halvings;
+            let usage = taking(at_maximum * size as f64 / MAXIMUM as f64);
+            measurements.push(Measurement { requested: InputSize::MAXIMUM, size, usage });
+        }
+        trend(Resource::Time, &measurements, &taking(worst), MAXIMUM)
+    }
+
+    #[test]
+    fn a_power_that_the_worst_run_refutes_is_unclear() {
+        let Trend::Power { exponent, .. } = trend_of_linear_time(0.4, 1.5) else {
+            panic!("a run that is under four times as slow refutes nothing");
+        };
+        assert!((exponent - 1.0).abs() < 0.01, "{exponent}");
+        assert!(trend_of_linear_time(0.4, 1.7) == Trend::Unclear);
+    }
+
+    #[test]
+    fn a_time_is_not_called_too_small_after_a_slow_run() {
+        assert!(trend_of_linear_time(0.002, 0.01) == Trend::TooSmall);
+        assert!(trend_of_linear_time(0.002, 3.0) == Trend::Unclear);
+        assert!(trend(Resource::Time, &[], &taking(3.0), MAXIMUM) == Trend::Unclear);
+    }
+}
