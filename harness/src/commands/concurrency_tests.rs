@@ -121,6 +121,7 @@ impl Client {
             runs: NonZeroU64::new(5),
             time: None,
             jobs: None,
+            diagnose: true,
         };
         crate::stress::stress(engine, &request, &self.events(), &self.cancel).unwrap()
     }

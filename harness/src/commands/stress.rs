@@ -53,6 +53,9 @@ pub struct Args {
     /// Build as `submit` does: with the judge's flags, and without LOCAL
     #[arg(long)]
     as_judge: bool,
+    /// Do not rebuild a failing solution to look for the cause
+    #[arg(long)]
+    no_diagnose: bool,
     /// How many inputs are tried at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroU16>,
@@ -100,6 +103,7 @@ impl Args {
             runs: self.runs,
             time: self.time.map(Into::into),
             jobs: self.jobs,
+            diagnose: !self.no_diagnose,
         };
         stress::stress(context.engine, &request, &context.events, context.cancel())
     }

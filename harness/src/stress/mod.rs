@@ -62,6 +62,8 @@ pub struct Request {
     pub time: Option<Duration>,
     /// How many inputs are tried at once.
     pub jobs: Option<NonZeroU16>,
+    /// Whether to look for the likely cause of a failure, as far as the settings allow.
+    pub diagnose: bool,
 }
 
 pub fn stress(
@@ -118,6 +120,7 @@ pub fn stress(
         problem: &problem,
         subject,
         profile: request.profile,
+        diagnose: request.diagnose,
         tester: &tester,
         aim,
         plan,
@@ -146,6 +149,7 @@ struct Stress<'a> {
     problem: &'a OpenProblem,
     subject: Subject,
     profile: Profile,
+    diagnose: bool,
     tester: &'a Tester<'a>,
     aim: Aim<'a>,
     plan: Plan,
@@ -253,7 +257,7 @@ impl Stress<'_> {
         let assumption = self.tester.inputs.assumption_behind(&failure.input);
         let result = failure.outcome.into_result(&self.subject).on(&case);
         events.send(Event::CaseFinished(Box::new(result.clone())));
-        if !self.session.is_cancelled() {
+        if self.diagnose && !self.session.is_cancelled() {
             let solution = self.problem.only_solution()?;
             diagnose::send_likely_cause(
                 self.session,

@@ -189,6 +189,7 @@ fn the_case_that_stress_saves_gets_its_hot_line() {
     let workspace = with_solution("p.rs", RUST_SEARCH);
     workspace.settings("p", "time_limit = 0.2\ninput = \"n: 1..=1\"");
     workspace.judge("stress p --max").exits(1).says("likely cause:").says("at solutions/p.rs:5");
+    workspace.judge("stress p --max --no-diagnose").exits(1).says("TLE").never_says("likely cause");
 }
 
 #[test]
