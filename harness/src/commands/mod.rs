@@ -6,6 +6,7 @@ mod bundle;
 #[cfg(test)]
 mod concurrency_tests;
 mod context;
+mod counts;
 mod debug;
 mod generate;
 mod import;

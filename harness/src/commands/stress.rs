@@ -4,6 +4,7 @@ use std::num::{NonZeroU16, NonZeroU64};
 
 use anyhow::Result;
 
+use super::counts::at_least_one;
 use super::reporting::StreamFormat;
 use super::{Context, flags_of, profile};
 use crate::event::StressGoal;
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Stop after this many inputs
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = at_least_one::<NonZeroU64>)]
     runs: Option<NonZeroU64>,
     /// Stop after this many seconds [default: 10, unless --runs or --max is given]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
@@ -57,7 +58,7 @@ pub struct Args {
     #[arg(long)]
     no_diagnose: bool,
     /// How many inputs are tried at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = at_least_one::<NonZeroU16>)]
     pub jobs: Option<NonZeroU16>,
     /// How to report
     #[arg(long, value_enum, default_value_t)]

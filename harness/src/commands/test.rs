@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::counts::at_least_one;
 use super::{Context, flags_of, profile};
 use crate::compile::BuildSpec;
 use crate::event::Detail;
@@ -44,7 +45,7 @@ pub struct TestFlags {
     #[arg(value_name = "FILTER")]
     pub filters: Vec<String>,
     /// How many programs run at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = at_least_one::<NonZeroU16>)]
     pub jobs: Option<NonZeroU16>,
     /// Only the cases with this name
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]

@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use anyhow::Result;
 
 use super::Context;
+use super::counts::at_least_one;
 use super::reporting::StreamFormat;
 use crate::report::Reporter;
 use crate::verdict::Status;
@@ -19,7 +20,7 @@ pub struct Args {
     /// The problem [default: the one you are in, or saved last]
     id: Option<String>,
     /// How many programs run at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", value_parser = at_least_one::<NonZeroU16>)]
     pub jobs: Option<NonZeroU16>,
     /// How to report
     #[arg(long, value_enum, default_value_t)]

@@ -332,3 +332,12 @@ fn two_solutions_and_no_brute_force_get_the_command_that_compares_them() {
     let error = workspace.judge("stress sum").exits(2).stderr;
     workspace.judge(error.split("compare them: judge ").nth(1).unwrap()).exits(1).says("WA");
 }
+
+#[test]
+fn a_count_of_zero_is_refused_in_plain_words() {
+    let workspace = Workspace::new();
+    for command in ["stress p --runs 0", "stress p -j 0", "test -j 0", "verify --jobs many"] {
+        workspace.judge(command).exits(2).says("a whole number that is at least 1");
+    }
+    workspace.judge("stress p -j 99999").exits(2).says("too large");
+}
