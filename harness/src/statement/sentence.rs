@@ -70,6 +70,25 @@ impl Sentence {
         describes_line.then(|| (main, Self::of_tokens(&self.text, explanation.to_vec())))
     }
 
+    /// Returns what comes before a request such as the one in "If t = 2, print whether they are
+    /// connected". Returns `None` if there is no request, or if it may also say something of the input.
+    pub fn before_request_to_print(&self) -> Option<Self> {
+        const PROMISES: [&str; 6] =
+            ["guaranteed", "guarantee", "assume", "always", "never", "where"];
+        let is_request = |pair: &[Token]| {
+            let starts_clause = pair[0].is(',') || pair[0].word() == Some("then");
+            starts_clause && matches!(pair[1].word(), Some("print" | "output"))
+        };
+        let (before, request) = self.tokens.split_at(self.tokens.windows(2).position(is_request)?);
+        let is_about_input = |token: &Token| {
+            token.is_comparison() || token.word().is_some_and(|word| PROMISES.contains(&word))
+        };
+        if before.is_empty() || request.iter().any(is_about_input) {
+            return None;
+        }
+        Some(Self::of_tokens(&self.text, before.to_vec()))
+    }
+
     /// Limits every name in the sentence to these kinds of query.
     pub fn limit_to_kinds(&mut self, kinds: &[i128]) {
         for token in &mut self.tokens {

@@ -311,6 +311,26 @@ fn a_guarantee_in_the_story_is_quoted_unless_constraints_are_listed() {
 }
 
 #[test]
+fn what_a_query_prints_is_no_constraint_unless_it_makes_a_promise() {
+    let shape_with = |sentence: &str| {
+        let statement = format!(
+            "Input\nThe first line contains two integers n and q (2≤n≤9, 1≤q≤9).\n\
+             Each of the next q lines contains three integers t, u and v (1≤t≤2, 1≤u,v≤n). \
+             {sentence}\nOutput\n"
+        );
+        with_statement(&statement, "3 2\n1 1 2\n2 1 3\n").judge("shape p").exits(0)
+    };
+    let plain = shape_with("").stdout;
+    for harmless in [
+        "If t=2, print whether they are connected.",
+        "If t=2 then output the number of distinct values, or -1 if there is no path.",
+    ] {
+        assert_eq!(shape_with(harmless).never_says("not understood").stdout, plain);
+    }
+    shape_with("If t=2, print their distance, which is always odd.").says("not understood");
+}
+
+#[test]
 fn a_phrase_is_not_taken_for_a_simpler_one() {
     for (constraint, outcome) in [
         ("The sum of all $A_i$ is even.", "│ The sum of all A_i is even."),

@@ -176,6 +176,10 @@ pub fn meaning_of(sentence: &Sentence, subjects: &[Name], role: Role) -> Meaning
     if sentence.text.ends_with("input:") {
         return Meaning::default();
     }
+    // A word such as "connected" or "distinct" in what is to be printed rules no input out.
+    if let Some(before) = sentence.before_request_to_print() {
+        return meaning_of(&before, subjects, role);
+    }
     // A note mostly says what is allowed, as in "Note that the sum is not bounded". Few say more.
     if sentence.has("note that") && !sentence.has("guaranteed") {
         let mut facts = meaning_of_clause(sentence, subjects, role).facts;
