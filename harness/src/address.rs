@@ -207,7 +207,6 @@ impl Address {
                 format!("contests/{contest}/submit?taskScreenName={task}")
             }
             ("cses", [set @ .., "task", number]) => format!("{}/submit/{number}/", set.join("/")),
-            ("baekjoon", ["problem", number]) => format!("submit/{number}"),
             ("yukicoder" | "dmoj" | "kattis", segments @ [_, .., last]) if *last != "submit" => {
                 format!("{}/submit", segments.join("/"))
             }
@@ -303,7 +302,6 @@ mod tests {
             ("cses.fi", "problemset/task/1068/", "1068", "problemset/submit/1068/"),
             ("dmoj.ca", "problem/ferries", "ferries", "problem/ferries/submit"),
             ("yukicoder.me", "problems/no/9", "9", "problems/no/9/submit"),
-            ("www.acmicpc.net", "problem/4066", "4066", "submit/4066"),
             (
                 "open.kattis.com",
                 "contests/x/problems/ferry",

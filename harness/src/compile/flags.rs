@@ -56,8 +56,13 @@ pub fn like_judge(language: &Language, flags: &[String]) -> Language {
 /// The flags among `extra_flags` that choose a version of the language. A solution may need that
 /// version, so it is also used for a judge whose own version is not known.
 pub fn own_standard(language: &Language) -> Vec<String> {
-    let (standard, _) = pick(&language.extra_flags, family::of(language).standard_flags);
+    let (standard, _) = split_standard(language, &language.extra_flags);
     standard
+}
+
+/// Splits flags into those that choose a version of the language, and all the others.
+pub fn split_standard(language: &Language, flags: &[String]) -> (Vec<String>, Vec<String>) {
+    pick(flags, family::of(language).standard_flags)
 }
 
 /// A user's own `compile` may hold defines and search paths that no judge has. This drops them.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::address::Address;
 use crate::compile::{family, flags, is_installed};
-use crate::settings::{OnlineJudge, Settings};
+use crate::settings::{Language, OnlineJudge, Settings};
 use crate::source::Source;
 use crate::workspace::Problem;
 
@@ -34,8 +34,8 @@ impl FlagsOf {
 
 /// The solution, with a language that builds and runs it as the judge does.
 pub fn as_judge(settings: &Settings, solution: &Source) -> Source {
-    let mut language = &solution.language;
-    let usual_flags = family::of(language).usual_judge_flags.iter();
+    let mut language = Language::clone(&solution.language);
+    let usual_flags = family::of(&language).usual_judge_flags.iter();
     let mut judges_flags: Vec<String> = usual_flags.map(|flag| flag.to_string()).collect();
     if let Some(judge) = stated_judge(settings) {
         let name = settings.submit.language.as_ref().or(judge.languages.get(&language.name));
@@ -44,10 +44,11 @@ pub fn as_judge(settings: &Settings, solution: &Source) -> Source {
             && let Ok(other) = settings.languages.named(other)
             && is_installed(other)
         {
-            language = other;
+            language = Language::clone(other);
         }
+        language = judge.with_own_stack(&language);
     }
-    Source { language: Arc::new(flags::like_judge(language, &judges_flags)), ..solution.clone() }
+    Source { language: Arc::new(flags::like_judge(&language, &judges_flags)), ..solution.clone() }
 }
 
 /// The judge that the settings name, or else the one that owns the problem's address.

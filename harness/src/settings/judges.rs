@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::Language;
 use super::parse::parse_built_in;
 use super::values::{Seconds, SizeSetting, Words};
 use crate::compare::Mode;
@@ -49,6 +50,10 @@ pub struct OnlineJudge {
     pub runs_as: BTreeMap<String, String>,
     /// The class that the judge runs: its name, `public` for the public one, or empty for any.
     pub main_class: BTreeMap<String, String>,
+    /// The stack that the judge gives to a runtime which is told the size, as a JVM is.
+    pub stack: BTreeMap<String, Bytes>,
+    /// What to tell the user about a difference that no check can imitate. `*` is any language.
+    pub warnings: BTreeMap<String, String>,
 }
 
 /// How a solution reaches a judge.
@@ -90,6 +95,8 @@ pub struct JudgeTable {
     languages: BTreeMap<String, String>,
     runs_as: BTreeMap<String, String>,
     main_class: BTreeMap<String, String>,
+    stack: BTreeMap<String, SizeSetting>,
+    warnings: BTreeMap<String, String>,
 }
 
 /// The `[submit]` table, which says where to submit when the problem's `url` cannot.
@@ -144,6 +151,24 @@ impl OnlineJudge {
         [for_name, self.flags.get(language)].into_iter().flatten().flatten().cloned().collect()
     }
 
+    /// The language with the judge's size of stack in its `run` command, where that size is known.
+    pub fn with_own_stack(&self, language: &Language) -> Language {
+        let mut language = language.clone();
+        if let Some(stack) = self.stack.get(&language.name) {
+            let mebibytes = stack.as_mib().max(1).to_string();
+            for word in &mut language.run {
+                *word = word.replace("{stack}", &mebibytes);
+            }
+        }
+        language
+    }
+
+    /// The warnings for a submission in this language. A user turns one off by making it empty.
+    pub fn warnings_for(&self, language: &str) -> Vec<String> {
+        let stated = ["*", language].into_iter().filter_map(|key| self.warnings.get(key));
+        stated.filter(|warning| !warning.is_empty()).cloned().collect()
+    }
+
     fn new(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -163,6 +188,10 @@ impl OnlineJudge {
         self.main_class.extend(table.main_class.clone());
         self.runs_as.extend(table.runs_as.clone());
         self.languages.extend(table.languages.clone());
+        self.warnings.extend(table.warnings.clone());
+        for (language, &size) in &table.stack {
+            self.stack.insert(language.clone(), size.into());
+        }
     }
 }
 

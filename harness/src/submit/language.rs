@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::compile::flags::own_standard;
+use crate::compile::flags::{own_standard, split_standard};
 use crate::compile::{JudgeSetup, family, is_installed};
 use crate::files::Root;
 use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
@@ -13,6 +13,7 @@ use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
 const EDITION: &str = "{edition}";
 
 /// A solution's language, as one online judge has it.
+#[derive(Clone)]
 pub struct JudgeLanguage {
     /// The judge's name for the language, if that is known.
     pub name: Option<String>,
@@ -70,7 +71,28 @@ impl JudgeLanguage {
             });
         }
         let (row, warning) = row_for(own, judge, settings);
+        let row = Arc::new(judge.with_own_stack(&row));
         Ok(Self { name, row, warning, setup, certain_setup })
+    }
+
+    /// The flags with which the judge chooses a version of the language.
+    pub fn judges_standard(&self) -> Vec<String> {
+        let (mut standard, _) = split_standard(&self.row, &self.setup.flags);
+        let own = own_standard(&self.row);
+        if standard.starts_with(&own) {
+            standard.drain(..own.len());
+        }
+        standard
+    }
+
+    /// The same language, but checked in the user's own version of it.
+    pub fn in_own_standard(&self) -> Self {
+        let mut language = self.clone();
+        for setup in [&mut language.setup].into_iter().chain(&mut language.certain_setup) {
+            let (_, others) = split_standard(&self.row, &setup.flags);
+            setup.flags = [own_standard(&self.row), others].concat();
+        }
+        language
     }
 }
 

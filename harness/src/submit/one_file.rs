@@ -10,6 +10,7 @@ use anyhow::{Error, Result};
 
 use super::language::JudgeLanguage;
 use super::route::{Route, RouteLookup, page_of};
+use crate::address::is_number;
 use crate::bundle::{self, Draft};
 use crate::compile::family::{self, EntryPoint};
 use crate::compile::{BuildSpec, Builder, Built, JudgeSetup};
@@ -56,10 +57,32 @@ pub struct OneFileBuilder<'a> {
 }
 
 impl OneFileBuilder<'_> {
-    /// Makes the file for the judge's set-up. If that fails, it tries again with a more lenient one,
-    /// so that a wrong guess about the judge leads only to a warning.
+    /// Makes the file in the judge's version of the language or, with a warning, in the user's own if
+    /// their compiler is too old for the judge's.
     pub fn make(&self) -> Result<OneFile> {
         self.solution.ensure_sound()?;
+        let attempt = self.make_leniently();
+        let complaint = match &attempt {
+            Ok(file) => file.complaint.clone().unwrap_or_default(),
+            Err(error) => Diagnostic::from(error).to_string(),
+        };
+        let standard = self.language.judges_standard();
+        if !refuses_flags(&complaint, &standard) {
+            return attempt;
+        }
+        let language = &self.language.in_own_standard();
+        let mut file = OneFileBuilder { language, ..*self }.make_leniently()?;
+        file.warnings.push(format!(
+            "your compiler does not take `{}`, which {} builds with, so this is checked without it",
+            standard.join(" "),
+            self.judge.name
+        ));
+        Ok(file)
+    }
+
+    /// Makes the file for the judge's set-up. If that fails, it tries again with a more lenient one,
+    /// so that a wrong guess about the judge leads only to a warning.
+    fn make_leniently(&self) -> Result<OneFile> {
         match self.make_for(&self.language.setup) {
             Ok(file) => self.drop_guesses_if_rejected(file),
             Err(error) => self.retry_without_inlining_libraries(&error),
@@ -249,6 +272,15 @@ impl OneFile {
         fs::create_dir_all(folder).at(path)?;
         fs::write(path, &self.content).at(path)
     }
+}
+
+/// Whether a compiler's complaint is about one of these words of its command line. Such a complaint
+/// starts with an error that quotes the word, and has no line's number.
+fn refuses_flags(complaint: &str, flags: &[String]) -> bool {
+    let Some(error) = complaint.lines().find(|line| line.contains("error")) else { return false };
+    let has_line_number = error.split(':').any(is_number);
+    let mut words = error.split(|c: char| c.is_whitespace() || "'‘’".contains(c));
+    !has_line_number && words.any(|word| flags.iter().any(|flag| flag == word))
 }
 
 /// Makes the file that `judge bundle` prints. Fails if the file would not compile on the judge.

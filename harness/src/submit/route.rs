@@ -85,7 +85,7 @@ impl Route {
             problem: facts.problem_name(judge),
             language: JudgeLanguage::of(root, language, judge, &problem.settings)?,
             wait: problem.settings.submit.wait.map_or(DEFAULT_WAIT, Into::into),
-            warnings: facts.warnings(judge, site.as_ref()),
+            warnings: facts.warnings(judge, language, site.as_ref()),
             site,
         };
         Ok(RouteLookup::Found(Box::new(route)))
@@ -203,8 +203,13 @@ impl<'a> RouteFacts<'a> {
     }
 
     /// Lists what the user should know before they send anything to `site`.
-    fn warnings(&self, judge: &OnlineJudge, site: Option<&Address>) -> Vec<String> {
-        let mut warnings = Vec::new();
+    fn warnings(
+        &self,
+        judge: &OnlineJudge,
+        language: &Language,
+        site: Option<&Address>,
+    ) -> Vec<String> {
+        let mut warnings = judge.warnings_for(&language.name);
         if judge.client == ClientKind::Kattis
             && let Some(kattis) = &self.own_kattis
             && let Some(address) = self.stated_address()

@@ -89,6 +89,7 @@ fn code_is_not_sent_as_an_edition_that_it_fails_in() {
 }
 
 const DOMJUDGE: &str = "submit.judge = 'domjudge'\nsubmit.instance = 'https://contest.example'";
+const ATCODER: &str = "url = 'https://atcoder.jp/contests/a/tasks/a_a'";
 const LIBRARY_CHECKER: &str = "url = 'https://judge.yosupo.jp/problem/p'";
 
 /// C or C++ that compiles only where the preprocessor finds `condition` true.
@@ -116,6 +117,10 @@ fn c_and_cpp_are_checked_in_the_standard_that_they_are_sent_as() {
             "unmet",
         ),
         (DMOJ, "submit.language = 'CPP23'", "cpp", cpp23, 0, "(CPP23, "),
+        (CODEFORCES, "", "cpp", cpp23, 0, "(GNU G++23, "),
+        (CODEFORCES, "submit.language = 'GNU G++20'", "cpp", cpp20, 0, "(GNU G++20, "),
+        (CODEFORCES, "", "c", "__STDC_VERSION__ == 201112", 0, "(GNU GCC C11, "),
+        (ATCODER, "", "c", "__STDC_VERSION__ > 201710", 0, "(C23 (GCC), "),
         (CSES, "", "cpp", cpp20, 0, "(C++/C++20, "),
         (CSES, "submit.language = 'C++/C++17'", "cpp", cpp20, 1, "unmet"),
         (
@@ -156,11 +161,10 @@ fn java_has_to_have_the_class_that_the_judge_runs() {
     if lacks(&["javac"]) {
         return;
     }
-    let atcoder = "url = 'https://atcoder.jp/contests/a/tasks/a_a'";
     for (judge, start, code, text) in [
-        (atcoder, "public class Ferry", 1, "solutions/p.java: atcoder runs the class `Main`"),
-        (atcoder, "package a.b; public class Main", 1, "remove `package a.b;`"),
-        (atcoder, "class Main", 0, "a dry run"),
+        (ATCODER, "public class Ferry", 1, "solutions/p.java: atcoder runs the class `Main`"),
+        (ATCODER, "package a.b; public class Main", 1, "remove `package a.b;`"),
+        (ATCODER, "class Main", 0, "a dry run"),
         (LIBRARY_CHECKER, "public class Tree {} class Main", 1, "remove `public` from `Tree`"),
         (DMOJ, "class Main", 1, "runs the public class"),
         (DMOJ, "package a; public class Main", 1, "takes no package"),
@@ -187,4 +191,93 @@ fn python_is_checked_with_pypy_where_the_judge_runs_that() {
         workspace.write("problems/defaults.toml", missing);
         workspace.judge("submit p --dry-run").exits(1).says("got 6").says("install pypy");
     }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C23")]
+fn bool_is_a_keyword_in_atcoders_c() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let main = "#include <stdio.h>\nint main() { bool yes = 1; printf(\"%d\", 4 + yes); }";
+    solved("c", &format!("typedef int bool;\n{main}"), ATCODER)
+        .judge("submit p --dry-run")
+        .exits(1)
+        .says("typedef int bool");
+    solved("c", &format!("#include \"_empty.h\"\n{main}"), ATCODER)
+        .write("solutions/_empty.h", "")
+        .judge("submit p --dry-run")
+        .exits(0)
+        .never_says("warning");
+}
+
+#[test]
+fn a_compiler_that_is_too_old_for_the_judges_standard_gets_a_warning() {
+    if lacks(&["g++"]) {
+        return;
+    }
+    let settings = format!("{KATTIS}\njudges.kattis.flags.cpp = '-std=gnu++77 -DTHERE'");
+    let with_header = format!("#include \"_empty.h\"\n{}", needing("THERE"));
+    for source in [needing("THERE"), with_header] {
+        solved("cpp", &source, &settings)
+            .write("solutions/_empty.h", "")
+            .judge("submit p --dry-run")
+            .exits(0)
+            .says("your compiler does not take `-std=gnu++77`, which kattis builds with");
+    }
+    solved("cpp", &needing("0"), &settings).judge("submit p --dry-run").exits(1).says("unmet");
+}
+
+#[test]
+fn java_is_checked_in_the_release_that_the_judge_has() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    // `String.repeat` came with Java 11.
+    let source = r#"class Main {
+        public static void main(String[] a) { System.out.println("5".repeat(1)); }
+    }"#;
+    let in_release = |release: u32| {
+        let flags = format!("judges.library-checker.flags.java = '--release {release}'");
+        solved("java", source, &format!("{LIBRARY_CHECKER}\n{flags}")).judge("submit p --dry-run")
+    };
+    solved("java", source, LIBRARY_CHECKER).judge("submit p --dry-run").exits(0);
+    in_release(10).exits(1).says("repeat");
+    in_release(999).exits(0).says("does not take `--release 999`");
+}
+
+#[test]
+fn java_gets_the_stack_that_the_judge_gives() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    // Each call takes from 16 to about 100 bytes, as it is compiled or interpreted.
+    let source = "public class Main {
+        static int depth(int n) { return n == 0 ? 0 : depth(n - 1) + 1; }
+        public static void main(String[] a) { System.out.println(depth(10000000) / 2000000); }
+    }";
+    let limits = "memory_limit = 2048\ntime_limit = 100\ndiagnose = false";
+    let workspace = solved("java", source, &format!("{limits}\n{KATTIS}"));
+    workspace.judge("test p").exits(0);
+    workspace.judge("test p --as-judge").exits(1).says("stack overflow");
+    workspace.judge("submit p --dry-run").exits(1).says("stack overflow");
+    workspace.settings("p", &format!("{limits}\n{DOMJUDGE}"));
+    workspace.judge("submit p --dry-run").exits(1).says("stack overflow");
+}
+
+#[test]
+fn what_no_check_can_imitate_gets_a_warning() {
+    let baekjoon = "url = 'https://www.acmicpc.net/problem/4066'";
+    ready(baekjoon)
+        .judge("submit sum --yes")
+        .exits(0)
+        .says("would close")
+        .never_says("submit/4066");
+    if lacks(&["node"]) {
+        return;
+    }
+    let workspace = solved("js", "console.log(5)", LIBRARY_CHECKER);
+    workspace.judge("submit p --dry-run").exits(0).says("with Deno");
+    let silenced = format!("{LIBRARY_CHECKER}\njudges.library-checker.warnings.javascript = ''");
+    workspace.settings("p", &silenced).judge("submit p --dry-run").exits(0).never_says("warning");
 }

@@ -28,6 +28,7 @@ pub(super) const FAMILY: Family = Family {
         "--source-path",
         "-encoding",
     ],
+    standard_flags: &["--release"],
     // An empty class path would mean the workspace's root.
     judge_environment: &[("CLASSPATH", ".judge/no-libraries")],
     linker: &Jvm,
