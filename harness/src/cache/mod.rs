@@ -13,6 +13,7 @@ mod derived;
 mod fingerprint;
 mod gc;
 mod lock;
+pub mod outbox;
 mod record;
 mod scratch;
 mod slot;

@@ -8,9 +8,10 @@ use crate::profile;
 use crate::report::Reporter;
 use crate::settings::Seconds;
 use crate::verdict::Status;
+use crate::workspace::Location;
 
 /// Show the lines of a solution that take the time
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(
     after_help = "Examples:\n  judge profile\n  judge profile ferry --case big\n  judge profile a.cpp --time 10\n\nIt works for C, C++, Rust and Python."
 )]
@@ -31,14 +32,24 @@ pub struct Args {
     format: StreamFormat,
 }
 
+/// What the key for profiling does in `judge watch`.
+pub fn with_defaults(context: &Context, location: Location, id: Option<String>) -> Result<Status> {
+    Args { id, ..Args::default() }.run_at(context, location)
+}
+
 impl Args {
     pub fn reporter(&self) -> Box<dyn Reporter> {
         self.format.reporter(Vec::new())
     }
 
     pub fn run(self, context: &Context) -> Result<Status> {
+        let location = context.enter_for_one(self.id.as_deref())?;
+        self.run_at(context, location)
+    }
+
+    fn run_at(self, context: &Context, location: Location) -> Result<Status> {
         let request = profile::Request {
-            location: context.enter_for_one(self.id.as_deref())?,
+            location,
             problem: self.id,
             case: self.case,
             flags_of: flags_of(self.as_judge),

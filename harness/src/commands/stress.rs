@@ -75,6 +75,11 @@ pub fn with_defaults(context: &Context, location: Location, id: Option<String>) 
     Args { id, ..Args::default() }.run_at(context, location)
 }
 
+/// What the key for `stress --max` does in `judge watch`.
+pub fn largest_inputs(context: &Context, location: Location, id: Option<String>) -> Result<Status> {
+    Args { id, max: true, ..Args::default() }.run_at(context, location)
+}
+
 impl Args {
     pub fn reporter(&self) -> Box<dyn Reporter> {
         let mut flags = Vec::new();

@@ -74,9 +74,5 @@ fn ask(context: &Context, question: Question) -> Result<bool> {
     if !io::stdin().is_terminal() {
         return Err(fault("nothing was sent, as there is no terminal to ask on", "add --yes"));
     }
-    let words = match question {
-        Question::Send => "Submit?",
-        Question::HandOver => "Copy it and open the submit page?",
-    };
-    stdin::confirm(context.interrupt, words)
+    stdin::confirm(context.interrupt, question.words())
 }

@@ -39,7 +39,7 @@ pub use stress::{
     AnswerCount, Coverage, Growth, GrowthPoint, SearchSummary, StressFailure, StressGoal, Trend,
     ValueRange,
 };
-pub use submit::{Handover, OnlineVerdict, SubmissionSummary, Upload};
+pub use submit::{Handover, NextStep, OnlineVerdict, SubmissionSummary, Upload, Withdrawal};
 pub use verify::{Check, ExampleCheck, FileKind, Unexpected, WrongFile};
 
 /// One thing that has happened.
@@ -188,11 +188,29 @@ pub enum Event {
 
     /// The file has been checked, and this is where it would go.
     SubmissionReady(Box<SubmissionSummary>),
+    /// The file is waiting for the browser extension, which asks for it on this port.
+    SubmissionOffered {
+        port: u16,
+    },
+    /// The extension has the file, and submits it to the problem on this page.
+    SubmissionCollected {
+        page: String,
+    },
+    /// The extension has not got the file, and never will. A warning follows that says why.
+    SubmissionWithdrawn {
+        reason: Withdrawal,
+    },
     /// The online judge has taken the file.
     Submitted {
         link: String,
     },
     OnlineVerdict(OnlineVerdict),
+    /// The online judge has rejected the solution, and these flows may find out why.
+    NextSteps {
+        #[serde(flatten)]
+        subject: Subject,
+        steps: Vec<NextStep>,
+    },
     /// The file has gone to the clipboard, for the user to paste into the judge's page.
     HandedOver(Handover),
     /// The output is ready for the user to upload.

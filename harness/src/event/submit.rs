@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::json;
-use crate::verdict::Status;
+use crate::verdict::{Status, Verdict};
 
 /// What would be sent, and where to.
 #[derive(Clone, Serialize)]
@@ -33,6 +33,8 @@ pub struct SubmissionSummary {
 pub enum OnlineVerdict {
     Pending(String),
     Accepted(String),
+    /// The submission has passed the pretests, and the judge will run the other tests later.
+    Provisional(String),
     /// The submission was rejected, or given a partial score.
     Rejected(String),
     /// The judge itself failed.
@@ -42,11 +44,55 @@ pub enum OnlineVerdict {
 impl OnlineVerdict {
     pub fn status(&self) -> Status {
         match self {
-            Self::Accepted(_) => Status::Passed,
+            Self::Accepted(_) | Self::Provisional(_) => Status::Passed,
             Self::Rejected(_) => Status::Failed,
             Self::Undecided(_) | Self::Pending(_) => Status::Broken,
         }
     }
+}
+
+/// A flow that can find out why an online judge has rejected a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NextStep {
+    Stress,
+    StressMax,
+    Profile,
+}
+
+impl NextStep {
+    /// The steps that help after this verdict, the most useful first.
+    pub fn after(verdict: Verdict) -> &'static [Self] {
+        match verdict {
+            Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::OutputLimit => &[Self::Stress],
+            Verdict::TimeLimit | Verdict::MemoryLimit => &[Self::StressMax, Self::Profile],
+            // A partial score does not say whether the other cases were wrong or slow.
+            Verdict::PartlyCorrect => &[Self::Stress, Self::StressMax],
+            Verdict::Accepted
+            | Verdict::CompileError
+            | Verdict::JudgeError
+            | Verdict::Unchecked => &[],
+        }
+    }
+
+    /// What the step does, in words that can follow "to".
+    pub fn purpose(self) -> &'static str {
+        match self {
+            Self::Stress => "look for a failing input",
+            Self::StressMax => "look for a large input that breaks a limit",
+            Self::Profile => "see which lines take the time",
+        }
+    }
+}
+
+/// Why a file that waited for the browser extension was taken back. It has not been sent.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Withdrawal {
+    /// Another program, such as CPH, has the port that the extension asks at.
+    PortTaken,
+    NotCollected,
+    Cancelled,
 }
 
 /// A submission that the user has to finish in a browser.

@@ -3,6 +3,7 @@
 //! `hyper` reads and writes the protocol. Each connection carries one request, and has a thread of
 //! its own, so a [`Service`] may block and a stalled client holds up no other.
 
+mod brief;
 mod connection;
 
 use std::convert::Infallible;
@@ -22,6 +23,7 @@ pub use hyper::{Method, StatusCode};
 
 use crate::address::Address;
 use crate::units::Bytes;
+pub use brief::Serving;
 use connection::Connection;
 
 /// The most bytes in a request's first line and headers.
@@ -98,7 +100,14 @@ fn accept_connections(socket: &TcpListener, service: &Arc<impl Service>) {
 }
 
 fn serve(stream: TcpStream, service: &impl Service) {
-    let Ok(mut connection) = Connection::new(stream) else { return };
+    if let Some(connection) = exchange(stream, service) {
+        connection.close();
+    }
+}
+
+/// Reads one request and writes its reply. The connection that is returned has yet to be closed.
+fn exchange(stream: TcpStream, service: &impl Service) -> Option<Connection> {
+    let mut connection = Connection::new(stream).ok()?;
     let handler = service_fn(|request| async {
         let answered = answer(service, request).await;
         Ok::<_, Infallible>(answered.unwrap_or_else(|refusal| refusal.into_response(service)))
@@ -112,7 +121,7 @@ fn serve(stream: TcpStream, service: &impl Service) {
     if pollster::block_on(exchange).is_err_and(|error| error.is_parse()) {
         service.refused("it is not HTTP, or its headers are too long");
     }
-    connection.close();
+    Some(connection)
 }
 
 async fn answer<S: Service>(
@@ -147,6 +156,10 @@ pub fn response(content_type: &'static str, body: impl Into<hyper::body::Bytes>)
 impl Head {
     pub fn method(&self) -> &Method {
         &self.0.method
+    }
+
+    pub fn path(&self) -> &str {
+        self.0.uri.path()
     }
 
     /// The value of a header. One that is not ASCII counts as present and empty.

@@ -36,7 +36,7 @@ pub use round::CASES_SHOWN;
 pub use streams::{error, is_stdout_closed, print, print_bytes, prompt};
 use streams::{note, warn};
 pub use terminal::Terminal;
-pub use watch::WatchScreen;
+pub use watch::{KeyedFlow, WatchScreen};
 
 /// One way of showing a flow's events.
 pub trait Reporter: Send {

@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// The line appears with the first event that shows work, and stays until it is cleared.
 pub struct Progress {
-    is_on_terminal: bool,
+    pub is_on_terminal: bool,
     bar: Option<ProgressBar>,
 }
 

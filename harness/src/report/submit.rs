@@ -4,8 +4,8 @@ use colored::{ColoredString, Colorize};
 
 use super::excerpts::file_line;
 use super::layout::field;
-use super::{escape, escape_lines, escape_path};
-use crate::event::{Handover, OnlineVerdict, SubmissionSummary, Upload};
+use super::{command_line, escape, escape_lines, escape_path};
+use crate::event::{Handover, NextStep, OnlineVerdict, Subject, SubmissionSummary, Upload};
 use crate::units::{Bytes, time};
 
 pub fn summary(summary: &SubmissionSummary) -> String {
@@ -31,11 +31,26 @@ pub fn summary(summary: &SubmissionSummary) -> String {
 pub fn verdict(verdict: &OnlineVerdict) -> ColoredString {
     match verdict {
         OnlineVerdict::Accepted(text) => escape_lines(text).green(),
+        OnlineVerdict::Provisional(text) => escape_lines(text).yellow(),
         OnlineVerdict::Rejected(text) => escape_lines(text).red(),
         OnlineVerdict::Undecided(text) | OnlineVerdict::Pending(text) => {
             escape_lines(text).magenta()
         }
     }
+}
+
+pub fn collected(page: &str) -> String {
+    format!("cph-submit has the file, and is submitting it in your browser to {}", escape(page))
+}
+
+/// Offers a step as a command to copy.
+pub fn next_step(step: NextStep, subject: &Subject) -> String {
+    let command = match step {
+        NextStep::Stress => command_line("stress", &subject.label, &[]),
+        NextStep::StressMax => command_line("stress", &subject.label, &["--max"]),
+        NextStep::Profile => command_line("profile", &subject.label, &[]),
+    };
+    format!("to {}, run `{command}`", step.purpose())
 }
 
 pub fn handover(handover: &Handover) -> String {

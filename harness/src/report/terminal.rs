@@ -29,6 +29,8 @@ enum Activity {
     Testing(Box<RoundReport>),
     Searching,
     Verifying,
+    /// An online judge has the file, and this is the last that was heard of it.
+    AwaitingVerdict(String),
 }
 
 impl Terminal {
@@ -97,12 +99,24 @@ impl Terminal {
         self.print(line)
     }
 
+    /// A pipe has no progress line, so there each new state of a submission is a note.
+    fn show_progress(&mut self, state: String) {
+        if let Activity::AwaitingVerdict(last) = &mut self.activity
+            && !self.progress.is_on_terminal
+            && state != *last
+        {
+            super::note(&state);
+            *last = state;
+        }
+    }
+
     /// Notes what the flow has begun to do, or has stopped doing.
     fn follow_activity(&mut self, event: &Event) {
         match event {
             Event::TestingStarted { .. } => self.activity = Activity::Testing(Box::default()),
             Event::SearchStarted { .. } => self.activity = Activity::Searching,
             Event::VerifyingStarted { .. } => self.activity = Activity::Verifying,
+            Event::Submitted { .. } => self.activity = Activity::AwaitingVerdict(String::new()),
             // The program may be about to take the terminal over.
             Event::BuildFinished { .. } if matches!(self.activity, Activity::Other) => {
                 self.progress.clear();
@@ -120,6 +134,10 @@ impl Reporter for Terminal {
         let is_searching = matches!(self.activity, Activity::Searching);
         match event {
             Event::Diagnostic(notice) => self.receive_notice(notice),
+            Event::Progress { message } => {
+                self.show_progress(message);
+                Ok(())
+            }
             Event::ProblemReceived(arrival) => self.show_arrival(&arrival),
 
             Event::CaseFinished(result) if is_searching => {
@@ -151,8 +169,15 @@ impl Reporter for Terminal {
             Event::CheckFinished { check, .. } => self.print(verify::render(&check)),
 
             Event::SubmissionReady(summary) => self.conclude(submit::summary(&summary)),
+            Event::SubmissionCollected { page } => self.conclude(submit::collected(&page)),
             Event::Submitted { link } => self.print(format!("submitted: {}", escape(link))),
             Event::OnlineVerdict(verdict) => self.conclude(submit::verdict(&verdict)),
+            Event::NextSteps { subject, steps } => {
+                for step in steps {
+                    super::note(submit::next_step(step, &subject));
+                }
+                Ok(())
+            }
             Event::HandedOver(handover) => self.conclude(submit::handover(&handover)),
             Event::UploadReady(upload) => self.conclude(submit::upload(&upload)),
 

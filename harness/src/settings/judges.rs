@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Deserialize;
 
@@ -20,6 +21,16 @@ pub struct OnlineJudge {
     /// The domains by which a problem's address is recognised as this judge's.
     pub hosts: Vec<String>,
     pub client: ClientKind,
+    /// The user's name on the judge. If it is set, their submission's verdict is followed.
+    pub handle: Option<String>,
+    /// The address of the judge's API, which has to answer as Codeforces's does.
+    pub api: Option<String>,
+    /// The number that stands for a language in the judge's form, keyed by the judge's name for it.
+    pub language_ids: BTreeMap<String, u32>,
+    /// The port at which the browser extension asks for a file, if that is not its usual one.
+    pub port: Option<u16>,
+    /// How long a file waits for the browser extension.
+    pub expiry: Option<Duration>,
     /// How the judge compares outputs. An imported problem gets this setting.
     pub compare: Option<Mode>,
     /// Whether the judge ignores letter case in outputs. An imported problem gets this setting.
@@ -63,12 +74,22 @@ pub enum ClientKind {
     /// The user pastes the source into the judge's form.
     #[default]
     Browser,
+    /// The browser extension cph-submit collects the source, and fills in Codeforces's form.
+    #[serde(rename = "cph-submit")]
+    CphSubmit,
     Kattis,
     Domjudge,
     Dmoj,
     Cses,
     /// The judge gives an input to download, and takes the output.
     Output,
+}
+
+impl ClientKind {
+    /// Whether the submission is made in the user's browser, so that the harness has no credentials.
+    pub fn uses_browser(self) -> bool {
+        matches!(self, Self::Browser | Self::CphSubmit | Self::Output)
+    }
 }
 
 /// The `[judges.NAME]` tables of one settings file, by name.
@@ -80,6 +101,11 @@ pub type JudgeTables = BTreeMap<String, JudgeTable>;
 pub struct JudgeTable {
     hosts: Option<Vec<String>>,
     client: Option<ClientKind>,
+    handle: Option<String>,
+    api: Option<String>,
+    language_ids: BTreeMap<String, u32>,
+    port: Option<u16>,
+    expiry: Option<Seconds>,
     compare: Option<Mode>,
     ignore_case: Option<bool>,
     source_limit: Option<SizeSetting>,
@@ -180,7 +206,8 @@ impl OnlineJudge {
             self.editions.clear();
         }
         overlay!(self, table; hosts, client, compare, ignore_case, source_limit, source_characters);
-        overlay!(self, table; edition, editions, crates, uncertain);
+        overlay!(self, table; edition, editions, crates, uncertain, handle, api, port);
+        self.expiry = table.expiry.map(Duration::from).or(self.expiry);
         override_flags(&mut self.flags, &table.flags);
         override_flags(&mut self.flags_by_name, &table.flags_by_name);
         override_flags(&mut self.likely_flags, &table.likely_flags);
@@ -188,6 +215,7 @@ impl OnlineJudge {
         self.main_class.extend(table.main_class.clone());
         self.runs_as.extend(table.runs_as.clone());
         self.languages.extend(table.languages.clone());
+        self.language_ids.extend(table.language_ids.clone());
         self.warnings.extend(table.warnings.clone());
         for (language, &size) in &table.stack {
             self.stack.insert(language.clone(), size.into());

@@ -71,14 +71,15 @@ impl SubmitCheck {
         }
     }
 
-    pub fn into_submission(self) -> Submission {
-        let OneFile { source, content, entry_point, .. } = self.file;
+    pub fn submission(&self) -> Submission {
+        let OneFile { source, content, entry_point, .. } = &self.file;
         let own_extension = source.path.extension().unwrap_or_default().to_string_lossy();
         let extension = source.language.submit_extension.as_deref().unwrap_or(&own_extension);
         // Under its own name, a `statistics.py` would hide the module that it imports.
         let stem = entry_point.as_ref().map_or("main", |entry| &entry.file_stem);
         let file_name = format!("{stem}.{extension}");
-        Submission { file_name, content, main_class: entry_point.map(|entry| entry.class) }
+        let main_class = entry_point.as_ref().map(|entry| entry.class.clone());
+        Submission { file_name, content: content.clone(), main_class }
     }
 }
 

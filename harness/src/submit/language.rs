@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::standard::Standard;
 use crate::compile::flags::{own_standard, split_standard};
 use crate::compile::{JudgeSetup, family, is_installed};
 use crate::files::Root;
+use crate::message::fault;
 use crate::settings::{FamilyName, Language, OnlineJudge, Settings};
 
 /// The placeholder for the chosen edition in a judge's name for a language.
@@ -17,6 +19,8 @@ const EDITION: &str = "{edition}";
 pub struct JudgeLanguage {
     /// The judge's name for the language, if that is known.
     pub name: Option<String>,
+    /// Whether the user has set `name` under `[submit]`.
+    is_name_stated: bool,
     /// The row of the language table with which the solution is checked before it is sent.
     pub row: Arc<Language>,
     /// A warning that the judge runs the file with a program that is not available here.
@@ -72,7 +76,57 @@ impl JudgeLanguage {
         }
         let (row, warning) = row_for(own, judge, settings);
         let row = Arc::new(judge.with_own_stack(&row));
-        Ok(Self { name, row, warning, setup, certain_setup })
+        Ok(Self { name, is_name_stated: stated_name.is_some(), row, warning, setup, certain_setup })
+    }
+
+    /// Takes the judge's name for the standard that the file was `checked` in, if that is not the
+    /// usual one. That happens when the user has set the judge's flags, or has an old compiler.
+    pub fn rename_for_standard(&mut self, judge: &OnlineJudge, checked: &JudgeSetup) {
+        let Some(standard) = self.unexpected_standard(judge, checked) else { return };
+        let mut names = judge.language_ids.keys();
+        if !self.is_name_stated
+            && let Some(name) = names.find(|name| standard_of(judge, name) == Some(standard))
+        {
+            self.name = Some(name.clone());
+        }
+    }
+
+    /// The language's number in the judge's form. It is an error if there is none for the standard
+    /// that the file was `checked` in.
+    pub fn id(&self, judge: &OnlineJudge, checked: &JudgeSetup) -> Result<u32> {
+        let judges_name = &judge.name;
+        let name = self.name.as_ref().unwrap_or(&self.row.name);
+        if let Some(standard) = self.unexpected_standard(judge, checked) {
+            return Err(fault(
+                format!(
+                    "nothing was sent: it was checked as {standard}, but would be sent as {name}"
+                ),
+                format!(
+                    "make `flags` under [judges.{judges_name}] agree with that name, or choose another"
+                ),
+            ));
+        }
+        if let Some(&id) = judge.language_ids.get(name) {
+            return Ok(id);
+        }
+        let known: Vec<_> = judge.language_ids.keys().map(String::as_str).collect();
+        Err(fault(
+            format!("nothing was sent: the id of {name} on {judges_name} is unknown"),
+            format!(
+                "add `\"{name}\" = NUMBER` under [judges.{judges_name}.language_ids], \
+                 or set `{}` under [judges.{judges_name}.languages] to one of: {}",
+                self.row.name,
+                known.join(", ")
+            ),
+        ))
+    }
+
+    /// The standard that the file was `checked` in, if the language's name stands for another.
+    fn unexpected_standard(&self, judge: &OnlineJudge, checked: &JudgeSetup) -> Option<Standard> {
+        let named = standard_of(judge, self.name.as_ref()?)?;
+        let used =
+            Standard::chosen_by(&checked.flags).or(Standard::chosen_by(&self.row.compile))?;
+        (used != named).then_some(used)
     }
 
     /// The flags with which the judge chooses a version of the language.
@@ -94,6 +148,11 @@ impl JudgeLanguage {
         }
         language
     }
+}
+
+/// The standard that one of the judge's names for a language stands for.
+fn standard_of(judge: &OnlineJudge, name: &str) -> Option<Standard> {
+    Standard::chosen_by(judge.flags_by_name.get(name)?)
 }
 
 /// Chooses the edition: the one in the stated name of the language, or else the workspace's own if

@@ -3,14 +3,18 @@
 pub mod browser;
 mod check;
 pub mod clients;
+mod codeforces;
 pub mod credentials;
 mod http;
+mod in_browser;
+mod judgement;
 mod language;
 pub mod login;
 mod main_class;
 pub mod one_file;
 mod route;
 mod send;
+mod standard;
 mod upload;
 
 use std::path::PathBuf;
@@ -24,6 +28,7 @@ use crate::settings::ClientKind;
 use crate::verdict::Status;
 use crate::workspace::{Location, Workspace};
 use check::SubmitCheck;
+use in_browser::InBrowser;
 pub use route::Route;
 
 /// What to submit, and how far to go.
@@ -44,8 +49,22 @@ pub struct Request {
 pub enum Question {
     /// Send the file to the judge?
     Send,
-    /// Copy the file to the clipboard, and open the judge's page?
+    /// Give the file to the browser extension, which submits it without asking again?
+    SendThroughExtension,
+    /// Copy the file to the clipboard, and open the judge's page? This is also asked, as a second
+    /// question, after a file that waited for the extension has been withdrawn.
     HandOver,
+}
+
+impl Question {
+    /// The question as it is put to the user.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Send => "Submit?",
+            Self::SendThroughExtension => "Submit through cph-submit?",
+            Self::HandOver => "Copy it and open the submit page?",
+        }
+    }
 }
 
 pub fn submit(
@@ -59,7 +78,7 @@ pub fn submit(
     let session = Session::new(engine, workspace.root(), events, cancel)?;
     let entry = choose(&workspace, request.problem.as_deref(), events)?;
     let problem = session.open(&workspace, &entry)?;
-    let route = Route::of(workspace.root(), &problem, &problem.only_solution()?.language)?;
+    let mut route = Route::of(workspace.root(), &problem, &problem.only_solution()?.language)?;
 
     let check = SubmitCheck::run(&session, &problem, &route)?;
     if check.status == Status::Passed {
@@ -74,6 +93,7 @@ pub fn submit(
         events.note("nothing was sent; --force would send it anyway");
         return Ok(check.status);
     }
+    route.language.rename_for_standard(&route.judge, &check.file.setup);
     events.send(Event::SubmissionReady(Box::new(check.summary(&route))));
     events.warn_of_each(&route.warnings);
     if route.judge.client == ClientKind::Output {
@@ -86,20 +106,26 @@ pub fn submit(
     drop(session);
 
     clients::check_route(&route)?;
+    let in_browser = InBrowser::plan(&route, &check, events)?;
     if request.is_dry_run {
         events.note("a dry run, so nothing was sent");
         return Ok(Status::Passed);
     }
+    if let Some(in_browser) = in_browser {
+        return in_browser.submit(cancel, confirm);
+    }
     // Missing credentials should come out before the question.
-    let has_client = clients::for_route(&route)?.is_some();
-    if !confirm(if has_client { Question::Send } else { Question::HandOver })? {
-        events.note("nothing was sent");
-        return Ok(Status::Broken);
+    clients::for_route(&route)?;
+    if !confirm(Question::Send)? {
+        return Ok(declined(events));
     }
     cancel.check()?;
-    if has_client {
-        return send::send(route, check.into_submission(), events, cancel);
-    }
-    events.send(Event::HandedOver(browser::hand_over(&route, &check.file)?));
-    Ok(Status::Passed)
+    let judgement = send::send(route, check.submission(), events, cancel)?;
+    Ok(judgement.report(&check, events))
+}
+
+/// Ends the flow after the user has said no.
+fn declined(events: &Events) -> Status {
+    events.note("nothing was sent");
+    Status::Broken
 }

@@ -190,7 +190,7 @@ impl<'a> RouteFacts<'a> {
     fn site(&self, judge: &OnlineJudge) -> Option<Address> {
         let instance = self.instance.clone();
         match judge.client {
-            ClientKind::Browser | ClientKind::Output => {
+            ClientKind::Browser | ClientKind::CphSubmit | ClientKind::Output => {
                 self.page.clone().or(instance).or_else(|| main_site(judge))
             }
             ClientKind::Domjudge => instance.or(self.own_domjudge.clone()),
@@ -220,8 +220,9 @@ impl<'a> RouteFacts<'a> {
                 address.host, kattis.login.host
             ));
         }
-        let sends_credentials = !matches!(judge.client, ClientKind::Browser | ClientKind::Output);
-        if sends_credentials && let Some(risk) = site.and_then(Address::plain_http_warning) {
+        if !judge.client.uses_browser()
+            && let Some(risk) = site.and_then(Address::plain_http_warning)
+        {
             warnings.push(risk);
         }
         warnings

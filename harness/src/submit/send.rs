@@ -6,15 +6,14 @@ use anyhow::{Context, Result};
 
 use super::Route;
 use super::clients::{self, Client, Receipt, Submission};
-use super::http::Response;
+use super::judgement::Judgement;
 use crate::event::{Event, Events, OnlineVerdict};
 use crate::message::fault;
 use crate::process::Cancel;
 use crate::units::time;
-use crate::verdict::Status;
 
 /// The pause between two questions grows to this while the judge does not answer.
-const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 
 /// A request to a server cannot be stopped, so the whole exchange has a thread of its own, and a
 /// cancelled flow does not wait for it.
@@ -23,7 +22,7 @@ pub fn send(
     submission: Submission,
     events: &Events,
     cancel: &Cancel,
-) -> Result<Status> {
+) -> Result<Judgement> {
     let exchange = Exchange { route, events: events.clone(), cancel: cancel.child() };
     let its_cancel = exchange.cancel.clone();
     let result = cancel.wait_for(move || exchange.run(&submission));
@@ -44,23 +43,16 @@ struct Exchange {
 }
 
 impl Exchange {
-    fn run(&self, submission: &Submission) -> Result<Status> {
+    fn run(&self, submission: &Submission) -> Result<Judgement> {
         let mut client = clients::for_route(&self.route)?.context("the judge has no client")?;
         self.events.progress("sending");
         let receipt = client.send(submission)?;
         self.events.send(Event::Submitted { link: receipt.link.clone() });
-        let verdict = self.wait_for_verdict(&mut *client, &receipt)?;
-        let status = verdict.status();
-        self.events.send(Event::OnlineVerdict(verdict));
-        Ok(status)
+        self.wait_for_verdict(&mut *client, &receipt)
     }
 
     /// Asks until there is a verdict, backing off while the judge does not answer.
-    fn wait_for_verdict(
-        &self,
-        client: &mut dyn Client,
-        receipt: &Receipt,
-    ) -> Result<OnlineVerdict> {
+    fn wait_for_verdict(&self, client: &mut dyn Client, receipt: &Receipt) -> Result<Judgement> {
         let deadline = Instant::now() + self.route.wait;
         let mut pause = client.poll_interval();
         let mut last_seen = String::from("sent");
@@ -73,19 +65,19 @@ impl Exchange {
                 last_seen = "no answer".into();
                 continue;
             };
-            let verdict = if response.status == 200 {
-                client.verdict(receipt, &response.json())
-            } else {
-                None
-            };
+            let json = response.json();
+            let verdict =
+                if response.status == 200 { client.verdict(receipt, &json) } else { None };
             match verdict {
                 Some(OnlineVerdict::Pending(state)) => {
                     pause = client.poll_interval();
                     last_seen = state;
                 }
-                Some(verdict) => return Ok(verdict),
+                Some(verdict) => {
+                    return Ok(Judgement { verdict, failure: client.failure(receipt, &json) });
+                }
                 None => {
-                    pause = longer_pause.max(demanded_pause(&response));
+                    pause = longer_pause.max(response.demanded_pause());
                     last_seen = format!("no usable answer (status {})", response.status);
                 }
             }
@@ -96,10 +88,4 @@ impl Exchange {
             format!("it was submitted, so do not send it again; see {}", receipt.link),
         ))
     }
-}
-
-/// How long a judge that limits its rate tells us to stay away.
-fn demanded_pause(response: &Response) -> Duration {
-    let seconds = response.header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
-    Duration::from_secs(seconds.unwrap_or(0).into())
 }

@@ -124,9 +124,28 @@ fn a_solution_that_writes_a_log_does_not_keep_it_running_for_ever() {
 }
 
 /// A terminal of its own, on a tmux server of its own.
-struct Terminal<'a>(&'a Workspace);
+pub struct Terminal<'a>(&'a Workspace);
 
-impl Terminal<'_> {
+impl<'a> Terminal<'a> {
+    /// Runs `judge` with these arguments, and then shows its exit code.
+    pub fn running(workspace: &'a Workspace, arguments: &str) -> Self {
+        let terminal = Self(workspace);
+        let line =
+            format!("'{}' {arguments}; echo ended with $?; sleep 600", crate::support::JUDGE);
+        terminal.tmux(&["new-session", "-d", "-x", "100", "-y", "50", &line]);
+        terminal
+    }
+
+    pub fn press(&self, keys: &[&str]) {
+        self.tmux(&[&["send-keys"], keys].concat());
+    }
+
+    /// Waits for a text on the screen, whether or not the watch takes keys by then.
+    #[track_caller]
+    pub fn asks(&self, text: &str) {
+        eventually(text, || self.tmux(&["capture-pane", "-p"]).contains(text).then_some(()));
+    }
+
     fn tmux(&self, arguments: &[&str]) -> String {
         let output = self
             .0
@@ -140,7 +159,7 @@ impl Terminal<'_> {
     }
 
     #[track_caller]
-    fn shows(&self, text: &str) -> String {
+    pub fn shows(&self, text: &str) -> String {
         eventually(text, || {
             Some(self.tmux(&["capture-pane", "-p"]))
                 .filter(|screen| screen.contains(text) && screen.trim_end().ends_with("q quit"))
@@ -173,37 +192,24 @@ fn on_a_terminal_it_follows_the_saves_and_takes_keys() {
         .set_modified(std::time::UNIX_EPOCH)
         .unwrap();
     workspace.judge("new a").exits(0);
-    let terminal = Terminal(&workspace);
-    terminal.tmux(&[
-        "new-session",
-        "-d",
-        "-x",
-        "100",
-        "-y",
-        "50",
-        &format!("'{}' watch; echo ended with $?; sleep 600", crate::support::JUDGE),
-    ]);
+    let terminal = Terminal::running(&workspace, "watch");
     assert!(!terminal.shows("a is not started yet").contains("WA"));
 
     workspace.judge("new b").exits(0);
     save(&workspace, "solutions/a.dash", "cat; echo hidden >&2");
     assert!(!terminal.shows("1 of 1 solution passed").contains("hidden"));
-    terminal.tmux(&["send-keys", "f"]);
+    terminal.press(&["f"]);
     terminal.shows("│ hidden");
-    terminal.tmux(&["send-keys", "a"]);
+    terminal.press(&["a"]);
     for (prompt, text) in [("paste the input", "5"), ("paste the answer", "6")] {
-        eventually(prompt, || {
-            terminal.tmux(&["capture-pane", "-p"]).contains(prompt).then_some(())
-        });
-        terminal.tmux(&["send-keys", text, "Enter", "C-d"]);
+        terminal.asks(prompt);
+        terminal.press(&[text, "Enter", "C-d"]);
     }
     terminal.shows("expected 6, got 5");
     save(&workspace, "solutions/b.dash", "cat");
     terminal.shows("AC  b");
-    terminal.tmux(&["send-keys", "q"]);
-    eventually("the end", || {
-        terminal.tmux(&["capture-pane", "-p"]).contains("ended with 0").then_some(())
-    });
+    terminal.press(&["q"]);
+    terminal.asks("ended with 0");
 }
 
 #[test]

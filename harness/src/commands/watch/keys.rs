@@ -4,9 +4,10 @@ use anyhow::Result;
 use colored::Colorize;
 
 use crate::commands::test::TestFlags;
-use crate::commands::{Context, add, reporting, stress, submit};
+use crate::commands::{Context, add, profile, reporting, stress, submit};
+use crate::event::NextStep;
 use crate::message::lossy_path;
-use crate::report::{self, Terminal};
+use crate::report::{self, KeyedFlow};
 use crate::sys::Keyboard;
 use crate::verdict::Status;
 use crate::watch::{Command, Controls};
@@ -21,6 +22,9 @@ pub const LEGEND: [(char, &str); 6] = [
     ('u', "submit"),
     ('q', "quit"),
 ];
+
+/// The keys that always work too, but are shown only when a rejection calls for them.
+const FURTHER_KEYS: [char; 2] = ['m', 'p'];
 
 /// Runs a command with its default options, on the problem that is given, if one is.
 type OtherFlow = fn(&Context, Location, Option<String>) -> Result<Status>;
@@ -59,7 +63,7 @@ impl<'a> Keys<'a> {
     fn run(&mut self, name: &str, flow: OtherFlow, current: &[Entry]) -> Command {
         self.keyboard = None;
         let _ = report::print(format!("\n{}", name.bold()));
-        let reporter = Box::new(Terminal::new(Vec::new()));
+        let reporter = Box::new(KeyedFlow::new(self.context.events.clone(), key_for));
         reporting::run(reporter, self.context.cancel(), |events| {
             flow(&Context { events, ..*self.context }, self.location.clone(), filter_for(current))
         });
@@ -81,7 +85,7 @@ impl Controls for Keys<'_> {
 
     fn has_command(&mut self) -> bool {
         self.poll();
-        self.pending.take_if(|pressed| !LEGEND.iter().any(|(key, _)| key == pressed));
+        self.pending.take_if(|&mut pressed| !is_bound(pressed));
         self.pending.is_some()
     }
 
@@ -96,9 +100,23 @@ impl Controls for Keys<'_> {
             }
             'a' => Some(self.run("add", add::with_defaults, current)),
             's' => Some(self.run("stress", stress::with_defaults, current)),
+            'm' => Some(self.run("stress --max", stress::largest_inputs, current)),
+            'p' => Some(self.run("profile", profile::with_defaults, current)),
             'u' => Some(self.run("submit", submit::with_defaults, current)),
             _ => None,
         }
+    }
+}
+
+fn is_bound(pressed: char) -> bool {
+    LEGEND.iter().any(|&(key, _)| key == pressed) || FURTHER_KEYS.contains(&pressed)
+}
+
+fn key_for(step: NextStep) -> char {
+    match step {
+        NextStep::Stress => 's',
+        NextStep::StressMax => 'm',
+        NextStep::Profile => 'p',
     }
 }
 

@@ -12,6 +12,7 @@ use crate::json::items;
 use crate::message::fault;
 use crate::submit::http::{Http, Response, delivery_unknown};
 use crate::submit::{Route, credentials};
+use crate::verdict::Verdict;
 
 /// The header that carries the token. A new token comes under the same name in JSON.
 const TOKEN_HEADER: &str = "X-Auth-Token";
@@ -176,6 +177,22 @@ impl Client for Cses<'_> {
             return Some(self.pending_verdict(json));
         }
         Some(self.final_verdict(json))
+    }
+
+    fn failure(&self, _: &Receipt, json: &Value) -> Option<Verdict> {
+        let failed_case = items(&json["tests"]).iter().find(|case| has_failed(case));
+        let words = failed_case.map_or(&json["result"], |case| &case["verdict"]);
+        match words.as_str().unwrap_or_default() {
+            "WRONG ANSWER" => Some(Verdict::WrongAnswer),
+            "RUNTIME ERROR" => Some(Verdict::RuntimeError),
+            "TIME LIMIT EXCEEDED" => Some(Verdict::TimeLimit),
+            "MEMORY LIMIT EXCEEDED" => Some(Verdict::MemoryLimit),
+            "OUTPUT LIMIT EXCEEDED" => Some(Verdict::OutputLimit),
+            _ if json["score"].is_number() && !json["status"].to_string().contains("COMPILE") => {
+                Some(Verdict::PartlyCorrect)
+            }
+            _ => None,
+        }
     }
 
     fn poll_interval(&self) -> Duration {

@@ -12,6 +12,7 @@ use crate::json::items;
 use crate::message::fault;
 use crate::submit::http::{Http, NOTHING_SENT, Response};
 use crate::submit::{Route, credentials};
+use crate::verdict::Verdict;
 
 const TOKEN_LENGTH: usize = 48;
 
@@ -158,6 +159,19 @@ impl Client for Dmoj<'_> {
             _ => OnlineVerdict::Rejected(format!("{}{score}", self.http.redact(result))),
         };
         Some(verdict)
+    }
+
+    fn failure(&self, _: &Receipt, json: &Value) -> Option<Verdict> {
+        match json["data"]["object"]["result"].as_str()? {
+            "WA" => Some(Verdict::WrongAnswer),
+            // `IR` is an exit code other than 0.
+            "RTE" | "IR" => Some(Verdict::RuntimeError),
+            "TLE" => Some(Verdict::TimeLimit),
+            "MLE" => Some(Verdict::MemoryLimit),
+            "OLE" => Some(Verdict::OutputLimit),
+            "AC" => Some(Verdict::PartlyCorrect),
+            _ => None,
+        }
     }
 
     /// More than 90 requests a minute puts the user behind a CAPTCHA for three days.

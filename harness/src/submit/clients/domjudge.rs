@@ -16,6 +16,7 @@ use crate::message::fault;
 use crate::submit::Route;
 use crate::submit::credentials::{self, Account, DefaultEntry};
 use crate::submit::http::{Http, NOTHING_SENT, Response, delivery_unknown};
+use crate::verdict::Verdict;
 
 /// The keys under which a contest, a problem or a language has its names, in the order in which they
 /// are searched. The label is first because, in old versions, one problem's id can be another's label.
@@ -204,6 +205,22 @@ impl Client for Domjudge<'_> {
             return Some(self.final_verdict(code, judgement));
         }
         Some(OnlineVerdict::Pending("pending (after the contest's end, it stays so)".into()))
+    }
+
+    fn failure(&self, receipt: &Receipt, json: &Value) -> Option<Verdict> {
+        let latest = items(json).iter().rfind(|judgement| applies_to(judgement, receipt))?;
+        // Besides DOMjudge's own codes, these are the ones of the contest API that it follows.
+        match latest["judgement_type_id"].as_str()? {
+            "WA" | "NO" | "PE" | "EO" | "IO" => Some(Verdict::WrongAnswer),
+            "RTE" | "RCO" | "RWA" | "RPE" | "REO" | "RIO" | "RNO" => Some(Verdict::RuntimeError),
+            "TLE" | "WTL" | "TCO" | "TWA" | "TPE" | "TEO" | "TIO" | "TNO" => {
+                Some(Verdict::TimeLimit)
+            }
+            "MLE" => Some(Verdict::MemoryLimit),
+            "OLE" => Some(Verdict::OutputLimit),
+            "AC" => Some(Verdict::PartlyCorrect),
+            _ => None,
+        }
     }
 
     fn poll_interval(&self) -> Duration {

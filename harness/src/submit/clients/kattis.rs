@@ -13,6 +13,7 @@ use super::{Client, OnlineVerdict, Receipt, Submission, USUAL_FULL_SCORE};
 use crate::submit::Route;
 use crate::submit::credentials::Kattisrc;
 use crate::submit::http::{Http, NOTHING_SENT, Response, plain_text};
+use crate::verdict::Verdict;
 
 /// A cookie with a shorter value is a preference, and hiding that would garble the judge's messages.
 const SHORTEST_SECRET_COOKIE: usize = 8;
@@ -143,6 +144,18 @@ impl Client for Kattis<'_> {
             other => OnlineVerdict::Undecided(format!("Judge Error (status {other})")),
         };
         Some(verdict)
+    }
+
+    fn failure(&self, _: &Receipt, json: &Value) -> Option<Verdict> {
+        match json["status_id"].as_u64()? {
+            9 => Some(Verdict::RuntimeError),
+            10 => Some(Verdict::MemoryLimit),
+            11 => Some(Verdict::OutputLimit),
+            12 => Some(Verdict::TimeLimit),
+            14 => Some(Verdict::WrongAnswer),
+            16 => Some(Verdict::PartlyCorrect),
+            _ => None,
+        }
     }
 
     fn poll_interval(&self) -> Duration {

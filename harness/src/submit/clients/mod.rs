@@ -16,6 +16,7 @@ use super::http::{Http, NOTHING_SENT, Response};
 use crate::event::OnlineVerdict;
 use crate::message::fault;
 use crate::settings::ClientKind;
+use crate::verdict::Verdict;
 
 /// The full score that is assumed when a judge does not state one.
 const USUAL_FULL_SCORE: f64 = 100.0;
@@ -47,6 +48,10 @@ pub trait Client {
     /// Reads the verdict in the JSON of a poll's response. Returns `None` if that makes no sense.
     fn verdict(&self, receipt: &Receipt, json: &Value) -> Option<OnlineVerdict>;
 
+    /// Reads how a rejected submission failed, from the same JSON. Returns `None` for a kind of
+    /// failure that the harness has no verdict for.
+    fn failure(&self, receipt: &Receipt, json: &Value) -> Option<Verdict>;
+
     /// The pause between two polls that keeps within the judge's rate limit.
     fn poll_interval(&self) -> Duration;
 }
@@ -67,7 +72,8 @@ pub fn check_route(route: &Route) -> Result<()> {
             }
             path_part(&route.problem)?;
         }
-        ClientKind::Domjudge | ClientKind::Browser | ClientKind::Output => {}
+        ClientKind::Domjudge | ClientKind::Browser | ClientKind::CphSubmit | ClientKind::Output => {
+        }
     }
     Ok(())
 }
@@ -76,7 +82,7 @@ pub fn check_route(route: &Route) -> Result<()> {
 /// Returns `None` for a judge that can be used only in a browser.
 pub fn for_route(route: &Route) -> Result<Option<Box<dyn Client + '_>>> {
     let client: Box<dyn Client + '_> = match route.judge.client {
-        ClientKind::Browser | ClientKind::Output => return Ok(None),
+        ClientKind::Browser | ClientKind::CphSubmit | ClientKind::Output => return Ok(None),
         ClientKind::Kattis => Box::new(kattis::Kattis::new(route)?),
         ClientKind::Domjudge => Box::new(domjudge::Domjudge::new(route)?),
         ClientKind::Dmoj => Box::new(dmoj::Dmoj::new(route)?),

@@ -213,6 +213,12 @@ impl Response {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
+
+    /// How long a judge that limits its rate tells us to stay away.
+    pub fn demanded_pause(&self) -> Duration {
+        let seconds = self.header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
+        Duration::from_secs(seconds.unwrap_or(0).into())
+    }
 }
 
 /// Makes the error for a submission that was sent, but that the judge has not confirmed.

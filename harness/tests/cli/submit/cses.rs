@@ -58,6 +58,7 @@ fn each_result_has_its_exit_code() {
             1,
             "WRONG ANSWER, case 3",
         ),
+        (vec![json!({"pending": false, "result": "TIME LIMIT EXCEEDED"})], 1, "stress sum --max"),
         (vec![json!({"pending": false, "result": "ACCEPTED", "score": 40})], 1, "Partial score"),
         (
             vec![json!({"pending": false, "status": "COMPILE ERROR", "compiler": "bad \u{1b}[2J"})],

@@ -62,6 +62,13 @@ fn only_full_marks_are_accepted() {
 }
 
 #[test]
+fn a_rejection_leads_on() {
+    let too_slow = vec![submission("D", Some("TLE"), 0.0)];
+    let (workspace, _server) = dmoj(redirect(302, "/submission/9001"), too_slow);
+    workspace.judge("submit sum --yes").exits(1).says("judge stress sum --max");
+}
+
+#[test]
 fn only_a_redirect_to_a_submission_is_success() {
     for on_submit in [
         reply(200, "<form>/submission/9001</form>"),

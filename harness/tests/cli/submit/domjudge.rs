@@ -73,6 +73,7 @@ fn names_are_resolved_and_only_our_valid_judgement_counts() {
 fn a_partial_score_is_not_accepted_though_its_verdict_is_correct() {
     for (problem, score, code, text) in [
         ("SUM", json!("40.000000000"), 1, "Partial score: 40"),
+        ("SUM", json!(40), 1, "judge stress sum"),
         ("SUM", json!(100), 0, "AC, score 100"),
         ("A", json!(40), 0, "AC, score 40"),
     ] {

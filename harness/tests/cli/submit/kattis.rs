@@ -84,6 +84,14 @@ fn the_verdict_is_followed_through_a_bad_connection() {
 }
 
 #[test]
+fn a_rejection_leads_on_to_the_search_that_fits_it() {
+    let submit = |id| kattis(received(), vec![status(id, "")]).0.judge("submit sum --yes").exits(1);
+    submit(9).says("run `judge stress sum`").never_says("--max");
+    submit(10).says("run `judge stress sum --max`");
+    submit(8).never_says("judge stress");
+}
+
+#[test]
 fn each_verdict_has_its_exit_code() {
     for (poll, code, text) in [
         (status(14, ""), 1, "Wrong Answer, case 2 of 2"),

@@ -1,5 +1,7 @@
 //! Submitting. Every judge here is a loopback server, and every browser a script.
 
+mod codeforces;
+mod cph_submit;
 mod cses;
 mod dmoj;
 mod domjudge;
