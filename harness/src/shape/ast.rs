@@ -152,6 +152,8 @@ pub struct Order {
 /// A graph. A tree is a connected one with the fewest edges.
 pub struct GraphSpec {
     pub kind: GraphKind,
+    /// True if it was written as a directed graph. The `kind` of a sorted one does not show that.
+    pub is_directed: bool,
     pub extras: Extras,
     /// The range of the vertices' labels.
     pub vertices: Number,

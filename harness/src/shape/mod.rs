@@ -4,7 +4,8 @@
 //!
 //! - `parse` turns its text into the syntax tree in `ast`.
 //! - `generate` walks the tree to write an input, and records each choice that it makes.
-//! - `validate` walks the tree to read an input, and reports the first rule that is broken.
+//! - `validate` walks the tree to read an input, and reports the first rule that is broken. It can
+//!   also return what it has read, as `parts`.
 //! - `shrink` edits the recorded choices, and has the generator make a valid input of them.
 //! - `mutate` edits them too, to make an input that is nearly the same as another.
 //! - `guess` works the other way round: it writes a shape that fits some sample inputs.
@@ -28,6 +29,7 @@ mod mutate;
 mod operator;
 mod outline;
 mod parse;
+mod parts;
 #[cfg(test)]
 mod properties;
 mod sample;
@@ -46,9 +48,11 @@ use anyhow::Result;
 use crate::settings::Snippet;
 use ast::{Block, Number, NumberKind, Variable};
 pub use columns::{Column, Extent};
+pub use decimal::{Decimal, MAX_PLACES};
 pub use generate::{Pattern, Slot, Style};
 pub use guess::{Reach, guess};
 pub use outline::{Outline, Pair};
+pub use parts::{EdgeList, List, Part, Value};
 pub use sample::{Longest, Sample};
 pub use size::InputSize;
 

@@ -174,10 +174,12 @@ impl Parser<'_> {
 
         // Edges that all lead upwards make no cycle, and no two of them are opposite.
         let is_sorted = order.is_sorted;
-        let kind = if is_sorted && kind.is_directed() { GraphKind::Undirected } else { kind };
+        let is_directed = kind.is_directed();
+        let kind = if is_sorted && is_directed { GraphKind::Undirected } else { kind };
         let repetition = Repetition { count, index: None, order: Order::default() };
         Ok(GraphSpec {
             kind,
+            is_directed,
             extras: Extras::default(),
             vertices,
             repetition,

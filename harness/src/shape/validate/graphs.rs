@@ -28,6 +28,11 @@ impl<R: BufRead> Validator<'_, R> {
             validator.line(&spec.edge_items)?;
             validator.end_of_line()
         })?;
+        if self.parts.is_kept {
+            let seen = edges.iter().map(|&(from, to)| labels.low + from.max(to) as i64);
+            let last = seen.fold(self.last_certain_label(spec, labels.high), i64::max);
+            self.parts.end_graph(spec, labels.low..=last);
+        }
         let ends = edges.iter().flat_map(|&(from, to)| [from as i64, to as i64]);
         self.choices.insert(first_choice, ends);
 
@@ -64,13 +69,17 @@ impl<R: BufRead> Validator<'_, R> {
         Ok(())
     }
 
-    /// Checks that the graph, which was given vertices up to `last_label`, is in one piece.
-    fn check_connected(&self, spec: &GraphSpec, last_label: i64, graph: &Graph) -> Validated {
-        // If the number of vertices is hidden, the last ones may not exist, and so do not count.
-        let last_certain = match self.scope.bounds_of(&spec.vertices.high, spec.vertices.position) {
+    /// If the number of vertices is hidden, those after the one that this returns may not exist.
+    fn last_certain_label(&self, spec: &GraphSpec, last_label: i64) -> i64 {
+        match self.scope.bounds_of(&spec.vertices.high, spec.vertices.position) {
             Ok(bounds) => bounds.low,
             Err(_) => last_label,
-        };
+        }
+    }
+
+    /// Checks that the graph, which was given vertices up to `last_label`, is in one piece.
+    fn check_connected(&self, spec: &GraphSpec, last_label: i64, graph: &Graph) -> Validated {
+        let last_certain = self.last_certain_label(spec, last_label);
         let uncertain_vertices = last_label.abs_diff(last_certain) as usize;
         let parts = graph.components.saturating_sub(uncertain_vertices);
         if parts > 1 {

@@ -77,6 +77,7 @@ impl<R: BufRead> Validator<'_, R> {
         if word != expected {
             return self.fail(format!("expected {expected}, found {}", excerpt(&word)));
         }
+        self.parts.push_word(&word);
         self.scope.recorder.push(|| SortKey::Text(word));
         Ok(())
     }
@@ -110,6 +111,7 @@ impl<R: BufRead> Validator<'_, R> {
         self.choices.push([length]);
         self.choices.push(string.string_kind.indices_of(&word));
         self.scope.bind_string(string.letters, &word);
+        self.parts.push_string(string, &word);
         Ok(())
     }
 
@@ -146,7 +148,12 @@ impl<R: BufRead> Validator<'_, R> {
             let found = excerpt(&word);
             return self.fail(format!("expected {expected} for `{text}`, found {found}"));
         };
+        // The bounds are taken first, as they may use an earlier value of the number's own name.
+        let kept_bounds = if self.parts.is_kept { Some(self.bounds(number)?) } else { None };
         let value = self.check_and_bind(number, parsed.units, Quantity::Printed)?;
+        if let Some(bounds) = kept_bounds {
+            self.parts.push_number(number, word, value, bounds.low);
+        }
         self.scope.recorder.push(|| SortKey::number(value, number.places));
         Ok(value)
     }

@@ -14,17 +14,19 @@ mod choices;
 mod graphs;
 mod hidden;
 mod items;
+mod part_log;
 mod reader;
 mod repetition;
 
 use std::io::{self, BufRead};
 
-use super::Shape;
 use super::ast::{Block, Item, Line, Statement};
 use super::error::ShapeError;
 use super::scope::Scope;
+use super::{Part, Shape};
 use crate::message::clip;
 use choices::ChoiceLog;
+use part_log::PartLog;
 use reader::{InputPosition, InputReader};
 
 /// Something that is wrong with the input.
@@ -42,17 +44,19 @@ impl Shape {
     /// `None` if it is valid.
     pub fn validate(&self, input: impl BufRead) -> io::Result<Option<String>> {
         let mut validator = Validator::new(self, input);
-        let result = validator.block(&self.body).and_then(|()| validator.end_of_input());
-        if let Some(error) = validator.input.error {
-            return Err(error);
+        let result = validator.whole_input(&self.body);
+        match validator.input.error {
+            Some(error) => Err(error),
+            None => Ok(result.err()),
         }
-        let Err(mut violation) = result else { return Ok(None) };
-        if let Some(earlier) = validator.repetition_ended_by
-            && earlier.position > violation.position
-        {
-            violation = earlier;
-        }
-        Ok(Some(format!("line {}: {}", violation.position.line, violation.cause)))
+    }
+
+    /// Reads a valid input into its parts. The error is what [`Self::validate`] says of any other.
+    pub fn parts_of(&self, input: &[u8]) -> Result<Vec<Part>, String> {
+        let mut validator = Validator::new(self, input);
+        validator.parts = PartLog::kept(self);
+        validator.whole_input(&self.body)?;
+        Ok(validator.parts.into_parts())
     }
 
     /// Lists the choices that make a valid input, unless some of them are hidden.
@@ -91,6 +95,7 @@ struct Validator<'a, R> {
     input: InputReader<R>,
     scope: Scope<'a>,
     choices: ChoiceLog,
+    parts: PartLog,
     /// The failure that last ended a repetition whose count is not printed. If it lies further on
     /// than the failure that follows it, it is the real one.
     repetition_ended_by: Option<Violation>,
@@ -102,8 +107,21 @@ impl<'a, R: BufRead> Validator<'a, R> {
             input: InputReader::new(input),
             scope: Scope::new(shape),
             choices: ChoiceLog::default(),
+            parts: PartLog::default(),
             repetition_ended_by: None,
         }
+    }
+
+    /// Reads all of the input. The error is `line N: cause`.
+    fn whole_input(&mut self, body: &'a Block) -> Result<(), String> {
+        let result = self.block(body).and_then(|()| self.end_of_input());
+        let Err(mut violation) = result else { return Ok(()) };
+        if let Some(earlier) = self.repetition_ended_by.take()
+            && earlier.position > violation.position
+        {
+            violation = earlier;
+        }
+        Err(format!("line {}: {}", violation.position.line, violation.cause))
     }
 
     fn block(&mut self, block: &'a Block) -> Validated {
@@ -116,12 +134,15 @@ impl<'a, R: BufRead> Validator<'a, R> {
     }
 
     fn statement(&mut self, statement: &'a Statement) -> Validated {
+        let first_part = self.parts.mark();
         match statement {
             // An empty array on the last line leaves nothing that an editor would keep.
             Statement::Line(line) if self.is_empty_line(line) && self.input.has_ended() => {
                 self.input.add_empty_line();
                 self.start_line()?;
-                self.line(line)
+                self.line(line)?;
+                self.parts.end_line(first_part);
+                Ok(())
             }
             Statement::Line(line) => {
                 self.start_line()?;
@@ -132,6 +153,7 @@ impl<'a, R: BufRead> Validator<'a, R> {
                     }
                     violation
                 })?;
+                self.parts.end_line(first_part);
                 self.end_of_line()
             }
             Statement::Hidden(line) => {
@@ -140,7 +162,9 @@ impl<'a, R: BufRead> Validator<'a, R> {
                 self.condition(line)
             }
             Statement::Repeat(repetition, body) => {
-                self.repetition(repetition, "blocks", |validator| validator.block(body))
+                self.repetition(repetition, "blocks", |validator| validator.block(body))?;
+                self.parts.describe_list(body);
+                Ok(())
             }
             Statement::Choose(blocks) => self.first_match(blocks, Self::block),
             Statement::Graph(graph) => self.graph(graph),
@@ -158,12 +182,14 @@ impl<'a, R: BufRead> Validator<'a, R> {
         let snapshot = self.scope.snapshot();
         let start = self.input.hold_position();
         let first_choice = self.choices.mark();
+        let first_part = self.parts.mark();
         let result = read(self);
         self.input.release_position();
         if result.is_err() {
             self.input.position = start;
             self.scope.restore(&snapshot);
             self.choices.rewind(first_choice);
+            self.parts.rewind(first_part);
         }
         result
     }

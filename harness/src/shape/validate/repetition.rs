@@ -55,6 +55,8 @@ impl<R: BufRead> Validator<'_, R> {
         let mut order_check =
             OrderCheck { order, noun, previous: Vec::new(), seen: HashSet::new() };
 
+        let first_part = self.parts.mark();
+        let mut iterations = Vec::new();
         let mut count = 0;
         while count < max_count {
             let start = self.input.position;
@@ -71,6 +73,10 @@ impl<R: BufRead> Validator<'_, R> {
             count += 1;
 
             let has_read_nothing = self.input.position == start;
+            let parts = self.parts.take_since(first_part);
+            if !has_read_nothing && !parts.is_empty() {
+                iterations.push(parts);
+            }
             if has_read_nothing && repetition.index.is_none() && !order.is_distinct {
                 // Every later iteration would do just the same.
                 count = count.max(min_count);
@@ -80,6 +86,7 @@ impl<R: BufRead> Validator<'_, R> {
                 return self.fail(format!("{max_count} {noun} are too many to check"));
             }
         }
+        self.parts.push_list(repetition, iterations);
         self.check_and_bind(&repetition.count, count as i128, Quantity::Count)
     }
 
