@@ -29,6 +29,10 @@ debug *args:
 profile *args:
     @{{ judge }} profile "$@"
 
+# Draw a picture of a case
+view *args:
+    @{{ judge }} view "$@"
+
 # Show the problems
 list *args:
     @{{ judge }} list "$@"

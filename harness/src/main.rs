@@ -18,6 +18,7 @@ mod judge;
 mod loopback;
 mod message;
 mod package;
+mod picture;
 #[allow(unsafe_code)]
 mod process;
 mod profile;
@@ -35,6 +36,7 @@ mod testing;
 mod units;
 mod verdict;
 mod verify;
+mod view;
 mod watch;
 mod workspace;
 

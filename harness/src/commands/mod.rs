@@ -25,6 +25,7 @@ mod stress;
 mod submit;
 mod test;
 mod verify;
+mod view;
 mod watch;
 
 use std::ffi::OsString;
@@ -85,6 +86,7 @@ enum Command {
     Run(run::Args),
     Debug(debug::Args),
     Profile(profile::Args),
+    View(view::Args),
     Watch(watch::Args),
     List(list::Args),
     Init(init::Args),
@@ -184,6 +186,7 @@ impl Command {
             Self::Run(args) => args.run(context),
             Self::Debug(args) => args.run(context),
             Self::Profile(args) => args.run(context),
+            Self::View(args) => args.run(context),
             Self::Watch(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Init(args) => args.run(context),

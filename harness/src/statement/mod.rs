@@ -54,6 +54,12 @@ impl Statement {
         Limits::of(&self.sections).settings()
     }
 
+    /// The text that tells the story and describes the input, in no format's notation.
+    pub fn prose(&self) -> String {
+        let sections = &self.sections;
+        [&sections.story[..], &sections.input, &sections.constraints].concat().join("\n")
+    }
+
     fn is_interactive(&self) -> bool {
         let says_so = |line: &String| {
             let line = line.replace('*', "").to_lowercase();

@@ -40,6 +40,7 @@ use findings::Findings;
 pub use guessed::{Guess, read_statement};
 use hacks::Hacks;
 pub use inputs::{Inputs, random_seed};
+pub use save::CASE_PREFIX;
 use search::{Aim, Plan};
 use strategy::Strategy;
 use tester::{FailingInput, Tester};

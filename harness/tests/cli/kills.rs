@@ -102,6 +102,17 @@ fn add_survives_kills() {
 }
 
 #[test]
+fn view_survives_kills() {
+    let prepare = || {
+        let workspace = workspace();
+        workspace.settings("bars", "");
+        workspace.case("bars/1", "3\n5 -2 9\n", "").write("old.svg", "<svg/>");
+        workspace
+    };
+    survives_kills(prepare, "view bars --output old.svg", "list");
+}
+
+#[test]
 fn import_survives_kills() {
     survives_kills(workspace, "import new --as p --force", "list");
     survives_kills(workspace, "import new --as contest/q", "list");

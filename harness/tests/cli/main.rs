@@ -65,4 +65,5 @@ mod threads;
 mod toolchains;
 mod traps;
 mod verdicts;
+mod viewing;
 mod watching;

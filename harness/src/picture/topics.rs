@@ -1,0 +1,88 @@
+//! Notes what a problem is about, where its shape leaves that open.
+//!
+//! Rows of two numbers may be edges, points, intervals, or weights with prices. The words of the
+//! statement mostly tell which, and the user can put such a word into a comment in the shape.
+
+use std::collections::HashSet;
+
+/// Something that a problem may speak of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    Graph,
+    Directed,
+    Undirected,
+    Tree,
+    Parents,
+    Points,
+    Polygon,
+    Intervals,
+    Grid,
+}
+
+/// The words for each topic, in the singular.
+const WORDS: [(Topic, &str); 9] = [
+    (Topic::Graph, "graph tree edge vertex vertices node road bridge friend flight"),
+    (Topic::Directed, "directed one-way unidirectional"),
+    (Topic::Undirected, "undirected bidirectional bidirectionally two-way"),
+    (Topic::Tree, "tree parent boss superior supervisor"),
+    (Topic::Parents, "parent boss superior supervisor"),
+    (Topic::Points, "plane xy-plane cartesian two-dimensional 2d polygon euclidean manhattan"),
+    (Topic::Polygon, "polygon quadrilateral"),
+    (Topic::Intervals, "interval segment"),
+    (Topic::Grid, "grid board chessboard"),
+];
+
+#[derive(Default)]
+pub struct Topics {
+    mentioned: Vec<Topic>,
+    /// The topics that the comments in the shape name.
+    requested: Vec<Topic>,
+    has_statement: bool,
+}
+
+impl Topics {
+    /// Reads the prose of a statement, if there is one, and the comments in the text of a shape.
+    pub fn of(prose: Option<&str>, shape: &str) -> Self {
+        // A `#` in quotes starts no comment, but what follows it is hardly ever one of the words.
+        let comments = shape.lines().filter_map(|line| Some(line.rsplit_once('#')?.1));
+        let comments = comments.collect::<Vec<_>>().join("\n");
+        let mut requested = topics_in(&comments);
+        // A statement's "points" are as often a score.
+        if words_of(&comments).any(|word| word == "points") {
+            requested.push(Topic::Points);
+        }
+        let mentioned = topics_in(prose.unwrap_or_default());
+        Self { mentioned, requested, has_statement: prose.is_some() }
+    }
+
+    pub fn is_requested(&self, topic: Topic) -> bool {
+        self.requested.contains(&topic)
+    }
+
+    pub fn has(&self, topic: Topic) -> bool {
+        self.mentioned.contains(&topic) || self.is_requested(topic)
+    }
+
+    /// Whether edges have a direction. A statement that speaks of both kinds mostly gives undirected
+    /// edges, and asks for directions.
+    pub fn are_edges_directed(&self) -> bool {
+        self.is_requested(Topic::Directed)
+            || (self.has(Topic::Directed) && !self.has(Topic::Undirected))
+    }
+
+    /// Whether the problem may be about a topic: it mentions that, or has no statement to go by.
+    pub fn allows(&self, topic: Topic) -> bool {
+        self.has(topic) || !self.has_statement
+    }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-').map(str::to_lowercase)
+}
+
+fn topics_in(text: &str) -> Vec<Topic> {
+    let words: HashSet<String> = words_of(text).collect();
+    let is_used = |word: &str| words.contains(word) || words.contains(&format!("{word}s"));
+    let used = WORDS.iter().filter(|(_, words)| words.split(' ').any(is_used));
+    used.map(|(topic, _)| *topic).collect()
+}
