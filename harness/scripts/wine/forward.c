@@ -15,6 +15,7 @@ int main(void) {
     const wchar_t *end = *own == L'"' ? wcschr(own + 1, L'"') + 1 : wcschr(own, L' ');
     wcscat(line, end ? end : L"");
     replace(L"-std=gnu++20", L"-std=gnu++17");
+    replace(L"-std=gnu++2b", L"-std=gnu++17");
     replace(L"-std=gnu17", L"-std=gnu11");
 
     STARTUPINFOW startup;

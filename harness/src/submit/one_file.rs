@@ -63,7 +63,8 @@ impl OneFileBuilder<'_> {
         self.solution.ensure_sound()?;
         let attempt = self.make_leniently();
         let complaint = match &attempt {
-            Ok(file) => file.complaint.clone().unwrap_or_default(),
+            // A file that is only printed may not have been built, and then the bundler has warned.
+            Ok(file) => file.complaint.clone().unwrap_or(file.warnings.join("\n")),
             Err(error) => Diagnostic::from(error).to_string(),
         };
         let standard = self.language.judges_standard();

@@ -225,6 +225,7 @@ fn a_compiler_that_is_too_old_for_the_judges_standard_gets_a_warning() {
             .exits(0)
             .says("your compiler does not take `-std=gnu++77`, which kattis builds with");
     }
+    solved("cpp", &needing("THERE"), &settings).judge("bundle p").exits(0).never_says("rejects");
     solved("cpp", &needing("0"), &settings).judge("submit p --dry-run").exits(1).says("unmet");
 }
 
