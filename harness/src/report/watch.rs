@@ -87,6 +87,8 @@ impl Reporter for WatchScreen {
             // These two come from a `KeyedFlow`, which has shown them already.
             Event::SubmissionReady(summary) => {
                 self.submitted_problem = escape(&summary.judge_problem);
+                // An old verdict must not be taken for that of the new submission.
+                self.last_submission = None;
                 return Ok(());
             }
             Event::OnlineVerdict(verdict) => {
