@@ -17,6 +17,7 @@ use crate::process::{Cancel, Cancelled};
 use crate::submit::Route;
 use crate::submit::http::NOTHING_SENT;
 use crate::submit::judgement::Judgement;
+use crate::submit::send::LONGEST_PAUSE;
 use crate::units::time;
 
 /// The file waits for the list of earlier submissions, so no new call for that is made after this.
@@ -171,7 +172,14 @@ impl<'a> Follower<'a> {
             }
         }
         let Account { handle, code, wait, .. } = self.account;
+        let pause = self.api.next_call().saturating_duration_since(Instant::now());
         let cause = match self.id {
+            _ if pause > LONGEST_PAUSE => {
+                format!(
+                    "the verdict is unknown: the API takes no call for the next {}",
+                    time(pause)
+                )
+            }
             Some(_) => format!("no verdict within {}; last seen: {state}", time(*wait)),
             None => {
                 format!("no new submission to {code} by {handle} was seen within {}", time(*wait))

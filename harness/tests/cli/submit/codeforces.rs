@@ -202,8 +202,18 @@ fn a_server_that_says_to_stay_away_is_not_called_again() {
     let headers = "Retry-After: 9000\r\n".into();
     let api =
         Api::start(vec![listing(&[]), Reply::Text { status: 429, headers, body: String::new() }]);
-    api.workspace("").judge("submit sum --yes").exits(2).says("no new submission to 2044A by me");
+    api.workspace("").judge("submit sum --yes").exits(2).says("the API takes no call for");
     assert_eq!(api.server.count(""), 2);
+}
+
+#[test]
+fn a_file_that_is_never_pasted_has_no_verdict() {
+    let api = Api::start(vec![listing(&[])]);
+    api.workspace("submit.wait = 5")
+        .judge("submit sum --yes")
+        .exits(2)
+        .says("look at https://codeforces.com/submissions/me")
+        .never_says("Accepted");
 }
 
 #[test]
