@@ -69,7 +69,7 @@ pub fn picture(
 
     let statement = problem.statement().and_then(|file| read_statement(&file).ok());
     let prose = statement.map(|text| Statement::parse(&text).prose());
-    let topics = Topics::of(prose.as_deref(), written.map_or("", |snippet| &snippet.text));
+    let topics = Topics::of(prose.as_deref(), written.map(|snippet| snippet.text.as_str()));
     let title = format!("{} / {}", problem.id, case.name);
     let heading = Heading { title: &title, origin: &reading.origin };
     picture::draw(&reading.parts, &topics, &heading)

@@ -65,7 +65,12 @@ impl Intervals {
         }
         for (index, interval) in self.intervals.iter().enumerate() {
             let y = (index as f64 + 0.5) * ROW_HEIGHT;
-            canvas.text(point(left - 16.0, y), Anchor::End, Font::INDEX, &(index + 1).to_string());
+            canvas.text(
+                point(left - 16.0, y),
+                Anchor::End,
+                Font::INDEX,
+                &format!("#{}", index + 1),
+            );
             if !interval.label.is_empty() {
                 canvas.text(point(right + 16.0, y), Anchor::Start, Font::WEIGHT, &interval.label);
             }

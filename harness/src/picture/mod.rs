@@ -148,7 +148,9 @@ pub fn draw(parts: &[Part], topics: &Topics, heading: &Heading) -> Result<Pictur
     let captions: Vec<_> = first.figures.iter().map(|figure| figure.caption.as_str()).collect();
     let mut contents = captions.join("; ");
     let mut remarks = Vec::new();
-    if let (Some(noun), Some(title)) = (tests.noun, &first.title) {
+    if let (Some(noun), Some(title)) = (tests.noun, &first.title)
+        && tests.each.len() > 1
+    {
         let all = count(tests.each.len(), noun);
         contents = format!("{all}; in {title}, {contents}");
         if tests.each.len() > cards.len() {

@@ -17,6 +17,7 @@ const CARD_GAP: f64 = 10.0;
 const ROW_WIDTH: f64 = 760.0;
 /// A text is not broken into lines that are narrower than this.
 const LEAST_TEXT_WIDTH: f64 = 290.0;
+const LEAST_CAPTION_WIDTH: f64 = 330.0;
 
 pub struct Page<'a> {
     pub title: &'a str,
@@ -76,7 +77,8 @@ impl Card {
         let mut canvas = Canvas::paragraph(Font::REMARK, &heading, width);
         let mut gap = 6.0;
         for figure in self.figures {
-            canvas.append(gap, Canvas::paragraph(Font::CAPTION, &figure.caption, width));
+            let caption_width = width.max(LEAST_CAPTION_WIDTH);
+            canvas.append(gap, Canvas::paragraph(Font::CAPTION, &figure.caption, caption_width));
             canvas.append(3.0, Canvas::paragraph(Font::REMARK, &figure.remarks.join("; "), width));
             canvas.append(12.0, figure.canvas);
             gap = 20.0;

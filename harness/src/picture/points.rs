@@ -6,7 +6,7 @@ use super::canvas::{Anchor, Canvas};
 use super::geometry::{Point, Rect, point, segments_cross};
 use super::number::{Exact, ONE, extremes, number_text};
 use super::text::Font;
-use super::{Figure, TooLarge, named};
+use super::{Figure, TooLarge};
 use crate::message::clip;
 use crate::units::count;
 
@@ -15,6 +15,8 @@ const MOST_LABELLED: usize = 40;
 /// Up to this many points have their coordinates in their labels, if those are short.
 const MOST_WITH_COORDINATES: usize = 12;
 const LONGEST_COORDINATES: usize = 14;
+/// What a label says of the points at one place is cut to this many characters.
+const LONGEST_LIST: usize = 48;
 /// The length of the longer axis.
 const SIDE: f64 = 320.0;
 /// The axes have the same scale, unless one would then be this many times as long as the other.
@@ -24,10 +26,11 @@ const STEPS: Exact = 10;
 const RADIUS: f64 = 4.0;
 
 pub struct Points {
-    pub name: Option<String>,
-    pub points: Vec<Located>,
-    pub joining: Joining,
-    pub remarks: Vec<String>,
+    points: Vec<Located>,
+    /// How many of the points are from the first list. Only those are ever joined.
+    in_first_list: usize,
+    joining: Joining,
+    remarks: Vec<String>,
 }
 
 pub struct Located {
@@ -56,6 +59,15 @@ struct Axis {
 }
 
 impl Points {
+    pub fn new(points: Vec<Located>, joining: Joining, remarks: Vec<String>) -> Self {
+        Self { in_first_list: points.len(), points, joining, remarks }
+    }
+
+    /// Puts the points of a later list into the same plane.
+    pub fn add(&mut self, later: Self) {
+        self.points.extend(later.points);
+    }
+
     pub fn draw(&self) -> Result<Figure, TooLarge> {
         TooLarge::check(self.points.len(), MOST_POINTS, "points")?;
         let mut remarks = self.remarks.clone();
@@ -68,27 +80,35 @@ impl Points {
 
         let position = |at: &Located| point(across.pixels(at.x), -up.pixels(at.y));
         let positions: Vec<_> = self.points.iter().map(position).collect();
-        let is_polygon = self.joining == Joining::Polygon && positions.len() >= 3;
-        let is_outlined = self.joining == Joining::IfSimple && is_simple_polygon(&positions);
+        let (first, later) = positions.split_at(self.in_first_list);
+        let is_polygon = self.joining == Joining::Polygon && first.len() >= 3;
+        let is_outlined = self.joining == Joining::IfSimple && is_simple_polygon(first);
         if is_polygon || is_outlined {
-            canvas.polygon(&positions, if is_polygon { "region" } else { "outline" });
-            canvas.keep_clear(&[&positions[..], &positions[..1]].concat());
+            canvas.polygon(first, if is_polygon { "region" } else { "outline" });
+            canvas.keep_clear(&[first, &first[..1]].concat());
         }
         if is_outlined {
             remarks.push("dashes join them in order".into());
         }
-        for &position in &positions {
+        for &position in later {
+            canvas.circle(position, RADIUS + 1.0, "ring");
+        }
+        for &position in first {
             canvas.circle(position, RADIUS, "mark");
         }
         if self.points.len() <= MOST_LABELLED {
             for (at, label) in self.labels() {
-                canvas.label_beside(position(at), RADIUS, Font::LABEL, &label);
+                canvas.label_beside(position(at), RADIUS + 1.0, Font::LABEL, &label);
             }
         }
 
-        let points = count(self.points.len(), "point");
-        let caption = if is_polygon { format!("polygon of {points}") } else { points };
-        Ok(Figure { caption: named(self.name.as_deref(), caption), remarks, canvas })
+        let points = count(first.len(), "point");
+        let mut caption = if is_polygon { format!("polygon of {points}") } else { points };
+        if !later.is_empty() {
+            caption += &format!(", and {} more", later.len());
+            remarks.push("rings come after the first list".into());
+        }
+        Ok(Figure { caption, remarks, canvas })
     }
 
     fn axes(&self) -> (Axis, Axis) {
@@ -121,19 +141,26 @@ impl Points {
         let coordinates = |at: &Located| format!("({}, {})", number_text(at.x), number_text(at.y));
         let has_coordinates = self.points.len() <= MOST_WITH_COORDINATES
             && self.points.iter().all(|at| coordinates(at).len() <= LONGEST_COORDINATES);
-        let mut places: IndexMap<(Exact, Exact), (&Located, Vec<String>)> = IndexMap::new();
-        for (number, at) in (1..).zip(&self.points) {
-            let mut name = format!("#{number}");
-            if !at.label.is_empty() {
-                name += &format!(": {}", at.label);
-            }
-            places.entry((at.x, at.y)).or_insert((at, Vec::new())).1.push(name);
+        let mut places: IndexMap<(Exact, Exact), Vec<usize>> = IndexMap::new();
+        for (index, at) in self.points.iter().enumerate() {
+            places.entry((at.x, at.y)).or_default().push(index);
         }
-        let label = |(at, names): (&Located, Vec<String>)| {
-            let names = clip(&names.join(", "), 48);
-            if has_coordinates { format!("{names} {}", coordinates(at)) } else { names }
-        };
-        places.into_values().map(|place| (place.0, label(place))).collect()
+        let mut labels = Vec::new();
+        for indices in places.into_values() {
+            let at = &self.points[indices[0]];
+            let numbers: Vec<_> = indices.iter().map(|index| format!("#{}", index + 1)).collect();
+            let mut label = clip(&numbers.join(" "), LONGEST_LIST);
+            if has_coordinates {
+                label += &format!(" {}", coordinates(at));
+            }
+            let values: Vec<_> =
+                indices.iter().map(|&index| self.points[index].label.as_str()).collect();
+            if values.iter().any(|values| !values.is_empty()) {
+                label += &format!(": {}", clip(&values.join("; "), LONGEST_LIST));
+            }
+            labels.push((at, label));
+        }
+        labels
     }
 }
 

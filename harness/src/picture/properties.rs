@@ -22,7 +22,7 @@ const SHAPES: [&str; 17] = [
     "h: 1..=9, w: 1..=9\nrepeat h { string(\".#<&树\"; w) }\nrepeat 5 { 1..=h, 1..=w, V }",
     "s: string(\"a-z\"; 1..=200)\nother: string(\"ab\"; 1..=200)",
     "n: 1..=40\nrepeat n { x: V, y: V }",
-    "n: 3..=12\nrepeat n { x: V, y: 0..=3, V } # polygon",
+    "n: 3..=12\nrepeat n { x: V, y: 0..=3, V } # polygon\nrepeat 4 { V, V }",
     "n: 1..=12\nrepeat n { x: real(-9..=9; 17), y: real(0..=1; 2) }",
     "n: 1..=30\nrepeat n { l: V, l..=9e18, V }",
     "n: 1..=100\n[V; n]",
@@ -73,7 +73,7 @@ proptest! {
         let input = shape.generate(seed, InputSize::new(size, 64), &Cancel::default()).unwrap().text;
         let parts = shape.parts_of(&input).unwrap();
         let heading = Heading { title: "p / 1", origin: "written" };
-        let svg = draw(&parts, &Topics::of(None, &text), &heading).unwrap().svg;
+        let svg = draw(&parts, &Topics::of(None, Some(&text)), &heading).unwrap().svg;
 
         let document = Document::parse(&svg).unwrap();
         let root = document.root_element();

@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use crate::shape::EdgeList;
+
 /// Something that a problem may speak of.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Topic {
@@ -38,13 +40,15 @@ pub struct Topics {
     /// The topics that the comments in the shape name.
     requested: Vec<Topic>,
     has_statement: bool,
+    is_shape_written: bool,
 }
 
 impl Topics {
-    /// Reads the prose of a statement, if there is one, and the comments in the text of a shape.
-    pub fn of(prose: Option<&str>, shape: &str) -> Self {
+    /// Reads the prose of a statement, and the comments in the text of a written shape.
+    pub fn of(prose: Option<&str>, shape: Option<&str>) -> Self {
         // A `#` in quotes starts no comment, but what follows it is hardly ever one of the words.
-        let comments = shape.lines().filter_map(|line| Some(line.rsplit_once('#')?.1));
+        let lines = shape.unwrap_or_default().lines();
+        let comments = lines.filter_map(|line| Some(line.rsplit_once('#')?.1));
         let comments = comments.collect::<Vec<_>>().join("\n");
         let mut requested = topics_in(&comments);
         // A statement's "points" are as often a score.
@@ -52,7 +56,12 @@ impl Topics {
             requested.push(Topic::Points);
         }
         let mentioned = topics_in(prose.unwrap_or_default());
-        Self { mentioned, requested, has_statement: prose.is_some() }
+        Self {
+            mentioned,
+            requested,
+            has_statement: prose.is_some(),
+            is_shape_written: shape.is_some(),
+        }
     }
 
     pub fn is_requested(&self, topic: Topic) -> bool {
@@ -63,11 +72,20 @@ impl Topics {
         self.mentioned.contains(&topic) || self.is_requested(topic)
     }
 
-    /// Whether edges have a direction. A statement that speaks of both kinds mostly gives undirected
-    /// edges, and asks for directions.
-    pub fn are_edges_directed(&self) -> bool {
-        self.is_requested(Topic::Directed)
-            || (self.has(Topic::Directed) && !self.has(Topic::Undirected))
+    /// Whether some edges have a direction. They are the shape's `graph`, or else plain rows.
+    ///
+    /// A shape that is read or guessed only has to fit the inputs, so the statement goes before it. One
+    /// that speaks of both kinds of edge mostly gives undirected ones, and asks for directions.
+    pub fn are_edges_directed(&self, graph: Option<&EdgeList>) -> bool {
+        let is_so_shaped = graph.is_some_and(|graph| graph.is_directed);
+        if self.is_requested(Topic::Directed) || (is_so_shaped && self.is_shape_written) {
+            return true;
+        }
+        match (self.has(Topic::Directed), self.has(Topic::Undirected)) {
+            (true, false) => true,
+            (false, true) => false,
+            _ => is_so_shaped,
+        }
     }
 
     /// Whether the problem may be about a topic: it mentions that, or has no statement to go by.

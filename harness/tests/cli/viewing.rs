@@ -73,6 +73,12 @@ fn the_shape_decides_the_kind() {
         ("n: 2..=9\n[1..i; i in 2..=n]", "4\n1 1 3", "tree of 4 vertices"),
         ("n: 2..=9\nparent: [-1..=n; n]", "4\n2 -1 2 -1", "parent: forest of 4 vertices"),
         ("let n: 2..=9\ntree(n)", "1 2\n3 1", "tree of 3 vertices"),
+        ("n: 1..=9\n[0..i; i in 1..=n]", "2\n0 0", "tree of 3 vertices"),
+        (
+            "repeat 2 { x: 0..=9, y: 0..=9 }\nrepeat 1 { x: 0..=9, y: 0..=9 }",
+            "0 0\n1 2\n3 1",
+            "2 points, and 1 more",
+        ),
         ("n: 1..=9\ntree(0..n)", "1", "tree of 1 vertex"),
         ("n: 1..=9, m: 0..=9\nsorted dag(n, m)", "3 1\n1 3", "directed graph: 3 vertices, 1 edge"),
         (PAIRS, "3 3\n1 2\n2 1\n3 3", "graph: 3 vertices, 3 edges"),
@@ -148,6 +154,14 @@ fn a_statement_gives_the_shape_and_the_direction() {
     workspace.write("problems/p/statement.md", statement).case("p/1", "3 2\n1 2\n3 2\n", "");
     let output = workspace.judge("view p").exits(0).says("The shape is read from statement.md.");
     assert_eq!(output.stdout.matches("class=\"arrow\"").count(), 2);
+}
+
+#[test]
+fn a_statement_overrules_the_direction_of_a_guess_but_not_of_a_written_shape() {
+    let workspace = with_shape("n: 1..=9, m: 1..=9\ndigraph(n, m)", "3 4\n1 2\n2 1\n2 3\n3 1\n");
+    workspace.write("problems/p/statement.md", "The graph is undirected.");
+    workspace.judge("view p").exits(0).says("note: directed graph");
+    workspace.settings("p", "").judge("view p").exits(0).says("note: graph: 3 vertices");
 }
 
 #[test]

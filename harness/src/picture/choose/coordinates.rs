@@ -2,6 +2,7 @@
 
 use super::Chooser;
 use super::table::{Table, joined};
+use crate::picture::Chart;
 use crate::picture::intervals::{Interval, Intervals};
 use crate::picture::number::exact;
 use crate::picture::points::{Joining, Located, Points};
@@ -34,13 +35,8 @@ impl Chooser<'_> {
         }
         remarks
             .extend(names_of_others(table, column).map(|names| format!("after a colon: {names}")));
-        // Any later list is more likely the points that are asked about.
-        let joining = if self.has_points() || table.is_of_queries() {
-            Joining::Never
-        } else {
-            self.joining()
-        };
-        Some(Points { name: None, points: (0..xs.len()).map(located).collect(), joining, remarks })
+        let joining = if table.is_of_queries() { Joining::Never } else { self.joining() };
+        Some(Points::new((0..xs.len()).map(located).collect(), joining, remarks))
     }
 
     /// Takes the values that stand alone as points, if they are named as in `x1, y1, x2, y2`.
@@ -56,13 +52,12 @@ impl Chooser<'_> {
                 });
             }
         }
-        let is_likely = points.len() >= 2 && self.topics.allows(Topic::Points);
-        is_likely.then(|| Points {
-            name: None,
-            points,
-            joining: self.joining(),
-            remarks: Vec::new(),
-        })
+        let is_likely = match &self.charts[..] {
+            [] => points.len() >= 2 && self.topics.allows(Topic::Points),
+            [Chart::Points(_)] => !points.is_empty() && self.topics.has(Topic::Points),
+            _ => false,
+        };
+        is_likely.then(|| Points::new(points, self.joining(), Vec::new()))
     }
 
     fn joining(&self) -> Joining {

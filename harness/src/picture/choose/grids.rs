@@ -80,7 +80,8 @@ impl Chooser<'_> {
         let columns = table.integers(1)?;
         let limits = [table.limit(0)?, table.limit(1)?];
         let are_sides = limits[0].eq_ignore_ascii_case("h") && limits[1].eq_ignore_ascii_case("w");
-        if !are_sides && (!self.topics.has(Topic::Grid) || self.topics.has(Topic::Graph)) {
+        let may_be_edges = limits[0] == limits[1] && self.topics.has(Topic::Graph);
+        if !are_sides && (!self.topics.has(Topic::Grid) || may_be_edges) {
             return None;
         }
         let height = self.integer_named(limits[0])?;

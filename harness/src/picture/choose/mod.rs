@@ -110,8 +110,8 @@ pub fn charts(test: &[Part], topics: &Topics) -> Choice {
     for piece in &pieces {
         chooser.take(piece);
     }
-    if chooser.charts.is_empty() {
-        chooser.charts.extend(chooser.lone_points().map(Chart::Points));
+    if let Some(points) = chooser.lone_points() {
+        chooser.add(Chart::Points(points));
     }
     Choice {
         facts: facts(&chooser.lone_values),
@@ -174,8 +174,12 @@ impl Chooser<'_> {
         integer(self.lone_values.iter().rfind(is_named)?)
     }
 
-    fn has_points(&self) -> bool {
-        self.charts.iter().any(|chart| matches!(chart, Chart::Points(_)))
+    /// Adds a chart. Lists of points that follow each other share one plane.
+    fn add(&mut self, chart: Chart) {
+        match (self.charts.last_mut(), chart) {
+            (Some(Chart::Points(earlier)), Chart::Points(points)) => earlier.add(points),
+            (_, chart) => self.charts.push(chart),
+        }
     }
 
     fn has_network(&self) -> bool {
@@ -207,12 +211,18 @@ impl Chooser<'_> {
     }
 
     fn network(&self, table: &Table) -> Option<Network> {
-        // Pairs of vertices after a graph are questions about it.
+        // Pairs of vertices after a graph are questions about it. A parent and a weight can look like
+        // an edge, but they seldom have the same bound.
         let may_be_edges = table.width() >= 2
             && !self.has_network()
             && (self.topics.is_requested(Topic::Graph) || self.may_be_edges(table));
-        let pairs = if may_be_edges { self.pairs(table) } else { None };
-        pairs.or_else(|| self.parents(table))
+        if !may_be_edges {
+            self.parents(table)
+        } else if table.limit(0) == table.limit(1) {
+            self.pairs(table).or_else(|| self.parents(table))
+        } else {
+            self.parents(table).or_else(|| self.pairs(table))
+        }
     }
 
     /// Whether pairs of indices are more likely edges than anything else.
@@ -285,7 +295,7 @@ impl Chooser<'_> {
     fn table(&mut self, table: &Table) {
         let is_about_vertices = self.is_about_vertices(table);
         if !is_about_vertices && let Some(chart) = self.chart_of_pairs(table) {
-            return self.charts.push(chart);
+            return self.add(chart);
         }
         // Bars would suggest that an index is an amount.
         if table.width() > 1 && (is_about_vertices || table.is_of_queries()) {

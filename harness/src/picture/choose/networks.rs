@@ -15,14 +15,12 @@ impl Chooser<'_> {
             let [from, to, rest @ ..] = &values[..] else { return None };
             Some(Edge { from: integer(from)?, to: integer(to)?, label: joined(rest) })
         });
-        // A shape that is read or guessed calls a directed graph plain, if the rules are the same.
-        let is_directed = graph.is_directed || self.topics.are_edges_directed();
         Network {
             name: None,
             vertices: graph.vertices.clone(),
             counted_by: graph.vertices_counted_by.clone(),
             edges: edges.collect(),
-            is_directed,
+            is_directed: self.topics.are_edges_directed(Some(graph)),
             roots: Vec::new(),
             values: Vec::new(),
             value_names: Vec::new(),
@@ -63,7 +61,7 @@ impl Chooser<'_> {
             vertices,
             counted_by: Some(counted_by.into()),
             edges: (0..froms.len()).map(edge).collect(),
-            is_directed: self.topics.are_edges_directed(),
+            is_directed: self.topics.are_edges_directed(None),
             roots: Vec::new(),
             values: Vec::new(),
             value_names: Vec::new(),
@@ -91,6 +89,11 @@ impl Chooser<'_> {
         if !is_likely || !(lacks_root || parents.len() as i64 == size) {
             return None;
         }
+
+        // In `[0..i; i in 1..=n]`, the root is a vertex 0 before the n that are listed.
+        let has_extra_root = !lacks_root && is_below_index && first_value.least == 0;
+        let size = size + i64::from(has_extra_root);
+        let lacks_root = lacks_root || has_extra_root;
 
         // The vertices are numbered from 1 if that makes a forest, and else from 0.
         let first_vertices: &[i64] =
