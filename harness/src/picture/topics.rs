@@ -16,20 +16,23 @@ pub enum Topic {
     Tree,
     Parents,
     Points,
+    /// These words may well be about points, but only columns named `x` and `y` confirm that.
+    Coordinates,
     Polygon,
     Intervals,
     Grid,
 }
 
 /// The words for each topic, in the singular.
-const WORDS: [(Topic, &str); 9] = [
+const WORDS: [(Topic, &str); 10] = [
     (Topic::Graph, "graph tree edge vertex vertices node road bridge friend flight"),
     (Topic::Directed, "directed one-way unidirectional"),
     (Topic::Undirected, "undirected bidirectional bidirectionally two-way"),
     (Topic::Tree, "tree parent boss superior supervisor"),
     (Topic::Parents, "parent boss superior supervisor"),
-    (Topic::Points, "plane xy-plane cartesian two-dimensional 2d polygon euclidean manhattan"),
-    (Topic::Polygon, "polygon quadrilateral"),
+    (Topic::Points, "plane xy-plane cartesian two-dimensional 2d polygon -gon euclidean manhattan"),
+    (Topic::Coordinates, "point coordinate triangle rectangle"),
+    (Topic::Polygon, "polygon quadrilateral n-gon -gon"),
     (Topic::Intervals, "interval segment"),
     (Topic::Grid, "grid board chessboard"),
 ];

@@ -165,6 +165,19 @@ fn a_statement_overrules_the_direction_of_a_guess_but_not_of_a_written_shape() {
 }
 
 #[test]
+fn a_statement_says_whether_x_and_y_are_coordinates() {
+    let workspace = with_shape("repeat 3 { x: 0..=9, y: 0..=9 }", "0 0\n4 1\n2 5\n");
+    for (statement, description) in [
+        ("Each dish has a price and a taste.", "x: 3 values; y: 3 values"),
+        ("Here are the coordinates of some towns.", "3 points"),
+        ("A cake is a convex $N$-gon.", "polygon of 3 points"),
+    ] {
+        workspace.write("problems/p/statement.md", statement);
+        workspace.judge("view p").exits(0).says(&format!("note: {description}"));
+    }
+}
+
+#[test]
 fn a_guess_is_called_one_and_grows_to_fit_what_a_search_has_found() {
     let workspace = Workspace::new();
     workspace.settings("p", "");

@@ -17,6 +17,9 @@ impl Chooser<'_> {
         let named_pairs: Vec<_> = (0..table.width() - 1).filter(is_named_pair).collect();
         let column = match named_pairs[..] {
             [column] if self.topics.allows(Topic::Points) => column,
+            [column] if self.topics.has(Topic::Coordinates) && table.limit(column).is_none() => {
+                column
+            }
             [] if self.topics.has(Topic::Points) && table.width() <= 3 => 0,
             _ => return None,
         };
