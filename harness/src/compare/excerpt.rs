@@ -70,6 +70,11 @@ impl Excerpt {
         })
     }
 
+    /// Whether `after` is known to go on to the end of the text.
+    pub fn ends_text(&self) -> bool {
+        self.after.len() < CONTEXT_LENGTH
+    }
+
     /// The token that differs. It is empty if the difference is at whitespace or at the text's end.
     pub fn token_text(&self) -> &[u8] {
         self.after.split(|&byte| is_space(byte)).next().unwrap_or_default()
