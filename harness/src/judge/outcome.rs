@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Data;
 use super::checking::PassResult;
 use super::hints::io::MissingOutput;
-use super::hints::{cut_off, encoding, python};
+use super::hints::{crash_site, cut_off, encoding, python};
 use super::passes::{Attempt, LastPass};
 use super::runner::{BatchRun, Execution, Runner};
 use crate::compare::Mode;
@@ -109,6 +109,9 @@ impl Attempt<'_> {
         run.usage = peak_usage;
         if let Some(hint) = self.usual_cure(verdict, &run).or(io_hint) {
             message = message.help(hint);
+        }
+        if verdict == Verdict::RuntimeError {
+            message = message.pointing_to(crash_site::find(solution, &run.stderr));
         }
         let stderr = runner.whole_stderr(&run);
         let dialogue = runner.whole_dialogue(&transcript);
