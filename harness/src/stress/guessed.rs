@@ -13,6 +13,7 @@ use crate::shape::{Reach, guess};
 use crate::statement::{LARGEST_STATEMENT, Reading, Statement};
 use crate::units::{Bytes, count};
 use crate::workspace::Problem;
+use crate::workspace::write::shape_setting;
 
 // Only the first few small cases are read, since those are a problem's samples. A whole test set
 // would only make the guess slow.
@@ -140,7 +141,7 @@ impl Guess {
 
     /// The shape as a setting, ready to be written into `problem.toml`.
     pub fn setting(&self) -> String {
-        setting(&self.shape.text)
+        shape_setting(&self.shape.text)
     }
 }
 
@@ -196,13 +197,9 @@ fn no_guess_error(samples: &[String], settings_file: &Path, unread: Option<Diagn
     };
     let file = path_text(settings_file);
     let mut help = format!("describe the input in {file}, or write a generator.* beside it:\n");
-    for line in setting("n: 1..=2e5\n[-1e9..=1e9; n]\n").lines() {
+    for line in shape_setting("n: 1..=2e5\n[-1e9..=1e9; n]\n").lines() {
         help += &format!("\n    {line}");
     }
     let details = unread.map(|reason| reason.to_string()).unwrap_or_default();
     Diagnostic::new(cause).details(&details).help(help).into()
-}
-
-fn setting(shape: &str) -> String {
-    format!("input = '''\n{shape}'''\n")
 }

@@ -120,6 +120,13 @@ impl CphFile {
     }
 }
 
+/// The position of one of [`CphFile::cases`] among all the tests in the file, blank ones too.
+pub fn index_of(case: &Case, task: &Task) -> Option<usize> {
+    let number: usize = case.name.strip_prefix("cph/")?.parse().ok()?;
+    let mut filled = task.samples().iter().enumerate().filter(|(_, sample)| !sample.is_blank());
+    Some(filled.nth(number.checked_sub(1)?)?.0)
+}
+
 /// How many parts two paths have in common at their ends. The recorded one may be from Windows.
 fn common_ending(recorded: Option<&str>, own: &str) -> usize {
     let recorded = recorded.unwrap_or_default().rsplit(['/', '\\']);

@@ -123,7 +123,7 @@ impl Workspace {
     }
 
     /// The solutions directly in the folder with this absolute path.
-    pub(super) fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
+    pub fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
         match self.spelled_from_root(folder) {
             Some(folder) => self.read_folder(&folder).solutions.clone(),
             None => Vec::new(),
@@ -229,7 +229,7 @@ impl Workspace {
     }
 
     /// The solutions in and below a folder, without those in the folders of libraries and build tools.
-    pub(super) fn solutions_below(&self, top: &Path) -> Result<Vec<PathBuf>> {
+    pub fn solutions_below(&self, top: &Path) -> Result<Vec<PathBuf>> {
         let is_skipped = |folder: &Path| {
             let name = folder.file_name().unwrap_or_default();
             let is_marked =

@@ -5,11 +5,13 @@
 //! for that. [`edit`] is the transaction for a file that the user has written in too.
 
 mod case;
+pub mod case_edit;
 mod content;
 mod edit;
 mod journal;
 mod names;
 mod new_file;
+mod revision;
 pub mod scaffold;
 mod shape;
 mod statement;
@@ -27,7 +29,8 @@ pub use content::Content;
 pub use edit::edit;
 pub use journal::recover;
 pub use names::{check_name, slug};
-pub use shape::add_shape;
+pub use revision::{Revision, Snapshot};
+pub use shape::{add_shape, replace_shape, shape_setting};
 pub use statement::{add_first_settings, add_samples, add_statement};
 pub use transaction::Transaction;
 

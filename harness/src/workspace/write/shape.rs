@@ -1,10 +1,11 @@
-//! Adds a shape to a problem's settings.
+//! Writes a shape into a problem's settings.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::edit;
+use super::revision::changed_meanwhile;
 use crate::files::text::read_document;
 use crate::message::{Place, fault_at};
 use crate::sys::Readers;
@@ -19,6 +20,45 @@ pub fn add_shape(problem: &Problem, setting: &str) -> Result<PathBuf> {
         let place = Place::line(&shape.file, shape.line);
         return Err(fault_at(place, "there is a shape already", "remove it to save a guess"));
     }
+    edit_own_settings(problem, |text| match text {
+        Some(text) => Ok(format!("{setting}\n{text}")),
+        None => Ok(setting.into()),
+    })
+}
+
+/// Gives the problem a shape, in place of `old`, which is the one that it is known to have.
+pub fn replace_shape(problem: &Problem, old: Option<&str>, new: &str) -> Result<PathBuf> {
+    if problem.settings.shape.as_ref().map(|shape| shape.text.as_str()) != old {
+        return Err(changed_meanwhile(&problem.settings_file));
+    }
+    let setting = shape_setting(new);
+    edit_own_settings(problem, |text| {
+        let text = text.unwrap_or_default();
+        let document = toml_edit::Document::parse(text)?;
+        let Some(span) = document.get("input").and_then(toml_edit::Item::span) else {
+            return Ok(format!("{setting}\n{text}").trim_end().to_owned());
+        };
+        let value = setting.trim_start_matches("input = ").trim_end();
+        Ok(format!("{}{value}{}", &text[..span.start], &text[span.end..]))
+    })
+}
+
+/// The key `input` with a shape as its value.
+pub fn shape_setting(shape: &str) -> String {
+    let fits_quotes =
+        !shape.contains("'''") && !shape.contains(|c: char| c.is_control() && c != '\n');
+    if fits_quotes {
+        format!("input = '''\n{}\n'''\n", shape.trim_end())
+    } else {
+        format!("input = {}\n", toml_edit::Value::from(shape))
+    }
+}
+
+/// Changes the settings file that is for this problem alone, and returns its path.
+fn edit_own_settings(
+    problem: &Problem,
+    change: impl FnOnce(Option<&str>) -> Result<String>,
+) -> Result<PathBuf> {
     let mut file = problem.settings_file.clone();
     let mut inherited = None;
     // Loose problems may share a `problem.toml`, but not a shape. Their own file then replaces it.
@@ -29,11 +69,7 @@ pub fn add_shape(problem: &Problem, setting: &str) -> Result<PathBuf> {
         inherited = Some(read_document(&file)?);
         file = loose.own_file("toml");
     }
-    edit(problem.entry.root().path(), &file, Readers::Usual, |text| {
-        match text.or(inherited.as_deref()) {
-            Some(text) => Ok(format!("{setting}\n{text}")),
-            None => Ok(setting.into()),
-        }
-    })?;
+    let base = problem.entry.root().path();
+    edit(base, &file, Readers::Usual, |text| change(text.or(inherited.as_deref())))?;
     Ok(file)
 }
