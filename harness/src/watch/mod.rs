@@ -21,8 +21,9 @@ use crate::process::{Cancel, Engine};
 use crate::testing::{self, Round};
 use crate::verdict::Status;
 use crate::workspace::{Entry, Location, Workspace};
-pub use watcher::Scope;
+pub use notifier::ChangeNotifier;
 use watcher::{Dependencies, Due, Watcher};
+pub use watcher::{Pace, Scope};
 
 /// After a round, at most this many of its solutions are run with checks.
 const MOST_CHECKED: usize = 3;
@@ -33,6 +34,7 @@ pub struct Request {
     /// Ids, parts of ids, globs or paths. If there are none, every problem is watched.
     pub filters: Vec<String>,
     pub scope: Scope,
+    pub pace: Pace,
     pub options: testing::Options,
     /// If this is present, problems are also received from Competitive Companion.
     pub listen: Option<Listen>,
@@ -54,6 +56,8 @@ pub enum Command {
     ChangeOptions(Box<testing::Options>),
     /// Send [`Event::Watching`] again, since the front end has shown something else meanwhile.
     Remind,
+    /// Look for changes now, since the front end knows of one.
+    Scan,
 }
 
 /// The front end's side of a watch, through which the user steers it.
@@ -80,7 +84,8 @@ pub fn watch(
     controls: &mut dyn Controls,
 ) -> Result<Status> {
     let mut watch = Watch::new(engine, request, events)?;
-    let mut watcher = Watcher::start(&request.location, &request.filters, request.scope)?;
+    let mut watcher =
+        Watcher::start(&request.location, &request.filters, request.scope, request.pace)?;
     // A mistake in the settings is reported by the first test.
     let _ = watch.prepare_language(cancel);
     if let [entry] = watcher.current()
@@ -102,6 +107,7 @@ pub fn watch(
                 watch.options = *options;
                 watcher.test_again();
             }
+            Some(Command::Scan) => watcher.scan(),
             Some(Command::Remind) => has_said_it_waits = false,
             None => {}
         }

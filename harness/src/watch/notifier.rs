@@ -1,6 +1,7 @@
 //! Wakes the watcher as soon as something is saved. A save may be missed here, and is then found by
 //! the next scan, so this only makes a watch quicker.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -11,7 +12,7 @@ use crate::files::{PROBLEMS, SOLUTIONS};
 use crate::workspace::Location;
 
 /// A save can be several steps, such as a write and two renames. It is over after this much quiet.
-const QUIET: Duration = Duration::from_millis(40);
+const QUIET: Duration = Duration::from_millis(15);
 /// A file that is written to without a pause is not waited for any longer than this.
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
@@ -35,17 +36,24 @@ impl ChangeNotifier {
         Self { _watcher: watcher, notices }
     }
 
-    /// Waits at most this long for a save to begin, and then for it to end. Says whether one came.
-    pub fn wait(&self, time: Duration) -> bool {
+    /// Waits at most this long for a save to begin, and then for it to end. If one came, it returns
+    /// the paths that were touched.
+    pub fn wait(&self, time: Duration) -> Option<BTreeSet<PathBuf>> {
         let started = Instant::now();
-        if self.notices.recv_timeout(time).is_err() {
+        let Ok(first) = self.notices.recv_timeout(time) else {
             // Without a watcher, the channel is closed and has not waited at all.
             std::thread::sleep(time.saturating_sub(started.elapsed()));
-            return false;
-        }
+            return None;
+        };
+        let paths_in = |notice: notify::Result<notify::Event>| notice.unwrap_or_default().paths;
+        let mut touched = BTreeSet::from_iter(paths_in(first));
         let saving = Instant::now();
-        while saving.elapsed() < LONGEST_SAVE && self.notices.recv_timeout(QUIET).is_ok() {}
-        true
+        while saving.elapsed() < LONGEST_SAVE
+            && let Ok(notice) = self.notices.recv_timeout(QUIET)
+        {
+            touched.extend(paths_in(notice));
+        }
+        Some(touched)
     }
 }
 

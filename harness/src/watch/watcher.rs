@@ -22,9 +22,6 @@ use crate::workspace::{Entry, Location, Workspace};
 const POLL_PERIOD: Duration = Duration::from_millis(20);
 /// The least time between two scans that no notice of a save has called for.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(200);
-/// After a scan, the watcher waits this many times as long as it took, so that scanning a large
-/// workspace uses only about 3% of a core.
-const PAUSE_FACTOR: u32 = 30;
 /// A file that changes during more runs in a row than this is being written by them.
 const MOST_RUNS_IN_A_ROW: u32 = 4;
 
@@ -37,10 +34,31 @@ pub enum Scope {
     LastSaved,
 }
 
+/// How much of a core an idle watch may spend on looking for changes that it gets no notice of.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    /// About 3%, since the user is looking at the watch.
+    Foreground,
+    /// About 0.3%, since the watch stays on all day.
+    Background,
+}
+
+impl Pace {
+    /// How long to wait after a scan that took this long.
+    fn pause_after(self, scan: Duration) -> Duration {
+        let factor = match self {
+            Self::Foreground => 30,
+            Self::Background => 300,
+        };
+        SHORTEST_PAUSE.max(scan * factor)
+    }
+}
+
 pub struct Watcher<'a> {
     location: &'a Location,
     filters: &'a [String],
     scope: Scope,
+    pace: Pace,
     notifier: ChangeNotifier,
     next_scan: Instant,
     /// Each problem as the last scan found it, by its id.
@@ -90,13 +108,19 @@ impl Dependencies {
 impl<'a> Watcher<'a> {
     /// Takes a first look, after which all that is in scope is due. A filter that matches nothing
     /// now is an error.
-    pub fn start(location: &'a Location, filters: &'a [String], scope: Scope) -> Result<Self> {
+    pub fn start(
+        location: &'a Location,
+        filters: &'a [String],
+        scope: Scope,
+        pace: Pace,
+    ) -> Result<Self> {
         let workspace = Workspace::scan(location, &Cancel::default())?;
         workspace.select(filters)?;
         let mut watcher = Self {
             location,
             filters,
             scope: Scope::Everything,
+            pace,
             notifier: ChangeNotifier::new(location),
             next_scan: Instant::now(),
             states: BTreeMap::new(),
@@ -204,13 +228,13 @@ impl<'a> Watcher<'a> {
     }
 
     fn scan_if_called_for(&mut self, longest_wait: Duration) {
-        if self.notifier.wait(longest_wait) || Instant::now() >= self.next_scan {
+        if self.notifier.wait(longest_wait).is_some() || Instant::now() >= self.next_scan {
             self.scan();
         }
     }
 
     /// Compares the workspace with the last scan, and makes due what has changed.
-    fn scan(&mut self) {
+    pub fn scan(&mut self) {
         let started = Instant::now();
         let selected = self.selected();
         let mut earlier_states = std::mem::take(&mut self.states);
@@ -237,7 +261,7 @@ impl<'a> Watcher<'a> {
             }
         }
         self.narrow_to_scope();
-        self.next_scan = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
+        self.next_scan = Instant::now() + self.pace.pause_after(started.elapsed());
     }
 
     /// Whether a file that the solution was built from has changed. `counted` holds the files whose

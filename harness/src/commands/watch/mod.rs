@@ -72,6 +72,7 @@ impl Args {
             location,
             filters: self.flags.filters.clone(),
             scope: if follows_saves { Scope::LastSaved } else { Scope::Everything },
+            pace: watch::Pace::Foreground,
             options: self.flags.options(),
             listen: self.listen.then_some(Listen { port: self.port, language: self.lang }),
         };
