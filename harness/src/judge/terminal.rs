@@ -1,8 +1,8 @@
 //! Runs a solution for the user to watch, with no limits but its stack and with no verdict.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -10,10 +10,11 @@ use super::hints::io::MissingOutput;
 use super::result_cache;
 use super::runner::prepare_folder;
 use super::{CaseData, Data, Session};
+use crate::cache::Slot;
 use crate::case::Case;
 use crate::compile::Program;
 use crate::files::{Root, open_written};
-use crate::message::path_text;
+use crate::message::{At, path_text};
 use crate::process::{self, Exit};
 use crate::source::Source;
 use crate::workspace::Problem;
@@ -89,11 +90,43 @@ pub fn debug(
     program: &Program,
     case: Option<&Case>,
 ) -> Result<Exit> {
-    let settings = &problem.settings.judging;
     let scratch = session.builder.cache.scratch()?;
     let options = case.map_or(&problem.default_options, |case| &case.options);
     let folder = prepare_folder(&scratch, options)?;
+    copy_input(session, problem, case, &folder)?;
 
+    let limits = problem.settings.allowance(&program.source.language).limits();
+    let job = program.debugger_job(&folder, INPUT_FOR_DEBUGGER, &options.solution_args, limits)?;
+    process::run_on_terminal(&job, None, session.cancel())
+}
+
+/// Makes a working folder for an editor's own debugger, which stays until the solution is next
+/// debugged. Returns the path of the input in it.
+pub fn lay_out_for_editor(
+    session: &Session,
+    problem: &Problem,
+    solution: &Source,
+    case: Option<&Case>,
+) -> Result<PathBuf> {
+    let scratch = session.builder.cache.scratch()?;
+    let options = case.map_or(&problem.default_options, |case| &case.options);
+    let prepared = prepare_folder(&scratch, options)?;
+    copy_input(session, problem, case, &prepared)?;
+
+    let folder = Slot::of(session.root(), &solution.path).path("debugging");
+    let _ = fs::remove_dir_all(&folder);
+    fs::rename(&prepared, &folder).at(&folder)?;
+    Ok(folder.join(INPUT_FOR_DEBUGGER))
+}
+
+/// Puts a case's input where a debugger and the problem's settings expect it.
+fn copy_input(
+    session: &Session,
+    problem: &Problem,
+    case: Option<&Case>,
+    folder: &Path,
+) -> Result<()> {
+    let settings = &problem.settings.judging;
     let input = match case {
         Some(case) => CaseData::of(case, settings, session.cancel()).input,
         None => Data::EMPTY,
@@ -101,11 +134,7 @@ pub fn debug(
     if let Some(name) = &settings.input_file {
         input.copy_to(&folder.join(name))?;
     }
-    input.copy_to(&folder.join(INPUT_FOR_DEBUGGER))?;
-
-    let limits = problem.settings.allowance(&program.source.language).limits();
-    let job = program.debugger_job(&folder, INPUT_FOR_DEBUGGER, &options.solution_args, limits)?;
-    process::run_on_terminal(&job, None, session.cancel())
+    input.copy_to(&folder.join(INPUT_FOR_DEBUGGER))
 }
 
 /// The first case that the solution failed when it was last tested, or else the first of all.
