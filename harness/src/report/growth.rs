@@ -21,14 +21,18 @@ struct Cost {
 }
 
 pub fn describe(growth: &Growth) -> String {
+    let is_flat = growth.time == Trend::TooSmall && growth.memory == Trend::TooSmall;
+    let table = if is_flat || growth.points.len() < 2 { String::new() } else { table(growth) };
+    format!("{table}\n{}", sentences(growth))
+}
+
+/// One line on the time, and one on the memory.
+pub fn sentences(growth: &Growth) -> String {
     let time_limit = growth.time_limit.as_secs_f64();
     let time = Cost { name: "time", trend: growth.time, limit: time_limit, format: seconds };
     let memory_limit = growth.memory_limit.0 as f64;
     let memory = Cost { name: "memory", trend: growth.memory, limit: memory_limit, format: bytes };
-
-    let is_flat = time.trend == Trend::TooSmall && memory.trend == Trend::TooSmall;
-    let table = if is_flat || growth.points.len() < 2 { String::new() } else { table(growth) };
-    format!("{table}\n{}\n{}", sentence(&time, growth), sentence(&memory, growth))
+    format!("{}\n{}", sentence(&time, growth), sentence(&memory, growth))
 }
 
 fn sentence(cost: &Cost, growth: &Growth) -> String {

@@ -3,7 +3,7 @@
 
 mod coloured;
 mod coverage;
-mod diff;
+pub mod diff;
 mod escape;
 mod excerpts;
 mod failure;
@@ -13,6 +13,7 @@ mod json_lines;
 mod junit;
 mod layout;
 pub mod list;
+pub mod plain;
 mod profile;
 mod progress;
 mod round;

@@ -31,16 +31,21 @@ pub fn describe(profile: &ProfileSummary) -> String {
     let stopped = if profile.was_stopped { "stopped after " } else { "" };
     let samples = count(profile.samples, "sample");
     let heading = format!("{}: {stopped}{}, {samples}", title.bold(), time(profile.cpu));
-    let body = if profile.is_too_short && profile.cpu >= LONG_RUN {
-        TOO_FEW_SAMPLES.to_owned()
-    } else if profile.is_too_short {
-        TOO_SHORT.to_owned()
-    } else if profile.lines.is_empty() {
-        NO_LINES.to_owned()
-    } else {
-        table(&profile.lines)
-    };
+    let body = why_no_lines(profile).map_or_else(|| table(&profile.lines), String::from);
     format!("{heading}\n{body}")
+}
+
+/// Why the profile says nothing about where the time goes, if it does not.
+pub fn why_no_lines(profile: &ProfileSummary) -> Option<&'static str> {
+    if profile.is_too_short && profile.cpu >= LONG_RUN {
+        Some(TOO_FEW_SAMPLES)
+    } else if profile.is_too_short {
+        Some(TOO_SHORT)
+    } else if profile.lines.is_empty() {
+        Some(NO_LINES)
+    } else {
+        None
+    }
 }
 
 fn table(lines: &[HotLine]) -> String {
