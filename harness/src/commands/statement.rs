@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use super::{Context, stdin};
 use crate::files::text;
 use crate::message::fault;
-use crate::statement::LARGEST_STATEMENT;
+use crate::statement::{self, LARGEST_STATEMENT};
 use crate::stress::read_statement;
 use crate::sys;
 
@@ -43,12 +43,7 @@ impl Flags {
             None if self.paste => read_clipboard()?,
             None => return Ok(None),
         };
-        if text.trim().is_empty() {
-            return Err(fault("the statement is empty", "copy the whole text of the problem"));
-        }
-        if text.starts_with("%PDF") || text.contains('\0') {
-            return Err(fault("the statement is not text", "copy its text, and use --paste"));
-        }
+        statement::check_text(&text)?;
         Ok(Some(text))
     }
 }
@@ -56,10 +51,7 @@ impl Flags {
 fn read_stream(stream: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     stream.take(LARGEST_STATEMENT.0 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > LARGEST_STATEMENT.0 {
-        let cause = format!("a statement has at most {LARGEST_STATEMENT}");
-        return Err(fault(cause, "keep only the problem's own text"));
-    }
+    statement::check_size(bytes.len())?;
     let mut cleaned = Vec::new();
     text::clean(Cursor::new(bytes))?.read_to_end(&mut cleaned)?;
     Ok(String::from_utf8_lossy(&cleaned).into_owned())

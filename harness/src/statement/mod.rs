@@ -22,6 +22,7 @@ mod text;
 mod tokens;
 mod write;
 
+use crate::message::fault;
 use crate::units::Bytes;
 use limits::Limits;
 pub use reading::Reading;
@@ -35,6 +36,26 @@ pub const LARGEST_STATEMENT: Bytes = Bytes::mib(4);
 pub struct Statement {
     sections: Sections,
     is_flattened: bool,
+}
+
+/// Refuses what cannot be a statement.
+pub fn check_text(text: &str) -> anyhow::Result<()> {
+    if text.trim().is_empty() {
+        return Err(fault("the statement is empty", "copy the whole text of the problem"));
+    }
+    if text.starts_with("%PDF") || text.contains('\0') {
+        return Err(fault("the statement is not text", "copy its text, and use --paste"));
+    }
+    Ok(())
+}
+
+/// Refuses a statement of more than [`LARGEST_STATEMENT`] bytes.
+pub fn check_size(bytes: usize) -> anyhow::Result<()> {
+    if bytes as u64 > LARGEST_STATEMENT.0 {
+        let cause = format!("a statement has at most {LARGEST_STATEMENT}");
+        return Err(fault(cause, "keep only the problem's own text"));
+    }
+    Ok(())
 }
 
 impl Statement {

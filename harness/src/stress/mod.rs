@@ -37,7 +37,7 @@ use crate::units::{count, time};
 use crate::verdict::{Status, Verdict};
 use crate::workspace::{HelperRole, Location, Workspace};
 use findings::Findings;
-pub use guessed::{Guess, read_statement};
+pub use guessed::{Guess, read_samples, read_statement};
 use hacks::Hacks;
 pub use inputs::{Inputs, random_seed};
 pub use save::CASE_PREFIX;
@@ -46,7 +46,7 @@ use strategy::Strategy;
 use tester::{FailingInput, Tester};
 
 /// How long a search for a failure goes on, unless the request says otherwise.
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// What to search for, and for how long.
 pub struct Request {
