@@ -162,6 +162,12 @@ impl Head {
         self.0.uri.path()
     }
 
+    /// The value of a parameter in the address, as it is written there.
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        let mut pairs = self.0.uri.query()?.split('&').filter_map(|pair| pair.split_once('='));
+        pairs.find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
     /// The value of a header. One that is not ASCII counts as present and empty.
     pub fn header(&self, name: &str) -> Option<&str> {
         Some(self.0.headers.get(name)?.to_str().unwrap_or_default())
