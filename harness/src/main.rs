@@ -24,6 +24,7 @@ mod process;
 mod profile;
 mod report;
 mod scoring;
+mod server;
 mod settings;
 mod shape;
 mod shortcut;

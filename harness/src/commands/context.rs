@@ -37,6 +37,15 @@ impl Context<'_> {
         Location::workspace_or_here(current_folder()?, self.policy)?.entered()
     }
 
+    /// Finds the place that a name leads to, or else the workspace or the folder that the user stands
+    /// in. It is not entered, so all paths into it are absolute.
+    pub fn locate(&self, name: Option<&str>) -> Result<Location> {
+        match name {
+            Some(name) => Location::of_names(current_folder()?, &[name.to_owned()], self.policy),
+            None => Location::workspace_or_here(current_folder()?, self.policy),
+        }
+    }
+
     /// Enters the place of the one problem that a command works on. With no name and no workspace,
     /// that is the one solution in the user's folder.
     pub fn enter_for_one(&self, id: Option<&str>) -> Result<Location> {

@@ -14,6 +14,7 @@ mod init;
 mod list;
 mod listen;
 mod login;
+mod lsp;
 mod new;
 mod profile;
 mod reporting;
@@ -24,6 +25,7 @@ mod stdin;
 mod stress;
 mod submit;
 mod test;
+mod ui;
 mod verify;
 mod view;
 mod watch;
@@ -88,6 +90,8 @@ enum Command {
     Profile(profile::Args),
     View(view::Args),
     Watch(watch::Args),
+    Ui(ui::Args),
+    Lsp(lsp::Args),
     List(list::Args),
     Init(init::Args),
     New(new::Args),
@@ -188,6 +192,8 @@ impl Command {
             Self::Profile(args) => args.run(context),
             Self::View(args) => args.run(context),
             Self::Watch(args) => args.run(context),
+            Self::Ui(args) => args.run(context),
+            Self::Lsp(args) => args.run(context),
             Self::List(args) => args.run(context),
             Self::Init(args) => args.run(context),
             Self::New(args) => args.run(context),
