@@ -13,6 +13,9 @@ function styleOf(task) {
   if (task.is_running) {
     return ["neutral", "busy"];
   }
+  if (task.search?.doubtful_crashes && !task.search.failure) {
+    return ["doubtful", "alert"];
+  }
   if (task.outcome === "failed" && task.verdict !== "UNCHECKED") {
     return ["bad", "fail"];
   }

@@ -35,7 +35,7 @@ interface Standing {
 }
 
 interface OnlineVerdict {
-  state: "pending" | "accepted" | "rejected" | "undecided";
+  state: "pending" | "accepted" | "provisional" | "rejected" | "undecided";
   message: string;
 }
 
@@ -105,6 +105,7 @@ interface Task {
 interface Search {
   time_limit_ms: number;
   memory_limit_kib: number;
+  doubtful_crashes: number;
   failure: { case: string } | null;
 }
 

@@ -14,10 +14,13 @@ pub fn conclusion(event: &Event) -> Option<String> {
     let text = match event {
         Event::SearchFinished(search) => of_search(search),
         Event::ProfileFinished(summary) => of_profile(summary),
+        Event::SubmissionCollected { .. } => "cph-submit has the file, and is submitting it".into(),
+        Event::SubmissionWithdrawn { .. } => "nothing was sent: cph-submit did not take it".into(),
         Event::Submitted { .. } => "sent".into(),
         Event::OnlineVerdict(
             OnlineVerdict::Pending(text)
             | OnlineVerdict::Accepted(text)
+            | OnlineVerdict::Provisional(text)
             | OnlineVerdict::Rejected(text)
             | OnlineVerdict::Undecided(text),
         ) => text.lines().next().unwrap_or_default().to_owned(),
@@ -61,8 +64,15 @@ pub fn failure(result: &CaseResult) -> String {
 fn of_search(search: &SearchSummary) -> String {
     let inputs = count(search.runs as usize, "input");
     match (&search.failure, search.goal) {
+        (Some(failure), _) if failure.is_doubtful => {
+            format!("found a failing input, saved as {}; check that it is valid", failure.case)
+        }
         (Some(failure), _) => format!("found a failing input, and saved it as {}", failure.case),
-        (None, _) if search.runs == 0 => "no input was tried".into(),
+        (None, _) if search.runs == 0 => "no input was run to its end".into(),
+        (None, _) if search.doubtful_crashes > 0 => {
+            let crashes = count(search.doubtful_crashes as usize, "input");
+            format!("it crashed on {crashes} that may not be valid")
+        }
         (None, StressGoal::CheckLimits) => {
             format!("within the limits on {inputs}; the slowest took {}", time(search.worst_time))
         }

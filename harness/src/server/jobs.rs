@@ -161,6 +161,7 @@ impl Run {
                     runs: None,
                     time: search_time(self.job, &options),
                     jobs: None,
+                    diagnose: true,
                 };
                 stress::stress(engine, &request, events, &self.cancel)
             }
@@ -199,7 +200,7 @@ impl Run {
         let source = Stamp::of(&self.solution.path).ok();
         let is_confirmed = self.update(|task, _| {
             // What was checked is what would be sent, and the user no longer means that.
-            task.is_confirmed |= task.source == source;
+            task.is_confirmed = task.source == source;
             task.headline = "sending".into();
             task.is_confirmed
         });
@@ -249,6 +250,9 @@ fn wording(
     }
     match question {
         submit::Question::Send => (format!("Submit {what}?"), "Submit"),
+        submit::Question::SendThroughExtension => {
+            (format!("Submit {what}, through cph-submit?"), "Submit")
+        }
         submit::Question::HandOver => {
             (format!("Copy {what}, and open the submit page?"), "Copy and open")
         }

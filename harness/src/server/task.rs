@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::note::Note;
 use super::solution::Solution;
 use crate::event::{
-    Event, Growth, NoticeKind, OnlineVerdict, ProfileSummary, SearchSummary, SubmissionSummary,
+    Event, Growth, NextStep, NoticeKind, OnlineVerdict, ProfileSummary, SearchSummary, SubmissionSummary,
 };
 use crate::process::Cancel;
 use crate::report::plain;
@@ -111,6 +111,16 @@ impl Job {
     }
 }
 
+impl From<NextStep> for Job {
+    fn from(step: NextStep) -> Self {
+        match step {
+            NextStep::Stress => Self::Stress,
+            NextStep::StressMax => Self::StressMax,
+            NextStep::Profile => Self::Profile,
+        }
+    }
+}
+
 impl Task {
     pub fn new(job: Job, number: u64, origin: Origin, solution: &Solution, cancel: Cancel) -> Self {
         Self {
@@ -174,6 +184,11 @@ impl Task {
             Event::GrowthMeasured(growth) => self.growth = Some(*growth),
             Event::ProfileFinished(profile) => self.profile = Some(*profile),
             Event::SubmissionReady(summary) => self.submission = Some(*summary),
+            Event::SubmissionOffered { .. } => self.headline = "waiting for cph-submit".into(),
+            Event::SubmissionWithdrawn { .. } => self.is_confirmed = false,
+            Event::NextSteps { steps, .. } => {
+                self.next_jobs = steps.into_iter().map(Job::from).collect();
+            }
             Event::Submitted { link } => self.link = Some(link),
             Event::HandedOver(handover) => self.link = Some(handover.page),
             Event::UploadReady(upload) => self.link = upload.page,
@@ -194,7 +209,10 @@ impl Task {
         };
         self.headline = match (status, self.conclusion.take(), self.last_error()) {
             (Status::Broken, _, Some(error)) => error.first_line().to_owned(),
-            (Status::Interrupted, _, _) if self.is_confirmed => "stopped waiting".into(),
+            (Status::Interrupted, last_known, _) if self.is_confirmed => {
+                let last_known = last_known.as_deref().unwrap_or("it may have been sent");
+                format!("stopped waiting ({last_known})")
+            }
             (_, Some(conclusion), _) => conclusion,
             _ if self.job == Job::Submit && !self.is_confirmed => self.why_nothing_was_sent(),
             (Status::Interrupted, _, _) => "stopped".into(),
