@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use super::Folder;
-use crate::support::{Signal, lacks};
+use crate::support::{Signal, Workspace, lacks};
 
 #[test]
 fn add_writes_beside_the_source_and_says_so() {
@@ -121,4 +121,24 @@ fn a_name_means_the_source_and_not_its_folder_of_samples() {
     folder.judge_in("other", "test ../77a").exits(0).says("77a.dash");
     assert_eq!(folder.judge("run 77a --case 77a/1").exits(0).stdout, "1\n");
     folder.write("77a/own.dash", "echo 2").test("77a").gives("WA");
+}
+
+#[test]
+fn a_java_variable_is_not_taken_for_the_solution_that_has_its_name() {
+    if lacks(&["javac"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let body = "int a = 1, B = 2, c = 2; System.out.println(Sum.of(a, B) + c);";
+    workspace
+        .write(
+            "round/a.java",
+            format!("class Main {{ public static void main(String[] x) {{ {body} }} }}"),
+        )
+        .write("round/B.java", "public class B { public static void main(String[] x) { unfinished")
+        .write("round/c.java", "class Main { }")
+        .write("round/Sum.java", "class Sum { static int of(int x, int y) { return x + y; } }")
+        .write("round/a.1.in", "")
+        .write("round/a.1.out", "5\n");
+    workspace.judge("test round/a.java").exits(0);
 }

@@ -73,6 +73,20 @@ impl JavaFile {
         }
     }
 
+    /// Whether the file declares the class with this full name.
+    fn declares(&self, class: &str) -> bool {
+        let Some(name) = class.strip_prefix(&self.package) else { return false };
+        let is_declaration =
+            |pair: &[&str]| DECLARING_KEYWORDS.contains(&pair[0]) && pair[1] == name;
+        tokens(&self.text).windows(2).any(is_declaration)
+    }
+
+    /// Whether the file has a `main`, and is in no package.
+    fn is_program(&self) -> bool {
+        self.package.is_empty()
+            && tokens(&self.text).windows(2).any(|pair| pair == ["void", "main"])
+    }
+
     /// The full names of the classes that this file may take from others. Any name in it may be a
     /// class's, so most of them name nothing.
     fn named_classes(&self) -> BTreeSet<String> {
@@ -164,10 +178,12 @@ pub fn find(request: &SourceRequest, roots: &[PathBuf]) -> Result<Library> {
         for path in search.files_for(&class, &file_name) {
             let content = reader.read(&path, &source.path.as_path().into())?;
             let file = JavaFile::new(&path, &content);
+            // Among loose files, `B.java` is another solution, and `B` only the name of a variable.
+            let is_other_solution = request.builder.root.is_loose()
+                && !search.in_libraries.contains(&path)
+                && file.is_program();
             watched.push(path);
-            let has_right_package =
-                format!("{}{file_name}", file.package) == format!("{class}.java");
-            if has_right_package {
+            if file.declares(&class) && !is_other_solution {
                 wanted.extend(file.named_classes());
                 found.insert(class.clone(), file);
                 break;
