@@ -248,6 +248,11 @@ impl Program {
         std::path::absolute(&self.source.path).unwrap_or_default()
     }
 
+    /// The copies that it was built from, each with the user's file that it stands for.
+    pub fn copies(&self) -> &[(PathBuf, PathBuf)] {
+        self.source_map.copies()
+    }
+
     /// The job that runs the program under the first of its language's debuggers that is installed.
     /// `input` is the name of a file in `folder`, and `arguments` are for the program.
     pub fn debugger_job(

@@ -1,5 +1,7 @@
 //! Finds the user's line in the stack trace of an uncaught exception.
 
+use std::path::Path;
+
 use crate::compile::{Program, source_map};
 use crate::message::Place;
 
@@ -14,9 +16,14 @@ pub fn find(program: &Program, stderr: &[u8]) -> Option<Place> {
     if let Some((_, trace)) = stderr.rsplit_once(PYTHON_TRACE) {
         return trace.lines().rev().find_map(|line| source_map::first_place(line, &files));
     }
-    // The JVM names a file without its folder.
+    // The JVM names the copy that was compiled, and without its folder.
     let (_, trace) = stderr.rsplit_once(JVM_TRACE)?;
-    let name = program.source.path.file_name()?;
-    let line = source_map::first_place(trace, &[name.into()])?.line_number()?;
-    Some(Place::line(&program.source.path, line))
+    let place_in = |frame: &str, original: &Path, copy: &Path| {
+        let name = format!("({}", copy.file_name()?.to_str()?);
+        let line = source_map::first_place(frame, &[name.into()])?.line_number()?;
+        Some(Place::line(original, line))
+    };
+    trace.lines().find_map(|frame| {
+        program.copies().iter().find_map(|(original, copy)| place_in(frame, original, copy))
+    })
 }
