@@ -8,12 +8,21 @@ import { h } from "panel/dom.js";
 import { isTesting } from "panel/header.js";
 import { snippet } from "panel/source.js";
 import { change, replyTo } from "panel/store.js";
-import { badge, button, fileLink, iconButton, noteView, prose, sentence } from "panel/widgets.js";
+import {
+  badge,
+  button,
+  caseLabel,
+  fileLink,
+  iconButton,
+  noteView,
+  prose,
+  sentence,
+} from "panel/widgets.js";
 
 /** The last result that was shown. It stays, dimmed, while its case runs again. */
 const last = { subject: "", result: /** @type {CaseResult | null} */ (null) };
-/** The passing case whose picture the user has asked for. */
-const drawing = { subject: "" };
+/** The passing case whose picture the user has asked for, and whether pictures may overflow. */
+const drawing = { subject: "", isFullSize: false };
 
 /**
  * @param {State} state
@@ -74,7 +83,7 @@ function head(state, current, view, result) {
     "div.detail-head",
     {},
     badge(result?.verdict ?? null),
-    h("h2", { title: view.name }, view.name),
+    h("h2", { title: view.name }, caseLabel(current, view.name)),
     h(
       "div.tools",
       {},
@@ -217,12 +226,17 @@ function picture(state, current, view, result, subject) {
   if (!value) {
     return error && h("p.muted.no-picture", {}, prose(sentence(error.text.split("\n")[0])));
   }
+  const zoom = () => change(drawing, { isFullSize: !drawing.isFullSize });
   const source = `data:image/svg+xml,${encodeURIComponent(value.svg)}`;
   return h(
     "figure.picture",
     {},
     h("figcaption.caption", {}, "Picture"),
-    h("img", { src: source, alt: value.description }),
+    h(
+      "button.zoom",
+      { class: drawing.isFullSize && "full-size", title: "Zoom", onclick: zoom },
+      h("img", { src: source, alt: value.description }),
+    ),
     h("p.muted", {}, sentence(value.description)),
   );
 }

@@ -6,7 +6,7 @@ import { h } from "panel/dom.js";
 import { pasteStatement } from "panel/shape.js";
 import { snippet } from "panel/source.js";
 import { change, deskOf, store } from "panel/store.js";
-import { badge, button, emptyState, noteView } from "panel/widgets.js";
+import { badge, button, caseLabel, emptyState, noteView } from "panel/widgets.js";
 
 /** The height of a row in pixels, as the style has it. */
 const ROW_HEIGHT = 28;
@@ -173,7 +173,7 @@ function failureFilter({ cases }) {
     checked: store.showsOnlyFailures,
     onchange: () => change(store, { showsOnlyFailures: !store.showsOnlyFailures }),
   };
-  const label = `Only the ${cases.filter(hasFailed).length} failed, of ${cases.length}`;
+  const label = `Only failures (${cases.filter(hasFailed).length} of ${cases.length})`;
   return cases.length > SHORT_LIST && h("label.filter", {}, h("input", properties), label);
 }
 
@@ -203,7 +203,7 @@ function list(current, selected) {
       "div.case-row",
       properties,
       badge(verdict),
-      h("span.name", { title: name }, name),
+      h("span.name", { title: name }, caseLabel(current, name)),
       h("span.figure", {}, time),
       h("span.figure", {}, memory),
     );

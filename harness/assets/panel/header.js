@@ -82,7 +82,7 @@ function describe({ round, problem, cases }) {
   }
   if (round?.verdict) {
     const isSeeking = round.phase === "diagnosing" && round.verdict !== "AC";
-    const remark = isSeeking ? `${round.summary}; looking for the cause` : round.summary;
+    const remark = isSeeking ? "looking for the cause" : round.summary;
     const style = verdictStyle(round.verdict);
     // Only the judge accepts a solution.
     return { ...style, words: round.verdict === "AC" ? "All passed" : style.words, remark };

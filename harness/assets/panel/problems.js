@@ -79,7 +79,7 @@ function shortName(problem, contest) {
 function problemButton(state, problem, name) {
   const standing = state.standings[problem.path ?? ""];
   const online = standing?.online_verdict;
-  let remark = problem.label;
+  let remark = fileName(problem.path ?? "");
   if (online) {
     remark = `judge: ${online.message.split("\n")[0]}`;
   } else if (problem.path === null) {
@@ -89,7 +89,7 @@ function problemButton(state, problem, name) {
   } else if (!standing?.verdict && !problem.is_started) {
     remark = "not started";
   }
-  const title = problem.title?.replace(/^[A-Z]\d?(\.| -) /, "") ?? problem.id;
+  const title = problem.title?.replace(/^[A-Z]\d?(\.| -) /, "") ?? problem.label;
   const isCurrent = problem.path !== null && problem.path === state.current?.path;
   const properties = {
     key: problem.id,

@@ -64,8 +64,10 @@ export function change(target, changes) {
  */
 export function tell(note, action) {
   const message = { note, action };
-  // An action is about the latest change, so it must not outlast the next one.
-  const kept = store.messages.filter((other) => other.note.text !== note.text && !other.action);
+  // A note replaces the one before it, whose button would by now undo something else.
+  const kept = store.messages.filter(
+    (other) => other.note.text !== note.text && other.note.kind !== "note",
+  );
   change(store, { messages: [...kept, message].slice(-MOST_MESSAGES) });
   if (note.kind === "note") {
     setTimeout(() => dismiss(message), MESSAGE_MILLISECONDS);

@@ -26,7 +26,7 @@ function styleOf(task) {
     return ["good", "pass"];
   }
   const isDoubtful = task.outcome === "broken" || task.verdict === "UNCHECKED";
-  return isDoubtful ? ["doubtful", "alert"] : ["neutral", "idle"];
+  return isDoubtful ? ["doubtful", "alert"] : ["neutral", task.profile ? "clock" : "idle"];
 }
 
 /**

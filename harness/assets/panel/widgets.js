@@ -85,7 +85,7 @@ export function button(label, onclick, options = {}) {
     disabled: options.isDisabled,
     onclick: () => onclick(),
   };
-  return h("button.button", properties, options.icon && icon(options.icon), label);
+  return h("button.button", properties, options.icon && icon(options.icon), h("span", {}, label));
 }
 
 /**
@@ -109,6 +109,19 @@ export function iconButton(name, label, onclick, key) {
 export function webLink(address, ...content) {
   const isWeb = /^https?:\/\//i.test(address ?? "");
   return isWeb && h("a", { href: address, target: "_blank", rel: "noreferrer" }, content);
+}
+
+/**
+ * A case's name without the start that only repeats its solution's, as in `a.` and `a/`.
+ *
+ * @param {Current} current
+ * @param {string} name
+ */
+export function caseLabel(current, name) {
+  const stem = current.name.split(".")[0];
+  const isRepeated =
+    name.startsWith(`${stem}/`) || (stem.length > 2 && name.startsWith(`${stem}.`));
+  return isRepeated ? name.slice(stem.length + 1) : name;
 }
 
 /** @param {string} path */

@@ -1,6 +1,6 @@
 //! The words of the reports, for front ends that are no terminal.
 
-use super::{escape, growth, profile, stress, submit};
+use super::{escape, escape_path, growth, profile, stress, submit};
 use crate::event::{CaseResult, Event, OnlineVerdict, ProfileSummary, SearchSummary, StressGoal};
 use crate::units::{count, time};
 
@@ -45,7 +45,17 @@ pub fn details(event: &Event) -> Option<String> {
             let text = submit::verdict(verdict).to_string();
             text.split_once('\n')?.1.to_owned()
         }
-        Event::HandedOver(handover) => submit::handover(handover),
+        Event::HandedOver(handover) => {
+            let language = handover.language.as_deref().unwrap_or("the language");
+            let mut text = format!("Choose the problem and {language}, and press the button.");
+            if !handover.is_copied {
+                text += &format!(
+                    "\nNo clipboard was found. The file is {}",
+                    escape_path(&handover.file)
+                );
+            }
+            text
+        }
         Event::UploadReady(upload) => submit::upload(upload),
         _ => return None,
     };

@@ -17,6 +17,8 @@ pub struct Board {
     /// The solution that the user is working on.
     pub current: Option<PathBuf>,
     pub solutions: HashMap<PathBuf, SolutionState>,
+    /// The editor's text of each file that has been edited since it was last saved.
+    pub edited: HashMap<PathBuf, String>,
 }
 
 pub struct SolutionState {
@@ -33,7 +35,13 @@ impl Board {
     /// not take the next server's for those that it has seen.
     pub fn new() -> Self {
         let revision = u64::from(fastrand::u32(..));
-        Self { revision, files_revision: revision, current: None, solutions: HashMap::new() }
+        Self {
+            revision,
+            files_revision: revision,
+            current: None,
+            solutions: HashMap::new(),
+            edited: HashMap::new(),
+        }
     }
 
     pub fn state_of(&mut self, solution: &Solution) -> &mut SolutionState {
@@ -81,11 +89,13 @@ impl SolutionState {
     pub fn drop_outdated(&mut self) {
         let source = Stamp::of(&self.solution.path).ok();
         self.round.take_if(|round| round.source != source);
-        for task in self.tasks.values() {
-            if task.source != source && !task.is_confirmed {
-                task.cancel.set();
+        self.tasks.retain(|_, task| {
+            if task.source == source || task.is_confirmed {
+                return true;
             }
-        }
-        self.tasks.retain(|_, task| task.source == source || task.is_running || task.is_confirmed);
+            task.cancel.set();
+            // The user has to learn that a submission which they started has not gone.
+            task.is_running || task.job == Job::Submit && task.outcome.is_none()
+        });
     }
 }

@@ -10,8 +10,8 @@ use std::time::Duration;
 use super::Hub;
 use super::board::Board;
 use super::round::{Phase, Round};
-use super::solution::Solution;
-use crate::event::{Detail, Event, Events};
+use super::solution::{Inspection, Solution};
+use crate::event::{Detail, Event, Events, Notice, NoticeKind};
 use crate::judge::schedule;
 use crate::process::Cancel;
 use crate::testing;
@@ -52,12 +52,13 @@ impl Hub {
     /// Tests a solution if something has changed, or if it is not being followed yet. A template that
     /// is untouched, and a solution with no cases, are left alone.
     pub(super) fn look_again(&self, solution: &Solution) {
-        if self.send(solution, Command::Scan) || solution.is_untouched() {
+        if self.send(solution, Command::Scan) {
             return;
         }
+        let Inspection { problem, is_untouched } = solution.inspect();
         // A problem that cannot be read is tested, since that reports why.
-        let problem = solution.load().ok();
-        if problem.as_ref().is_none_or(|problem| !problem.cases.is_empty()) {
+        let problem = problem.ok();
+        if !is_untouched && problem.as_ref().is_none_or(|problem| !problem.cases.is_empty()) {
             self.follow(solution, options_for(problem.as_ref()), Command::Scan);
         }
     }
@@ -110,15 +111,18 @@ impl Hub {
 
     fn follow(&self, solution: &Solution, options: testing::Options, first: Command) {
         let cancel = self.cancel().child();
-        let number = self.update(|board| {
+        let started = self.update(|board| {
             let number = board.revision;
-            let commands = VecDeque::from([first]);
-            let follower = Follower { number, cancel: cancel.clone(), commands };
-            if let Some(earlier) = board.state_of(solution).follower.replace(follower) {
-                earlier.cancel.set();
-            }
-            number
+            // Another thread may have started a watch while this one was reading the problem.
+            let follower = board.state_of(solution).follower.get_or_insert_with(|| Follower {
+                number,
+                cancel: cancel.clone(),
+                commands: VecDeque::new(),
+            });
+            follower.commands.push_back(first);
+            (follower.number == number).then_some(number)
         });
+        let Some(number) = started else { return };
         let request = watch::Request {
             location: solution.location.clone(),
             filters: vec![solution.filter()],
@@ -160,6 +164,15 @@ impl Link {
     }
 
     fn record(&self, event: Event) {
+        let is_gone = matches!(event, Event::ProblemsGone { .. });
+        self.put_on_board(event);
+        // A watch loses sight of a loose source whose settings have a mistake, until that is mended.
+        if is_gone && let Err(error) = self.solution.load() {
+            self.put_on_board(Event::Diagnostic(Notice::new(NoticeKind::Error, &error)));
+        }
+    }
+
+    fn put_on_board(&self, event: Event) {
         self.hub.update(|board| {
             if self.follower(board).is_none() {
                 return;

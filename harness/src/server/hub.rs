@@ -10,6 +10,8 @@ use super::board::Board;
 use super::jobs::DebugTarget;
 use super::solution::Solution;
 use crate::files::SandboxPolicy;
+use crate::files::text::read_clean;
+use crate::message::fault;
 use crate::process::{Cancel, Engine};
 
 /// How long a server that is ending waits for its flows to clean up.
@@ -72,6 +74,18 @@ impl Hub {
 
     pub(super) fn solution_at(&self, path: &Path) -> Result<Solution> {
         Solution::at(path, self.0.policy)
+    }
+
+    /// Fails if the editor shows another text than the file has. A verdict on that file would mislead,
+    /// and so would submitting it.
+    pub(super) fn check_saved(&self, solution: &Solution) -> Result<()> {
+        let Some(shown) = self.board().edited.get(&solution.path).cloned() else { return Ok(()) };
+        let saved = read_clean(&solution.path)?;
+        if shown.trim_end().lines().eq(String::from_utf8_lossy(&saved).trim_end().lines()) {
+            return Ok(());
+        }
+        let cause = format!("{} has changes that are not saved", solution.file_name());
+        Err(fault(cause, "save it first, as only the saved file is run"))
     }
 
     /// Locks the board for a look. A change that anyone should see goes through [`Self::update`].

@@ -67,9 +67,12 @@ impl Hub {
         thread::spawn(move || {
             let events = Events::new(move |event| sink.record(event));
             events.finish(run.run(options, &events), &run.cancel);
-            // A search may have given the solution its first case.
+            // A search may have given the solution its first case, or have been on an older source.
             if job != Job::Submit && !run.hub.cancel().is_set() {
-                run.hub.update(|board| board.files_revision += 1);
+                run.hub.update(|board| {
+                    board.files_revision += 1;
+                    board.state_of(&run.solution).drop_outdated();
+                });
                 run.hub.look_again(&run.solution);
             }
         });
@@ -94,17 +97,6 @@ impl Hub {
         if let Some(question) = self.update(|board| board.take_question(number)) {
             let _ = question.reply.send(agrees);
         }
-    }
-
-    /// Says no to a question that the editor could not put. The panel then has the rest of its task.
-    pub(super) fn dismiss(&self, number: u64) {
-        self.update(|board| {
-            for task in board.solutions.values_mut().flat_map(|state| state.tasks.values_mut()) {
-                if task.question.take_if(|question| question.number == number).is_some() {
-                    task.origin = Origin::Panel;
-                }
-            }
-        });
     }
 }
 

@@ -18,6 +18,22 @@ pub struct Solution {
     entry: Entry,
 }
 
+pub struct Inspection {
+    pub problem: Result<Problem>,
+    /// The source is still the template that it was made from.
+    pub is_untouched: bool,
+}
+
+impl Inspection {
+    pub fn of(workspace: &Workspace, entry: &Entry) -> Self {
+        let is_untouched = |source: &PathBuf| workspace.is_untouched(entry, source);
+        Self {
+            problem: workspace.load(entry),
+            is_untouched: entry.solutions.iter().all(is_untouched),
+        }
+    }
+}
+
 impl Solution {
     /// Finds the solution with this absolute path. A library, a brute force or a note is none.
     pub fn at(path: &Path, policy: SandboxPolicy) -> Result<Self> {
@@ -25,14 +41,17 @@ impl Solution {
         let filters = [lossy_path(path)];
         let location = Location::of_names(folder.to_owned(), &filters, policy)?;
         let workspace = Workspace::scan(&location, &Cancel::default())?;
-        let (entries, _warnings) = workspace.select(&filters)?;
         let is_this_file = |other: &PathBuf| other.file_name() == path.file_name();
-        let is_helper =
-            location.root.is_loose() && !workspace.solutions_in(folder).iter().any(is_this_file);
+        // A loose file is not selected by a filter, as that fails if its settings have a mistake.
+        let mut entries = Vec::new();
+        if location.root.is_loose() {
+            let source = workspace.solutions_in(folder).into_iter().find(is_this_file);
+            entries.extend(source.map(|source| Entry::loose(&location.root, source)));
+        } else {
+            entries = workspace.select(&filters)?.0;
+        }
         match &entries[..] {
-            [entry]
-                if !is_helper && matches!(&entry.solutions[..], [only] if is_this_file(only)) =>
-            {
+            [entry] if matches!(&entry.solutions[..], [only] if is_this_file(only)) => {
                 Ok(Self { path: path.to_owned(), location, entry: entry.clone() })
             }
             _ => Err(fault_at(path, "it is not a solution", "open a solution's own source")),
@@ -62,9 +81,13 @@ impl Solution {
         self.workspace().map(|workspace| workspace.files_of(&self.entry)).unwrap_or_default()
     }
 
-    /// Whether the source is still the template that it was made from.
-    pub fn is_untouched(&self) -> bool {
-        self.workspace().is_ok_and(|workspace| workspace.is_untouched(&self.entry, &self.path))
+    /// Reads the problem, and says whether the source is still its template. Both need the folder
+    /// read, which takes a while if it has thousands of cases.
+    pub fn inspect(&self) -> Inspection {
+        match self.workspace() {
+            Ok(workspace) => Inspection::of(&workspace, &self.entry),
+            Err(error) => Inspection { problem: Err(error), is_untouched: false },
+        }
     }
 
     /// Whether a place in a message is in this solution's own source.

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::note::Note;
 use super::solution::Solution;
 use crate::event::{
-    Event, Growth, NextStep, NoticeKind, OnlineVerdict, ProfileSummary, SearchSummary, SubmissionSummary,
+    Event, Growth, NextStep, NoticeKind, OnlineVerdict, ProfileSummary, SearchSummary,
+    SubmissionSummary,
 };
 use crate::process::Cancel;
 use crate::report::plain;
@@ -184,7 +185,6 @@ impl Task {
             Event::GrowthMeasured(growth) => self.growth = Some(*growth),
             Event::ProfileFinished(profile) => self.profile = Some(*profile),
             Event::SubmissionReady(summary) => self.submission = Some(*summary),
-            Event::SubmissionOffered { .. } => self.headline = "waiting for cph-submit".into(),
             Event::SubmissionWithdrawn { .. } => self.is_confirmed = false,
             Event::NextSteps { steps, .. } => {
                 self.next_jobs = steps.into_iter().map(Job::from).collect();
@@ -193,12 +193,12 @@ impl Task {
             Event::HandedOver(handover) => self.link = Some(handover.page),
             Event::UploadReady(upload) => self.link = upload.page,
             Event::OnlineVerdict(verdict) => self.online_verdict = Some(verdict),
-            Event::Finished { status } => self.finish(status),
+            Event::Finished { status } => self.finish(status, solution),
             _ => {}
         }
     }
 
-    fn finish(&mut self, status: Status) {
+    fn finish(&mut self, status: Status, solution: &Solution) {
         self.is_running = false;
         self.question = None;
         self.outcome = match status {
@@ -214,7 +214,9 @@ impl Task {
                 format!("stopped waiting ({last_known})")
             }
             (_, Some(conclusion), _) => conclusion,
-            _ if self.job == Job::Submit && !self.is_confirmed => self.why_nothing_was_sent(),
+            _ if self.job == Job::Submit && !self.is_confirmed => {
+                self.why_nothing_was_sent(solution)
+            }
             (Status::Interrupted, _, _) => "stopped".into(),
             (Status::Failed, _, _) => "does not compile".into(),
             _ => "done".into(),
@@ -235,10 +237,13 @@ impl Task {
         format!("{}{remark}", self.headline)
     }
 
-    fn why_nothing_was_sent(&self) -> String {
+    fn why_nothing_was_sent(&self, solution: &Solution) -> String {
         match self.verdict {
             Some(verdict) if self.submission.is_none() && verdict != Verdict::Accepted => {
                 format!("nothing was sent: {verdict} in the check")
+            }
+            _ if Stamp::of(&solution.path).ok() != self.source => {
+                "nothing was sent: the file was saved again meanwhile".into()
             }
             _ => "nothing was sent".into(),
         }

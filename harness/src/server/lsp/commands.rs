@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::{Server, uri};
-use crate::message::fault;
 use crate::server::jobs::JobOptions;
 use crate::server::round::Round;
 use crate::server::solution::Solution;
@@ -20,6 +19,13 @@ enum Action {
     Start(Job),
     Stop,
     OpenPanel,
+}
+
+/// Whether the commands on offer say how the solution stands now.
+#[derive(Clone, Copy, PartialEq)]
+enum Titles {
+    Live,
+    Fixed,
 }
 
 /// Each command's name in the protocol, its title and what it does. The one argument of each is the
@@ -41,10 +47,14 @@ pub fn names() -> Vec<&'static str> {
 
 impl Server {
     pub(super) fn lenses(&self, parameters: &Value) -> Value {
-        let start = json!({ "line": 0, "character": 0 });
-        let lens =
-            |command| json!({ "range": { "start": start, "end": start }, "command": command });
-        self.offers(parameters, "").into_iter().map(lens).collect()
+        // Neovim stops refreshing its lenses after an edit, and must not be left with an old verdict.
+        let titles = if self.client.is_extension() { Titles::Live } else { Titles::Fixed };
+        let lens = |(index, command)| {
+            // An editor sorts the lenses of a line by their columns.
+            let place = json!({ "line": 0, "character": index });
+            json!({ "range": { "start": place, "end": place }, "command": command })
+        };
+        self.offers(parameters, "", titles).into_iter().enumerate().map(lens).collect()
     }
 
     pub(super) fn code_actions(&self, parameters: &Value) -> Value {
@@ -57,11 +67,11 @@ impl Server {
         if self.client.is_extension() && parameters["context"]["triggerKind"] == 2 {
             return json!([]);
         }
-        self.offers(parameters, "judge: ").into()
+        self.offers(parameters, "judge: ", Titles::Live).into()
     }
 
     /// The commands that make sense for a document now. One with no cases has none.
-    fn offers(&self, parameters: &Value, prefix: &str) -> Vec<Value> {
+    fn offers(&self, parameters: &Value, prefix: &str, titles: Titles) -> Vec<Value> {
         let document = &parameters["textDocument"]["uri"];
         let Some(path) = uri::to_path(document) else { return Vec::new() };
         let board = self.hub.board();
@@ -76,9 +86,11 @@ impl Server {
         let mut offers = Vec::new();
         for (name, title, action) in COMMANDS {
             let title = match (action, &headline) {
-                (Action::Stop, _) if !is_busy => continue,
+                (Action::Stop, _) if !is_busy || titles == Titles::Fixed => continue,
                 (Action::Start(Job::Debug), _) if !self.client.is_extension() => continue,
-                (Action::Test, Some(headline)) => format!("{prefix}{title} ({headline})"),
+                (Action::Test, Some(headline)) if titles == Titles::Live => {
+                    format!("{prefix}{title} ({headline})")
+                }
                 _ => format!("{prefix}{title}"),
             };
             offers.push(json!({ "title": title, "command": name, "arguments": [document] }));
@@ -91,9 +103,8 @@ impl Server {
         let (_, _, action) = found.context("there is no such command")?;
         let path = uri::to_path(&parameters["arguments"][0]).context("save the file first")?;
         let solution = self.hub.solution_at(&path)?;
-        if matches!(action, Action::Test | Action::Start(_)) && self.unsaved.contains(&path) {
-            let cause = format!("{} has changes that are not saved", solution.file_name());
-            return Err(fault(cause, "save it first, as only the saved file is run"));
+        if matches!(action, Action::Test | Action::Start(_)) {
+            self.hub.check_saved(&solution)?;
         }
         match *action {
             Action::Test => {

@@ -23,7 +23,7 @@ use crate::server::task::{Job, Origin, Outcome, Question, Task};
 
 /// Changes that come quicker than this are sent together.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
-const CANNOT_ASK: &str = "nothing was sent, as this editor cannot ask you; submit from the panel";
+const CANNOT_ASK: &str = "this editor cannot ask you to confirm, so submit from the panel";
 
 /// What the editor should show at one moment.
 #[derive(Default)]
@@ -291,7 +291,6 @@ impl Mirror {
         self.client.ask(&question.text, &[consent, "Cancel"], move |choice| {
             if choice.is_err() {
                 client.show_error(CANNOT_ASK);
-                return hub.dismiss(number);
             }
             hub.answer(number, matches!(choice, Ok(Some(title)) if title == consent));
         });

@@ -9,7 +9,6 @@ mod marks;
 mod mirror;
 mod uri;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -51,8 +50,6 @@ struct Server {
     folder: Option<PathBuf>,
     /// The panel is started when it is first asked for.
     panel: Option<Arc<Panel>>,
-    /// The files with edits that are not saved.
-    unsaved: HashSet<PathBuf>,
     is_shut_down: bool,
 }
 
@@ -82,7 +79,6 @@ pub fn serve(hub: &Hub, connection: &Connection) -> Result<Status> {
         options,
         folder: uri::to_path(first_folder).or_else(|| uri::to_path(&parameters["rootUri"])),
         panel: None,
-        unsaved: HashSet::new(),
         is_shut_down: false,
     };
 
@@ -104,8 +100,8 @@ fn capabilities() -> Value {
     json!({
         "serverInfo": { "name": "judge", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
-            // Only saved files are judged, so changes are wanted just to know that there are some.
-            "textDocumentSync": { "openClose": true, "change": 2, "save": true },
+            // Only saved files are judged. The whole text is wanted just to know whether it is saved.
+            "textDocumentSync": { "openClose": true, "change": 1, "save": true },
             "codeActionProvider": true,
             "codeLensProvider": {},
             "executeCommandProvider": { "commands": commands::names() },
@@ -114,7 +110,7 @@ fn capabilities() -> Value {
 }
 
 impl Server {
-    fn take_note(&mut self, notification: &Notification) {
+    fn take_note(&self, notification: &Notification) {
         let parameters = &notification.params;
         if notification.method == "window/workDoneProgress/cancel" {
             return mirror::cancel(&self.hub, &parameters["token"]);
@@ -122,13 +118,16 @@ impl Server {
         let Some(path) = uri::to_path(&parameters["textDocument"]["uri"]) else { return };
         match notification.method.as_str() {
             "textDocument/didChange" => {
-                self.unsaved.insert(path);
+                let changes = parameters["contentChanges"].as_array();
+                if let Some(text) = changes.and_then(|all| all.last()?["text"].as_str()) {
+                    self.hub.board().edited.insert(path, text.to_owned());
+                }
             }
             "textDocument/didClose" => {
-                self.unsaved.remove(&path);
+                self.hub.board().edited.remove(&path);
             }
             "textDocument/didSave" => {
-                self.unsaved.remove(&path);
+                self.hub.board().edited.remove(&path);
                 self.on_save(&path);
             }
             // The extension sends this for the file that the user is looking at.

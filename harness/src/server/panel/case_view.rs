@@ -13,13 +13,14 @@ use crate::event::{CaseResult, Events, Evidence, NoticeKind, Score, Subtest};
 use crate::files::text::read_clean;
 use crate::judge::Data;
 use crate::message::{fault, fault_at, lossy_path};
-use crate::process::Cancel;
+use crate::process::{Cancel, Turn};
 use crate::report::diff::columns::Columns;
 use crate::report::escape_lines;
 use crate::server::note::Note;
 use crate::server::solution::Solution;
 use crate::units::{Bytes, time};
 use crate::verdict::Verdict;
+use crate::view;
 use crate::workspace::Problem;
 use crate::workspace::write::case_edit::{version_of, why_read_only};
 
@@ -133,8 +134,14 @@ impl Panel {
 
     pub(super) fn picture(&self, solution: &Solution, name: &str) -> Result<Value> {
         shown_case(&*self.problem_of(solution)?, name)?;
-        let _ = (Events::ignored(), json!(null));
-        anyhow::bail!("no picture")
+        let request = view::Request {
+            location: solution.location.clone(),
+            problem: Some(solution.filter()),
+            case: Some(name.to_owned()),
+        };
+        let hub = &self.hub;
+        let picture = view::picture(hub.engine(), &request, &Events::ignored(), hub.cancel())?;
+        Ok(json!({ "svg": picture.svg, "description": solution.shorten(&picture.description) }))
     }
 }
 
@@ -187,10 +194,8 @@ fn result_view(problem: &Problem, solution: &Solution, latest: Latest) -> Result
     let Latest { round, result, likely_cause } = latest;
     let evidence = result.evidence.clone().unwrap_or_default();
     let mismatch = evidence.mismatch.as_ref();
-    let turn = |turn: &crate::process::Turn| TurnView {
-        by_solution: turn.by_solution,
-        text: escape_lines(&turn.text),
-    };
+    let turn =
+        |turn: &Turn| TurnView { by_solution: turn.by_solution, text: escape_lines(&turn.text) };
     Ok(ResultView {
         round,
         verdict: result.verdict,

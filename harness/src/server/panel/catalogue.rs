@@ -14,8 +14,8 @@ use serde::Serialize;
 use crate::files::natural_order;
 use crate::message::lossy_path;
 use crate::process::Cancel;
-use crate::server::Hub;
-use crate::workspace::{Location, Workspace};
+use crate::server::solution::Inspection;
+use crate::workspace::{Entry, Location, Workspace};
 
 /// If a contest seems to have more problems than this, it is a folder of many contests, and only
 /// those that were saved last are taken.
@@ -40,6 +40,8 @@ pub struct Listed {
     /// What the ids of all problems of its contest start with.
     #[serde(skip)]
     contest: String,
+    #[serde(skip)]
+    entry: Entry,
 }
 
 #[derive(Serialize)]
@@ -103,7 +105,7 @@ impl Catalogue {
     }
 
     /// All problems, and more about those in the same contest as the current solution.
-    pub fn overview(&self, hub: &Hub, current: Option<&Path>) -> Result<Overview> {
+    pub fn overview(&self, current: Option<&Path>) -> Result<Overview> {
         let all = self.list()?;
         let is_current = |listed: &Listed| current.is_some() && listed.path.as_deref() == current;
         let chosen = match current {
@@ -116,8 +118,9 @@ impl Catalogue {
         members.sort_by_cached_key(|listed| Reverse((is_current(listed), listed.saved_at())));
         members.truncate(LARGEST_CONTEST);
         members.sort_by(|a, b| natural_order(&a.id, &b.id));
+        let workspace = Workspace::scan(&self.location, &Cancel::default())?;
         Ok(Overview {
-            contest: members.into_iter().map(|listed| listed.in_detail(hub)).collect(),
+            contest: members.into_iter().map(|listed| listed.in_detail(&workspace)).collect(),
             contest_name: contest_name.unwrap_or_default().trim_end_matches(['/', '_', '-']).into(),
             all: all.to_vec(),
         })
@@ -164,7 +167,9 @@ impl Catalogue {
                 Some((folder, _)) if per_folder[&source.parent()] == 1 => folder,
                 _ => id.rsplit_once('.').map_or(&*id, |(stem, _)| stem),
             };
-            Listed { contest: contest_of(name).into(), path: Some(source.clone()), id }
+            let contest = contest_of(name).into();
+            let entry = Entry::loose(workspace.root(), source.clone());
+            Listed { id, path: Some(source.clone()), contest, entry }
         };
         Ok(sources.iter().map(listed).collect())
     }
@@ -174,12 +179,19 @@ fn problems(workspace: &Workspace) -> Vec<Listed> {
     let mut listed = Vec::new();
     for entry in workspace.all().0 {
         let contest = contest_of(&entry.id).to_owned();
+        let mut add = |path: Option<&PathBuf>| {
+            listed.push(Listed {
+                id: entry.label_of(path.map(PathBuf::as_path)),
+                path: path.cloned(),
+                contest: contest.clone(),
+                entry: entry.with_solutions(Vec::from_iter(path.cloned())),
+            });
+        };
         if entry.solutions.is_empty() {
-            listed.push(Listed { id: entry.id.clone(), path: None, contest: contest.clone() });
+            add(None);
         }
         for solution in &entry.solutions {
-            let id = entry.label_of(Some(solution));
-            listed.push(Listed { id, path: Some(solution.clone()), contest: contest.clone() });
+            add(Some(solution));
         }
     }
     listed
@@ -202,15 +214,15 @@ impl Listed {
         self.path.as_ref()?.metadata().ok()?.modified().ok()
     }
 
-    fn in_detail(&self, hub: &Hub) -> ContestProblem {
-        let solution = self.path.as_ref().and_then(|path| hub.solution_at(path).ok());
-        let problem = solution.as_ref().and_then(|solution| solution.load().ok());
+    fn in_detail(&self, workspace: &Workspace) -> ContestProblem {
+        let Inspection { problem, is_untouched } = Inspection::of(workspace, &self.entry);
+        let problem = problem.ok();
         ContestProblem {
             listed: self.clone(),
             label: self.id.strip_prefix(&self.contest).unwrap_or(&self.id).to_owned(),
             title: problem.as_ref().and_then(|problem| problem.settings.name.clone()),
             has_cases: problem.is_none_or(|problem| !problem.cases.is_empty()),
-            is_started: solution.is_some_and(|solution| !solution.is_untouched()),
+            is_started: !is_untouched,
         }
     }
 }

@@ -183,7 +183,7 @@ fn answer(panel: &Panel, request: PanelRequest) -> Result<Value> {
         PanelRequest::State { after } => panel.state_after(after)?,
         PanelRequest::Problems => {
             let current = panel.hub.board().current.clone();
-            to_value(panel.catalogue.overview(&panel.hub, current.as_deref())?)?
+            to_value(panel.catalogue.overview(current.as_deref())?)?
         }
         PanelRequest::NewProblem { name } => to_value(panel.new_problem(&name)?)?,
         PanelRequest::TestEach { solutions } => {
@@ -209,9 +209,15 @@ fn act(panel: &Panel, solution: &Solution, action: Action) -> Result<Value> {
             hub.show(solution);
             panel.open_in_editor(&solution.path, None);
         }
-        Action::Test => hub.test(solution),
+        Action::Test => {
+            hub.check_saved(solution)?;
+            hub.test(solution);
+        }
         Action::StopTesting => hub.stop_testing(solution),
-        Action::Start { job, options } => hub.start(solution, job, options, Origin::Panel),
+        Action::Start { job, options } => {
+            hub.check_saved(solution)?;
+            hub.start(solution, job, options, Origin::Panel);
+        }
         Action::Stop { job } => hub.stop(solution, job),
         Action::Open { file, line } => {
             if !case_view::is_within(&solution.load()?, &file) {

@@ -49,7 +49,11 @@ impl Panel {
                     state.drop_outdated();
                 }
             }
-            board.files_revision += 1;
+            // A watch announces its own round, and the problem need not be read twice.
+            let is_watched = board.current_state().is_some_and(|state| state.follower.is_some());
+            if !is_watched || saved.len() < touched.len() {
+                board.files_revision += 1;
+            }
             board.current_state().map(|state| state.solution.clone())
         });
 
@@ -58,7 +62,7 @@ impl Panel {
             && self.hub.editor().is_none()
             && current.as_ref().is_none_or(|current| current.path != *path)
             && let Ok(solution) = self.hub.solution_at(path)
-            && (current.is_none() || !solution.is_untouched())
+            && (current.is_none() || !solution.inspect().is_untouched)
         {
             self.hub.show(&solution);
         } else if let Some(current) = current {

@@ -1,6 +1,6 @@
 //! What the page is told each time that the board changes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,12 +10,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Panel;
-use crate::event::{GroupScore, NoticeKind};
+use crate::event::{GroupScore, NoticeKind, OnlineVerdict};
 use crate::message::lossy_path;
 use crate::server::board::{Board, SolutionState};
 use crate::server::note::Note;
 use crate::server::round::{Phase, Round};
-use crate::server::solution::Solution;
+use crate::server::solution::{Inspection, Solution};
 use crate::server::task::{Job, Origin, Question, Task};
 use crate::units::time;
 use crate::verdict::Verdict;
@@ -58,7 +58,7 @@ struct State<'a> {
 struct Standing<'a> {
     verdict: Option<Verdict>,
     is_busy: bool,
-    online_verdict: Option<&'a crate::event::OnlineVerdict>,
+    online_verdict: Option<&'a OnlineVerdict>,
 }
 
 #[derive(Serialize)]
@@ -77,7 +77,7 @@ struct Current<'a> {
     problem: Option<ProblemFacts<'a>>,
     cases: Vec<CaseRow<'a>>,
     round: Option<RoundFacts<'a>>,
-    tasks: &'a std::collections::BTreeMap<Job, Task>,
+    tasks: &'a BTreeMap<Job, Task>,
 }
 
 #[derive(Serialize)]
@@ -157,14 +157,11 @@ impl Panel {
         kept.take_if(|kept| {
             kept.solution != solution.path || kept.files_revision != files_revision
         });
-        let load = || LoadedProblem {
-            solution: solution.path.clone(),
-            files_revision,
-            problem: match solution.load() {
-                Ok(problem) => Ok(Arc::new(problem)),
-                Err(error) => Err(Note::error(&error).about(solution)),
-            },
-            is_untouched: solution.is_untouched(),
+        let load = || {
+            let Inspection { problem, is_untouched } = solution.inspect();
+            let problem =
+                problem.map(Arc::new).map_err(|error| Note::error(&error).about(solution));
+            LoadedProblem { solution: solution.path.clone(), files_revision, problem, is_untouched }
         };
         kept.get_or_insert_with(load).clone()
     }
