@@ -48,6 +48,7 @@ mod sandbox;
 mod saving_shapes;
 mod scores;
 mod searching;
+mod serving;
 mod settings;
 mod shapes;
 mod shortcuts;

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::scenario::{Flaw, Format, Judging, Language, Scenario};
-use crate::support::{Output, Signal, Workspace};
+use crate::serving::page;
+use crate::support::{Output, Signal, Workspace, eventually};
 
 struct Trial<'a> {
     scenario: &'a Scenario,
@@ -21,6 +22,7 @@ pub fn check_all(scenario: &Scenario) {
 
     trial.test();
     trial.watch();
+    trial.panel();
     trial.run();
     trial.profile();
     trial.verify();
@@ -84,6 +86,19 @@ impl Trial<'_> {
         let mut watch = self.workspace.start("watch p --format jsonl");
         assert_verdict(&watch.wait_for("solution_finished"), self.scenario.flaw);
         watch.signal(Signal::Interrupt);
+    }
+
+    /// The panel gives the same verdict, and can show every case.
+    fn panel(&self) {
+        let (server, page) = page::start(&self.workspace, "p");
+        let state = eventually("a verdict", || {
+            Some(page.state()).filter(|state| state["current"]["round"]["verdict"].is_string())
+        });
+        assert_eq!(state["current"]["round"]["verdict"], self.scenario.flaw.verdict(), "{state}");
+        for row in state["current"]["cases"].as_array().unwrap() {
+            assert_eq!(page.case(row[0].as_str().unwrap())["result"]["verdict"], row[1]);
+        }
+        server.signal(Signal::Interrupt);
     }
 
     /// `judge run` shows an output and does not check it. It has no limits, except in a dialogue.

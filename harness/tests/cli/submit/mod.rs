@@ -1,14 +1,14 @@
 //! Submitting. Every judge here is a loopback server, and every browser a script.
 
 mod codeforces;
-mod cph_submit;
+pub mod cph_submit;
 mod cses;
 mod dmoj;
 mod domjudge;
 mod kattis;
 mod languages;
 mod proxies;
-mod server;
+pub mod server;
 mod tls;
 
 use crate::support::{Workspace, lacks, programs};
@@ -40,7 +40,7 @@ fn ready_for_cses(url: &str) -> Workspace {
     workspace
 }
 
-const CODEFORCES: &str = "url = 'https://codeforces.com/contest/2044/problem/A'";
+pub const CODEFORCES: &str = "url = 'https://codeforces.com/contest/2044/problem/A'";
 
 #[test]
 #[cfg_attr(windows, ignore = "Wine has no sh")]
