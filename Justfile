@@ -17,6 +17,14 @@ test *args:
 watch *args:
     @{{ judge }} watch "$@"
 
+# Open the panel in a browser
+ui *args:
+    @{{ judge }} ui "$@"
+
+# Serve an editor, which starts this itself
+lsp *args:
+    @{{ judge }} lsp "$@"
+
 # Run a solution on this terminal
 run *args:
     @{{ judge }} run "$@"
@@ -92,6 +100,14 @@ lint:
 # Test the built-in languages with their real toolchains, the large ones too
 languages *args:
     harness/scripts/languages.sh "$@"
+
+# Build the VS Code extension, as a .vsix in target/dist/
+vscode:
+    harness/scripts/vscode.sh
+
+# Test the panel in a browser, the extension in code-server, and the language server in Neovim and Helix
+test-editors *names:
+    harness/scripts/test-editors.sh "$@"
 
 # Run the harness's tests on its Windows build, under Wine
 test-windows *args:

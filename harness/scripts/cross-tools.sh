@@ -5,28 +5,9 @@
 cross=$PWD/target/cross
 rust_version=1.96.0
 
-need_packages() {
-  local as_root=()
-  ((EUID == 0)) || as_root=(sudo)
-  dpkg --status "$@" >/dev/null 2>&1 && return
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --yes --no-install-recommends "$@"
-}
-
-# need_conda NAME ARGUMENTS... fills $cross/NAME from conda-forge.
-need_conda() {
-  local folder=$cross/$1
-  shift
-  [[ $(cat "$folder/installed" 2>/dev/null) == "$*" ]] && return
-  if ! command -v micromamba >/dev/null; then
-    echo "error: this needs micromamba, to fetch toolchains from conda-forge" >&2
-    return 1
-  fi
-  rm -rf "$folder"
-  micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >/dev/null
-  echo "$*" >"$folder/installed"
-}
+tools=$cross
+# shellcheck source=harness/scripts/install-tools.sh
+source harness/scripts/install-tools.sh
 
 need_conda rust --no-deps rust=$rust_version rust-src=$rust_version \
   rust-std-x86_64-unknown-linux-gnu=$rust_version rust-std-aarch64-apple-darwin=$rust_version
