@@ -358,6 +358,12 @@ def growth(workspace: Workspace) -> None:
         row(f"{work}: exponent, for a true {expected}; projected / real", measured)
 
 
+def panel(_: Workspace) -> None:
+    """Measures the panel in a browser, from a script of its own."""
+    sys.stdout.flush()
+    subprocess.run([REPOSITORY / "harness/scripts/bench-panel.sh"], check=True)
+
+
 def main() -> None:
     row("Work", "Measured")
     row("---", "---")
@@ -371,6 +377,7 @@ def main() -> None:
         many_problems,
         growth,
         scaling,
+        panel,
     ):
         if len(sys.argv) == 1 or group.__name__ in sys.argv:
             with tempfile.TemporaryDirectory() as folder:
