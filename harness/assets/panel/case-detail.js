@@ -92,7 +92,7 @@ function head(state, current, view, result) {
       isEditable && iconButton("edit", "Edit", () => editCase(current, view), "e"),
       isEditable && !view.is_in_cph && iconButton("rename", "Rename", () => renameCase(view), "F2"),
       view.input.editable !== null &&
-        iconButton("copy", "Copy", () => copyCase(current, view), "c"),
+        iconButton("copy", "Duplicate", () => copyCase(current, view), "c"),
       isEditable && iconButton("trash", "Delete", () => deleteCase(current, view), "Delete"),
     ),
     facts.some(Boolean) && h("p.muted", {}, facts.filter(Boolean).join(" · ")),

@@ -1,7 +1,8 @@
 // The ways to show a text of a case: alone, against another, or as a dialogue.
 
+import { noteOf } from "panel/connection.js";
 import { h } from "panel/dom.js";
-import { store } from "panel/store.js";
+import { store, tell } from "panel/store.js";
 import { fileLink } from "panel/widgets.js";
 
 /**
@@ -15,6 +16,7 @@ export function textBlock(label, text) {
   const aside = [
     !text.is_whole && `start of ${text.size} `,
     text.file && store.state?.has_editor && !text.is_whole && fileLink(text.file),
+    text.editable && copyButton(label, text.editable),
   ];
   const properties = { class: !text.shown && "muted", "aria-label": label };
   return h(
@@ -23,6 +25,19 @@ export function textBlock(label, text) {
     h("h3.caption", {}, label, h("span.aside", {}, aside)),
     h("pre", properties, text.shown || "(empty)", !text.is_whole && "…"),
   );
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+function copyButton(label, text) {
+  const onclick = () =>
+    navigator.clipboard.writeText(text).then(
+      () => tell({ kind: "note", text: "Copied." }),
+      (error) => tell(noteOf(error)),
+    );
+  return h("button.link.copy", { type: "button", title: `Copy: ${label}`, onclick }, "Copy");
 }
 
 /** @param {Diff} diff */

@@ -2,6 +2,7 @@
 
 import { act, start, test } from "panel/actions.js";
 import { h } from "panel/dom.js";
+import { editSettings } from "panel/settings.js";
 import { change, store } from "panel/store.js";
 import { button, icon, progressBar, sentence, verdictStyle, webLink } from "panel/widgets.js";
 
@@ -23,11 +24,20 @@ export function header(current) {
 }
 
 /** @param {Current} current */
-function heading({ name, path, problem }) {
+function heading(current) {
+  const { name, path, problem } = current;
+  const editing = {
+    title: "Change the address and the limits (l)",
+    onclick: () => editSettings(current),
+  };
   const facts = [
     problem?.title && h("span", { title: path }, name),
-    problem && h("span", {}, `${Number((problem.time_limit_ms / 1000).toFixed(2))} s`),
-    problem && h("span", {}, problem.memory_limit),
+    problem &&
+      h(
+        "button.link",
+        editing,
+        `${problem.time_limit_ms / 1000} s, ${problem.memory_limit_mib} MiB`,
+      ),
     problem?.is_interactive && h("span", {}, "interactive"),
     webLink(problem?.url, "Statement", icon("link")),
   ];

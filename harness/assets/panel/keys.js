@@ -9,6 +9,7 @@ import { closeDialog, dialog } from "panel/dialogs.js";
 import { h } from "panel/dom.js";
 import { TABS } from "panel/header.js";
 import { findProblem, newProblem, stepThroughProblems } from "panel/problems.js";
+import { editSettings } from "panel/settings.js";
 import { pasteStatement } from "panel/shape.js";
 import { change, deskOf, store } from "panel/store.js";
 
@@ -47,13 +48,14 @@ const KEYS = [
   ["k", "Previous case", onSolution((current) => stepThroughCases(current, -1))],
   ["a", "Add a case", onSolution(addCase)],
   ["e", "Edit the case", onCase((current, view) => !view.why_read_only && editCase(current, view))],
-  ["c", "Copy the case", onCase(copyCase)],
+  ["c", "Duplicate the case", onCase(copyCase)],
   ["F2", "Rename the case", onCase((_, view) => renameCase(view))],
   ["Delete", "Delete the case", onCase(deleteCase)],
   ["A", "Accept the output", onCase((_, view) => acceptOutput(view))],
   ["d", "Debug the case, in VS Code", onCase(debug)],
   ["z", "Undo", undo],
   ["t", "Paste the statement", onSolution(pasteStatement)],
+  ["l", "Address and limits", onSolution(editSettings)],
   ["]", "Next problem", () => stepThroughProblems(1)],
   ["[", "Previous problem", () => stepThroughProblems(-1)],
   ["/", "Find a problem", findProblem],

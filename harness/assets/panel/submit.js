@@ -3,6 +3,7 @@
 import { attempt, start } from "panel/actions.js";
 import { dialog } from "panel/dialogs.js";
 import { h } from "panel/dom.js";
+import { editSettings } from "panel/settings.js";
 import { change, deskOf } from "panel/store.js";
 import { taskCard } from "panel/tasks.js";
 import { badge, button, fileName, icon, iconButton, noteView, webLink } from "panel/widgets.js";
@@ -70,6 +71,9 @@ export function submissionCard(current) {
     hasFailedCheck &&
       task.verdict !== "CE" &&
       button("Submit anyway", () => start("submit", { force: true })),
+    task.outcome === "broken" &&
+      !current.problem?.url &&
+      button("Give the address", () => editSettings(current), { key: "l" }),
     webLink(task.link, "Open on the judge", icon("link")),
   ];
   const tools = iconButton("fail", "Dismiss", () => change(desk, { dismissedTask: task.number }));

@@ -63,7 +63,7 @@ interface ProblemFacts {
   title: string | null;
   url: string | null;
   time_limit_ms: number;
-  memory_limit: string;
+  memory_limit_mib: number;
   is_interactive: boolean;
   is_untouched: boolean;
   settings_file: string;

@@ -15,6 +15,7 @@ export interface Target {
   folder: string;
   input: string;
   case: string | null;
+  is_confined: boolean;
 }
 
 interface Debugger {
@@ -59,7 +60,7 @@ export async function debug(target: Target): Promise<void> {
   const chosen = DEBUGGERS.find(
     ({ type, languages }) => installed.includes(type) && languages.includes(target.language),
   );
-  if (chosen) {
+  if (chosen && !target.is_confined) {
     await vscode.debug.startDebugging(undefined, {
       type: chosen.type,
       request: "launch",

@@ -190,6 +190,11 @@ test("a pasted statement and a new brute force lead to a failing case", async (t
   await press("Control+Enter");
   await see(".verdict", "1 of 1 passed");
   await see(".facts", "128 MiB");
+  await press("l");
+  await page.getByLabel("Time limit").fill("3");
+  await look("settings");
+  await press("Enter");
+  await see(".facts", "3 s, 128 MiB");
 
   await press("2");
   await see(".shape", "n: 1..=1e5");

@@ -43,6 +43,8 @@ pub struct DebugTarget {
     /// The file for the program's stdin.
     input: PathBuf,
     case: Option<String>,
+    /// The program may run only in the sandbox, which the editor's own debuggers know nothing of.
+    is_confined: bool,
 }
 
 impl Hub {
@@ -222,6 +224,7 @@ impl Run {
             folder: input.parent().unwrap_or(&input).to_owned(),
             input,
             case: case.map(|case| case.name.clone()),
+            is_confined: problem.settings.sandbox,
         };
         if let Some(editor) = self.hub.editor() {
             editor.debug(&target);

@@ -49,7 +49,7 @@ struct Text {
     shown: String,
     is_whole: bool,
     size: String,
-    /// The whole text as it is, if the page can edit that without harm.
+    /// The whole text as it is, if the page can edit or copy that without harm.
     editable: Option<String>,
     file: Option<String>,
 }
@@ -221,7 +221,7 @@ fn output_of(evidence: &Evidence) -> Option<Text> {
     if let Some(path) = &evidence.kept.output
         && let Ok(text) = Text::of(Data::Stored { path, raw: true, cancel: &cancel })
     {
-        return Some(Text { editable: None, file: Some(lossy_path(path)), ..text });
+        return Some(Text { file: Some(lossy_path(path)), ..text });
     }
     let preview = evidence.output.as_ref()?;
     let text = Text::of(Data::Bytes(&preview.start)).ok()?;

@@ -13,6 +13,7 @@ mod reception;
 mod routes;
 mod saves;
 mod search_setup;
+mod settings;
 mod state;
 
 use std::collections::VecDeque;

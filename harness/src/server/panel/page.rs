@@ -32,6 +32,7 @@ const MODULES: &[(&str, &str)] = &assets![
     "keys.js",
     "main.js",
     "problems.js",
+    "settings.js",
     "shape.js",
     "source.js",
     "speed.js",

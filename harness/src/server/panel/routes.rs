@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json, to_value};
 
-use super::{Panel, case_view, page, search_setup};
+use super::{Panel, case_view, page, search_setup, settings};
 use crate::loopback::{self, Head, Method, Refusal, Response, Service, StatusCode};
 use crate::message::fault_at;
 use crate::server::jobs::JobOptions;
@@ -111,6 +111,7 @@ enum Action {
         round: u64,
     },
 
+    SaveSettings(settings::Changes),
     SearchSetup,
     SaveStatement {
         text: String,
@@ -246,6 +247,7 @@ fn act(panel: &Panel, solution: &Solution, action: Action) -> Result<Value> {
             return edit(&name, &version, panel.output_as_answer(solution, &name, round)?);
         }
 
+        Action::SaveSettings(changes) => panel.save_settings(solution, changes)?,
         Action::SearchSetup => return Ok(to_value(search_setup::view(solution)?)?),
         Action::SaveStatement { text, replaces } => {
             return Ok(to_value(panel.save_statement(solution, &text, replaces)?)?);

@@ -85,7 +85,7 @@ struct ProblemFacts<'a> {
     title: Option<&'a str>,
     url: Option<&'a str>,
     time_limit_ms: f64,
-    memory_limit: String,
+    memory_limit_mib: u64,
     is_interactive: bool,
     is_untouched: bool,
     settings_file: String,
@@ -208,18 +208,11 @@ fn problem_facts<'a>(
 ) -> ProblemFacts<'a> {
     let settings = &problem.settings;
     let why_no_cases = || Note::new(NoticeKind::Note, problem.why_no_cases()).about(solution);
-    let (time_limit, memory_limit) = match problem.solutions.first() {
-        Some(source) => {
-            let allowed = settings.allowance(&source.language);
-            (allowed.time, allowed.memory)
-        }
-        None => (settings.judging.time_limit, settings.judging.memory_limit),
-    };
     ProblemFacts {
         title: settings.name.as_deref(),
         url: settings.url.as_deref(),
-        time_limit_ms: time_limit.as_secs_f64() * 1000.0,
-        memory_limit: memory_limit.to_string(),
+        time_limit_ms: settings.judging.time_limit.as_secs_f64() * 1000.0,
+        memory_limit_mib: settings.judging.memory_limit.as_mib(),
         is_interactive: problem.interactor.is_some(),
         is_untouched: loaded.is_untouched,
         settings_file: lossy_path(&problem.settings_file),

@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::edit;
 use super::revision::changed_meanwhile;
-use crate::files::text::read_document;
+use super::settings::{edit_own_settings, set_keys};
 use crate::message::{Place, fault_at};
-use crate::sys::Readers;
 use crate::workspace::Problem;
 
 /// Puts a shape at the top of the problem's settings file, and returns that file's path.
@@ -32,15 +30,8 @@ pub fn replace_shape(problem: &Problem, old: Option<&str>, new: &str) -> Result<
         return Err(changed_meanwhile(&problem.settings_file));
     }
     let setting = shape_setting(new);
-    edit_own_settings(problem, |text| {
-        let text = text.unwrap_or_default();
-        let document = toml_edit::Document::parse(text)?;
-        let Some(span) = document.get("input").and_then(toml_edit::Item::span) else {
-            return Ok(format!("{setting}\n{text}").trim_end().to_owned());
-        };
-        let value = setting.trim_start_matches("input = ").trim_end();
-        Ok(format!("{}{value}{}", &text[..span.start], &text[span.end..]))
-    })
+    let value = setting.trim_start_matches("input = ").trim_end();
+    set_keys(problem, &[("input", value.to_owned())])
 }
 
 /// The key `input` with a shape as its value.
@@ -52,24 +43,4 @@ pub fn shape_setting(shape: &str) -> String {
     } else {
         format!("input = {}\n", toml_edit::Value::from(shape))
     }
-}
-
-/// Changes the settings file that is for this problem alone, and returns its path.
-fn edit_own_settings(
-    problem: &Problem,
-    change: impl FnOnce(Option<&str>) -> Result<String>,
-) -> Result<PathBuf> {
-    let mut file = problem.settings_file.clone();
-    let mut inherited = None;
-    // Loose problems may share a `problem.toml`, but not a shape. Their own file then replaces it.
-    if let Some(loose) = &problem.loose
-        && !loose.has_folder_to_itself()
-        && file != loose.own_file("toml")
-    {
-        inherited = Some(read_document(&file)?);
-        file = loose.own_file("toml");
-    }
-    let base = problem.entry.root().path();
-    edit(base, &file, Readers::Usual, |text| change(text.or(inherited.as_deref())))?;
-    Ok(file)
 }

@@ -161,3 +161,20 @@ fn a_shape_replaces_only_the_one_that_was_seen() {
     let expected = "# Mine.\r\ninput = '''\r\n1..=9\r\n''' # Small.\r\ntime_limit = 30\r\n";
     assert_eq!(workspace.read("a.toml"), expected);
 }
+
+#[test]
+fn limits_are_changed_in_place_and_a_bad_one_is_refused() {
+    let workspace = loose_files();
+    let original = "time_limit = 3 # Mine.\n[submit]\njudge = 'cses'\n";
+    workspace.write("a.toml", original);
+    let (_server, page) = page::start(&workspace, "");
+    for (key, text) in
+        [("time_limit", "2000"), ("memory_limit", "1\nsandbox = false"), ("url", "a b")]
+    {
+        assert!(page.try_acting(json!({"do": "save_settings", key: text})).is_err(), "{key}");
+        assert_eq!(workspace.read("a.toml"), original);
+    }
+    page.act(json!({"do": "save_settings", "time_limit": "1500ms", "memory_limit": " 64 "}));
+    let expected = "memory_limit = 64\ntime_limit = \"1500ms\" # Mine.\n[submit]\njudge = 'cses'\n";
+    assert_eq!(workspace.read("a.toml"), expected);
+}
