@@ -70,7 +70,9 @@ pub fn picture(
     let statement = problem.statement().and_then(|file| read_statement(&file).ok());
     let prose = statement.map(|text| Statement::parse(&text).prose());
     let topics = Topics::of(prose.as_deref(), written.map(|snippet| snippet.text.as_str()));
-    let title = format!("{} / {}", problem.id, case.name);
+    // A loose source's id is its whole path, which a picture has no room for.
+    let name = problem.entry.loose_source().map_or_else(|| problem.id.clone(), file_name);
+    let title = format!("{name} / {}", case.name);
     let heading = Heading { title: &title, origin: &reading.origin };
     picture::draw(&reading.parts, &topics, &heading)
         .map_err(|reason| no_picture(&problem, case, &reading, reason))

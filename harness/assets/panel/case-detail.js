@@ -57,10 +57,14 @@ export function caseDetail(state, current, [name]) {
     h(
       "div.evidence",
       { class: isStale && "stale" },
-      result && reasons(state, current, result),
-      result?.subtest && subtest(view, result.subtest),
-      texts(current, view, result),
-      result && messages(result),
+      h(
+        "div.findings",
+        {},
+        result && reasons(state, current, result),
+        result?.subtest && subtest(view, result.subtest),
+        texts(current, view, result),
+        result && messages(result),
+      ),
       picture(state, current, view, result, subject),
     ),
   );
@@ -237,6 +241,5 @@ function picture(state, current, view, result, subject) {
       { class: drawing.isFullSize && "full-size", title: "Zoom", onclick: zoom },
       h("img", { src: source, alt: value.description }),
     ),
-    h("p.muted", {}, sentence(value.description)),
   );
 }

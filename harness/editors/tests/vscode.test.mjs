@@ -44,6 +44,7 @@ function cphFile(folder, source, name, tests) {
 /** Opens VS Code on the folder, with the extension installed. */
 async function open(folder, { settings = {}, isTrusted = true, beforeStart } = {}) {
   folder.write("../data/User/settings.json", JSON.stringify({ ...QUIET, ...settings }));
+  folder.write("../data/Machine/settings.json", JSON.stringify(settings));
   // Without `VSCODE_CLI`, the `PATH` would be a login shell's, which has the user's own clipboard.
   const env = { ...folder.env, EXTENSIONS_GALLERY: "{}", VSCODE_CLI: "1" };
   const places = ["--user-data-dir", folder.path("../data")];
