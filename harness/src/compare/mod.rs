@@ -32,6 +32,13 @@ pub enum Mode {
     Lines,
     /// Only the tokens count, and not the whitespace around them.
     Tokens,
+    /// The tokens count, and so does the line that each is on. This is how CMS compares. Only a
+    /// package can ask for this mode.
+    #[serde(skip_deserializing)]
+    TokenLines,
+    /// As `TokenLines`, but empty lines are ignored. This is how DMOJ compares.
+    #[serde(skip_deserializing)]
+    TokenRows,
     /// All whitespace must be the same.
     Exact,
     /// The lines are compared as in `Lines`, but may come in any order. The module [`unordered`]
@@ -87,7 +94,12 @@ pub fn compare(
         got: Scanner::new(got, size_hint),
         ignored_trailing_blanks: false,
     };
-    texts.skip_identical_start()?;
+    if rules.mode == Mode::TokenRows {
+        // The fast path may stop within a gap, and this mode has to see each gap whole.
+        texts.skip_whitespace()?;
+    } else {
+        texts.skip_identical_start()?;
+    }
     loop {
         if let Some(difference) = texts.compare_gaps(rules.mode)? {
             return Ok(difference);
@@ -147,6 +159,9 @@ impl<E: Read, G: Read> TextPair<E, G> {
             self.skip_whitespace()?;
             return Ok(None);
         }
+        if matches!(mode, Mode::TokenLines | Mode::TokenRows) {
+            return self.compare_line_breaks(mode);
+        }
         loop {
             let expected = self.expected.peek()?;
             let got = self.got.peek()?;
@@ -162,6 +177,17 @@ impl<E: Read, G: Read> TextPair<E, G> {
                 return Ok(Some(difference));
             }
         }
+    }
+
+    /// Moves past the whitespace in both texts, and compares only the line breaks in it.
+    fn compare_line_breaks(&mut self, mode: Mode) -> io::Result<Option<Comparison>> {
+        let difference = self.difference_here();
+        let expected = self.expected.skip_counting_line_breaks()?;
+        let got = self.got.skip_counting_line_breaks()?;
+        let are_equal = expected == got || (mode == Mode::TokenRows && expected > 0 && got > 0);
+        // Either text may end in empty lines. A token that only one of them has is reported next.
+        let has_ended = self.expected.peek()?.is_none() || self.got.peek()?.is_none();
+        Ok(if are_equal || has_ended { None } else { Some(difference) })
     }
 
     #[inline]

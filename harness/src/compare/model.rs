@@ -29,6 +29,12 @@ fn normal_form(text: &[u8], mode: Mode) -> Vec<u8> {
     match mode {
         Mode::Exact => text.to_vec(),
         Mode::Tokens => tokens(text).join(&b' '),
+        Mode::TokenLines | Mode::TokenRows => {
+            let join_tokens = |line: &[u8]| tokens(line).join(&b' ');
+            let mut rows: Vec<_> = lines(trim_end(text)).into_iter().map(join_tokens).collect();
+            rows.retain(|row| mode == Mode::TokenLines || !row.is_empty());
+            rows.join(&b'\n')
+        }
         Mode::Lines | Mode::Unordered | Mode::UnorderedRows | Mode::None => {
             let trimmed: Vec<_> = lines(trim_end(text)).into_iter().map(trim_end).collect();
             trimmed.join(&b'\n')
@@ -104,7 +110,9 @@ fn texts() -> impl Strategy<Value = (String, String)> {
 }
 
 fn rules() -> impl Strategy<Value = Rules> {
-    let mode = prop::sample::select(&[Mode::Lines, Mode::Tokens, Mode::Exact][..]);
+    let mode = prop::sample::select(
+        &[Mode::Lines, Mode::Tokens, Mode::TokenLines, Mode::TokenRows, Mode::Exact][..],
+    );
     let tolerance = prop::option::of(Just(Tolerance::either(0.05)));
     (mode, any::<bool>(), tolerance).prop_map(|(mode, ignore_case, tolerance)| Rules {
         mode,

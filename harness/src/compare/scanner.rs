@@ -94,6 +94,18 @@ impl<R: Read> Scanner<R> {
         Ok(())
     }
 
+    /// Moves past whitespace, and returns how many line breaks it had.
+    pub fn skip_counting_line_breaks(&mut self) -> io::Result<u64> {
+        let mut line_breaks = 0;
+        while let Some(byte) = self.peek()?
+            && is_space(byte)
+        {
+            line_breaks += u64::from(byte == b'\n');
+            self.advance(1);
+        }
+        Ok(line_breaks)
+    }
+
     /// Returns the token that starts here without moving past it. A long token is cut to its first
     /// [`PIECE_LENGTH`] bytes.
     #[inline]

@@ -99,7 +99,7 @@ fn judging_method(problem: &Problem) -> &'static str {
     let rules = first_case_rules.unwrap_or(problem.settings.judging.rules);
     match rules.mode {
         Mode::Lines => "lines",
-        Mode::Tokens => "tokens",
+        Mode::Tokens | Mode::TokenLines | Mode::TokenRows => "tokens",
         Mode::Exact => "exact",
         Mode::Unordered | Mode::UnorderedRows => "unordered",
         Mode::None => "none",
