@@ -98,6 +98,13 @@ pub fn grade(
     if root.must_be_accepted && grade.format_verdict != Accepted && grade.score.is_some() {
         grade.score = Some(0.0);
     }
+    if let Some(places) = root.decimal_places {
+        // A float has no more exact places than this.
+        let factor = 10_f64.powi(places.min(f64::DIGITS as usize) as i32);
+        let round = |score: f64| (score * factor).round() / factor;
+        grade.score = grade.score.map(round);
+        grade.max = grade.max.map(round);
+    }
     Ok(grade)
 }
 
@@ -240,6 +247,7 @@ fn combine_points(combine: Combine, members: &[Earned]) -> f64 {
         Combine::Sum => points.sum(),
         Combine::Average => points.sum::<f64>() / members.len().max(1) as f64,
         Combine::Min => points.reduce(f64::min).unwrap_or(0.0),
+        Combine::Product { points: full } => points.reduce(|a, b| a * b).unwrap_or(0.0) * full,
         Combine::Max => points.reduce(f64::max).unwrap_or(0.0),
     }
 }

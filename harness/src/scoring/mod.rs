@@ -49,6 +49,8 @@ pub struct Group {
     pub acceptance: Acceptance,
     /// Whether the problem scores nothing unless it is accepted. Only the root's value is read.
     pub must_be_accepted: bool,
+    /// How many decimal places the problem's score is rounded to. Only the root's value is read.
+    pub decimal_places: Option<usize>,
     /// Whether the members after the first one that fails are left out of the score.
     pub stops_at_failure: bool,
     /// The flags for the problem's own grader, if that is to replace `combine` and `acceptance`.
@@ -84,6 +86,10 @@ pub enum Combine {
     Min,
     Max,
     Average,
+    /// The members' scores are shares from 0 to 1, and the group earns their product of `points`.
+    Product {
+        points: f64,
+    },
 }
 
 /// Which verdict a group gets when some of its members fail.
