@@ -18,7 +18,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use anyhow::Result;
 
 use super::cancel::CANCEL_LATENCY;
-use super::{Cancel, Cancelled, Dialogue, DialogueJob, Job, Run, Streams, system};
+use super::{
+    Cancel, Cancelled, CommunicationJob, Dialogue, DialogueJob, Job, Run, Streams, system,
+};
 
 /// The most slots that an engine has. Each job holds a few open files, and most systems allow a
 /// process 1,024.
@@ -146,6 +148,12 @@ impl Executor {
     pub fn converse(&self, job: DialogueJob) -> Result<Dialogue> {
         let _slot = self.take_slot()?;
         system::converse(job, &self.cancel)
+    }
+
+    /// Runs a manager and the processes of a solution. They take turns, so they share one slot.
+    pub fn communicate(&self, job: CommunicationJob) -> Result<Dialogue> {
+        let _slot = self.take_slot()?;
+        system::communicate(job, &self.cancel)
     }
 
     /// Waits for a free slot. A thread must not hold two, or requests could wait for each other.

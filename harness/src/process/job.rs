@@ -52,6 +52,29 @@ pub struct DialogueJob {
     pub transcript_file: OsString,
 }
 
+/// One run of a manager, and of the processes of a solution that talk to it through named pipes.
+#[derive(Serialize, Deserialize)]
+pub struct CommunicationJob {
+    pub manager: Job,
+    /// The files that are the manager's stdin and stdout.
+    pub manager_input: OsString,
+    pub manager_output: OsString,
+    /// There is at least one.
+    pub processes: Vec<SolutionProcess>,
+    /// Whether each process gets its pipes as its stdin and stdout. If not, it opens them itself.
+    pub has_pipes_as_streams: bool,
+    /// The processes are stopped after this much time on the clock.
+    pub longest: Duration,
+}
+
+/// One process of a solution, with the paths at which its two pipes are to be made.
+#[derive(Serialize, Deserialize)]
+pub struct SolutionProcess {
+    pub job: Job,
+    pub from_manager: OsString,
+    pub to_manager: OsString,
+}
+
 /// The ways in which an interactor ends if it may have no objection to the solution.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Approval {

@@ -46,7 +46,7 @@ pub use cancel::{CANCEL_LATENCY, Cancel, Cancelled};
 pub use engine::{Engine, Executor};
 pub use exit::{Crash, Exit};
 pub use interrupt::{Interrupt, OnInterrupt};
-pub use job::{Access, Approval, DialogueJob, Job, Streams};
+pub use job::{Access, Approval, CommunicationJob, DialogueJob, Job, SolutionProcess, Streams};
 pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use run::{Dialogue, Run, Stop, Turn, Usage};
 pub use stacks::{Stack, StackRecord, read_stack_records};

@@ -13,10 +13,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 
 use super::wire::{self, Reply, Request};
-use super::{Confinement, launcher, machine, own_executable, sandbox};
+use super::{Confinement, communication, launcher, machine, own_executable, sandbox};
 use crate::message::path_text;
 use crate::process::cancel::CANCEL_LATENCY;
-use crate::process::{Cancel, Cancelled, Dialogue, DialogueJob, Job, Run, Streams, environment};
+use crate::process::{
+    Cancel, Cancelled, CommunicationJob, Dialogue, DialogueJob, Job, Run, Streams, environment,
+};
 use crate::units::Bytes;
 
 thread_local! {
@@ -54,6 +56,17 @@ pub fn converse(job: DialogueJob, cancel: &Cancel) -> Result<Dialogue> {
     Ok(dialogue)
 }
 
+/// Runs a manager and the processes of a solution, until all have ended.
+pub fn communicate(job: CommunicationJob, cancel: &Cancel) -> Result<Dialogue> {
+    communication::make_pipes(&job).context("cannot make the named pipes to the manager")?;
+    let solution_limits = job.processes[0].job.limits;
+    let manager_limits = job.manager.limits;
+    let dialogue: Dialogue = ask_launcher(&Request::Communication(job), &[], cancel)?;
+    machine::check(&dialogue.solution, &solution_limits, Bytes(0)).context("the solution")?;
+    machine::check(&dialogue.interactor, &manager_limits, Bytes(0)).context("the manager")?;
+    Ok(dialogue)
+}
+
 /// Sends a request to this thread's launcher of the right kind, and waits for its reply.
 fn ask_launcher<T: DeserializeOwned>(
     request: &Request,
@@ -64,6 +77,7 @@ fn ask_launcher<T: DeserializeOwned>(
     let confinement = match request {
         Request::Batch { job, .. } => job.confinement(),
         Request::Dialogue(dialogue) => dialogue.solution.confinement(),
+        Request::Communication(job) => job.processes[0].job.confinement(),
     };
     // The launcher is put back only once it has replied. So each early return drops it, which ends
     // its program.

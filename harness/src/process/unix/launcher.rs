@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::wire::{self, Reply, Request};
-use super::{Confinement, Waiter, os, spawn};
+use super::{Confinement, Waiter, communication, os, spawn};
 use crate::process::{Streams, batch, dialogue};
 
 /// The first argument of a launcher process.
@@ -54,6 +54,10 @@ fn serve(confinement: Confinement) -> io::Result<()> {
                 let stdout = if has_stdout { files.next() } else { None };
                 let streams = Streams { stdin: stdin.as_ref(), stdout: stdout.as_ref() };
                 let result = batch::run(&waiter, &job, streams);
+                finish_request(&socket, result)?;
+            }
+            Request::Communication(job) => {
+                let result = communication::run(&waiter, &job);
                 finish_request(&socket, result)?;
             }
             Request::Dialogue(job) => {

@@ -15,6 +15,7 @@
 //! [`Run`]: super::Run
 
 mod client;
+mod communication;
 mod direct;
 mod fork_server;
 mod launcher;
@@ -35,7 +36,7 @@ mod wire;
 pub use std::os::fd::AsFd as AsStream;
 
 use super::{Access, Job, Role};
-pub use client::{converse, run};
+pub use client::{communicate, converse, run};
 pub use direct::{detach, start_on_terminal};
 pub use fork_server::ForkServer;
 pub use launcher::serve_if_launcher;

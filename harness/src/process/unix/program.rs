@@ -23,13 +23,12 @@ pub struct Process {
 }
 
 /// Says which of the processes that have lost their parent count as this program's.
-#[derive(Clone, Copy)]
 enum Orphans {
     All,
     /// Only those in the program's own process group.
     InOwnGroup,
-    /// All but those in this process group.
-    OutsideGroup(Pid),
+    /// All but those in these process groups.
+    OutsideGroups(Vec<Pid>),
 }
 
 impl Process {
@@ -48,8 +47,17 @@ impl Process {
     /// Decides which side of a dialogue is charged for each orphan. The interactor gets those in
     /// its process group, and the solution gets the rest.
     pub fn share_out_orphans(solution: &mut Self, interactor: &mut Self) {
-        interactor.orphans = Orphans::InOwnGroup;
-        solution.orphans = Orphans::OutsideGroup(interactor.pid);
+        Self::share_out_orphans_among(&mut [solution, interactor]);
+    }
+
+    /// Charges each of several programs for the orphans in its process group, and the first of them
+    /// for the rest too.
+    pub fn share_out_orphans_among(programs: &mut [&mut Self]) {
+        let Some((first, others)) = programs.split_first_mut() else { return };
+        first.orphans = Orphans::OutsideGroups(others.iter().map(|other| other.pid).collect());
+        for other in others {
+            other.orphans = Orphans::InOwnGroup;
+        }
     }
 
     /// Returns true if the program's end wakes a waiter, so that nobody has to poll for it.
@@ -66,10 +74,10 @@ impl Process {
 
     /// Measures the program and its descendants.
     pub(in crate::process) fn sample(&mut self) -> Snapshot {
-        let owns_group = |group| match self.orphans {
+        let owns_group = |group| match &self.orphans {
             Orphans::All => true,
             Orphans::InOwnGroup => group == self.pid,
-            Orphans::OutsideGroup(other) => group != other,
+            Orphans::OutsideGroups(others) => !others.contains(&group),
         };
         self.sampler.sample(owns_group)
     }

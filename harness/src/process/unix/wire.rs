@@ -16,7 +16,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::process::{DialogueJob, Job};
+use crate::process::{CommunicationJob, DialogueJob, Job};
 
 /// The size of the length that starts a message.
 const HEADER_SIZE: usize = size_of::<u32>();
@@ -33,6 +33,8 @@ pub enum Request {
     Batch { job: Job, has_stdin: bool, has_stdout: bool },
     /// Run two programs against each other.
     Dialogue(DialogueJob),
+    /// Run a manager and the processes of a solution.
+    Communication(CommunicationJob),
 }
 
 /// A launcher's answer: the finished run, or the message of the error that prevented it.

@@ -27,7 +27,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, IDLE_PRIORITY_CLASS,
 };
 
-use super::{Cancel, Dialogue, DialogueJob, Job, Run, Streams, batch, dialogue};
+use super::{Cancel, CommunicationJob, Dialogue, DialogueJob, Job, Run, Streams, batch, dialogue};
 use crate::message::{fault, path_text};
 pub use console::{catch_interrupts, prepare_harness};
 pub use crashes::{crash_name, exit_of};
@@ -52,6 +52,11 @@ pub fn converse(job: DialogueJob, cancel: &Cancel) -> Result<Dialogue> {
     refuse_sandbox(&job.solution)?;
     let waiter = Waiter::for_dialogue(cancel);
     Ok(dialogue::run(&waiter, &job)?)
+}
+
+/// Fails, since a manager and its stubs are written for the named pipes of Unix.
+pub fn communicate(_: CommunicationJob, _: &Cancel) -> Result<Dialogue> {
+    Err(fault("a communication task cannot be run on Windows", "run it under WSL"))
 }
 
 /// Starts `command` with the job's environment. The program dies when the job object is dropped.
