@@ -17,6 +17,11 @@ pub const LARGEST_CASE: Bytes = Bytes::gib(4);
 /// An empty file with this extension, beside an input, marks a case that is only for timing.
 pub const TIMING_MARK: &str = "timing";
 
+/// The words in a program's arguments that stand for the paths of a case's files.
+pub const INPUT_FILE: &str = "{input_file}";
+pub const OUTPUT_FILE: &str = "{output_file}";
+pub const ANSWER_FILE: &str = "{answer_file}";
+
 /// An input file, and the file with its answer if there is one.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -39,8 +44,21 @@ impl Case {
     }
 }
 
+/// The faults of some cases, as one message. A package whose cases have not been generated has a
+/// fault for each of them, and all say the same.
+pub fn summary_of_faults(cases: &[Case]) -> Option<Diagnostic> {
+    let mut faults = cases.iter().filter_map(|case| case.fault.as_ref());
+    let first = faults.next()?.clone();
+    match faults.count() {
+        0 => Some(first),
+        others => {
+            Some(first.during(format!("{} of {} cases cannot be judged", others + 1, cases.len())))
+        }
+    }
+}
+
 /// What can differ between the cases of one problem. Most of it only a package can set.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct CaseOptions {
     /// The name of the subtask or test group that the case is shown under.
     pub group: Option<String>,
@@ -57,6 +75,14 @@ pub struct CaseOptions {
     pub solution_args: Vec<String>,
     /// Further arguments for the checker.
     pub checker_args: Vec<String>,
+    /// The arguments of the checker or the interactor, if they are not those of its protocol.
+    pub helper_arguments: Option<Vec<String>>,
+    /// The paths of the package's checkers that are for other cases.
+    pub skipped_checkers: Vec<String>,
+    /// Whether the answer may be a note for the checker, which it need not accept as an output.
+    pub answer_may_be_hint: bool,
+    /// The arguments for each run of a validator, by its path, if it does not simply run once.
+    pub validator_runs: BTreeMap<String, Vec<Vec<String>>>,
     /// Arguments for each validator, by its name. Those under the empty name go to all of them.
     pub validator_args: BTreeMap<String, Vec<String>>,
     /// A folder whose files are copied into the solution's working folder.

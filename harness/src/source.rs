@@ -24,8 +24,29 @@ pub struct Source {
     pub flags: Vec<String>,
     pub grader: Option<Grader>,
     pub constants: Constants,
+    /// Lines that a package puts in front of the main file, which is in C or C++.
+    pub prelude: String,
+    /// Files that a package puts in the folder that the program runs in.
+    pub working_files: Vec<WorkingFile>,
     /// Why the program cannot be built, through no fault of its own: its grader is missing, say.
     pub fault: Option<Diagnostic>,
+}
+
+/// A file that is copied into a program's working folder.
+#[derive(Clone, Debug)]
+pub struct WorkingFile {
+    pub original: PathBuf,
+    /// The copy's path within the working folder.
+    pub name: PathBuf,
+}
+
+impl WorkingFile {
+    /// A file whose copy has the path that the `original` has within `folder`.
+    pub fn within(folder: &Path, original: &Path) -> Self {
+        let own_name = original.file_name().unwrap_or_default().as_ref();
+        let name = original.strip_prefix(folder).unwrap_or(own_name);
+        Self { original: original.into(), name: name.into() }
+    }
 }
 
 /// Files of the problem's that are built together with a solution. One of them may be the main
@@ -83,6 +104,8 @@ impl Source {
             flags: Vec::new(),
             grader: None,
             constants: Constants::default(),
+            prelude: String::new(),
+            working_files: Vec::new(),
             fault: None,
         }
     }
@@ -147,10 +170,11 @@ impl Source {
         Self { grader, ..self }
     }
 
-    /// The source's own files, its companions, and its grader's files.
+    /// The source's own files, its companions, its grader's files and its working files.
     pub fn all_files(&self) -> impl Iterator<Item = &PathBuf> {
         let grader_files = self.grader.as_ref().map_or(&[][..], |grader| &grader.files);
-        self.files.iter().chain(&self.companions).chain(grader_files)
+        let working_files = self.working_files.iter().map(|file| &file.original);
+        self.files.iter().chain(&self.companions).chain(grader_files).chain(working_files)
     }
 
     /// Whether the program is a folder, and not a single file.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Context;
+use crate::case::summary_of_faults;
 use crate::event::Event;
 use crate::import::companion;
 use crate::import::folder::import;
@@ -67,6 +68,12 @@ fn describe(context: &Context, workspace: &Workspace, id: &str) -> Result<()> {
             return Ok(());
         }
     };
+    if let Some(package) = &problem.package {
+        context.events.warn_of_each(&package.warnings);
+    }
+    if let Some(fault) = summary_of_faults(&problem.cases) {
+        context.events.warn(fault);
+    }
     let command = if workspace.has_solution(id) { "test" } else { "new" };
     let next = report::command_line(command, id, &[]);
     report::print(format!("{}: {}; next, `{next}`", escape(id), count(problem.cases.len(), "case")))

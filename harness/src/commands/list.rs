@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Context;
+use crate::case::summary_of_faults;
 use crate::report;
 use crate::report::list::Listed;
 use crate::verdict::Status;
@@ -35,7 +36,10 @@ impl Args {
             match workspace.load_complete(entry) {
                 Ok(problem) => {
                     events.warn_of_each(&problem.warnings);
-                    for fault in problem.cases.iter().filter_map(|case| case.fault.clone()) {
+                    // The user's own cases have faults of many kinds, and so get a line each.
+                    let (packaged, own) = problem.cases.split_at(problem.packaged_cases);
+                    let own_faults = own.iter().filter_map(|case| case.fault.clone());
+                    for fault in summary_of_faults(packaged).into_iter().chain(own_faults) {
                         events.warn(fault);
                     }
                     for error in

@@ -18,7 +18,7 @@ use crate::files::{Root, read_whole};
 use crate::message::At;
 use crate::settings::Language;
 use crate::shortcut::Way;
-use crate::source::Source;
+use crate::source::{Source, WorkingFile};
 use crate::sys::{SYSTEM, Stamp};
 
 /// A checked build only explains a failure. That is optional, so it gets less time than others.
@@ -114,6 +114,9 @@ impl<'a> Recipe<'a> {
             .collect();
         // A profile finds the user's files by the absolute paths in the program's line tables.
         let built_in = (self.spec.profile == Profile::Sampled).then(|| root.absolute().as_os_str());
+        // A program's results are kept under its key, and may depend on the files that it opens.
+        let content_of = |file: &WorkingFile| read_whole(&file.original).ok();
+        let working_files: Vec<_> = source.working_files.iter().map(content_of).collect();
         Digest::of(&(
             (&self.compile, &self.stack_flag, self.spec.way, built_in),
             &language.track,
@@ -124,7 +127,7 @@ impl<'a> Recipe<'a> {
             &language.main_name,
             &self.contents,
             (names, self.caller.as_ref().map(|caller| caller.solution_name.as_os_str())),
-            modules,
+            (modules, working_files),
             &language.run,
             // The record's paths mean nothing to a process that spells the root in another way.
             root.join("").as_os_str(),
@@ -282,7 +285,7 @@ struct Additions {
 fn add_modules_and_grader(request: &SourceRequest, compile: &mut Vec<String>) -> Result<Additions> {
     let source = request.source;
     let mut additions = Additions::default();
-    if !is_copied(source) {
+    if !has_copied_grader(source) {
         if let Some(grader) = &source.grader {
             additions.beside_grader = grader::link(request, grader, compile)?;
         }
@@ -330,18 +333,28 @@ fn time_limit(language: &Language, profile: Profile) -> Duration {
 /// A compiler that does not report what it reads works on copies, so that it cannot read a file
 /// that the key does not cover. So does any compiler whose files have to be changed or renamed.
 fn is_copied(source: &Source) -> bool {
+    has_copied_grader(source) || !source.prelude.is_empty()
+}
+
+/// Whether a grader would be built from copies too. A prelude is only for the source's own file.
+fn has_copied_grader(source: &Source) -> bool {
     let reports_what_it_reads = !source.language.track.is_empty();
     let has_constants = !source.constants.0.is_empty();
     let grader_needs_copies = source.grader.is_some() && !grader::is_linked(source);
     !reports_what_it_reads || has_constants || grader_needs_copies
 }
 
-/// Reads [`Recipe::contents`], and fills in the source's constants.
+/// Reads [`Recipe::contents`], with the source's constants and its prelude.
 fn read_contents(source: &Source) -> Result<Vec<Vec<u8>>> {
     let companions: &[PathBuf] = if is_copied(source) { &source.companions } else { &[] };
     let mut contents = Vec::new();
     for file in source.files.iter().chain(companions) {
         contents.push(source.constants.fill(read_whole(file)?));
+    }
+    if !source.prelude.is_empty() {
+        // A byte-order mark is allowed only at the very start, and the lines keep their numbers.
+        let own_text = contents[0].strip_prefix("\u{feff}".as_bytes()).unwrap_or(&contents[0]);
+        contents[0] = [source.prelude.as_bytes(), b"#line 1\n", own_text].concat();
     }
     Ok(contents)
 }

@@ -40,7 +40,7 @@ pub use stress::{
     ValueRange,
 };
 pub use submit::{Handover, NextStep, OnlineVerdict, SubmissionSummary, Upload, Withdrawal};
-pub use verify::{Check, ExampleCheck, FileKind, Unexpected, WrongFile};
+pub use verify::{Check, ExampleCheck, FileKind, Tally, Unexpected, WrongFile};
 
 /// One thing that has happened.
 #[derive(Clone, Serialize)]

@@ -27,7 +27,29 @@ pub enum Check {
         fastest_too_slow: Option<Duration>,
     },
     /// Something could not be checked, and the message says why.
-    Skipped { message: String },
+    Skipped {
+        message: String,
+        /// The example submission that was not run, if that is what was skipped.
+        #[serde(serialize_with = "json::optional_path")]
+        solution: Option<PathBuf>,
+    },
+    /// All the checks on a package are done.
+    Summary(Tally),
+}
+
+/// What came of a package's example submissions. Each of them has been run, or was skipped.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Tally {
+    pub run: usize,
+    /// How many of those that were run got other results than the package expects.
+    pub unexpected: usize,
+    /// How many of those that were run have no expected result.
+    pub without_expectation: usize,
+    pub skipped: usize,
+    /// How many checks of other kinds were skipped.
+    pub other_skipped: usize,
+    /// How many checks of other kinds failed.
+    pub other_failed: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -35,6 +57,10 @@ pub enum Check {
 pub enum FileKind {
     /// The input of a case, which has to be valid.
     Input,
+    /// The answer of a case, which the package's checker has to accept as an output.
+    Answer,
+    /// An input that a package supplies for its validators to accept.
+    ValidInput,
     /// An input that a package supplies for its validators to refuse.
     InvalidInput,
     /// An output that a package supplies for its checker to refuse.
@@ -59,6 +85,8 @@ pub struct ExampleCheck {
     /// What the package says of it, such as `accepted` or `wrong_answer`.
     #[serde(rename = "expected")]
     pub expectation: String,
+    /// Whether the package expects any result of it. If not, it can neither pass nor fail.
+    pub has_expectation: bool,
     pub verdict: Verdict,
     #[serde(skip)]
     pub points: Option<Grade>,
@@ -70,8 +98,8 @@ pub struct ExampleCheck {
 
 #[derive(Clone)]
 pub enum Unexpected {
-    /// The first result that the package does not allow.
-    Result { case: Option<String>, verdict: Verdict, message: Diagnostic },
+    /// The first result that came in place of what was `expected`, such as "WA or TLE".
+    Result { expected: String, case: Option<String>, verdict: Verdict, message: Diagnostic },
     /// Something that the package asks for did not happen, such as a failure or a score.
     Missing(String),
 }
@@ -82,12 +110,15 @@ impl Check {
         match self {
             Self::Files { wrong, .. } if wrong.is_empty() => Some(Status::Passed),
             Self::Files { .. } => Some(Status::Failed),
+            Self::Example(example) if !example.has_expectation && example.unexpected.is_none() => {
+                None
+            }
             Self::Example(example) => Some(match example.unexpected {
                 None => Status::Passed,
                 Some(Unexpected::Result { verdict: Verdict::JudgeError, .. }) => Status::Broken,
                 Some(_) => Status::Failed,
             }),
-            Self::Margin { .. } | Self::Skipped { .. } => None,
+            Self::Margin { .. } | Self::Skipped { .. } | Self::Summary(_) => None,
         }
     }
 }
@@ -97,6 +128,8 @@ impl FileKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Input => "input",
+            Self::Answer => "answer",
+            Self::ValidInput => "valid input",
             Self::InvalidInput => "invalid input",
             Self::InvalidOutput => "invalid output",
             Self::ValidOutput => "valid output",
@@ -108,11 +141,10 @@ impl FileKind {
 impl Serialize for Unexpected {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Result { case: Some(case), verdict, message } => {
-                serializer.collect_str(&format_args!("{verdict} on {case}: {message}"))
-            }
-            Self::Result { case: None, verdict, message } => {
-                serializer.collect_str(&format_args!("{verdict}: {message}"))
+            Self::Result { expected, case, verdict, message } => {
+                let place = case.as_ref().map(|name| format!(" on {name}")).unwrap_or_default();
+                let sentence = format!("expected {expected}, but got {verdict}{place}: {message}");
+                serializer.serialize_str(&sentence)
             }
             Self::Missing(what) => serializer.serialize_str(what),
         }

@@ -97,7 +97,15 @@ impl Checking<'_> {
         allowed: &Allowance,
         signs: &Signs,
     ) -> Result<PassResult> {
-        let by_interactor = self.result_of(&ran.interactor, None)?;
+        // A manager that has a checker after it gives no score, but prints what that is to check.
+        let leaves_it_to_checker = self.referee.settings.communication.is_some()
+            && self.referee.has_checker()
+            && ran.interactor.run.succeeded();
+        let by_interactor = if leaves_it_to_checker {
+            Ruling::new(Verdict::Accepted, "").into()
+        } else {
+            self.result_of(&ran.interactor, None)?
+        };
         let ruling = decide::dialogue(&ran.dialogue, by_interactor.ruling, allowed, signs);
         if let Some(log) = &ran.log
             && let Some(by_log) = self.check_log(Data::Open(log), &ruling)?
@@ -148,7 +156,10 @@ impl Checking<'_> {
             let remark = "within the limits; it has no answer, and is only for timing";
             return Ok(Ruling::new(Verdict::Accepted, remark).into());
         }
-        let Some((last_checker, earlier_checkers)) = referee.checkers.split_last() else {
+        let skipped = &self.case.options.skipped_checkers;
+        let is_used = |checker: &&Program| !skipped.contains(&path_text(&checker.source.path));
+        let checkers: Vec<_> = referee.checkers.iter().filter(is_used).collect();
+        let Some((last_checker, earlier_checkers)) = checkers.split_last() else {
             return comparing::check(self.case.answer, output, &referee.rules(self.case));
         };
         for checker in earlier_checkers {

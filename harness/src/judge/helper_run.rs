@@ -59,6 +59,9 @@ impl HelperRun {
             next_input = feedback_file(feedback, "nextpass.in");
         }
         message.extend(program.clean_stderr(&run.stderr));
+        if protocol == Protocol::Cms {
+            message = spelled_out(message);
+        }
         let score = match protocol {
             Protocol::Testlib => numbers::testlib_score(&text_of(&run.stderr), run.exit),
             Protocol::Score => numbers::atcoder_score(&text_of(&run.stderr)),
@@ -198,6 +201,21 @@ impl HelperRun {
             next_input: None,
         }
     }
+}
+
+/// Puts words in place of the code for one of CMS's stock messages, which CMS itself translates.
+fn spelled_out(message: Vec<u8>) -> Vec<u8> {
+    let stock_messages = [
+        ("translate:success", "the output is correct"),
+        ("translate:partial", "the output is partly correct"),
+        ("translate:wrong", "the output is not correct"),
+    ];
+    for (code, words) in stock_messages {
+        if let Some(rest) = message.strip_prefix(code.as_bytes()) {
+            return [words.as_bytes(), rest].concat();
+        }
+    }
+    message
 }
 
 /// The path of a file in a Kattis helper's feedback folder, if the helper wrote it.

@@ -23,6 +23,7 @@
 pub mod answer;
 mod as_judge;
 mod checking;
+mod communication;
 mod comparing;
 mod custom_grader;
 mod data;

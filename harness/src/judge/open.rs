@@ -1,7 +1,7 @@
 //! The one way to open a problem for judging.
 //!
 //! Reading a problem's files is not always enough: a Kattis package may state no time limit, which
-//! then has to be derived by timing its accepted examples. Only an [`OpenProblem`] can be judged, so
+//! then has to be derived by timing its examples. Only an [`OpenProblem`] can be judged, so
 //! no command can give a verdict under another limit than the rest.
 
 use std::ops::{Deref, DerefMut};
@@ -13,14 +13,13 @@ use rayon::prelude::*;
 
 use super::Session;
 use super::schedule::{self, Options};
-use crate::event::{Events, SolutionResult};
+use crate::event::{CaseResult, Events};
 use crate::message::path_text;
 use crate::source::Source;
 use crate::units::time;
-use crate::verdict::Verdict;
 use crate::workspace::{Entry, Problem, Workspace};
 
-/// The time limit that a package's accepted examples get while they are being timed.
+/// The time limit that a package's examples get while they are being timed.
 const TIME_TO_MEASURE: Duration = Duration::from_secs(60);
 
 /// A problem whose limits are all known.
@@ -89,13 +88,13 @@ impl Session {
         }
     }
 
-    /// Gives a package that states no time limit a multiple of its slowest accepted example's time.
+    /// Gives a package that states no time limit a multiple of its slowest example's time.
     fn settle_time_limit(&self, problem: Problem) -> OpenProblem {
         let mut problem = OpenProblem(problem);
         let Some(rule) = problem.package.as_ref().and_then(|package| package.time_rule) else {
             return problem;
         };
-        match self.time_of_slowest_accepted_example(&problem) {
+        match self.time_of_slowest_example(&problem) {
             Some(slowest) => problem.settings.judging.time_limit = rule.limit(slowest),
             None => {
                 let warning = format!(
@@ -110,23 +109,42 @@ impl Session {
         problem
     }
 
-    fn time_of_slowest_accepted_example(&self, problem: &OpenProblem) -> Option<Duration> {
-        let examples = problem.package.as_ref()?.examples.iter();
-        let accepted = examples
-            .filter(|example| example.sets_time_limit)
-            .filter(|example| self.builder.can_build(&example.source.language))
-            .map(|example| example.source.clone());
-        let mut timed = problem.with_solutions(accepted.collect());
-        timed.cases.truncate(problem.packaged_cases);
-        timed.unfilled_subtask = None;
-        timed.settings.judging.time_limit = TIME_TO_MEASURE;
+    /// The longest time that an example takes on a case where it may not be too slow. An example
+    /// that does not get the expected verdicts there says nothing about the limit.
+    fn time_of_slowest_example(&self, problem: &OpenProblem) -> Option<Duration> {
+        let mut examples = Vec::new();
+        let mut timed_problems = Vec::new();
+        for example in &problem.package.as_ref()?.examples {
+            let cases = problem.cases[..problem.packaged_cases].iter();
+            let cases: Vec<_> =
+                cases.filter(|case| example.sets_time_limit_on(&case.name)).cloned().collect();
+            if cases.is_empty() || !self.builder.can_build(&example.source.language) {
+                continue;
+            }
+            let mut timed = problem.with_solutions(vec![example.source.clone()]);
+            timed.cases = cases;
+            timed.unfilled_subtask = None;
+            timed.settings.judging.time_limit = TIME_TO_MEASURE;
+            examples.push(example);
+            timed_problems.push(timed.into());
+        }
 
         let options = Options::for_examples();
-        let solutions = schedule::judge(self, &[timed.into()], &options, &Events::ignored());
-        let has_passed =
-            |solution: &&SolutionResult| solution.verdict().is_some_and(Verdict::is_valid);
-        let results = solutions.iter().filter(has_passed).flat_map(|solution| &solution.results);
-        results.filter_map(|result| result.usage).map(|usage| usage.cpu).max()
+        let mut slowest = None;
+        for solution in schedule::judge(self, &timed_problems, &options, &Events::ignored()) {
+            let path = solution.subject.solution.as_deref();
+            let Some(example) = examples.iter().find(|own| Some(&*own.source.path) == path) else {
+                continue;
+            };
+            let is_expected = |result: &CaseResult| {
+                result.case_name().is_some_and(|case| example.is_timed_with(case, result.verdict))
+            };
+            if solution.results.iter().all(is_expected) {
+                let usages = solution.results.iter().filter_map(|result| result.usage);
+                slowest = slowest.max(usages.map(|usage| usage.cpu).max());
+            }
+        }
+        slowest
     }
 }
 

@@ -1,9 +1,12 @@
 //! How each protocol calls a checker, an interactor or a validator. What their exit codes and their
 //! output mean is in [`super::helper_run`].
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::numbers;
+use crate::case::{ANSWER_FILE, INPUT_FILE, OUTPUT_FILE};
+use crate::compile::usable_from;
 use crate::process::Approval;
 use crate::settings::Protocol;
 
@@ -55,4 +58,22 @@ pub fn arguments(protocol: Protocol, files: &CallFiles) -> Vec<PathBuf> {
         // The folder's path ends in a slash, because Kattis's helpers just append a file's name.
         Protocol::Kattis => vec![input.clone(), answer.clone(), feedback.join("")],
     }
+}
+
+/// Puts the files' paths into the arguments that a package states for its checker or interactor.
+pub fn fill_in(words: &[String], files: &CallFiles) -> Vec<OsString> {
+    let paths =
+        [(INPUT_FILE, &files.input), (OUTPUT_FILE, &files.output), (ANSWER_FILE, &files.answer)];
+    let fill = |word: &String| {
+        for (placeholder, path) in paths {
+            if let Some((before, after)) = word.split_once(placeholder) {
+                let mut filled = OsString::from(before);
+                filled.push(usable_from(&files.feedback, path));
+                filled.push(after);
+                return filled;
+            }
+        }
+        word.into()
+    };
+    words.iter().map(fill).collect()
 }

@@ -59,6 +59,7 @@ impl<'a> Referee<'a> {
         let settings = &problem.settings.judging;
         if let Some(interactor) = &problem.interactor
             && settings.protocol == Protocol::Cms
+            && settings.communication.is_none()
         {
             return Err(fault_at(
                 &interactor.path,

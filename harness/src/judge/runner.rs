@@ -13,11 +13,12 @@ use super::{CaseData, Data};
 use crate::cache::Scratch;
 use crate::case::CaseOptions;
 use crate::compile::{Builder, Program, usable_from};
-use crate::files::{Listing, open_written};
+use crate::files::{Listing, open_written, read_whole};
 use crate::message::At;
 use crate::process::{self, Dialogue, DialogueJob, Job, Limits, Run, Stop, Streams, Turn};
 use crate::settings::{JudgingSettings, Protocol};
 use crate::shortcut::Way;
+use crate::source::{Source, WorkingFile};
 use crate::units::Bytes;
 use crate::verdict::{self, Allowance};
 
@@ -30,10 +31,10 @@ const DIALOGUE: &str = "dialogue";
 
 /// Starts the solution, the interactor and the checkers for one case, in one scratch folder.
 pub struct Runner<'a> {
-    builder: &'a Builder,
-    settings: &'a JudgingSettings,
-    case: CaseData<'a>,
-    scratch: Scratch<'a>,
+    pub(super) builder: &'a Builder,
+    pub(super) settings: &'a JudgingSettings,
+    pub(super) case: CaseData<'a>,
+    pub(super) scratch: Scratch<'a>,
     /// The input that takes the place of the case's own after the first pass.
     later_input: Option<File>,
     /// How the helpers are started. A solution is always started the plain way.
@@ -147,14 +148,17 @@ impl<'a> Runner<'a> {
         let Some(interactor) = interactor else {
             return self.batch(solution, limits).map(Execution::Batch);
         };
-        let ran = self.dialogue(solution, interactor, limits)?;
+        let ran = match self.settings.communication {
+            Some(setup) => self.communicate(solution, interactor, setup, limits)?,
+            None => self.dialogue(solution, interactor, limits)?,
+        };
         Ok(Execution::Dialogue(Box::new(ran)))
     }
 
     /// Runs a solution or a brute force on the input, which it gets on stdin or in the problem's
     /// `input_file`.
     pub fn batch(&self, program: &Program, limits: Limits) -> Result<BatchRun> {
-        let folder = prepare_folder(&self.scratch, self.case.options)?;
+        let folder = prepare_folder(&self.scratch, &program.source, self.case.options)?;
         let mut stdin = None;
         match &self.settings.input_file {
             Some(name) => self.input().copy_to(&folder.join(name))?,
@@ -201,7 +205,7 @@ impl<'a> Runner<'a> {
         let files = self.call_files(self.input(), Data::EMPTY)?;
         let helper_time = self.settings.helper_time_limit;
         let interactor_limits = Limits::for_interactor(helper_time, &limits);
-        let folder = prepare_folder(&self.scratch, self.case.options)?;
+        let folder = prepare_folder(&self.scratch, &solution.source, self.case.options)?;
         let dialogue = self.builder.executor.converse(DialogueJob {
             solution: self.solution_job(solution, &folder, limits),
             interactor: self.helper_job(interactor, &files, interactor_limits),
@@ -261,7 +265,7 @@ impl<'a> Runner<'a> {
         Ok(files)
     }
 
-    fn solution_job(&self, program: &Program, folder: &Path, limits: Limits) -> Job {
+    pub(super) fn solution_job(&self, program: &Program, folder: &Path, limits: Limits) -> Job {
         let mut job = program.job(folder, &self.case.options.solution_args, limits);
         // Where the answers themselves are submitted, the command finds each by the case's name.
         if let Some(name) = &self.case.options.answer_name {
@@ -278,10 +282,16 @@ impl<'a> Runner<'a> {
     /// The job for a checker or an interactor.
     fn helper_job(&self, program: &Program, files: &CallFiles, limits: Limits) -> Job {
         let folder = &files.feedback;
-        let paths = protocol::arguments(self.settings.protocol, files).into_iter();
-        let paths = paths.map(|path| usable_from(folder, &path).into_os_string());
-        let flags = self.case.options.checker_args.iter().map(OsString::from);
-        let mut job = program.job(folder, paths.chain(flags), limits);
+        let options = self.case.options;
+        let mut arguments = match &options.helper_arguments {
+            Some(words) => protocol::fill_in(words, files),
+            None => {
+                let paths = protocol::arguments(self.settings.protocol, files).into_iter();
+                paths.map(|path| usable_from(folder, &path).into_os_string()).collect()
+            }
+        };
+        arguments.extend(options.checker_args.iter().map(OsString::from));
+        let mut job = program.job(folder, arguments, limits);
         if let Some(access) = &mut job.access
             && let Some(folder_of_copies) = folder.parent()
         {
@@ -307,13 +317,28 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Makes a working folder that holds only the files that come with the case.
-pub fn prepare_folder(scratch: &Scratch, options: &CaseOptions) -> Result<PathBuf> {
+/// Makes a working folder that holds only the files that come with the program and with the case.
+pub fn prepare_folder(
+    scratch: &Scratch,
+    source: &Source,
+    options: &CaseOptions,
+) -> Result<PathBuf> {
     let folder = scratch.empty_folder("work")?;
-    if let Some(files) = &options.files {
-        copy_folder(files, &folder)?;
-    }
+    fill_folder(&folder, source, options)?;
     Ok(folder)
+}
+
+/// Copies the files that come with a program and with a case into the program's working folder.
+pub fn fill_folder(folder: &Path, source: &Source, options: &CaseOptions) -> Result<()> {
+    for WorkingFile { original, name } in &source.working_files {
+        let copy = folder.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(folder)).at(original)?;
+        fs::write(&copy, source.constants.fill(read_whole(original)?)).at(original)?;
+    }
+    if let Some(files) = &options.files {
+        copy_folder(files, folder)?;
+    }
+    Ok(())
 }
 
 /// Copies all the files under `from` to the same places under `to`.

@@ -47,7 +47,11 @@ pub fn run(
     let input = case.map(|case| CaseData::of(case, settings, session.cancel()).input);
 
     let is_in_place = case.is_none() && can_run_in(start, problem);
-    let folder = if is_in_place { start.to_owned() } else { prepare_folder(&scratch, options)? };
+    let folder = if is_in_place {
+        start.to_owned()
+    } else {
+        prepare_folder(&scratch, &program.source, options)?
+    };
     if !is_in_place && let Some(name) = &settings.input_file {
         let path = folder.join(name);
         match input {
@@ -92,7 +96,7 @@ pub fn debug(
 ) -> Result<Exit> {
     let scratch = session.builder.cache.scratch()?;
     let options = case.map_or(&problem.default_options, |case| &case.options);
-    let folder = prepare_folder(&scratch, options)?;
+    let folder = prepare_folder(&scratch, &program.source, options)?;
     copy_input(session, problem, case, &folder)?;
 
     let limits = problem.settings.allowance(&program.source.language).limits();
@@ -110,7 +114,7 @@ pub fn lay_out_for_editor(
 ) -> Result<PathBuf> {
     let scratch = session.builder.cache.scratch()?;
     let options = case.map_or(&problem.default_options, |case| &case.options);
-    let prepared = prepare_folder(&scratch, options)?;
+    let prepared = prepare_folder(&scratch, solution, options)?;
     copy_input(session, problem, case, &prepared)?;
 
     let folder = Slot::of(session.root(), &solution.path).path("debugging");

@@ -13,6 +13,7 @@ use crate::message::{Diagnostic, clip, path_text, text_of};
 use crate::process::{Exit, Limits, Run};
 use crate::settings::JudgingSettings;
 use crate::shape::Shape;
+use crate::source::Source;
 use crate::workspace::Problem;
 
 /// How many characters of a validator's stderr are shown.
@@ -29,13 +30,23 @@ pub struct Validators<'a> {
 impl<'a> Validators<'a> {
     /// Parses the problem's shape and builds its validators.
     pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
+        Self::of(session, problem, &problem.validators()?)
+    }
+
+    /// Parses the problem's shape, and builds only these of its validators.
+    pub fn of(session: &'a Session, problem: &'a Problem, sources: &[Source]) -> Result<Self> {
         let shape = problem.settings.shape.as_ref().map(Shape::parse).transpose()?;
-        let sources = problem.validators()?;
         let mut programs = Vec::new();
-        for source in sources.iter() {
+        for source in sources {
             programs.push(session.builder.build_helper(source)?);
         }
         Ok(Self { session, settings: &problem.settings.judging, shape, programs })
+    }
+
+    /// Whether anything looks at the input of a case with these options.
+    pub fn apply_to(&self, options: &CaseOptions) -> bool {
+        let has_run = |validator: &Program| !runs_of(&validator.source.path, options).is_empty();
+        self.shape.is_some() || self.programs.iter().any(has_run)
     }
 
     /// Whether the problem has neither a shape nor a validator, so that any input passes.
@@ -52,21 +63,29 @@ impl<'a> Validators<'a> {
             return Ok(Some(objection.into()));
         }
         for validator in &self.programs {
-            let run = self.run(validator, input, options)?;
-            if !self.accepts(validator, &run) {
-                return Ok(Some(explain_rejection(validator, &run)));
+            for arguments in runs_of(&validator.source.path, options) {
+                let run = self.run(validator, &arguments, input, options)?;
+                if !self.accepts(validator, &run) {
+                    return Ok(Some(explain_rejection(validator, &run)));
+                }
             }
         }
         Ok(None)
     }
 
     /// Runs one validator to its end.
-    fn run(&self, validator: &Program, input: Data, options: &CaseOptions) -> Result<Run> {
+    fn run(
+        &self,
+        validator: &Program,
+        arguments: &[String],
+        input: Data,
+        options: &CaseOptions,
+    ) -> Result<Run> {
         let path = &validator.source.path;
-        let arguments = arguments_for(path, options);
         let limits = Limits::for_helper(self.settings.helper_time_limit);
-        let mut call = HelperCall::new(validator, &arguments, limits);
+        let mut call = HelperCall::new(validator, arguments, limits);
         call.input = Some(input);
+        call.case = Some(options);
         if validator.source.is_folder() {
             call.files = Some(path);
         }
@@ -91,6 +110,14 @@ impl<'a> Validators<'a> {
 /// codes of its own.
 fn is_checktestdata(validator: &Path) -> bool {
     validator.extension().is_some_and(|extension| extension == "ctd")
+}
+
+/// The arguments of each run of one validator on a case. Most validators run once.
+fn runs_of(validator: &Path, options: &CaseOptions) -> Vec<Vec<String>> {
+    match options.validator_runs.get(&path_text(validator)) {
+        Some(runs) => runs.clone(),
+        None => vec![arguments_for(validator, options)],
+    }
 }
 
 /// The arguments that a case gives to one validator, followed by those that it gives to solutions.

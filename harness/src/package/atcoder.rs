@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Package, Request, file_name, files_below, limits, listed_case};
+use super::{Audit, Package, Request, file_name, files_below, limits, listed_case};
 use crate::case::Case;
 use crate::files::text::read_document;
 use crate::files::{entries, natural_order};
@@ -32,7 +32,7 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 /// Reads a contest's tools as a problem whose outputs are scored.
-pub fn read(request: &Request) -> Result<Package> {
+pub fn read(request: &Request, _: &Audit) -> Result<Package> {
     let tools = tools_folder(request.folder).unwrap_or_default();
     let mut package = if tools == request.folder {
         Package::with_folders(&["in", "out", "src", "target"])

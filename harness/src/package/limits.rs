@@ -14,7 +14,7 @@ use crate::settings::{MemoryLimit, Seconds, SizeSetting};
 /// The time limit of a problem whose answers are submitted as files, and so may take any time.
 pub const NO_TIME_LIMIT: Seconds = Seconds(Duration::from_secs(3600));
 
-/// How to derive a time limit from the running times of a package's accepted examples.
+/// How to derive a time limit from the running times of a package's examples.
 #[derive(Clone, Copy)]
 pub struct TimeRule {
     /// The limit is at least this many times the slowest run.
@@ -24,7 +24,7 @@ pub struct TimeRule {
 }
 
 impl TimeRule {
-    /// The time limit, given the `slowest` run of any accepted example on any case.
+    /// The time limit, given the `slowest` run of the examples that are timed.
     pub fn limit(self, slowest: Duration) -> Duration {
         let needed_seconds = slowest.as_secs_f64() * self.multiplier;
         let steps = (needed_seconds / self.resolution).ceil().max(1.0);

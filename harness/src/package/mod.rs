@@ -2,10 +2,13 @@
 //!
 //! A package is read in place, and is never converted. Each format has a module with a `read`
 //! function, which describes the folder as a [`Package`]. The rest of the harness sees only that
-//! struct, and so knows nothing of the formats.
+//! struct, and so knows nothing of the formats. Each reader answers to the [`Audit`] for all that
+//! it does not use.
 
 mod atcoder;
+mod audit;
 mod cms;
+mod communication;
 pub mod companion;
 mod dmoj;
 mod expectation;
@@ -13,23 +16,29 @@ mod kattis;
 mod library_checker;
 mod limits;
 mod polygon;
+mod programs;
+mod python2;
+mod tps;
+mod unread_formats;
 mod yaml;
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
 use crate::case::{Case, CaseOptions};
-use crate::files::{Listing, Root, read_whole};
+use crate::files::{Listing, Root};
 use crate::message::{Diagnostic, fault_at, path_text};
 use crate::process::Cancel;
 use crate::scoring::Grading;
-use crate::settings::{FamilyName, Languages, Layer};
+use crate::settings::{Languages, Layer};
 use crate::source::{Constants, Grader, Source};
-use expectation::Rule;
+use audit::{Audit, unsupported};
 pub use expectation::{Example, Observed, Violation};
 pub use library_checker::shared_files;
 pub use limits::TimeRule;
+use programs::SolutionRules;
 
 /// The language name of a grader that serves every language with no grader of its own.
 const ANY_LANGUAGE: &str = "default";
@@ -58,14 +67,18 @@ pub struct Package {
     pub validators: Vec<Source>,
     /// The package's own solutions, each with the verdict that is expected of it.
     pub examples: Vec<Example>,
+    /// The package's other solutions, which cannot be run here or cannot be held to anything.
+    pub skipped_examples: Vec<SkippedExample>,
     pub validator_tests: Vec<ValidatorTest>,
     /// How to derive the time limit from the accepted examples, if nothing states a limit.
     pub time_rule: Option<TimeRule>,
-    /// The parts of the package that `judge verify` cannot check, each with the reason.
+    /// The other parts of the package that `judge verify` cannot check, each with the reason.
     pub unverified: Vec<String>,
     pub warnings: Vec<String>,
     /// The files that are compiled together with a solution, by the solution's language.
     graders: Vec<LanguageGrader>,
+    /// What else the package asks of a solution, and of how it is built.
+    solution_rules: SolutionRules,
     /// The values that replace `{{name}}` in the package's programs.
     constants: Constants,
     /// The names of the folders that belong to the format. No further cases are looked for in them.
@@ -79,6 +92,12 @@ struct LanguageGrader {
     grader: Grader,
 }
 
+/// A solution in a package that `judge verify` does not run.
+pub struct SkippedExample {
+    pub path: PathBuf,
+    pub reason: String,
+}
+
 /// Data that tests the package's own validators or checker, which have to accept or to refuse it.
 pub struct ValidatorTest {
     pub case: Case,
@@ -86,6 +105,8 @@ pub struct ValidatorTest {
     pub output: Option<PathBuf>,
     /// Whether the data has to be accepted.
     pub is_valid: bool,
+    /// Whether the data is used byte for byte, since its very blanks may be what is wrong with it.
+    pub is_raw: bool,
 }
 
 /// The folder to read as a package, and what a reader needs besides.
@@ -103,17 +124,19 @@ pub struct Request<'a> {
 struct Format {
     /// Tells whether a folder is in this format.
     matches: fn(&Path) -> bool,
-    read: fn(&Request) -> Result<Package>,
+    read: fn(&Request, &Audit) -> Result<Package>,
 }
 
 /// The known formats. A folder that matches several is read as the first of them.
-const FORMATS: [Format; 6] = [
+const FORMATS: [Format; 8] = [
     Format { matches: kattis::is_package, read: kattis::read },
     Format { matches: polygon::is_package, read: polygon::read },
     Format { matches: cms::is_package, read: cms::read },
+    Format { matches: tps::is_package, read: tps::read },
     Format { matches: dmoj::is_package, read: dmoj::read },
     Format { matches: library_checker::is_package, read: library_checker::read },
     Format { matches: atcoder::is_package, read: atcoder::read },
+    Format { matches: unread_formats::is_package, read: unread_formats::read },
 ];
 
 /// Whether `folder` holds a package in any known format.
@@ -123,18 +146,40 @@ pub fn is_package(folder: &Path) -> bool {
 
 /// Reads the package in the request's folder. Returns `None` if the folder is in no known format.
 pub fn read(request: &Request) -> Result<Option<Package>> {
-    for format in FORMATS {
-        if (format.matches)(request.folder) {
-            let mut package = (format.read)(request)?;
-            for example in &mut package.examples {
-                if let Some(grader) = &mut example.source.grader {
-                    grader.solution_module = request.own.solution_module.clone().map(String::from);
-                }
-            }
-            return Ok(Some(package));
+    let Some(format) = FORMATS.iter().find(|format| (format.matches)(request.folder)) else {
+        return Ok(None);
+    };
+    let audit = Audit::default();
+    let mut package = (format.read)(request, &audit)?;
+    package.warnings.extend(audit.into_warnings());
+    if let Some(grading) = &package.grading {
+        check_dependencies(grading, request.folder)?;
+    }
+    for example in &mut package.examples {
+        if let Some(grader) = &mut example.source.grader {
+            grader.solution_module = request.own.solution_module.clone().map(String::from);
         }
     }
-    Ok(None)
+    Ok(Some(package))
+}
+
+/// Whether a file with this path within a package is one that judging never reads, in any format.
+pub fn is_only_for_people(name: &str) -> bool {
+    const FOLDERS: [&str; 9] = [
+        "att",
+        "attachments",
+        "editorial",
+        "problem_statement",
+        "public",
+        "scripts",
+        "statement",
+        "statements",
+        "testo",
+    ];
+    const EXTENSIONS: [&str; 8] = ["html", "jpeg", "jpg", "md", "pdf", "png", "svg", "tex"];
+    let top_folder = name.split('/').next().unwrap_or_default();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    FOLDERS.contains(&top_folder) || EXTENSIONS.contains(&extension)
 }
 
 impl Package {
@@ -143,113 +188,24 @@ impl Package {
         self.folders.iter().any(|name| inner == folder.join(name))
     }
 
-    /// Gives a solution the package's grader for its language, and the constants that it uses.
-    pub fn graded(&self, solution: Source) -> Source {
-        let grader = self.grader_for(&solution).cloned();
-        self.with_constants(solution.with_grader(grader))
-    }
-
     /// Starts a package of a format whose own folders have these names.
     fn with_folders(names: &[&str]) -> Self {
         let folders = names.iter().map(|name| name.to_string()).collect();
         Self { folders, ..Self::default() }
     }
-
-    fn grader_for(&self, solution: &Source) -> Option<&Grader> {
-        let is_python = solution.language.family == Some(FamilyName::Python);
-        let own_name = solution.language.name.as_str();
-        let second_choice = if is_python { PYTHON } else { own_name };
-        for language in [own_name, second_choice, ANY_LANGUAGE] {
-            if let Some(found) = self.graders.iter().find(|known| known.language == language) {
-                return Some(&found.grader);
-            }
-        }
-        None
-    }
-
-    /// Gives a program the package's constants, but only if its files use one. A program that has
-    /// constants must be built from copies of its files.
-    fn with_constants(&self, source: Source) -> Source {
-        let has_constants = !self.constants.0.is_empty();
-        let uses_constants =
-            has_constants && source.all_files().any(|file| self.uses_a_constant(file));
-        let constants = if uses_constants { self.constants.clone() } else { Constants::default() };
-        Source { constants, ..source }
-    }
-
-    fn uses_a_constant(&self, file: &Path) -> bool {
-        read_whole(file).is_ok_and(|content| self.constants.fill(content.clone()) != content)
-    }
-
-    /// Loads a program that judging needs, such as the checker.
-    fn required_program(&self, path: &Path, languages: &Languages) -> Result<Source> {
-        Ok(self.with_constants(Source::helper(path, languages)?))
-    }
-
-    /// Loads a program that only `judge verify` needs. If it cannot be run here, the package is
-    /// still usable, so the reason goes to `unverified` and the result is `None`.
-    fn optional_program(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
-        let source = self.required_program(path, languages).ok();
-        self.if_runnable(source, path, languages)
-    }
-
-    /// Loads an example solution as [`Self::optional_program`] would. A single file has no use for
-    /// the files beside it, and to list those for each of many solutions would take long.
-    fn optional_solution(&mut self, path: &Path, languages: &Languages) -> Option<Source> {
-        if path.is_dir() {
-            return self.optional_program(path, languages);
-        }
-        let source = languages.of(path).map(|own| Source::solution(path.into(), own.clone()));
-        self.if_runnable(source, path, languages)
-    }
-
-    /// Returns the program at `path` if it was loaded and can run here, and else notes the reason.
-    fn if_runnable(
-        &mut self,
-        source: Option<Source>,
-        path: &Path,
-        languages: &Languages,
-    ) -> Option<Source> {
-        let Some(source) = source else {
-            self.unverified.push(format!("{}: its language is not supported", path_text(path)));
-            return None;
-        };
-        if languages.is_ambiguous(&source.files[0])
-            && let Some(tool) = source.language.missing_tool()
-        {
-            self.unverified.push(format!("{}: `{tool}` is not installed", path_text(path)));
-            return None;
-        }
-        Some(source)
-    }
-
-    /// Adds an example solution, and returns it for further changes. `expectation` is the package's
-    /// name for what the `rules` require.
-    fn add_example(
-        &mut self,
-        mut source: Source,
-        expectation: &str,
-        rules: Vec<Rule>,
-    ) -> &mut Example {
-        // A single file cannot use the files beside it, just as it could not on a judge.
-        if !source.is_folder() {
-            source.companions.clear();
-        }
-        let source = self.graded(source);
-        self.examples.push(Example {
-            source,
-            expectation: expectation.into(),
-            rules,
-            sets_time_limit: expectation == "accepted",
-        });
-        self.examples.last_mut().expect("one was just added")
-    }
 }
 
-/// The error for a package whose `file` asks for a feature that the harness does not have.
-fn unsupported(file: &Path, feature: &str) -> Error {
-    let help = "to judge its cases as a plain problem, copy them to a folder of their own";
-    fault_at(file, format!("{feature} is not supported"), help)
+/// Fails if a group depends on one that does not exist, since nothing could then hold it back.
+fn check_dependencies(grading: &Grading, folder: &Path) -> Result<()> {
+    let groups = grading.root.all();
+    let names: HashSet<_> = groups.iter().map(|group| &group.name).collect();
+    for group in &groups {
+        if let Some(missing) = group.needs.iter().find(|needed| !names.contains(needed)) {
+            let cause = format!("`{}` depends on `{missing}`, which is no group", group.name);
+            return Err(fault_at(folder, cause, "correct the dependency in the package"));
+        }
+    }
+    Ok(())
 }
 
 /// Joins the package's `folder` and a `path` that is written in the file `named_in`. A path that

@@ -6,7 +6,7 @@ use colored::Colorize;
 
 use super::escape::escape_diagnostic;
 use super::{escape, escape_path, scores};
-use crate::event::{Check, ExampleCheck, FileKind, Unexpected, WrongFile};
+use crate::event::{Check, ExampleCheck, FileKind, Tally, Unexpected, WrongFile};
 use crate::process::Limits;
 use crate::units::{count, time};
 use crate::verdict::Status;
@@ -21,12 +21,14 @@ pub fn render(check: &Check) -> String {
         Check::Margin { limit, slowest_accepted, fastest_too_slow } => {
             margin(*limit, *slowest_accepted, *fastest_too_slow)
         }
-        Check::Skipped { message } => escape(message),
+        Check::Skipped { message, .. } => escape(message),
+        Check::Summary(tally) => return summary(tally),
     };
     let label = match (check, check.status()) {
         (Check::Margin { .. }, _) => " margin".normal(),
         (_, Some(Status::Passed)) => "     ok".green(),
         (_, Some(_)) => " failed".red(),
+        (Check::Example(_), None) => "    ran".normal(),
         (_, None) => "skipped".yellow(),
     };
     format!("{}  {}", label.bold(), text.replace('\n', "\n         "))
@@ -36,11 +38,37 @@ fn files(kind: FileKind, total: usize, wrong: &[WrongFile]) -> String {
     let expected = match kind {
         FileKind::Input => "valid",
         FileKind::InvalidInput | FileKind::InvalidOutput => "refused",
-        FileKind::ValidOutput => "accepted",
+        FileKind::Answer | FileKind::ValidInput | FileKind::ValidOutput => "accepted",
     };
     let mut text = format!("{} of {} {expected}", total - wrong.len(), count(total, kind.noun()));
     for WrongFile { file, message } in wrong.iter().take(FILES_SHOWN) {
         text += &format!("\n{}: {}", escape_path(file), escape_diagnostic(message));
+    }
+    if wrong.len() > FILES_SHOWN {
+        text += &format!("\nand {} more", wrong.len() - FILES_SHOWN);
+    }
+    text
+}
+
+fn summary(tally: &Tally) -> String {
+    let as_expected = tally.run - tally.unexpected - tally.without_expectation;
+    let mut outcomes = vec![format!("{as_expected} as expected")];
+    if tally.unexpected > 0 {
+        outcomes.push(format!("{} not", tally.unexpected));
+    }
+    if tally.without_expectation > 0 {
+        outcomes.push(format!("{} with no expected result", tally.without_expectation));
+    }
+    let mut text = format!("\n{} run", count(tally.run, "submission"));
+    if tally.run > 0 {
+        text += &format!(" ({})", outcomes.join(", "));
+    }
+    text += &format!(", {} skipped", tally.skipped);
+    if tally.other_failed > 0 {
+        text += &format!("; {} failed", count(tally.other_failed, "other check"));
+    }
+    if tally.other_skipped > 0 {
+        text += &format!("; {} skipped", count(tally.other_skipped, "other check"));
     }
     text
 }
@@ -81,10 +109,11 @@ fn example_line(example: &ExampleCheck) -> String {
     let outcome = match &example.unexpected {
         None => format!("{}{figures}", example.verdict),
         Some(Unexpected::Missing(what)) => format!("{}{figures}", escape(what)),
-        Some(Unexpected::Result { case, verdict, message }) => {
+        Some(Unexpected::Result { expected, case, verdict, message }) => {
             let case =
                 case.as_ref().map(|name| format!(" on {}", escape(name))).unwrap_or_default();
-            format!("{verdict}{case}: {}", escape_diagnostic(message))
+            let expected = escape(expected);
+            format!("expected {expected}, but got {verdict}{case}: {}", escape_diagnostic(message))
         }
     };
     format!("{} ({}): {outcome}", escape_path(&example.path), escape(&example.expectation))

@@ -11,7 +11,7 @@ use super::judges::JudgeTables;
 use super::languages::LanguageTables;
 use super::parse::{line_and_column, parse_toml};
 use super::values::{FileName, MemoryLimit, Seconds, SizeSetting, ToleranceSetting};
-use super::{Destination, Passes, Protocol, Snippet, Subtask};
+use super::{Communication, Destination, Passes, Protocol, Snippet, Subtask};
 use crate::compare::{Mode, Rules};
 use crate::files::Root;
 use crate::scoring::Objective;
@@ -52,6 +52,9 @@ pub struct Layer {
     /// Only a package can set the passes.
     #[serde(skip)]
     pub passes: Option<Passes>,
+    /// Only a package can have a manager.
+    #[serde(skip)]
+    pub communication: Option<Communication>,
     #[serde(skip)]
     pub shape: Option<Snippet>,
     /// The file that the layer was read from, for error messages.

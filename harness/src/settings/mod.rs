@@ -98,6 +98,8 @@ pub struct JudgingSettings {
     /// If this is set, the number that a checker gives is a score that has no maximum.
     pub objective: Option<Objective>,
     pub passes: Passes,
+    /// If this is set, the interactor is the manager of a communication task.
+    pub communication: Option<Communication>,
 }
 
 /// How often a solution runs on one case.
@@ -108,6 +110,23 @@ pub enum Passes {
     AsAsked(usize),
     /// The solution runs once for each element. What one run leaves is the next run's input.
     Fixed(Vec<PassKind>),
+}
+
+/// How a solution talks to the manager of a communication task.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Communication {
+    /// How many processes of the solution run side by side.
+    pub processes: usize,
+    pub pipes: Pipes,
+}
+
+/// How each process of a solution gets its two pipes to the manager.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Pipes {
+    /// Their paths are its first arguments.
+    AsArguments,
+    /// They are its stdin and its stdout.
+    AsStreams,
 }
 
 /// Where one run of a solution gets its input from.
@@ -247,12 +266,14 @@ impl JudgingSettings {
             raw: false,
             objective: None,
             passes: Passes::AsAsked(100),
+            communication: None,
         }
     }
 
     fn apply(&mut self, layer: &Layer) {
         overlay!(self, layer; time_limit, memory_limit, output_limit, helper_time_limit);
         overlay!(self, layer; protocol, input_file, output_file, raw, objective, passes);
+        overlay!(self, layer; communication);
         if self.protocol == Protocol::Score && self.objective.is_none() {
             self.objective = Some(Objective::Max);
         }

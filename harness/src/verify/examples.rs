@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::Verifier;
 use crate::event::{Check, ExampleCheck, SolutionResult, Unexpected};
+use crate::files::entries;
 use crate::judge::schedule::{self, Options};
-use crate::message::path_text;
-use crate::package::{Example, Observed, Violation};
+use crate::package::{Example, Observed, SkippedExample, Violation};
 use crate::verdict::Verdict;
 
 /// The examples' worst times, from which the margins of the time limit follow.
@@ -19,6 +19,7 @@ struct Times {
 impl Verifier<'_> {
     pub(super) fn check_examples(&mut self) {
         let Self { session, problem, .. } = *self;
+        self.list_skipped_examples();
         let limit = problem.settings.judging.time_limit;
         let mut times = Times::default();
         for example in problem.package.iter().flat_map(|package| &package.examples) {
@@ -26,10 +27,8 @@ impl Verifier<'_> {
                 break;
             }
             let source = &example.source;
-            if !session.builder.can_build(&source.language) {
-                let language = &source.language.name;
-                let message = format!("{}: {language} is not installed", path_text(&source.path));
-                self.send(Check::Skipped { message });
+            if let Some(reason) = self.reason_to_skip(example) {
+                self.skip_example(&source.path, &reason);
                 continue;
             }
             let problems = [problem.with_solutions(vec![source.clone()]).into()];
@@ -46,6 +45,45 @@ impl Verifier<'_> {
             self.send(Check::Margin { limit, slowest_accepted, fastest_too_slow });
         }
     }
+
+    fn list_skipped_examples(&mut self) {
+        let problem = self.problem;
+        if let Some(package) = &problem.package {
+            for SkippedExample { path, reason } in &package.skipped_examples {
+                self.skip_example(path, reason);
+            }
+        }
+        // Only the Kattis format gives this folder a meaning.
+        let folder = problem.folder.join("submissions");
+        let is_read =
+            problem.package.as_ref().is_some_and(|own| own.owns(&problem.folder, &folder));
+        if is_read || problem.loose.is_some() {
+            return;
+        }
+        for entry in entries(&folder) {
+            let paths = if entry.is_dir() { entries(&entry) } else { vec![entry] };
+            for path in paths {
+                self.skip_example(&path, "there is no problem.yaml to make this a Kattis package");
+            }
+        }
+    }
+
+    fn reason_to_skip(&self, example: &Example) -> Option<String> {
+        let source = &example.source;
+        if let Some(fault) = &source.fault {
+            return Some(fault.summary());
+        }
+        if !self.session.builder.can_build(&source.language) {
+            return Some(format!("{} is not installed", source.language.name));
+        }
+        if self.problem.cases.is_empty() {
+            return Some("there are no cases to run it on".into());
+        }
+        if self.problem.cases.iter().any(|case| case.fault.is_some()) {
+            return Some("some cases cannot be judged".into());
+        }
+        None
+    }
 }
 
 impl Times {
@@ -53,7 +91,7 @@ impl Times {
         let Some(worst_time) = check.worst_time else { return };
         let time = worst_time.div_f64(example.source.language.time_factor);
         let is_as_expected = check.unexpected.is_none();
-        if check.verdict == Verdict::Accepted && is_as_expected {
+        if check.verdict == Verdict::Accepted && is_as_expected && check.has_expectation {
             self.accepted.push(time);
         }
         // An example that exceeds the limit by waiting uses no CPU time that is worth comparing.
@@ -73,9 +111,10 @@ fn compare_with_expectation(example: &Example, solution: &SolutionResult) -> Exa
     let unexpected = match example.violation(&observed, solution.grade.as_ref()) {
         None => None,
         Some(Violation::Other(what)) => Some(Unexpected::Missing(what)),
-        Some(Violation::ForbiddenVerdict(index)) => {
+        Some(Violation::Result { index, expected }) => {
             let result = &solution.results[index];
             Some(Unexpected::Result {
+                expected,
                 case: result.case_name().map(String::from),
                 verdict: result.verdict,
                 message: result.message.clone(),
@@ -86,7 +125,8 @@ fn compare_with_expectation(example: &Example, solution: &SolutionResult) -> Exa
     ExampleCheck {
         path: example.source.path.clone(),
         expectation: example.expectation.clone(),
-        verdict: solution.verdict().unwrap_or(Verdict::Accepted),
+        has_expectation: example.has_expectation(),
+        verdict: solution.verdict().unwrap_or(Verdict::Unchecked),
         points: solution.points().cloned(),
         worst_time: usages.map(|usage| usage.cpu).max(),
         unexpected,

@@ -120,7 +120,7 @@ impl Index {
             // A link may be a problem, but following it further could loop.
             if !child.is_symlink() {
                 stack.push(Unvisited { folder: child, is_inside_problem });
-            } else if has_problem_marker(&child)
+            } else if (has_problem_marker(&child) || package::is_package(&child))
                 && let Some(id) = id_of_folder(&self.root, &child)
             {
                 found.ids.push(id);

@@ -1,6 +1,6 @@
 //! Reads a [`Problem`] from its folder.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -81,7 +81,11 @@ fn find_in_folder(workspace: &Workspace, folder: &Path) -> Result<Found> {
         cases = take_packaged_cases(package, &mut listing, languages)?;
     }
     let packaged_cases = cases.len();
-    cases.extend(cases::find(&mut listing, languages));
+    let mut own_cases = cases::find(&mut listing, languages);
+    if packaged_cases > 0 {
+        listing.warnings.extend(remove_raw_inputs(&mut own_cases, folder));
+    }
+    cases.extend(own_cases);
     Ok(Found {
         helper_files: helper_files(listing.files, languages),
         warnings: listing.warnings,
@@ -195,6 +199,27 @@ fn take_packaged_cases(
         Some(folder) => Ok(cases::find(&mut Listing::of(folder, |_| false)?, languages)),
         None => Ok(cases),
     }
+}
+
+/// Removes the cases in each folder of a package's that has only inputs, and returns a warning for
+/// each such folder. Setters keep the inputs that they wrote by hand in that way.
+fn remove_raw_inputs(cases: &mut Vec<Case>, package_folder: &Path) -> Vec<String> {
+    let top_folder = |case: &Case| {
+        let mut parts = case.input.strip_prefix(package_folder).ok()?.iter();
+        let first = parts.next()?;
+        parts.next().map(|_| package_folder.join(first))
+    };
+    let mut raw_folders: BTreeSet<_> = cases.iter().filter_map(top_folder).collect();
+    for case in cases.iter() {
+        let is_meant = case.answer.is_some() || case.input.with_extension(TIMING_MARK).exists();
+        if is_meant && let Some(folder) = top_folder(case) {
+            raw_folders.remove(&folder);
+        }
+    }
+    cases.retain(|case| top_folder(case).is_none_or(|folder| !raw_folders.contains(&folder)));
+    let warning = "left out, as it has inputs with no answers and is no part of the package's \
+                   format; to run one, move it up beside that folder";
+    raw_folders.iter().map(|folder| format!("{}: {warning}", path_text(folder))).collect()
 }
 
 /// Gives the problem's options to the cases that are no part of a package.

@@ -23,11 +23,6 @@ fn a_cms_task_has_its_limits_files_checker_and_subtasks() {
         .scores("65/100 30/30 35/70");
     workspace.judge("import problems/p --as q").exits(0);
     workspace.judge("list q").says("2 cases  1.5 s  64 MiB  checker");
-    workspace
-        .write("problems/p/check/manager.cpp", "")
-        .test("p")
-        .exits(2)
-        .says("manager is not supported");
 }
 
 #[test]
@@ -39,11 +34,14 @@ fn a_library_checker_problem_takes_its_headers_from_the_repository() {
     for (name, text) in [
         ("common/testlib.h", "#define REJECT 1"),
         ("sample/p/info.toml", "timelimit = 10.0\n[[solutions]]\nname = 'wa.dash'\nexpect = 'WA'"),
-        ("sample/p/checker.cpp", "#include \"testlib.h\"\nint main() { return REJECT; }"),
+        (
+            "sample/p/checker.cpp",
+            "#include <cstdio>\n#include \"testlib.h\"\nint main(int, char **v) { return fgetc(fopen(v[2], \"r\")) == EOF ? REJECT : 0; }",
+        ),
         ("sample/p/sol/wa.dash", ""),
         ("sample/p/gen/example_00.in", ""),
         ("sample/p/in/example_00.in", ""),
-        ("sample/p/out/example_00.out", ""),
+        ("sample/p/out/example_00.out", "1"),
     ] {
         workspace.write(format!("problems/all/{name}"), text);
     }
@@ -116,6 +114,6 @@ fn dmojs_sorted_checker_and_output_limit_apply() {
     dmoj("checker: {name: sorted, args: {split_on: whitespace}}", case)
         .test("")
         .exits(2)
-        .says("`split_on: whitespace` is not supported");
+        .says("split_on: whitespace` is not supported");
     dmoj("output_limit_length: 2", case).test("").gives("OLE");
 }

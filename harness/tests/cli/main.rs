@@ -1,5 +1,6 @@
 //! Tests of the real binary, with real compilers, each in a workspace of its own.
 
+mod accounting;
 mod adding;
 mod agreement;
 mod bundling;

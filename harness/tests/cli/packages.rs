@@ -260,6 +260,7 @@ fn validators_have_their_constants_and_files_and_are_tested_too() {
         ("input_validators/format.ctd", "{{word}}"),
         ("output_validator/v.dash", "[ $4 = YES ] && grep -qx {{word}} && exit 42; exit 43"),
         ("submissions/accepted/a.dash", "echo {{word}}"),
+        ("data/sample/1.out", "yes\n"),
         ("data/invalid_input/1.in", "no\n"),
         ("data/invalid_output/1.in", "yes\n"),
         ("data/invalid_output/1.out", "no\n"),
@@ -271,8 +272,8 @@ fn validators_have_their_constants_and_files_and_are_tested_too() {
         .judge("verify p")
         .exits(0)
         .says("1 of 1 invalid input refused")
-        .says("1 of 1 valid output accepted")
-        .never_says("skipped");
+        .says("2 of 2 valid outputs accepted")
+        .never_says("format.ctd");
     workspace
         .write("problems/p/data/invalid_output/1.out", "yes\n")
         .judge("verify p")

@@ -8,17 +8,30 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::InitYml;
-use crate::case::{Case, CaseOptions};
-use crate::package::yaml::{number, scalar, words};
+use super::programs::Checkers;
+use crate::case::Case;
+use crate::json::items;
+use crate::message::fault_at;
+use crate::package::yaml::{number, scalar, whole_number};
 use crate::package::{Package, listed_case, path_inside, unsupported};
 use crate::scoring::{Grading, Group, Member, ScoreScale};
 use crate::settings::Protocol;
 
-/// Adds the listed cases to the package, with one group for each entry of the list. `unpacked` is
-/// the folder that holds the files of the problem's archive.
-pub fn read(package: &mut Package, init: &InitYml, unpacked: Option<&Path>) -> Result<()> {
+/// What DMOJ gives a case or a batch whose points are not stated.
+const DEFAULT_POINTS: f64 = 1.0;
+
+/// Adds the pretests and the `entries` to the package, with one group for each. `unpacked` is the
+/// folder that holds the files of the problem's archive.
+pub fn read(
+    package: &mut Package,
+    init: &InitYml,
+    entries: &[Value],
+    checkers: &Checkers,
+    unpacked: Option<&Path>,
+) -> Result<()> {
     let mut reader = CaseReader {
         init,
+        checkers,
         unpacked,
         checker_gives_points: package.settings.protocol == Some(Protocol::Testlib),
         cases: Vec::new(),
@@ -28,10 +41,10 @@ pub fn read(package: &mut Package, init: &InitYml, unpacked: Option<&Path>) -> R
         batch_count: 0,
     };
     let mut groups = Vec::new();
-    for (index, entry) in init.entries().enumerate() {
+    for (index, entry) in init.pretests().iter().chain(entries).enumerate() {
         let is_pretest = index < init.pretests().len();
         let stated_points = number(&entry["points"]).or(number(&init.top["points"]));
-        let points = if is_pretest { 0.0 } else { stated_points.unwrap_or(0.0) };
+        let points = if is_pretest { 0.0 } else { stated_points.unwrap_or(DEFAULT_POINTS) };
         groups.push(reader.read_entry(entry, points)?);
     }
     depend_on_groups_without_points(&mut groups);
@@ -45,6 +58,7 @@ pub fn read(package: &mut Package, init: &InitYml, unpacked: Option<&Path>) -> R
 /// Collects the cases while the list is read.
 struct CaseReader<'a> {
     init: &'a InitYml<'a>,
+    checkers: &'a Checkers<'a>,
     unpacked: Option<&'a Path>,
     /// Whether the checker's number is out of the entry's points, and not a share from 0 to 1.
     checker_gives_points: bool,
@@ -74,10 +88,24 @@ impl CaseReader<'_> {
         self.batch_count += 1;
         let mut case_names = Vec::new();
         for case in batch {
+            if !case["batched"].is_null() {
+                return Err(unsupported(self.init.file, "a batch within a batch"));
+            }
+            // A pretest has no points, whatever it states.
+            if points != 0.0 && number(&case["points"]).is_some_and(|own| own != points) {
+                return Err(unsupported(self.init.file, "`points` for one case of a batch"));
+            }
             case_names.push(self.read_case(case, entry, points)?);
         }
         let mut group = Group::subtask(&format!("batch{}", self.batch_count), points, case_names);
-        for number in words(&entry["dependencies"]) {
+        let mut dependencies =
+            [entry, self.init.top].into_iter().map(|table| &table["dependencies"]);
+        let dependencies = dependencies.find(|list| !list.is_null()).map_or(&[][..], items);
+        for number in dependencies.iter().filter_map(whole_number) {
+            if !(1..self.batch_count).contains(&number) {
+                let cause = format!("batch {} depends on batch {number}", self.batch_count);
+                return Err(fault_at(self.init.file, cause, "a batch may depend on earlier ones"));
+            }
             group.needs.push(format!("batch{number}"));
         }
         Ok(group)
@@ -97,10 +125,12 @@ impl CaseReader<'_> {
 
         let help = "put the problem's archive beside init.yml";
         let mut case = listed_case(name, input, answer, help);
+        let checker = tables.iter().map(|table| &table["checker"]).find(|own| !own.is_null());
+        let mut options = self.checkers.options(checker.unwrap_or(&Value::Null));
         if self.checker_gives_points {
-            let scale = ScoreScale::OutOf(points);
-            case.options = Arc::new(CaseOptions { scale, ..CaseOptions::default() });
+            options.scale = ScoreScale::OutOf(points);
         }
+        case.options = Arc::new(options);
         Ok(self.add_once(case))
     }
 
@@ -115,13 +145,13 @@ impl CaseReader<'_> {
 
     /// Adds a case, unless an earlier entry listed the same one, and returns the name that it has.
     ///
-    /// One input may also be listed again with another answer or other points. That is a case of
-    /// its own, and is named `NAME~2`, `NAME~3` and so on.
+    /// One input may also be listed again with another answer, checker or points. That is a case
+    /// of its own, and is named `NAME~2`, `NAME~3` and so on.
     fn add_once(&mut self, mut case: Case) -> String {
         let same_files =
             self.by_files.entry((case.input.clone(), case.answer.clone())).or_default();
         let mut known = same_files.iter().map(|&position| &self.cases[position]);
-        if let Some(same) = known.find(|known| known.options.scale == case.options.scale) {
+        if let Some(same) = known.find(|known| known.options == case.options) {
             return same.name.clone();
         }
         same_files.push(self.cases.len());

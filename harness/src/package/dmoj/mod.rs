@@ -6,6 +6,8 @@
 
 mod archive;
 mod cases;
+mod keys;
+mod patterns;
 mod programs;
 
 use std::path::Path;
@@ -13,17 +15,20 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::yaml::{self, scalar};
-use super::{Package, Request, limits, unsupported};
+use super::yaml::{self, is_true, pairs, scalar};
+use super::{Audit, Package, Request, limits, unsupported};
+use crate::files::entries;
 use crate::json::items;
-use crate::message::path_text;
+use crate::message::{fault_at, path_text};
+use programs::Checkers;
 
-/// The keys that change judging in ways that the harness cannot follow. A problem that has one
-/// anywhere is refused, since its verdicts here would not be DMOJ's.
-const UNSUPPORTED_KEYS: [&str; 6] =
-    ["custom_judge", "generator", "generator_args", "communication", "file_io", "symlinks"];
 /// The keys that DMOJ lets a case or a batch override, but that here must be the same for all.
-const WHOLE_PROBLEM_KEYS: [&str; 3] = ["checker", "interactive", "output_limit_length"];
+const WHOLE_PROBLEM_KEYS: [&str; 2] = ["output_limit_length", "binary_data"];
+/// The keys that DMOJ reads only at the top of the file.
+const TOP_KEYS: [&str; 5] =
+    ["archive", "interactive", "signature_grader", "test_cases", "pretest_test_cases"];
+/// DMOJ's output limit, for a problem that states none.
+const DEFAULT_OUTPUT_BYTES: &str = "25165824";
 
 /// A parsed `init.yml`.
 struct InitYml<'a> {
@@ -41,9 +46,14 @@ impl<'a> InitYml<'a> {
         items(&self.top["pretest_test_cases"])
     }
 
-    /// All the entries of the list of cases, in the order of judging.
-    fn entries(&self) -> impl Iterator<Item = &'a Value> {
-        self.pretests().iter().chain(items(&self.top["test_cases"]))
+    /// The top of the file, and every batch and case that it lists.
+    fn tables(&self) -> Vec<&'a Value> {
+        let mut tables = vec![self.top];
+        for entry in self.pretests().iter().chain(items(&self.top["test_cases"])) {
+            tables.push(entry);
+            tables.extend(items(&entry["batched"]));
+        }
+        tables
     }
 }
 
@@ -53,52 +63,82 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 /// Reads a DMOJ problem. If its data is in an archive, that is unpacked into the cache.
-pub fn read(request: &Request) -> Result<Package> {
+pub fn read(request: &Request, audit: &Audit) -> Result<Package> {
     let file = request.folder.join("init.yml");
     let top = yaml::read(request.root, &file)?;
     let init = InitYml { folder: request.folder, file: &file, top: &top };
-    refuse_unsupported_keys(&init)?;
-
-    let mut package = Package::default();
+    let tables = init.tables();
+    audit_tables(&init, &tables, audit)?;
     if request.own.time_limit.is_none() {
         let warning = "DMOJ keeps the limits on its site; \
                        set `time_limit` and `memory_limit` in problem.toml";
-        package.warnings.push(format!("{}: {warning}", path_text(&file)));
-    }
-    programs::read(&mut package, &init, request.languages)?;
-    if let Some(bytes) = scalar(&top["output_limit_length"]) {
-        package.settings.output_limit = Some(limits::size(&bytes, "b", &file)?);
+        audit.warn(&file, warning);
     }
 
+    let mut package = Package::default();
+    let output_bytes = scalar(&top["output_limit_length"]).unwrap_or(DEFAULT_OUTPUT_BYTES.into());
+    package.settings.output_limit = Some(limits::size(&output_bytes, "b", &file)?);
+    if is_true(&top["binary_data"]) {
+        package.settings.raw = Some(true);
+    }
+    programs::read_grader(&mut package, &init)?;
+    let checkers = Checkers::read(&mut package, &init, &tables, request)?;
+    package.default_options = checkers.options(&top["checker"]);
+    note_what_is_not_verified(&mut package, &init);
+
     let unpacked = archive::unpacked_folder(&init, request)?;
-    if init.entries().next().is_some() {
-        cases::read(&mut package, &init, unpacked.as_deref())?;
-        return Ok(package);
+    let entries = list_entries(&init, unpacked.as_deref())?;
+    if entries.is_empty() && init.pretests().is_empty() {
+        audit
+            .warn(&file, "it lists no cases, so they are paired by their names and have no points");
+        package.unlisted_cases = unpacked;
+    } else {
+        cases::read(&mut package, &init, &entries, &checkers, unpacked.as_deref())?;
     }
-    // A problem may list no cases, and leave DMOJ to pair the files by their names.
-    if top.get("test_cases").is_some() {
-        let warning = "the cases are paired by their names, and their points do not count";
-        package.warnings.push(format!("{}: {warning}", path_text(&file)));
-    }
-    package.unlisted_cases = unpacked;
     Ok(package)
 }
 
-fn refuse_unsupported_keys(init: &InitYml) -> Result<()> {
-    let mut tables = vec![init.top];
-    for entry in init.entries() {
-        tables.push(entry);
-        tables.extend(items(&entry["batched"]));
-    }
-    for key in UNSUPPORTED_KEYS {
-        if tables.iter().any(|table| !table[key].is_null()) {
-            return Err(unsupported(init.file, &format!("`{key}`")));
+fn audit_tables(init: &InitYml, tables: &[&Value], audit: &Audit) -> Result<()> {
+    for (index, table) in tables.iter().enumerate() {
+        if let Some((key, _)) = pairs(table).find(|(key, _)| key.ends_with('+')) {
+            return Err(unsupported(init.file, &format!("`{key}`, whose value is Python code,")));
         }
-    }
-    for key in WHOLE_PROBLEM_KEYS {
-        if tables.iter().any(|table| !table[key].is_null() && table[key] != init.top[key]) {
-            return Err(unsupported(init.file, &format!("a `{key}` for only some cases")));
+        audit.check(init.file, table, &keys::TABLE)?;
+        let is_own = |key: &&str| index > 0 && !table[key].is_null() && table[key] != init.top[key];
+        if let Some(key) = WHOLE_PROBLEM_KEYS.into_iter().chain(TOP_KEYS).find(is_own) {
+            return Err(unsupported(init.file, &format!("`{key}` for only some cases")));
         }
     }
     Ok(())
+}
+
+/// The entries of `test_cases`: those that it lists, or else those that its patterns find.
+fn list_entries(init: &InitYml, unpacked: Option<&Path>) -> Result<Vec<Value>> {
+    let stated = &init.top["test_cases"];
+    match (stated, unpacked) {
+        (Value::Array(entries), _) => Ok(entries.clone()),
+        (Value::Null, Some(unpacked)) => patterns::entries(init, unpacked),
+        (Value::Null, None) if init.top["archive"].is_null() => Ok(Vec::new()),
+        (Value::Null | Value::Object(_), _) => {
+            let entries = patterns::entries(init, unpacked.unwrap_or(init.folder))?;
+            if entries.is_empty() {
+                let help = "put the problem's archive beside it, or correct `input_format`";
+                return Err(fault_at(init.file, "no file has the name of a case", help));
+            }
+            Ok(entries)
+        }
+        _ => Err(fault_at(init.file, "`test_cases` is neither a list nor a table", "correct it")),
+    }
+}
+
+/// Lists what DMOJ's tools for setters would run.
+fn note_what_is_not_verified(package: &mut Package, init: &InitYml) {
+    if !init.top["validator"].is_null() {
+        package.unverified.push(format!("{}: its `validator` is not run", path_text(init.file)));
+    }
+    for folder in entries(init.folder.join("tests")) {
+        if folder.join("test.yml").is_file() {
+            package.skip_example(&folder, "the expected results in a test.yml are not read");
+        }
+    }
 }

@@ -14,31 +14,38 @@ use super::group_settings::{GroupSettings, Keys, get};
 use super::{Kind, groups};
 use crate::case::{Case, CaseOptions};
 use crate::compare::{Mode, Rules, Tolerance};
-use crate::files::{Listed, Listing, natural_order};
-use crate::message::{Diagnostic, fault, path_text};
+use crate::files::{Listed, Listing, entries, natural_order};
+use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::package::yaml::words;
-use crate::package::{Package, Request, ValidatorTest};
+use crate::package::{Audit, Package, Request, ValidatorTest};
 use crate::scoring::ScoreScale;
 use crate::settings::Layer;
 
-/// Adds the cases, their groups and the validators' tests to the package. `validator_flags` are
-/// those of `problem.yaml`, which the output validator gets for every case.
+/// Adds the cases, their groups and the validators' tests to the package. `problem` is the content
+/// of `problem.yaml`.
 pub fn read(
     package: &mut Package,
     request: &Request,
     kind: &Kind,
-    validator_flags: &[String],
+    problem: &Value,
+    audit: &Audit,
 ) -> Result<()> {
     let data_folder = request.folder.join("data");
     let is_case_files = |folder: &Path| folder.extension().is_some_and(|found| found == "files");
     let listing = Listing::of(&data_folder, is_case_files)?;
+    // A folder that the listing passed over would be missing from the score.
+    if kind.has_points
+        && let Some(warning) = listing.warnings.first()
+    {
+        return Err(fault(warning, "put a copy of the folder in the link's place"));
+    }
     package.warnings.extend(listing.warnings);
 
     let constants = package.constants.clone();
     let mut reader = CaseReader {
-        settings: GroupSettings::new(request.root, &data_folder, &constants),
+        settings: GroupSettings::new(request.root, &data_folder, &constants, audit, problem),
         kind,
-        validator_flags,
+        validator_flags: &words(&problem["validator_flags"]),
         uses_default_validator: package.checkers.is_empty(),
         user_settings: request.own,
     };
@@ -47,13 +54,23 @@ pub fn read(
             let case = reader.read_case(name, file)?;
             if is_for_validators(name) {
                 add_validator_test(package, case, kind, &data_folder);
-            } else {
-                add_case(package, case);
+            } else if is_judged(&case, kind, &data_folder, audit) {
+                add_case(package, case, kind);
             }
         } else if is_stray_answer(file) {
-            let warning = "an answer with no input; add the input, or remove it";
-            package.warnings.push(format!("{}: {warning}", path_text(&file.path)));
+            audit.warn(&file.path, "an answer with no input; add the input, or remove it");
+        } else if let Some(fault) = file.fault
+            && file.path.extension().is_none()
+        {
+            let cause = format!("it {fault}, and may stand for a group of cases");
+            return Err(fault_at(&file.path, cause, "fix or remove it"));
         }
+    }
+    let has_secret_cases = package.cases.iter().any(|case| top_folder(&case.name) == "secret");
+    if !has_secret_cases && has_generators(request.folder) {
+        let warning = "there are no secret cases; generate them with the package's own tools";
+        audit.warn(&data_folder, warning);
+        package.unverified.push(format!("{}: there are no secret cases", path_text(&data_folder)));
     }
     package.grading = groups::grading(&mut package.cases, &mut reader.settings, kind)?;
     package.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
@@ -81,6 +98,10 @@ impl CaseReader<'_> {
         let mut options = self.options(&keys, &input.path)?;
         options.group = name.rsplit_once('/').map(|(group, _)| group.to_owned());
         options.files = sibling(&input.path, "files");
+        // Only an answer that the statement shows has to be a valid output.
+        let is_replaced = |extension: &&str| sibling(&input.path, extension).is_some();
+        options.answer_may_be_hint = top_folder(name) != "sample"
+            || ["out", "ans.statement", "interaction"].iter().any(is_replaced);
         if self.kind.is_submit_answer {
             options.answer_name = Some(name.into());
         }
@@ -142,10 +163,37 @@ fn arguments<'k>(keys: &'k Keys, name: &str) -> &'k Value {
     value.get("flags").unwrap_or(value)
 }
 
+fn has_generators(package_folder: &Path) -> bool {
+    let is_script = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "sh");
+    package_folder.join("generators").is_dir()
+        || entries(package_folder.join("data")).iter().any(is_script)
+}
+
+/// Whether solutions are judged on a case. The format has only `sample/` and `secret/`, so a case
+/// in any other folder counts only if it has an answer and can change no score.
+fn is_judged(case: &Case, kind: &Kind, data_folder: &Path, audit: &Audit) -> bool {
+    let folder = top_folder(&case.name);
+    if matches!(folder, "" | "sample" | "secret") {
+        return true;
+    }
+    let is_judged = case.answer.is_some() && !kind.has_points;
+    let treatment = if is_judged { "judged here all the same" } else { "left out" };
+    let warning =
+        format!("the format judges only sample/ and secret/; these cases are {treatment}");
+    audit.warn(data_folder.join(folder), warning);
+    is_judged
+}
+
 /// Adds a case that solutions are judged on. If it has no `.ans`, its `.out` serves as the answer.
-fn add_case(package: &mut Package, mut case: Case) {
+/// Otherwise that is an output for the statement, which the output validator has to accept.
+fn add_case(package: &mut Package, mut case: Case, kind: &Kind) {
+    let output = sibling(&case.input, "out");
     if case.answer.is_none() {
-        case.answer = sibling(&case.input, "out");
+        case.answer = output;
+    } else if output.is_some() && !kind.is_legacy && !kind.is_interactive && !kind.is_multi_pass {
+        let mut case = case.clone();
+        Arc::make_mut(&mut case.options).scale = ScoreScale::Ignored;
+        package.validator_tests.push(ValidatorTest { case, output, is_valid: true, is_raw: true });
     }
     package.cases.push(case);
 }
@@ -157,10 +205,10 @@ fn add_validator_test(package: &mut Package, mut case: Case, kind: &Kind, data_f
     }
     let output = sibling(&case.input, "out");
     let folder = top_folder(&case.name);
-    let test = match folder.trim_end_matches('s') {
-        "invalid_input" => ValidatorTest { case, output: None, is_valid: false },
-        "invalid_output" if output.is_some() => ValidatorTest { case, output, is_valid: false },
-        "valid_output" if output.is_some() => ValidatorTest { case, output, is_valid: true },
+    let (output, is_valid) = match folder.trim_end_matches('s') {
+        "invalid_input" | "bad" => (None, false),
+        "invalid_output" if output.is_some() => (output, false),
+        "valid_output" if output.is_some() => (output, true),
         _ => {
             let place = path_text(data_folder.join(folder));
             let reason = format!("{place}: the format does not say what this is for");
@@ -170,13 +218,13 @@ fn add_validator_test(package: &mut Package, mut case: Case, kind: &Kind, data_f
             return;
         }
     };
-    package.validator_tests.push(test);
+    package.validator_tests.push(ValidatorTest { case, output, is_valid, is_raw: true });
 }
 
 /// Whether the file with this name within `data/` tests the validators, and not the solutions.
 fn is_for_validators(name: &str) -> bool {
     let folder = top_folder(name);
-    folder.contains("valid_") || folder == "bad"
+    folder.contains("valid_") || folder == "bad" || folder == "testing_tool_test"
 }
 
 /// The folder directly in `data/` that a name starts with, or `""` if it starts with none.

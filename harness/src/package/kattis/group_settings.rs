@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
+use super::keys::GROUP_YAML;
 use crate::files::Root;
 use crate::message::text_of;
+use crate::package::Audit;
 use crate::package::yaml::{self, pairs};
 use crate::source::Constants;
 
@@ -28,14 +30,35 @@ pub struct GroupSettings<'a> {
     root: &'a Root,
     /// The package's `data/` folder. Nothing is inherited from above it.
     pub data_folder: &'a Path,
+    /// Whether there are cases in `data/sample/`, once that is known.
+    pub has_samples: bool,
     constants: &'a Constants,
+    audit: &'a Audit,
+    /// The settings that `data/` itself inherits.
+    defaults: Keys,
     /// The results of `inherited` so far, since every case of a folder asks for the same one.
     known: HashMap<PathBuf, Keys>,
 }
 
 impl<'a> GroupSettings<'a> {
-    pub fn new(root: &'a Root, data_folder: &'a Path, constants: &'a Constants) -> Self {
-        Self { root, data_folder, constants, known: HashMap::new() }
+    /// `problem` is the content of `problem.yaml`.
+    pub fn new(
+        root: &'a Root,
+        data_folder: &'a Path,
+        constants: &'a Constants,
+        audit: &'a Audit,
+        problem: &Value,
+    ) -> Self {
+        let defaults = defaults_in(&problem["grading"]);
+        Self {
+            root,
+            data_folder,
+            has_samples: false,
+            constants,
+            audit,
+            defaults,
+            known: HashMap::new(),
+        }
     }
 
     /// The settings that apply in `folder`. Each key comes from the nearest folder that sets it.
@@ -45,7 +68,7 @@ impl<'a> GroupSettings<'a> {
         }
         let mut keys = match folder.parent() {
             Some(parent) if folder != self.data_folder => self.inherited(parent)?,
-            _ => Keys::new(),
+            _ => self.defaults.clone(),
         };
         keys.extend(self.own(folder)?);
         self.known.insert(folder.to_owned(), keys.clone());
@@ -75,10 +98,25 @@ impl<'a> GroupSettings<'a> {
         let written = self.root.read_document(file)?;
         let text = text_of(self.constants.fill(written.into()));
         let table = yaml::parse(&text, file)?;
+        self.audit.check(file, &table, &GROUP_YAML)?;
         let mut keys = Keys::new();
         for (key, value) in pairs(&table) {
             keys.insert(key.replace("validator_flags", "validator_args"), value.clone());
         }
         Ok(keys)
     }
+}
+
+/// The settings for all groups that the oldest packages have in the `grading` of `problem.yaml`.
+fn defaults_in(grading: &Value) -> Keys {
+    let mut keys = Keys::new();
+    for name in ["accept_score", "reject_score", "range"] {
+        if let Some(value) = grading.get(name) {
+            keys.insert(name.into(), value.clone());
+        }
+    }
+    if grading["on_reject"] == "grade" || grading["on_reject"] == "worst_error" {
+        keys.insert("on_reject".into(), "continue".into());
+    }
+    keys
 }

@@ -4,6 +4,8 @@
 //! follows those of 2023-07 and later: only `secret/` scores, and its groups do not nest. The older
 //! rules are in `legacy_groups`.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -13,14 +15,16 @@ use super::group_settings::{GroupSettings, Keys, get};
 use super::{Kind, legacy_groups};
 use crate::case::Case;
 use crate::message::fault_at;
-use crate::package::yaml::{number, words};
+use crate::package::unsupported;
+use crate::package::yaml::{number, scalar, words};
 use crate::scoring::{Combine, Grading, Group, Member, ScoreScale, Worth};
 
 /// The keys that only the legacy rules have. A package that uses one is scored by those rules,
 /// whatever version it states.
 const LEGACY_KEYS: [&str; 3] = ["grading", "grader_flags", "accept_score"];
-/// The keys that make a folder in `secret/` a group with a score of its own.
-const SCORING_KEYS: [&str; 3] = ["max_score", "score_aggregation", "scoring"];
+/// The keys that only the newer rules have. They make a folder in `secret/` a group with a score of
+/// its own.
+const NEWER_KEYS: [&str; 4] = ["max_score", "score_aggregation", "scoring", "require_pass"];
 const SECRET: &str = "secret";
 
 /// Groups the cases, and gives each the scale for its score. It also sorts them.
@@ -35,12 +39,21 @@ pub fn grading(
     // a failure, and it puts the cases of each folder next to each other.
     cases.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
 
+    settings.has_samples = cases.iter().any(|case| case.name.starts_with("sample/"));
+    let data_folder = settings.data_folder;
+    let above_cases = cases.iter().flat_map(|case| case.input.ancestors().skip(1));
+    let folders: BTreeSet<_> = above_cases.filter(|path| path.starts_with(data_folder)).collect();
     let mut has_legacy_keys = false;
-    for case in cases.iter() {
-        let keys = settings.inherited_by_case(&case.input)?;
-        has_legacy_keys |= has_any(&keys, &LEGACY_KEYS);
+    for folder in &folders {
+        has_legacy_keys |= has_any(&settings.inherited(folder)?, &LEGACY_KEYS);
     }
-    let root = if has_legacy_keys || (kind.has_points && kind.is_legacy) {
+    let is_legacy = has_legacy_keys || (kind.has_points && kind.is_legacy);
+    if kind.has_points {
+        for folder in folders {
+            refuse_unused_keys(folder, settings, is_legacy)?;
+        }
+    }
+    let root = if is_legacy {
         legacy_groups::group("", cases, settings, kind)?
     } else if kind.has_points {
         root_group(cases, settings)?
@@ -48,6 +61,21 @@ pub fn grading(
         return Ok(None);
     };
     Ok(Some(Grading { root, has_points: kind.has_points }))
+}
+
+/// Fails if a folder has a key for scoring that the rules in force would pass over.
+fn refuse_unused_keys(folder: &Path, settings: &GroupSettings, is_legacy: bool) -> Result<()> {
+    let keys = settings.own(folder)?;
+    let first_of =
+        |names: &[&'static str]| names.iter().copied().find(|name| keys.contains_key(*name));
+    let is_nested = folder.strip_prefix(settings.data_folder)?.iter().count() > 2;
+    let feature = match (first_of(&NEWER_KEYS), first_of(&["range", "reject_score"])) {
+        (Some(key), _) if is_legacy => format!("`{key}` under the legacy rules for scoring"),
+        (Some(key), _) if is_nested => format!("`{key}` for a group within a group"),
+        (_, Some(key)) if !is_legacy => format!("`{key}` under the newer rules for scoring"),
+        _ => return Ok(()),
+    };
+    Err(unsupported(folder, &feature))
 }
 
 /// Consecutive cases of a group: those in one of its folders, or some that are directly in it.
@@ -98,13 +126,11 @@ fn root_group(cases: &mut [Case], settings: &GroupSettings) -> Result<Group> {
 
 /// How a group's score follows from those of its members: the key `score_aggregation`.
 #[derive(Clone, Copy, PartialEq)]
-enum Aggregation<'a> {
+enum Aggregation {
     /// The group earns all of its points or none.
     PassFail,
     Sum,
     Min,
-    /// A word that the format does not have.
-    Unknown(&'a str),
 }
 
 /// Makes the group of `secret/`, or of one of the folders in it.
@@ -113,20 +139,28 @@ fn scored_group(name: &str, cases: &mut [Case], settings: &GroupSettings) -> Res
     let folder = settings.data_folder.join(name);
     let keys = settings.own(&folder)?;
 
-    // `unbounded` is not a number, and so gives no maximum.
     let max = match scoring_value(&keys, "max_score", "score") {
         Value::Null if is_secret => Some(100.0),
-        stated => number(stated),
+        Value::Null => None,
+        stated if stated == "unbounded" => None,
+        stated if let Some(max) = number(stated) => Some(max),
+        stated => {
+            let cause = format!("its `max_score` is `{}`", scalar(stated).unwrap_or_default());
+            return Err(fault_at(&folder, cause, "make it a number, or `unbounded`"));
+        }
     };
     let aggregation = match scoring_value(&keys, "score_aggregation", "aggregation").as_str() {
         None if is_secret => Aggregation::Sum,
-        None | Some("pass-fail") => Aggregation::PassFail,
         Some("sum") => Aggregation::Sum,
         Some("min") => Aggregation::Min,
-        Some(other) => Aggregation::Unknown(other),
+        _ => Aggregation::PassFail,
     };
     let combine = if aggregation == Aggregation::Sum { Combine::Sum } else { Combine::Min };
-    let needs = words(scoring_value(&keys, "require_pass", "require_pass"));
+    let mut needs = words(scoring_value(&keys, "require_pass", "require_pass"));
+    // A package may have no samples, and they then hold nothing back.
+    if !settings.has_samples {
+        needs.retain(|needed| needed != "sample");
+    }
 
     if is_secret && aggregation != Aggregation::PassFail && secret_has_groups(cases, settings)? {
         let members = groups_in_secret(cases, settings)?;
@@ -144,10 +178,6 @@ fn scored_group(name: &str, cases: &mut [Case], settings: &GroupSettings) -> Res
             (ScoreScale::OutOf(max_per_case), Worth::points(max_per_case))
         }
         (Aggregation::Min, Some(max)) => (ScoreScale::OutOf(max), Worth::points(max)),
-        (Aggregation::Unknown(word), _) => {
-            let cause = format!("unknown score_aggregation `{word}`");
-            return Err(fault_at(&folder, cause, "use pass-fail, sum or min"));
-        }
     };
     set_scale(cases, scale);
     let members = cases.iter().map(|case| Member::Case(case.name.clone(), worth));
@@ -165,7 +195,7 @@ fn secret_has_groups(cases: &mut [Case], settings: &GroupSettings) -> Result<boo
     for part in split_by_folder(SECRET, cases) {
         if let Some(folder) = part.folder {
             let keys = settings.own(&settings.data_folder.join(folder))?;
-            has_groups |= has_any(&keys, &SCORING_KEYS);
+            has_groups |= has_any(&keys, &NEWER_KEYS);
         }
     }
     Ok(has_groups)

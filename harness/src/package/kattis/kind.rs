@@ -34,7 +34,7 @@ impl Kind {
         let version = scalar(&problem["problem_format_version"]).unwrap_or_default();
         let is_legacy = match version.as_str() {
             "" | "legacy" | "legacy-icpc" => true,
-            "2023-07-draft" | "2023-07" | "2025-09" => false,
+            "2023-07-draft" | "2023-07" | "2025-09-draft" | "2025-09" => false,
             other => return Err(unsupported(file, &format!("format version `{other}`"))),
         };
         let minimises =
@@ -51,7 +51,7 @@ impl Kind {
                 "submit-answer" => kind.is_submit_answer = true,
                 "scoring" => kind.has_points = true,
                 "score" => kind.validator_gives_score = true,
-                unknown => return Err(unsupported(file, &format!("`{unknown}`"))),
+                unknown => return Err(unsupported(file, &format!("the type `{unknown}`"))),
             }
         }
         kind.needs_output_validator |= kind.is_interactive || kind.is_multi_pass;

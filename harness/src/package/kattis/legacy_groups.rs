@@ -3,14 +3,32 @@
 //! Every folder of `data/` is a group, at any depth. Its `grader_flags` say how the verdicts and
 //! the scores of its cases and inner groups combine, unless the package's own grader does that.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::Kind;
 use super::group_settings::{GroupSettings, Keys, get};
 use super::groups::{Part, set_scale, split_by_folder};
 use crate::case::Case;
+use crate::message::fault_at;
+use crate::package::unsupported;
 use crate::package::yaml::{number, words};
 use crate::scoring::{Acceptance, Combine, Group, Member, ScoreScale, Worth};
+
+/// The flags of the format's default grader. `no_errors` is an old name for `worst_error`.
+const GRADER_FLAGS: [&str; 10] = [
+    "sum",
+    "avg",
+    "min",
+    "max",
+    "worst_error",
+    "no_errors",
+    "first_error",
+    "always_accept",
+    "accept_if_any_accepted",
+    "ignore_sample",
+];
 
 /// Makes the group of the folder `name` within `data/`, which holds these sorted `cases`.
 pub fn group(
@@ -19,15 +37,22 @@ pub fn group(
     settings: &mut GroupSettings,
     kind: &Kind,
 ) -> Result<Group> {
-    let keys = settings.inherited(&settings.data_folder.join(name))?;
+    let path = settings.data_folder.join(name);
+    let keys = settings.inherited(&path)?;
     let flags = words(get(&keys, "grader_flags"));
     let has_custom_grader = get(&keys, "grading") == "custom";
+    if !has_custom_grader
+        && let Some(flag) = flags.iter().find(|flag| !GRADER_FLAGS.contains(&flag.as_str()))
+    {
+        return Err(unsupported(&path, &format!("the grader flag `{flag}`")));
+    }
+    let top_of_range = top_of_range(&keys, &path)?;
     let ignores_sample = !has_custom_grader && flags.iter().any(|flag| flag == "ignore_sample");
 
     let mut this_group = Group {
         name: name.into(),
         // The top of the range is a full score only if higher scores are better.
-        max: if kind.minimises { None } else { top_of_range(&keys) },
+        max: if kind.minimises { None } else { top_of_range },
         combine: combine(&flags),
         acceptance: acceptance(&flags),
         must_be_accepted: true,
@@ -53,9 +78,17 @@ pub fn group(
 
 /// The highest score that the group's `range` allows. A range is two numbers in one string, either
 /// of which may be infinite.
-fn top_of_range(keys: &Keys) -> Option<f64> {
-    let top: f64 = words(get(keys, "range")).get(1)?.parse().ok()?;
-    top.is_finite().then_some(top)
+fn top_of_range(keys: &Keys, folder: &Path) -> Result<Option<f64>> {
+    let range = words(get(keys, "range"));
+    let ends: Vec<_> = range.iter().map(|word| word.parse::<f64>().ok()).collect();
+    match ends[..] {
+        [] => Ok(None),
+        [Some(_), Some(top)] => Ok(top.is_finite().then_some(top)),
+        _ => {
+            let cause = format!("its `range` is `{}`", range.join(" "));
+            Err(fault_at(folder, cause, "make it two numbers, such as `0 100`"))
+        }
+    }
 }
 
 /// How the grader's flags combine scores. If flags conflict, the last one wins.
@@ -79,7 +112,7 @@ fn acceptance(flags: &[String]) -> Acceptance {
     let mut acceptance = Acceptance::WorstFailure;
     for flag in flags {
         match flag.as_str() {
-            "worst_error" => acceptance = Acceptance::WorstFailure,
+            "worst_error" | "no_errors" => acceptance = Acceptance::WorstFailure,
             "first_error" => acceptance = Acceptance::FirstFailure,
             "always_accept" => acceptance = Acceptance::Always,
             _ => {}

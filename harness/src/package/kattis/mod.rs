@@ -10,6 +10,7 @@
 mod data;
 mod group_settings;
 mod groups;
+mod keys;
 mod kind;
 mod legacy_groups;
 mod limits;
@@ -22,7 +23,9 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::yaml::{self, pairs, scalar, words};
-use super::{LanguageGrader, Package, Request, file_name, files_below};
+use super::{
+    Audit, LanguageGrader, Package, Request, file_name, files_below, unread_formats, unsupported,
+};
 use crate::files::{entries, has_non_data_extension};
 use crate::message::{fault_at, path_text};
 use crate::settings::{Languages, Protocol};
@@ -50,40 +53,57 @@ const FOLDERS: &[&str] = &[
     "submissions",
 ];
 
-/// Whether `folder` holds a Kattis package.
+/// Whether `folder` holds a Kattis package. DOMjudge takes one that has only its own settings file.
 pub fn is_package(folder: &Path) -> bool {
     folder.join("problem.yaml").exists()
+        || (folder.join("domjudge-problem.ini").is_file() && folder.join("data").is_dir())
 }
 
 /// Reads a Kattis package.
-pub fn read(request: &Request) -> Result<Package> {
+pub fn read(request: &Request, audit: &Audit) -> Result<Package> {
     let Request { root, folder, languages, .. } = *request;
     let file = folder.join("problem.yaml");
-    let problem = yaml::read(root, &file)?;
+    let has_file = file.symlink_metadata().is_ok();
+    let problem = if has_file { yaml::read(root, &file)? } else { Value::Null };
+    // Hydro has a file of the same name.
+    if !folder.join("data").exists() && folder.join("testdata/config.yaml").exists() {
+        return unread_formats::read(request, audit);
+    }
     let kind = Kind::read(&problem, &file)?;
+    audit.check(&file, &problem, &keys::PROBLEM_YAML)?;
 
     let mut package = Package::with_folders(FOLDERS);
     package.constants = read_constants(&problem["constants"]);
     package.graders = read_included_files(folder)?;
+    package.solution_rules.has_files_at_hand = true;
+    let allowed_languages = words(&problem["languages"]);
+    if !allowed_languages.is_empty() && allowed_languages != ["all"] {
+        package.solution_rules.languages = Some(allowed_languages);
+    }
     // The name is a string, or a table with one for each human language.
     package.settings.name = scalar(&problem["name"]).or(scalar(&problem["name"]["en"]));
     package.settings.protocol = Some(Protocol::Kattis);
-    limits::read(&mut package, request, &kind, &problem["limits"])?;
+    limits::read(&mut package, request, &kind, &problem["limits"], audit)?;
 
-    read_output_validators(&mut package, request, &kind)?;
-    if let Some(path) = programs_in(&folder.join("graders")).first() {
-        package.custom_grader = Some(package.required_program(path, languages)?);
+    read_output_validators(&mut package, request, &kind, audit)?;
+    match &programs_in(&folder.join("graders"))[..] {
+        [] => {}
+        [path] => package.custom_grader = Some(package.required_program(path, languages)?),
+        _ => return Err(unsupported(&folder.join("graders"), "more than one grader")),
     }
-    let static_validator = folder.join("static_validator");
-    if !entries(&static_validator).is_empty() {
-        let warning = "not run, so neither its verdict nor its points count here";
-        package.warnings.push(format!("{}: {warning}", path_text(static_validator)));
+    for name in ["static_validator", "static_validators"] {
+        if !entries(folder.join(name)).is_empty() {
+            return Err(unsupported(&folder.join(name), "a static validator"));
+        }
     }
 
-    data::read(&mut package, request, &kind, &words(&problem["validator_flags"]))?;
+    data::read(&mut package, request, &kind, &problem, audit)?;
     // This has to follow `data::read`, which takes a package with no checkers to be one that uses
     // the default validator.
     if kind.is_interactive {
+        if package.checkers.len() > 1 {
+            return Err(unsupported(&file, "a dialogue with several output validators"));
+        }
         package.interactor = std::mem::take(&mut package.checkers).into_iter().next();
     }
     read_input_validators(&mut package, folder, languages);
@@ -92,9 +112,17 @@ pub fn read(request: &Request) -> Result<Package> {
 }
 
 /// Loads the output validators as the package's checkers.
-fn read_output_validators(package: &mut Package, request: &Request, kind: &Kind) -> Result<()> {
+fn read_output_validators(
+    package: &mut Package,
+    request: &Request,
+    kind: &Kind,
+    audit: &Audit,
+) -> Result<()> {
     // A legacy package has to ask for its validators. In a newer one, it is enough that they exist.
     if kind.is_legacy && !kind.needs_output_validator {
+        for path in output_validator_paths(request.folder) {
+            audit.warn(path, "it is not used, since problem.yaml has no `validation: custom`");
+        }
         return Ok(());
     }
     for path in output_validator_paths(request.folder) {
@@ -130,9 +158,23 @@ fn programs_in(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Lists what `judge verify` has to account for in `folder`: its programs, and also the shell
+/// scripts, which are elsewhere more likely to be the setter's own tools.
+fn programs_and_scripts_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = entries(folder);
+    paths.retain(|path| {
+        let name = path.to_string_lossy();
+        path.is_dir() || name.ends_with(".sh") || !has_non_data_extension(&name)
+    });
+    paths
+}
+
 fn read_input_validators(package: &mut Package, folder: &Path, languages: &Languages) {
+    for path in programs_and_scripts_in(&folder.join("answer_validators")) {
+        package.unverified.push(format!("{}: answer validators are not run", path_text(path)));
+    }
     for name in ["input_validators", "input_format_validators"] {
-        for path in programs_in(&folder.join(name)) {
+        for path in programs_and_scripts_in(&folder.join(name)) {
             let validator = if path.extension().is_some_and(|extension| extension == "ctd") {
                 checktestdata_script(package, path, languages)
             } else {

@@ -9,15 +9,14 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Kind, programs_in};
-use crate::files::entries;
+use super::{Kind, programs_and_scripts_in};
 use crate::files::text::read_document;
 use crate::json::items;
 use crate::message::path_text;
-use crate::package::expectation::{FAILURES, Rule, ScoreRange, matches_pattern};
+use crate::package::expectation::{FAILURES, Part, Rule, ScoreRange, matches_pattern};
 use crate::package::yaml::{self, number, pairs, scalar, words};
-use crate::package::{Package, Request, file_name, files_below};
-use crate::settings::{FamilyName, Languages};
+use crate::package::{PYTHON, Package, Request, file_name, files_below};
+use crate::settings::Languages;
 use crate::source::Source;
 use crate::verdict::Verdict::{self, *};
 
@@ -45,11 +44,24 @@ pub fn read(package: &mut Package, request: &Request, kind: &Kind) -> Result<()>
     let file = submissions_folder.join("submissions.yaml");
     let table = if file.exists() { yaml::read(request.root, &file)? } else { Value::Null };
 
-    for folder in entries(&submissions_folder).iter().filter(|path| path.is_dir()) {
-        let folder_name = file_name(folder);
-        for path in programs_in(folder) {
+    let mut names = Vec::new();
+    for folder in programs_and_scripts_in(&submissions_folder) {
+        if !folder.is_dir() {
+            package.skip_example(&folder, "it is in no folder that names a verdict");
+            continue;
+        }
+        let folder_name = file_name(&folder);
+        for path in programs_and_scripts_in(&folder) {
             let submission = Submission::new(&path, &folder_name, &table);
             submission.add_to(package, kind, request.languages);
+            names.push(format!("{folder_name}/{}", file_name(&path)));
+        }
+    }
+    for (pattern, _) in pairs(&table) {
+        let is_used = names.iter().any(|name| matches_pattern(pattern, name));
+        if !is_used && rule_for_folder(pattern, kind).is_none() {
+            let reason = format!("`{pattern}` matches no submission");
+            package.unverified.push(format!("{}: {reason}", path_text(&file)));
         }
     }
     Ok(())
@@ -80,30 +92,27 @@ impl<'a> Submission<'a> {
     /// Adds the submission as an example, unless it cannot be run or nothing is expected of it.
     fn add_to(&self, package: &mut Package, kind: &Kind, languages: &Languages) {
         let is_answers = kind.is_submit_answer && Source::helper(self.path, languages).is_err();
-        let source =
-            if is_answers { self.answers(languages) } else { self.program(package, languages) };
-        let Some(source) = source else { return };
-
-        let rules = self.rules(&source, kind);
-        if rules.is_empty() {
-            let reason =
-                format!("no format says which verdict the folder `{}` expects", self.folder_name);
-            package.unverified.push(format!("{}: {reason}", path_text(self.path)));
-            return;
-        }
-        let example = package.add_example(source, self.folder_name, rules);
-        example.sets_time_limit = match self.setting("use_for_time_limit").as_deref() {
-            Some("lower") => true,
-            Some("false" | "upper") => false,
-            _ => matches!(self.folder_name, "accepted" | "correct"),
+        let source = if is_answers {
+            self.answers(package, languages)
+        } else {
+            self.program(package, languages)
         };
+        let Some(source) = source else { return };
+        match self.rules(&source, kind) {
+            Ok(rules) => _ = package.add_example(source, self.folder_name, rules),
+            Err(reason) => package.skip_example(self.path, reason),
+        }
     }
 
     /// Loads a submission that is not a program, but the files of the answers themselves.
-    fn answers(&self, languages: &Languages) -> Option<Source> {
-        let files =
-            if self.path.is_dir() { files_below(self.path).ok()? } else { vec![self.path.into()] };
+    fn answers(&self, package: &mut Package, languages: &Languages) -> Option<Source> {
+        let files = if self.path.is_dir() {
+            files_below(self.path).unwrap_or_default()
+        } else {
+            vec![self.path.into()]
+        };
         if files.is_empty() {
+            package.skip_example(self.path, "it has no answers");
             return None;
         }
         let language = languages.named("answers").ok()?.clone();
@@ -117,68 +126,72 @@ impl<'a> Submission<'a> {
             // The sort is stable, so this only moves the main file to the front.
             source.files.sort_by_key(|file| !file.ends_with(&main_file));
         }
-        let mut language_name = self.setting("language");
-        if language_name.is_none() && is_python2(&source) {
-            language_name = Some("python2".into());
-        }
-        if let Some(name) = language_name
-            && let Ok(language) = languages.named(&name)
-        {
+        if let Some(code) = self.setting("language") {
+            let name = if code == PYTHON { "python" } else { &code };
+            let Ok(language) = languages.named(name) else {
+                package.skip_example(self.path, format!("its language `{code}` is not supported"));
+                return None;
+            };
             source.language = language.clone();
         }
         Some(source)
     }
 
-    /// Collects all the rules for the submission's results.
-    fn rules(&self, source: &Source, kind: &Kind) -> Vec<Rule> {
-        let mut default_rule =
-            rule_for_folder(self.folder_name, kind).or_else(|| rule_in_comment(source));
+    /// Collects all the rules for the submission's results, or else says why there are none.
+    fn rules(&self, source: &Source, kind: &Kind) -> Result<Vec<Rule>, String> {
+        let mut default_rule = match rule_for_folder(self.folder_name, kind) {
+            Some(rule) => Some(rule),
+            None => rule_in_comment(source)?,
+        };
         let mut rules = Vec::new();
         for &(pattern, entry) in &self.entries {
             // An entry whose pattern is exactly the folder's name changes the default rule, key by
             // key. Any other entry is a rule of its own.
             let changed_rule = if pattern == self.folder_name { default_rule.take() } else { None };
-            rules.push(with_entry(changed_rule.unwrap_or_else(any_result), entry));
+            rules.push(with_entry(changed_rule.unwrap_or_else(any_result), entry, kind)?);
 
             for (key, part_entry) in pairs(entry) {
                 if !ENTRY_KEYS.contains(&key.as_str()) {
-                    let rule = Rule { part: Some(key.clone()), ..any_result() };
-                    rules.push(with_entry(rule, part_entry));
+                    rules.push(rule_for_part(key, part_entry, kind)?);
                 }
             }
         }
         if let Some(rule) = default_rule {
             rules.insert(0, rule);
         }
-        rules
+        if self.setting("use_for_time_limit").is_some_and(|value| is_off(&value)) {
+            rules.iter_mut().for_each(|rule| rule.sets_time_limit = false);
+        }
+        let expects_something = |rule: &Rule| !rule.expects_nothing();
+        if !rules.iter().any(expects_something) {
+            return Err(format!(
+                "no format says which verdict the folder `{}` expects",
+                self.folder_name
+            ));
+        }
+        Ok(rules)
     }
-}
-
-/// Whether a program is in Python 2, which old packages also keep in `.py` files.
-///
-/// The `#!` line decides if it names a version. Failing that, the sign is a use of `raw_input` in a
-/// program that neither defines it nor tests which version it runs on.
-fn is_python2(source: &Source) -> bool {
-    if source.language.family != Some(FamilyName::Python) {
-        return false;
-    }
-    let Ok(text) = read_document(&source.files[0]) else {
-        return false;
-    };
-    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    if shebang.contains("python2") || shebang.contains("pypy2") {
-        return true;
-    }
-    if shebang.contains('3') {
-        return false;
-    }
-    let signs_of_portability = ["raw_input =", "raw_input=", "def raw_input", "except", "version"];
-    text.contains("raw_input") && !signs_of_portability.iter().any(|sign| text.contains(sign))
 }
 
 /// A rule that any result of a solution that compiles will meet.
 fn any_result() -> Rule {
-    Rule::new(&[], &[FAILURES, &[PartlyCorrect]].concat())
+    Rule::somewhere(&[])
+}
+
+/// The rule that an entry of `submissions.yaml` has for the cases that match `pattern`.
+fn rule_for_part(pattern: &str, entry: &Value, kind: &Kind) -> Result<Rule, String> {
+    let unknown = match entry.as_object() {
+        Some(table) => table.keys().map(String::as_str).find(|key| !ENTRY_KEYS.contains(key)),
+        None => Some(pattern),
+    };
+    if let Some(key) = unknown {
+        return Err(format!("submissions.yaml has the unknown key `{key}` for it"));
+    }
+    with_entry(any_result().limited_to(Part::Matching(pattern.into())), entry, kind)
+}
+
+fn is_off(value: &str) -> bool {
+    value.eq_ignore_ascii_case("false")
 }
 
 /// The rule that a folder's name stands for, in the format or in DOMjudge. Returns `None` for a
@@ -207,24 +220,26 @@ fn rule_for_folder(name: &str, kind: &Kind) -> Option<Rule> {
     };
     // The format counts a case with a partial score as accepted.
     let mut rule = Rule::new(required, &[also_permitted, &[PartlyCorrect]].concat());
-    rule.is_overall = kind.is_legacy && kind.has_points;
+    // The legacy version's own tools look only at the verdict of the whole submission.
+    rule.is_overall = kind.is_legacy;
+    rule.sets_time_limit =
+        if kind.is_legacy { required.is_empty() } else { !rule.permitted.contains(&TimeLimit) };
     Some(rule)
 }
 
-/// The rule in a DOMjudge comment, such as `// @EXPECTED_RESULTS@: CORRECT, TIMELIMIT`. Returns
-/// `None` if there is no such comment, or if it names an unknown verdict.
-fn rule_in_comment(source: &Source) -> Option<Rule> {
-    let list = source.files.iter().find_map(|file| expected_results_in(file))?;
-    let mut listed = Vec::new();
-    for item in list.split(',') {
-        // The last name may be followed by the end of the comment, such as `*/`.
-        let name = item.trim_matches(|c: char| !c.is_alphabetic());
-        listed.extend_from_slice(verdicts_named(name)?);
-    }
+/// The rule in a DOMjudge comment, such as `// @EXPECTED_RESULTS@: CORRECT, TIMELIMIT`, if there is
+/// such a comment.
+fn rule_in_comment(source: &Source) -> Result<Option<Rule>, String> {
+    let Some(list) = source.files.iter().find_map(|file| expected_results_in(file)) else {
+        return Ok(None);
+    };
+    // The last name may be followed by the end of the comment, such as `*/`.
+    let names = list.split(',').map(|item| item.trim_matches(|c: char| !c.is_alphabetic()));
+    let listed = verdicts_in(names)?;
     if listed.contains(&Accepted) {
-        Some(Rule::new(&[], &listed))
+        Ok(Some(Rule::new(&[], &listed)))
     } else {
-        Some(Rule::new(&listed, FAILURES))
+        Ok(Some(Rule::new(&listed, FAILURES)))
     }
 }
 
@@ -249,21 +264,41 @@ fn verdicts_named(name: &str) -> Option<&'static [Verdict]> {
 }
 
 /// Changes a rule by the keys that an entry of `submissions.yaml` sets.
-fn with_entry(mut rule: Rule, entry: &Value) -> Rule {
+fn with_entry(mut rule: Rule, entry: &Value, kind: &Kind) -> Result<Rule, String> {
     if !entry["permitted"].is_null() {
-        rule.permitted = verdicts_in(&entry["permitted"]);
+        rule.permitted = verdicts_in(words(&entry["permitted"]))?;
+        rule.is_overall = false;
+        rule.sets_time_limit |= !kind.is_legacy;
+        rule.sets_time_limit &= !rule.permitted.contains(&TimeLimit);
     }
     if !entry["required"].is_null() {
-        rule.required = verdicts_in(&entry["required"]);
+        rule.required = verdicts_in(words(&entry["required"]))?;
+    }
+    match scalar(&entry["use_for_time_limit"]).as_deref() {
+        None => {}
+        Some("lower") => rule.sets_time_limit = true,
+        Some(value) if value == "upper" || is_off(value) => rule.sets_time_limit = false,
+        Some(value) if value.eq_ignore_ascii_case("true") => {}
+        Some(value) => return Err(format!("its `use_for_time_limit` is the unknown `{value}`")),
     }
     rule.score = score_range(&entry["score"]);
+    if rule.score.is_none() && !entry["score"].is_null() {
+        return Err("its `score` in submissions.yaml is neither a number nor two".into());
+    }
     rule.message = scalar(&entry["message"]);
-    rule
+    Ok(rule)
 }
 
-/// Reads a list of verdicts, and passes over the names that are not known.
-fn verdicts_in(list: &Value) -> Vec<Verdict> {
-    words(list).iter().filter_map(|name| verdicts_named(name)).flatten().copied().collect()
+/// Reads a list of verdicts.
+fn verdicts_in(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Verdict>, String> {
+    let mut verdicts = Vec::new();
+    for name in names {
+        let name = name.as_ref();
+        let named = verdicts_named(name)
+            .ok_or_else(|| format!("its expected verdict `{name}` is not known"))?;
+        verdicts.extend_from_slice(named);
+    }
+    Ok(verdicts)
 }
 
 /// Reads an expected score, which is one number or a list of the least and the most.

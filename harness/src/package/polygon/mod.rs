@@ -4,7 +4,10 @@
 //! limits and the cases, `groups` reads the points, and `programs` reads the sources.
 
 mod groups;
+mod keys;
 mod programs;
+mod self_tests;
+mod solutions;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +15,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result};
 use roxmltree::{Document, Node};
 
-use super::{Package, Request, limits, listed_case, path_inside};
+use super::{Audit, Package, Request, limits, listed_case, path_inside};
 use crate::case::{Case, CaseOptions};
 use crate::files::MOST_FILES;
 use crate::message::{fault_at, path_text};
@@ -66,11 +69,12 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 /// Reads a Polygon package.
-pub fn read(request: &Request) -> Result<Package> {
+pub fn read(request: &Request, audit: &Audit) -> Result<Package> {
     let file = request.folder.join("problem.xml");
     let text = request.root.read_document(&file)?;
     let document = Document::parse(&text).map_err(|error| malformed(&file, &error.to_string()))?;
     let problem = document.root_element();
+    audit.check(&file, &keys::as_table(problem), &keys::PROBLEM)?;
 
     let testsets = find_all(problem, "judging/testset");
     let main = testsets.iter().find(|testset| testset.attribute("name") == Some(MAIN_TESTSET));
@@ -85,6 +89,13 @@ pub fn read(request: &Request) -> Result<Package> {
     package.cases = read_cases(&xml)?;
     package.grading = groups::grading(testset, &package.cases);
     programs::read(&mut package, &xml, request.languages)?;
+    solutions::read(&mut package, &xml, request.languages)?;
+    self_tests::read(&mut package, &xml)?;
+    for other in testsets.iter().filter(|other| **other != testset) {
+        let name = other.attribute("name").unwrap_or_default();
+        let reason = format!("solutions are not judged on the test set `{name}`");
+        package.unverified.push(format!("{}: {reason}", path_text(&file)));
+    }
     Ok(package)
 }
 
@@ -151,6 +162,9 @@ fn read_cases(xml: &ProblemXml) -> Result<Vec<Case>> {
     // Only a "full" package has the generated cases. A "standard" one has a script to make them.
     let help = "use a full package, or run the package's doall.sh";
     let tests = find_all(xml.testset, "tests/test");
+    if tests.len() > count {
+        return Err(malformed(xml.file, "there are more tests than <test-count> says"));
+    }
     let mut cases = Vec::new();
     for number in 1..=count {
         let name = numbered_path(input_pattern, number)?;

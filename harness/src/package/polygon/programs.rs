@@ -1,25 +1,24 @@
-//! Reads the programs of a Polygon package: graders, checker, interactor, validators and solutions.
+//! Reads the programs of a Polygon package: graders, checker, interactor and validators.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use roxmltree::Node;
 
-use super::{ProblemXml, find_all};
-use crate::message::path_text;
-use crate::package::expectation::{FAILURES, Rule};
+use super::{ProblemXml, find_all, malformed};
 use crate::package::{ANY_LANGUAGE, LanguageGrader, PYTHON, Package};
 use crate::settings::{Language, Languages};
 use crate::source::{Grader, Source};
-use crate::verdict::Verdict::*;
 
-/// Adds all the programs that `problem.xml` names to the package.
+/// Adds the programs that `problem.xml` names, apart from the solutions, to the package.
 pub fn read(package: &mut Package, xml: &ProblemXml, languages: &Languages) -> Result<()> {
     package.graders = read_graders(xml)?;
-    package.checkers = required_programs(xml, "assets/checker/source", languages)?;
-    package.interactor = required_programs(xml, "assets/interactor/source", languages)?.pop();
-    read_validators(package, xml, languages)?;
-    read_solutions(package, xml, languages)
+    let stages = find_all(xml.problem, "files/resources/file/stages/stage");
+    package.solution_rules.has_files_at_hand =
+        stages.iter().any(|stage| stage.attribute("name") == Some("run"));
+    package.checkers = required_programs(package, xml, "assets/checker", languages)?;
+    package.interactor = required_programs(package, xml, "assets/interactor", languages)?.pop();
+    read_validators(package, xml, languages)
 }
 
 /// Finds the resource files that are compiled with solutions, and sorts them by language.
@@ -53,23 +52,31 @@ fn grader_language(for_types: &str) -> &str {
     }
 }
 
-/// Loads the programs of the `<source>` elements at `element_path`, which judging needs.
+/// Loads the programs of the elements at `element_path`, which judging needs.
 fn required_programs(
+    package: &Package,
     xml: &ProblemXml,
     element_path: &str,
     languages: &Languages,
 ) -> Result<Vec<Source>> {
     let mut programs = Vec::new();
-    for element in find_all(xml.problem, element_path) {
-        let Some(path) = element.attribute("path") else { continue };
-        let source = Source::helper(&xml.resolve(path)?, languages)?;
+    for program in find_all(xml.problem, element_path) {
+        let element = find_all(program, "source").first().copied();
+        let Some((element, path)) = element.zip(element.and_then(|own| own.attribute("path")))
+        else {
+            let name = program.tag_name().name();
+            return Err(malformed(xml.file, &format!("the <{name}> has no source")));
+        };
+        let source = package.required_program(&xml.resolve(path)?, languages)?;
         programs.push(with_declared_type(source, element, languages));
     }
     Ok(programs)
 }
 
 fn read_validators(package: &mut Package, xml: &ProblemXml, languages: &Languages) -> Result<()> {
-    for element in find_all(xml.problem, "assets/validators/validator/source") {
+    // An old package has a single validator, with no list around it.
+    let places = ["assets/validators/validator/source", "assets/validator/source"];
+    for element in places.into_iter().flat_map(|place| find_all(xml.problem, place)) {
         let Some(path) = element.attribute("path") else { continue };
         if let Some(source) = package.optional_program(&xml.resolve(path)?, languages) {
             package.validators.push(with_declared_type(source, element, languages));
@@ -78,43 +85,9 @@ fn read_validators(package: &mut Package, xml: &ProblemXml, languages: &Language
     Ok(())
 }
 
-fn read_solutions(package: &mut Package, xml: &ProblemXml, languages: &Languages) -> Result<()> {
-    for element in find_all(xml.problem, "assets/solutions/solution/source") {
-        let Some(path) = element.attribute("path") else { continue };
-        let path = xml.resolve(path)?;
-        let solution = element.parent_element();
-        let tag = solution.and_then(|solution| solution.attribute("tag")).unwrap_or_default();
-        let Some(rule) = rule_for_tag(tag) else {
-            let reason = format!("{}: the tag `{tag}` names no expected verdict", path_text(path));
-            package.unverified.push(reason);
-            continue;
-        };
-        if let Some(source) = package.optional_solution(&path, languages) {
-            let source = with_declared_type(source, element, languages);
-            package.add_example(source, tag, vec![rule]);
-        }
-    }
-    Ok(())
-}
-
-/// The results that a solution's `tag` stands for. Returns `None` if the tag is not known.
-fn rule_for_tag(tag: &str) -> Option<Rule> {
-    let rule = match tag {
-        "main" | "accepted" => Rule::all_accepted(),
-        "wrong-answer" | "presentation-error" => Rule::new(&[WrongAnswer, PartlyCorrect], &[]),
-        "time-limit-exceeded" => Rule::new(&[TimeLimit], &[]),
-        "memory-limit-exceeded" => Rule::new(&[MemoryLimit], &[]),
-        "time-limit-exceeded-or-accepted" => Rule::new(&[], &[TimeLimit]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => Rule::new(&[TimeLimit, MemoryLimit], &[]),
-        "rejected" | "failed" => Rule::new(&[FAILURES, &[PartlyCorrect]].concat(), &[]),
-        _ => return None,
-    };
-    Some(rule)
-}
-
 /// Has a program built as the `type` of its `<source>` element says. A type is a language and a
 /// compiler, such as `cpp.g++17` or `python.pypy3`.
-fn with_declared_type(mut source: Source, element: Node, languages: &Languages) -> Source {
+pub fn with_declared_type(mut source: Source, element: Node, languages: &Languages) -> Source {
     let declared_type = element.attribute("type").unwrap_or_default();
     let (language, compiler) = declared_type.split_once('.').unwrap_or_default();
 

@@ -65,6 +65,10 @@ impl Linker for C {
     /// `__FILE__` is the source's path from the root, where the compiler runs. An `#include` looks
     /// for that path beside the source, so it has to be told to look in the root too.
     fn flags_for_own_files(&self, request: &SourceRequest) -> Vec<String> {
+        // A source with a prelude is built from a copy, which still needs the headers beside it.
+        if !request.source.prelude.is_empty() {
+            return vec![format!("-iquote{}", request.source.folder().display())];
+        }
         let mut files = request.source.files.iter().zip(request.sources);
         if files.any(|(file, text)| headers::may_include_itself(file, text)) {
             return vec!["-iquote.".into()];

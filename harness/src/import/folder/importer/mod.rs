@@ -221,6 +221,14 @@ impl<'a> Importer<'a> {
             copies.insert(target.join(file.file_name().unwrap_or_default()), Content::CopyOf(file));
         }
         for file in listing.files {
+            if let Some(fault) = file.fault
+                && package::is_only_for_people(&file.name)
+            {
+                self.imported
+                    .warnings
+                    .push(format!("{}: left out, as it {fault}", path_text(&file.path)));
+                continue;
+            }
             if let Some(complaint) = file.complaint() {
                 bail!(complaint);
             }
