@@ -15,7 +15,7 @@ use crate::compile::{BuildSpec, Builder, Program};
 use crate::event::StressGoal;
 use crate::files::{read_whole, text};
 use crate::judge::{Data, HelperCall};
-use crate::message::{fault, path_text};
+use crate::message::{Diagnostic, fault, path_text};
 use crate::process::{self, Limits};
 use crate::shape::{InputSize, Reach, Sample, Shape, guess};
 use crate::shortcut::{self, Way};
@@ -97,7 +97,7 @@ impl<'a> Inputs<'a> {
             inputs.shapes.push((Reach::Samples, Shape::parse(&guess.shape)?));
             inputs.samples.clone_from(&guess.samples);
             if goal == StressGoal::CheckLimits && !guess.has_real_bounds() {
-                return Err(unknown_bounds_error(problem));
+                return Err(unknown_bounds_error(problem, &guess));
             }
             if !guess.has_real_bounds() {
                 inputs.shapes.extend(wider_shapes(&guess)?);
@@ -203,14 +203,19 @@ fn wider_shapes(narrowest: &Guess) -> Result<Vec<(Reach, Shape)>> {
     Ok(shapes)
 }
 
-/// Makes the error for a search at the maximum size, when the shape is only a guess.
-fn unknown_bounds_error(problem: &Problem) -> Error {
+/// Makes the error for a search at the maximum size, when the shape is only a guess. It says why the
+/// problem's statement has given no shape, if there is a statement.
+fn unknown_bounds_error(problem: &Problem, guess: &Guess) -> Error {
     let help = format!(
         "run `judge shape {} --save`, and put the statement's bounds into {}",
         path_text(&problem.id),
         path_text(&problem.settings_file)
     );
-    fault("--max needs the real bounds, which cases do not show", help)
+    let mut error = Diagnostic::new("--max needs the real bounds, which cases do not show");
+    for warning in guess.warnings() {
+        error = error.details(&warning.to_string());
+    }
+    error.help(help).into()
 }
 
 /// Picks a seed that is short enough to type again.

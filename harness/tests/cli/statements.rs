@@ -360,7 +360,8 @@ fn a_bound_that_is_not_given_is_taken_from_the_samples() {
 fn a_statement_that_gives_no_shape_leaves_the_guess() {
     let workspace = with_statement("Print what you read.", "7\n");
     workspace.judge("shape p").exits(0).says("gives no shape").says("a guess from 1 case");
-    workspace.judge("gen p --max").exits(2).says("--max needs the real bounds");
+    let refusal = workspace.judge("gen p --max").exits(2);
+    refusal.says("--max needs the real bounds").says("statement.txt gives no shape");
     workspace.write("problems/p/statement.txt", "x".repeat(5 << 20));
     workspace.judge("gen p").exits(0).says("at most 4").says("a guess from 1 case");
 }
