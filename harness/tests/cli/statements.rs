@@ -348,6 +348,13 @@ fn a_phrase_is_not_taken_for_a_simpler_one() {
 }
 
 #[test]
+fn a_range_of_lengths_may_lack_the_word_between() {
+    let text = "The only line has a string $s$ of length $1$ and $50$ (inclusive) consisting of \
+        lowercase English letters.";
+    assert_reads(text, "ab\n", r#"string("a-z"; 1..=50)"#);
+}
+
+#[test]
 fn a_bound_that_is_not_given_is_taken_from_the_samples() {
     let statement = MARKDOWN.replace(r"- $-10^9 \le A_i \le 10^9$", "");
     let output = with_statement(&statement, "2\n-4 70\n").judge("shape p").exits(0);

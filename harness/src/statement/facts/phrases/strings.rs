@@ -62,6 +62,8 @@ const EXACT_LENGTH: [&str; 8] = [
     "with length",
     "length-",
 ];
+/// With one of these, the number after "of length" is only the least length.
+const RANGE_OF_LENGTHS: [&str; 3] = ["$ or more", "$ or greater", "length $ and $ inclusive"];
 
 pub fn is_about_text(sentence: &Sentence) -> bool {
     let has_quotes = sentence.tokens.iter().any(|token| matches!(token, Token::Quote(_)));
@@ -95,7 +97,7 @@ impl Reader<'_> {
             self.set_lengths(&Expr::Number(1));
         }
         if let Some((least, [Token::Word(joint), rest @ ..])) = self.with_rest_after(&EXACT_LENGTH)
-            && (joint == "to" || sentence.has_any(&["$ or more", "$ or greater"]))
+            && (joint == "to" || sentence.has_any(&RANGE_OF_LENGTHS))
         {
             let greatest = leading_expression(rest).map(|(greatest, _)| greatest);
             for length in self.lengths() {
