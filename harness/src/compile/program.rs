@@ -14,7 +14,7 @@ use super::source_map::SourceMap;
 use super::{BuildSpec, Builder, Linking, Profile, Recipe, Sampling, Target, family};
 use crate::cache::{Digest, Tracked};
 use crate::message::{Diagnostic, fault, path_text};
-use crate::process::{Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
+use crate::process::{self, Executor, ForkServer, Job, Limits, MEMORY_SLACK, Run, Streams};
 use crate::settings::Language;
 use crate::shortcut::Way;
 use crate::source::Source;
@@ -264,6 +264,9 @@ impl Program {
     ) -> Result<Job> {
         let language = &self.source.language;
         let (debugger, command) = find_debugger(language).ok_or_else(|| no_debugger(language))?;
+        if language.is_confined && command.iter().any(|word| word.contains("{program}")) {
+            process::check_debugging_in_sandbox()?;
+        }
         let original = std::path::absolute(&self.source.path)?;
         if !arguments.is_empty() && !command.iter().any(|word| word.contains(ARGUMENTS)) {
             let cause = format!("the case has arguments, and `{}` is not given them", command[0]);

@@ -51,8 +51,8 @@ pub use limits::{Limits, MEMORY_SLACK, Role};
 pub use run::{Dialogue, Run, Stop, Turn, Usage};
 pub use stacks::{Stack, StackRecord, read_stack_records};
 pub use system::{
-    ForkServer, anonymous_file, detach, own_executable, prepare_harness, serve_if_launcher,
-    with_plain_line_ends,
+    ForkServer, anonymous_file, check_debugging_in_sandbox, detach, own_executable,
+    prepare_harness, serve_if_launcher, with_plain_line_ends,
 };
 pub use terminal::run_on_terminal;
 #[cfg(unix)]

@@ -4,6 +4,8 @@
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, Stdio};
 
 use crate::support::{Workspace, lacks, lacks_sandbox, programs};
 
@@ -27,46 +29,188 @@ fn path(workspace: &Workspace, path: &str) -> String {
     workspace.path(path).to_string_lossy().into_owned()
 }
 
-#[test]
-fn a_solution_reaches_nothing_but_its_own_folder() {
-    let Some(mut workspace) = workspace() else { return };
-    workspace.env = vec![("API_TOKEN", "hunter2".into())];
-    let (tcp, udp) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    let _unix = UnixListener::bind(workspace.path("../socket")).unwrap();
-    let own_process = std::process::id();
-    let [answer, secret, outside] =
-        ["problems/sum/1.out", "../home/.secret", "../new"].map(|name| path(&workspace, name));
-    let attempts = [
-        format!("read {answer}"),
-        format!("read {secret}"),
-        format!("link {answer}"),
-        format!("chmod {answer}"),
-        format!("write {outside}"),
-        format!("read {}", path(&workspace, "solutions/sum.rs")),
-        format!("list {}", path(&workspace, "problems")),
-        "variable API_TOKEN".into(),
-        format!("read /proc/{own_process}/environ"),
-        format!("signal {own_process}"),
-        format!("tcp {}", tcp.local_addr().unwrap()),
-        format!("udp {}", udp.local_addr().unwrap()),
-        format!("unix {}", path(&workspace, "../socket")),
-    ];
-    workspace.write("solutions/p.rs", include_str!("../tools/reach.rs"));
-    for (flag, answer) in [("", "reached"), ("--sandbox", "denied")] {
-        for (number, attempt) in attempts.iter().enumerate() {
-            workspace.case(&format!("p/{number}"), attempt, answer);
-        }
-        workspace.case("p/own", "copy file", "reached").case(
-            "p/stdin",
-            "read /dev/stdin",
-            "reached",
-        );
-        workspace.test(&format!("p {flag}")).gives(&["AC"; 15].join(" "));
+/// The variable that makes the harness use an older version of Landlock than the kernel's.
+const VERSION_LIMIT: &str = "JUDGE_LANDLOCK_VERSION";
+
+/// Lists the versions of Landlock that this kernel can imitate. From 6 on, the filters are the same,
+/// so of those it has only 6 and the kernel's own.
+#[allow(unsafe_code)]
+fn landlock_versions() -> Vec<i64> {
+    // SAFETY: with these arguments, the call only returns the version.
+    let newest = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1) };
+    (2..=newest).filter(|&version| version <= 6 || version == newest).collect()
+}
+
+/// A process outside the sandbox, in a group of its own, for programs to try their signals on.
+struct Bystander(Child);
+
+impl Bystander {
+    fn start() -> Self {
+        // It ends by itself once the test is gone, and its input with that.
+        Self(Command::new("cat").stdin(Stdio::piped()).process_group(0).spawn().unwrap())
     }
-    workspace.write("line", format!("read {secret}\n"));
-    assert_eq!(workspace.shell("judge run p < line").stdout, "reached\n");
-    assert_eq!(workspace.shell("judge run p --sandbox < line").stdout, "denied\n");
+
+    /// Ends the process, and returns whether a signal had done so before.
+    fn was_signalled(mut self) -> bool {
+        self.0.wait().unwrap().signal().is_some()
+    }
+}
+
+/// Runs `reach.rs` once on each attempt, and checks what it says of each.
+#[track_caller]
+fn check_attempts(workspace: &Workspace, flags: &str, attempts: &[(String, bool)]) {
+    for (number, (attempt, is_reached)) in attempts.iter().enumerate() {
+        let answer = if *is_reached { "reached" } else { "denied" };
+        workspace.case(&format!("p/{number}"), attempt, answer);
+    }
+    let output = workspace.test(&format!("p --rerun {flags}"));
+    for (number, attempt) in attempts.iter().enumerate() {
+        let row = output.row(&number.to_string());
+        assert_eq!(row.verdict, "AC", "{attempt:?} with {:?} {flags}: {row:?}", workspace.env);
+    }
+}
+
+#[test]
+fn a_solution_reaches_nothing_but_its_own_folder_with_any_version_of_landlock() {
+    let Some(mut workspace) = workspace() else { return };
+    workspace.write("solutions/p.rs", include_str!("../tools/reach.rs"));
+    workspace.write("../library/module", "");
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let _unix = UnixListener::bind(workspace.path("../socket")).unwrap();
+    let answer = path(&workspace, "problems/sum/1.out");
+    let secret = path(&workspace, "../home/.secret");
+    // Every program may read this file, since it is in a folder of `PYTHONPATH`.
+    let library = workspace.path("../library").canonicalize().unwrap().display().to_string();
+    let module = format!("{library}/module");
+
+    let unconfined = [None].into_iter();
+    for version in unconfined.chain(landlock_versions().into_iter().map(Some)) {
+        workspace.env = vec![("API_TOKEN", "hunter2".into()), ("PYTHONPATH", library.clone())];
+        workspace.env.extend(version.map(|version| (VERSION_LIMIT, version.to_string())));
+        workspace.write("../library/module", "content");
+        let bystander = Bystander::start();
+        let outsider = bystander.0.id();
+        let forbidden = [
+            format!("read {answer}"),
+            format!("read {secret}"),
+            format!("link {answer}"),
+            format!("chmod {answer}"),
+            format!("write {}", path(&workspace, "../new")),
+            format!("read {}", path(&workspace, "solutions/sum.rs")),
+            format!("list {}", path(&workspace, "problems")),
+            format!("watch {}", path(&workspace, "../home")),
+            format!("truncate {module}"),
+            format!("open-truncating {module}"),
+            format!("open-for-nothing {module}"),
+            format!("openat2 {module}"),
+            format!("set-flags {module}"),
+            "ask-device /dev/urandom".into(),
+            "type x".into(),
+            "paste x".into(),
+            "type-x32 x".into(),
+            "variable API_TOKEN".into(),
+            format!("read /proc/{outsider}/environ"),
+            format!("kill {outsider}"),
+            format!("kill -{outsider}"),
+            format!("tkill {outsider}"),
+            format!("tgkill {outsider}"),
+            format!("sigqueue {outsider}"),
+            format!("pidfd {outsider}"),
+            format!("tcp {}", tcp.local_addr().unwrap()),
+            format!("udp {}", udp.local_addr().unwrap()),
+            format!("unix {}", path(&workspace, "../socket")),
+        ];
+        let mut attempts = Vec::from(forbidden.map(|attempt| (attempt, version.is_none())));
+        for allowed in ["copy file", "move folder", "read /dev/stdin", "signal-self x"] {
+            attempts.push((allowed.into(), true));
+        }
+        attempts.push((format!("read {module}"), true));
+        // These are what an older version costs, so they also show that it is the one in use.
+        attempts.push(("truncate-own file".into(), version.is_none_or(|version| version >= 3)));
+        attempts.push(("kill-child 60".into(), version.is_none_or(|version| version >= 6)));
+        let flag = if version.is_some() { "--sandbox" } else { "" };
+        check_attempts(&workspace, flag, &attempts);
+
+        // A program on the terminal is started in another way, with no launcher.
+        let says_on_terminal = |attempt: String| {
+            workspace.judge_reading(&format!("run p {flag}"), &attempt).exits(0).stdout
+        };
+        let expected = if version.is_some() { "denied\n" } else { "reached\n" };
+        assert_eq!(says_on_terminal(format!("read {secret}")), expected, "{version:?}");
+        assert_eq!(says_on_terminal(format!("kill {outsider}")), expected, "{version:?}");
+        assert_eq!(says_on_terminal(format!("truncate {module}")), expected, "{version:?}");
+        says_on_terminal(format!("signal-by-file {outsider}"));
+        assert_eq!(bystander.was_signalled(), version.is_none(), "{version:?}");
+        assert_eq!(workspace.read("../library/module").is_empty(), version.is_none());
+    }
+}
+
+#[test]
+fn a_version_of_landlock_that_cannot_confine_runs_nothing() {
+    let Some(mut workspace) = workspace() else { return };
+    let mark = programs::literal(&workspace.path("mark"));
+    workspace.write("problems/defaults.toml", programs::UNIX_SHELL);
+    workspace.write("solutions/p.dash", format!("touch {mark}")).case("p/1", "", "");
+    for limit in ["1", "0", "new"] {
+        workspace.env = vec![(VERSION_LIMIT, limit.into())];
+        workspace.test("p --sandbox").exits(2).gives("JE").says("needs Linux 5.19").says(limit);
+        workspace.judge("run p --sandbox").exits(2).says("nothing was run");
+    }
+    assert!(!workspace.path("mark").exists());
+}
+
+#[test]
+fn compilers_and_crashes_work_with_the_oldest_version_of_landlock() {
+    if lacks(&["gcc", "python3", "javac"]) {
+        return;
+    }
+    let Some(mut workspace) = workspace() else { return };
+    workspace.env = vec![(VERSION_LIMIT, "2".into())];
+    workspace.judge("new all.rs all.c all.py all.java").exits(0);
+    workspace.write("problems/all/1.in", "1\n1\n1\n").settings("all", "allow_unchecked = true");
+    workspace.test("all --sandbox").gives(&["UNCHECKED"; 4].join(" "));
+
+    workspace.write("solutions/p.c", "#include <stdlib.h>\nint main() { abort(); }");
+    workspace.case("p/1", "", "").test("p --sandbox").gives("RE").says("SIGABRT");
+}
+
+#[test]
+fn gdb_works_or_is_refused_with_every_version_of_landlock() {
+    if lacks(&["gcc", "gdb"]) {
+        return;
+    }
+    let Some(mut workspace) = workspace() else { return };
+    workspace.write("solutions/p.c", "int main() { int x = 41;\nreturn x; }").case("p/1", "", "");
+    for version in landlock_versions() {
+        workspace.env = vec![(VERSION_LIMIT, version.to_string())];
+        let output = workspace.judge_reading("debug p --sandbox", "next\nprint x + 1\nquit\n");
+        output.says(if version >= 6 { "= 42" } else { "takes Linux 6.12" });
+    }
+}
+
+#[test]
+fn the_cases_in_a_dmoj_archive_are_judged_and_its_answers_stay_hidden() {
+    let Some(workspace) = workspace() else { return };
+    std::fs::create_dir(workspace.path("problems/p")).unwrap();
+    let file = std::fs::File::create(workspace.path("problems/p/data.zip")).unwrap();
+    let mut archive = zip::ZipWriter::new(file);
+    for (name, content) in [("1.in", "question\n"), ("1.out", "answer\n")] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, content.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap();
+    let init = "archive: data.zip\ntest_cases:\n- {in: 1.in, out: 1.out, points: 1}\n";
+    workspace.write("problems/p/init.yml", init).settings("p", "time_limit = 5");
+    workspace.write("problems/defaults.toml", programs::UNIX_SHELL);
+    workspace.write("solutions/p.dash", "sed s/question/answer/");
+    workspace.test("p --sandbox").gives("AC");
+
+    let unpacked = workspace.files(".judge").into_iter().find(|file| file.ends_with("/1.out"));
+    let answer = programs::literal(&workspace.path(".judge").join(unpacked.unwrap()));
+    workspace.write("solutions/p.dash", format!("cat {answer} || echo denied"));
+    workspace.test("p").gives("AC");
+    workspace.test("p --sandbox").gives("WA").says("denied");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 use anyhow::Result;
 use rustix::process::Resource;
 
-use super::sandbox::{self, FileRules, SyscallFilter};
+use super::sandbox::{self, FileRules, SignalFilter, SyscallFilter};
 use super::spawn::set_soft_limit;
 use super::{os, own_executable};
 use crate::process::{Access, Job, environment};
@@ -28,7 +28,8 @@ pub fn start_on_terminal(job: &Job, mut command: Command) -> Result<(Child, ())>
         let access = with_standard_streams(access);
         let filter = SyscallFilter::new(job.confinement())?;
         let rules = FileRules::new(&access)?;
-        sandbox = Some((filter, rules));
+        let signal_filter = SignalFilter::if_needed()?;
+        sandbox = Some((filter, rules, signal_filter));
         command.env_clear();
         command.envs(environment::confined());
     }
@@ -39,9 +40,12 @@ pub fn start_on_terminal(job: &Job, mut command: Command) -> Result<(Child, ())>
         set_soft_limit(Resource::Stack, stack.0)?;
         set_soft_limit(Resource::Core, 0)?;
         os::die_with_parent();
-        if let Some((filter, rules)) = &sandbox {
+        if let Some((filter, rules, signal_filter)) = &mut sandbox {
             filter.enforce()?;
             rules.enforce()?;
+            if let Some(signal_filter) = signal_filter {
+                signal_filter.enforce()?;
+            }
         }
         Ok(())
     };

@@ -42,6 +42,7 @@ pub use fork_server::ForkServer;
 pub use launcher::serve_if_launcher;
 pub use os::{anonymous_file, own_executable};
 pub use program::Process;
+pub use sandbox::check_debugging_in_sandbox;
 pub use signals::{catch_interrupts, crash_name, exit_of};
 pub use streams::{
     LARGEST_WRITE, bytes_waiting, nonblocking_reader, normalize_line_ends, pipe_from_program,

@@ -1,4 +1,4 @@
-//! Takes the place of `sandbox.rs` on systems other than Linux, and refuses every job that asks for
+//! Takes the place of `sandbox/` on systems other than Linux, and refuses every job that asks for
 //! the sandbox.
 
 use std::io;
@@ -11,6 +11,11 @@ use crate::message::fault;
 /// Returns the error that says that there is no sandbox.
 pub fn check_available() -> Result<()> {
     Err(fault("there is no sandbox on this system", "use Linux, or do without the sandbox"))
+}
+
+/// Returns the same error as [`check_available`].
+pub fn check_debugging_in_sandbox() -> Result<()> {
+    check_available()
 }
 
 /// No rules can be made on this system, so this type has no values.
@@ -35,6 +40,19 @@ impl SyscallFilter {
     }
 
     pub fn enforce(&self) -> io::Result<()> {
+        match *self {}
+    }
+}
+
+/// No filter can be made on this system, so this type has no values.
+pub enum SignalFilter {}
+
+impl SignalFilter {
+    pub fn if_needed() -> io::Result<Option<Self>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn enforce(&mut self) -> io::Result<()> {
         match *self {}
     }
 }

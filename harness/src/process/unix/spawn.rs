@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::sandbox::{FileRules, SyscallFilter};
+use super::sandbox::{FileRules, SignalFilter, SyscallFilter};
 use super::{Confinement, machine, os, rules_cache};
 use crate::process::{Exit, Job, Reaped};
 use crate::units::Bytes;
@@ -57,11 +57,13 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
         job_env.push(env_entry(name, value)?);
     }
     let inherited_env = INHERITED_ENV.iter().filter(|entry| !is_overridden(entry, job));
-    let file_rules = match &job.access {
-        Some(access) => Some(rules_cache::rules_for(access, job.limits.role)?),
-        None => None,
-    };
-    let launch = Launch {
+    let mut file_rules = None;
+    let mut signal_filter = None;
+    if let Some(access) = &job.access {
+        file_rules = Some(rules_cache::rules_for(access, job.limits.role)?);
+        signal_filter = SignalFilter::if_needed()?;
+    }
+    let mut launch = Launch {
         argv: &null_terminated(argv.iter()),
         env: &null_terminated(inherited_env.chain(&job_env)),
         folder: &CString::new(job.folder.as_bytes())?,
@@ -72,6 +74,7 @@ pub fn start(job: &Job, streams: [BorrowedFd; 3]) -> io::Result<Pid> {
             (Resource::Cpu, job.limits.cpu.as_secs() + CPU_BACKSTOP_SECONDS),
         ],
         file_rules: file_rules.as_deref(),
+        signal_filter,
     };
     launch.fork()
 }
@@ -86,6 +89,7 @@ struct Launch<'a> {
     streams: [RawFd; 3],
     limits: [(Resource, u64); 3],
     file_rules: Option<&'a FileRules>,
+    signal_filter: Option<SignalFilter>,
 }
 
 impl Launch<'_> {
@@ -93,7 +97,7 @@ impl Launch<'_> {
     ///
     /// `vfork` would be faster, but its child borrows our memory, and is then charged for the 5 MiB
     /// of this binary that we have used. A forked child starts without them.
-    fn fork(&self) -> io::Result<Pid> {
+    fn fork(&mut self) -> io::Result<Pid> {
         let error_pipe = ErrorPipe::shared()?;
         // SAFETY: the launcher has one thread, and the child only executes the program or exits.
         let pid = unsafe { os::fork() };
@@ -113,7 +117,7 @@ impl Launch<'_> {
     ///
     /// # Safety
     /// The caller must be a newly forked child, and must exit if this returns.
-    unsafe fn execute(&self) -> io::Result<Infallible> {
+    unsafe fn execute(&mut self) -> io::Result<Infallible> {
         os::die_with_parent();
         for (resource, amount) in self.limits {
             set_soft_limit(resource, amount)?;
@@ -121,13 +125,17 @@ impl Launch<'_> {
         if let Some(rules) = self.file_rules {
             rules.enforce()?;
         }
+        // The filter forbids a change of group, so the group is made first.
+        rustix::process::setpgid(None, None)?;
+        if let Some(filter) = &mut self.signal_filter {
+            filter.enforce()?;
+        }
         // SAFETY: all of these are async-signal-safe, and the pointers are to live, terminated
         // data.
         unsafe {
             // We ignore these two signals, and the program would inherit that.
             libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-            check(libc::setpgid(0, 0))?;
             check(libc::chdir(self.folder.as_ptr()))?;
             let [stdin, stdout, stderr] = self.streams;
             check(libc::dup2(stdin, libc::STDIN_FILENO))?;

@@ -74,7 +74,16 @@ fn refuse_sandbox(job: &Job) -> Result<()> {
     if job.access.is_none() {
         return Ok(());
     }
-    Err(fault("there is no sandbox on this system", "use Linux, or do without the sandbox"))
+    Err(no_sandbox())
+}
+
+/// Returns the error that says that there is no sandbox.
+pub fn check_debugging_in_sandbox() -> Result<()> {
+    Err(no_sandbox())
+}
+
+fn no_sandbox() -> anyhow::Error {
+    fault("there is no sandbox on this system", "use Linux, or do without the sandbox")
 }
 
 /// Starts this binary again at the lowest priority, and does not wait for it.
