@@ -31,8 +31,8 @@ mod layers;
 mod lifecycle;
 mod limits;
 mod listening;
-#[cfg(target_os = "linux")]
 mod loose;
+#[cfg(target_os = "linux")]
 mod machine;
 mod memory;
 mod packages;
