@@ -4,6 +4,7 @@
 //! have the same items, and the one that is compiled is exported from here.
 
 mod names;
+mod placeholders;
 mod stamp;
 mod tools;
 #[cfg(unix)]

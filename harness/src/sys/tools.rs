@@ -1,34 +1,25 @@
 //! Finds a compiler or an interpreter by the name that it has on Linux.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::placeholders::is_placeholder;
 use super::{SYSTEM, System};
 
 /// The versions of GCC to look for on macOS, where Homebrew installs it as `g++-15` or the like.
 const HOMEBREW_GCC_VERSIONS: RangeInclusive<u32> = 11..=25;
 
-/// Searches `PATH` for a tool, under each name that it may have on this system.
+/// Searches `PATH` for a tool, under each name that it may have on this system. A program that only
+/// offers to install the tool does not count.
 pub fn find_tool(name: &str) -> Option<PathBuf> {
-    let mut last_resort = None;
-    for local_name in names_of(name, SYSTEM) {
-        let Ok(paths) = which::which_all(local_name) else {
-            continue;
-        };
-        for path in paths {
-            if !is_windows_store_alias(&path) {
-                return std::path::absolute(path).ok();
-            }
-            last_resort.get_or_insert(path);
-        }
-    }
-    last_resort
+    let path = candidates(name).find(|path| !is_placeholder(path, SYSTEM))?;
+    std::path::absolute(path).ok()
 }
 
-/// Returns true for a program such as the `python` that comes with Windows, which may do no more
-/// than open the store.
-fn is_windows_store_alias(path: &Path) -> bool {
-    path.iter().any(|part| part == "WindowsApps")
+/// Lists the programs on `PATH` that may be a tool, the best first.
+fn candidates(name: &str) -> impl Iterator<Item = PathBuf> {
+    let searches = names_of(name, SYSTEM).into_iter().map(which::which_all);
+    searches.filter_map(Result::ok).flatten()
 }
 
 /// Lists the names that a tool may have on a system, the best first.
@@ -53,7 +44,7 @@ fn names_of(name: &str, system: System) -> Vec<String> {
 pub fn has_sanitizers() -> bool {
     match SYSTEM {
         System::Linux => true,
-        System::MacOs => find_tool("g++").is_none_or(|compiler| compiler.ends_with("g++")),
+        System::MacOs => candidates("g++").next().is_none_or(|compiler| compiler.ends_with("g++")),
         System::Windows => false,
     }
 }
