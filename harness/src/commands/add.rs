@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::{Context, stdin};
 use crate::add::{self, AnswerSource, InputSource, Question, Reply, ReplySource};
+use crate::sys;
 use crate::verdict::Status;
 use crate::workspace::Location;
 use crate::workspace::write::Overwrite;
@@ -105,6 +106,7 @@ fn ask<'a>(context: &'a Context, question: Question) -> Option<Reply<'a>> {
         _ => "",
     };
     let what = question.noun();
-    context.events.note(format!("paste the {what}{remark}, then press Ctrl-D on an empty line"));
+    let keys = sys::END_OF_INPUT_KEYS;
+    context.events.note(format!("paste the {what}{remark}, then press {keys} on an empty line"));
     Some(Reply { text, source: ReplySource::Terminal })
 }

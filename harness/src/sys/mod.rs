@@ -37,6 +37,9 @@ pub const SYSTEM: System = if cfg!(windows) {
     System::Linux
 };
 
+/// The keys that end what a user types or pastes into a terminal.
+pub const END_OF_INPUT_KEYS: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+
 /// Says who may read a new file.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Readers {
