@@ -54,10 +54,10 @@ fn stdin_holding(content: &[u8]) -> io::Result<Stdio> {
 /// Opens `url` with the program in `BROWSER`, or else the system's, and returns whether that worked.
 pub fn open(url: &str) -> bool {
     let browser = std::env::var("BROWSER").unwrap_or_default();
-    let mut argv: Vec<&str> =
-        if browser.is_empty() { sys::OPENER.to_vec() } else { vec![browser.as_str()] };
-    argv.push(url);
-    succeeds(&argv, Stdio::null())
+    if !browser.is_empty() {
+        return succeeds(&[&browser, url], Stdio::null());
+    }
+    sys::openers(url).into_iter().any(|opener| succeeds(&[opener, &[url]].concat(), Stdio::null()))
 }
 
 /// Runs a command, and returns whether it succeeded or is still running after [`TIME_TO_FAIL`].

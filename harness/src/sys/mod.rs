@@ -66,3 +66,15 @@ const POWERSHELL_PASTER: &[&str] = &[
     "-Command",
     "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw",
 ];
+
+/// The command that copies its input to Windows' clipboard. `clip.exe` is no use, because it reads
+/// UTF-8 in the console's code page.
+const POWERSHELL_COPIER: &[&str] = &[
+    "powershell.exe",
+    "-NoProfile",
+    "-Command",
+    "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())",
+];
+
+/// The command that opens an address in Windows' browser. Unlike `start`, it takes one with `&` in it.
+const WINDOWS_OPENER: &[&str] = &["rundll32.exe", "url.dll,FileProtocolHandler"];

@@ -34,16 +34,13 @@ pub const SHARED_WITH_SANDBOX: &str = "\
 /// The file where Kattis's own client looks for settings that all users share.
 pub const SHARED_KATTISRC: &str = "/usr/local/etc/kattisrc";
 
-/// The command that opens an address in the browser. On some Linux systems, `open` is an unrelated
-/// program.
-pub const OPENER: &[&str] = if cfg!(target_os = "macos") { &["open"] } else { &["xdg-open"] };
 /// The commands that copy their input to the clipboard, in the order in which to try them.
 pub const CLIPBOARDS: [&[&str]; 5] = [
     &["wl-copy"],
     &["xclip", "-selection", "clipboard"],
     &["xsel", "--clipboard", "--input"],
     &["pbcopy"],
-    &["clip.exe"],
+    crate::sys::POWERSHELL_COPIER,
 ];
 /// The commands that print the clipboard, in the order in which to try them.
 pub const PASTERS: [&[&str]; 5] = [
@@ -54,16 +51,53 @@ pub const PASTERS: [&[&str]; 5] = [
     crate::sys::POWERSHELL_PASTER,
 ];
 
+/// Lists the commands that may open an address or a file in the browser, in the order in which to
+/// try them.
+pub fn openers(target: &str) -> Vec<&'static [&'static str]> {
+    // On some Linux systems, `open` is an unrelated program.
+    if cfg!(target_os = "macos") {
+        return vec![&["open"]];
+    }
+    let mut commands: Vec<&[&str]> = vec![&["xdg-open"], &["wslview"]];
+    // Linux under Windows may have neither of those. Windows' own command knows no Linux path.
+    if !Path::new(target).is_absolute() {
+        commands.push(crate::sys::WINDOWS_OPENER);
+    }
+    commands
+}
+
 /// Returns true for one of the system's own headers or libraries, which change together with the
 /// compiler's version.
 pub fn is_system_file(file: &Path) -> bool {
-    const FOLDERS: [&str; 6] = [
+    const FOLDERS: [&str; 5] = [
         "/usr/include",
         "/usr/lib",
         "/Library/Developer",
-        "/Applications/Xcode.app",
         "/opt/homebrew/Cellar/gcc",
         "/usr/local/Cellar/gcc",
     ];
+    // The names of these folders go on with a version, as in `gcc@14` and `Xcode_26.6.app`.
+    const STARTS_OF_FOLDERS: [&str; 3] =
+        ["/Applications/Xcode", "/opt/homebrew/Cellar/gcc@", "/usr/local/Cellar/gcc@"];
+    let bytes = file.as_os_str().as_encoded_bytes();
     FOLDERS.iter().any(|folder| file.starts_with(folder))
+        || STARTS_OF_FOLDERS.iter().any(|start| bytes.starts_with(start.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_compilers_folder_may_have_a_version_in_its_name() {
+        for (file, expected) in [
+            ("/opt/homebrew/Cellar/gcc@14/14.3.0/include/c++/14/vector", true),
+            ("/Applications/Xcode_26.6.app/Contents/Developer/usr/include/stdio.h", true),
+            ("/Applications/Xcode.app/Contents/Developer/usr/include/stdio.h", true),
+            ("/opt/homebrew/Cellar/boost/1.88.0/include/boost/any.hpp", false),
+            ("/usr/library/mine.h", false),
+        ] {
+            assert_eq!(is_system_file(file.as_ref()), expected, "{file}");
+        }
+    }
 }

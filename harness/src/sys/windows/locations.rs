@@ -18,18 +18,15 @@ pub const PACKAGE_DATABASES: [&str; 1] = [r"C:\msys64\var\lib\pacman\local"];
 pub const SHARED_WITH_SANDBOX: &str = "";
 pub const SHARED_KATTISRC: &str = r"C:\ProgramData\kattisrc";
 
-/// The command that opens an address in the browser. Unlike `start`, it takes one with `&` in it.
-pub const OPENER: &[&str] = &["rundll32", "url.dll,FileProtocolHandler"];
-/// The command that copies its input to the clipboard. `clip` is no use, because it would read
-/// UTF-8 in the console's code page.
-pub const CLIPBOARDS: [&[&str]; 1] = [&[
-    "powershell",
-    "-NoProfile",
-    "-Command",
-    "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd())",
-]];
+/// The command that copies its input to the clipboard.
+pub const CLIPBOARDS: [&[&str]; 1] = [crate::sys::POWERSHELL_COPIER];
 /// The command that prints the clipboard.
 pub const PASTERS: [&[&str]; 1] = [crate::sys::POWERSHELL_PASTER];
+
+/// Returns the command that opens an address or a file in the browser.
+pub fn openers(_target: &str) -> Vec<&'static [&'static str]> {
+    vec![crate::sys::WINDOWS_OPENER]
+}
 
 /// Returns true for one of MinGW's own headers or libraries, wherever MinGW is installed.
 pub fn is_system_file(file: &Path) -> bool {

@@ -55,7 +55,7 @@ fn a_judge_behind_a_captcha_gets_the_clipboard_and_the_browser() {
         [SOURCE, "https://codeforces.com/contest/2044/submit?submittedProblemIndex=A\n"]
     );
 
-    for tool in ["wl-copy", "xclip", "xsel", "pbcopy", "clip.exe", "true"] {
+    for tool in ["wl-copy", "xclip", "xsel", "pbcopy", "powershell.exe", "true"] {
         workspace.tool(tool, "exit 1");
     }
     workspace
@@ -63,6 +63,24 @@ fn a_judge_behind_a_captcha_gets_the_clipboard_and_the_browser() {
         .exits(0)
         .says("sum.dash (no clipboard")
         .says("/2044/submit?submittedProblemIndex=A (no browser");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_wsl_the_clipboard_and_the_browser_are_those_of_windows() {
+    let mut workspace = ready(CODEFORCES);
+    workspace.env.push(("BROWSER", String::new()));
+    for tool in ["wl-copy", "xclip", "xsel", "pbcopy", "xdg-open", "wslview"] {
+        workspace.tool(tool, "exit 1");
+    }
+    workspace.tool("powershell.exe", "cat > copied").tool("rundll32.exe", "echo \"$2\" > shown");
+    workspace
+        .judge("submit sum --yes")
+        .exits(0)
+        .never_says("no clipboard")
+        .never_says("no browser");
+    assert_eq!(workspace.read("copied"), SOURCE);
+    assert!(workspace.read("shown").starts_with("https://codeforces.com/contest/2044/submit"));
 }
 
 #[test]
