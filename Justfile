@@ -4,7 +4,7 @@ set positional-arguments
 export JUDGE_COMMAND := "just"
 
 # Paths are read from where you stand, if that is inside the workspace.
-here := invocation_directory()
+here := invocation_directory_native()
 from := if replace(here, justfile_directory(), '') == here { '.' } else { here }
 
 judge := "sh harness/scripts/judge.sh -C " + quote(from)

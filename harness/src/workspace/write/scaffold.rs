@@ -74,7 +74,7 @@ fn justfile(program: &str, commands: &[(String, String)]) -> String {
     // `just` runs a recipe in the root, but the user's paths are from where they stand.
     let mut text = String::from(
         "set positional-arguments\n\n\
-         here := invocation_directory()\n\
+         here := invocation_directory_native()\n\
          from := if replace(here, justfile_directory(), '') == here { '.' } else { here }\n",
     );
     text += &format!("judge := {program:?} + ' -C ' + quote(from)\n");
