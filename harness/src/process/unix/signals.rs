@@ -9,6 +9,7 @@ use signal_hook::low_level;
 
 use crate::process::interrupt::INTERRUPTED_CODE;
 use crate::process::{Crash, Exit, Interrupt};
+use crate::sys::{SYSTEM, System};
 
 /// Passes Ctrl-C and requests to terminate to `interrupt`, and exits when that says to.
 pub fn catch_interrupts(interrupt: Interrupt) -> io::Result<()> {
@@ -30,19 +31,27 @@ pub fn exit_of(status: ExitStatus) -> Exit {
     let Some(signal) = status.signal() else {
         return Exit::Code(status.code().unwrap_or_default());
     };
-    let crash = match signal {
+    Exit::Crash(crash_of(signal, SYSTEM))
+}
+
+fn crash_of(signal: i32, system: System) -> Crash {
+    match signal {
         libc::SIGSEGV => Crash::InvalidMemoryAccess,
+        // macOS sends this for a page that exists but is protected, such as the one below a stack.
+        libc::SIGBUS if system == System::MacOs => Crash::InvalidMemoryAccess,
         libc::SIGABRT => Crash::Abort,
         libc::SIGFPE => Crash::DivisionByZero,
         libc::SIGXFSZ => Crash::FileTooLarge,
         _ => Crash::Other(signal),
-    };
-    Exit::Crash(crash)
+    }
 }
 
 /// Names a crash, in words that can follow "was killed by".
 pub fn crash_name(crash: Crash) -> String {
     match crash {
+        Crash::InvalidMemoryAccess if SYSTEM == System::MacOs => {
+            "SIGSEGV or SIGBUS (segmentation fault)".into()
+        }
         Crash::InvalidMemoryAccess | Crash::StackOverflow => "SIGSEGV (segmentation fault)".into(),
         Crash::Abort => "SIGABRT (aborted)".into(),
         Crash::DivisionByZero => "SIGFPE (division by zero)".into(),
@@ -51,5 +60,16 @@ pub fn crash_name(crash: Crash) -> String {
             Some(name) => name.into(),
             None => format!("signal {signal}"),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bus_error_is_an_invalid_access_only_on_macos() {
+        assert_eq!(crash_of(libc::SIGBUS, System::MacOs), Crash::InvalidMemoryAccess);
+        assert_eq!(crash_of(libc::SIGBUS, System::Linux), Crash::Other(libc::SIGBUS));
     }
 }
