@@ -65,7 +65,8 @@ pub fn start_on_terminal(job: &Job, mut command: Command) -> Result<(Child, JobO
     refuse_sandbox(job)?;
     let job_object = JobObject::new(None)?;
     command.envs(job.env.iter().cloned());
-    let child = job_object.start_suspended(&mut command, NO_FLAGS)?;
+    let child =
+        job_object.start_suspended(&mut command, NO_FLAGS).map_err(program::cannot_start)?;
     job_object::resume(&child)?;
     Ok((child, job_object))
 }

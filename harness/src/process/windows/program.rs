@@ -3,6 +3,8 @@
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::process::Child;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::{FALSE, WAIT_OBJECT_0};
@@ -16,11 +18,17 @@ use super::own_handle;
 use super::threads::{IS_UNDER_WINE, ThreadClocks, threads_of};
 use crate::process::stacks::StoppedThread;
 use crate::process::tally::{ProcessSample, Tally};
-use crate::process::{Exit, Job, Reaped, Snapshot, environment};
+use crate::process::{Exit, Job, Reaped, Role, Snapshot, environment};
 use crate::units::Bytes;
 
 /// Under Wine, a program counts as runnable for this long after its CPU time was last seen to rise.
 const WINE_ACTIVE_WINDOW: Duration = Duration::from_millis(100);
+
+/// Windows adds to CPU time only every 16 ms. A program whose time has risen within two such steps
+/// counts as runnable, which spares most samples from listing every thread on the machine.
+const ACTIVE_WINDOW: Duration = Duration::from_millis(32);
+/// The error with which Smart App Control, or a company's policy, refuses to start a program.
+const BLOCKED_BY_POLICY: i32 = 4551;
 
 /// A program that the harness has started. Dropping the handle kills the program.
 pub struct Process {
@@ -42,6 +50,9 @@ impl Process {
         command.env_clear();
         command.envs(environment::inherited());
         command.envs(job.env.iter().cloned());
+        if job.limits.role == Role::Compiler {
+            command.env("_MSPDBSRV_ENDPOINT_", new_symbol_server_name());
+        }
         command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
 
         let job_object = JobObject::new(Some(&job.limits))?;
@@ -89,15 +100,15 @@ impl Process {
             clocks.add_threads_of(&ids);
         }
         let cpu = self.cpu();
-        let has_cpu_risen = cpu > self.cpu_seen;
-        if has_cpu_risen {
+        if cpu > self.cpu_seen {
             self.cpu_seen = cpu;
             self.cpu_rose_at = Instant::now();
         }
         let is_runnable = if self.wine_clocks.is_some() {
             self.cpu_rose_at.elapsed() < WINE_ACTIVE_WINDOW
         } else {
-            has_cpu_risen || threads_of(&ids).iter().any(|thread| thread.is_runnable)
+            self.cpu_rose_at.elapsed() < ACTIVE_WINDOW
+                || threads_of(&ids).iter().any(|thread| thread.is_runnable)
         };
         let memory_samples = ids.iter().filter_map(|&id| {
             let process = open_process(id).ok()?;
@@ -151,8 +162,21 @@ impl Drop for Process {
     }
 }
 
-fn cannot_start(error: io::Error) -> io::Error {
-    io::Error::other(format!("cannot start the program: {error}"))
+/// Returns a name that no other build has. Microsoft's linkers share one `mspdbsrv.exe` for each such
+/// name. It would die with the job object of the build that started it, and so fail the others.
+fn new_symbol_server_name() -> String {
+    static BUILDS: AtomicU64 = AtomicU64::new(0);
+    format!("judge-{}-{}", std::process::id(), BUILDS.fetch_add(1, Relaxed))
+}
+
+/// Words the system's refusal to start a program.
+pub fn cannot_start(error: io::Error) -> io::Error {
+    let mut message = format!("cannot start the program: {error}");
+    if error.raw_os_error() == Some(BLOCKED_BY_POLICY) {
+        message += "; Smart App Control or a similar policy refuses programs that are not signed, \
+            so turn that off in Windows Security, or use WSL";
+    }
+    io::Error::other(message)
 }
 
 fn open_process(id: u32) -> io::Result<OwnedHandle> {
@@ -171,5 +195,17 @@ fn sample_memory(id: u32, process: &impl AsRawHandle) -> ProcessSample {
         resident: Bytes(counters.WorkingSetSize as u64),
         peak: Bytes(counters.PeakWorkingSetSize as u64),
         ..ProcessSample::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_refusal_by_policy_names_smart_app_control() {
+        let message = |code| cannot_start(io::Error::from_raw_os_error(code)).to_string();
+        assert!(message(BLOCKED_BY_POLICY).contains("Smart App Control"));
+        assert!(!message(2).contains("Smart App Control"));
     }
 }
