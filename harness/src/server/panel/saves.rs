@@ -15,7 +15,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 
 /// Follows the changes in the background.
 pub fn follow(panel: &Arc<Panel>) {
-    let notifier = ChangeNotifier::new(&panel.location);
+    let mut notifier = ChangeNotifier::new(&panel.location);
     let panel = panel.clone();
     thread::spawn(move || {
         loop {
