@@ -26,6 +26,7 @@ use language::{LanguageTable, ReplacedLocal};
 
 const ALL_SYSTEMS: &str = include_str!("../../../assets/languages/all.toml");
 const NOT_LINUX: &str = include_str!("../../../assets/languages/not-linux.toml");
+const MACOS: &str = include_str!("../../../assets/languages/macos.toml");
 const WINDOWS: &str = include_str!("../../../assets/languages/windows.toml");
 const NO_SANITIZERS: &str = include_str!("../../../assets/languages/no-sanitizers.toml");
 
@@ -39,6 +40,14 @@ pub struct Languages(Vec<Arc<Language>>);
 impl Languages {
     /// The built-in languages, as they are on this system.
     pub fn built_in() -> Self {
+        let mut languages = Self::built_in_on(SYSTEM);
+        if !sys::has_sanitizers() {
+            languages.apply_built_in(NO_SANITIZERS);
+        }
+        languages
+    }
+
+    fn built_in_on(system: System) -> Self {
         let mut languages = Self(Vec::new());
         for (name, table) in &parse_built_in::<LanguageTables>(ALL_SYSTEMS) {
             // A folder's scripts may start a program in any other language, so their row inherits
@@ -52,14 +61,13 @@ impl Languages {
             language.apply(table);
             languages.0.push(Arc::new(language));
         }
-        if SYSTEM != System::Linux {
-            languages.apply_built_in(NOT_LINUX);
-        }
-        if SYSTEM == System::Windows {
-            languages.apply_built_in(WINDOWS);
-        }
-        if !sys::has_sanitizers() {
-            languages.apply_built_in(NO_SANITIZERS);
+        let changes: &[&str] = match system {
+            System::Linux => &[],
+            System::MacOs => &[NOT_LINUX, MACOS],
+            System::Windows => &[NOT_LINUX, WINDOWS],
+        };
+        for text in changes {
+            languages.apply_built_in(text);
         }
         // Languages with ambiguous extensions go first, so that any other can take those
         // extensions.
@@ -226,5 +234,36 @@ impl Languages {
         let mut names: Vec<_> = usable.map(|language| language.name.as_str()).collect();
         names.sort_unstable();
         names.join(", ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_systems_have_the_same_languages_and_never_advise_apt() {
+        let names = |languages: &Languages| languages.names_besides("");
+        let on_linux = Languages::built_in_on(System::Linux);
+        for system in [System::MacOs, System::Windows] {
+            let languages = Languages::built_in_on(system);
+            assert_eq!(names(&languages), names(&on_linux));
+            for language in &languages.0 {
+                let advice = language.install.as_deref().unwrap_or_default();
+                assert!(!advice.contains("apt "), "{} on {system:?}", language.name);
+            }
+        }
+    }
+
+    #[test]
+    fn no_source_file_needs_a_unix_tool_on_windows() {
+        let languages = Languages::built_in_on(System::Windows);
+        for language in languages.0.iter().filter(|language| !language.extensions.is_empty()) {
+            let commands =
+                [&language.compile, &language.run].into_iter().chain(&language.debuggers);
+            for tool in commands.filter_map(|command| command.first()) {
+                assert!(!["sh", "env", "rust-gdb"].contains(&tool.as_str()), "{}", language.name);
+            }
+        }
     }
 }
