@@ -11,6 +11,7 @@ use super::tool::Tool;
 use super::{Builder, Recipe, family};
 use crate::message::{Diagnostic, fault, path_text, text_of};
 use crate::process::{Exit, Run};
+use crate::settings::Language;
 use crate::shortcut::Way;
 
 /// What the compiler made of a source. Its words name the user's files, not their copies.
@@ -43,6 +44,14 @@ pub fn run(builder: &Builder, recipe: &Recipe, folder: &Path) -> Result<Compiled
         let name = &language.name;
         let help = format!("if it needs longer, set `compile_time_limit` in [languages.{name}]");
         return Err(fault(cause, help));
+    }
+    if let Some(flag) = unknown_standard(language, &text) {
+        let cause = format!("the compiler {} does not know `{flag}`", path_text(compiler));
+        let name = &language.name;
+        let help = format!(
+            "install a newer one, or choose an older standard with `compile` in [languages.{name}]"
+        );
+        return Err(Diagnostic::new(cause).details(&text).help(help).into());
     }
     if let Some(flaw) = flaw_in_name(&recipe.source.path, &text) {
         let cause = format!("it does not compile, which may be because its name {flaw}");
@@ -86,6 +95,19 @@ fn with_original_names(stderr: &[u8], recipe: &Recipe, root: &Path, folder: &Pat
     // Some compilers shorten a path to one from the folder that they run in.
     copies.extend(recipe.copies(folder.strip_prefix(root).unwrap_or(folder)));
     text_of(SourceMap::new(copies).restore_names(stderr))
+}
+
+/// Returns the flag that chooses a version of C or C++, if GCC or Clang complains of that flag. An
+/// online judge's flags do not count, since a submission is then checked without them.
+fn unknown_standard<'a>(language: &'a Language, complaint: &str) -> Option<&'a String> {
+    const SIGNS: [&str; 2] = ["error: unrecognized command", "error: invalid value"];
+    // Such a complaint comes before any source is read, so no quoted source can look like one.
+    let first_line = complaint.lines().next()?;
+    if !SIGNS.iter().any(|sign| first_line.contains(sign)) {
+        return None;
+    }
+    let mut flags = language.compile.iter().chain(&language.extra_flags);
+    flags.find(|word| word.starts_with("-std=") && first_line.contains(word.as_str()))
 }
 
 /// Says what is wrong with a source's name, if that may be what the compiler complains of.

@@ -11,7 +11,7 @@ use super::Builder;
 use crate::files::read_whole;
 use crate::process::environment::{self, Variables};
 use crate::process::{Access, Job, Limits, Run, Streams};
-use crate::settings::Language;
+use crate::settings::{FamilyName, Language};
 use crate::sys::{self, SYSTEM, System};
 
 /// One run of a language's tool. It is confined if the language is.
@@ -93,6 +93,12 @@ impl<'a> Tool<'a> {
             // Go will not build without a cache, and the usual one is out of reach.
             variables.insert("XDG_CACHE_HOME".into(), temporary.into());
         }
+        if SYSTEM == System::Windows
+            && self.language.family == Some(FamilyName::C)
+            && let Some(path) = self.path_with_own_folder_first()
+        {
+            variables.insert("PATH".into(), path);
+        }
         // MinGW sees only the letters of the system's code page.
         if SYSTEM != System::Windows || temporary.as_os_str().is_ascii() {
             for name in sys::TEMPORARY_VARIABLES {
@@ -100,5 +106,13 @@ impl<'a> Tool<'a> {
             }
         }
         variables
+    }
+
+    /// `PATH`, with the tool's own folder before the others. MinGW's inner programs look for their
+    /// DLLs there, and fail without a word if they find another compiler's.
+    fn path_with_own_folder_first(&self) -> Option<OsString> {
+        let mut folders = vec![Path::new(self.argv.first()?).parent()?.to_owned()];
+        folders.extend(environment::paths_in("PATH"));
+        std::env::join_paths(folders).ok()
     }
 }

@@ -1,26 +1,27 @@
 //! C and C++, as GCC and Clang compile them.
 
+mod address_sanitizer;
 mod debug_mode;
 mod headers;
 pub mod precompile;
 pub mod preprocess;
+mod reports;
 mod stand_in;
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::{
-    Compile, Family, InputFinder, Libraries, Linker, ReportReader, ShortCuts, SourceRequest,
-    generic,
-};
+use super::{Compile, Family, InputFinder, Libraries, Linker, ShortCuts, SourceRequest, generic};
 use crate::compile::inputs::{BuildFacts, Inputs};
-use crate::compile::{Builder, Recipe, Sampler, Toolchain};
+use crate::compile::{Builder, Recipe, Sampler, Target, Toolchain};
 use crate::message::path_text;
 use crate::process::Run;
 use crate::shortcut::{self, Way};
 use crate::source::Source;
+use crate::sys::{SYSTEM, System};
 use precompile::Precompiler;
+pub use reports::REPORT_READERS;
 
 pub const FAMILY: Family = Family {
     local_flags: &["-D", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"],
@@ -39,15 +40,6 @@ pub const FAMILY: Family = Family {
     ..generic::FAMILY
 };
 
-/// The address sanitizer reports an abort too, so it comes after all that can cause one.
-pub const REPORT_READERS: &[ReportReader] = &[
-    ("runtime error: ", undefined_behaviour),
-    ("\nError: ", misuse_of_container),
-    (": Assertion ", failed_assertion),
-    ("terminate called after throwing an instance of ", uncaught_exception),
-    ("ERROR: AddressSanitizer: ", memory_error),
-];
-
 struct C;
 
 impl Linker for C {
@@ -56,9 +48,18 @@ impl Linker for C {
         request: &SourceRequest,
         compile: &mut Vec<String>,
     ) -> Result<Option<Libraries>> {
-        if !compile.is_empty() && is_clang(&*request.builder.toolchain(request.language)?) {
+        if compile.is_empty() {
+            return Ok(None);
+        }
+        let toolchain = request.builder.toolchain(request.language)?;
+        if is_clang(&toolchain) {
             compile.push(stand_in::search_flag(&request.builder.root)?);
         }
+        // On Windows, a testlib validator would demand CRLF, and every input is handed over with LF.
+        if SYSTEM == System::Windows && matches!(request.spec.target, Target::Helper) {
+            compile.push("-DFOR_LINUX".into());
+        }
+        address_sanitizer::turn_off_if_broken(request, &toolchain, compile)?;
         Ok(None)
     }
 
@@ -136,41 +137,4 @@ fn advice_on_testlib(source: &Source, complaint: &str) -> Option<String> {
     Some(format!(
         "download it from https://github.com/MikeMirzayanov/testlib, and save it as {path}"
     ))
-}
-
-fn undefined_behaviour(report: &str) -> Option<String> {
-    report.lines().next().map(String::from)
-}
-
-/// The debug mode of GCC's library describes the misuse in the report's first paragraph.
-fn misuse_of_container(report: &str) -> Option<String> {
-    let paragraph = report.split("\n\n").next()?;
-    Some(paragraph.trim_end_matches('.').to_owned())
-}
-
-fn failed_assertion(report: &str) -> Option<String> {
-    let line = report.lines().next()?;
-    // These are the assertions of GCC's library outside its debug mode.
-    if line.contains("__n < this->size()") || line.contains("__pos <= size()") {
-        return Some("index out of bounds".into());
-    }
-    if line.contains("!this->empty()") {
-        return Some("access to an element of an empty container".into());
-    }
-    Some(format!("assertion {}", line.trim_end_matches('.')))
-}
-
-fn uncaught_exception(report: &str) -> Option<String> {
-    let kind = report.lines().next()?;
-    Some(format!("uncaught {kind}"))
-}
-
-fn memory_error(report: &str) -> Option<String> {
-    let words = match report.split([' ', ':', '\n']).next()? {
-        "SEGV" => "invalid memory access".into(),
-        "FPE" => "division by zero".into(),
-        "ABRT" => "abort".into(),
-        kind => kind.replace('-', " "),
-    };
-    Some(words)
 }
