@@ -1,6 +1,8 @@
 //! The build with run-time checks: what it costs, and what it says of a solution that passes.
 
-use crate::support::{Workspace, eventually, find, is_alive, lacks, programs};
+use crate::support::{
+    Workspace, eventually, find, is_alive, lacks, lacks_sanitizers, programs, wine_lacks,
+};
 
 const IDLE: &str = "watching for changes";
 const CODEFORCES: &str = "url = 'https://codeforces.com/contest/2044/problem/A'\n";
@@ -18,8 +20,10 @@ const WARNING: &str =
     "warning: p / sample-2 passes, but with a bug: multiplication overflows at solutions/p.rs:5";
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine's backtraces have no lines")]
 fn submit_warns_of_a_lucky_overflow_and_test_does_not_look() {
+    if wine_lacks("lines in backtraces") {
+        return;
+    }
     let workspace = lucky();
     workspace.judge("test").exits(0).never_says("overflow");
     workspace.judge("submit p --dry-run").exits(0).says(WARNING).says("a dry run");
@@ -38,9 +42,8 @@ fn submit_warns_of_a_lucky_overflow_and_test_does_not_look() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "MinGW has no sanitizers")]
 fn submit_checks_the_code_that_the_judge_gets() {
-    if lacks(&["gcc"]) {
+    if lacks_sanitizers() || lacks(&["gcc"]) {
         return;
     }
     let workspace = Workspace::new();

@@ -1,6 +1,6 @@
 //! Failures that explain themselves.
 
-use crate::support::{Workspace, find, lacks, programs};
+use crate::support::{Workspace, find, lacks, lacks_sanitizers, programs, wine_lacks};
 
 fn overflowing() -> Workspace {
     let workspace = Workspace::new();
@@ -11,8 +11,10 @@ fn overflowing() -> Workspace {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine's backtraces have no lines")]
 fn an_overflow_is_named_with_its_line_and_the_verdict_stays() {
+    if wine_lacks("lines in backtraces") {
+        return;
+    }
     let workspace = overflowing();
     workspace.judge("test").exits(1).snapshot("cause");
     let json = workspace.judge("test --format json").gives("AC WA").json();
@@ -44,9 +46,8 @@ fn it_costs_nothing_unless_needed_and_is_done_once() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "MinGW has no sanitizers")]
 fn sanitizers_and_the_checked_library_explain_c_and_cpp() {
-    if lacks(&["g++", "gcc"]) {
+    if lacks_sanitizers() || lacks(&["g++", "gcc"]) {
         return;
     }
     let workspace = Workspace::new();

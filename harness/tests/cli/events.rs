@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Signal, Workspace, lacks, programs, repository};
+use crate::support::{Output, Signal, Workspace, lacks, programs, repository, wine_lacks};
 
 /// The events that a command printed, all of which have been checked against the manual.
 pub struct Stream(Vec<Value>);
@@ -260,8 +260,10 @@ fn every_command_finishes_its_stream_after_an_error() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Ctrl-C")]
 fn lines_come_as_things_happen_and_ctrl_c_finishes_the_stream() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let workspace = with_shell();
     workspace
         .write("solutions/a.dash", "cat")
@@ -287,8 +289,10 @@ fn lines_come_as_things_happen_and_ctrl_c_finishes_the_stream() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Ctrl-C")]
 fn watch_sends_a_round_for_each_save() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let workspace = with_shell();
     workspace.write("solutions/p.dash", "echo 2").case("p/1", "1\n", "1\n");
     let mut watch = workspace.start("watch --format jsonl");

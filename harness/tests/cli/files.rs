@@ -2,7 +2,7 @@
 
 use crate::support::symlink;
 
-use crate::support::{Workspace, programs};
+use crate::support::{Workspace, programs, wine_lacks};
 
 fn echo() -> Workspace {
     let workspace = Workspace::new();
@@ -117,8 +117,10 @@ fn an_input_alone_runs_and_is_unchecked() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine makes no links")]
 fn no_case_is_dropped_in_silence() {
+    if wine_lacks("symbolic links") {
+        return;
+    }
     let workspace = echo();
     workspace
         .case("p/1", "", "")

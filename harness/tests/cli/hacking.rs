@@ -3,7 +3,7 @@
 //! A verdict by the clock would be flaky here. So each program counts its own steps, and exits with an
 //! error when they are too many.
 
-use crate::support::{Workspace, lacks, programs};
+use crate::support::{Workspace, lacks, programs, wine_lacks};
 
 const ARRAY: &str = "n: 1..=3000\n[1..=1e9; n]";
 const GRAPH: &str = "n: 2..=3000, m: n-1..=min(6000, n*(n-1)/2)\nconnected(n, m; 1..=1e9)";
@@ -249,8 +249,10 @@ fn thue_morse_strings_defeat_a_hash_modulo_a_power_of_two() {
 
 /// No kind has two columns at opposite ends. The memory that the program takes leads the search there.
 #[test]
-#[cfg_attr(windows, ignore = "Wine forgets a program's memory as it exits")]
 fn the_search_goes_on_from_the_input_that_takes_the_most_memory() {
+    if wine_lacks("the peak memory of a program that has ended") {
+        return;
+    }
     let workspace = with_shape("n: 1..=50\nrepeat n { 1..=1e9, 1..=1e9 }");
     let body =
         "let is_all = |column: usize, value| v[1..].chunks(2).all(|row| row[column] == value);

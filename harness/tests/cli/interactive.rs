@@ -1,7 +1,7 @@
 //! Solutions that talk to an interactor.
 
 use crate::repository::example;
-use crate::support::{Workspace, programs};
+use crate::support::{Workspace, programs, wine_lacks};
 
 fn dialogue(interactor: &str, solution: &str) -> Workspace {
     let workspace = Workspace::new();
@@ -64,8 +64,10 @@ fn a_missing_flush_is_a_timeout_that_says_so() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine does not say whether a thread is blocked")]
 fn the_order_of_two_failures_is_never_a_race() {
+    if wine_lacks("the state of a thread") {
+        return;
+    }
     let workspace = dialogue(
         "read kind < \"$1\"; echo $kind; read guess; [ $kind = told ] && echo -1; exit 43",
         "read kind; [ $kind = crash ] && exit 1; echo guess; read reply; exit 1",

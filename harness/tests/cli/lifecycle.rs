@@ -1,6 +1,6 @@
 //! Interruptions, and trouble with the machine.
 
-use crate::support::{Signal, Workspace, eventually, is_alive, lacks, programs};
+use crate::support::{Signal, Workspace, eventually, is_alive, lacks, programs, wine_lacks};
 
 /// Case 1 passes; in case 2, the program and a child of it write their ids and wait.
 fn stuck() -> Workspace {
@@ -21,8 +21,10 @@ fn pids(workspace: &Workspace) -> String {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn ctrl_c_ends_the_programs_and_sums_up() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let workspace = stuck();
     let (harness, pids) = (workspace.start("test -j 1"), pids(&workspace));
     harness
@@ -44,8 +46,10 @@ fn a_killed_harness_leaves_nothing_running_and_a_usable_cache() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn the_cache_is_not_cleaned_from_under_a_running_harness() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let workspace = stuck();
     let (harness, _) = (workspace.start("test"), pids(&workspace));
     workspace.judge("clean").exits(2).says("another `judge`");

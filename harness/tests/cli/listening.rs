@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::support::{Background, Signal, Workspace, skips};
+use crate::support::{Background, Signal, Workspace, skips, wine_lacks};
 
 struct Listening {
     workspace: Workspace,
@@ -58,8 +58,10 @@ impl Listening {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn one_click_makes_the_solution_the_settings_and_the_samples() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let mut listening = Listening::start();
     let line = listening.send(json!({"input": {"type": "file", "fileName": "in.txt"}}));
     assert_eq!(line, "codeforces/2044a: 1 sample, solutions/codeforces/2044a.rs\n");

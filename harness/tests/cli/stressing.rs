@@ -1,6 +1,6 @@
 //! Finding bugs, shrinking them, and explaining them.
 
-use crate::support::{Signal, Workspace, eventually, programs};
+use crate::support::{Signal, Workspace, eventually, programs, wine_lacks};
 
 fn planted(task: &str, shape: &str) -> Workspace {
     let workspace = Workspace::new();
@@ -175,16 +175,20 @@ fn a_slow_brute_force_caps_the_size() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine starts programs too slowly for 300 tries in a minute")]
 fn a_generator_gets_a_seed_and_a_growing_size_and_its_smallest_failure_is_kept() {
+    if wine_lacks("the speed for 300 tries in a minute") {
+        return;
+    }
     let workspace = scripted("[ $(wc -l) -lt 20 ]", &[("generator", "echo $(($1 % 10)); seq $2")]);
     workspace.settings("p", "").judge("stress p --seed 1 --runs 5000").exits(1);
     assert_eq!(workspace.read("problems/p/stress-1.in").lines().count(), 21);
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let workspace = scripted("", &[]);
     let [failed, stuck] = ["failed", "stuck"].map(|name| programs::literal(&workspace.path(name)));
     let script = format!(
@@ -255,8 +259,10 @@ fn one_input_is_printed_at_the_size_that_is_asked_for() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine forgets a program's memory as it exits")]
 fn memory_is_projected_to_a_size_that_it_cannot_reach() {
+    if wine_lacks("the peak memory of a program that has ended") {
+        return;
+    }
     let workspace = Workspace::new();
     let square = "fn main() {
         let n: usize = std::io::stdin().lines().nth(1).unwrap().unwrap().trim().parse().unwrap();

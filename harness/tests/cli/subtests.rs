@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::support::seeds::{pick, rng, rounds};
-use crate::support::{Workspace, lacks, programs};
+use crate::support::{Workspace, lacks, programs, wine_lacks};
 
 /// A test is `n`, then `n` lines; its answer is their sum, then each negative one on a line.
 fn solution(reads_all: bool, flaw: &str) -> String {
@@ -84,8 +84,10 @@ fn the_report_shows_just_that_test() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine starts programs too slowly for the search's 5 s")]
 fn one_among_ten_thousand_is_found() {
+    if wine_lacks("the speed for a search of 5 s") {
+        return;
+    }
     let mut rng = fastrand::Rng::with_seed(1);
     let mut tests: Vec<Vec<_>> =
         (0..10_000).map(|_| (0..rng.u8(1..9)).map(|_| rng.i64(-9..9)).collect()).collect();
@@ -263,8 +265,10 @@ fn written(share: &Share, line_end: &str) -> String {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine starts programs too slowly for the search's 5 s")]
 fn a_test_that_is_right_is_never_blamed_and_a_lone_flaw_is_saved_with_its_answer() {
+    if wine_lacks("the speed for a search of 5 s") {
+        return;
+    }
     let mut rng = rng();
     let workspace = Workspace::new();
     workspace.write("solutions/p.rs", programs::rust(PRINTS_EACH_LINE));

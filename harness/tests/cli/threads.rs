@@ -1,6 +1,6 @@
 //! Programs that exit with 0 after one of their threads has died.
 
-use crate::support::{Workspace, lacks, programs};
+use crate::support::{Workspace, lacks, programs, wine_lacks};
 
 const JAVA: &str = r#"public class Main {
     static int deeper(int n) { return deeper(n + 1) + 1; }
@@ -94,8 +94,10 @@ fn a_ruby_thread_fails_as_the_main_one_would() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine's backtraces have no lines")]
 fn a_rust_thread_fails_as_the_main_one_would() {
+    if wine_lacks("lines in backtraces") {
+        return;
+    }
     gives_each_verdict("p.rs", RUST).judge("test --case crash").says("solutions/p.rs:11");
 }
 

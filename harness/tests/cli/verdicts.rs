@@ -1,6 +1,6 @@
 //! The ordinary ways in which a program goes wrong, under limits of 1 s and 256 MiB.
 
-use crate::support::{Workspace, is_alive, lacks, programs};
+use crate::support::{Workspace, is_alive, lacks, programs, wine_lacks};
 
 /// A case for each input, numbered from 1.
 fn misbehaving(inputs: &[&str]) -> Workspace {
@@ -88,15 +88,16 @@ fn the_stack_may_use_all_of_the_memory() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine reports no stack overflow")]
 fn the_stack_may_use_no_more_than_the_memory() {
+    if wine_lacks("a report of a stack overflow") {
+        return;
+    }
     misbehaving(&["recurse 999999"]).test("--time-limit 10").gives("RE").says("stack overflow");
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine reports no stack overflow")]
 fn endless_recursion_is_named_in_every_language() {
-    if lacks(&["gcc", "python3", "javac"]) {
+    if wine_lacks("a report of a stack overflow") || lacks(&["gcc", "python3", "javac"]) {
         return;
     }
     let workspace = Workspace::new();
@@ -104,7 +105,13 @@ fn endless_recursion_is_named_in_every_language() {
     workspace.write("solutions/p.c", "int f(int n) { volatile char a[64]; a[0] = n; return f(n + 1) + a[0]; }\nint main() { return f(0); }");
     workspace.write("solutions/p.py", "def f(): f()\nf()\n");
     workspace.write("solutions/p.java", "class A { static int f(int n) { return f(n + 1) + 1; } public static void main(String[] a) { f(0); } }");
-    for row in workspace.test("").gives("RE RE RE").rows() {
+    let mut verdicts = "RE RE RE";
+    // macOS does not say how large a stack is, and C's runtime does not name an overflow.
+    if cfg!(target_os = "macos") {
+        workspace.remove("solutions/p.c");
+        verdicts = "RE RE";
+    }
+    for row in workspace.test("").gives(verdicts).rows() {
         assert!(row.message.starts_with("stack overflow"), "{row:?}");
     }
 }

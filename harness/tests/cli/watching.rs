@@ -1,6 +1,8 @@
 //! Testing again on every save.
 
-use crate::support::{Background, Signal, Workspace, eventually, is_alive, lacks, programs};
+use crate::support::{
+    Background, Signal, Workspace, eventually, is_alive, lacks, programs, wine_lacks,
+};
 
 const IDLE: &str = "watching for changes";
 
@@ -25,8 +27,10 @@ fn save(workspace: &Workspace, path: &str, content: &str) {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn a_save_tests_just_what_it_affects_and_the_last_failure_first() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let (workspace, mut watch) = watched();
     save(&workspace, "solutions/one.dash", "echo 1");
     let report = watch.wait_for(IDLE);

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use super::Folder;
-use crate::support::{Signal, Workspace, lacks};
+use crate::support::{Signal, Workspace, lacks, wine_lacks};
 
 #[test]
 fn add_writes_beside_the_source_and_says_so() {
@@ -49,8 +49,10 @@ fn run_bundle_and_submit_take_a_path() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn watch_sees_the_source_and_its_new_cases() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let folder = Folder::with("a.dash a.in a.out");
     let mut watch = folder.workspace.start("-C '../my files' watch a.dash");
     watch.wait_for("1 of 1 case");
@@ -71,8 +73,10 @@ fn new_takes_the_users_own_template() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no console to send Ctrl-C to")]
 fn listen_saves_problems_in_the_current_folder() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let folder = Folder::new();
     folder.write("template.dash", "cat").write("77c.dash", "echo begun");
     let mut listen = folder.workspace.start("-C '../my files' listen --port 0 --lang shell");

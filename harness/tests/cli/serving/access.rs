@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::loose_files;
 use super::page::{self, Page};
-use crate::support::{Signal, eventually, is_private, symlink};
+use crate::support::{Signal, eventually, is_private, symlink, wine_lacks};
 
 const STATE: &str = r#"{"do": "state"}"#;
 
@@ -64,8 +64,10 @@ fn the_address_on_the_browsers_command_line_works_only_once() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Ctrl-C")]
 fn a_folder_keeps_its_token_and_another_has_another() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let workspace = loose_files();
     workspace.write("other/b.dash", "cat");
     let (server, first) = page::start(&workspace, "");
@@ -78,8 +80,10 @@ fn a_folder_keeps_its_token_and_another_has_another() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no links")]
 fn no_file_outside_the_problems_is_served() {
+    if wine_lacks("symbolic links") {
+        return;
+    }
     let workspace = loose_files();
     workspace.write("../private/b.dash", "secret").write("../private/b.1.in", "secret");
     workspace.write("c.dash", "secret").write("a.2.in", "2\n");

@@ -9,7 +9,7 @@ use super::cph_submit::{collect, extension_at, offer};
 use super::server::{Reply, Server, in_turn, reply};
 use super::{CODEFORCES, ready};
 use crate::events::Stream;
-use crate::support::{Signal, Workspace, eventually, lacks};
+use crate::support::{Signal, Workspace, eventually, lacks, wine_lacks};
 use crate::watching::Terminal;
 
 const LINK: &str = "https://codeforces.com/contest/2044/submission/20";
@@ -217,8 +217,10 @@ fn a_file_that_is_never_pasted_has_no_verdict() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Ctrl-C")]
 fn ctrl_c_stops_the_waiting_even_during_a_call() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let api = Api::start(vec![listing(&[]), judged("TESTING"), Reply::Silent]);
     let submit = api.workspace("");
     let running = submit.start("submit sum --yes");

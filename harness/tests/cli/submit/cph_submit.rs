@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{CODEFORCES, SOURCE, ready};
 use crate::events::Stream;
-use crate::support::{Background, Signal, Workspace, lacks};
+use crate::support::{Background, Signal, Workspace, lacks, wine_lacks};
 
 const MARKER: &str = "Host: localhost\r\ncph-submit: true";
 
@@ -123,8 +123,10 @@ fn the_job_of_a_killed_harness_is_never_given_out() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Ctrl-C")]
 fn ctrl_c_withdraws_the_job() {
+    if wine_lacks("Ctrl-C") {
+        return;
+    }
     let (workspace, _listen, port) = listening();
     let output = offer(&workspace, "sum").0.signal(Signal::Interrupt).exits(130);
     let events = Stream::of(&output.says("nothing was sent"));
@@ -220,9 +222,8 @@ fn nothing_is_sent_without_the_id_of_the_language() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C++20")]
 fn the_id_is_that_of_the_standard_that_was_checked() {
-    if lacks(&["g++"]) {
+    if wine_lacks("a GCC with C++20") || lacks(&["g++"]) {
         return;
     }
     let workspace = with_extension(0);

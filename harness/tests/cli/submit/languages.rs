@@ -1,7 +1,7 @@
 //! What each judge calls a language, and how it builds it.
 
 use super::{CODEFORCES, ready};
-use crate::support::{Workspace, lacks};
+use crate::support::{Workspace, lacks, wine_lacks};
 
 const KATTIS: &str = "url = 'https://open.kattis.com/problems/p'";
 const DMOJ: &str = "url = 'https://dmoj.ca/problem/p'";
@@ -100,9 +100,8 @@ fn needing(condition: &str) -> String {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C++20")]
 fn c_and_cpp_are_checked_in_the_standard_that_they_are_sent_as() {
-    if lacks(&["gcc", "g++"]) {
+    if wine_lacks("a GCC with C++20") || lacks(&["gcc", "g++"]) {
         return;
     }
     let (cpp20, cpp23) = ("__cplusplus == 202002", "__cplusplus > 202002");
@@ -141,9 +140,8 @@ fn c_and_cpp_are_checked_in_the_standard_that_they_are_sent_as() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C++20")]
 fn cpp20_on_domjudge_gets_a_warning_until_the_flags_are_stated() {
-    if lacks(&["g++"]) {
+    if wine_lacks("a GCC with C++20") || lacks(&["g++"]) {
         return;
     }
     let submit = |more: &str| {
@@ -194,9 +192,8 @@ fn python_is_checked_with_pypy_where_the_judge_runs_that() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "the GCC that runs under Wine has no C23")]
 fn bool_is_a_keyword_in_atcoders_c() {
-    if lacks(&["gcc"]) {
+    if wine_lacks("a GCC with C23") || lacks(&["gcc"]) {
         return;
     }
     let main = "#include <stdio.h>\nint main() { bool yes = 1; printf(\"%d\", 4 + yes); }";

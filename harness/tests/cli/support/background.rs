@@ -33,6 +33,7 @@ pub struct Background {
 
 impl Background {
     pub fn start(command: &mut Command) -> Self {
+        system::allow_interrupts(command);
         let mut child = command.spawn().unwrap();
         let texts = [(); 2].map(|()| Arc::new(Mutex::new(String::new())));
         let pipes: [Box<dyn Read + Send>; 2] =

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 pub use background::{Background, eventually};
 pub use output::Output;
-pub use skipping::{lacks, lacks_sandbox, skips};
+pub use skipping::{lacks, lacks_sandbox, lacks_sanitizers, skips, wine_lacks};
 pub use system::{Signal, is_alive, is_private, symlink};
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use super::{Workspace, find, programs};
+use super::{Workspace, find, programs, system};
 
 /// The environment variable that turns every skip into a failure. CI sets it.
 const SKIP_NO_TEST: &str = "JUDGE_SKIP_NO_TEST";
@@ -31,6 +31,27 @@ pub fn lacks(tools: &[&str]) -> bool {
         }
     }
     false
+}
+
+/// Returns true, and [`skips`] the test, if it is running under Wine. Real Windows runs the test.
+#[track_caller]
+pub fn wine_lacks(what: &str) -> bool {
+    let is_under_wine = system::is_under_wine();
+    if is_under_wine {
+        skips(&format!("Wine lacks {what}"));
+    }
+    is_under_wine
+}
+
+/// Returns true, and [`skips`] the test, if the compiler that the harness takes has no sanitizers.
+#[track_caller]
+pub fn lacks_sanitizers() -> bool {
+    let has_homebrew_gcc = || (11..=25).any(|version| find(&format!("g++-{version}")).is_some());
+    let lacks_them = cfg!(windows) || (cfg!(target_os = "macos") && has_homebrew_gcc());
+    if lacks_them {
+        skips("this GCC has no sanitizers");
+    }
+    lacks_them
 }
 
 /// Returns true, and [`skips`] the test, if the harness refuses `--sandbox` on this system.

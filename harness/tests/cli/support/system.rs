@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command};
 
 #[derive(Clone, Copy)]
 pub enum Signal {
@@ -22,6 +22,12 @@ mod unix {
     use rustix::process::{self, Pid};
 
     use super::*;
+
+    pub fn is_under_wine() -> bool {
+        false
+    }
+
+    pub fn allow_interrupts(_: &mut Command) {}
 
     pub fn send(child: &mut Child, signal: Signal) -> io::Result<()> {
         match signal {
@@ -58,16 +64,39 @@ mod unix {
 #[cfg(windows)]
 #[allow(unsafe_code)]
 mod windows {
+    use std::os::windows::process::CommandExt;
+
     use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
+    use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
     use windows_sys::Win32::System::Threading::{
-        OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+        CREATE_NEW_PROCESS_GROUP, OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
     };
 
     use super::*;
 
+    pub fn is_under_wine() -> bool {
+        // SAFETY: both names are terminated.
+        unsafe {
+            let ntdll = GetModuleHandleA(c"ntdll.dll".as_ptr().cast());
+            GetProcAddress(ntdll, c"wine_get_version".as_ptr().cast()).is_some()
+        }
+    }
+
+    /// Windows interrupts a whole group of processes, so the command needs one of its own.
+    pub fn allow_interrupts(command: &mut Command) {
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    }
+
     pub fn send(child: &mut Child, signal: Signal) -> io::Result<()> {
         match signal {
-            Signal::Interrupt => Err(io::Error::other("Ctrl-C needs a console")),
+            // Only Ctrl-Break can be sent to one group. The harness takes it as it does Ctrl-C.
+            Signal::Interrupt => {
+                // SAFETY: the call takes only integers.
+                let is_sent =
+                    unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) } != 0;
+                if is_sent { Ok(()) } else { Err(io::Error::last_os_error()) }
+            }
             Signal::Kill => child.kill(),
         }
     }

@@ -3,7 +3,7 @@ mod meaning;
 mod proconio;
 
 use super::{ATCODER, CODEFORCES, SMALL, bundled};
-use crate::support::Workspace;
+use crate::support::{Workspace, wine_lacks};
 
 const SOLUTION: &str = "solutions/p.rs";
 const EDITION: &str = "edition = '2021'\n";
@@ -265,8 +265,10 @@ fn a_module_in_another_file_is_pruned_like_a_crate() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Microsoft libraries to link a macro's DLL with")]
 fn what_cannot_be_inlined_is_named_where_it_is_needed() {
+    if wine_lacks("Microsoft's libraries, to link a macro's DLL with") {
+        return;
+    }
     let library = r#"pub use magic::*; pub fn one() -> u8 { vec![1][0] } pub mod made { include!(concat!(env!("OUT_DIR"), "/made.rs")); }
         pub mod derived { pub fn one() -> u8 { magic::one!() } }"#;
     let workspace = with_library("", "", "1\n");

@@ -2,7 +2,7 @@
 
 use super::{EDITION, SOLUTION};
 use crate::bundling::{ATCODER, CODEFORCES, bundled};
-use crate::support::Workspace;
+use crate::support::{Workspace, wine_lacks};
 
 /// Stands in for `proconio-derive`. Its attributes change nothing, so the answers below are the
 /// ones that the real crate gives, and only the bundles are run.
@@ -53,8 +53,10 @@ fn bundle_prints(workspace: &Workspace, solution: &str, answer: &str) {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Microsoft libraries to link a macro's DLL with")]
 fn fastout_buffers_only_what_its_own_function_prints() {
+    if wine_lacks("Microsoft's libraries, to link a macro's DLL with") {
+        return;
+    }
     let solution = r#"use proconio::fastout;
         fn direct(text: &str) { println!("{text}"); }
         #[fastout]
@@ -81,8 +83,10 @@ fn fastout_buffers_only_what_its_own_function_prints() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Microsoft libraries to link a macro's DLL with")]
 fn fastout_is_found_by_any_name() {
+    if wine_lacks("Microsoft's libraries, to link a macro's DLL with") {
+        return;
+    }
     let body = r#"{ println!("2"); std::println!("1"); }"#;
     let solution = format!(
         "#[macro_use] extern crate proconio;
@@ -104,8 +108,10 @@ fn fastout_is_found_by_any_name() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Microsoft libraries to link a macro's DLL with")]
 fn derive_readable_reads_the_fields_in_order() {
+    if wine_lacks("Microsoft's libraries, to link a macro's DLL with") {
+        return;
+    }
     let solution = r#"use proconio::{Less, derive_readable};
         #[derive_readable]
         #[derive(Debug)]
@@ -126,8 +132,10 @@ fn derive_readable_reads_the_fields_in_order() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "Wine has no Microsoft libraries to link a macro's DLL with")]
 fn another_procedural_macro_is_refused_only_where_it_is_used() {
+    if wine_lacks("Microsoft's libraries, to link a macro's DLL with") {
+        return;
+    }
     let workspace = with_proconio("9.0.0");
     let imports = "use proconio::{fastout, unknown};\n";
     bundled(workspace.write(SOLUTION, format!("{imports}fn main() {{}}")), SOLUTION);
