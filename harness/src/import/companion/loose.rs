@@ -13,12 +13,17 @@ use crate::message::{lossy_path, path_text};
 use crate::package::companion::settings_for;
 use crate::process::Cancel;
 use crate::workspace::Workspace;
+use crate::workspace::loose::cph;
 use crate::workspace::write::template::{Placeholders, Template};
 use crate::workspace::write::{Overwrite, Transaction};
 
 /// Saves a problem in the folder that the user has named. No existing file is replaced.
 pub fn receive(workspace: &Workspace, task: &Task, language: Option<&str>) -> Result<Arrival> {
     let folder = workspace.location.first_named_folder();
+    if let Some(source) = source_in_cph(workspace, &folder, task) {
+        let id = lossy_path(&source);
+        return Ok(Arrival { id, is_known: true, samples: 0, solution: None, notes: Vec::new() });
+    }
     let common = workspace.common_settings()?;
     let judges = common.judges();
     let identity = Identity::of(task, &judges);
@@ -63,6 +68,13 @@ pub fn receive(workspace: &Workspace, task: &Task, language: Option<&str>) -> Re
     }
     transaction.commit(workspace.root().path(), Overwrite::No, &Cancel::default())?;
     Ok(arrival)
+}
+
+/// The source that CPH has started for this problem in a folder, if it is still there.
+fn source_in_cph(workspace: &Workspace, folder: &Path, task: &Task) -> Option<PathBuf> {
+    let index = cph::Index::of(folder);
+    let names = index.sources_for(workspace.root(), &task.url()?);
+    names.into_iter().map(|name| folder.join(name)).filter(|source| source.is_file()).min()
 }
 
 /// The name that the problem has in this folder, and whether it has been received before. A new one

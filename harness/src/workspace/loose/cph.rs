@@ -44,6 +44,15 @@ impl Index {
         self.0.is_empty()
     }
 
+    /// The name of each source whose file has this address.
+    pub fn sources_for<'a>(&'a self, root: &Root, url: &str) -> Vec<&'a str> {
+        let has_url = |file: &PathBuf| {
+            Task::read(root, file).is_ok_and(|task| task.url().as_deref() == Some(url))
+        };
+        let found = self.0.iter().filter(|(_, files)| files.iter().any(has_url));
+        found.map(|(source, _)| source.as_str()).collect()
+    }
+
     pub fn files_for(&self, source: &Path) -> &[PathBuf] {
         let name = source.file_name().unwrap_or_default().to_string_lossy();
         self.0.get(name.as_ref()).map_or(&[], Vec::as_slice)
