@@ -7,20 +7,20 @@ use serde_json::Value;
 
 use super::revision::{Revision, Snapshot, changed_meanwhile};
 use super::text_format::SavedText;
-use super::{CaseFolder, CaseName, Overwrite, is_taken};
+use super::{CaseFolder, CaseName, Overwrite, check_name, is_taken};
 use crate::cache::Digest;
 use crate::case::{Case, TIMING_MARK};
 use crate::files::read_whole;
 use crate::files::text::read_document;
-use crate::message::{fault, fault_at, path_text};
+use crate::message::{Diagnostic, fault, fault_at, path_text};
 use crate::process::Cancel;
 use crate::sys::Stamp;
 use crate::units::Bytes;
 use crate::workspace::loose::cph;
 use crate::workspace::{Problem, Workspace};
 
-/// A file of up to this size is told by its content, and a larger one by its stamp.
-const LARGEST_HASHED: Bytes = Bytes::mib(1);
+/// A file of up to this size is read whole. A larger one is told by its stamp, and is only copied.
+const LARGEST_READ: Bytes = Bytes::mib(1);
 
 /// What to do with a case.
 pub enum CaseEdit {
@@ -29,7 +29,7 @@ pub enum CaseEdit {
         input: Option<String>,
         answer: Option<String>,
     },
-    /// The answer becomes exactly this.
+    /// The answer becomes this output.
     TakeAnswer(Snapshot),
     Rename(String),
     Delete,
@@ -46,7 +46,7 @@ pub struct Edited {
 pub fn version_of(case: &Case) -> String {
     let mut versions = Vec::new();
     for file in own_files(case) {
-        let is_small = file.metadata().is_ok_and(|file| file.len() <= LARGEST_HASHED.0);
+        let is_small = file.metadata().is_ok_and(|file| file.len() <= LARGEST_READ.0);
         versions.push(if is_small {
             Digest::of(&read_whole(file).ok())
         } else {
@@ -103,7 +103,13 @@ pub fn edit_case(
             }
         }
         (None, CaseEdit::TakeAnswer(output)) => {
-            revision.replace(&answer_path(problem, case)?, Some(output.clone()))?;
+            let path = answer_path(problem, case)?;
+            match text_for(&path, output) {
+                Some(text) if !problem.settings.judging.raw => {
+                    rewrite(&mut revision, &path, &text)?
+                }
+                _ => revision.replace(&path, Some(output.clone()))?,
+            }
         }
         (None, CaseEdit::Rename(new)) => name = Some(rename(&mut revision, problem, case, new)?),
         (None, CaseEdit::Delete) => remove(&mut revision, case)?,
@@ -171,6 +177,14 @@ fn answer_path(problem: &Problem, case: &Case) -> Result<PathBuf> {
     Ok(path)
 }
 
+/// An output as text, if both it and the answer that it replaces are small texts. Only then is it worth
+/// saving it in the way that the answer was saved.
+fn text_for(answer: &Path, output: &Snapshot) -> Option<String> {
+    let is_small = answer.metadata().ok()?.len().max(output.size().ok()?) <= LARGEST_READ.0;
+    let is_text = is_small && read_document(answer).is_ok();
+    if is_text { output.text().ok() } else { None }
+}
+
 /// Plans to give a file this text. It keeps its encoding and its line ends.
 fn rewrite(revision: &mut Revision, file: &Path, text: &str) -> Result<()> {
     let bytes = if is_taken(file) {
@@ -194,7 +208,9 @@ fn rename(revision: &mut Revision, problem: &Problem, case: &Case, new: &str) ->
     if problem.cases.iter().any(|other| other.name == new) {
         return Err(fault(format!("there is a case `{new}` already"), "choose another name"));
     }
-    let name = folder.choose(CaseName::Given { name: new, overwrite: Overwrite::No })?;
+    check_name(new)?;
+    let name = folder.choose(CaseName::Given { name: new, overwrite: Overwrite::No });
+    let name = name.map_err(|error| Diagnostic::from(&error).help("choose another name"))?;
     let paths = folder.paths(&name);
     remove(revision, case)?;
     revision.create(&paths.input, Snapshot::of_file(&case.input)?);

@@ -45,6 +45,10 @@ impl Snapshot {
         Self::of(file)
     }
 
+    pub(super) fn size(&self) -> Result<u64> {
+        Ok(self.0.metadata()?.len())
+    }
+
     pub(super) fn text(&self) -> Result<String> {
         let mut file = &*self.0;
         file.rewind()?;

@@ -68,6 +68,11 @@ fn an_edit_keeps_the_files_encoding_and_line_ends() {
     page.change("a.1", json!({"do": "edit_case", "input": "1\n3", "answer": "1\n3"})).unwrap();
     assert_eq!(workspace.read("a.1.in"), "\u{feff}1\r\n3\r\n");
     page.wait_for_cases("a.1=AC");
+
+    workspace.write("a.1.out", "\u{feff}9\r\n");
+    page.wait_for_cases("a.1=WA");
+    page.change("a.1", json!({"do": "accept_output"})).unwrap();
+    assert_eq!(workspace.read("a.1.out"), workspace.read("a.1.in"));
 }
 
 #[test]
