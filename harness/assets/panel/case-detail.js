@@ -8,16 +8,7 @@ import { h } from "panel/dom.js";
 import { isTesting } from "panel/header.js";
 import { snippet } from "panel/source.js";
 import { change, replyTo } from "panel/store.js";
-import {
-  badge,
-  button,
-  caseLabel,
-  fileLink,
-  iconButton,
-  noteView,
-  prose,
-  sentence,
-} from "panel/widgets.js";
+import { badge, button, caseLabel, fileLink, iconButton, noteView, prose } from "panel/widgets.js";
 
 /** The last result that was shown. It stays, dimmed, while its case runs again. */
 const last = { subject: "", result: /** @type {CaseResult | null} */ (null) };
@@ -111,7 +102,7 @@ function head(state, current, view, result) {
 function reasons(state, current, { message, likely_cause: cause, lenient_settings: settings }) {
   const settingsFile = current.problem?.settings_file;
   return [
-    message.text && noteView({ ...message, text: sentence(message.text) }),
+    message.text && noteView(message),
     !cause?.line && snippet(state, current, message),
     cause &&
       h(
@@ -228,7 +219,7 @@ function picture(state, current, view, result, subject) {
   const request = { do: "picture", solution: current.path, name: view.name };
   const { value, error } = replyTo(request, [view.version, state.files_revision], subject);
   if (!value) {
-    return error && h("p.muted.no-picture", {}, prose(sentence(error.text.split("\n")[0])));
+    return error && h("p.muted.no-picture", {}, prose(error.text.split("\n")[0]));
   }
   const zoom = () => change(drawing, { isFullSize: !drawing.isFullSize });
   const source = `data:image/svg+xml,${encodeURIComponent(value.svg)}`;

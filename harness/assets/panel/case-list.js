@@ -72,17 +72,18 @@ export function stepThroughCases(current, step) {
 }
 
 /**
- * Selects a round's first failure, once, unless the user is looking at another failure.
+ * Selects the first failure after a save, unless the user is looking at another failure. After a change
+ * of a case the selection stays, or the user's next key would act on another case than they mean.
  *
  * @param {Current} current
  */
 export function followRound(current) {
   const desk = deskOf(current);
   const { round } = current;
-  if (!round?.verdict || desk.followedRound === round.number) {
+  if (!round?.verdict || desk.followedSource === round.source_version) {
     return;
   }
-  desk.followedRound = round.number;
+  desk.followedSource = round.source_version;
   const chosen = current.cases.find(([name]) => name === desk.selected);
   if (round.first_failure && !(chosen && hasFailed(chosen))) {
     desk.selected = round.first_failure;

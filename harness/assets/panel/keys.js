@@ -13,6 +13,8 @@ import { editSettings } from "panel/settings.js";
 import { pasteStatement } from "panel/shape.js";
 import { change, deskOf, store } from "panel/store.js";
 
+export const TEXT_FIELDS = "input:not([type=checkbox]), textarea";
+
 /**
  * Makes an action that needs a current solution.
  *
@@ -79,7 +81,13 @@ function debug(_, view) {
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
   const target = /** @type {Element} */ (event.target);
-  const isTyping = target.closest("input:not([type=checkbox]), textarea, select, dialog");
+  if (store.areKeysHeld) {
+    if (event.key === "Escape") {
+      releaseKeys();
+    }
+    return;
+  }
+  const isTyping = target.closest(`${TEXT_FIELDS}, select, dialog`);
   const isChord = event.metaKey || event.ctrlKey !== event.altKey;
   const action = KEYS.find(([key]) => key === event.key)?.[2];
   // A key that is held down must not delete one case after another.
@@ -87,6 +95,12 @@ export function onKey(event) {
   if (action && !isTyping && !isChord && !isUnwantedRepeat && !store.outage) {
     event.preventDefault();
     action();
+  }
+}
+
+export function releaseKeys() {
+  if (store.areKeysHeld) {
+    change(store, { areKeysHeld: false });
   }
 }
 

@@ -6,18 +6,22 @@ import { casesTab, followRound } from "panel/case-list.js";
 import { ask, isInEditor, noteOf } from "panel/connection.js";
 import { draw, h } from "panel/dom.js";
 import { header, tabBar } from "panel/header.js";
-import { onKey, showKeys } from "panel/keys.js";
+import { TEXT_FIELDS, onKey, releaseKeys, showKeys } from "panel/keys.js";
 import { problemList, welcome } from "panel/problems.js";
 import { speedTab } from "panel/speed.js";
 import { change, deskOf, dismiss, store, tell } from "panel/store.js";
 import { stressTab } from "panel/stress.js";
 import { confirmation, submissionCard } from "panel/submit.js";
 import { taskCard } from "panel/tasks.js";
-import { icon, iconButton, noteView, sentence } from "panel/widgets.js";
+import { icon, iconButton, noteView } from "panel/widgets.js";
 
 const RETRY_MILLISECONDS = 1000;
 /** After a state with this many cases, the next is not asked for within a millisecond. */
 const CASES_PER_MILLISECOND = 40;
+
+const KEYS_ARE_HELD =
+  "The page changed while you were typing. Your text is kept with its problem. " +
+  "Keys do nothing until you press Escape or click.";
 
 const TAB_VIEWS = { cases: casesTab, stress: stressTab, speed: speedTab };
 
@@ -58,7 +62,7 @@ function messages() {
     h(
       "div.message",
       {},
-      noteView({ ...message.note, text: sentence(message.note.text) }),
+      noteView(message.note),
       message.action,
       iconButton("fail", "Dismiss", () => dismiss(message)),
     ),
@@ -70,6 +74,7 @@ function page() {
   const { state, outage } = store;
   return [
     outage && outageBanner(),
+    store.areKeysHeld && h("p.outage", { role: "alert" }, KEYS_ARE_HELD),
     state &&
       h(
         "div.panel",
@@ -115,7 +120,12 @@ function takeIn(state) {
     followRound(current);
   }
   document.title = [current?.round?.verdict, current?.name, "judge"].filter(Boolean).join(" · ");
+  // A save elsewhere or a question may take the focus from a field, in the middle of a word.
+  const field = document.activeElement?.closest(TEXT_FIELDS);
   change(store, { state, outage: null });
+  if (field && field !== document.activeElement) {
+    change(store, { areKeysHeld: true });
+  }
 }
 
 /** @param {number} milliseconds */
@@ -146,5 +156,6 @@ async function followServer() {
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 store.redraw = () => draw(app, page());
 document.addEventListener("keydown", onKey);
+document.addEventListener("click", (event) => event.detail > 0 && releaseKeys());
 window.addEventListener("resize", store.redraw);
 followServer();

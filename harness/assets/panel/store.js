@@ -2,8 +2,9 @@
 
 import { ask, noteOf } from "panel/connection.js";
 
-/** How long a message stays, unless it is a warning or an error. */
-const MESSAGE_MILLISECONDS = 6000;
+/** How long a note stays, and how long a warning or an error. */
+const NOTE_MILLISECONDS = 6000;
+const WARNING_MILLISECONDS = 20000;
 const MOST_MESSAGES = 3;
 
 export const store = {
@@ -19,6 +20,8 @@ export const store = {
   messages: [],
   showsOnlyFailures: false,
   searchSeconds: 10,
+  /** The field that the user was typing in has gone, so their next keys are not meant as commands. */
+  areKeysHeld: false,
   /** Draws the page. */
   redraw: () => {},
 };
@@ -34,7 +37,7 @@ const desks = new Map();
 export function deskOf({ path }) {
   const desk = desks.get(path) ?? {
     selected: null,
-    followedRound: null,
+    followedSource: null,
     draft: null,
     statement: null,
     shape: null,
@@ -69,9 +72,10 @@ export function tell(note, action) {
     (other) => other.note.text !== note.text && other.note.kind !== "note",
   );
   change(store, { messages: [...kept, message].slice(-MOST_MESSAGES) });
-  if (note.kind === "note") {
-    setTimeout(() => dismiss(message), MESSAGE_MILLISECONDS);
-  }
+  setTimeout(
+    () => dismiss(message),
+    note.kind === "note" ? NOTE_MILLISECONDS : WARNING_MILLISECONDS,
+  );
 }
 
 /** @param {object} message */

@@ -4,7 +4,7 @@ import { attempt, start } from "panel/actions.js";
 import { dialog } from "panel/dialogs.js";
 import { h } from "panel/dom.js";
 import { editSettings } from "panel/settings.js";
-import { change, deskOf } from "panel/store.js";
+import { change, deskOf, store } from "panel/store.js";
 import { taskCard } from "panel/tasks.js";
 import { badge, button, fileName, icon, iconButton, noteView, webLink } from "panel/widgets.js";
 
@@ -29,7 +29,13 @@ export function confirmation({ number, text, consent, task }) {
   ];
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const agrees = { y: true, n: false }[event.key];
-    if (agrees !== undefined && !event.ctrlKey && !event.metaKey && !event.repeat) {
+    if (
+      agrees !== undefined &&
+      !event.ctrlKey &&
+      !event.metaKey &&
+      !event.repeat &&
+      !store.areKeysHeld
+    ) {
       answer(agrees)();
     }
   };

@@ -37,7 +37,7 @@ function styleOf(task) {
 export function taskCard(current, task, { buttons, tools } = {}) {
   const [tone, iconName] = styleOf(task);
   const stop = () => act({ do: "stop", job: task.job });
-  const found = task.search?.failure?.case;
+  const found = current.cases.find(([name]) => name === task.search?.failure?.case)?.[0];
   const share = task.seconds_allowed ? task.seconds_spent / task.seconds_allowed : null;
   const isImportant = (/** @type {Note} */ note) => note.kind !== "note";
   const showsAll = task.job === "submit" || !task.is_running;
@@ -51,9 +51,20 @@ export function taskCard(current, task, { buttons, tools } = {}) {
       "div.task-head",
       {},
       icon(iconName),
-      h("strong", { role: !task.is_running && "status" }, prose(sentence(task.headline))),
+      h(
+        "strong",
+        { role: !task.is_running && "status" },
+        prose(
+          task.outcome === "broken" && task.log.some(repeats)
+            ? task.headline
+            : sentence(task.headline),
+        ),
+      ),
       task.is_running ? button("Stop", stop, { key: "x" }) : tools,
     ),
+    task.is_confirmed &&
+      task.is_outdated &&
+      h("p", {}, "This is about the code that you submitted. You have saved since."),
     task.is_running && progressBar(share),
     h(
       "div.row",

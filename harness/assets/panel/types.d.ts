@@ -72,6 +72,7 @@ interface ProblemFacts {
 
 interface Round {
   number: number;
+  source_version: string;
   phase: "building" | "running" | "diagnosing" | "done";
   verdict: Verdict | null;
   summary: string;
@@ -100,6 +101,7 @@ interface Task {
   online_verdict: OnlineVerdict | null;
   next_jobs: Job[];
   is_confirmed: boolean;
+  is_outdated: boolean;
 }
 
 interface Search {
@@ -254,8 +256,8 @@ interface Draft {
 /** What the user has chosen or typed for one solution. */
 interface Desk {
   selected: string | null;
-  /** The round whose first failure has been selected. */
-  followedRound: number | null;
+  /** The version of the source whose first failure has been selected. */
+  followedSource: string | null;
   draft: Draft | null;
   statement: string | null;
   shape: { text: string; old: string | null; check: Note | null } | null;

@@ -320,3 +320,24 @@ test("the page goes on after its server has restarted", async (t) => {
   await see(".verdict", "1 of 2 passed");
   assert.equal(await page.getByLabel("Input").inputValue(), "half typed");
 });
+
+test("keys never act on something else than the user was looking at", async (t) => {
+  const folder = new Folder(t).write("b.py", "print(0)").sumCases("b");
+  const { page, see, press } = await open(folder);
+  await see(".verdict", "0 of 2 passed");
+  await see(".diff", "5");
+  await press("A");
+  await see(".verdict", "1 of 2 passed");
+  await see(".case-row[aria-selected=true]", "b.1");
+
+  await press("a");
+  await page.keyboard.type("half");
+  folder.sumCases("c").write("c.py", "print(1)");
+  await see(".detail .diff", "1");
+  await page.keyboard.type("ABAB");
+  await press("Escape");
+  await press("[");
+  await see("h1", "b.py");
+  assert.equal(await page.getByLabel("Input").inputValue(), "half");
+  assert.equal(folder.read("c.1.out"), "5\n");
+});

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Panel;
+use crate::cache::Digest;
 use crate::event::{GroupScore, NoticeKind, OnlineVerdict};
 use crate::message::lossy_path;
 use crate::server::board::{Board, SolutionState};
@@ -101,6 +102,8 @@ struct CaseRow<'a>(&'a str, Option<String>, Option<String>, Option<String>);
 #[derive(Serialize)]
 struct RoundFacts<'a> {
     number: u64,
+    /// This differs for each save of the source.
+    source_version: String,
     phase: Phase,
     verdict: Option<Verdict>,
     summary: String,
@@ -236,6 +239,7 @@ fn case_row<'a>(name: &'a str, round: Option<&Round>) -> CaseRow<'a> {
 fn round_facts(round: &Round) -> RoundFacts<'_> {
     RoundFacts {
         number: round.number,
+        source_version: Digest::of(&round.source).to_string(),
         phase: round.phase,
         verdict: round.verdict(),
         summary: round.summary(),
