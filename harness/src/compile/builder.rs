@@ -52,6 +52,8 @@ pub struct Builder {
     light_builds: OnceEach<Digest, Program>,
     /// The inputs of each source that was asked for, whether or not it could be built.
     inputs: Mutex<HashMap<PathBuf, Vec<Arc<[Tracked]>>>>,
+    /// Every file that has been read in order to be inlined, as it was then.
+    pub inlined: Arc<Mutex<Vec<Tracked>>>,
     /// The sources that may have more inputs than were found.
     untraceable: Mutex<BTreeSet<PathBuf>>,
 }
@@ -78,6 +80,7 @@ impl Builder {
             plain_builds: OnceEach::default(),
             light_builds: OnceEach::default(),
             inputs: Mutex::default(),
+            inlined: Arc::default(),
             untraceable: Mutex::default(),
         })
     }

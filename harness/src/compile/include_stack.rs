@@ -1,10 +1,12 @@
 //! Reads the files that are inlined into a source, within limits and within the sandbox.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use super::family::SourceRequest;
+use crate::cache::Tracked;
 use crate::files::read_whole;
 use crate::message::{At, Diagnostic, Place, fault_at, path_text};
 use crate::units::Bytes;
@@ -23,6 +25,8 @@ pub struct IncludeStack {
     total: Bytes,
     /// What a confined compiler could read, if the source is confined. Nothing else is inlined.
     readable: Option<Vec<PathBuf>>,
+    /// The builder's list of the files that have been read.
+    inlined: Arc<Mutex<Vec<Tracked>>>,
 }
 
 impl IncludeStack {
@@ -31,7 +35,7 @@ impl IncludeStack {
         let SourceRequest { builder, source, .. } = request;
         let is_confined = source.language.is_confined;
         let readable = is_confined.then(|| builder.sandbox.for_compiling(source, []));
-        Self { readable, ..Self::default() }
+        Self { readable, inlined: builder.inlined.clone(), ..Self::default() }
     }
 
     /// Lets a confined source inline from a folder that a package manager has filled, outside the
@@ -50,6 +54,7 @@ impl IncludeStack {
             let cause = format!("the sandbox does not let it read {}", path_text(file));
             return Err(fault_at(place.clone(), cause, "move that file to solutions/_lib/"));
         }
+        self.inlined.lock().expect("no thread panics").push(Tracked::take([file]));
         let content = read_whole(file).map_err(|error| {
             let cause = format!("cannot read {}", Diagnostic::from(&error).summary());
             fault_at(place.clone(), cause, "fix the path, or restore the file")

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::json;
+use crate::cache::Tracked;
 use crate::verdict::{Status, Verdict};
 
 /// What would be sent, and where to.
@@ -25,6 +26,9 @@ pub struct SubmissionSummary {
     /// The contest or the assignment that it is submitted in.
     pub contest: Option<String>,
     pub language: String,
+    /// The headers and modules that the file was made from, as they were then.
+    #[serde(skip)]
+    pub inputs: Vec<Tracked>,
 }
 
 /// What an online judge says of a submission, in its own words.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::following::Follower;
 use super::round::{Phase, Round};
 use super::solution::Solution;
-use super::task::{Job, Question, Task};
+use super::task::{Job, Outcome, Question, Task};
 use crate::sys::Stamp;
 
 pub struct Board {
@@ -90,12 +90,13 @@ impl SolutionState {
         let source = Stamp::of(&self.solution.path).ok();
         self.round.take_if(|round| round.source != source);
         self.tasks.retain(|_, task| {
-            if task.source == source || task.is_confirmed {
+            task.is_outdated |= task.source != source;
+            if !task.is_outdated || task.is_confirmed {
                 return true;
             }
             task.cancel.set();
             // The user has to learn that a submission which they started has not gone.
-            task.is_running || task.job == Job::Submit && task.outcome.is_none()
+            task.is_running || task.job == Job::Submit && task.outcome != Some(Outcome::Failed)
         });
     }
 }

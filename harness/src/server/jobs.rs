@@ -1,7 +1,6 @@
 //! Runs the flows of `stress`, `profile` and `submit` in the background, each as a task on the board.
 
 use std::path::PathBuf;
-use std::sync::mpsc::channel;
 use std::thread;
 use std::time::Duration;
 
@@ -9,13 +8,13 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Hub;
+use super::consent::Consent;
 use super::solution::Solution;
-use super::task::{Job, Origin, Question, Task};
+use super::task::{Job, Origin, Task};
 use crate::compile::{BuildSpec, Profile};
-use crate::event::{Event, Events, StressGoal, Subject, SubmissionSummary};
+use crate::event::{Event, Events, StressGoal, Subject};
 use crate::judge::{FlagsOf, Session, terminal};
 use crate::process::Cancel;
-use crate::sys::Stamp;
 use crate::verdict::Status;
 use crate::{profile, stress, submit};
 
@@ -113,16 +112,16 @@ fn search_time(job: Job, options: &JobOptions) -> Option<Duration> {
 
 /// A task, as its own thread sees it.
 #[derive(Clone)]
-struct Run {
-    hub: Hub,
-    solution: Solution,
+pub struct Run {
+    pub hub: Hub,
+    pub solution: Solution,
     job: Job,
-    cancel: Cancel,
+    pub cancel: Cancel,
 }
 
 impl Run {
     /// Changes the task. It stays on the board for as long as it runs.
-    fn update<T>(&self, change: impl FnOnce(&mut Task, u64) -> T) -> Option<T> {
+    pub fn update<T>(&self, change: impl FnOnce(&mut Task, u64) -> T) -> Option<T> {
         self.hub.update(|board| {
             let revision = board.revision;
             let task = board.state_of(&self.solution).tasks.get_mut(&self.job)?;
@@ -172,33 +171,12 @@ impl Run {
                     is_forced: options.force,
                     input: None,
                 };
-                let mut confirm = |question| self.ask(question);
+                let consent = Consent::new(self);
+                let mut confirm = |question| consent.ask(question);
                 submit::submit(engine, &request, events, &self.cancel, &mut confirm)
             }
             Job::Debug => self.prepare_debugger(options.case.as_deref(), events),
         }
-    }
-
-    /// Puts a question on the board, and waits for its answer. Anything but a yes is a no.
-    fn ask(&self, asked: submit::Question) -> Result<bool> {
-        let (reply, answer) = channel();
-        self.update(|task, number| {
-            let summary = task.submission.as_ref();
-            let (text, consent) = wording(asked, &self.solution, summary);
-            task.headline = "waiting for your answer".into();
-            task.question = Some(Question { number, text, consent, reply });
-        });
-        if !self.cancel.wait_for(move || answer.recv())?.unwrap_or(false) {
-            return Ok(false);
-        }
-        let source = Stamp::of(&self.solution.path).ok();
-        let is_confirmed = self.update(|task, _| {
-            // What was checked is what would be sent, and the user no longer means that.
-            task.is_confirmed = task.source == source;
-            task.headline = "sending".into();
-            task.is_confirmed
-        });
-        Ok(is_confirmed == Some(true))
     }
 
     fn prepare_debugger(&self, case: Option<&str>, events: &Events) -> Result<Status> {
@@ -230,26 +208,5 @@ impl Run {
             editor.debug(&target);
         }
         Ok(Status::Passed)
-    }
-}
-
-/// The question in full, and the words that agree to it.
-fn wording(
-    question: submit::Question,
-    solution: &Solution,
-    summary: Option<&SubmissionSummary>,
-) -> (String, &'static str) {
-    let mut what = solution.file_name();
-    if let Some(SubmissionSummary { judge, judge_problem, language, .. }) = summary {
-        what += &format!(" for {judge_problem} on {judge}, as {language}");
-    }
-    match question {
-        submit::Question::Send => (format!("Submit {what}?"), "Submit"),
-        submit::Question::SendThroughExtension => {
-            (format!("Submit {what}, through cph-submit?"), "Submit")
-        }
-        submit::Question::HandOver => {
-            (format!("Copy {what}, and open the submit page?"), "Copy and open")
-        }
     }
 }

@@ -6,6 +6,7 @@
 //! never disagree.
 
 mod board;
+mod consent;
 mod following;
 mod hub;
 mod jobs;

@@ -69,6 +69,8 @@ pub struct Task {
     pub question: Option<Question>,
     /// The user has agreed to submit, so a later save no longer makes the task pointless.
     pub is_confirmed: bool,
+    /// The solution has changed since the task began.
+    pub is_outdated: bool,
     #[serde(skip)]
     pub cancel: Cancel,
     /// The source's stamp when the task began.
@@ -144,6 +146,7 @@ impl Task {
             next_jobs: Vec::new(),
             question: None,
             is_confirmed: false,
+            is_outdated: false,
             cancel,
             source: Stamp::of(&solution.path).ok(),
             conclusion: None,
@@ -193,12 +196,12 @@ impl Task {
             Event::HandedOver(handover) => self.link = Some(handover.page),
             Event::UploadReady(upload) => self.link = upload.page,
             Event::OnlineVerdict(verdict) => self.online_verdict = Some(verdict),
-            Event::Finished { status } => self.finish(status, solution),
+            Event::Finished { status } => self.finish(status),
             _ => {}
         }
     }
 
-    fn finish(&mut self, status: Status, solution: &Solution) {
+    fn finish(&mut self, status: Status) {
         self.is_running = false;
         self.question = None;
         self.outcome = match status {
@@ -214,17 +217,17 @@ impl Task {
                 format!("stopped waiting ({last_known})")
             }
             (_, Some(conclusion), _) => conclusion,
-            _ if self.job == Job::Submit && !self.is_confirmed => {
-                self.why_nothing_was_sent(solution)
-            }
+            _ if self.job == Job::Submit && !self.is_confirmed => self.why_nothing_was_sent(),
             (Status::Interrupted, _, _) => "stopped".into(),
             (Status::Failed, _, _) => "does not compile".into(),
-            _ => "done".into(),
+            (Status::Broken, _, _) => "it could not be finished".into(),
+            (Status::Passed, _, _) => "done".into(),
         };
     }
 
+    /// The error that has ended the task, if one has.
     pub fn last_error(&self) -> Option<&Note> {
-        self.log.iter().rfind(|note| note.kind == NoticeKind::Error)
+        self.log.last().filter(|note| note.kind == NoticeKind::Error)
     }
 
     /// The headline with what must not be missed, for a front end that does not show the log.
@@ -237,14 +240,12 @@ impl Task {
         format!("{}{remark}", self.headline)
     }
 
-    fn why_nothing_was_sent(&self, solution: &Solution) -> String {
+    fn why_nothing_was_sent(&self) -> String {
         match self.verdict {
             Some(verdict) if self.submission.is_none() && verdict != Verdict::Accepted => {
                 format!("nothing was sent: {verdict} in the check")
             }
-            _ if Stamp::of(&solution.path).ok() != self.source => {
-                "nothing was sent: the file was saved again meanwhile".into()
-            }
+            _ if self.is_outdated => "nothing was sent: a file was saved meanwhile".into(),
             _ => "nothing was sent".into(),
         }
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::clients::Submission;
 use super::one_file::{OneFile, OneFileBuilder, Purpose};
 use super::{Route, main_class};
+use crate::cache::Tracked;
 use crate::compile::{BuildSpec, Built};
 use crate::event::{Subject, SubmissionSummary};
 use crate::judge::{OpenProblem, Session, schedule};
@@ -20,6 +21,7 @@ pub struct SubmitCheck {
     /// The user's own solution.
     pub subject: Subject,
     pub status: Status,
+    inputs: Vec<Tracked>,
 }
 
 impl SubmitCheck {
@@ -54,7 +56,9 @@ impl SubmitCheck {
             events.error(error);
             status = status.max(Status::Failed);
         }
-        Ok(Self { file, subject: Subject::new(problem, &solution.path), status })
+        let subject = Subject::new(problem, &solution.path);
+        let inputs = builder.inlined.lock().expect("no thread panics").clone();
+        Ok(Self { file, subject, status, inputs })
     }
 
     pub fn summary(&self, route: &Route) -> SubmissionSummary {
@@ -68,6 +72,7 @@ impl SubmitCheck {
             judge_problem: route.problem.clone(),
             contest: route.contest.clone().or(route.assignment.clone()),
             language: route.language.name.clone().unwrap_or(source.language.name.clone()),
+            inputs: self.inputs.clone(),
         }
     }
 

@@ -9,6 +9,7 @@ pub mod page;
 mod panel;
 mod submitting;
 
+use crate::submit::with_desktop;
 use crate::support::{Workspace, programs};
 
 /// A folder that is no workspace, with a solution `a.dash` that prints its input, and one case.
@@ -21,5 +22,6 @@ fn loose_files() -> Workspace {
         .write("a.dash", "cat")
         .write("a.1.in", "1\n")
         .write("a.1.out", "1\n");
+    with_desktop(&workspace);
     workspace
 }

@@ -10,7 +10,7 @@ use super::{loose_files, page};
 use crate::submit::CODEFORCES;
 use crate::submit::cph_submit::{self, extension_at};
 use crate::submit::server::{Server, reply};
-use crate::support::Workspace;
+use crate::support::{Workspace, lacks};
 
 /// A folder whose problem is on a Codeforces that rejects what cph-submit gives it.
 fn on_codeforces() -> (Workspace, Server) {
@@ -51,10 +51,7 @@ fn the_panel_gives_cph_submit_the_file_and_leads_on_from_its_rejection() {
     // A save withdraws the question, since the file that was checked is no longer the one meant.
     let outdated = question();
     workspace.write("a.dash", "echo 1\n");
-    page.wait_for(
-        "/current/tasks/submit/headline",
-        "nothing was sent: the file was saved again meanwhile",
-    );
+    page.wait_for("/current/tasks/submit/headline", "nothing was sent: a file was saved meanwhile");
     let fresh = question();
     agree(&outdated);
     assert_eq!(collect()["empty"], true);
@@ -91,4 +88,32 @@ fn only_the_choice_that_agrees_is_taken_for_consent() {
     assert_eq!(api.count(""), 0);
     answer(json!({"result": {"title": "Submit"}}));
     assert_eq!(api.count(""), 1);
+}
+
+#[test]
+fn a_change_of_a_header_a_case_or_the_address_withdraws_the_question() {
+    if lacks(&["gcc"]) {
+        return;
+    }
+    let workspace = loose_files();
+    workspace
+        .remove("a.dash")
+        .write("a.c", "#include <stdio.h>\n#include \"one.h\"\nint main(void) { puts(ONE); }\n")
+        .write("one.h", "#define ONE \"1\"\n")
+        .write("a.toml", format!("{CODEFORCES}\ndiagnose = false"));
+    let (_server, page) = page::start(&workspace, "");
+    for (file, text) in [
+        ("one.h", "#define ONE \"1 \"\n".to_owned()),
+        ("a.2.in", String::new()),
+        ("a.toml", CODEFORCES.replace("/A", "/C")),
+    ] {
+        page.act(json!({"do": "start", "job": "submit", "force": true}));
+        let state = page.wait_for("/question/consent", "Copy and open");
+        workspace.write(file, text);
+        // The yes may well come before the change has been noticed.
+        page.ask(json!({"do": "answer", "question": state["question"]["number"], "agrees": true}));
+        let state = page.wait_for("/current/tasks/submit/is_running", false);
+        let headline = &state["current"]["tasks"]["submit"]["headline"];
+        assert_eq!(headline, "nothing was sent: a file was saved meanwhile", "{file}");
+    }
 }

@@ -28,7 +28,7 @@ fn ready(settings: &str) -> Workspace {
 }
 
 /// The first clipboard that is tried is one that works, so that no real one is reached.
-fn with_desktop(workspace: &Workspace) {
+pub fn with_desktop(workspace: &Workspace) {
     workspace.tool("wl-copy", "cat > ../clipboard").tool("true", "echo \"$1\" > ../opened");
     workspace.write("../bin/powershell.exe", "");
 }
