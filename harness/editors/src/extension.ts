@@ -40,8 +40,12 @@ export function activate(context: vscode.ExtensionContext): void {
       // A case that is half typed must not be lost when the user looks at another view.
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    vscode.window.onDidChangeActiveTextEditor(async () => {
+    vscode.window.onDidChangeActiveTextEditor(async (editor) => {
       statusBar.refresh();
+      // A verdict from before may no longer be true, even if the panel is hidden.
+      if (editor && statusBar.has(editor.document.uri)) {
+        await ownServer.show(editor.document.uri);
+      }
       await panel.follow();
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {

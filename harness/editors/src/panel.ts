@@ -45,10 +45,9 @@ export class Panel implements vscode.WebviewViewProvider {
       return;
     }
     try {
-      const client = await this.server.client();
       const uri = vscode.window.activeTextEditor?.document.uri;
       if (uri?.scheme === "file") {
-        await client.sendNotification("judge/show", { textDocument: { uri: uri.toString() } });
+        await this.server.show(uri);
       }
       if (!this.isLoaded) {
         const page = await (await fetch(await this.address())).text();

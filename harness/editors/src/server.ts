@@ -27,6 +27,12 @@ export class Server {
     return this.starting;
   }
 
+  /** Makes a solution the current one, which tests it. */
+  async show(uri: vscode.Uri): Promise<void> {
+    const client = await this.client();
+    await client.sendNotification("judge/show", { textDocument: { uri: uri.toString() } });
+  }
+
   async stop(): Promise<void> {
     const client = await this.starting?.catch(() => undefined);
     this.starting = undefined;

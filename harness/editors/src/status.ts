@@ -28,6 +28,10 @@ export class StatusBar {
     this.refresh();
   }
 
+  has(uri: vscode.Uri): boolean {
+    return this.statuses.has(uri.toString());
+  }
+
   clear(): void {
     this.statuses.clear();
     this.refresh();

@@ -67,7 +67,12 @@ impl Solution {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Fails if the source is gone, since its folder's other cases would then be taken for its own.
     pub fn workspace(&self) -> Result<Workspace> {
+        if !self.path.is_file() {
+            let help = "bring it back, or choose another problem";
+            return Err(fault_at(&self.path, "it has been deleted or renamed", help));
+        }
         Workspace::scan(&self.location, &Cancel::default())
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::{Server, uri};
+use crate::message::Diagnostic;
 use crate::server::jobs::JobOptions;
 use crate::server::round::Round;
 use crate::server::solution::Solution;
@@ -76,7 +77,9 @@ impl Server {
         let Some(path) = uri::to_path(document) else { return Vec::new() };
         let board = self.hub.board();
         let state = board.solutions.get(&path);
-        let headline = state.and_then(|state| state.round.as_ref()).map(Round::headline);
+        // The verdict of a solution that no watch follows may no longer be true.
+        let followed = state.filter(|state| state.follower.is_some());
+        let headline = followed.and_then(|state| state.round.as_ref()).map(Round::headline);
         let is_busy = state.is_some_and(|state| state.is_busy());
         drop(board);
         if headline.is_none() && self.solution_with_cases(&path).is_none() {
@@ -101,12 +104,25 @@ impl Server {
     pub(super) fn execute(&mut self, parameters: &Value) -> Result<Value> {
         let found = COMMANDS.iter().find(|(name, ..)| parameters["command"] == *name);
         let (_, _, action) = found.context("there is no such command")?;
-        let path = uri::to_path(&parameters["arguments"][0]).context("save the file first")?;
-        let solution = self.hub.solution_at(&path)?;
+        // Editors show a failed request with the protocol's own words round it, or not at all.
+        if let Err(error) = self.perform(*action, &parameters["arguments"][0]) {
+            self.client.show_error(&Diagnostic::from(&error).to_string());
+        }
+        Ok(Value::Null)
+    }
+
+    fn perform(&mut self, action: Action, document: &Value) -> Result<()> {
+        let path = uri::to_path(document).context("save the file first")?;
+        // A key may be pressed in the brute force or in a case, and is then meant for their solution.
+        let current = self.hub.board().current_state().map(|state| state.solution.clone());
+        let solution = match (self.hub.solution_at(&path), current) {
+            (Err(_), Some(current)) if current.files().contains(&path) => current,
+            (found, _) => found?,
+        };
         if matches!(action, Action::Test | Action::Start(_)) {
             self.hub.check_saved(&solution)?;
         }
-        match *action {
+        match action {
             Action::Test => {
                 self.hub.make_current(&solution);
                 self.hub.test(&solution);
@@ -121,7 +137,7 @@ impl Server {
             Action::Stop => self.hub.stop_everything(&solution),
             Action::OpenPanel => self.open_panel(&solution)?,
         }
-        Ok(Value::Null)
+        Ok(())
     }
 
     fn open_panel(&mut self, solution: &Solution) -> Result<()> {

@@ -126,6 +126,7 @@ impl Picture {
             "summary": round.map(|round| if is_testing { "testing".into() } else { round.summary() }),
             "is_testing": is_testing,
             "is_busy": state.is_busy(),
+            "is_followed": state.follower.is_some(),
         });
         self.statuses.insert(solution.path.clone(), status);
 

@@ -60,6 +60,9 @@ struct ContestProblem {
     title: Option<String>,
     has_cases: bool,
     is_started: bool,
+    /// The problem's address without its last part.
+    #[serde(skip)]
+    contest_address: Option<String>,
 }
 
 fn optional_path<S: serde::Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
@@ -108,19 +111,24 @@ impl Catalogue {
     pub fn overview(&self, current: Option<&Path>) -> Result<Overview> {
         let all = self.list()?;
         let is_current = |listed: &Listed| current.is_some() && listed.path.as_deref() == current;
-        let chosen = match current {
-            Some(_) => all.iter().find(|listed| is_current(listed)),
-            None => all.iter().max_by_key(|listed| listed.saved_at()),
-        };
+        let latest = || all.iter().max_by_key(|listed| listed.saved_at());
+        let chosen = all.iter().find(|listed| is_current(listed)).or_else(latest);
         let contest_name = chosen.map(|chosen| chosen.contest.clone());
         let is_member = |listed: &&Listed| Some(&listed.contest) == contest_name.as_ref();
         let mut members: Vec<_> = all.iter().filter(is_member).collect();
         members.sort_by_cached_key(|listed| Reverse((is_current(listed), listed.saved_at())));
+        let is_archive = members.len() > LARGEST_CONTEST;
         members.truncate(LARGEST_CONTEST);
-        members.sort_by(|a, b| natural_order(&a.id, &b.id));
         let workspace = Workspace::scan(&self.location, &Cancel::default())?;
+        let mut contest: Vec<_> =
+            members.iter().map(|listed| listed.in_detail(&workspace)).collect();
+        // In an archive, the addresses tell which problems belong with the first.
+        if is_archive && let Some(own) = contest[0].contest_address.clone() {
+            contest.retain(|problem| problem.contest_address.as_ref() == Some(&own));
+        }
+        contest.sort_by(|a, b| natural_order(&a.listed.id, &b.listed.id));
         Ok(Overview {
-            contest: members.into_iter().map(|listed| listed.in_detail(&workspace)).collect(),
+            contest,
             contest_name: contest_name.unwrap_or_default().trim_end_matches(['/', '_', '-']).into(),
             all: all.to_vec(),
         })
@@ -217,7 +225,9 @@ impl Listed {
     fn in_detail(&self, workspace: &Workspace) -> ContestProblem {
         let Inspection { problem, is_untouched } = Inspection::of(workspace, &self.entry);
         let problem = problem.ok();
+        let url = problem.as_ref().and_then(|problem| problem.settings.url.as_deref());
         ContestProblem {
+            contest_address: url.and_then(|url| Some(url.rsplit_once('/')?.0.to_owned())),
             listed: self.clone(),
             label: self.id.strip_prefix(&self.contest).unwrap_or(&self.id).to_owned(),
             title: problem.as_ref().and_then(|problem| problem.settings.name.clone()),

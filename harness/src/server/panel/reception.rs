@@ -71,7 +71,7 @@ impl Panel {
         let news = if is_known {
             format!("{title} is here already")
         } else {
-            format!("received {title}, with {}", count(samples, "sample"))
+            format!("Received {title}, with {}", count(samples, "sample"))
         };
         self.tell(Note::new(NoticeKind::Note, news));
         for note in notes {

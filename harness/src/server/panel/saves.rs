@@ -9,9 +9,12 @@ use std::time::Duration;
 use super::Panel;
 use crate::files::is_ignored_file;
 use crate::server::solution::Solution;
+use crate::settings::Languages;
 use crate::watch::ChangeNotifier;
+use crate::workspace::HelperRole;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
 /// Follows the changes in the background.
 pub fn follow(panel: &Arc<Panel>) {
@@ -70,6 +73,14 @@ impl Panel {
         }
     }
 
+    fn may_be_library(&self, path: &Path) -> bool {
+        let is_header =
+            path.extension().is_some_and(|end| HEADERS.iter().any(|header| end == *header));
+        let is_code = is_header || Languages::built_in().of(path).is_some();
+        let is_helper = HelperRole::ALL.iter().any(|role| role.is_role_of(path));
+        is_code && !is_helper && !self.catalogue.has(path)
+    }
+
     /// Forgets the verdict of each solution that no watch follows, if a file of its problem's changed.
     fn drop_verdicts_resting_on(&self, touched: &BTreeSet<PathBuf>) {
         let unwatched: Vec<Solution> = {
@@ -78,8 +89,10 @@ impl Panel {
             let tested = states.filter(|state| state.follower.is_none() && state.round.is_some());
             tested.map(|state| state.solution.clone()).collect()
         };
+        // Which solutions include a header is known only while they are watched.
+        let has_touched_library = touched.iter().any(|path| self.may_be_library(path));
         for solution in unwatched {
-            if solution.files().iter().any(|file| touched.contains(file)) {
+            if has_touched_library || solution.files().iter().any(|file| touched.contains(file)) {
                 self.hub.update(|board| board.state_of(&solution).round = None);
             }
         }

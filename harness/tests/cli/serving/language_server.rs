@@ -107,11 +107,12 @@ fn a_command_is_refused_while_there_are_unsaved_edits() {
         editor.notify("textDocument/didChange", change);
     };
     type_in(&mut editor, "cat -");
-    let error = editor.execute("judge.submit", "a.dash")["error"]["message"].to_string();
-    assert!(error.contains("not saved"), "{error}");
+    editor.execute("judge.test", "a.dash");
+    editor.expect(MESSAGE, "not saved");
     // The edit has been undone.
     type_in(&mut editor, "cat\r\n");
-    assert!(editor.execute("judge.test", "a.dash")["error"].is_null());
+    editor.execute("judge.test", "a.dash");
+    editor.expect(MESSAGE, "a.dash AC");
 }
 
 #[test]
@@ -158,7 +159,7 @@ fn the_editor_and_its_panel_show_the_same_run() {
     let page = Page::at(editor.request("judge/panel", json!(null))["result"].as_str().unwrap());
     page.wait_for_cases("a.1=AC");
 
-    editor.execute("judge.stress", "a.dash");
+    editor.execute("judge.stress", "a.brute.dash");
     editor.expect(MESSAGE, "found a failing input, and saved it as a.stress-1");
     page.wait_for_cases("a.1=AC a.stress-1=WA");
     editor.line_marked("a.dash", "WA on a.stress-1");

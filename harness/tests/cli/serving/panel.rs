@@ -112,3 +112,49 @@ fn the_contest_is_that_of_the_current_problem() {
     let state = page.wait_for("/current/name", "2044c.dash");
     assert_eq!(state["current"]["problem"]["is_untouched"], true);
 }
+
+#[test]
+fn a_deleted_source_does_not_take_over_its_neighbours_cases() {
+    let workspace = loose_files();
+    workspace.write("b.dash", "cat").write("b/1.in", "2\n").write("b/1.out", "2\n");
+    let (_server, page) = page::start(&workspace, "");
+    page.ask(json!({"do": "show", "solution": workspace.path("a.dash")}));
+    page.wait_for_cases("a.1=AC");
+    workspace.remove("a.dash").remove("a.1.in").remove("a.1.out");
+    let state = page.wait_for("/current/error/text", "a.dash: it has been deleted or renamed");
+    assert_eq!(state["current"]["cases"], json!([]));
+    assert!(page.try_acting(json!({"do": "delete_case", "name": "b/1", "version": ""})).is_err());
+    workspace.write("a.dash", "cat").write("a.3.in", "3\n").write("a.3.out", "3\n");
+    page.wait_for_cases("a.3=AC");
+}
+
+#[test]
+fn in_cphs_archive_a_contest_is_known_by_its_address_and_is_not_started_again() {
+    let workspace = loose_files();
+    let task = |number: usize| {
+        let url = format!(
+            "https://codeforces.com/contest/{}/problem/{}",
+            number / 2,
+            ["A", "B"][number % 2]
+        );
+        json!({"name": "P", "url": url, "srcPath": "", "tests": [{"input": "1", "output": "1"}]})
+    };
+    for (number, letter) in Vec::from_iter('a'..='q').iter().enumerate().rev() {
+        workspace
+            .write(format!(".cph/.Task_{letter}{letter}.dash_0.prob"), task(number).to_string());
+        workspace.write(format!("Task_{letter}{letter}.dash"), "cat");
+    }
+    let before = workspace.files("");
+    let mut server = workspace.start("ui --no-open --port 0 --listen-port 0");
+    let page = page::Page::at(&server.wait_for("token="));
+    let port = page.state()["companion_port"].as_u64().unwrap() as u16;
+    let companion = page::Page { port, token: String::new() };
+    assert_eq!(companion.send("POST /", "Host: localhost", &task(3).to_string()).0, 200);
+
+    page.wait_for("/current/name", "Task_dd.dash");
+    assert_eq!(workspace.files(""), before);
+    let overview = page.ask(json!({"do": "problems"}));
+    let contest = overview["contest"].as_array().unwrap();
+    let ids: Vec<_> = contest.iter().map(|problem| &problem["id"]).collect();
+    assert_eq!(ids, ["Task_cc.dash", "Task_dd.dash"]);
+}
