@@ -8,15 +8,19 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Hub;
+use super::board::Board;
 use super::consent::Consent;
 use super::solution::Solution;
 use super::task::{Job, Origin, Task};
 use crate::compile::{BuildSpec, Profile};
 use crate::event::{Event, Events, StressGoal, Subject};
 use crate::judge::{FlagsOf, Session, terminal};
+use crate::message::fault;
 use crate::process::Cancel;
 use crate::verdict::Status;
 use crate::{profile, stress, submit};
+
+const TIME_TO_STOP: Duration = Duration::from_secs(5);
 
 /// How a job is to be done. Each job reads the fields that mean something for it.
 #[derive(Default, Deserialize)]
@@ -47,9 +51,23 @@ pub struct DebugTarget {
 }
 
 impl Hub {
-    /// Starts a job on a solution, unless that job is running on it already.
-    pub(super) fn start(&self, solution: &Solution, job: Job, options: JobOptions, origin: Origin) {
+    /// Starts a job on a solution. It is an error if that job is running on it already.
+    pub(super) fn start(
+        &self,
+        solution: &Solution,
+        job: Job,
+        options: JobOptions,
+        origin: Origin,
+    ) -> Result<()> {
+        self.check_saved(solution)?;
         let cancel = self.cancel().child();
+        // A save has just cancelled the task on the older source, which may take a moment to end.
+        let is_ending = |board: &Board| {
+            let task = board.solutions.get(&solution.path).and_then(|state| state.tasks.get(&job));
+            task.is_some_and(|task| task.is_running && task.cancel.is_set())
+        };
+        self.update(|board| board.state_of(solution).drop_outdated());
+        drop(self.wait_until(TIME_TO_STOP, |board| !is_ending(board)));
         let is_new = self.update(|board| {
             let mut task = Task::new(job, board.revision, origin, solution, cancel.clone());
             task.seconds_allowed = search_time(job, &options).map(|time| time.as_secs_f64());
@@ -61,7 +79,8 @@ impl Hub {
             true
         });
         if !is_new {
-            return;
+            let cause = format!("{} is still running on {}", job.title(), solution.file_name());
+            return Err(fault(cause, "wait for it, or stop it"));
         }
         let run = Run { hub: self.clone(), solution: solution.clone(), job, cancel };
         let sink = run.clone();
@@ -77,6 +96,7 @@ impl Hub {
                 run.hub.look_again(&run.solution);
             }
         });
+        Ok(())
     }
 
     pub(super) fn stop(&self, solution: &Solution, job: Job) {

@@ -119,11 +119,9 @@ impl Server {
             (Err(_), Some(current)) if current.files().contains(&path) => current,
             (found, _) => found?,
         };
-        if matches!(action, Action::Test | Action::Start(_)) {
-            self.hub.check_saved(&solution)?;
-        }
         match action {
             Action::Test => {
+                self.hub.check_saved(&solution)?;
                 self.hub.make_current(&solution);
                 self.hub.test(&solution);
             }
@@ -132,7 +130,7 @@ impl Server {
                 // The extension shows its panel, which has more room for a task than a message has.
                 let is_in_panel = self.client.is_extension() && job != Job::Debug;
                 let origin = if is_in_panel { Origin::Panel } else { Origin::Editor };
-                self.hub.start(&solution, job, JobOptions::default(), origin);
+                self.hub.start(&solution, job, JobOptions::default(), origin)?;
             }
             Action::Stop => self.hub.stop_everything(&solution),
             Action::OpenPanel => self.open_panel(&solution)?,

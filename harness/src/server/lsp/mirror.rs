@@ -276,8 +276,11 @@ impl Mirror {
         let text = ending.text.clone();
         self.client.ask(&ending.text, &titles, move |choice| match choice {
             Ok(choice) => {
-                if let Some(&job) = jobs.iter().find(|job| Some(job.title()) == choice) {
-                    hub.start(&solution, job, JobOptions::default(), Origin::Editor);
+                if let Some(&job) = jobs.iter().find(|job| Some(job.title()) == choice)
+                    && let Err(error) =
+                        hub.start(&solution, job, JobOptions::default(), Origin::Editor)
+                {
+                    client.show_error(&error.to_string());
                 }
             }
             Err(CannotAsk) => client.show(&text),

@@ -215,10 +215,7 @@ fn act(panel: &Panel, solution: &Solution, action: Action) -> Result<Value> {
             hub.test(solution);
         }
         Action::StopTesting => hub.stop_testing(solution),
-        Action::Start { job, options } => {
-            hub.check_saved(solution)?;
-            hub.start(solution, job, options, Origin::Panel);
-        }
+        Action::Start { job, options } => hub.start(solution, job, options, Origin::Panel)?,
         Action::Stop { job } => hub.stop(solution, job),
         Action::Open { file, line } => {
             if !case_view::is_within(&solution.load()?, &file) {

@@ -61,6 +61,8 @@ fn a_save_stops_the_search_on_the_older_source() {
     let (_server, page) = page::start(&workspace, "");
     page.wait_for_cases("a.1=AC");
     page.act(json!({"do": "start", "job": "stress", "seconds": 600}));
+    let again = page.try_acting(json!({"do": "start", "job": "stress"}));
+    assert_eq!(again.unwrap_err(), "Stress test is still running on a.dash");
     workspace.write("a.dash", "echo 0");
     page.wait_for("/current/round/verdict", "WA");
     // What was found about the older source is not shown as if it were about this one.
