@@ -140,6 +140,7 @@ def dmoj(workspace: Workspace, size: int) -> Command:
 def library_checker(workspace: Workspace, size: int) -> Command:
     add_cases(workspace, size, "in/{}.in", "out/{}.out")
     workspace.write("problems/p/info.toml", "timelimit = 1.0")
+    workspace.write("problems/p/checker.cpp", "")
     return workspace.judge("list")
 
 
