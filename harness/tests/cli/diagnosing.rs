@@ -99,6 +99,9 @@ fn an_uninitialised_variable_is_named_and_an_array_is_found_by_trial() {
 
 #[test]
 fn a_time_limit_that_debug_prints_use_up_is_told_from_a_real_one() {
+    if wine_lacks("the speed to print much in 0.3 s") {
+        return;
+    }
     let workspace = Workspace::new();
     workspace.case("p/1", "", "1\n").settings("p", "time_limit = 0.3");
     let prints = r#"eprintln!("{:100}", 1)"#;

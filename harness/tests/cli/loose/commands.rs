@@ -42,7 +42,8 @@ fn run_bundle_and_submit_take_a_path() {
     folder.write("mine.py", "def same(x):\n    return x\n");
     folder.write("a.toml", "url = 'https://codeforces.com/contest/77/problem/A'");
     let before = folder.files();
-    assert_eq!(folder.judge("run a.py --case a").exits(0).stdout, "1\n");
+    // Python for Windows ends a line with CRLF, which `run` passes on.
+    assert_eq!(folder.judge("run a.py --case a").exits(0).stdout.trim_end(), "1");
     folder.judge("bundle a.py").exits(0).says("def same(x)");
     folder.judge("submit a.py --dry-run").exits(0).says("source  a.py");
     assert_eq!(folder.files(), before);

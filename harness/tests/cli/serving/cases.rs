@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{loose_files, page};
-use crate::support::{Workspace, programs, seeds};
+use crate::support::{Workspace, eventually, programs, seeds};
 
 /// The content of each of the user's files.
 fn contents(workspace: &Workspace) -> BTreeMap<String, Vec<u8>> {
@@ -94,7 +94,9 @@ fn nothing_that_was_saved_meanwhile_is_overwritten() {
     page.change("a.1", json!({"do": "delete_case"})).unwrap();
     workspace.write("a.1.in", "mine\n");
     assert!(page.undo().unwrap_err().contains("changed on disk meanwhile"));
-    assert_eq!(workspace.files(""), ["a.1.in", "a.dash"]);
+    // The panel's own scan may hold the journal's lock for a moment longer.
+    let has_only_the_users_files = || workspace.files("") == ["a.1.in", "a.dash"];
+    eventually("the journal to go", || has_only_the_users_files().then_some(()));
     assert_eq!(workspace.read("a.1.in"), "mine\n");
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::editor::Editor;
 use super::loose_files;
 use super::page::Page;
-use crate::support::{Workspace, eventually, is_alive, lacks, programs};
+use crate::support::{Workspace, eventually, is_alive, lacks, programs, wine_lacks};
 
 const MARKS: &str = "textDocument/publishDiagnostics";
 const MESSAGE: &str = "window/showMessage";
@@ -43,6 +43,9 @@ fn a_save_is_tested_and_its_marks_go_with_the_next() {
 
 #[test]
 fn the_line_of_an_overflow_is_marked_in_a_workspace() {
+    if wine_lacks("lines in backtraces") {
+        return;
+    }
     let workspace = Workspace::with_sum();
     workspace.case("sum/1", "2000000000 2000000000\n", "4000000000\n");
     let source = "fn main() {\n    let text = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
