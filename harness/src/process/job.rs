@@ -63,7 +63,7 @@ pub struct CommunicationJob {
     pub processes: Vec<SolutionProcess>,
     /// Whether each process gets its pipes as its stdin and stdout. If not, it opens them itself.
     pub has_pipes_as_streams: bool,
-    /// The processes are stopped after this much time on the clock.
+    /// The processes are stopped once all the programs together have slept for this long.
     pub longest: Duration,
 }
 

@@ -28,6 +28,8 @@ use crate::units::Bytes;
 
 /// How long a manager may sit idle after all the solution's processes have ended.
 const MANAGER_GRACE: Duration = Duration::from_secs(2);
+/// How many times its longest duration a communication may take if it is always waiting for a core.
+const PATIENCE_UNDER_LOAD: u32 = 10;
 /// The most bytes that are thrown away from one pipe between two looks at the programs.
 const LARGEST_DISCARD: u64 = 16 << 20;
 /// A script that runs a command with two pipes as its standard streams. A shell does this, because
@@ -79,6 +81,10 @@ struct Communication {
     /// Whether the manager failed while the solution was running, and before it had failed itself.
     has_manager_failed_first: bool,
     started_at: Instant,
+    /// When the limits were last enforced.
+    looked_at: Instant,
+    /// For how long, in all, every program has been asleep.
+    time_asleep: Duration,
     /// The moment from which [`MANAGER_GRACE`] counts.
     manager_idle_since: Instant,
 }
@@ -121,6 +127,8 @@ impl Communication {
             process_runs: Vec::new(),
             has_manager_failed_first: false,
             started_at: Instant::now(),
+            looked_at: Instant::now(),
+            time_asleep: Duration::ZERO,
             manager_idle_since: Instant::now(),
         })
     }
@@ -185,8 +193,15 @@ impl Communication {
                 program.enforce_limits(Sleep::CountsAsIdle);
             }
         }
-        if self.started_at.elapsed() > job.longest {
+        if busy_count == 0 {
+            self.time_asleep += self.looked_at.elapsed();
+        }
+        self.looked_at = Instant::now();
+        // On a busy machine, each exchange waits for a core. That is no fault of the solution's.
+        if self.time_asleep > job.longest {
             self.stop_processes(Stop::EndlessDialogue);
+        } else if self.started_at.elapsed() > job.longest * PATIENCE_UNDER_LOAD {
+            self.stop_processes(Stop::Starved);
         }
 
         let has_running_process = self.has_running_process();
