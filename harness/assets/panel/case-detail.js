@@ -22,7 +22,12 @@ const drawing = { subject: "", isFullSize: false };
  * @returns {{ value: CaseView | null, error: Note | null }}
  */
 export function caseViewOf(state, current, name) {
-  return replyTo({ do: "case", solution: current.path, name }, state.revision);
+  const { round } = current;
+  const verdict = current.cases.find((row) => row[0] === name)?.[1];
+  // While the case is running there is nothing new to ask for.
+  const result =
+    verdict && verdict !== "running" ? [round?.number, round?.notes.length, round?.phase] : null;
+  return replyTo({ do: "case", solution: current.path, name }, [state.files_revision, result]);
 }
 
 /**

@@ -16,8 +16,6 @@ import { taskCard } from "panel/tasks.js";
 import { icon, iconButton, noteView } from "panel/widgets.js";
 
 const RETRY_MILLISECONDS = 1000;
-/** After a state with this many cases, the next is not asked for within a millisecond. */
-const CASES_PER_MILLISECOND = 40;
 
 const KEYS_ARE_HELD =
   "The page changed while you were typing. Your text is kept with its problem. " +
@@ -145,11 +143,6 @@ async function followServer() {
       continue;
     }
     takeIn(state);
-    // A browser slows the timers of a page that is out of sight, so there is none for a few cases.
-    const pause = Math.floor((state.current?.cases.length ?? 0) / CASES_PER_MILLISECOND);
-    if (pause > 0) {
-      await sleep(pause);
-    }
   }
 }
 

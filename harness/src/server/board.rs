@@ -88,7 +88,10 @@ impl SolutionState {
     /// has agreed to is the exception, as its verdict is still wanted.
     pub fn drop_outdated(&mut self) {
         let source = Stamp::of(&self.solution.path).ok();
-        self.round.take_if(|round| round.source != source);
+        // A watch is about to replace its round, and a moment without one would only flicker.
+        if self.follower.is_none() {
+            self.round.take_if(|round| round.source != source);
+        }
         self.tasks.retain(|_, task| {
             task.is_outdated |= task.source != source;
             if !task.is_outdated || task.is_confirmed {

@@ -125,6 +125,11 @@ impl Round {
         self.overall.as_ref()?.verdict()
     }
 
+    /// Whether the verdict is still to come.
+    pub fn is_testing(&self) -> bool {
+        matches!(self.phase, Phase::Building | Phase::Running)
+    }
+
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.overall.as_ref()?.results.first()
     }

@@ -13,7 +13,7 @@ use crate::sys::{SYSTEM, System};
 use crate::workspace::Location;
 
 /// A save can be several steps, such as a write and two renames. It is over after this much quiet.
-const QUIET: Duration = Duration::from_millis(15);
+const QUIET: Duration = Duration::from_millis(8);
 /// A file that is written to without a pause is not waited for any longer than this.
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 

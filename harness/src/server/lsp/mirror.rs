@@ -17,7 +17,7 @@ use crate::files::text::read_clean;
 use crate::server::Hub;
 use crate::server::board::{Board, SolutionState};
 use crate::server::jobs::JobOptions;
-use crate::server::round::Phase;
+use crate::server::round::Round;
 use crate::server::solution::Solution;
 use crate::server::task::{Job, Origin, Outcome, Question, Task};
 
@@ -118,8 +118,7 @@ impl Picture {
         let solution = &state.solution;
         let round = state.round.as_ref();
         // The count of cases done is left out, or an editor would redraw its lenses for each.
-        let is_testing =
-            round.is_some_and(|round| matches!(round.phase, Phase::Building | Phase::Running));
+        let is_testing = round.is_some_and(Round::is_testing);
         let status = json!({
             "uri": uri::of(&solution.path),
             "verdict": round.and_then(|round| round.verdict()),

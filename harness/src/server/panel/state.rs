@@ -25,6 +25,7 @@ use crate::workspace::Problem;
 /// A request for the state is answered after this long even if nothing has changed, since proxies
 /// and browsers give up on a silent one.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
+const PROGRESS_PERIOD: Duration = Duration::from_millis(300);
 
 /// The current problem. It is kept until its files change, as one with many cases is slow to read.
 #[derive(Clone)]
@@ -117,7 +118,13 @@ struct RoundFacts<'a> {
 impl Panel {
     /// Waits until the board has another revision than this one, and then describes it.
     pub(super) fn state_after(&self, seen: Option<u64>) -> Result<Value> {
-        let board = self.hub.wait_until(LONGEST_WAIT, |board| Some(board.revision) != seen);
+        drop(self.hub.wait_until(LONGEST_WAIT, |board| Some(board.revision) != seen));
+        // Drawing takes time from the programs that are being timed. So the page hears at once of a
+        // round's start and of its verdict, but only now and then of its progress.
+        let board = self.hub.wait_until(PROGRESS_PERIOD, |board| {
+            let round = board.current_state().and_then(|state| state.round.as_ref());
+            !round.is_some_and(|round| round.is_testing() && Some(round.number) <= seen)
+        });
         let revision = board.revision;
         let files_revision = board.files_revision;
         let solution = board.current_state().map(|state| state.solution.clone());
@@ -174,7 +181,7 @@ fn standing<'a>(path: &Path, state: &'a SolutionState) -> (String, Standing<'a>)
     let round = state.round.as_ref();
     let standing = Standing {
         verdict: round.and_then(Round::verdict),
-        is_busy: round.is_some_and(|round| matches!(round.phase, Phase::Building | Phase::Running)),
+        is_busy: round.is_some_and(Round::is_testing),
         online_verdict: state.tasks.get(&Job::Submit).and_then(|task| task.online_verdict.as_ref()),
     };
     (lossy_path(path), standing)
