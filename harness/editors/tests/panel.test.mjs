@@ -150,6 +150,7 @@ test("cases are added, changed and brought back by keyboard alone", async (t) =>
   await see(".verdict", "3 of 3 passed");
   assert.equal(folder.read("a.3.out"), "7\n");
 
+  await see(".detail-head .badge", "AC");
   await press("F2");
   await page.keyboard.type("tiny\n");
   await see(".detail h2", "a.tiny");

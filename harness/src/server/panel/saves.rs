@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::Panel;
 use crate::files::is_ignored_file;
+use crate::server::board::SolutionState;
 use crate::server::solution::Solution;
 use crate::settings::Languages;
 use crate::watch::ChangeNotifier;
@@ -85,8 +86,12 @@ impl Panel {
     fn drop_verdicts_resting_on(&self, touched: &BTreeSet<PathBuf>) {
         let unwatched: Vec<Solution> = {
             let board = self.hub.board();
+            // The watch of a solution that the user has left may end before it notices.
+            let is_watched = |state: &SolutionState| {
+                state.follower.is_some() && board.is_current(&state.solution.path)
+            };
             let states = board.solutions.values();
-            let tested = states.filter(|state| state.follower.is_none() && state.round.is_some());
+            let tested = states.filter(|state| state.round.is_some() && !is_watched(state));
             tested.map(|state| state.solution.clone()).collect()
         };
         // Which solutions include a header is known only while they are watched.

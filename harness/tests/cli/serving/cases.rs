@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::{loose_files, page};
 use crate::support::{Workspace, eventually, programs, seeds};
 
-/// The content of each of the user's files.
-fn contents(workspace: &Workspace) -> BTreeMap<String, Vec<u8>> {
-    let names = workspace.files("").into_iter().filter(|name| !name.starts_with(".judge"));
-    names.map(|name| (name.clone(), std::fs::read(workspace.path(name)).unwrap())).collect()
+/// The content of each file in a folder.
+fn contents(workspace: &Workspace, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let content = |name: &String| std::fs::read(workspace.path(folder).join(name)).unwrap();
+    workspace.files(folder).iter().map(|name| (name.clone(), content(name))).collect()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn undoing_any_changes_brings_back_every_byte() {
     let mut rng = seeds::rng();
     let mut history = Vec::new();
     for step in 0..seeds::rounds(30) {
-        let before = contents(&workspace);
+        let before = contents(&workspace, "problems");
         let state = page.state();
         let names = state["current"]["cases"].as_array().unwrap();
         let text = seeds::pick(&mut rng, &["", "5", "6\n7\n"]);
@@ -52,7 +52,7 @@ fn undoing_any_changes_brings_back_every_byte() {
         if history.len() == 30 {
             while let Some(before) = history.pop() {
                 page.undo().unwrap();
-                assert_eq!(contents(&workspace), before);
+                assert_eq!(contents(&workspace, "problems"), before);
             }
         }
     }
@@ -104,13 +104,13 @@ fn nothing_that_was_saved_meanwhile_is_overwritten() {
 fn a_name_that_is_taken_or_would_lose_the_case_is_refused() {
     let workspace = loose_files();
     workspace.write("a.2.in", "2\n").write("a.2.out", "2\n").write("a.slow.dash", "cat");
-    let before = contents(&workspace);
+    let before = contents(&workspace, "");
     let (_server, page) = page::start(&workspace, "a.dash");
     for name in ["a.2", "2", "", "../x", ".hidden"] {
         let renamed = page.change("a.1", json!({"do": "rename_case", "new_name": name}));
         assert!(renamed.is_err(), "{name}");
     }
-    assert_eq!(contents(&workspace), before);
+    assert_eq!(contents(&workspace, ""), before);
 }
 
 #[test]

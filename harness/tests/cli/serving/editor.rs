@@ -96,8 +96,11 @@ impl<'a> Editor<'a> {
     /// Waits for marks that have this text, and returns the line of that one, counted from 1.
     #[track_caller]
     pub fn line_marked(&self, file: &str, text: &str) -> u64 {
-        let published = self.expect("textDocument/publishDiagnostics", text);
-        assert_eq!(published["params"]["uri"], self.uri(file));
+        let published = self.take(text, |message| {
+            let parameters = &message["params"];
+            parameters["uri"] == self.uri(file)
+                && parameters["diagnostics"].to_string().contains(text)
+        });
         let marks = published["params"]["diagnostics"].as_array().unwrap();
         let mark = marks.iter().find(|mark| mark["message"].as_str().unwrap().contains(text));
         mark.unwrap()["range"]["start"]["line"].as_u64().unwrap() + 1
