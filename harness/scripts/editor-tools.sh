@@ -7,7 +7,8 @@ tools=$PWD/target
 source harness/scripts/install-tools.sh
 need_packages chromium fonts-dejavu-core clangd g++ gdb iproute2 tmux
 need_conda editors code-server=4.114.0 nvim=0.12.2 helix=25.07.1
-export PATH=$PATH:$PWD/target/editors/bin
+# code-server runs on the first Node.js that it finds, and needs the version that came with it.
+export PATH=$PWD/target/editors/bin:$PATH
 harness/scripts/vscode.sh >/dev/null
 
 # Runs a command with a loopback of its own and no other network. So nothing that it starts can reach
