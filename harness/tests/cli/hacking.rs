@@ -3,7 +3,7 @@
 //! A verdict by the clock would be flaky here. So each program counts its own steps, and exits with an
 //! error when they are too many.
 
-use crate::support::{Workspace, lacks, programs, wine_lacks};
+use crate::support::{Workspace, lacks, lacks_sandbox, programs, wine_lacks};
 
 const ARRAY: &str = "n: 1..=3000\n[1..=1e9; n]";
 const GRAPH: &str = "n: 2..=3000, m: n-1..=min(6000, n*(n-1)/2)\nconnected(n, m; 1..=1e9)";
@@ -58,6 +58,12 @@ fn keys_collide_in_the_hash_table_of_the_library_in_use() {
         workspace.write("solutions/p.cpp", source("std::unordered_set<int>", reservation));
         let report = workspace.judge("stress p --max --seed 1").exits(1);
         report.says("keys that collide in `unordered_map`").says("the judge's may differ");
+    }
+    if !lacks_sandbox() {
+        workspace.write("round/a.cpp", source("std::unordered_set<int>", ""));
+        workspace.write("round/a.toml", workspace.read("problems/p/problem.toml"));
+        let report = workspace.judge("--sandbox stress round/a.cpp --max --seed 1").exits(1);
+        report.says("keys that collide in `unordered_map`");
     }
     workspace.write("solutions/p.cpp", source("std::unordered_set<int, Salted>", ""));
     workspace.judge("stress p --max --seed 1").exits(0);
@@ -155,7 +161,8 @@ fn a_graph_has_countless_shortest_paths() {
     let search = format!(
         "{READ_GRAPH}
         let mut heap = std::collections::BinaryHeap::from([(0, 1)]);
-        while let Some((minus, u)) = heap.pop().filter(|_| steps <= 500_000) {{
+        while let Some((minus, u)) = heap.pop() {{
+            if steps > 500_000 {{ break; }}
             if -minus > distance[u] {{ continue; }}
             for &(w, length) in &next[u] {{
                 steps += 1;

@@ -23,8 +23,11 @@ pub fn table_sizes(
     solution: &Source,
     reserved: &[i64],
 ) -> Result<Vec<TableSize>> {
-    // The file keeps its place in the cache, so that its build is reused.
-    let path = builder.cache.root().cache().join("bucket_counts.cpp");
+    // The file keeps its place in the cache, so that its build is reused. The sandbox lets a source in
+    // the cache be built only from this folder, in which no solution's name starts with `_`.
+    let folder = builder.cache.root().submissions().join("_bucket_counts");
+    fs::create_dir_all(&folder).at(&folder)?;
+    let path = folder.join("bucket_counts.cpp");
     let _lock = builder.cache.lock_named("bucket_counts")?;
     if fs::read_to_string(&path).ok().as_deref() != Some(PROGRAM) {
         fs::write(&path, PROGRAM).at(&path)?;

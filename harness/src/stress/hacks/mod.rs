@@ -18,6 +18,7 @@ use super::findings::Measured;
 use super::inputs::{Input, Inputs};
 use super::tester::Tester;
 use crate::files::read_whole;
+use crate::message::Diagnostic;
 use crate::message::text_of;
 use crate::settings::FamilyName;
 use crate::shape::{InputSize, Shape, Style};
@@ -106,10 +107,8 @@ impl<'a> Hacks<'a> {
                 Ok(sizes) => table_sizes = sizes,
                 Err(_) if self.tester.session.is_cancelled() => {}
                 Err(error) => {
-                    self.tester
-                        .session
-                        .events
-                        .warn(format!("no colliding keys are tried: {error:#}"));
+                    let warning = Diagnostic::from(&error).during("no colliding keys are tried");
+                    self.tester.session.events.warn(warning);
                 }
             }
         }

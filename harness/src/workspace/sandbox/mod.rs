@@ -119,7 +119,7 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Whether the harness itself wrote this file into the cache, to be sent to an online judge.
+    /// Whether the harness itself wrote this file into the cache, as it does one for an online judge.
     fn is_prepared_submission(&self, file: &Path) -> bool {
         let submissions = match self.root.user_cache() {
             Some(_) => self.root.submissions().canonicalize().unwrap_or(self.root.submissions()),
