@@ -17,7 +17,8 @@ pub const fn point(x: f64, y: f64) -> Point {
 impl Point {
     /// The direction that is `step` of `steps` equal steps clockwise from straight up.
     pub fn around(step: usize, steps: usize) -> Self {
-        let (sine, cosine) = (std::f64::consts::TAU * step as f64 / steps as f64).sin_cos();
+        let angle = std::f64::consts::TAU * step as f64 / steps as f64;
+        let (sine, cosine) = angle.sin_cos();
         // Systems differ in a sine's last bit, and a picture has to be the same on all of them.
         let rounded = |value: f64| (value * 1e9).round() / 1e9;
         point(rounded(sine), rounded(-cosine))

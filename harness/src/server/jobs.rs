@@ -26,7 +26,7 @@ const TIME_TO_STOP: Duration = Duration::from_secs(5);
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct JobOptions {
-    /// For how long to search.
+    /// The time after which a search ends.
     pub seconds: Option<u16>,
     /// The case to profile or to debug on.
     pub case: Option<String>,

@@ -51,8 +51,9 @@ pub struct Task {
     pub outcome: Option<Outcome>,
     /// What the task is doing or, once it is over, what has come of it.
     pub headline: String,
-    /// For how long a search has gone on, and for how long it may.
+    /// The time that a search has taken so far.
     pub seconds_spent: f64,
+    /// The time after which a search ends, if it has one.
     pub seconds_allowed: Option<f64>,
     pub log: Vec<Note>,
     /// The verdict on this machine.

@@ -83,7 +83,7 @@ struct Communication {
     started_at: Instant,
     /// When the limits were last enforced.
     looked_at: Instant,
-    /// For how long, in all, every program has been asleep.
+    /// The total time during which all the programs have been asleep at once.
     time_asleep: Duration,
     /// The moment from which [`MANAGER_GRACE`] counts.
     manager_idle_since: Instant,
